@@ -1,0 +1,117 @@
+// Package report holds whyred's results as plain data: a [Report] for one run
+// and a [Digest] for many. Their JSON form is what whyred prints and stores.
+//
+// Summary, Advice, Why and Reason fields are one line of whyred's own prose in
+// which everything taken from an artifact stands between backticks. That text,
+// like every subject, path and piece of evidence, is written by the job under
+// test: it has been redacted, but escape it before you show it as markup.
+package report
+
+import "time"
+
+// Version is the format of the JSON that this release writes. Within a version
+// fields are only ever added.
+const Version = 1
+
+// Report is the diagnosis of one run, or of one file.
+type Report struct {
+	Version int `json:"version"`
+	Job     Job `json:"job"`
+	// Category, Summary, Signature, Advice and Retest are those of the first
+	// cause, where there is one.
+	Category Category `json:"category"`
+	Summary  string   `json:"summary"`
+	// Signature is equal for the same failure in another run. It is empty when
+	// nothing failed.
+	Signature string `json:"signature"`
+	Advice    string `json:"advice"`
+	Retest    Retest `json:"retest"`
+	// Findings lists the causes first. A report whose category is Unknown has
+	// one cause of that category, which holds the most telling lines.
+	Findings []Finding `json:"findings"`
+	// History is nil when no other runs were compared.
+	History  *History `json:"history,omitempty"`
+	Gaps     []Gap    `json:"gaps"`
+	Timeline []Span   `json:"timeline,omitempty"`
+}
+
+// Causes returns the findings whose role is Cause, the likeliest first.
+func (r *Report) Causes() []Finding {
+	var causes []Finding
+	for _, finding := range r.Findings {
+		if finding.Role == Cause {
+			causes = append(causes, finding)
+		}
+	}
+	return causes
+}
+
+// Finding is all that is known about one subject's trouble.
+type Finding struct {
+	Role     Role     `json:"role"`
+	Category Category `json:"category"`
+	// Subject is "kind/name", such as "operator/ingress".
+	Subject string `json:"subject"`
+	Summary string `json:"summary"`
+	// Count is how often the trouble occurred, not how many lines repeat it.
+	Count int `json:"count"`
+	// Rule is the id of the rule or check that recognised it.
+	Rule  string `json:"rule"`
+	Owner string `json:"owner"`
+	// Evidence has the most telling line first.
+	Evidence []Evidence `json:"evidence"`
+
+	// Why says what gave the finding its role.
+	Why string `json:"why,omitempty"`
+	// CausedBy is the subject of the finding that a consequence follows from.
+	CausedBy string `json:"caused_by,omitempty"`
+	// Cluster is "management" or "hosted" in a run that has both.
+	Cluster   string    `json:"cluster,omitempty"`
+	FirstSeen time.Time `json:"first_seen,omitzero"`
+	LastSeen  time.Time `json:"last_seen,omitzero"`
+
+	// Signature, Generic, Advice and Retest are set on causes only.
+	Signature string `json:"signature,omitempty"`
+	// Generic marks a signature that unrelated failures share, such as a bare
+	// timeout or exit code. Seeing it in another run proves nothing.
+	Generic bool   `json:"generic,omitempty"`
+	Advice  string `json:"advice,omitempty"`
+	Retest  Retest `json:"retest,omitempty"`
+	// KnownIssue is the link that a user's rule attached.
+	KnownIssue string `json:"known_issue,omitempty"`
+}
+
+// Evidence is one line of an artifact.
+type Evidence struct {
+	// Path is relative to the job's root. A member of an archive in the job has
+	// the archive's path here and its own in Member.
+	Path   string `json:"path"`
+	Member string `json:"member,omitempty"`
+	// Line counts from 1 in the decompressed file.
+	Line int `json:"line"`
+	// Text is the line, or its telling part.
+	Text string `json:"text"`
+	URL  string `json:"url,omitempty"`
+	// Before and After are the neighbouring lines of a log.
+	Before []string `json:"before,omitempty"`
+	After  []string `json:"after,omitempty"`
+}
+
+// Gap is something that could not be read, so the report may have missed what it held.
+type Gap struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// Span is a stretch of the run's timeline.
+type Span struct {
+	// Kind is "step" or "operator".
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// State is "passed", "failed" or "running" for a step, and "unavailable",
+	// "degraded" or "progressing" for an operator.
+	State string    `json:"state"`
+	Start time.Time `json:"start,omitzero"`
+	// End is zero when the state lasted for as long as the artifacts tell.
+	End time.Time `json:"end,omitzero"`
+}
