@@ -1,0 +1,66 @@
+package report
+
+import "time"
+
+// Digest is many runs grouped by how they failed: the jobs of a pull request,
+// or a sweep.
+type Digest struct {
+	Version int `json:"version"`
+	// Pull is set when the runs are those of one pull request.
+	Pull *Pull `json:"pull,omitempty"`
+	// Runs is the sum of the four counts that follow it. A run that has not ended
+	// is Failed once it has a cause, and Running until then.
+	Runs    int `json:"runs"`
+	Passed  int `json:"passed"`
+	Failed  int `json:"failed"`
+	Running int `json:"running"`
+	Unread  int `json:"unread"`
+	// Newest is the time of the latest result.
+	Newest time.Time `json:"newest,omitzero"`
+	// Groups has the failure that cost the most runs first.
+	Groups []Group `json:"groups"`
+	// Ungrouped counts failed runs in no group: a sweep that meets very many
+	// signatures lets go of the rarest.
+	Ungrouped int `json:"ungrouped,omitempty"`
+	// Unreadable names the runs counted in Unread; a sweep lists only some.
+	Unreadable []Gap `json:"unreadable,omitempty"`
+	// Unfinished lists a pull request's jobs that are counted in Running.
+	Unfinished []Job `json:"unfinished,omitempty"`
+	// Days counts the runs that were read, whatever their result.
+	Days []Day `json:"days,omitempty"`
+}
+
+// Pull identifies the pull request that a digest is about.
+type Pull struct {
+	Org    string `json:"org"`
+	Repo   string `json:"repo"`
+	Number int    `json:"number"`
+	URL    string `json:"url,omitempty"`
+	// Commit is the head, or the merge commit when Merged is true.
+	Commit string `json:"commit"`
+	Merged bool   `json:"merged,omitempty"`
+}
+
+// Group is the runs whose first cause has one signature.
+type Group struct {
+	Signature string `json:"signature"`
+	// Category and Summary are those of the first example.
+	Category Category `json:"category"`
+	Summary  string   `json:"summary"`
+	Runs     int      `json:"runs"`
+	// FirstSeen and LastSeen are the starts of the oldest and the newest run.
+	FirstSeen time.Time `json:"first_seen,omitzero"`
+	LastSeen  time.Time `json:"last_seen,omitzero"`
+	// Examples has the newest run first, and is never empty. For a pull request it
+	// holds every run's whole report; for a sweep a few, cut to their first cause.
+	Examples []*Report `json:"examples"`
+	Days     []Day     `json:"days,omitempty"`
+}
+
+// Day counts the runs that started on one day. Lists of days are in order of
+// date and leave out days without a run.
+type Day struct {
+	// Date is in UTC, as in "2026-03-03".
+	Date string `json:"date"`
+	Runs int    `json:"runs"`
+}
