@@ -39,6 +39,11 @@ type Pull struct {
 	// Commit is the head, or the merge commit when Merged is true.
 	Commit string `json:"commit"`
 	Merged bool   `json:"merged,omitempty"`
+	// Retested has the page of an earlier failure for each job that passed a retest.
+	Retested []string `json:"retested,omitempty"`
+	// Overridden names the jobs that an administrator waved through. The digest
+	// does not count them.
+	Overridden []string `json:"overridden,omitempty"`
 }
 
 // Group is the runs whose first cause has one signature.

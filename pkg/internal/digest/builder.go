@@ -51,8 +51,8 @@ func (b *Builder) bounded() bool { return b.totals.Pull == nil }
 func (b *Builder) Add(r *report.Report) {
 	b.totals.Runs++
 	b.days.count(r.Job.Started)
-	if r.Job.Finished.After(b.totals.Newest) {
-		b.totals.Newest = r.Job.Finished
+	if at := resultTime(r); at.After(b.totals.Newest) {
+		b.totals.Newest = at
 	}
 	switch {
 	case r.Category != report.None:
@@ -135,6 +135,18 @@ func (b *Builder) Digest() *report.Digest {
 		d.Groups = append(d.Groups, done)
 	}
 	return &d
+}
+
+// resultTime is when the run ended or, if it is red and still going, its failed step.
+func resultTime(r *report.Report) time.Time {
+	if r.Job.Finished.IsZero() && r.Category != report.None {
+		for _, span := range r.Timeline {
+			if span.Kind == "step" && span.State == "failed" {
+				return span.End
+			}
+		}
+	}
+	return r.Job.Finished
 }
 
 // firstCauseOnly is a copy of r that is small enough to keep thousands of.

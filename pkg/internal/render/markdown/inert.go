@@ -1,0 +1,126 @@
+package markdown
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// Everything that whyred did not write itself reaches the page through code,
+// prose or link. None of them returns a line break, so no text of a job's can
+// start a line, where Prow looks for commands even inside code.
+
+const (
+	maxQuote     = 200 // characters of one code span
+	maxProse     = 600
+	maxURL       = 1000
+	maxBackticks = 8 // GitHub stops seeing code spans once their fences get very long
+)
+
+// code returns text as a code span that it cannot close.
+func code(text string) string {
+	text = shorten(strings.TrimSpace(oneLine(text)), maxQuote)
+	if text == "" {
+		return ""
+	}
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > maxBackticks {
+		text, fence = strings.ReplaceAll(text, "`", "'"), "`"
+	}
+	if fence != "`" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// oneLine removes what breaks, hides or reorders text. It also takes HTML comments
+// apart, since Prow and whyred recognise their own comments by one.
+func oneLine(text string) string {
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsControl(r), unicode.IsSpace(r):
+			return ' '
+		case unicode.Is(unicode.Cf, r):
+			return -1
+		}
+		return r
+	}, strings.ToValidUTF8(text, "\uFFFD"))
+	return strings.ReplaceAll(text, "<!--", "<! --")
+}
+
+func shorten(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}
+
+var (
+	plainWord = regexp.MustCompile(`^[\pL\pN.,:;'"()/%?!=+’…–—-]*$`)
+	// GitHub makes links and emoji of these although they hold no markup.
+	autoMarkup = regexp.MustCompile(`(?i)://|www\.|gh-\d|:[a-z0-9+-]*[a-z+-][a-z0-9+-]*:`)
+)
+
+// prose renders a sentence in which backticks enclose the text of artifacts.
+func prose(sentence string) string { return proseWithin(sentence, maxProse) }
+
+// proseWithin does not rely on the backticks for safety: a word outside them that
+// could be markup or a mention becomes code as well.
+func proseWithin(sentence string, limit int) string {
+	var out, quoted strings.Builder
+	// Adjacent quotes become one span, or their fences would run together.
+	flush := func() {
+		out.WriteString(code(quoted.String()))
+		quoted.Reset()
+	}
+	parts := strings.Split(shorten(strings.TrimSpace(oneLine(sentence)), limit), "`")
+	for i, part := range parts {
+		if i%2 == 1 {
+			quoted.WriteString(part)
+			if strings.TrimSpace(part) == "" {
+				quoted.WriteString("''") // an empty span would let the words around it join
+			}
+			continue
+		}
+		for j, word := range strings.Split(part, " ") {
+			if j > 0 {
+				flush()
+				out.WriteByte(' ')
+			}
+			if !plainWord.MatchString(word) || autoMarkup.MatchString(word) {
+				quoted.WriteString(word)
+			} else if word != "" {
+				flush()
+				out.WriteString(word)
+			}
+		}
+	}
+	flush()
+	return out.String()
+}
+
+// link returns label, which is Markdown already, as a link if target is a web address.
+func link(label, target string) string {
+	parsed, err := url.Parse(target)
+	if err != nil || parsed.Scheme != "https" && parsed.Scheme != "http" || parsed.Host == "" || parsed.User != nil || len(target) > maxURL {
+		return label
+	}
+	var escaped strings.Builder
+	for _, c := range []byte(target) {
+		if c <= ' ' || c >= 0x7f || strings.IndexByte("\"'()*<>@[\\]^`{|}$", c) >= 0 {
+			fmt.Fprintf(&escaped, "%%%02X", c)
+		} else {
+			escaped.WriteByte(c)
+		}
+	}
+	// With a bracket in its label, a line that starts with a link could parse as a link definition.
+	return "[" + strings.NewReplacer("[", "(", "]", ")").Replace(label) + "](" + escaped.String() + ")"
+}
+
+// cell makes rendered Markdown fit for a table, where a bar ends a cell even inside code.
+func cell(markdown string) string { return strings.ReplaceAll(markdown, "|", "¦") }
