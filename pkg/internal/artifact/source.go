@@ -5,6 +5,11 @@ package artifact
 import (
 	"context"
 	"io"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Entry is a file or directory of a Source.
@@ -32,5 +37,83 @@ type Source interface {
 
 // Visit receives one file, decompressed and in UTF-8, or the reason why it
 // could not be opened. A missing file is fs.ErrNotExist. The content is valid
-// until Visit returns.
+// until Visit returns. Visit must not call the Source, which may be waiting for
+// this file's connection to come free.
 type Visit func(path string, content io.Reader, err error)
+
+// ReadAll returns a small file's content. Past MaxLineBytes it fails.
+func ReadAll(ctx context.Context, src Source, path string) (data []byte, err error) {
+	src.Read(ctx, []string{path}, func(_ string, content io.Reader, openErr error) {
+		if err = openErr; err == nil {
+			data, err = io.ReadAll(limitBytes(content, MaxLineBytes, "bytes in a file that is read whole"))
+		}
+	})
+	if err != nil {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return data, nil
+}
+
+// localReaders is how many files on disk are read at once. Reading them is
+// bound by the CPU, and each reader holds buffers.
+const localReaders = 4
+
+// readEach implements Source.Read for a source that can open any file at any time.
+func readEach(ctx context.Context, paths []string, workers int, open func(path string) (io.ReadCloser, error), visit Visit) {
+	var group errgroup.Group
+	group.SetLimit(workers)
+	for _, path := range paths {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				visit(path, nil, err)
+				return nil
+			}
+			file, err := open(path)
+			if err != nil {
+				visit(path, nil, err)
+				return nil
+			}
+			defer file.Close()
+			deliver(ctx, path, file, visit)
+			return nil
+		})
+	}
+	_ = group.Wait() // errors go to visit
+}
+
+// deliver decodes one stored file for visit.
+func deliver(ctx context.Context, path string, stored io.Reader, visit Visit) {
+	content, err := Decode(contextReader{ctx, stored})
+	if err != nil {
+		visit(path, nil, err)
+		return
+	}
+	// A few stored bytes can expand to gigabytes, so both ends watch the context.
+	visit(path, contextReader{ctx, content}, nil)
+}
+
+// contextReader fails once its context has ended.
+type contextReader struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c contextReader) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
+}
+
+func sortEntries(entries []Entry) []Entry {
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+	return entries
+}
+
+// dirPrefix is what the paths below dir start with.
+func dirPrefix(dir string) string {
+	if dir = strings.Trim(dir, "/"); dir == "" || dir == "." {
+		return ""
+	}
+	return dir + "/"
+}

@@ -1,0 +1,94 @@
+package artifact
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"syscall"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"google.golang.org/api/googleapi"
+)
+
+// ErrForbidden is a bucket's 401 or 403.
+var ErrForbidden = errors.New("the bucket refused access")
+
+// ErrNoBucket is a listing's answer for a bucket that does not exist. It is also fs.ErrNotExist.
+var ErrNoBucket = fmt.Errorf("no such bucket: %w", fs.ErrNotExist)
+
+var (
+	errNotRegular   = errors.New("not a regular file")
+	errOutside      = errors.New("a link that leads outside the directory")
+	errReadOnce     = errors.New("a stream can be read only once")
+	errStalled      = errors.New("the download stalled")
+	errKeptBreaking = errors.New("the download kept breaking off")
+)
+
+// Reason words an error as a gap's reason. It is short and the same in every
+// run: it has no ports, addresses or absolute paths.
+func Reason(err error) string {
+	if limit, ok := errors.AsType[*LimitError](err); ok {
+		return limit.Error()
+	}
+	for _, known := range []struct {
+		err    error
+		reason string
+	}{
+		{context.DeadlineExceeded, "not read before the time limit"},
+		{context.Canceled, "not read before the interrupt"},
+		{ErrForbidden, ErrForbidden.Error()},
+		{errStalled, errStalled.Error()},
+		{errKeptBreaking, errKeptBreaking.Error()},
+		{ErrNoBucket, "no such bucket"},
+		{fs.ErrNotExist, "no such file"},
+		{fs.ErrPermission, "permission denied"},
+		{io.ErrUnexpectedEOF, "cut short"},
+		{gzip.ErrHeader, "damaged gzip data"},
+		{gzip.ErrChecksum, "damaged gzip data"},
+		{tar.ErrHeader, "damaged tar archive"},
+		{zip.ErrFormat, "damaged zip archive"},
+		{zip.ErrChecksum, "damaged zip archive"},
+		{syscall.ECONNREFUSED, "the connection was refused"},
+		{syscall.ECONNRESET, "the connection was reset"},
+	} {
+		if errors.Is(err, known.err) {
+			return known.reason
+		}
+	}
+	if _, ok := errors.AsType[flate.CorruptInputError](err); ok {
+		return "damaged gzip data"
+	}
+	if reply, ok := errors.AsType[*googleapi.Error](err); ok {
+		return fmt.Sprintf("the bucket answered %d %s", reply.Code, http.StatusText(reply.Code))
+	}
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		return "the storage host's name does not resolve"
+	}
+	if _, ok := errors.AsType[*net.OpError](err); ok {
+		return "the connection failed"
+	}
+	return withoutLocation(err)
+}
+
+// withoutLocation drops the wrappers that name a file or a URL.
+func withoutLocation(err error) string {
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		if errors.Is(request.Err, io.EOF) {
+			return "the connection was closed"
+		}
+		return withoutLocation(request.Err)
+	}
+	if file, ok := errors.AsType[*os.PathError](err); ok {
+		return withoutLocation(file.Err)
+	}
+	return err.Error()
+}

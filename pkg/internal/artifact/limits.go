@@ -1,0 +1,81 @@
+package artifact
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// The limits on input, set above what real jobs bring.
+const (
+	// MaxFileBytes bounds a file after decompression.
+	MaxFileBytes = 2 << 30
+	// MaxLineBytes bounds a line or a Kubernetes object.
+	MaxLineBytes = 16 << 20
+	// MaxDepth bounds the nesting of a document.
+	MaxDepth = 200
+	// MaxFiles bounds the entries of a job or an archive.
+	MaxFiles = 200_000
+
+	// maxNameBytes bounds the names in an archive, which are all kept in memory.
+	maxNameBytes = 32 << 20
+	// maxGzipLayers allows for a file that was compressed by its job, by Prow's
+	// uploader and by whoever saved it.
+	maxGzipLayers = 3
+)
+
+// LimitError says that input is past a limit.
+type LimitError struct {
+	// Limit is the largest amount allowed, in units of What.
+	Limit int64
+	// What completes "over the limit of 200 …", as in "levels of nesting". If it
+	// starts with "bytes", Limit is shown in MiB or GiB.
+	What string
+}
+
+func (e *LimitError) Error() string {
+	if rest, ok := strings.CutPrefix(e.What, "bytes"); ok {
+		switch {
+		case e.Limit%(1<<30) == 0:
+			return fmt.Sprintf("over the limit of %d GiB%s", e.Limit>>30, rest)
+		case e.Limit%(1<<20) == 0:
+			return fmt.Sprintf("over the limit of %d MiB%s", e.Limit>>20, rest)
+		}
+	}
+	digits := strconv.FormatInt(e.Limit, 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return fmt.Sprintf("over the limit of %s %s", digits, e.What)
+}
+
+func tooManyFiles(limit int) error { return &LimitError{Limit: int64(limit), What: "files"} }
+
+const decompressedBytes = "bytes in a decompressed file"
+
+// limitedReader is like io.LimitedReader, but tells a cut from an end.
+type limitedReader struct {
+	r     io.Reader
+	left  int64
+	limit LimitError
+}
+
+func limitBytes(r io.Reader, limit int64, what string) io.Reader {
+	return &limitedReader{r: r, left: limit, limit: LimitError{Limit: limit, What: what}}
+}
+
+func (l *limitedReader) Read(p []byte) (int, error) {
+	if l.left < 0 {
+		return 0, &l.limit
+	}
+	n, err := l.r.Read(p)
+	if l.left -= int64(n); l.left < 0 {
+		return n + int(l.left), &l.limit
+	}
+	return n, err
+}
+
+func tooManyNames() error {
+	return &LimitError{Limit: maxNameBytes, What: "bytes in an archive's index"}
+}
