@@ -5,7 +5,8 @@ import "time"
 // History is what other runs of the same job say about a failure.
 type History struct {
 	Verdict Verdict `json:"verdict"`
-	// Reason is one or two sentences with the counts behind the verdict.
+	// Reason is a few sentences with the counts behind the verdict. It does not
+	// repeat the verdict, and needs no other field to be understood.
 	Reason string `json:"reason"`
 	// Runs counts the other runs looked at, Failed the red ones among them,
 	// Comparable those that got as far as this failure, and SameSignature those
@@ -14,11 +15,41 @@ type History struct {
 	Failed        int `json:"failed"`
 	Comparable    int `json:"comparable"`
 	SameSignature int `json:"same_signature"`
-	// FirstSeen and LastSeen span the runs with the same signature.
+	// Pulls counts the distinct other PRs among the comparable runs, and
+	// SamePulls those with the same signature.
+	Pulls     int `json:"pulls,omitempty"`
+	SamePulls int `json:"same_pulls,omitempty"`
+	// Unread counts runs that should have been compared and could not be read.
+	Unread int `json:"unread,omitempty"`
+	// CommitRuns counts this job's runs on the same commit that got as far, this
+	// one included, and CommitSame those that failed in the same way.
+	CommitRuns int `json:"commit_runs,omitempty"`
+	CommitSame int `json:"commit_same,omitempty"`
+	// Newest counts the job's latest other runs, three at most. NewestPassed of
+	// them passed and NewestSame failed in the same way.
+	Newest       int `json:"newest,omitempty"`
+	NewestPassed int `json:"newest_passed,omitempty"`
+	NewestSame   int `json:"newest_same,omitempty"`
+	// FirstSeen and LastSeen span the other runs with the same signature.
 	FirstSeen time.Time `json:"first_seen,omitzero"`
 	LastSeen  time.Time `json:"last_seen,omitzero"`
 	// Examples are the pages of other runs with the same signature.
 	Examples []string `json:"examples,omitempty"`
+	// LastGreen is the last run that passed before this postsubmit or periodic,
+	// and FirstRed the run after it, which may be this one. Both are nil when
+	// none of the runs looked at passed.
+	LastGreen *Run `json:"last_green,omitempty"`
+	FirstRed  *Run `json:"first_red,omitempty"`
+	// URL is the page that lists the job's runs, where it is known.
+	URL string `json:"url,omitempty"`
+}
+
+// Run points at one run of a job.
+type Run struct {
+	ID      string    `json:"id"`
+	URL     string    `json:"url"`
+	Commit  string    `json:"commit,omitempty"`
+	Started time.Time `json:"started,omitzero"`
 }
 
 // Verdict answers "did my change do it?".
