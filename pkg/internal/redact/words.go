@@ -1,0 +1,85 @@
+package redact
+
+import "strings"
+
+func isUpper(c byte) bool        { return 'A' <= c && c <= 'Z' }
+func isLower(c byte) bool        { return 'a' <= c && c <= 'z' }
+func isDigit(c byte) bool        { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool       { return isLower(c) || isUpper(c) }
+func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
+func isBase64(c byte) bool       { return isAlphanumeric(c) || c == '+' || c == '/' }
+func isKeyByte(c byte) bool      { return isAlphanumeric(c) || c == '_' || c == '-' || c == '.' }
+
+func all(s string, is func(byte) bool) bool {
+	for i := range len(s) {
+		if !is(s[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func none(s string, is func(byte) bool) bool {
+	return all(s, func(c byte) bool { return !is(c) })
+}
+
+// isMixedCase tells random base64 from paths, hex and CamelCase. In random
+// base64 about a sixth of the neighbours are both in lower case; in words, most are.
+func isMixedCase(s string) bool {
+	var upper, lower, lowerPairs int
+	for i := range len(s) {
+		switch {
+		case isUpper(s[i]):
+			upper++
+		case isLower(s[i]):
+			lower++
+			if i > 0 && isLower(s[i-1]) {
+				lowerPairs++
+			}
+		}
+	}
+	return upper*8 >= len(s) && lower*8 >= len(s) && lowerPairs*100 <= len(s)*45
+}
+
+// looksRandom reports whether s is more likely generated than written.
+func looksRandom(s string) bool {
+	return len(s) >= 8 && !none(s, isDigit) && !none(s, isLetter) || len(s) >= 12 && isMixedCase(s)
+}
+
+// isResourceName recognises "router-certs" and "openshift-config/pull-secret",
+// but not a UUID or a long generated string.
+func isResourceName(s string) bool {
+	parts := strings.FieldsFunc(s, func(r rune) bool { return r == '-' || r == '/' || r == '.' })
+	hasWord := false
+	for _, part := range parts {
+		if !all(part, func(c byte) bool { return isLower(c) || isDigit(c) }) || len(part) >= 16 && !none(part, isDigit) {
+			return false
+		}
+		hasWord = hasWord || all(part, isLower) && strings.Trim(part, "abcdef") != ""
+	}
+	return len(parts) > 1 && hasWord
+}
+
+// isPlaceholder recognises what stands in a secret's place: a mask, a variable,
+// a constant, or the path of the file that holds it.
+func isPlaceholder(s string) bool {
+	switch strings.ToLower(strings.Trim(s, "[]<>()")) {
+	case "", "redacted", "masked", "hidden", "omitted", "true", "false", "null", "nil", "none", "%s", "%v", "%q":
+		return true
+	}
+	isVariable := func(c byte) bool { return isUpper(c) || c == '_' }
+	isPath := func(c byte) bool { return !isUpper(c) && isKeyByte(c) || c == '/' }
+	return strings.Trim(s, "*Xx.") == "" || none(s, isAlphanumeric) ||
+		strings.HasPrefix(s, "${") || strings.HasPrefix(s, "$(") || strings.HasPrefix(s, "{{") || s[0] == '$' && all(s[1:], isVariable) ||
+		s[0] == '<' && all(strings.Trim(s, "<>"), isKeyByte) || s[0] == '/' && all(s, isPath)
+}
+
+// proseWords start the messages that follow "password:" when it ends a clause.
+const proseWords = " a access an authentication bad can can't cannot connection context could couldn't denied dial does doesn't empty eof error " +
+	"expected expired failed field file forbidden get has illegal in incorrect insufficient invalid is it key may mismatch missing must " +
+	"no not open optional permission please post read required resource rpc secret secrets should stat the timed timeout too " +
+	"unable unauthorized undefined unexpected unknown unset unsupported user value was wrong x509 "
+
+func isProseWord(s string) bool {
+	return strings.Contains(proseWords, " "+strings.ToLower(strings.TrimRight(s, ":"))+" ")
+}
