@@ -1,0 +1,146 @@
+// Package github is the part of GitHub's API that whyred uses: pull requests,
+// commit statuses and comments, with retries that are safe for each.
+package github
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	gogithub "github.com/google/go-github/v60/github"
+)
+
+// DefaultEndpoint is the API of github.com.
+const DefaultEndpoint = "https://api.github.com"
+
+// Options configure a Client.
+type Options struct {
+	// Endpoint is the API's base, used as given: an Enterprise server's ends in /api/v3.
+	Endpoint string
+	// Token may be empty for reading a public repository.
+	Token string
+	// Login is the account that Token comments as. An App's token cannot ask for it.
+	Login string
+	// RetryWait is the first pause after a failed request; it is a second by default.
+	RetryWait time.Duration
+}
+
+// Client talks to one GitHub endpoint. It is safe for concurrent use.
+type Client struct {
+	api       *gogithub.Client
+	token     string
+	retryWait time.Duration
+
+	mu    sync.Mutex
+	login string
+}
+
+// New checks the options and makes no request.
+func New(opts Options) (*Client, error) {
+	base, err := url.Parse(strings.TrimRight(cmp.Or(opts.Endpoint, DefaultEndpoint), "/") + "/")
+	if err != nil || base.Scheme != "https" && base.Scheme != "http" || base.Host == "" || base.User != nil {
+		return nil, errors.New("the GitHub endpoint must be an http or https URL without a password, such as " + DefaultEndpoint)
+	}
+	token := strings.TrimSpace(opts.Token)
+	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return nil, errors.New("the GitHub token must be one word on one line")
+	}
+	c := &Client{token: token, login: opts.Login, retryWait: cmp.Or(opts.RetryWait, time.Second)}
+	c.api = gogithub.NewClient(&http.Client{Transport: newTransport(token, c.retryWait)})
+	c.api.BaseURL, c.api.UserAgent = base, "whyred"
+	return c, nil
+}
+
+// HasToken is false for a client that can only read.
+func (c *Client) HasToken() bool { return c.token != "" }
+
+// RetryWait is the first pause after a failed request.
+func (c *Client) RetryWait() time.Duration { return c.retryWait }
+
+// Error is a request that failed. Its text never holds the token.
+type Error struct {
+	// Status is 0 when no reply came.
+	Status int
+	text   string
+	cause  error
+}
+
+func (e *Error) Error() string { return e.text }
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// IsNotFound is true when the thing asked for is gone, or hidden from the token.
+func IsNotFound(err error) bool { return status(err) == http.StatusNotFound }
+
+// MayHaveLanded is true for a write that GitHub may have stored although it failed.
+func MayHaveLanded(err error) bool {
+	var failed *Error
+	return errors.As(err, &failed) && (failed.Status == 0 || failed.Status >= 500) && !errors.As(err, new(*refusal))
+}
+
+func status(err error) int {
+	if failed, ok := errors.AsType[*Error](err); ok {
+		return failed.Status
+	}
+	return 0
+}
+
+// explain turns an error of go-github's into one line with the cause and the fix.
+func (c *Client) explain(doing string, err error) error {
+	if err == nil {
+		return nil
+	}
+	failed := &Error{cause: err}
+	reason := err.Error()
+	if reply, ok := errors.AsType[*gogithub.ErrorResponse](err); ok {
+		failed.Status = reply.Response.StatusCode
+		reason = fmt.Sprintf("GitHub answered %d %s%s", failed.Status, cmp.Or(reply.Message, http.StatusText(failed.Status)), c.hint(failed.Status))
+	} else if refused, ok := errors.AsType[*refusal](err); ok {
+		reason = refused.Error()
+	} else if transport, ok := errors.AsType[*url.Error](err); ok {
+		reason = c.api.BaseURL.Host + ": " + transport.Err.Error()
+	}
+	if c.token != "" {
+		reason = strings.ReplaceAll(reason, c.token, "[token]")
+	}
+	failed.text = "cannot " + doing + ": " + strings.Join(strings.Fields(reason), " ")
+	return failed
+}
+
+func (c *Client) hint(status int) string {
+	switch {
+	case c.token == "" && (status == http.StatusUnauthorized || status == http.StatusNotFound):
+		return "; a private repository needs GITHUB_TOKEN or --github-token-path"
+	case status == http.StatusUnauthorized:
+		return "; the token is wrong or has expired"
+	case status == http.StatusForbidden:
+		return "; the token needs write access to pull requests, and the conversation must not be locked"
+	case status == http.StatusNotFound:
+		return "; check the name, and that the token may read the repository"
+	}
+	return ""
+}
+
+// maxPages ends a listing that a faulty proxy would never end.
+const maxPages = 100
+
+func allPages[T any](fetch func(gogithub.ListOptions) ([]T, *gogithub.Response, error)) ([]T, error) {
+	var all []T
+	page := gogithub.ListOptions{PerPage: 100}
+	for range maxPages {
+		items, reply, err := fetch(page)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, items...)
+		if page.Page = reply.NextPage; page.Page == 0 {
+			return all, nil
+		}
+	}
+	return nil, fmt.Errorf("the list has more than %d pages", maxPages)
+}

@@ -1,0 +1,176 @@
+// Package githubtest is a stateful stand-in for GitHub's API, on loopback, for tests.
+package githubtest
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// The one account that the server knows.
+const (
+	Token = "not-a-real-token"
+	Login = "ci-reporter"
+)
+
+// Pull is a pull request. It is merged when MergeCommit is set.
+type Pull struct {
+	Number            int
+	Head, MergeCommit string
+	Closed            bool
+	Files             []string
+}
+
+// Status is a commit status.
+type Status struct {
+	Context     string `json:"context"`
+	State       string `json:"state"`
+	TargetURL   string `json:"target_url"`
+	Description string `json:"description"`
+}
+
+// Comment is a comment on a pull request.
+type Comment struct {
+	ID           int64
+	Pull         int
+	Author, Body string
+}
+
+// Interceptor stands between a request and the server's own answer, which is next.
+type Interceptor func(w http.ResponseWriter, r *http.Request, next http.Handler)
+
+// Server holds one repository. Its methods are safe while requests are served.
+type Server struct {
+	// URL is the API's base. It has a path, as an Enterprise server's does.
+	URL  string
+	repo string
+
+	mu        sync.Mutex
+	pulls     map[int]Pull
+	statuses  map[string][]Status
+	comments  []Comment
+	lastID    int64
+	requests  []string
+	intercept Interceptor
+}
+
+// New serves the repository "ORG/NAME" until the test ends.
+func New(t testing.TB, repo string) *Server {
+	s := &Server{repo: repo, pulls: map[int]Pull{}, statuses: map[string][]Status{}}
+	api := s.routes()
+	server := httptest.NewServer(http.StripPrefix("/api/v3", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		s.requests = append(s.requests, r.Method+" "+strings.TrimPrefix(r.URL.Path, "/repos/"+repo))
+		intercept := s.intercept
+		s.mu.Unlock()
+		if intercept != nil {
+			intercept(w, r, api)
+		} else {
+			api.ServeHTTP(w, r)
+		}
+	})))
+	t.Cleanup(server.Close)
+	s.URL = server.URL + "/api/v3"
+	return s
+}
+
+// Intercept sends every later request through f; nil ends that.
+func (s *Server) Intercept(f Interceptor) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.intercept = f
+}
+
+// InterceptOnce sends the next request with that method through f.
+func (s *Server) InterceptOnce(method string, f Interceptor) {
+	s.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.Method != method {
+			next.ServeHTTP(w, r)
+			return
+		}
+		s.Intercept(nil)
+		f(w, r, next)
+	})
+}
+
+// SetPull adds or replaces a pull request.
+func (s *Server) SetPull(pull Pull) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pulls[pull.Number] = pull
+}
+
+// AddStatus sets a commit's newest status.
+func (s *Server) AddStatus(commit string, status Status) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.statuses[commit] = slices.Insert(s.statuses[commit], 0, status)
+}
+
+// AddComment comments as anyone.
+func (s *Server) AddComment(pull int, author, body string) Comment {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.addComment(pull, author, body)
+}
+
+func (s *Server) addComment(pull int, author, body string) Comment {
+	s.lastID++
+	// GitHub does not keep the white space around a body.
+	s.comments = append(s.comments, Comment{ID: s.lastID, Pull: pull, Author: author, Body: strings.TrimSpace(body)})
+	return s.comments[len(s.comments)-1]
+}
+
+// DeleteComment removes a comment, as a moderator would.
+func (s *Server) DeleteComment(id int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.comments = slices.DeleteFunc(s.comments, func(c Comment) bool { return c.ID == id })
+}
+
+// Comments returns one author's comments on a pull request, oldest first.
+func (s *Server) Comments(pull int, author string) []Comment {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(s.comments), func(c Comment) bool { return c.Pull != pull || c.Author != author })
+}
+
+// Requests returns the requests so far, each like "GET /pulls/7".
+func (s *Server) Requests() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+// Writes returns the methods of the requests so far that were not a GET.
+func (s *Server) Writes() []string {
+	var methods []string
+	for _, request := range s.Requests() {
+		if method, _, _ := strings.Cut(request, " "); method != http.MethodGet {
+			methods = append(methods, method)
+		}
+	}
+	return methods
+}
+
+// Fail answers with an error in GitHub's form.
+func Fail(w http.ResponseWriter, status int, message string) {
+	reply(w, status, struct {
+		Message string `json:"message"`
+	}{message})
+}
+
+func reply(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // a client may hang up
+}
+
+func (s *Server) pageOf(pull int) string {
+	return fmt.Sprintf("https://github.com/%s/pull/%d", s.repo, pull)
+}

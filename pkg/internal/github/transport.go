@@ -1,0 +1,149 @@
+package github
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const (
+	requestTimeout = 30 * time.Second
+	// maxRateLimitWait outlasts a secondary limit. The hourly one is not worth holding a pod for.
+	maxRateLimitWait = 2 * time.Minute
+	maxRedirects     = 5
+)
+
+// refusal is a request that certainly changed nothing and is not worth repeating.
+type refusal struct{ reason string }
+
+func (r *refusal) Error() string { return r.reason }
+
+// transport signs and retries requests. A POST that failed may have been stored
+// all the same, so it is repeated only when a rate limit turned it away.
+type transport struct {
+	token       string
+	post, other http.RoundTripper
+}
+
+func newTransport(token string, wait time.Duration) *transport {
+	connections := retryablehttp.NewClient().HTTPClient
+	connections.Timeout, connections.CheckRedirect = requestTimeout, stayAtEndpoint
+	retrying := func(idempotent bool) http.RoundTripper {
+		return &retryablehttp.RoundTripper{Client: &retryablehttp.Client{
+			HTTPClient: connections, RetryMax: 4, RetryWaitMin: wait, RetryWaitMax: 8 * wait,
+			CheckRetry: retryPolicy(idempotent), Backoff: backoff, ErrorHandler: lastReply,
+		}}
+	}
+	return &transport{token: token, post: retrying(false), other: retrying(true)}
+}
+
+func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if t.token != "" {
+		request = request.Clone(request.Context())
+		request.Header.Set("Authorization", "Bearer "+t.token)
+	}
+	next := t.other
+	if request.Method == http.MethodPost {
+		next = t.post
+	}
+	reply, err := next.RoundTrip(request)
+	if err == nil {
+		// Having seen 0 here, go-github would fail later calls itself and never let them wait.
+		reply.Header.Del("X-RateLimit-Remaining")
+	}
+	return reply, err
+}
+
+// stayAtEndpoint keeps the token from any other host, port or scheme. Go's own
+// rule would pass it to a subdomain or another port.
+func stayAtEndpoint(next *http.Request, via []*http.Request) error {
+	switch first := via[0]; {
+	case next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host:
+		return &refusal{fmt.Sprintf("the GitHub endpoint redirects to %s://%s, which whyred does not follow; check GITHUB_API_URL", next.URL.Scheme, next.URL.Host)}
+	case next.Method != first.Method:
+		return &refusal{"the GitHub endpoint's redirect would turn a write into a read; check GITHUB_API_URL"}
+	case len(via) > maxRedirects:
+		return &refusal{"the GitHub endpoint redirects in a circle; check GITHUB_API_URL"}
+	}
+	return nil
+}
+
+func retryPolicy(idempotent bool) retryablehttp.CheckRetry {
+	return func(ctx context.Context, reply *http.Response, err error) (bool, error) {
+		if errors.As(err, new(*refusal)) {
+			return false, err
+		}
+		if wait, limited := rateLimit(reply); limited {
+			deadline, bounded := ctx.Deadline()
+			if wait > maxRateLimitWait || bounded && wait > time.Until(deadline) {
+				return false, &refusal{fmt.Sprintf("GitHub's rate limit lasts another %s; try again then", wait.Round(time.Second))}
+			}
+			return true, nil
+		}
+		if !idempotent {
+			return false, nil
+		}
+		return retryablehttp.DefaultRetryPolicy(ctx, reply, err)
+	}
+}
+
+func backoff(least, most time.Duration, attempt int, reply *http.Response) time.Duration {
+	if wait, limited := rateLimit(reply); limited {
+		return max(wait, least)
+	}
+	// Given the reply, the default would obey a 503's Retry-After without any cap.
+	return retryablehttp.DefaultBackoff(least, most, attempt, nil)
+}
+
+// rateLimit tells a rate limit from a lack of permission, which is a 403 too, and
+// says how long GitHub asks to be left alone.
+func rateLimit(reply *http.Response) (wait time.Duration, limited bool) {
+	if reply == nil || reply.StatusCode != http.StatusForbidden && reply.StatusCode != http.StatusTooManyRequests {
+		return 0, false
+	}
+	if seconds, err := strconv.ParseUint(reply.Header.Get("Retry-After"), 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second, true
+	}
+	if reset, err := strconv.ParseInt(reply.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil && reply.Header.Get("X-RateLimit-Remaining") == "0" {
+		return time.Until(time.Unix(reset, 0)), true
+	}
+	if reply.StatusCode == http.StatusForbidden {
+		if !bytes.Contains(peek(reply), []byte("rate limit")) {
+			return 0, false
+		}
+		// The body is gone by the time backoff looks at this reply.
+		reply.Header.Set("Retry-After", "60")
+	}
+	return time.Minute, true
+}
+
+// peek returns the start of the body and leaves it to be read again.
+func peek(reply *http.Response) []byte {
+	head, _ := io.ReadAll(io.LimitReader(reply.Body, 4096)) // a body that fails here fails its next reader too
+	reply.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(bytes.NewReader(head), reply.Body), reply.Body}
+	return head
+}
+
+// lastReply hands go-github the final status and body, which retryablehttp would drop.
+func lastReply(reply *http.Response, err error, attempts int) (*http.Response, error) {
+	if _, limited := rateLimit(reply); limited && err == nil {
+		err = &refusal{fmt.Sprintf("GitHub's rate limit refused %d attempts; try again later", attempts)}
+	}
+	if err == nil {
+		return reply, nil
+	}
+	if reply != nil {
+		_ = reply.Body.Close()
+	}
+	return nil, err
+}
