@@ -55,8 +55,8 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	reply, err := next.RoundTrip(request)
 	if err == nil {
-		// Having seen 0 here, go-github would fail later calls itself and never let them wait.
-		reply.Header.Del("X-RateLimit-Remaining")
+		// Knowing when the limit resets, go-github would fail later calls itself and never let them wait.
+		reply.Header.Del("X-RateLimit-Reset")
 	}
 	return reply, err
 }
