@@ -32,15 +32,12 @@ func (c cause) why(s scope) string {
 		if len(c.runs) > 1 {
 			reason = strings.TrimSuffix(reason, ".") + " (counted for " + jobName(r.Job) + ")."
 		}
-		parts = append(parts, reason, witnesses(r.History))
+		parts = append(parts, reason, witnesses(r.History), turn(r.History))
 	}
 	return joined(" ", parts...)
 }
 
-var (
-	pullOfRun = regexp.MustCompile(`/pr-logs/pull/(?:[^/]+/)?(\d{1,9})/[^/]+/\d+/?$`)
-	pageOfRun = regexp.MustCompile(`^(.+)/view/gc?s/(.+?)/pr-logs/pull/.+/([^/]+)/\d+/?$`)
-)
+var pullOfRun = regexp.MustCompile(`/pr-logs/pull/(?:[^/]+/)?(\d{1,9})/[^/]+/\d+/?$`)
 
 func witnesses(h *report.History) string {
 	var links []string
@@ -89,7 +86,7 @@ func (c cause) retest(s scope) string {
 	advised := strings.Contains(strings.ToLower(c.lead.Advice), "retest")
 	switch retest := c.lead.Retest; {
 	case retest == report.RetestLater && command != "":
-		return "Once " + link("the job passes again", jobHistory(c.lead.Job)) + ", comment " + command + "."
+		return "Once " + link("the job passes again", jobHistory(c.lead)) + ", comment " + command + "."
 	case retest != report.RetestNo && command != "" && advised:
 		return "To retest, comment " + command + "."
 	case advised:
@@ -104,11 +101,20 @@ func (c cause) retest(s scope) string {
 	return joined(": comment ", "One retest shows whether it repeats", command) + "."
 }
 
-// jobHistory is Deck's list of a presubmit's runs, or "" when the run's page is not Deck's.
-func jobHistory(job report.Job) string {
-	match := pageOfRun.FindStringSubmatch(job.URL)
-	if match == nil {
+func jobHistory(r *report.Report) string {
+	if r.History == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s/job-history/gs/%s/pr-logs/directory/%s", match[1], match[2], match[3])
+	return r.History.URL
+}
+
+// turn links the two runs between which a postsubmit or periodic went red.
+func turn(h *report.History) string {
+	if h.LastGreen == nil || h.FirstRed == nil {
+		return ""
+	}
+	name := func(label string, run *report.Run) string {
+		return joined(" on ", link(label, run.URL), shortCommit(run.Commit))
+	}
+	return name("Last green", h.LastGreen) + ", " + name("first red", h.FirstRed) + "."
 }

@@ -84,7 +84,7 @@ func overQuota(test string) *report.Report {
 	})
 	r.History = &report.History{
 		Verdict: report.VerdictElsewhere, Reason: "The same failure is in 6 of 20 runs on other PRs, since 06:15 UTC.",
-		Examples: []string{runPage(51, test), runPage(55, test)},
+		Examples: []string{runPage(51, test), runPage(55, test)}, URL: "https://prow.example.com/job-history/" + test,
 	}
 	return r
 }
@@ -123,7 +123,9 @@ func TestGolden(t *testing.T) {
 		denied("e2e-aws"), denied("e2e-azure"), passed("unit"), passed("lint"), running("e2e-vsphere")), Options{}))
 
 	postsubmit := overQuota("e2e-gcp")
-	postsubmit.Job.Pull, postsubmit.History = 0, nil
+	postsubmit.Job.Pull, postsubmit.History.Examples, postsubmit.History.Reason = 0, nil, "The same failure is in 2 of 20 earlier runs."
+	postsubmit.History.LastGreen = &report.Run{URL: "https://prow.example.com/1", Commit: "1111111111"}
+	postsubmit.History.FirstRed = &report.Run{URL: "https://prow.example.com/2", Commit: "2222222222"}
 	merged := pullOf(postsubmit)
 	merged.Pull.Merged = true
 	assertGolden(t, "after-merge", Comment(merged, Options{}))

@@ -1,0 +1,135 @@
+package publish
+
+import (
+	"context"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/internal/github/githubtest"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+func TestWhichRunsCountAndHow(t *testing.T) {
+	type counts struct{ failed, passed, running, unread, overridden int }
+	status := func(f *fixture, context, state, link, description string) {
+		f.GitHub.AddStatus(citest.Head, githubtest.Status{Context: context, State: state, TargetURL: link, Description: description})
+	}
+	const lost = "https://prow.example.com/view/gs/acme-ci/pr-logs/pull/acme_gears/7/lost/1"
+	for name, tc := range map[string]struct {
+		arrange func(*fixture)
+		want    counts
+	}{
+		"a failed step is red before the run ends": {func(f *fixture) { f.failing("e2e", "boom") }, counts{failed: 1}},
+		"a failed gather is not": {func(f *fixture) {
+			f.Start(citest.Job{Test: "e2e"}).Step("test", true, "").Step("gather-extra", false, "")
+		}, counts{running: 1}},
+		"the bucket outranks the status": {func(f *fixture) {
+			f.Start(citest.Job{Test: "e2e"}).Finish(true).Report("pending", "Job triggered.")
+		}, counts{passed: 1}},
+		"an older run that ends last": {func(f *fixture) {
+			older := f.failing("e2e", "boom")
+			f.Start(citest.Job{Test: "e2e"}).Finish(true)
+			older.Finish(false)
+		}, counts{passed: 1}},
+		"a retest that has no build id yet": {func(f *fixture) {
+			f.failing("e2e", "boom").Finish(false)
+			status(f, "ci/prow/e2e", "pending", "", "Job triggered.")
+			status(f, "ci/prow/unit", "pending", "", "Job triggered.")
+		}, counts{running: 2}},
+		"an override": {func(f *fixture) {
+			f.failing("e2e", "boom").Finish(false).Report("success", "Overridden by an-admin")
+		}, counts{overridden: 1}},
+		"a retired job": {func(f *fixture) {
+			f.failing("e2e", "boom").Finish(false)
+			status(f, "ci/prow/e2e", "success", "", "Context retired without replacement.")
+		}, counts{}},
+		"what is no job": {func(f *fixture) {
+			status(f, "tide", "pending", "https://prow.example.com/pr?query=x", "Not mergeable.")
+			status(f, "coverage", "failure", "https://storage.googleapis.com/acme-ci/coverage/index.html", "")
+			f.Start(citest.Job{Test: "whyred"})
+			f.publisher.OwnJob = f.Start(citest.Job{Test: "reporter"}).JobName()
+		}, counts{}},
+		"a run that has uploaded nothing yet": {func(f *fixture) { status(f, "lost", "pending", lost, "") }, counts{running: 1}},
+		"a red run that the bucket has lost":  {func(f *fixture) { status(f, "lost", "failure", lost, "") }, counts{unread: 1}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := setUp(t)
+			tc.arrange(f)
+			d, err := f.publisher.Digest(t.Context(), ref())
+			require.NoError(t, err)
+			assert.Equal(t, tc.want, counts{d.Failed, d.Passed, d.Running, d.Unread, len(d.Pull.Overridden)})
+			assert.Len(t, f.analysed, tc.want.failed, "only red runs are analysed")
+		})
+	}
+}
+
+func TestKnownRuns(t *testing.T) {
+	f := setUp(t)
+	superseded := f.failing("unit", "old news").Finish(false)
+	f.Start(citest.Job{Test: "unit"}).Finish(true)
+	f.Start(citest.Job{Test: "e2e"}).Finish(true)
+	noStatusYet := f.Start(citest.Job{Test: "e2e", Silent: true}).Step("test", false, "boom")
+	otherCommit := f.Start(citest.Job{Test: "lint", Commit: "dddd5555"}).Step("test", false, "old news")
+
+	_, err := f.publisher.Refresh(t.Context(), ref(), f.reportOf(superseded), f.reportOf(noStatusYet), f.reportOf(otherCommit))
+	require.NoError(t, err)
+	assert.Contains(t, f.comment(), "1 failed (1 required) · 1 passed")
+	assert.Contains(t, f.comment(), noStatusYet.PageURL())
+	assert.Empty(t, f.analysed)
+}
+
+func TestRunsThatWriteNothing(t *testing.T) {
+	f := setUp(t)
+	f.GitHub.SetPull(githubtest.Pull{Number: 8, Head: citest.Head, Closed: true})
+	f.GitHub.SetPull(githubtest.Pull{Number: 9, Head: citest.Head, MergeCommit: "eeee6666"})
+	for reason, job := range map[string]citest.Job{
+		"has moved on to aaaa111": {Commit: "dddd5555"},
+		"periodic":                {Type: "periodic"},
+		"batch":                   {Type: "batch"},
+		"merged no pull request":  {Type: "postsubmit", Commit: "dddd5555"},
+		"is closed":               {Pull: 8},
+		"has merged since":        {Pull: 9},
+	} {
+		job.Test = "e2e"
+		assert.Contains(t, f.announce(f.Start(job).Step("test", false, "boom")).Reason, reason)
+	}
+	assert.Empty(t, f.GitHub.Writes())
+}
+
+func TestAGreenStepTakesOneLook(t *testing.T) {
+	f := setUp(t)
+	f.failing("other", "boom")
+	assert.Equal(t, Skipped, f.announce(f.Start(citest.Job{Test: "e2e"}).Step("test", true, "")).Action)
+	assert.Equal(t, []string{"GET /issues/7/comments"}, f.GitHub.Requests())
+}
+
+func TestAMergedPullShowsItsPostsubmits(t *testing.T) {
+	f := setUp(t)
+	f.failing("e2e", "before").Finish(false)
+	f.GitHub.SetPull(githubtest.Pull{Number: citest.Pull, Head: citest.Head, MergeCommit: "eeee6666"})
+	d, err := f.publisher.Digest(t.Context(), ref())
+	require.NoError(t, err)
+	assert.Equal(t, citest.Head, d.Pull.Commit, "with no postsubmit, the head's runs are all there is")
+
+	f.announce(f.Start(citest.Job{Test: "e2e", Type: "postsubmit", Commit: "eeee6666", Silent: true}).Step("test", false, "afterwards"))
+	assert.Contains(t, f.comment(), "1 job failed after the merge. It said `afterwards`")
+
+	f.publisher.OpenOnly = true
+	assert.Equal(t, Skipped, f.refresh().Action)
+}
+
+func TestAnInterruptedRebuildWritesNothing(t *testing.T) {
+	f := setUp(t)
+	f.failing("e2e", "boom")
+	ctx, cancel := context.WithCancel(t.Context())
+	f.publisher.Analyze = func(context.Context, string) (*report.Report, error) {
+		cancel()
+		return &report.Report{Category: report.Unknown}, nil
+	}
+	_, err := f.publisher.Refresh(ctx, ref())
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Empty(t, f.GitHub.Writes())
+}

@@ -1,0 +1,182 @@
+// Package publish gathers a pull request's runs and keeps its one comment true.
+//
+// Jobs end at the same time and GitHub has no compare-and-swap, so the comment
+// holds no state. Each writer rebuilds all of it from the bucket, writes, and looks
+// again: whoever writes last has then seen the last change.
+package publish
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/github"
+	"github.com/whyred/whyred/pkg/internal/render/markdown"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+const maxRewrites = 3
+
+// Publisher is safe for concurrent use, and remembers nothing between calls.
+//
+// Its methods take reports that the caller has already, and do not analyse those
+// runs again. Such a run appears even when its commit status is not there yet.
+type Publisher struct {
+	GitHub *github.Client
+	// Bucket tells how far each run has got.
+	Bucket *artifact.GCS
+	// Analyze is called for red runs only, with a link, from several goroutines.
+	Analyze  func(ctx context.Context, link string) (*report.Report, error)
+	Markdown markdown.Options
+	// DryRun builds the comment and writes nothing.
+	DryRun bool
+	// OpenOnly leaves merged pull requests alone.
+	OpenOnly bool
+	// OwnJob is the name of the job that whyred runs as, which is never listed.
+	OwnJob string
+}
+
+// Action is what became of the comment.
+type Action string
+
+// The actions.
+const (
+	Created   Action = "created"
+	Edited    Action = "edited"
+	Unchanged Action = "unchanged"
+	Skipped   Action = "skipped"
+)
+
+// Outcome is the result of a refresh. After an error it holds what was built by then.
+type Outcome struct {
+	Pull   github.PullRef
+	Action Action
+	// Reason says why the action is Skipped.
+	Reason string
+	// Digest and Body are empty when there was no need to build them.
+	Digest *report.Digest
+	Body   string
+	// URL is the comment's.
+	URL string
+}
+
+// String says what happened in one line.
+func (o Outcome) String() string {
+	switch o.Action {
+	case Skipped:
+		return "posted nothing: " + o.Reason
+	case Unchanged:
+		return fmt.Sprintf("the comment on %s is up to date: %s", o.Pull, o.URL)
+	}
+	return fmt.Sprintf("%s the comment on %s: %s", o.Action, o.Pull, o.URL)
+}
+
+func skipped(ref github.PullRef, format string, args ...any) Outcome {
+	return Outcome{Pull: ref, Action: Skipped, Reason: fmt.Sprintf(format, args...)}
+}
+
+// ErrNoToken is the error for a comment that cannot be posted without one.
+var ErrNoToken = errors.New("there is no GitHub token; set GITHUB_TOKEN or pass --github-token-path")
+
+// Digest gathers the runs of a pull request.
+func (p *Publisher) Digest(ctx context.Context, ref github.PullRef, known ...*report.Report) (*report.Digest, error) {
+	pull, err := p.GitHub.Pull(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	view, err := p.newCollector(known).look(ctx, pull)
+	return view.digest, err
+}
+
+// Refresh brings a pull request's comment up to date. Known reports of other
+// commits, or of runs that have been retested, are ignored.
+func (p *Publisher) Refresh(ctx context.Context, ref github.PullRef, known ...*report.Report) (Outcome, error) {
+	pull, err := p.GitHub.Pull(ctx, ref)
+	if err != nil {
+		return Outcome{Pull: ref}, err
+	}
+	return p.refresh(ctx, pull, known)
+}
+
+// Announce refreshes the comment of the pull request that the runs tested or, for
+// postsubmits, that their commit merged. The runs are of one commit, and there is at least one.
+func (p *Publisher) Announce(ctx context.Context, runs ...*report.Report) (Outcome, error) {
+	job := runs[0].Job
+	ref := github.PullRef{Repo: github.Repo{Org: job.Org, Name: job.Repo}, Number: job.Pull}
+	switch {
+	case job.Type == "periodic":
+		return skipped(ref, "a periodic run has no pull request"), nil
+	case job.Type == "batch":
+		return skipped(ref, "a batch run tests several pull requests at once"), nil
+	case job.Org == "" || job.Repo == "" || job.Commit == "" || job.Pull == 0 && job.Type != "postsubmit":
+		return skipped(ref, "the run's files name no pull request and commit"), nil
+	case !p.DryRun && !p.GitHub.HasToken():
+		return Outcome{Pull: ref}, ErrNoToken
+	}
+
+	var pull github.Pull
+	if job.Pull == 0 {
+		var found bool
+		var err error
+		if pull, found, err = p.GitHub.MergedBy(ctx, ref.Repo, job.Commit); err != nil {
+			return Outcome{Pull: ref}, err
+		} else if !found {
+			return skipped(ref, "commit %.7s merged no pull request", job.Commit), nil
+		}
+		ref = pull.PullRef
+	}
+	// Most post steps are green on a PR that never was red. They cost one look.
+	if !p.DryRun && !slices.ContainsFunc(runs, func(r *report.Report) bool { return !runningGreen(r) }) {
+		if comments, err := p.marked(ctx, ref); err != nil || len(comments) == 0 {
+			return skipped(ref, "nothing has failed here, and %s has no comment to correct", ref), err
+		}
+	}
+	if job.Pull != 0 {
+		var err error
+		if pull, err = p.GitHub.Pull(ctx, ref); err != nil {
+			return Outcome{Pull: ref}, err
+		}
+		if pull.MergeCommit != "" {
+			return skipped(ref, "%s has merged since this run", ref), nil
+		}
+		if pull.Head != job.Commit {
+			return skipped(ref, "the run is of commit %.7s, and %s has moved on to %.7s", job.Commit, ref, pull.Head), nil
+		}
+	}
+	return p.refresh(ctx, pull, runs)
+}
+
+func (p *Publisher) refresh(ctx context.Context, pull github.Pull, known []*report.Report) (Outcome, error) {
+	ref := pull.PullRef
+	if !pull.Open && (pull.MergeCommit == "" || p.OpenOnly) {
+		return skipped(ref, "%s is closed", ref), nil
+	}
+	runs := p.newCollector(known)
+	view, err := runs.look(ctx, pull)
+	outcome := Outcome{Pull: ref}
+	for rewrites := 0; err == nil; rewrites++ {
+		outcome.Digest, outcome.Body = view.digest, markdown.Comment(view.digest, p.Markdown)
+		if p.DryRun {
+			outcome.Action, outcome.Reason = Skipped, "this is a dry run"
+			break
+		}
+		var wrote bool
+		if wrote, err = p.write(ctx, &outcome); err != nil || !wrote || rewrites == maxRewrites {
+			break
+		}
+		written := view
+		if pull, err = p.GitHub.Pull(ctx, ref); err != nil {
+			break
+		}
+		if view, err = runs.look(ctx, pull); slices.Equal(view.states, written.states) {
+			break
+		}
+	}
+	return outcome, err
+}
+
+func runningGreen(r *report.Report) bool {
+	return r.Category == report.None && r.Job.Result == report.ResultPending
+}

@@ -1,0 +1,102 @@
+package publish
+
+import (
+	"context"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/internal/github"
+	"github.com/whyred/whyred/pkg/internal/github/githubtest"
+	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+func ref() github.PullRef {
+	return github.PullRef{Repo: github.Repo{Org: "acme", Name: "gears"}, Number: citest.Pull}
+}
+
+type fixture struct {
+	*citest.World
+	t         *testing.T
+	publisher *Publisher
+
+	mu       sync.Mutex
+	analysed []string
+}
+
+func setUp(t *testing.T) *fixture {
+	f := &fixture{World: citest.New(t), t: t}
+	f.publisher = &Publisher{Bucket: f.Bucket, Analyze: func(ctx context.Context, link string) (*report.Report, error) {
+		f.mu.Lock()
+		f.analysed = append(f.analysed, link)
+		f.mu.Unlock()
+		return f.analyze(ctx, link)
+	}}
+	f.signIn(github.Options{Token: githubtest.Token})
+	return f
+}
+
+func (f *fixture) signIn(opts github.Options) {
+	opts.Endpoint, opts.RetryWait = f.GitHub.URL, time.Millisecond
+	client, err := github.New(opts)
+	require.NoError(f.t, err)
+	f.publisher.GitHub = client
+}
+
+// analyze takes the log of the step called "test" for the cause, which keeps these tests apart from the rules.
+func (f *fixture) analyze(ctx context.Context, link string) (*report.Report, error) {
+	run, err := prow.ParseRun(link)
+	if err != nil {
+		return nil, err
+	}
+	src := f.Bucket.Source(run.Bucket, run.Path)
+	meta, err := prow.ReadMetadata(ctx, src)
+	r := &report.Report{Job: meta.Job, Category: report.None}
+	r.Job.Location = run.String()
+	steps, _ := prow.ReadSteps(ctx, src)
+	for _, step := range steps {
+		if step.Name == "test" && step.Finished && !step.Passed {
+			log, _ := artifact.ReadAll(ctx, src, step.Dir+"/build-log.txt")
+			r.Category, r.Signature, r.Summary = report.TestFailure, string(log), "It said `"+string(log)+"`."
+		}
+	}
+	return r, err
+}
+
+func (f *fixture) reportOf(run *citest.Run) *report.Report {
+	r, err := f.analyze(f.t.Context(), run.String())
+	require.NoError(f.t, err)
+	return r
+}
+
+// failing starts a run whose test has failed and whose post steps are still going.
+func (f *fixture) failing(test, cause string) *citest.Run {
+	return f.Start(citest.Job{Test: test}).Step("test", false, cause)
+}
+
+func (f *fixture) refresh() Outcome {
+	f.t.Helper()
+	outcome, err := f.publisher.Refresh(f.t.Context(), ref())
+	require.NoError(f.t, err)
+	return outcome
+}
+
+func (f *fixture) announce(run *citest.Run) Outcome {
+	f.t.Helper()
+	outcome, err := f.publisher.Announce(f.t.Context(), f.reportOf(run))
+	require.NoError(f.t, err)
+	return outcome
+}
+
+// comment returns the body of our only comment.
+func (f *fixture) comment() string {
+	f.t.Helper()
+	comments := f.GitHub.Comments(citest.Pull, githubtest.Login)
+	require.Len(f.t, comments, 1)
+	return comments[0].Body
+}
