@@ -1,0 +1,56 @@
+package html
+
+import (
+	"html"
+	"regexp"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/render/wording"
+)
+
+// Spyglass puts a page into an iframe's srcdoc and escapes only its quotation
+// marks, so the browser decodes entities twice: "&lt;script&gt;" becomes a live
+// tag with Deck's origin. Escaping twice would be safe, but garbled when the file
+// is opened directly. A page with no entities at all is right both ways.
+
+var (
+	// html/template leaves no angle bracket in data, and no quotation mark.
+	tagOrText      = regexp.MustCompile(`<[^>]*>|[^<]+`)
+	attributeValue = regexp.MustCompile(`"[^"]*"`)
+	afterAmpersand = regexp.MustCompile(`&[^&]*`)
+	queryParameter = regexp.MustCompile(`^&[A-Za-z0-9]+=`)
+
+	// An empty comment keeps "<" from opening a tag and "&" from opening an entity,
+	// and shows as nothing, also in text that is searched or copied.
+	inText = strings.NewReplacer("<", "<<!---->", "&", "&<!---->")
+	// An attribute can hold no comment, so there look-alikes stand in.
+	inAttribute = strings.NewReplacer(`"`, "”", "<", "‹", ">", "›")
+)
+
+// withoutEntities rewrites the output of html/template. Working on the whole
+// page means that no template can forget to escape.
+func withoutEntities(page string) string {
+	return tagOrText.ReplaceAllStringFunc(page, func(token string) string {
+		if token[0] == '<' {
+			return attributeValue.ReplaceAllStringFunc(token, func(quoted string) string {
+				return `"` + safeAttribute(html.UnescapeString(quoted[1:len(quoted)-1])) + `"`
+			})
+		}
+		lines := strings.Split(html.UnescapeString(token), "\n")
+		for i, line := range lines {
+			lines[i] = inText.Replace(wording.Clean(line))
+		}
+		return strings.Join(lines, "\n")
+	})
+}
+
+// safeAttribute keeps the ampersands that no browser takes for an entity, which
+// in an attribute includes those before "name=".
+func safeAttribute(value string) string {
+	return afterAmpersand.ReplaceAllStringFunc(inAttribute.Replace(wording.Clean(value)), func(rest string) string {
+		if queryParameter.MatchString(rest) || html.UnescapeString(rest) == rest {
+			return rest
+		}
+		return "%26" + rest[1:]
+	})
+}

@@ -1,0 +1,203 @@
+package text
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/render/wording"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// How much of a report fits on one screen.
+const (
+	briefCauses       = 3
+	briefEvidence     = 2
+	briefClues        = 5 // when the cause is unknown, its lines are all there is
+	briefQuoteLines   = 3
+	briefConsequences = 2
+	briefNames        = 4
+	briefGaps         = 3
+)
+
+// Report writes one run's diagnosis, the verdict first.
+func Report(w io.Writer, r *report.Report, opts Options) error {
+	p := &page{Options: opts}
+	p.verdict(r)
+	p.gap()
+	p.nextSteps(r)
+	p.history(r)
+	p.gap()
+	if p.Explain {
+		p.everyFinding(r)
+	} else {
+		p.mainFindings(r)
+	}
+	p.gaps(r.Gaps)
+	p.gap()
+	p.block("Job")
+	p.line(p.paint(plain, wording.Join(" ", r.Job.Name, r.Job.ID)))
+	p.prose(plain, wording.Outcome(r.Job))
+	p.line(p.paint(faint, r.Job.URL))
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+func (p *page) verdict(r *report.Report) {
+	mark, style := "✗", red
+	switch {
+	case wording.Doubtful(r):
+		mark, style = "?", yellow
+	case r.Category == report.None:
+		mark, style = "✓", green
+	}
+	p.out.WriteString(wording.Join(" · ", p.paint(style, mark+" "+wording.Headline(r)), p.paint(bold, wording.Verdict(r))) + "\n")
+	for _, line := range p.wrap(p.words(bold, r.Summary), 2) {
+		p.out.WriteString("  " + line + "\n")
+	}
+}
+
+func (p *page) nextSteps(r *report.Report) {
+	p.block("Next")
+	p.prose(plain, r.Advice)
+	p.block("Retest")
+	p.prose(plain, wording.Retest(r))
+	if causes := r.Causes(); len(causes) > 0 {
+		p.block("Owner")
+		p.prose(plain, causes[0].Owner)
+		p.block("Known as")
+		p.line(p.paint(plain, causes[0].KnownIssue))
+	}
+}
+
+func (p *page) history(r *report.Report) {
+	h := r.History
+	if h == nil {
+		return
+	}
+	p.block("History")
+	p.prose(plain, h.Reason)
+	if p.Explain {
+		p.prose(faint, wording.Join(" ", wording.Counts(h), wording.Seen(h)))
+	}
+	if h.LastGreen != nil && h.FirstRed != nil {
+		p.prose(plain, "Last green: "+wording.Run(h.LastGreen))
+		p.prose(plain, "First red: "+wording.Run(h.FirstRed))
+	}
+	for _, example := range first(p, 1, h.Examples) {
+		p.line(p.paint(faint, example))
+	}
+}
+
+// mainFindings shows the causes, and names the rest.
+func (p *page) mainFindings(r *report.Report) {
+	causes := r.Causes()
+	for i, cause := range first(p, briefCauses, causes) {
+		switch {
+		case i > 0:
+			p.block("Also")
+			p.prose(plain, cause.Summary)
+			p.evidence(first(p, 1, cause.Evidence))
+		case cause.Category == report.Unknown:
+			p.block("Clues")
+			p.evidence(first(p, briefClues, cause.Evidence))
+		default:
+			p.block("Cause")
+			p.subject(cause)
+			p.evidence(first(p, briefEvidence, cause.Evidence))
+		}
+	}
+	p.more(len(causes)-briefCauses, "more cause")
+
+	p.block("Led to")
+	consequences := withRole(r, report.Consequence)
+	for _, f := range first(p, briefConsequences, consequences) {
+		p.prose(plain, f.Summary)
+	}
+	p.more(len(consequences)-briefConsequences, "more consequence")
+
+	p.block("Recovered")
+	p.names(withRole(r, report.Recovered))
+	p.block("Set aside")
+	p.names(withRole(r, report.Noise))
+}
+
+func (p *page) everyFinding(r *report.Report) {
+	labels := map[report.Role]string{report.Cause: "Cause", report.Consequence: "Led to", report.Recovered: "Recovered", report.Noise: "Set aside"}
+	for i, f := range r.Findings {
+		p.block(labels[f.Role])
+		p.subject(f)
+		p.prose(plain, f.Summary)
+		for _, note := range [][2]string{{"Why", f.Why}, {"Follows from", f.CausedBy}, {"Rule", f.Rule}, {"Signature", f.Signature}} {
+			if note[1] != "" {
+				p.prose(plain, note[0]+": "+note[1])
+			}
+		}
+		if i > 0 && f.Advice != "" {
+			p.prose(plain, "Next: "+f.Advice)
+		}
+		p.evidence(f.Evidence)
+		p.gap()
+	}
+}
+
+func (p *page) subject(f report.Finding) {
+	p.line(wording.Join(" · ", p.paint(cyan, f.Subject), p.paint(plain, wording.Occurrences(f))))
+}
+
+func (p *page) evidence(evidence []report.Evidence) {
+	maxLines := briefQuoteLines
+	if p.Explain {
+		maxLines = 0
+	}
+	for _, e := range evidence {
+		p.line(p.paint(faint, wording.Place(e)))
+		p.quote(e.Text, maxLines)
+	}
+}
+
+func (p *page) names(findings []report.Finding) {
+	var names []string
+	for _, f := range first(p, briefNames, findings) {
+		names = append(names, f.Subject)
+	}
+	list := strings.Join(names, ", ")
+	if rest := len(findings) - len(names); rest > 0 {
+		list += fmt.Sprintf(" and %d more", rest)
+	}
+	if list != "" {
+		p.prose(faint, list+" (--explain says why)")
+	}
+}
+
+func (p *page) gaps(gaps []report.Gap) {
+	p.block("Not read")
+	for _, gap := range first(p, briefGaps, gaps) {
+		p.prose(yellow.UnsetBold(), wording.Join(": ", gap.Path, gap.Reason))
+	}
+	p.more(len(gaps)-briefGaps, "more gap")
+}
+
+func (p *page) more(n int, noun string) {
+	if n > 0 && !p.Explain {
+		p.prose(faint, "and "+wording.Count(n, noun)+" (--explain shows all)")
+	}
+}
+
+// first returns the first n items, or all of them for --explain.
+func first[T any](p *page, n int, items []T) []T {
+	if p.Explain {
+		return items
+	}
+	return items[:min(n, len(items))]
+}
+
+func withRole(r *report.Report, role report.Role) []report.Finding {
+	var findings []report.Finding
+	for _, f := range r.Findings {
+		if f.Role == role {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}

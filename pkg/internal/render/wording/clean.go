@@ -1,0 +1,45 @@
+package wording
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// Clean returns s as one line of visible text, with nothing that a terminal
+// would obey and nothing that hides or reorders the text around it.
+func Clean(s string) string {
+	s = strings.ToValidUTF8(s, "\uFFFD")
+	s = escapeSequence.ReplaceAllString(s, "")
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Cf, r), r == 0xFFFE, r == 0xFFFF:
+			return -1
+		}
+		return r
+	}, s)
+}
+
+// escapeSequence matches colours, cursor movements and complete OSC strings.
+// Of any other sequence only the ESC goes, so that none can swallow the line.
+var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))`)
+
+// Fragment is a stretch of a sentence.
+type Fragment struct {
+	Text string
+	// Quoted is true for text that stood between backticks.
+	Quoted bool
+}
+
+// Fragments splits one of a report's sentences at its backticks.
+func Fragments(sentence string) []Fragment {
+	var fragments []Fragment
+	for i, text := range strings.Split(sentence, "`") {
+		if text != "" {
+			fragments = append(fragments, Fragment{Text: text, Quoted: i%2 == 1})
+		}
+	}
+	return fragments
+}

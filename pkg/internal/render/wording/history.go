@@ -1,0 +1,58 @@
+package wording
+
+import (
+	"fmt"
+
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// Verdict answers "did my change do it?". It is "" when no runs were compared.
+func Verdict(r *report.Report) string {
+	onPull := r.Job.Pull != 0
+	switch {
+	case r.History == nil:
+		return ""
+	case r.History.Verdict == report.VerdictThisChange && onPull:
+		return "Likely this PR"
+	case r.History.Verdict == report.VerdictThisChange:
+		return "Likely this change"
+	case r.History.Verdict == report.VerdictElsewhere:
+		return "Also failing elsewhere"
+	case onPull:
+		return "Not known whether it is this PR"
+	}
+	return "Not known whether it is this change"
+}
+
+// Counts gives the figures behind a history's verdict. It is "" when there were no other runs.
+func Counts(h *report.History) string {
+	if h.Runs == 0 {
+		return ""
+	}
+	counts := fmt.Sprintf("%s: %d failed, %d got as far, %d failed the same way", Count(h.Runs, "other run"), h.Failed, h.Comparable, h.SameSignature)
+	if h.Unread > 0 {
+		counts += fmt.Sprintf("; %d could not be read", h.Unread)
+	}
+	return counts + "."
+}
+
+// Seen says when other runs failed in the same way, or "" when none did.
+func Seen(h *report.History) string {
+	switch first, last := Time(h.FirstSeen), Time(h.LastSeen); {
+	case first == "":
+		return ""
+	case first == last || last == "":
+		return "Seen " + first + "."
+	default:
+		return "First seen " + first + ", last seen " + last + "."
+	}
+}
+
+// Run names another run by its id, commit and start.
+func Run(run *report.Run) string {
+	var commit string
+	if run.Commit != "" {
+		commit = "commit `" + run.Commit[:min(len(run.Commit), 7)] + "`"
+	}
+	return Join(", ", run.ID, commit, Time(run.Started))
+}
