@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/triage"
+)
+
+// analysisFlags are those of every command that analyses runs.
+type analysisFlags struct {
+	rules       []string
+	history     int
+	credentials string
+	timeout     time.Duration
+}
+
+func (f *analysisFlags) register(cmd *cobra.Command) {
+	f.history, f.timeout = 20, 5*time.Minute
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.rules, "rules", nil, "add the rules in this file or directory (`PATH`, repeatable)")
+	flags.Var((*count)(&f.history), "history", "compare a red run with `N` other runs of its job; 0 is off")
+	flags.StringVar(&f.credentials, "gcs-credentials", "", "read buckets with this Google key `FILE`, or \"default\" for your gcloud login")
+	flags.Var((*timeLimit)(&f.timeout), "timeout", "report what was read after this `DURATION`")
+}
+
+// options are the library's counterpart of the flags, for a command to adjust.
+func (f *analysisFlags) options(p *process) triage.Options {
+	return triage.Options{Rules: f.rules, History: f.history, Credentials: f.credentials, Stdin: p.stdin, Log: p.logger()}
+}
+
+// bucket returns a client for a command that looks for runs itself.
+func (f *analysisFlags) bucket(ctx context.Context) (*artifact.GCS, error) {
+	gcs, err := artifact.NewGCS(ctx, artifact.GCSOptions{Credentials: f.credentials})
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return gcs, nil
+}
+
+// newAnalyzer reports mistakes in rule files and credentials before any work starts.
+func (p *process) newAnalyzer(ctx context.Context, opts triage.Options) (*triage.Analyzer, error) {
+	analyzer, err := triage.New(ctx, opts)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	for _, warning := range analyzer.Warnings() {
+		p.notef("warning: %s", warning)
+	}
+	return analyzer, nil
+}
+
+// count is a flag's value that cannot be negative.
+type count int
+
+func (c *count) String() string { return strconv.Itoa(int(*c)) }
+func (c *count) Type() string   { return "int" }
+
+func (c *count) Set(value string) error {
+	n, err := strconv.Atoi(value)
+	if err != nil || n < 0 {
+		return errors.New("want a whole number, 0 or more")
+	}
+	*c = count(n)
+	return nil
+}
+
+// timeLimit is a flag's value that is a duration above zero.
+type timeLimit time.Duration
+
+func (l *timeLimit) String() string { return time.Duration(*l).String() }
+func (l *timeLimit) Type() string   { return "duration" }
+
+func (l *timeLimit) Set(value string) error {
+	d, err := time.ParseDuration(value)
+	if err != nil || d <= 0 {
+		return errors.New("want a duration above zero, such as 90s or 5m")
+	}
+	*l = timeLimit(d)
+	return nil
+}
+
+// choice is a flag's value that is one of a few words.
+type choice struct {
+	value   *string
+	allowed []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("want one of %s", strings.Join(c.allowed, ", "))
+	}
+	*c.value = value
+	return nil
+}
+
+// The values of --output.
+const (
+	formatText     = "text"
+	formatJSON     = "json"
+	formatMarkdown = "markdown"
+)
+
+// registerFormat adds --output, with the first of formats as its default.
+func registerFormat(cmd *cobra.Command, format *string, formats ...string) {
+	*format = formats[0]
+	cmd.Flags().VarP(choice{format, formats}, "output", "o", "what to print")
+	// This fails only for a flag that is missing or already has its completion.
+	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// oneArgument accepts exactly one argument, and describes it otherwise.
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		switch {
+		case len(args) > 1:
+			return fmt.Errorf("got %d arguments, but want only %s", len(args), what)
+		case len(args) == 0 || args[0] == "":
+			return fmt.Errorf("missing %s", what)
+		}
+		return nil
+	}
+}

@@ -1,0 +1,76 @@
+// Package cli is whyred's command line. It alone knows about the process: its
+// arguments, environment, streams and signals.
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// Main runs whyred and returns its exit status.
+func Main() int {
+	// The first signal ends the reading, so that a report can still be written.
+	// The second ends the process.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	return run(ctx, &process{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}, os.Args[1:])
+}
+
+func run(ctx context.Context, p *process, args []string) int {
+	root := newRootCommand(p)
+	root.SetArgs(args)
+	root.SetIn(p.stdin)
+	root.SetOut(p.stdout)
+	root.SetErr(p.stderr)
+	started := false
+	beforeEachRun(root, func() { started = true })
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		err = commandLineError(cmd, err)
+	}
+	return p.exitStatus(err)
+}
+
+func newRootCommand(p *process) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "whyred",
+		Short: "Say why a Prow job is red",
+		Long: `whyred reads a Prow job's artifacts and says what broke, whether your change
+did it, and what to do next.
+
+Exit status: 0 analysed, whatever the verdict; 1 could not read the target or
+could not post; 2 wrong usage.`,
+		Example: `  whyred analyze https://prow.example.com/view/gs/BUCKET/logs/JOB/BUILD
+  oc get clusteroperators | whyred analyze -`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("whyred {{.Version}}\n")
+	root.PersistentFlags().BoolVarP(&p.verbose, "verbose", "v", false, "log what is read and why, to standard error")
+	root.AddCommand(
+		newAnalyzeCommand(p),
+		newVersionCommand(p),
+	)
+	return root
+}
+
+// beforeEachRun calls hook once cobra has accepted the command line. Its own
+// PreRun hooks come before it checks required and exclusive flags.
+func beforeEachRun(cmd *cobra.Command, hook func()) {
+	if runE := cmd.RunE; runE != nil {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			hook()
+			return runE(cmd, args)
+		}
+	}
+	for _, child := range cmd.Commands() {
+		beforeEachRun(child, hook)
+	}
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whyred/whyred/pkg/internal/render/html"
+	"github.com/whyred/whyred/pkg/internal/render/junit"
+	"github.com/whyred/whyred/pkg/internal/render/markdown"
+	"github.com/whyred/whyred/pkg/internal/render/text"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// reportFlags choose the outputs of one run's report.
+type reportFlags struct {
+	format      string
+	junit, html string
+	explain     bool
+}
+
+func (f *reportFlags) register(cmd *cobra.Command) {
+	registerFormat(cmd, &f.format, formatText, formatJSON, formatMarkdown)
+	flags := cmd.Flags()
+	flags.StringVar(&f.junit, "junit", "", "also write JUnit XML to `FILE`")
+	flags.StringVar(&f.html, "html", "", "also write a page with the timeline and the evidence to `FILE`")
+	flags.BoolVar(&f.explain, "explain", false, "show every finding, and why it was chosen or set aside")
+}
+
+// write writes every output that it can, the files first: standard output may be a closed pipe.
+func (f *reportFlags) write(p *process, r *report.Report) error {
+	return errors.Join(
+		writeFile(f.junit, func(w io.Writer) error { return junit.Report(w, r) }),
+		writeFile(f.html, func(w io.Writer) error { return html.Report(w, r) }),
+		f.print(p, r),
+	)
+}
+
+func (f *reportFlags) print(p *process, r *report.Report) error {
+	switch f.format {
+	case formatJSON:
+		return writeJSON(p.stdout, r)
+	case formatMarkdown:
+		// Whoever reads it here has the credentials; only posting hides a private run's text.
+		return markdown.Report(p.stdout, r, markdown.Options{QuotePrivate: true})
+	}
+	opts := p.textOptions()
+	opts.Explain = f.explain
+	return text.Report(p.stdout, r, opts)
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,72 @@
+package triage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"syscall"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/prow"
+)
+
+// The errors of Analyze that a caller may want to tell apart with errors.Is,
+// besides those of its context.
+var (
+	// ErrNotFound is a target that does not exist or holds nothing.
+	ErrNotFound = errors.New("target not found")
+	// ErrNeedsCredentials is a bucket that refused an anonymous reader.
+	ErrNeedsCredentials = errors.New("bucket needs credentials")
+)
+
+// targetError is one line that names the target, the cause and the fix.
+type targetError struct {
+	target, problem string
+	causes          []error
+}
+
+func (e *targetError) Error() string   { return fmt.Sprintf("cannot read %s: %s", e.target, e.problem) }
+func (e *targetError) Unwrap() []error { return e.causes }
+
+func (a *Analyzer) runError(run prow.Location, err error) error {
+	problem, causes := artifact.Reason(err), []error{err}
+	switch {
+	case errors.Is(err, artifact.ErrNoBucket):
+		problem, causes = "no such bucket; check the link, which may use an old name for it", append(causes, ErrNotFound)
+	case errors.Is(err, fs.ErrNotExist), isEmpty(err):
+		problem, causes = "no such run; check the link (buckets delete old runs)", append(causes, ErrNotFound)
+	case errors.Is(err, artifact.ErrForbidden) && a.opts.Credentials == "":
+		problem, causes = "the bucket is private", append(causes, ErrNeedsCredentials)
+	case errors.Is(err, artifact.ErrForbidden):
+		problem = "the bucket refused the credentials; they need the role storage.objectViewer on it"
+	case !contextEnded(err):
+		problem += "; check the network, or try again later"
+	}
+	return &targetError{run.String(), problem, causes}
+}
+
+func localError(target string, err error) error {
+	if target == "-" {
+		target = "standard input"
+	}
+	problem, causes := artifact.Reason(err), []error{err}
+	switch _, overLimit := errors.AsType[*artifact.LimitError](err); {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		problem, causes = "no such file or directory; give a path, or a link that starts with https:// or gs://", append(causes, ErrNotFound)
+	case isEmpty(err):
+		problem, causes = "it is empty; give a job's artifacts or a log", append(causes, ErrNotFound)
+	case errors.Is(err, fs.ErrPermission):
+		problem += "; make it readable for this user"
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		problem += "; download it again"
+	case overLimit:
+		problem += "; give only the part that matters"
+	}
+	return &targetError{target, problem, causes}
+}
+
+func contextEnded(err error) bool {
+	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+}

@@ -1,0 +1,94 @@
+// Package triage diagnoses Prow jobs: it is "whyred analyze" as a library.
+//
+// Make one [Analyzer] and give it targets. It reads the few files of a run that
+// an expert would, and returns a [report.Report].
+package triage
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"log/slog"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// Options configures an Analyzer. The zero value uses the built-in rules, reads
+// buckets anonymously and compares no other runs.
+type Options struct {
+	// Rules are files, or directories of files, that add to the built-in rules.
+	Rules []string
+	// History is how many other runs of the job a red run in a bucket is compared with.
+	History int
+	// Credentials is the path of a Google JSON key, or "default" for Application
+	// Default Credentials.
+	Credentials string
+	// Brief reads only the metadata of a run that passed, so its report has no findings.
+	Brief bool
+	// Stdin is what the target "-" reads.
+	Stdin io.Reader
+	// Log is told what is read and why. It may be nil.
+	Log *slog.Logger
+}
+
+// Analyzer diagnoses runs. It is safe for concurrent use.
+type Analyzer struct {
+	opts Options
+	gcs  *artifact.GCS
+}
+
+// New returns an Analyzer, or the mistake in the files that opts names.
+func New(ctx context.Context, opts Options) (*Analyzer, error) {
+	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
+	gcs, err := artifact.NewGCS(ctx, artifact.GCSOptions{Credentials: opts.Credentials})
+	if err != nil {
+		return nil, err
+	}
+	return &Analyzer{opts: opts, gcs: gcs}, nil
+}
+
+// Close releases the Analyzer's connections.
+func (a *Analyzer) Close() error { return a.gcs.Close() }
+
+// Analyze diagnoses a target: a Prow, gcsweb or storage link, a gs:// address,
+// a directory, a tar or zip archive, one file, or "-" for Options.Stdin.
+//
+// A red job is not an error, and nor is a file that cannot be read: that is one
+// of the report's gaps. When ctx ends, Analyze returns what it has by then. It
+// fails only when it read too little to say anything.
+func (a *Analyzer) Analyze(ctx context.Context, target string) (*report.Report, error) {
+	if !prow.IsLink(target) {
+		return a.analyzeLocal(ctx, target)
+	}
+	link, err := prow.ParseRun(strings.TrimSpace(target))
+	if err != nil {
+		return nil, err
+	}
+	run, err := prow.Resolve(ctx, a.gcs, link)
+	if err != nil {
+		return nil, a.runError(link, err)
+	}
+	return a.analyzeRun(ctx, run, a.opts.Brief)
+}
+
+// analyzeRun diagnoses a run in a bucket on its own evidence, without its history.
+func (a *Analyzer) analyzeRun(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
+	r, err := a.inspect(ctx, a.gcs.Source(run.Bucket, run.Path), brief)
+	if err != nil {
+		return nil, a.runError(run, err)
+	}
+	run = run.WithDeckOf(r.Job.URL)
+	r.Job.Location, r.Job.URL, r.Job.Private = run.String(), run.PageURL(), a.opts.Credentials != ""
+	if name := run.JobName(); name != "" { // the path tells what the metadata may not
+		r.Job.Name, r.Job.ID, r.Job.Pull = cmp.Or(r.Job.Name, name), cmp.Or(r.Job.ID, run.ID()), cmp.Or(r.Job.Pull, run.Pull())
+	}
+	for _, finding := range r.Findings {
+		for i, e := range finding.Evidence {
+			finding.Evidence[i].URL = run.FileURL(e.Path, e.Line)
+		}
+	}
+	return r, nil
+}
