@@ -32,7 +32,7 @@ func (c cause) why(s scope) string {
 		if len(c.runs) > 1 {
 			reason = strings.TrimSuffix(reason, ".") + " (counted for " + jobName(r.Job) + ")."
 		}
-		parts = append(parts, reason, witnesses(r.History), turn(r.History))
+		parts = append(parts, reason, witnesses(r.History))
 	}
 	return joined(" ", parts...)
 }
@@ -50,6 +50,9 @@ func witnesses(h *report.History) string {
 		if linked := link(label, page); linked != label {
 			links = append(links, linked)
 		}
+	}
+	if h.LastGreen != nil && h.FirstRed != nil {
+		links = append(links, link("the last green run", h.LastGreen.URL), link("the first red one", h.FirstRed.URL))
 	}
 	if len(links) == 0 {
 		return ""
@@ -106,15 +109,4 @@ func jobHistory(r *report.Report) string {
 		return ""
 	}
 	return r.History.URL
-}
-
-// turn links the two runs between which a postsubmit or periodic went red.
-func turn(h *report.History) string {
-	if h.LastGreen == nil || h.FirstRed == nil {
-		return ""
-	}
-	name := func(label string, run *report.Run) string {
-		return joined(" on ", link(label, run.URL), shortCommit(run.Commit))
-	}
-	return name("Last green", h.LastGreen) + ", " + name("first red", h.FirstRed) + "."
 }
