@@ -30,6 +30,9 @@ func (l Location) JobName() string { return parseLayout(l.Path).job }
 // Pull returns the number of the PR in the run's path, or 0.
 func (l Location) Pull() int { return parseLayout(l.Path).pull }
 
+// OnPR is true for the run of a presubmit or of a batch.
+func (l Location) OnPR() bool { return parseLayout(l.Path).onPR }
+
 // Job returns where all runs of the same job are listed. It is false outside Prow's layout.
 func (l Location) Job() (JobLocation, bool) {
 	layout := parseLayout(l.Path)

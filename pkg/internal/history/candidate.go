@@ -1,0 +1,55 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// candidate is another run, read once however many selections it is in.
+type candidate struct {
+	location                  prow.Location
+	describeOnce, analyzeOnce sync.Once
+	described, analyzed       Run
+	describeErr, analyzeErr   error
+}
+
+func (c *candidate) describe(ctx context.Context, s *survey) {
+	c.describeOnce.Do(func() {
+		location, meta, err := s.Describe(ctx, c.location)
+		if c.describeErr = err; err == nil {
+			c.location = location.WithDeckOf(meta.Job.URL)
+			c.described = newRun(c.location, &report.Report{Job: meta.Job}, meta.Pulls)
+		}
+	})
+}
+
+func (c *candidate) analyze(ctx context.Context, s *survey) {
+	c.analyzeOnce.Do(func() {
+		if c.described.passed() {
+			c.analyzed = c.described
+			return
+		}
+		s.analyses <- struct{}{}
+		defer func() { <-s.analyses }()
+		diagnosis, err := s.Analyze(ctx, c.location)
+		if c.analyzeErr = err; err == nil {
+			c.analyzed = newRun(c.location, diagnosis, c.described.Pulls)
+		}
+	})
+}
+
+// newRun fills in from the run's path what its files leave out. A run below
+// pr-logs must never pass for one with no PR, which is the strongest witness.
+func newRun(location prow.Location, diagnosis *report.Report, pulls []prow.Pull) Run {
+	filled := *diagnosis
+	job := &filled.Job
+	job.ID, job.URL = location.ID(), location.PageURL()
+	if number := cmp.Or(job.Pull, location.Pull()); number > 0 || len(pulls) == 0 && location.OnPR() {
+		pulls = []prow.Pull{{Org: job.Org, Repo: job.Repo, Number: number, Author: job.Author, Commit: job.Commit}}
+	}
+	return Run{Report: &filled, Pulls: pulls}
+}

@@ -1,0 +1,126 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+func locate(run Run) prow.Location {
+	dir := "logs"
+	switch run.Job.Type {
+	case "batch":
+		dir = "pr-logs/pull/batch"
+	case "presubmit":
+		dir = fmt.Sprint("pr-logs/pull/", run.Job.Pull)
+	}
+	return prow.Location{Bucket: "ci", Path: dir + "/e2e/" + run.Job.ID, Deck: "https://prow.example.com"}
+}
+
+// checker serves the job's runs from memory.
+func (j *job) checker(limit int) Checker {
+	find := func(location prow.Location) Run {
+		id, _ := strconv.Atoi(location.ID())
+		return j.runs[id-1]
+	}
+	return Checker{
+		Limit: limit,
+		List: func(_ context.Context, dir prow.JobLocation, _ string, _ time.Duration) (locations []prow.Location, _ error) {
+			for _, run := range slices.Backward(j.runs) {
+				if location := locate(run); dir.Path == "pr-logs/directory/e2e" || location.Siblings() == dir {
+					locations = append(locations, location)
+				}
+			}
+			return locations, nil
+		},
+		Describe: func(_ context.Context, location prow.Location) (prow.Location, prow.Metadata, error) {
+			return location, prow.Metadata{Job: find(location).Job, Pulls: find(location).Pulls}, nil
+		},
+		Analyze: func(_ context.Context, location prow.Location) (*report.Report, error) {
+			return find(location).Report, nil
+		},
+	}
+}
+
+func collect(t *testing.T, checker Checker, subject Run) Evidence {
+	t.Helper()
+	return checker.Collect(t.Context(), locate(subject), subject.Report)
+}
+
+func ids(runs []Run) (ids []string) {
+	for _, run := range newestFirst(runs) {
+		ids = append(ids, run.Job.ID)
+	}
+	return ids
+}
+
+func ended(result report.Result) edit { return func(r *Run) { r.Job.Result = result } }
+
+func TestCollectTakesTheNearestFinishedRunsOfOtherAuthors(t *testing.T) {
+	j := new(job).others(3, green).
+		add(ourPR, "a").                             // 4
+		add(7, "a", by("author-42")).                // 5
+		add(8, "a", ended(report.ResultAborted)).    // 6
+		add(ourPR, "a").                             // 7, the subject
+		add(9, "b").                                 // 8
+		add(10, "a", batchOf(10, ourPR)).            // 9
+		add(11, green, ended(report.ResultPending)). // 10
+		others(6, green)
+	checker := j.checker(3)
+	analyze := checker.Analyze
+	var analyses atomic.Int32
+	checker.Analyze = func(ctx context.Context, location prow.Location) (*report.Report, error) {
+		analyses.Add(1)
+		return analyze(ctx, location)
+	}
+
+	evidence := collect(t, checker, j.runs[6])
+	assert.Equal(t, []string{"11", "8", "3"}, ids(evidence.Others))
+	assert.Equal(t, []string{"16", "15", "14"}, ids(evidence.Newest))
+	assert.Equal(t, []string{"4"}, ids(evidence.Own))
+	assert.EqualValues(t, 2, analyses.Load(), "only red runs that count are analysed")
+}
+
+func TestCollectLooksOnlyBackOnABranch(t *testing.T) {
+	j := new(job).repeat(2, 0, green).repeat(2, 0, "a", at("x")).repeat(2, 0, "a")
+	evidence := collect(t, j.checker(20), j.runs[3])
+	assert.Equal(t, []string{"2", "1"}, ids(evidence.Others))
+	assert.Equal(t, []string{"3"}, ids(evidence.Own))
+	assert.Equal(t, []string{"6", "5", "2"}, ids(evidence.Newest))
+}
+
+func TestCollectLeavesOutOldRuns(t *testing.T) {
+	old := func(r *Run) { r.Job.Started = r.Job.Started.AddDate(0, 0, -8) }
+	j := new(job).others(2, "a", old).others(1, green).add(ourPR, "a")
+	assert.Equal(t, []string{"3"}, ids(collect(t, j.checker(20), j.runs[3]).Others))
+}
+
+func TestARunWithoutMetadataOfItsPRIsNoCleanWitness(t *testing.T) {
+	j := new(job).add(7, "a", batchOf()).add(ourPR, "a")
+	assert.Equal(t, report.VerdictUnknown, Judge(collect(t, j.checker(20), j.runs[1])).History.Verdict)
+}
+
+func TestCollectNotesWhatItCannotRead(t *testing.T) {
+	j := new(job).others(2, "a").others(3, green).add(ourPR, "a")
+	checker := j.checker(20)
+	checker.Analyze = func(context.Context, prow.Location) (*report.Report, error) { return nil, context.DeadlineExceeded }
+	evidence := collect(t, checker, j.runs[5])
+	assert.Equal(t, []int{3, 2}, []int{len(evidence.Others), evidence.Unread})
+
+	checker.List = func(context.Context, prow.JobLocation, string, time.Duration) ([]prow.Location, error) {
+		return nil, errors.New("no listing")
+	}
+	got := Judge(collect(t, checker, j.runs[5])).History
+	assert.Equal(t, report.VerdictUnknown, got.Verdict)
+	assert.Equal(t, "Other runs could not be compared: no listing.", got.Reason)
+}

@@ -1,0 +1,125 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// reason puts the counts into words. It uses no clock, so that an unchanged
+// history leaves a comment unchanged.
+func (t tally) reason(h report.History, grounds string) string {
+	switch {
+	case t.Failure != "", h.Verdict == report.VerdictThisChange && t.cause.Category == report.MergeConflict:
+		return grounds
+	case h.Runs == 0 && h.Unread > 0 && h.Verdict == report.VerdictUnknown:
+		return fmt.Sprintf("0 of %s could be read.", plural(h.Unread, "other run"))
+	}
+	sentences := []string{t.counts(h)}
+	if h.Unread > 0 {
+		sentences = append(sentences, fmt.Sprintf("%d more could not be read.", h.Unread))
+	}
+	sentences = append(sentences, grounds)
+	if h.Verdict == report.VerdictUnknown && h.CommitSame > 1 && !strings.Contains(grounds, "on this commit") {
+		sentences = append(sentences, fmt.Sprintf("It struck %d of %d runs on this commit.", h.CommitSame, h.CommitRuns))
+	}
+	if h.SameSignature > 0 {
+		sentences = append(sentences, newestRuns(h))
+	}
+	if h.LastGreen != nil {
+		sentences = append(sentences, turnedRed(h, t.Subject.Job.ID))
+	}
+	if t.endedBeforeTesting() && grounds != untested {
+		sentences = append(sentences, untested)
+	}
+	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}
+
+func (t tally) counts(h report.History) string {
+	runs := func(n int) string { return plural(n, "earlier run") }
+	if len(t.Subject.Pulls) > 0 {
+		runs = func(n int) string { return plural(n, "run") + " on other PRs" }
+	}
+	switch {
+	case h.Runs == 0:
+		return "Found 0 finished " + strings.TrimPrefix(runs(0), "0 ") + "."
+	case h.Comparable == 0:
+		return fmt.Sprintf("0 of %s got this far.", runs(h.Runs))
+	}
+	sentence := fmt.Sprintf("The same failure in %d of %s", h.SameSignature, runs(h.Comparable))
+	if h.Comparable < h.Runs {
+		sentence += " that got this far"
+	}
+	var details []string
+	if h.SamePulls > 0 {
+		details = append(details, plural(h.SamePulls, "PR"))
+	}
+	if span := seen(h); span != "" {
+		details = append(details, span)
+	}
+	if len(details) > 0 {
+		sentence += " (" + strings.Join(details, ", ") + ")"
+	}
+	return sentence + "."
+}
+
+func seen(h report.History) string {
+	const layout = "2 Jan 15:04"
+	first, last := h.FirstSeen.UTC().Format(layout), h.LastSeen.UTC().Format(layout)
+	switch {
+	case h.FirstSeen.IsZero() || h.LastSeen.IsZero():
+		return ""
+	case first == last:
+		return "seen " + first + " UTC"
+	}
+	return "first seen " + first + ", last " + last + " UTC"
+}
+
+func newestRuns(h report.History) string {
+	newest := fmt.Sprintf("The newest %d other runs", h.Newest)
+	if h.Newest == 1 {
+		newest = "The newest other run"
+	}
+	switch {
+	case h.Newest == 0:
+		return ""
+	case h.NewestPassed == h.Newest:
+		return newest + " passed."
+	case h.NewestSame == h.Newest:
+		return newest + " failed this way."
+	case h.NewestPassed+h.NewestSame == 0:
+		return newest + " failed in another way."
+	}
+	return fmt.Sprintf("Of the newest %d other runs, %d passed and %d failed this way.", h.Newest, h.NewestPassed, h.NewestSame)
+}
+
+func turnedRed(h report.History, subjectID string) string {
+	red := "run " + code(h.FirstRed.ID)
+	if h.FirstRed.ID == subjectID {
+		red = "this run"
+	}
+	return fmt.Sprintf("Last green: run %s%s; first red: %s%s.",
+		code(h.LastGreen.ID), onCommit(" on ", h.LastGreen.Commit), red, onCommit(" on ", h.FirstRed.Commit))
+}
+
+// onCommit is the short commit after lead, or nothing when it is not known.
+func onCommit(lead, commit string) string {
+	if commit == "" {
+		return ""
+	}
+	return lead + code(fmt.Sprintf("%.7s", commit))
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// code marks text that whyred did not write, by the convention of package report.
+func code(text string) string {
+	return "`" + strings.Join(strings.Fields(strings.ReplaceAll(text, "`", "'")), " ") + "`"
+}

@@ -1,0 +1,142 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/report"
+)
+
+const (
+	// minWitnesses is how many other PRs must fail alike to clear this one.
+	minWitnesses = 2
+	// minComparable is how many runs must lack the failure to blame this change.
+	minComparable = 10
+	// suspiciousRepeats is how often a rare failure may strike one commit in a
+	// row before the change is suspected of having made it worse.
+	suspiciousRepeats = 3
+)
+
+// Judgement is a verdict, and the advice that follows from it.
+type Judgement struct {
+	History report.History
+	Advice  string
+	Retest  report.Retest
+}
+
+// Judge gives the verdict on the subject's first cause. The subject must have one.
+func Judge(evidence Evidence) Judgement {
+	t := count(evidence, evidence.Subject.Causes()[0])
+	history := t.history()
+	var grounds string
+	history.Verdict, grounds = t.verdict()
+	history.Reason = t.reason(history, grounds)
+	advice, retest := t.advise(history)
+	return Judgement{History: history, Advice: advice, Retest: retest}
+}
+
+// ApplyTo returns a copy of the subject's report with the verdict and its advice.
+func (j Judgement) ApplyTo(subject *report.Report) *report.Report {
+	judged := *subject
+	judged.History, judged.Advice, judged.Retest = &j.History, j.Advice, j.Retest
+	judged.Findings = slices.Clone(subject.Findings)
+	first := slices.IndexFunc(judged.Findings, func(f report.Finding) bool { return f.Role == report.Cause })
+	judged.Findings[first].Advice, judged.Findings[first].Retest = j.Advice, j.Retest
+	return &judged
+}
+
+// verdict returns, beside the verdict, a sentence with what the counts alone do not say.
+func (t tally) verdict() (report.Verdict, string) {
+	if t.cause.Category == report.MergeConflict && len(t.Subject.Pulls) > 0 {
+		return report.VerdictThisChange, "The PR does not merge into its base branch."
+	}
+	file, exact := changedFileIn(t.cause, t.Changed)
+	breaksBuild := exact && t.cause.Category == report.BuildFailure
+	switch {
+	case t.witnessed() && breaksBuild:
+		return report.VerdictUnknown, fmt.Sprintf("But the error is in %s, which this PR changes.", code(file))
+	case t.witnessed():
+		if doubt := t.doubtAboutClearing(); doubt != "" {
+			return report.VerdictUnknown, doubt
+		}
+		return report.VerdictElsewhere, ""
+	case breaksBuild:
+		return report.VerdictThisChange, fmt.Sprintf("The error is in %s, which this PR changes.", code(file))
+	}
+	if doubt := t.doubtAboutBlaming(); doubt != "" {
+		return report.VerdictUnknown, doubt
+	}
+	if signs := t.secondSigns(file); len(signs) > 0 {
+		return report.VerdictThisChange, strings.Join(signs, " ")
+	}
+	return report.VerdictUnknown, "One sighting may be a rare flake."
+}
+
+// doubtAboutClearing says why witnesses are not enough, or is empty. Clearing a
+// guilty PR gets a bug merged, so each way in which one could hide is checked.
+func (t tally) doubtAboutClearing() string {
+	for _, other := range t.Subject.Causes()[1:] {
+		if !count(t.Evidence, other).witnessed() {
+			return fmt.Sprintf("But this run also failed for %s, which other runs do not explain.", code(other.Subject))
+		}
+	}
+	rare := 2*len(t.matches) < len(t.comparable) && !t.ongoing()
+	if rare && len(t.repeats) >= suspiciousRepeats && len(t.repeats) == len(t.onCommit) {
+		return fmt.Sprintf("But it struck all %d runs on this commit, so the change may have made a flake worse.", len(t.repeats))
+	}
+	if t.cause.Category == report.BuildFailure && t.passedAmongMatches() {
+		return "But runs in between passed, so the base branch was not broken: each change may have made the same mistake."
+	}
+	return ""
+}
+
+// doubtAboutBlaming says why the failure's absence elsewhere proves nothing, or is empty.
+func (t tally) doubtAboutBlaming() string {
+	switch {
+	case t.Failure != "":
+		return "Other runs could not be compared: " + t.Failure + "."
+	case len(t.matches) > 0 && len(distinctPulls(t.matches)) < minWitnesses:
+		return "One other PR is too few to tell: it may be broken too."
+	case len(t.matches) > 0:
+		return "The runs do not name their authors, so these may be stacked changes that share a bug."
+	case len(t.alike) > 0:
+		return fmt.Sprintf("%s ended in a like way, but this failure is too unspecific to call it the same.", plural(len(t.alike), "run"))
+	case t.Unread > 0:
+		return "So its absence proves nothing."
+	case t.endedBeforeTesting():
+		return untested
+	case len(t.comparable) == 0:
+		return "There is nothing to compare with."
+	case len(t.comparable) < minComparable:
+		return "That is too few to tell."
+	case slices.ContainsFunc(t.onCommit, Run.passed):
+		return "The job also passed on this commit, so the failure comes and goes."
+	case t.Subject.Job.Type == "periodic" && len(t.Subject.Pulls) == 0:
+		return "It is new, but a periodic tests no one change."
+	}
+	return ""
+}
+
+func (t tally) secondSigns(changedFile string) []string {
+	var signs []string
+	if len(t.repeats) > 1 {
+		signs = append(signs, fmt.Sprintf("It struck %d of %d runs on this commit.", len(t.repeats), len(t.onCommit)))
+	}
+	if previous, ok := t.previousPassed(); ok {
+		signs = append(signs, fmt.Sprintf("The job passed on the commit before%s.", onCommit(", ", previous.Job.Commit)))
+	}
+	if changedFile != "" {
+		signs = append(signs, fmt.Sprintf("The error names %s, which this PR changes.", code(changedFile)))
+	}
+	return signs
+}
+
+const untested = "CI itself failed before the job tested the change, so this run says nothing about it."
+
+// endedBeforeTesting is false for a rehearsal, whose change is to CI itself.
+func (t tally) endedBeforeTesting() bool {
+	job := t.Subject.Job
+	early := job.Stage == report.StageSchedule || job.Stage == report.StageClone || job.Stage == report.StageSetup
+	return early && t.cause.Category == report.CIInfrastructure && !strings.HasPrefix(job.Name, "rehearse-")
+}
