@@ -23,6 +23,9 @@ type Options struct {
 	Rules []string
 	// History is how many other runs of the job a red run in a bucket is compared with.
 	History int
+	// ChangedFiles lists the paths that a presubmit's PR changes, which lets history
+	// tell that an error is in one of them. It may be nil, and may fail.
+	ChangedFiles func(ctx context.Context, job report.Job) ([]string, error)
 	// Credentials is the path of a Google JSON key, or "default" for Application
 	// Default Credentials.
 	Credentials string
@@ -34,10 +37,13 @@ type Options struct {
 	Log *slog.Logger
 }
 
-// Analyzer diagnoses runs. It is safe for concurrent use.
+// Analyzer diagnoses runs. It is safe for concurrent use, and remembers the
+// last few hundred finished runs so as not to read them again.
 type Analyzer struct {
-	opts Options
-	gcs  *artifact.GCS
+	opts     Options
+	gcs      *artifact.GCS
+	reports  *cache[*report.Report]
+	metadata *cache[prow.Metadata]
 }
 
 // New returns an Analyzer, or the mistake in the files that opts names.
@@ -47,7 +53,7 @@ func New(ctx context.Context, opts Options) (*Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Analyzer{opts: opts, gcs: gcs}, nil
+	return &Analyzer{opts: opts, gcs: gcs, reports: newCache[*report.Report](cachedReports), metadata: newCache[prow.Metadata](cachedMetadata)}, nil
 }
 
 // Close releases the Analyzer's connections.
@@ -71,12 +77,16 @@ func (a *Analyzer) Analyze(ctx context.Context, target string) (*report.Report, 
 	if err != nil {
 		return nil, a.runError(link, err)
 	}
-	return a.analyzeRun(ctx, run, a.opts.Brief)
+	r, err := a.analyzeRun(ctx, run, a.opts.Brief)
+	if err != nil {
+		return nil, err
+	}
+	return a.withHistory(ctx, run, r), nil
 }
 
 // analyzeRun diagnoses a run in a bucket on its own evidence, without its history.
 func (a *Analyzer) analyzeRun(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
-	r, err := a.inspect(ctx, a.gcs.Source(run.Bucket, run.Path), brief)
+	r, err := a.inspectOnce(ctx, run, brief)
 	if err != nil {
 		return nil, a.runError(run, err)
 	}

@@ -1,0 +1,98 @@
+package triage
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// How many finished runs an Analyzer remembers: enough for the histories of
+// every job on a large PR, in some tens of megabytes at most.
+const (
+	cachedReports  = 512
+	cachedMetadata = 2048
+)
+
+// cache computes the value for a run once, however many callers want it at a time.
+type cache[V any] struct {
+	values *lru.Cache[string, V]
+	mu     sync.Mutex
+	// loading has a channel for each run being read, closed when that is over.
+	loading map[string]chan struct{}
+}
+
+func newCache[V any](size int) *cache[V] {
+	values, _ := lru.New[string, V](size) // fails only for a size below 1
+	return &cache[V]{values: values, loading: map[string]chan struct{}{}}
+}
+
+// get keeps what load returns if it is final. Callers that waited for anything
+// else load it themselves, so that one's deadline never fails another.
+func (c *cache[V]) get(ctx context.Context, run prow.Location, load func() (value V, final bool, err error)) (V, error) {
+	key := run.String()
+	for {
+		c.mu.Lock()
+		value, found := c.values.Get(key)
+		done, busy := c.loading[key]
+		if !found && !busy {
+			done = make(chan struct{})
+			c.loading[key] = done
+		}
+		c.mu.Unlock()
+		if found {
+			return value, nil
+		}
+		if !busy {
+			defer func() {
+				c.mu.Lock()
+				defer c.mu.Unlock()
+				delete(c.loading, key)
+				close(done)
+			}()
+			break
+		}
+		select {
+		case <-done:
+		case <-ctx.Done():
+			return value, ctx.Err()
+		}
+	}
+	value, final, err := load()
+	if final && err == nil && ctx.Err() == nil {
+		c.values.Add(key, value)
+	}
+	return value, err
+}
+
+func hasEnded(job report.Job) bool { return job.Result != "" && job.Result != report.ResultPending }
+
+// inspectOnce returns a report that the caller may change.
+func (a *Analyzer) inspectOnce(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
+	r, err := a.reports.get(ctx, run, func() (*report.Report, bool, error) {
+		r, err := a.inspect(ctx, a.gcs.Source(run.Bucket, run.Path), brief)
+		// A brief report is cheap to make again, and must not stand in for a full one.
+		return r, err == nil && hasEnded(r.Job) && (!brief || r.Job.Result != report.ResultSuccess), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return cloneReport(r), nil
+}
+
+func cloneReport(r *report.Report) *report.Report {
+	clone := *r
+	clone.Findings, clone.Gaps, clone.Timeline = slices.Clone(r.Findings), slices.Clone(r.Gaps), slices.Clone(r.Timeline)
+	for i := range clone.Findings {
+		evidence := slices.Clone(clone.Findings[i].Evidence)
+		for j, e := range evidence {
+			evidence[j].Before, evidence[j].After = slices.Clone(e.Before), slices.Clone(e.After)
+		}
+		clone.Findings[i].Evidence = evidence
+	}
+	return &clone
+}
