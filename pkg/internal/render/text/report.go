@@ -65,7 +65,7 @@ func (p *page) nextSteps(r *report.Report) {
 	if causes := r.Causes(); len(causes) > 0 {
 		p.block("Owner")
 		p.prose(plain, causes[0].Owner)
-		p.block("Known as")
+		p.block("Issue")
 		p.line(p.paint(plain, causes[0].KnownIssue))
 	}
 }

@@ -1,0 +1,40 @@
+package wording_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/whyred/whyred/pkg/internal/render/wording"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+func TestClean(t *testing.T) {
+	for text, want := range map[string]string{
+		"\x1b[1;31mred\x1b[0m":             "red",
+		"a\x1b]0;title\x07b":               "ab",
+		"a\x1b]52;never ends":              "a]52;never ends",
+		"over\rwritten\b\x00\u009b":        "over written",
+		"right\u202eleft\u200b größe \xff": "rightleft größe \ufffd",
+	} {
+		assert.Equal(t, want, wording.Clean(text))
+	}
+}
+
+func TestPeriod(t *testing.T) {
+	start := time.Date(2026, 3, 3, 23, 50, 0, 0, time.FixedZone("east", 3600))
+	assert.Empty(t, wording.Period(time.Time{}, start))
+	assert.Equal(t, "22:50 UTC", wording.Period(start, start.Add(time.Second)))
+	assert.Equal(t, "22:50 to 23:10 UTC", wording.Period(start, start.Add(20*time.Minute)))
+	assert.Equal(t, "2026-03-03 22:50 to 2026-03-04 00:50 UTC", wording.Period(start, start.Add(2*time.Hour)))
+}
+
+func TestOnlyAJobThatPassedIsCalledSo(t *testing.T) {
+	r := &report.Report{Category: report.None, Gaps: []report.Gap{{Path: "log"}}}
+	assert.Equal(t, "no failure in what could be read", wording.Headline(r))
+	assert.True(t, wording.Doubtful(r))
+	r.Job.Result = report.ResultSuccess
+	assert.Equal(t, "passed", wording.Headline(r))
+	assert.False(t, wording.Doubtful(r))
+}
