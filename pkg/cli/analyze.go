@@ -13,6 +13,7 @@ import (
 type analyzeOptions struct {
 	analysis analysisFlags
 	output   reportFlags
+	comment  commentFlags
 }
 
 func newAnalyzeCommand(p *process) *cobra.Command {
@@ -34,6 +35,9 @@ TARGET is a Prow, gcsweb or storage link, a gs:// address, a directory, a
   # The output of another command
   oc get events -A -o json | whyred analyze -
 
+  # The comment for its PR; --comment posts it
+  whyred analyze gs://BUCKET/pr-logs/pull/ORG_REPO/123/JOB/BUILD --dry-run
+
   # For other programs
   whyred analyze gs://BUCKET/logs/JOB/BUILD --output json --junit junit_whyred.xml`,
 		Args: oneArgument("the target: a link to a run, a path, or - for standard input"),
@@ -41,25 +45,36 @@ TARGET is a Prow, gcsweb or storage link, a gs:// address, a directory, a
 	}
 	opts.analysis.register(cmd)
 	opts.output.register(cmd)
+	opts.comment.register(cmd)
 	return cmd
 }
 
 var errInterrupted = errors.New("interrupted; the report covers only what was read until then")
 
 func (o *analyzeOptions) run(ctx context.Context, p *process, target string) error {
-	analyzer, err := p.newAnalyzer(ctx, o.analysis.options(p))
+	client, err := o.comment.github.client(p)
+	if err != nil && (o.comment.wanted() || o.comment.github.tokenPath != "") {
+		return err
+	}
+	s, err := o.comment.openWith(ctx, p, &o.analysis, client)
 	if err != nil {
 		return err
 	}
-	defer analyzer.Close()
+	defer s.Close()
 
-	r, err := o.analyze(ctx, p, analyzer, target)
+	r, err := o.analyze(ctx, p, s.analyzer, target)
 	if err != nil {
 		return err
 	}
+	o.output.quiet = o.comment.dryRun
 	err = o.output.write(p, r)
 	if ctx.Err() != nil {
 		return errors.Join(err, errInterrupted)
+	}
+	if o.comment.wanted() {
+		ctx, cancel := context.WithTimeout(ctx, o.analysis.timeout)
+		defer cancel()
+		return errors.Join(err, o.comment.announce(ctx, p, s, r))
 	}
 	return err
 }

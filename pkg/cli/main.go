@@ -34,7 +34,10 @@ func run(ctx context.Context, p *process, args []string) int {
 	if err != nil && !started {
 		err = commandLineError(cmd, err)
 	}
-	return p.exitStatus(err)
+	if status := p.exitStatus(err); !mustNotFail(cmd, args) {
+		return status
+	}
+	return exitOK
 }
 
 func newRootCommand(p *process) *cobra.Command {
@@ -56,6 +59,8 @@ could not post; 2 wrong usage.`,
 	root.PersistentFlags().BoolVarP(&p.verbose, "verbose", "v", false, "log what is read and why, to standard error")
 	root.AddCommand(
 		newAnalyzeCommand(p),
+		newPRCommand(p),
+		newStepCommand(p),
 		newVersionCommand(p),
 	)
 	return root

@@ -19,6 +19,8 @@ type reportFlags struct {
 	format      string
 	junit, html string
 	explain     bool
+	// quiet leaves standard output to another result.
+	quiet bool
 }
 
 func (f *reportFlags) register(cmd *cobra.Command) {
@@ -39,6 +41,9 @@ func (f *reportFlags) write(p *process, r *report.Report) error {
 }
 
 func (f *reportFlags) print(p *process, r *report.Report) error {
+	if f.quiet {
+		return nil
+	}
 	switch f.format {
 	case formatJSON:
 		return writeJSON(p.stdout, r)

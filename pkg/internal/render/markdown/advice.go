@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -34,7 +35,7 @@ func (c cause) why(s scope) string {
 		}
 		parts = append(parts, reason, witnesses(r.History))
 	}
-	return joined(" ", parts...)
+	return wording.Join(" ", parts...)
 }
 
 var pullOfRun = regexp.MustCompile(`/pr-logs/pull/(?:[^/]+/)?(\d{1,9})/[^/]+/\d+/?$`)
@@ -71,7 +72,7 @@ func (c cause) next(s scope) string {
 			parts = append(parts, "Owner: "+owner+".")
 		}
 	}
-	if text := joined(" ", parts...); text != "" {
+	if text := wording.Join(" ", parts...); text != "" {
 		return "**Next:** " + text
 	}
 	return ""
@@ -99,9 +100,9 @@ func (c cause) retest(s scope) string {
 	case retest == report.RetestLater:
 		return "A retest can help later, once other runs pass."
 	case retest == report.RetestYes:
-		return joined(": comment ", "A retest can help", command) + "."
+		return wording.Join(": comment ", "A retest can help", command) + "."
 	}
-	return joined(": comment ", "One retest shows whether it repeats", command) + "."
+	return wording.Join(": comment ", "One retest shows whether it repeats", command) + "."
 }
 
 func jobHistory(r *report.Report) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -82,19 +83,19 @@ func (c cause) title(level detail, s scope) string {
 	if level.summary == 0 {
 		return s.verdict(c.verdict)
 	}
-	return joined(": ", s.verdict(c.verdict), proseWithin(strings.TrimSuffix(c.lead.Summary, "."), level.summary))
+	return wording.Join(": ", s.verdict(c.verdict), proseWithin(strings.TrimSuffix(c.lead.Summary, "."), level.summary))
 }
 
 func (c cause) section(level detail, s scope) string {
 	blocks := []string{
-		joined(" · ", c.jobs(level), c.where()),
-		joined("\n", c.why(s), c.evidence(level.evidence)),
+		wording.Join(" · ", c.jobs(level), c.where()),
+		wording.Join("\n", c.why(s), c.evidence(level.evidence)),
 		c.otherCauses(level),
 	}
 	if c.withheld {
 		blocks = append(blocks, "Nothing is quoted from a private bucket without `--quote-private`. The job's page has the logs.")
 	}
-	return joined("\n\n", append(blocks, c.next(s))...)
+	return wording.Join("\n\n", append(blocks, c.next(s))...)
 }
 
 func (c cause) jobs(level detail) string {
@@ -176,7 +177,7 @@ func (c cause) evidence(limit int) string {
 	return strings.Join(append(lines, last...), "\n")
 }
 
-func quote(e report.Evidence) string { return "- " + joined(" ", place(e), code(e.Text)) }
+func quote(e report.Evidence) string { return "- " + wording.Join(" ", place(e), code(e.Text)) }
 
 func howOften(f report.Finding) string {
 	if f.Count < 2 {
@@ -199,7 +200,7 @@ func (c cause) otherCauses(level detail) string {
 		for i, f := range r.Causes() {
 			if key := cmp.Or(f.Signature, f.Summary); i > 0 && !seen[key] {
 				seen[key] = true
-				line := "- " + joined(" ", code(string(f.Category))+":", proseWithin(f.Summary, level.summary))
+				line := "- " + wording.Join(" ", code(string(f.Category))+":", proseWithin(f.Summary, level.summary))
 				if len(f.Evidence) > 0 && level.evidence > 0 {
 					line += " " + place(f.Evidence[0])
 				}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -90,7 +91,7 @@ func (p page) fit() string {
 }
 
 func (p page) render(level detail) string {
-	blocks := []string{joined("\n", Marker, "### "+p.heading(level), p.tally())}
+	blocks := []string{wording.Join("\n", Marker, "### "+p.heading(level), p.tally())}
 	switch {
 	case p.causes[0].lead.Category == report.None:
 	case !level.sections:
@@ -108,15 +109,15 @@ func (p page) render(level detail) string {
 		blocks = append(blocks, p.fold())
 	}
 	if p.digest != nil {
-		blocks = append(blocks, "<sub>"+joined(" ", "whyred edits this comment as jobs finish.", p.seeYourself())+"</sub>")
+		blocks = append(blocks, "<sub>"+wording.Join(" ", "whyred edits this comment as jobs finish.", p.seeYourself())+"</sub>")
 	}
-	return joined("\n\n", blocks...) + "\n"
+	return wording.Join("\n\n", blocks...) + "\n"
 }
 
 func (p page) list(level detail) string {
 	var lines []string
 	for i, c := range p.causes {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, joined(" · ", code(string(c.lead.Category)), c.title(level, p.scope), c.jobs(level))))
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, wording.Join(" · ", code(string(c.lead.Category)), c.title(level, p.scope), c.jobs(level))))
 	}
 	return strings.Join(lines, "\n")
 }

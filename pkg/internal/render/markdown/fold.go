@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -32,9 +33,9 @@ func (p page) fold() string {
 			overridden = append(overridden, jobName(report.Job{Context: context}))
 		}
 		blocks = append(blocks, labelled("Could not be read", unreadable(d)),
-			joined(" ", labelled("Still running", running), labelled("Overridden", overridden)))
+			wording.Join(" ", labelled("Still running", running), labelled("Overridden", overridden)))
 	}
-	content := joined("\n\n", blocks...)
+	content := wording.Join("\n\n", blocks...)
 	if content == "" {
 		return ""
 	}
@@ -49,13 +50,13 @@ func (c cause) leftovers() (consequences, setAside, notRead string) {
 			case report.Consequence:
 				follow = append(follow, subject)
 			case report.Recovered:
-				aside = append(aside, joined(" ", subject, "recovered"))
+				aside = append(aside, wording.Join(" ", subject, "recovered"))
 			case report.Noise:
 				aside = append(aside, subject)
 			}
 		}
 		for _, gap := range r.Gaps {
-			gaps = append(gaps, joined(": ", code(path.Base(gap.Path)), code(gap.Reason)))
+			gaps = append(gaps, wording.Join(": ", code(path.Base(gap.Path)), code(gap.Reason)))
 		}
 	}
 	return some(distinct(follow), maxInCell), some(distinct(aside), maxInCell), some(distinct(gaps), maxInCell)
@@ -65,7 +66,7 @@ func (c cause) leftovers() (consequences, setAside, notRead string) {
 func unreadable(d *report.Digest) []string {
 	var runs []string
 	for _, gap := range d.Unreadable {
-		runs = append(runs, joined(": ", link(code(path.Base(path.Dir(gap.Path))), gap.Path), code(gap.Reason)))
+		runs = append(runs, wording.Join(": ", link(code(path.Base(path.Dir(gap.Path))), gap.Path), code(gap.Reason)))
 	}
 	return runs
 }

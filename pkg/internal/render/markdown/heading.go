@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -59,11 +60,11 @@ func (p page) heading(level detail) string {
 		}
 		return icon + first.title(level, p.scope)
 	}
-	failed := icon + counted(p.digest.Failed, "job") + " failed" + afterMerge(p.digest)
+	failed := icon + wording.Count(p.digest.Failed, "job") + " failed" + afterMerge(p.digest)
 	if len(p.causes) == 1 {
-		return joined(". ", failed, first.title(level, p.scope))
+		return wording.Join(". ", failed, first.title(level, p.scope))
 	}
-	return joined(" ", fmt.Sprintf("%s, for %d causes.", failed, len(p.causes)), p.blame())
+	return wording.Join(" ", fmt.Sprintf("%s, for %d causes.", failed, len(p.causes)), p.blame())
 }
 
 func (p page) blame() string {
@@ -112,21 +113,7 @@ func (p page) tally() string {
 	if !d.Newest.IsZero() {
 		newest = d.Newest.UTC().Format("newest result 15:04 UTC, 2 January")
 	}
-	return joined(" · ", "Commit "+shortCommit(d.Pull.Commit), failed, strings.Join(otherCounts(d), " · "), newest)
-}
-
-func otherCounts(d *report.Digest) []string {
-	var counts []string
-	add := func(n int, state string) {
-		if n > 0 {
-			counts = append(counts, fmt.Sprint(n, " ", state))
-		}
-	}
-	add(d.Passed, "passed")
-	add(d.Running, "running")
-	add(len(d.Pull.Overridden), "overridden")
-	add(d.Unread, "could not be read")
-	return counts
+	return wording.Join(" · ", "Commit "+shortCommit(d.Pull.Commit), failed, strings.Join(wording.NotFailed(d), " · "), newest)
 }
 
 func afterMerge(d *report.Digest) string {
@@ -140,7 +127,7 @@ func afterMerge(d *report.Digest) string {
 // every job is known to have passed.
 func nothingRed(d *report.Digest) string {
 	on := "on " + shortCommit(d.Pull.Commit) + afterMerge(d)
-	counts := strings.Join(otherCounts(d), ", ")
+	counts := strings.Join(wording.NotFailed(d), ", ")
 	switch {
 	case d.Unread > 0:
 		return fmt.Sprintf("⚠️ Not every result %s is known: %s (%s).", on, counts, some(unreadable(d), 2))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -26,7 +27,7 @@ func withoutExcerpts(r *report.Report) *report.Report {
 	if h := r.History; h != nil {
 		public.History = &report.History{Verdict: h.Verdict, Reason: h.Reason, Examples: h.Examples, URL: h.URL}
 		if strings.Contains(h.Reason, "`") {
-			public.History.Reason = fmt.Sprintf("The same failure is in %d of %s.", h.SameSignature, counted(h.Comparable, "comparable run"))
+			public.History.Reason = fmt.Sprintf("The same failure is in %d of %s.", h.SameSignature, wording.Count(h.Comparable, "comparable run"))
 		}
 	}
 	return public

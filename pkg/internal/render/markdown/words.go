@@ -4,24 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/report"
 )
-
-// counted returns "1 job" or "2 jobs".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
-// joined leaves out the parts that are empty.
-func joined(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
-}
 
 // some lists the first few items and counts the rest.
 func some(items []string, limit int) string {

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whyred/whyred/pkg/internal/github"
+	"github.com/whyred/whyred/pkg/internal/publish"
+	"github.com/whyred/whyred/pkg/internal/render/markdown"
+	"github.com/whyred/whyred/pkg/report"
+	"github.com/whyred/whyred/pkg/triage"
+)
+
+// commentFlags are those of every command that can keep a PR's comment.
+type commentFlags struct {
+	github                     githubFlags
+	post, dryRun, quotePrivate bool
+}
+
+func (f *commentFlags) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.post, "comment", false, "create or update whyred's comment on the pull request")
+	f.registerWithoutComment(cmd)
+}
+
+func (f *commentFlags) registerWithoutComment(cmd *cobra.Command) {
+	f.github.register(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&f.dryRun, "dry-run", false, "print the comment instead of the report, and post nothing")
+	flags.BoolVar(&f.quotePrivate, "quote-private", false, "let the comment quote runs that were read with --gcs-credentials")
+}
+
+// wanted is true when a comment is to be posted or printed.
+func (f *commentFlags) wanted() bool { return f.post || f.dryRun }
+
+// session is what a command needs to analyse runs and to publish what it finds.
+type session struct {
+	analyzer  *triage.Analyzer
+	publisher *publish.Publisher
+}
+
+// open reports mistakes in the flags' files before any work starts.
+func (f *commentFlags) open(ctx context.Context, p *process, analysis *analysisFlags) (*session, error) {
+	client, err := f.github.client(p)
+	if err != nil {
+		return nil, err
+	}
+	return f.openWith(ctx, p, analysis, client)
+}
+
+// openWith accepts a nil client for a session that will not publish.
+func (f *commentFlags) openWith(ctx context.Context, p *process, analysis *analysisFlags, client *github.Client) (*session, error) {
+	bucket, err := analysis.bucket(ctx)
+	if err != nil {
+		return nil, err
+	}
+	opts := analysis.options(p)
+	analyzer, err := p.newAnalyzer(ctx, opts)
+	if err != nil {
+		return nil, errors.Join(err, bucket.Close())
+	}
+	s := &session{analyzer: analyzer}
+	s.publisher = &publish.Publisher{
+		GitHub: client, Bucket: bucket, Analyze: s.analyzeInTime,
+		Markdown: markdown.Options{QuotePrivate: f.quotePrivate}, DryRun: f.dryRun,
+	}
+	return s, nil
+}
+
+func (s *session) Close() error { return errors.Join(s.analyzer.Close(), s.publisher.Bucket.Close()) }
+
+// analyzeInTime leaves a third of ctx's time for what comes after, so that a slow
+// run costs a gap in the comment and not the comment.
+func (s *session) analyzeInTime(ctx context.Context, link string) (*report.Report, error) {
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*2/3)
+		defer cancel()
+	}
+	return s.analyzer.Analyze(ctx, link)
+}
+
+// announce keeps the comment of the PR that the runs belong to, or prints it.
+func (f *commentFlags) announce(ctx context.Context, p *process, s *session, runs ...*report.Report) error {
+	// A dry run needs no GitHub to show how the run itself would look.
+	outcome := publish.Outcome{Action: publish.Skipped, Reason: "this is a dry run, and with no GITHUB_TOKEN it shows this run alone"}
+	var err error
+	if !f.dryRun || f.github.configured(p) {
+		stop := p.spin("Reading the pull request's other jobs")
+		outcome, err = s.publisher.Announce(ctx, runs...)
+		stop()
+	}
+	if f.dryRun && outcome.Body == "" {
+		err = errors.Join(err, markdown.Report(p.stdout, runs[0], s.publisher.Markdown))
+	}
+	if err != nil {
+		return err
+	}
+	return f.tell(p, outcome)
+}
+
+func (f *commentFlags) tell(p *process, outcome publish.Outcome) (err error) {
+	if f.dryRun {
+		_, err = io.WriteString(p.stdout, outcome.Body)
+	}
+	p.notef("%s", outcome)
+	return err
+}
