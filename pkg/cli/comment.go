@@ -58,6 +58,9 @@ func (f *commentFlags) openWith(ctx context.Context, p *process, analysis *analy
 		return nil, err
 	}
 	opts := analysis.options(p)
+	if client != nil && f.github.configured(p) {
+		opts.ChangedFiles = changedFiles(client)
+	}
 	analyzer, err := p.newAnalyzer(ctx, opts)
 	if err != nil {
 		return nil, errors.Join(err, bucket.Close())

@@ -1,14 +1,16 @@
 package cli
 
 import (
-	"fmt"
+	"context"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/github"
+	"github.com/whyred/whyred/pkg/report"
 )
 
 // githubFlags say whom whyred is on GitHub. No flag takes the token itself, which
@@ -53,5 +55,15 @@ func checkHost(p *process, host string) error {
 	if host == "github.com" || host == "www.github.com" || p.getenv("GITHUB_API_URL") != "" {
 		return nil
 	}
-	return usageError{fmt.Errorf("%s is not github.com; for GitHub Enterprise, set GITHUB_API_URL=https://%[1]s/api/v3", host)}
+	return usagef("%s is not github.com; for GitHub Enterprise, set GITHUB_API_URL=https://%[1]s/api/v3", host)
+}
+
+// changedFiles is triage's hook. History does without it when it fails, so it
+// must not sit out a rate limit.
+func changedFiles(client *github.Client) func(context.Context, report.Job) ([]string, error) {
+	return func(ctx context.Context, job report.Job) ([]string, error) {
+		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+		defer cancel()
+		return client.ChangedFiles(ctx, github.PullRef{Repo: github.Repo{Org: job.Org, Name: job.Repo}, Number: job.Pull})
+	}
 }
