@@ -66,9 +66,9 @@ func tone(r *report.Report) string {
 func (v *reportView) addHistory(h *report.History) {
 	v.HistoryFacts = wording.Join(" ", wording.Counts(h), wording.Seen(h))
 	for i, example := range h.Examples {
-		v.HistoryLinks = append(v.HistoryLinks, newLink(fmt.Sprint("example ", i+1), example))
+		v.HistoryLinks = append(v.HistoryLinks, newLink(fmt.Sprint("same failure ", i+1), example))
 	}
-	if h.URL != "" && v.HistoryFacts != "" {
+	if h.URL != "" {
 		v.HistoryLinks = append(v.HistoryLinks, newLink("all runs", h.URL))
 	}
 	if h.LastGreen != nil && h.FirstRed != nil {

@@ -28,7 +28,7 @@ type section struct {
 type row struct {
 	Name string
 	Bars []bar
-	// Note words the row's last state, so that colour is not the only sign of it.
+	// Note words the row's last states, so that colour is not the only sign of them.
 	Note string
 }
 
@@ -82,6 +82,9 @@ func (c *chart) rows(spans []report.Span, kind string) []row {
 			i, rows = len(rows), append(rows, row{Name: span.Name})
 		}
 		rows[i].Note = note(span)
+		if earlier := rows[i].Bars; len(earlier) > 0 {
+			rows[i].Note = earlier[len(earlier)-1].State + ", then " + rows[i].Note
+		}
 		if b, ok := c.bar(span); ok {
 			rows[i].Bars = append(rows[i].Bars, b)
 		}
@@ -120,7 +123,7 @@ func note(span report.Span) string {
 	case span.Kind == "step":
 		return wording.Join(" after ", span.State, took)
 	case span.End.IsZero():
-		return "still " + span.State
+		return span.State + " to the end"
 	}
-	return wording.Join(" for ", "was "+span.State, took)
+	return wording.Join(" for ", span.State, took)
 }
