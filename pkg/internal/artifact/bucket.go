@@ -63,7 +63,7 @@ type download struct {
 func (d download) Read(p []byte) (int, error) {
 	n, err := d.ReadCloser.Read(p)
 	switch {
-	case err == nil, err == io.EOF: //nolint:errorlint // a wrapped EOF is a dropped connection, not the file's end
+	case err == nil, err == io.EOF: // a wrapped EOF is a dropped connection, not the file's end
 		return n, err
 	case errors.Is(err, io.EOF):
 		return n, errKeptBreaking

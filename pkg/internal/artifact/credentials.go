@@ -10,7 +10,7 @@ import (
 	"cloud.google.com/go/storage"
 )
 
-// DefaultCredentials, as GCSOptions.Credentials, asks for Google's Application Default Credentials.
+// DefaultCredentials is the GCSOptions.Credentials that asks for Google's Application Default Credentials.
 const DefaultCredentials = "default"
 
 func loadCredentials(name string) (*auth.Credentials, error) {

@@ -74,7 +74,7 @@ func TestDecodeStopsAGzipBomb(t *testing.T) {
 	content, err := artifact.Decode(strings.NewReader(bomb))
 	require.NoError(t, err)
 	size, err := io.Copy(io.Discard, content)
-	assert.EqualValues(t, int64(artifact.MaxFileBytes), size)
+	assert.Equal(t, int64(artifact.MaxFileBytes), size)
 	assert.EqualError(t, err, "over the limit of 2 GiB in a decompressed file")
 }
 

@@ -24,7 +24,7 @@ var (
 // with attribute values in double quotes; page.html has its building blocks.
 func writePage(w io.Writer, body string, data any) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"pageStyle": func() template.CSS { return template.CSS(pageStyle) }, //nolint:gosec // our own file
+		"pageStyle": func() template.CSS { return template.CSS(pageStyle) },
 		"fragments": wording.Fragments,
 		"link":      newLink,
 		"count":     wording.Count,

@@ -1,0 +1,55 @@
+GO            ?= go
+GOLANGCI_LINT ?= golangci-lint
+VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+PLATFORMS     ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+FUZZTIME      ?= 30s
+
+# The tag leaves gRPC out of the storage client. Everything also builds without it.
+TAGS    := -tags=disable_grpc_modules
+LDFLAGS := -ldflags='-s -w -X github.com/whyred/whyred/pkg/cli.release=$(VERSION)'
+
+.PHONY: build test lint vet demo dist bench bench-go fuzz clean
+
+build:
+	$(GO) build $(TAGS) $(LDFLAGS) -o whyred ./cmd/whyred
+
+test:
+	$(GO) test $(TAGS) ./...
+
+lint:
+	$(GOLANGCI_LINT) run ./...
+
+vet:
+	$(GO) vet $(TAGS) ./...
+
+demo: build
+	./whyred analyze fixtures/demo --junit out/junit_whyred.xml --html out/whyred-summary.html
+	@./whyred analyze fixtures/demo --output markdown > out/comment.md
+	@echo
+	@echo "Wrote the comment to out/comment.md, the XML to out/junit_whyred.xml"
+	@echo "and the page to out/whyred-summary.html."
+
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GO) build -trimpath $(TAGS) $(LDFLAGS) -o dist/whyred-$$os-$$arch ./cmd/whyred; \
+	done
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) whyred-* > SHA256SUMS
+
+# Benchmarks of the whole program are further prerequisites of this target.
+bench: bench-go
+
+# One package at a time, so that they do not time each other.
+bench-go:
+	$(GO) test $(TAGS) -p 1 -run '^$$' -bench . -benchmem ./...
+
+# "go test -fuzz" takes one target at a time.
+fuzz:
+	@set -e; grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' pkg | while IFS=': ' read -r file _ target; do \
+		echo "$$target in $${file%/*}"; \
+		$(GO) test $(TAGS) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "./$${file%/*}"; \
+	done
+
+clean:
+	rm -rf whyred dist out
