@@ -3,8 +3,11 @@ package cli
 import (
 	"context"
 	"errors"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -62,6 +65,12 @@ func mustNotFail(cmd *cobra.Command, args []string) bool {
 }
 
 func (o *stepOptions) run(ctx context.Context, p *process) error {
+	// Prow aborts with SIGINT and SIGTERM at once, and the second must not end the
+	// process before the files are written.
+	further := make(chan os.Signal, 1)
+	signal.Notify(further, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(further)
+
 	spec, err := prow.ParseJobSpec(p.getenv("JOB_SPEC"))
 	if err != nil {
 		return usageError{err}

@@ -1,0 +1,169 @@
+package cli
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gopkg.in/yaml.v3"
+)
+
+const stepRegistry = "../../ci/step-registry"
+
+// decodeManifest refuses a field that the struct lacks, so a misspelt one fails.
+func decodeManifest(t *testing.T, file string, into any) {
+	t.Helper()
+	content, err := os.ReadFile(file)
+	require.NoError(t, err)
+	decoder := yaml.NewDecoder(bytes.NewReader(content))
+	decoder.KnownFields(true)
+	require.NoError(t, decoder.Decode(into))
+}
+
+type podResources struct{ Requests struct{ CPU, Memory string } }
+
+type stepRef struct {
+	As, Commands, Documentation string
+	FromImage                   struct{ Namespace, Name, Tag string } `yaml:"from_image"`
+	Resources                   podResources
+	BestEffort                  bool `yaml:"best_effort"`
+	NoKubeconfig                bool `yaml:"no_kubeconfig"`
+	Timeout                     time.Duration
+	GracePeriod                 time.Duration `yaml:"grace_period"`
+	Credentials                 []struct {
+		Namespace, Name string
+		MountPath       string `yaml:"mount_path"`
+	}
+	Env []struct{ Name, Default, Documentation string }
+}
+
+func readStepRef(t *testing.T) (ref stepRef, script string) {
+	var file struct{ Ref stepRef }
+	decodeManifest(t, stepRegistry+"/whyred/report/whyred-report-ref.yaml", &file)
+	content, err := os.ReadFile(filepath.Join(stepRegistry, "whyred/report", file.Ref.Commands))
+	require.NoError(t, err)
+	return file.Ref, string(content)
+}
+
+func TestStepRefFollowsTheRegistrysRules(t *testing.T) {
+	ref, script := readStepRef(t)
+	assert.Equal(t, "whyred-report", ref.As, "the name is the directory's path")
+	assert.Equal(t, ref.As+"-commands.sh", ref.Commands)
+	assert.NotEmpty(t, ref.Resources.Requests.Memory)
+	assert.True(t, ref.BestEffort)
+	assert.Greater(t, ref.GracePeriod, lastLook)
+
+	ownLimit, err := time.ParseDuration(regexp.MustCompile(`--timeout (\S+)`).FindStringSubmatch(script)[1])
+	require.NoError(t, err)
+	assert.Greater(t, ref.Timeout, ownLimit)
+
+	defaults := map[string]string{}
+	for _, variable := range ref.Env {
+		defaults[variable.Name] = variable.Default
+	}
+	for _, name := range regexp.MustCompile(`WHYRED_\w+`).FindAllString(script, -1) {
+		assert.Contains(t, defaults, name, "only declared variables reach a step")
+	}
+	assert.Equal(t, ref.Credentials[0].MountPath, filepath.Dir(defaults["WHYRED_TOKEN_PATH"]))
+}
+
+func TestWorkflowKeepsTheTeardown(t *testing.T) {
+	type step struct{ Chain, Ref string }
+	var file struct {
+		Workflow struct {
+			As, Documentation string
+			Steps             struct {
+				BestEffort      bool `yaml:"allow_best_effort_post_steps"`
+				Pre, Test, Post []step
+			}
+		}
+	}
+	decodeManifest(t, stepRegistry+"/whyred/e2e-aws/whyred-e2e-aws-workflow.yaml", &file)
+	ref, _ := readStepRef(t)
+	assert.Equal(t, "whyred-e2e-aws", file.Workflow.As)
+	assert.True(t, file.Workflow.Steps.BestEffort)
+	assert.Equal(t, []step{{Chain: "ipi-aws-post"}, {Ref: ref.As}}, file.Workflow.Steps.Post)
+}
+
+func TestPostsubmitOutlastsItsWait(t *testing.T) {
+	var file struct {
+		Postsubmits map[string][]struct {
+			Name       string
+			Branches   []string
+			AlwaysRun  bool `yaml:"always_run"`
+			SkipReport bool `yaml:"skip_report"`
+			Decorate   bool
+			Decoration struct {
+				SkipCloning bool `yaml:"skip_cloning"`
+				Timeout     time.Duration
+				GracePeriod time.Duration `yaml:"grace_period"`
+			} `yaml:"decoration_config"`
+			Spec struct {
+				Containers []struct {
+					Image         string
+					Command, Args []string
+					Resources     podResources
+					VolumeMounts  []struct {
+						Name      string
+						MountPath string `yaml:"mountPath"`
+						ReadOnly  bool   `yaml:"readOnly"`
+					} `yaml:"volumeMounts"`
+				}
+				Volumes []struct {
+					Name   string
+					Secret map[string]string
+				}
+			}
+		}
+	}
+	decodeManifest(t, "../../ci/postsubmit.yaml", &file)
+	job := file.Postsubmits["ORG/REPO"][0]
+	container := job.Spec.Containers[0]
+	assert.True(t, job.Decorate, "only a decorated job has a bucket in its JOB_SPEC")
+	assert.True(t, strings.HasSuffix(job.Name, "-whyred"))
+	assert.Equal(t, job.Spec.Volumes[0].Name, container.VolumeMounts[0].Name)
+
+	cmd, args, err := newRootCommand(&process{}).Find(container.Args)
+	require.NoError(t, err)
+	require.NoError(t, cmd.ParseFlags(args))
+	value := func(name string) string { return cmd.Flag(name).Value.String() }
+	wait, err := time.ParseDuration(value("wait"))
+	require.NoError(t, err)
+	timeout, err := time.ParseDuration(value("timeout"))
+	require.NoError(t, err)
+	assert.Greater(t, job.Decoration.Timeout, wait+timeout)
+	assert.Equal(t, container.VolumeMounts[0].MountPath, filepath.Dir(value("github-token-path")))
+}
+
+func TestContainerfile(t *testing.T) {
+	content, err := os.ReadFile("../../ci/Containerfile")
+	require.NoError(t, err)
+	finalStage := map[string]string{}
+	for line := range strings.Lines(strings.ReplaceAll(string(content), "\\\n", "")) {
+		switch instruction, rest, _ := strings.Cut(strings.TrimSpace(line), " "); instruction {
+		case "", "#":
+		case "FROM":
+			clear(finalStage)
+		case "COPY":
+			for sources := strings.Fields(rest); len(sources) > 1 && !strings.HasPrefix(sources[0], "--from"); sources = sources[1:] {
+				_, err := os.Stat(filepath.Join("../..", sources[0]))
+				require.NoError(t, err)
+			}
+		default:
+			require.Contains(t, []string{"RUN", "WORKDIR", "USER", "ENTRYPOINT"}, instruction)
+			finalStage[instruction] += rest
+		}
+	}
+	assert.Regexp(t, `^[1-9]\d*:`, finalStage["USER"], "Kubernetes can only verify a numeric user")
+	assert.Contains(t, finalStage["RUN"], "bash ca-certificates")
+
+	module, err := os.ReadFile("../../go.mod")
+	require.NoError(t, err)
+	assert.Contains(t, string(content), "FROM golang:"+string(regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindSubmatch(module)[1]))
+}
