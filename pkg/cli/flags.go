@@ -21,6 +21,8 @@ type analysisFlags struct {
 	history     int
 	credentials string
 	timeout     time.Duration
+	// brief is set by a command that has no use for the findings of a green run.
+	brief bool
 }
 
 func (f *analysisFlags) register(cmd *cobra.Command) {
@@ -34,7 +36,7 @@ func (f *analysisFlags) register(cmd *cobra.Command) {
 
 // options are the library's counterpart of the flags, for a command to adjust.
 func (f *analysisFlags) options(p *process) triage.Options {
-	return triage.Options{Rules: f.rules, History: f.history, Credentials: f.credentials, Stdin: p.stdin, Log: p.logger()}
+	return triage.Options{Rules: f.rules, History: f.history, Credentials: f.credentials, Brief: f.brief, Stdin: p.stdin, Log: p.logger()}
 }
 
 // bucket returns a client for a command that looks for runs itself.

@@ -61,6 +61,7 @@ could not post; 2 wrong usage.`,
 		newAnalyzeCommand(p),
 		newPRCommand(p),
 		newStepCommand(p),
+		newSweepCommand(p),
 		newVersionCommand(p),
 	)
 	return root

@@ -31,6 +31,14 @@ func newCache[V any](size int) *cache[V] {
 	return &cache[V]{values: values, loading: map[string]chan struct{}{}}
 }
 
+// newReportCache keeps few reports without history, when a run is seldom wanted twice.
+func newReportCache(opts Options) *cache[*report.Report] {
+	if opts.History <= 0 {
+		return newCache[*report.Report](cachedReports / 16)
+	}
+	return newCache[*report.Report](cachedReports)
+}
+
 // get keeps what load returns if it is final. Callers that waited for anything
 // else load it themselves, so that one's deadline never fails another.
 func (c *cache[V]) get(ctx context.Context, run prow.Location, load func() (value V, final bool, err error)) (V, error) {

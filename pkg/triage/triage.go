@@ -38,7 +38,7 @@ type Options struct {
 }
 
 // Analyzer diagnoses runs. It is safe for concurrent use, and remembers the
-// last few hundred finished runs so as not to read them again.
+// finished runs that it read last, so as not to read them again.
 type Analyzer struct {
 	opts     Options
 	gcs      *artifact.GCS
@@ -53,7 +53,7 @@ func New(ctx context.Context, opts Options) (*Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Analyzer{opts: opts, gcs: gcs, reports: newCache[*report.Report](cachedReports), metadata: newCache[prow.Metadata](cachedMetadata)}, nil
+	return &Analyzer{opts: opts, gcs: gcs, reports: newReportCache(opts), metadata: newCache[prow.Metadata](cachedMetadata)}, nil
 }
 
 // Close releases the Analyzer's connections.

@@ -1,0 +1,189 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/github"
+	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/sweep"
+)
+
+type sweepOptions struct {
+	analysis        analysisFlags
+	comment         commentFlags
+	format, html    string
+	limit, parallel positive
+	since           moment
+	shard           shardValue
+	merge           bool
+}
+
+func newSweepCommand(p *process) *cobra.Command {
+	opts := sweepOptions{limit: 100, parallel: 8, analysis: analysisFlags{brief: true}}
+	cmd := &cobra.Command{
+		Use:   "sweep JOB...",
+		Short: "Rank the causes of many runs",
+		Long: `Diagnose the newest runs of one or more jobs, and rank the causes by the runs
+they cost.
+
+JOB is gs://BUCKET/logs/NAME, gs://BUCKET/pr-logs/directory/NAME for a presubmit,
+or the link to Prow's job history. With --merge the arguments are files that
+--output ndjson wrote, or - for standard input.
+
+--timeout is for each run, and for each comment. Runs are compared with their
+history only for --comment.`,
+		Example: `  # What has cost this job the most runs this week?
+  whyred sweep gs://BUCKET/logs/JOB --since 7d --limit 1000 --html sweep.html
+
+  # Keep the comment of every open PR that these jobs ran on
+  whyred sweep gs://BUCKET/pr-logs/directory/{JOB1,JOB2} --since 12h --comment
+
+  # On two machines
+  whyred sweep gs://BUCKET/logs/JOB --shard 0/2 --output ndjson > 0.ndjson
+  whyred sweep gs://BUCKET/logs/JOB --shard 1/2 --output ndjson > 1.ndjson
+  whyred sweep --merge 0.ndjson 1.ndjson`,
+		Args: opts.checkCommandLine,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if opts.merge {
+				return opts.mergeFiles(cmd.Context(), p, args)
+			}
+			return opts.sweepJobs(cmd.Context(), p, args)
+		},
+	}
+	opts.analysis.register(cmd)
+	opts.comment.register(cmd)
+	registerFormat(cmd, &opts.format, formatText, formatJSON, formatMarkdown, formatNDJSON)
+	flags := cmd.Flags()
+	flags.StringVar(&opts.html, "html", "", "also write a page with a chart to `FILE`")
+	flags.Var(&opts.limit, "limit", "take the newest `N` runs of each job")
+	flags.Var(&opts.since, "since", "leave out runs that started before `WHEN`: 12h, 7d, 2026-03-01 or an RFC 3339 time")
+	flags.Var(&opts.shard, "shard", "take only share `I/N` of the runs, counting from 0")
+	flags.Var(&opts.parallel, "parallel", "analyse `N` runs at once")
+	flags.BoolVar(&opts.merge, "merge", false, "rank the reports in files, and read no bucket")
+	return cmd
+}
+
+func (o *sweepOptions) checkCommandLine(cmd *cobra.Command, args []string) error {
+	switch {
+	case len(args) == 0 && o.merge:
+		return errors.New("missing the files to merge")
+	case len(args) == 0:
+		return errors.New("missing the jobs, such as gs://BUCKET/logs/JOB")
+	case o.merge:
+		for _, name := range []string{"comment", "dry-run", "shard", "limit", "rules"} {
+			if cmd.Flags().Changed(name) {
+				return fmt.Errorf("--merge only ranks reports that are already made, so it takes no --%s", name)
+			}
+		}
+	case o.comment.dryRun && o.format != formatText:
+		return errors.New("--dry-run prints the comments, so it takes no --output")
+	}
+	return nil
+}
+
+func parseJobs(links []string) ([]prow.JobLocation, error) {
+	jobs := make([]prow.JobLocation, len(links))
+	for i, link := range links {
+		var err error
+		if jobs[i], err = prow.ParseJob(link); err == nil {
+			continue
+		}
+		if _, statErr := os.Stat(link); statErr == nil {
+			return nil, usagef("%s is not in a bucket; to rank a file of reports pass --merge, and to diagnose a download use `whyred analyze`", link)
+		}
+		return nil, usageError{err}
+	}
+	return jobs, nil
+}
+
+var errSweepInterrupted = errors.New("interrupted; the output covers only the runs that were done by then")
+
+func (o *sweepOptions) sweepJobs(ctx context.Context, p *process, links []string) error {
+	jobs, err := parseJobs(links)
+	if err != nil {
+		return err
+	}
+	var client *github.Client
+	if o.comment.wanted() {
+		if client, err = o.comment.github.client(p); err != nil {
+			return err
+		}
+	} else {
+		o.analysis.history = 0
+	}
+	s, err := o.comment.openWith(ctx, p, &o.analysis, client)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	plan := sweep.Sweep{
+		Bucket: s.publisher.Bucket, Analyze: s.analyzer.WithoutHistory().Analyze,
+		Limit: int(o.limit), Since: time.Time(o.since), Shard: o.shard.Shard, ByPull: o.comment.wanted(),
+		Workers: int(o.parallel), Timeout: o.analysis.timeout,
+	}
+
+	stop := p.spin("Listing runs")
+	runs, listErr := plan.List(ctx, jobs)
+	stop()
+	if listErr != nil && len(runs) == 0 {
+		return listErr
+	}
+	out := o.newOutput(p)
+	if err := out.addAll(ctx, plan, runs); err != nil {
+		return err
+	}
+	err = errors.Join(listErr, out.finish())
+	switch {
+	case ctx.Err() != nil:
+		return errors.Join(err, errSweepInterrupted)
+	case o.comment.wanted():
+		return errors.Join(err, o.refreshComments(ctx, p, s.publisher, out.pulls))
+	}
+	return err
+}
+
+func (o *sweepOptions) mergeFiles(ctx context.Context, p *process, names []string) error {
+	out := o.newOutput(p)
+	merger := sweep.NewMerger(time.Time(o.since), out.add)
+	merged := make(chan error, 1)
+	go func() { // standard input may block, which must not outlast Ctrl-C
+		for _, name := range names {
+			if err := mergeFile(p, merger, name); err != nil {
+				merged <- err
+				return
+			}
+		}
+		merged <- merger.Flush()
+	}()
+	select {
+	case <-ctx.Done():
+		return errors.New("interrupted")
+	case err := <-merged:
+		if err != nil {
+			return err
+		}
+		return out.finish()
+	}
+}
+
+func mergeFile(p *process, merger *sweep.Merger, name string) error {
+	if name == "-" {
+		return merger.Read("standard input", p.stdin)
+	}
+	if prow.IsLink(name) {
+		return usagef("--merge reads files, not %s; download it, or leave out --merge to sweep a job", name)
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %s", name, artifact.Reason(err))
+	}
+	defer file.Close()
+	return merger.Read(name, file)
+}

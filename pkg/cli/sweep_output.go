@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/digest"
+	"github.com/whyred/whyred/pkg/internal/github"
+	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/render/html"
+	"github.com/whyred/whyred/pkg/internal/render/markdown"
+	"github.com/whyred/whyred/pkg/internal/render/text"
+	"github.com/whyred/whyred/pkg/internal/sweep"
+	"github.com/whyred/whyred/pkg/report"
+	"github.com/whyred/whyred/pkg/triage"
+)
+
+const formatNDJSON = "ndjson"
+
+// sweepOutput takes a sweep's reports one at a time, and keeps only their digest.
+type sweepOutput struct {
+	*sweepOptions
+	p       *process
+	builder *digest.Builder
+	// pulls are the PRs to comment on.
+	pulls map[github.PullRef]bool
+}
+
+func (o *sweepOptions) newOutput(p *process) *sweepOutput {
+	return &sweepOutput{sweepOptions: o, p: p, builder: digest.ForSweep(), pulls: map[github.PullRef]bool{}}
+}
+
+func (o *sweepOutput) addAll(ctx context.Context, plan sweep.Sweep, runs []prow.Location) error {
+	streaming := o.format == formatNDJSON
+	bar := o.p.newBar("Reading runs", len(runs), streaming)
+	defer bar.close()
+	for result := range plan.Run(ctx, runs) {
+		bar.step()
+		if result.Err != nil {
+			reason := artifact.Reason(result.Err)
+			if errors.Is(result.Err, triage.ErrNotFound) {
+				reason = "the bucket does not hold the run"
+			}
+			o.builder.AddUnreadable(result.Run.String(), reason)
+			if streaming || o.comment.dryRun { // every other output lists them
+				bar.notef("cannot read %s: %s", result.Run, reason)
+			}
+		} else if result.Report != nil {
+			if err := o.add(result.Report); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (o *sweepOutput) add(r *report.Report) error {
+	o.builder.Add(r)
+	if job := r.Job; o.comment.wanted() && job.Pull > 0 && job.Org != "" && job.Repo != "" {
+		o.pulls[github.PullRef{Repo: github.Repo{Org: job.Org, Name: job.Repo}, Number: job.Pull}] = true
+	}
+	if o.format == formatNDJSON {
+		return json.NewEncoder(o.p.stdout).Encode(r)
+	}
+	return nil
+}
+
+// finish writes the page first: standard output may be a closed pipe.
+func (o *sweepOutput) finish() error {
+	d := o.builder.Digest()
+	err := errors.Join(writeFile(o.html, func(w io.Writer) error { return html.Sweep(w, d) }), o.print(d))
+	if d.Unread > 0 && d.Unread == d.Runs {
+		return errors.Join(err, fmt.Errorf("cannot read any run: %s", d.Unreadable[0].Reason))
+	}
+	return err
+}
+
+func (o *sweepOutput) print(d *report.Digest) error {
+	switch {
+	case o.comment.dryRun, o.format == formatNDJSON:
+		return nil
+	case o.format == formatJSON:
+		return writeJSON(o.p.stdout, d)
+	case o.format == formatMarkdown:
+		return markdown.Sweep(o.p.stdout, d)
+	}
+	return text.Sweep(o.p.stdout, d, o.p.textOptions())
+}
+
+// progressBar shows on a terminal how much is done, and keeps notes above itself.
+type progressBar struct {
+	process
+	progress *mpb.Progress
+	bar      *mpb.Bar
+}
+
+// newBar draws nothing if results are printed meanwhile on the same screen.
+func (p *process) newBar(doing string, total int, printing bool) *progressBar {
+	b := &progressBar{process: *p}
+	if !p.showsProgress() || total == 0 || printing && p.isTerminal(p.stdout) {
+		return b
+	}
+	b.progress = mpb.New(mpb.WithOutput(p.stderr), mpb.WithWidth(40))
+	// With a total, mpb would finish by itself at the last step and drop later notes.
+	b.bar = b.progress.AddBar(0,
+		mpb.PrependDecorators(decor.Name(doing)),
+		mpb.AppendDecorators(decor.CountersNoUnit("%d/%d, "), decor.Elapsed(decor.ET_STYLE_GO)))
+	b.bar.SetTotal(int64(total), false)
+	b.stderr = b.progress
+	return b
+}
+
+func (b *progressBar) step() {
+	if b.bar != nil {
+		b.bar.Increment()
+	}
+}
+
+func (b *progressBar) close() {
+	if b.bar != nil {
+		b.bar.Abort(true)
+		b.progress.Wait()
+	}
+}

@@ -1,0 +1,45 @@
+package html
+
+import (
+	"html"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/internal/digest"
+	"github.com/whyred/whyred/pkg/internal/render/rendertest"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+func renderSweep(t *testing.T, d *report.Digest) string {
+	t.Helper()
+	var out strings.Builder
+	require.NoError(t, Sweep(&out, d))
+	return out.String()
+}
+
+func TestSweep(t *testing.T) {
+	_, body, _ := strings.Cut(renderSweep(t, rendertest.Sweep()), "</head>\n")
+	rendertest.Golden(t, "sweep.html", body, *update)
+	assert.Contains(t, renderSweep(t, digest.ForSweep().Digest()), "<h1>No runs</h1>")
+}
+
+func TestALongSweepFitsTheChart(t *testing.T) {
+	days := []report.Day{{Date: "2026-01-01", Runs: 4}, {Date: "2026-01-02", Runs: 4}, {Date: "2026-12-31", Runs: 1}}
+	cells := newDayScale(days).cells([]report.Day{{Date: "2026-01-02", Runs: 4}, {Date: "2026-12-31", Runs: 1}}, days)
+	require.Len(t, cells, 27)
+	assert.Equal(t, dayCell{"14 days from 2026-01-01: 4 of 8 runs", "0.62"}, cells[0])
+	assert.Empty(t, cells[1].Strength)
+	assert.Equal(t, "1.00", cells[26].Strength)
+}
+
+func TestABrowserShowsASweepAsTextInSpyglass(t *testing.T) {
+	hostile := strings.Join(hostileTexts, " ")
+	page := renderSweep(t, rendertest.HostileSweep(hostile))
+	require.NotContains(t, html.UnescapeString(page), "<script")
+	seen := browse(t, throughSpyglass(page))
+	assert.Zero(t, seen.Foreign)
+	assert.Contains(t, seen.Text, hostile)
+}

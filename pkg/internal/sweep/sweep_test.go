@@ -1,0 +1,168 @@
+package sweep
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// newSweep reports only a run's metadata, which is all that a sweep itself looks at.
+func newSweep(world *citest.World) Sweep {
+	return Sweep{Bucket: world.Bucket, Limit: 1000, Workers: 4, Timeout: time.Minute, Analyze: func(ctx context.Context, link string) (*report.Report, error) {
+		run, err := prow.ParseRun(link)
+		if err != nil {
+			return nil, err
+		}
+		meta, err := prow.ReadMetadata(ctx, world.Bucket.Source(run.Bucket, run.Path))
+		return &report.Report{Job: meta.Job}, err
+	}}
+}
+
+func jobOf(run *citest.Run) prow.JobLocation {
+	job, _ := run.Job()
+	return job
+}
+
+func TestShardsAreDisjointAndKeepAPullTogether(t *testing.T) {
+	world := citest.New(t)
+	var jobs []prow.JobLocation
+	for pull := 1; pull <= 12; pull++ {
+		for _, test := range []string{"unit", "e2e"} {
+			jobs = append(jobs[:min(len(jobs), 2)], jobOf(world.Start(citest.Job{Test: test, Pull: pull})))
+		}
+	}
+	for _, byPull := range []bool{false, true} {
+		s := newSweep(world)
+		s.ByPull = byPull
+		shardOfRun, shardOfPull := map[string]int{}, map[int]int{}
+		for index := range 3 {
+			s.Shard = Shard{Index: index, Count: 3}
+			runs, err := s.List(t.Context(), jobs)
+			require.NoError(t, err)
+			assert.NotEmpty(t, runs)
+			for _, run := range runs {
+				assert.NotContains(t, shardOfRun, run.ID(), "also when a job is given twice")
+				shardOfRun[run.ID()] = index
+				if earlier, seen := shardOfPull[run.Pull()]; seen && byPull {
+					assert.Equal(t, earlier, index)
+				}
+				shardOfPull[run.Pull()] = index
+			}
+		}
+		assert.Len(t, shardOfRun, 24)
+	}
+}
+
+func TestTheHashOfARunNeverChanges(t *testing.T) {
+	var owners []int
+	for _, id := range []string{"1", "2", "3", "4", "5", "6"} {
+		key := runKey(prow.Location{Bucket: "ci", Path: "logs/e2e/" + id})
+		owners = append(owners, slices.IndexFunc([]int{0, 1, 2, 3}, func(i int) bool { return Shard{i, 4}.has(key) }))
+	}
+	assert.Equal(t, []int{0, 3, 2, 2, 2, 2}, owners, "shards of different releases must agree")
+}
+
+func TestLimitAndSince(t *testing.T) {
+	world := citest.New(t)
+	var all []*citest.Run
+	for range 150 { // a minute apart
+		all = append(all, world.Start(citest.Job{Test: "e2e", Type: "periodic"}))
+	}
+	s := newSweep(world)
+	swept := func() (listed int, ids []string) {
+		runs, err := s.List(t.Context(), []prow.JobLocation{jobOf(all[0])})
+		require.NoError(t, err)
+		for result := range s.Run(t.Context(), runs) {
+			require.NoError(t, result.Err)
+			if result.Report != nil {
+				ids = append(ids, result.Report.Job.ID)
+			}
+		}
+		return len(runs), ids
+	}
+	third, err := s.Analyze(t.Context(), all[147].String())
+	require.NoError(t, err)
+
+	s.Since = third.Job.Started
+	listed, ids := swept()
+	assert.Equal(t, []string{all[149].ID(), all[148].ID(), all[147].ID()}, ids)
+	assert.Equal(t, 3+120, listed, "runs from long before are not analysed")
+
+	s.Limit = 2
+	_, ids = swept()
+	assert.Equal(t, []string{all[149].ID(), all[148].ID()}, ids)
+}
+
+func TestOneBadJobOrRunDoesNotStopTheRest(t *testing.T) {
+	world := citest.New(t)
+	job := jobOf(world.Start(citest.Job{Test: "e2e", Type: "periodic"}))
+	broken := world.Start(citest.Job{Test: "e2e", Type: "periodic"})
+	s := newSweep(world)
+	runs, err := s.List(t.Context(), []prow.JobLocation{{Bucket: job.Bucket, Path: "logs/typo"}, job})
+	require.ErrorContains(t, err, "cannot list gs://acme-ci/logs/typo: it has no runs")
+
+	analyze := s.Analyze
+	s.Analyze = func(ctx context.Context, link string) (*report.Report, error) {
+		if link == broken.PageURL() {
+			return nil, errors.New("broken")
+		}
+		return analyze(ctx, link)
+	}
+	results := slices.Collect(s.Run(t.Context(), runs))
+	require.Len(t, results, 2)
+	require.EqualError(t, results[0].Err, "broken")
+	assert.NotNil(t, results[1].Report)
+}
+
+func TestInOrderKeepsTheOrderAndItsBounds(t *testing.T) {
+	const workers = 3
+	items := make([]int, 200)
+	for i := range items {
+		items[i] = i
+	}
+	var started atomic.Int32
+	secondDone := make(chan struct{})
+	work := func(_ context.Context, i int) int {
+		started.Add(1)
+		switch i {
+		case 0:
+			<-secondDone
+		case 1:
+			close(secondDone)
+		}
+		return i
+	}
+	var got []int
+	for i := range InOrder(t.Context(), items, workers, work) {
+		assert.LessOrEqual(t, int(started.Load()), i+1+workers*lookahead)
+		if got = append(got, i); i == 99 {
+			break
+		}
+	}
+	assert.Equal(t, items[:100], got)
+}
+
+func TestInOrderDropsWorkThatWasCutShort(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	assert.Empty(t, slices.Collect(InOrder(ctx, make([]int, 100), 2, func(context.Context, int) int { cancel(); return 0 })))
+}
+
+func TestParseShard(t *testing.T) {
+	shard, err := ParseShard("2/3")
+	require.NoError(t, err)
+	assert.Equal(t, Shard{2, 3}, shard)
+	for _, text := range []string{"", "3/3", "-1/3", "0/0", "1", "a/b", "1/2/3"} {
+		_, err := ParseShard(text)
+		assert.Error(t, err, text)
+	}
+}
