@@ -84,5 +84,5 @@ func Unexplained(d *report.Digest) string {
 	if runs == 0 {
 		return ""
 	}
-	return fmt.Sprintf("No rule explains %s, in %s. The largest group is the rule to write next: see `whyred rules try`.", Count(runs, "run"), Count(groups, "group"))
+	return fmt.Sprintf("No rule explains %s, in %s. To write one, start with `whyred rules try` on an example.", Count(runs, "run"), Count(groups, "group"))
 }
