@@ -190,7 +190,7 @@ func TestSizeLimitShedsDetailAndNeverACause(t *testing.T) {
 		}
 		body := Comment(pullOf(runs...), Options{})
 		assert.LessOrEqual(t, len(body), 65536, causes)
-		assert.True(t, strings.Contains(body, keeps), "%d causes keep %s", causes, keeps)
+		assert.Contains(t, body, keeps, causes)
 		assert.Equal(t, causes, strings.Count(body, "Likely this PR"), "every cause keeps its verdict")
 	}
 }

@@ -21,7 +21,11 @@ const (
 
 // code returns text as a code span that it cannot close.
 func code(text string) string {
-	text = shorten(strings.TrimSpace(oneLine(text)), maxQuote)
+	text = strings.TrimSpace(oneLine(text))
+	if runes := []rune(text); len(runes) > maxQuote {
+		// A message often makes its point at the end, so the middle goes.
+		text = string(runes[:maxQuote/2]) + "…" + string(runes[len(runes)-maxQuote/2+1:])
+	}
 	if text == "" {
 		return ""
 	}

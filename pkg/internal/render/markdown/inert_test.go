@@ -156,6 +156,12 @@ func TestNoTextOfAPrivateRunIsShown(t *testing.T) {
 	assert.Contains(t, rendered(t, r, Options{QuotePrivate: true}), canary)
 }
 
+func TestALongQuoteKeepsBothEnds(t *testing.T) {
+	quoted := code("denied: " + strings.Repeat("é", 500) + " spec.teeth")
+	assert.Regexp(t, "^`denied: é+…é+ spec.teeth`$", quoted)
+	assert.Equal(t, maxQuote+2, utf8.RuneCountInString(quoted))
+}
+
 func FuzzComment(f *testing.F) {
 	for _, seed := range []string{"x\n/lgtm", "`` ` @acme/admins <img src=x> |", "a]: b \"", "www`` .evil.example"} {
 		f.Add(seed)
