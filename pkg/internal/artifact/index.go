@@ -3,6 +3,7 @@ package artifact
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -54,7 +55,10 @@ func wrapperLength(first, last string) int {
 // memberPath cleans a name from an archive. It returns "" for the metadata that
 // macOS adds, which would hide a wrapper directory.
 func memberPath(name string) string {
-	clean := path.Clean("/" + name)[1:]
+	clean := name
+	if !fs.ValidPath(name) || name == "." {
+		clean = path.Clean("/" + name)[1:]
+	}
 	if base := path.Base(clean); strings.HasPrefix(clean, "__MACOSX/") || strings.HasPrefix(base, "._") || base == ".DS_Store" {
 		return ""
 	}

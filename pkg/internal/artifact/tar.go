@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // tarArchive serves each batch of files in one pass, which ends at the last
@@ -34,6 +35,7 @@ func openTar(ctx context.Context, file storedFile, compressed bool) (*tarArchive
 		if nameBytes += len(m.path); nameBytes > maxNameBytes {
 			return tooManyNames()
 		}
+		m.path = strings.Clone(m.path) // it may be a slice of a header of 1 MiB
 		members = append(members, m)
 		if !compressed {
 			return nil

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"strings"
 
 	"github.com/klauspost/compress/flate"
@@ -29,12 +30,12 @@ func openZip(file storedFile) (*zipArchive, error) {
 		return nil, tooManyFiles(MaxFiles)
 	}
 	reader.RegisterDecompressor(zip.Deflate, flate.NewReader)
-	var members []member
+	members := make([]member, 0, len(reader.File))
 	for position, entry := range reader.File {
 		// Windows PowerShell writes names with backslashes.
 		name := strings.ReplaceAll(entry.Name, `\`, "/")
 		if path := memberPath(name); path != "" && entry.Mode().IsRegular() && !strings.HasSuffix(name, "/") {
-			members = append(members, member{path, entry.FileInfo().Size(), position})
+			members = append(members, member{path, int64(min(entry.UncompressedSize64, math.MaxInt64)), position})
 		}
 	}
 	return &zipArchive{index: newIndex(members), file: file, reader: reader}, nil

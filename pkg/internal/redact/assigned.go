@@ -37,10 +37,10 @@ func kindOf(key string) keyKind {
 			buffer[start] = key[i] | 0x20
 		}
 	}
-	plain := buffer[start:]
+	last := buffer[len(buffer)-1]
 	for _, group := range keyEndings {
 		for _, ending := range group.endings {
-			if len(plain) >= len(ending) && string(plain[len(plain)-len(ending):]) == ending {
+			if ending[len(ending)-1] == last && string(buffer[len(buffer)-len(ending):]) == ending {
 				if ending == "secret" && strings.HasSuffix(key, "_SECRET") && !strings.HasSuffix(key, "PULL_SECRET") {
 					return tokenKey
 				}
