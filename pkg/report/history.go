@@ -6,7 +6,7 @@ import "time"
 type History struct {
 	Verdict Verdict `json:"verdict"`
 	// Reason is a few sentences with the counts behind the verdict. It does not
-	// repeat the verdict, and needs no other field to be understood.
+	// repeat the verdict, or name LastGreen and FirstRed.
 	Reason string `json:"reason"`
 	// Runs counts the other runs looked at, Failed the red ones among them,
 	// Comparable those that got as far as this failure, and SameSignature those

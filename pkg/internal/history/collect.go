@@ -83,7 +83,7 @@ func (c Checker) Collect(ctx context.Context, location prow.Location, subject *r
 		return evidence
 	}
 	evidence.Others, evidence.Newest = nearest.wanted, newest.wanted
-	evidence.Own, evidence.Unread = append(retests.wanted, nearest.own...), nearest.unread+retests.unread
+	evidence.Own, evidence.Unread = slices.Concat(retests.wanted, nearest.own), nearest.unread+retests.unread
 	return evidence
 }
 

@@ -28,9 +28,6 @@ func (t tally) reason(h report.History, grounds string) string {
 	if h.SameSignature > 0 {
 		sentences = append(sentences, newestRuns(h))
 	}
-	if h.LastGreen != nil {
-		sentences = append(sentences, turnedRed(h, t.Subject.Job.ID))
-	}
 	if t.endedBeforeTesting() && grounds != untested {
 		sentences = append(sentences, untested)
 	}
@@ -93,23 +90,6 @@ func newestRuns(h report.History) string {
 		return newest + " failed in another way."
 	}
 	return fmt.Sprintf("Of the newest %d other runs, %d passed and %d failed this way.", h.Newest, h.NewestPassed, h.NewestSame)
-}
-
-func turnedRed(h report.History, subjectID string) string {
-	red := "run " + code(h.FirstRed.ID)
-	if h.FirstRed.ID == subjectID {
-		red = "this run"
-	}
-	return fmt.Sprintf("Last green: run %s%s; first red: %s%s.",
-		code(h.LastGreen.ID), onCommit(" on ", h.LastGreen.Commit), red, onCommit(" on ", h.FirstRed.Commit))
-}
-
-// onCommit is the short commit after lead, or nothing when it is not known.
-func onCommit(lead, commit string) string {
-	if commit == "" {
-		return ""
-	}
-	return lead + code(fmt.Sprintf("%.7s", commit))
 }
 
 func plural(n int, noun string) string {

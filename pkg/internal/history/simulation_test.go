@@ -154,7 +154,9 @@ func TestSimulation(t *testing.T) {
 		shares := s.simulate(t)
 		cleared, blamed = shares[report.VerdictElsewhere], shares[report.VerdictThisChange]
 		row := fmt.Sprintf("| %s | %.1f%% | %.1f%% | %.1f%% |", s.name, cleared, blamed, shares[report.VerdictUnknown])
-		assert.True(t, strings.Contains(string(docs), row), "docs/history.md lacks the row\n%s", row)
+		if !strings.Contains(string(docs), row) {
+			t.Errorf("docs/history.md lacks the row\n%s", row)
+		}
 		return cleared, blamed
 	}
 	guilty := func(bug string, n int) func(*world) { return func(w *world) { w.guilty(bug, n) } }

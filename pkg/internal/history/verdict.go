@@ -124,7 +124,7 @@ func (t tally) secondSigns(changedFile string) []string {
 		signs = append(signs, fmt.Sprintf("It struck %d of %d runs on this commit.", len(t.repeats), len(t.onCommit)))
 	}
 	if previous, ok := t.previousPassed(); ok {
-		signs = append(signs, fmt.Sprintf("The job passed on the commit before%s.", onCommit(", ", previous.Job.Commit)))
+		signs = append(signs, fmt.Sprintf("The job passed on the commit before, %s.", code(fmt.Sprintf("%.7s", previous.head()))))
 	}
 	if changedFile != "" {
 		signs = append(signs, fmt.Sprintf("The error names %s, which this PR changes.", code(changedFile)))

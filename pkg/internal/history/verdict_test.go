@@ -151,11 +151,11 @@ func TestVerdicts(t *testing.T) {
 		"a common mistake":          {new(job).others(3, "a", build).others(5, green).add(ourPR, "a", build), unknown, report.RetestUnknown, "the same mistake"},
 		"merge conflict":            {new(job).others(5, "a").add(ourPR, "a", failing(report.MergeConflict, report.StageClone, "")), thisChange, report.RetestNo, "does not merge"},
 		"no lease":                  {quiet().repeat(3, ourPR, "a", lease), unknown, report.RetestUnknown, "before the job tested the change"},
-		"red before this merge":     {new(job).add(0, green).add(0, "a").add(0, "a"), elsewhere, report.RetestYes, "Last green: run `1` on `merge1`; first red: run `2` on `merge2`."},
-		"red since this merge":      {new(job).repeat(10, 0, green).add(0, "a"), thisChange, report.RetestUnknown, "first red: this run on `merge11`."},
+		"red before this merge":     {new(job).add(0, green).add(0, "a").add(0, "a"), elsewhere, report.RetestYes, "1 of 2 earlier runs"},
+		"red since this merge":      {new(job).repeat(10, 0, green).add(0, "a"), thisChange, report.RetestUnknown, "the commit before, `merge10`"},
 		"a postsubmit's rerun":      {new(job).repeat(2, 0, "a", at("x")), unknown, report.RetestNo, "2 of 2 runs on this commit"},
 		"a periodic, again":         {new(job).repeat(2, 0, "a", periodic, at("x")), elsewhere, report.RetestLater, "1 of 1 earlier run"},
-		"a periodic, new":           {new(job).repeat(12, 0, green, periodic).add(0, "a", periodic), unknown, report.RetestUnknown, "Last green: run `12`"},
+		"a periodic, new":           {new(job).repeat(12, 0, green, periodic).add(0, "a", periodic), unknown, report.RetestUnknown, "a periodic tests no one change"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := Judge(test.job.evidence())
@@ -169,6 +169,16 @@ func TestVerdicts(t *testing.T) {
 			assert.Equal(t, got, Judge(reversed), "the order of the runs does not matter")
 		})
 	}
+}
+
+func TestWhereABranchTurnedRed(t *testing.T) {
+	j := new(job).add(0, "b").add(0, green).add(0, "b").add(0, "a")
+	got := Judge(j.evidence()).History
+	assert.Equal(t, &report.Run{ID: "2", URL: "https://prow.example.com/2", Commit: "merge2", Started: j.runs[1].Job.Started}, got.LastGreen)
+	assert.Equal(t, "merge3", got.FirstRed.Commit)
+
+	assert.Equal(t, "2", Judge(new(job).add(0, green).add(0, "a").evidence()).History.FirstRed.ID)
+	assert.Nil(t, Judge(new(job).repeat(3, 0, "a").evidence()).History.LastGreen)
 }
 
 func TestUnreadRunsBlameNobody(t *testing.T) {

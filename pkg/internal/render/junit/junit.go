@@ -138,6 +138,10 @@ func details(r *report.Report, cause report.Finding, isFirst bool) body {
 	if isFirst {
 		if h := r.History; h != nil {
 			b.add("History: ", wording.Join(" ", wording.Verdict(r)+".", h.Reason, wording.Counts(h)))
+			if h.LastGreen != nil && h.FirstRed != nil {
+				b.add("Last green: ", wording.Run(h.LastGreen))
+				b.add("First red: ", wording.Run(h.FirstRed))
+			}
 		}
 		b.add("Next: ", r.Advice)
 		b.add("Retest: ", wording.Retest(r))

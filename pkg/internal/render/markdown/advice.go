@@ -53,7 +53,9 @@ func witnesses(h *report.History) string {
 		}
 	}
 	if h.LastGreen != nil && h.FirstRed != nil {
-		links = append(links, link("the last green run", h.LastGreen.URL), link("the first red one", h.FirstRed.URL))
+		links = append(links,
+			wording.Join(" on ", link("the last green run", h.LastGreen.URL), shortCommit(h.LastGreen.Commit)),
+			wording.Join(" on ", link("the first red one", h.FirstRed.URL), shortCommit(h.FirstRed.Commit)))
 	}
 	if len(links) == 0 {
 		return ""
