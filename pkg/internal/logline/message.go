@@ -1,0 +1,167 @@
+package logline
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Message is the text that rules see: the logger's message, then ": " and its
+// error field, then each other field as "key=value" on a line of its own.
+// Escapes are undone, however deeply the text was quoted, and spaces collapsed.
+func (l Line) Message() string {
+	body := TrimLeft(l.Body)
+	var m message
+	switch {
+	case l.Format == JSON && m.addJSON(body):
+	case l.Format == Quoted:
+		text, rest := cutQuoted(body)
+		m.text = text
+		m.addPairs(rest)
+	case l.Level != Plain && bytes.HasSuffix(body, []byte("}")):
+		// zap's console form ends in its fields as JSON.
+		text, _, found := bytes.Cut(body, []byte(` {"`))
+		if !found || !m.addJSON(body[len(text)+1:]) {
+			return Normalise(body)
+		}
+		m.text = text
+	default:
+		return Normalise(body)
+	}
+	return m.String()
+}
+
+type message struct {
+	text, err []byte
+	fields    [][]byte
+}
+
+func (m *message) add(key string, value []byte) {
+	switch {
+	case (key == "msg" || key == "message") && m.text == nil:
+		m.text = value
+	case (key == "error" || key == "err") && m.err == nil:
+		m.err = value
+	case key == "level" || key == "severity" || key == "time" || key == "ts" || key == "timestamp" ||
+		key == "stacktrace" || key == "errorVerbose":
+	default:
+		m.fields = append(m.fields, []byte(key), value)
+	}
+}
+
+func (m *message) String() string {
+	out := appendNormal(nil, m.text)
+	if len(out) > 0 && len(m.err) > 0 {
+		out = append(out, ": "...)
+	}
+	out = appendNormal(out, m.err)
+	for i := 0; i < len(m.fields); i += 2 {
+		if len(out) > 0 {
+			out = append(out, '\n')
+		}
+		out = appendNormal(append(appendNormal(out, m.fields[i]), '='), m.fields[i+1])
+	}
+	return string(out)
+}
+
+func (m *message) addJSON(object []byte) bool {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
+		return false
+	}
+	for decoder.PeekKind() == '"' {
+		name, err := decoder.ReadToken()
+		if err != nil {
+			return false
+		}
+		key := name.String()
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return false
+		}
+		if value.Kind() == '"' {
+			value = value[1 : len(value)-1]
+		}
+		m.add(key, bytes.Clone(value))
+	}
+	_, err := decoder.ReadToken()
+	// More text after the object means that the line is something else.
+	return err == nil && int(decoder.InputOffset()) == len(object)
+}
+
+func (m *message) addPairs(rest []byte) {
+	for rest = TrimLeft(rest); len(rest) > 0; rest = TrimLeft(rest) {
+		key, value, found := bytes.Cut(rest, []byte("="))
+		if !found || bytes.IndexByte(key, ' ') >= 0 {
+			m.text = append(append(bytes.Clone(m.text), ' '), rest...)
+			return
+		}
+		if hasPrefix(value, `"`) {
+			value, rest = cutQuoted(value[1:])
+		} else {
+			value, rest, _ = bytes.Cut(value, []byte(" "))
+		}
+		m.add(string(key), value)
+	}
+}
+
+// cutQuoted splits text at the quote that closes an already opened string.
+func cutQuoted(text []byte) (inside, rest []byte) {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '"':
+			return text[:i], text[i+1:]
+		}
+	}
+	return text, nil
+}
+
+// Normalise undoes escapes and makes text one line with single spaces.
+func Normalise(text []byte) string {
+	return string(appendNormal(make([]byte, 0, len(text)), text))
+}
+
+var unicodeEscapes = map[string]byte{"u003c": '<', "u003e": '>', "u0026": '&', "u0027": '\'', "u0022": '"'}
+
+func appendNormal(out, text []byte) []byte {
+	start := len(out)
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if c == '\\' {
+			var skipped int
+			c, skipped = unescape(text[i:])
+			i += skipped
+		}
+		if c > ' ' && c != 0x7f {
+			out = append(out, c)
+		} else if len(out) > start && out[len(out)-1] != ' ' {
+			out = append(out, ' ')
+		}
+	}
+	if len(out) > start && out[len(out)-1] == ' ' {
+		out = out[:len(out)-1]
+	}
+	return out
+}
+
+// unescape reads a run of backslashes and what they escape. It returns the
+// character meant, and how many bytes it took after the first.
+func unescape(text []byte) (byte, int) {
+	run := 1
+	for run < len(text) && text[run] == '\\' {
+		run++
+	}
+	switch rest := text[run:]; {
+	case len(rest) == 0:
+	case rest[0] == '"' || rest[0] == '\'':
+		return rest[0], run
+	case strings.IndexByte("ntr", rest[0]) >= 0:
+		return ' ', run
+	case len(rest) >= 5 && unicodeEscapes[string(rest[:5])] != 0:
+		return unicodeEscapes[string(rest[:5])], run + 4
+	}
+	return '\\', run - 1
+}

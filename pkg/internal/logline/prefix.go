@@ -1,0 +1,252 @@
+package logline
+
+import (
+	"bytes"
+	"strings"
+)
+
+// fits is true when text starts with a shape in which "9" is any digit and "a" any letter.
+func fits(text []byte, shape string) bool {
+	if len(text) < len(shape) {
+		return false
+	}
+	for i := range len(shape) {
+		switch c := text[i]; shape[i] {
+		case '9':
+			if !isDigit(c) {
+				return false
+			}
+		case 'a':
+			if c|0x20 < 'a' || c|0x20 > 'z' {
+				return false
+			}
+		default:
+			if c != shape[i] {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func hasPrefix(text []byte, prefix string) bool {
+	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+}
+
+// cutThrough drops the first n bytes, the rest of that word, and one space.
+func (l *Line) cutThrough(n int) bool {
+	if space := bytes.IndexByte(l.Body[n:], ' '); space >= 0 {
+		l.Body = l.Body[n+space+1:]
+	} else {
+		l.Body = nil
+	}
+	return true
+}
+
+// cutWrapper removes one prefix that is not the printing program's own.
+func (l *Line) cutWrapper() bool {
+	body := l.Body
+	switch {
+	case len(body) == 0:
+		return false
+	case body[0] == '>':
+		return (len(body) == 1 || body[1] == ' ') && l.cutThrough(1)
+	case isDigit(body[0]):
+		return l.cutTime()
+	case body[0] == '[':
+		return l.cutBracket()
+	case body[0] == '#' && len(body) > 1 && isDigit(body[1]):
+		// BuildKit: "#12 3.456 output".
+		_, rest, _ := bytes.Cut(body, []byte(" "))
+		return isSeconds(rest) && l.cutThrough(len(body)-len(rest))
+	case fits(body, "aaa 99 99:99:99"), fits(body, "aaa  9 99:99:99"):
+		l.cutThrough(len("Jan 02 15:04:05"))
+		l.cutJournalUnit()
+		return true
+	case hasPrefix(body, "stdout F"), hasPrefix(body, "stderr F"): // a container runtime's log file
+		return l.cutThrough(len("stdout F"))
+	}
+	return false
+}
+
+func (l *Line) cutTime() bool {
+	body := l.Body
+	switch {
+	case fits(body, "9999-99-99T99:99:99"):
+		l.stamp, _, _ = bytes.Cut(body, []byte(" "))
+		return l.cutThrough(len(l.stamp))
+	case fits(body, "9999-99-99 99:99:99"), fits(body, "9999/99/99 99:99:99"):
+		l.cutThrough(len("2006-01-02 15:04:05"))
+		if fits(l.Body, "+9999 aaa") {
+			l.cutThrough(len("+0000 UTC"))
+		}
+		return true
+	case fits(body, "99:99:99"):
+		return l.cutThrough(len("15:04:05"))
+	}
+	return false
+}
+
+func isSeconds(text []byte) bool {
+	word, _, _ := bytes.Cut(text, []byte(" "))
+	return bytes.IndexByte(word, '.') > 0 && len(bytes.Trim(word, "0123456789.")) == 0
+}
+
+// cutBracket removes a time or a source in brackets, and leaves a test's tags alone.
+func (l *Line) cutBracket() bool {
+	end := bytes.IndexByte(l.Body, ']')
+	if end < 0 || end+1 < len(l.Body) && l.Body[end+1] != ' ' && l.Body[end+1] != ':' {
+		return false
+	}
+	inside := l.Body[1:end]
+	if fits(inside, "9999-99-99T99:99:99") {
+		l.stamp = inside
+	} else if !fits(inside, "99:99:99") && !fits(inside, "9999-99-99 99:99") && !hasPrefix(inside, "pod/") &&
+		!bytes.Contains(inside, []byte(" : ")) { // the last is Tekton's "[task : step]"
+		return false
+	}
+	return l.cutThrough(end)
+}
+
+// cutJournalUnit removes the "host unit[pid]: " that follows the journal's time.
+func (l *Line) cutJournalUnit() {
+	host, rest, _ := bytes.Cut(l.Body, []byte(" "))
+	unit, _, _ := bytes.Cut(rest, []byte(" "))
+	if !bytes.HasSuffix(host, []byte(":")) && (bytes.HasSuffix(unit, []byte("]:")) || string(unit) == "kernel:") {
+		l.cutThrough(len(host) + 1)
+	}
+}
+
+// cutLogger removes one logger's prefix and takes its level.
+func (l *Line) cutLogger() bool {
+	body := l.Body
+	switch {
+	case len(body) < 4:
+		return false
+	case body[0] == 't' || body[0] == 'l':
+		return l.cutLogfmt()
+	case body[0] == '{' && body[1] == '"':
+		l.Format = JSON
+		l.Level, _ = levelOfName(jsonString(body, `"level":`, `"severity":`))
+		return true
+	case fits(body, "a9999 99:99:99"):
+		return l.cutKlog()
+	case body[0] == '[':
+		name, _, closed := bytes.Cut(body[1:], []byte("] "))
+		level, known := levelOfName(name)
+		if known && closed {
+			l.Level = level
+			return l.cutThrough(len(name))
+		}
+		return false
+	}
+	return l.cutLevelWord()
+}
+
+func (l *Line) cutLogfmt() bool {
+	body := l.Body
+	var stamp []byte
+	if hasPrefix(body, "time=") || hasPrefix(body, "ts=") {
+		stamp, body, _ = bytes.Cut(body[bytes.IndexByte(body, '=')+1:], []byte(" level="))
+	} else if body, _ = bytes.CutPrefix(body, []byte("level=")); len(body) == len(l.Body) {
+		return false
+	}
+	name, rest, _ := bytes.Cut(body, []byte(" "))
+	level, known := levelOfName(name)
+	if !known {
+		return false
+	}
+	if len(stamp) > 2 && stamp[0] == '"' {
+		stamp = stamp[1 : len(stamp)-1]
+	}
+	if stamp != nil {
+		l.stamp = stamp
+	}
+	l.Level = level
+	l.Body, _ = bytes.CutPrefix(rest, []byte("msg="))
+	l.openQuote()
+	return true
+}
+
+func (l *Line) openQuote() {
+	if len(l.Body) > 0 && l.Body[0] == '"' {
+		l.Body, l.Format = l.Body[1:], Quoted
+	}
+}
+
+func (l *Line) cutKlog() bool {
+	end := bytes.IndexByte(l.Body, ']')
+	severity := strings.IndexByte("IWEF", l.Body[0])
+	if end < 0 || severity < 0 {
+		return false
+	}
+	// Without a source file it is Prow's old bootstrap, whose letter names the stream.
+	if bytes.Contains(l.Body[:end], []byte(".go:")) {
+		l.Level = [...]Level{Info, Warning, Error, Fatal}[severity]
+		l.cutThrough(end)
+		l.openQuote()
+		return true
+	}
+	return l.cutThrough(end)
+}
+
+// cutLevelWord removes "ERROR ", "INFO: " or logrus's "ERRO[time] ".
+func (l *Line) cutLevelWord() bool {
+	end := 0
+	for end < len(l.Body) && end < len("CRITICAL") && 'A' <= l.Body[end] && l.Body[end] <= 'Z' {
+		end++
+	}
+	level, known := levelOfName(l.Body[:end])
+	if !known {
+		return false
+	}
+	switch rest := l.Body[end:]; {
+	case hasPrefix(rest, "["):
+		l.stamp, _, _ = bytes.Cut(rest[1:], []byte("]"))
+	case len(rest) > 0 && rest[0] != ' ' && rest[0] != ':' && rest[0] != '>':
+		return false
+	}
+	l.Level = level
+	return l.cutThrough(end)
+}
+
+func levelOfName(name []byte) (Level, bool) {
+	switch string(name) {
+	case "debug", "DEBUG", "DEBU", "trace", "TRACE":
+		return Debug, true
+	case "info", "INFO":
+		return Info, true
+	case "warning", "warn", "WARNING", "WARN":
+		return Warning, true
+	case "error", "ERROR", "ERRO", "ERR":
+		return Error, true
+	case "fatal", "FATAL", "FATA", "panic", "PANI", "CRITICAL", "critical", "EMERGENCY":
+		return Fatal, true
+	}
+	return Plain, false
+}
+
+// levelOfWording knows the openings that command-line tools give their errors.
+func levelOfWording(body []byte, logged Level) Level {
+	if logged == Debug || len(body) < 6 {
+		return logged
+	}
+	switch string(body[:6]) {
+	case "error:", "Error:", "Error ", "error ", "error[", "fatal:", "Fatal:", "panic:", "Failed", "FAILED":
+		return Error
+	}
+	return logged
+}
+
+// jsonString returns the raw value of the first of some keys in a line of JSON.
+func jsonString(object []byte, keys ...string) []byte {
+	for _, key := range keys {
+		if _, rest, found := bytes.Cut(object, []byte(key)); found {
+			if rest, quoted := bytes.CutPrefix(TrimLeft(rest), []byte(`"`)); quoted {
+				value, _, _ := bytes.Cut(rest, []byte(`"`))
+				return value
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package observe
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+// bulk matches what makes a message long and says little, the least telling first.
+var bulk = []struct {
+	pattern     *regexp.Regexp
+	replacement string
+}{
+	{regexp.MustCompile(`(sha256:[0-9a-f]{12})[0-9a-f]{52}`), "$1…"},
+	{regexp.MustCompile(`,? (?i:request ?id): [\w+/=-]+`), ""},
+	{regexp.MustCompile(`rpc error: code = \w+ desc = `), ""},
+	{regexp.MustCompile(`([\w.]+,[\w.]+)(?:,[\w.]+){4,}`), "$1,…"},
+	{regexp.MustCompile(`&\w*\{.{40,}\}`), "&{…}"},
+	{regexp.MustCompile(`(\w\{)[^{}]{60,}\}`), "$1…}"},
+}
+
+// Gist shortens a message to limit bytes. It drops bulk first and then the
+// middle, since a wrapped error has its reason at the far end.
+func Gist(text string, limit int) string {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	for _, b := range bulk {
+		if len(text) <= limit {
+			return text
+		}
+		text = b.pattern.ReplaceAllString(text, b.replacement)
+	}
+	if len(text) <= limit {
+		return text
+	}
+	const ellipsis = " … "
+	head := Cut(text, (limit-len(ellipsis))/2)
+	from := len(text) - (limit - len(head) - len(ellipsis))
+	for from < len(text) && !utf8.RuneStart(text[from]) {
+		from++
+	}
+	tail := text[from:]
+	if space := strings.IndexByte(tail, ' '); space >= 0 && space < 20 {
+		tail = tail[space+1:]
+	}
+	return head + ellipsis + tail
+}
+
+// Cut returns at most limit bytes of text, ending at a word where one is near.
+func Cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	if space := strings.LastIndexByte(text[:limit], ' '); space > 0 && space > limit-20 {
+		limit = space
+	}
+	return text[:limit]
+}

@@ -1,0 +1,81 @@
+package observe
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Subject joins a kind and a name in the spelling that all readers share.
+func Subject(kind, name string) string {
+	kind, _, _ = strings.Cut(strings.ToLower(kind), ".")
+	switch kind {
+	case "clusteroperator", "clusteroperators", "co":
+		kind = "operator"
+	case "pods", "deployments", "replicasets", "statefulsets", "daemonsets", "jobs", "nodes", "machines":
+		kind = strings.TrimSuffix(kind, "s")
+	case "deploy":
+		kind = "deployment"
+	}
+	return kind + "/" + name
+}
+
+// Split is the reverse of Subject.
+func Split(subject string) (kind, name string) {
+	kind, name, _ = strings.Cut(subject, "/")
+	return kind, name
+}
+
+// Kubernetes generates suffixes from an alphabet without vowels, so words survive.
+var generatedSuffix = regexp.MustCompile(`-(?:[bcdfghjklmnpqrstvwxz24-9]{5,10}|[0-9a-f]{8,10}|\d+)?$`)
+
+// staticPodHelper names the pods that roll a control-plane revision out to one node.
+var staticPodHelper = regexp.MustCompile(`^(installer|revision-pruner)-\d+-`)
+
+// Stem is a name without what Kubernetes generated: a pod's is its workload's name.
+func Stem(name string) string {
+	if helper := staticPodHelper.FindStringSubmatch(name); helper != nil {
+		return helper[1]
+	}
+	for {
+		at := generatedSuffix.FindStringIndex(name)
+		if at == nil || at[0] == 0 {
+			return name
+		}
+		name = name[:at[0]]
+	}
+}
+
+// variable matches what differs between two runs of the same failure.
+var variable = regexp.MustCompile(strings.Join([]string{
+	`\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)?`,
+	`ci-(?:op|ln)-[\w.-]+`,
+	`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`,
+	`\[[0-9a-fA-F:]*::?[0-9a-fA-F:]+\]`,
+	`\bip-\d+-\d+-\d+-\d+[\w.-]*`,
+	`\b(?:api|api-int|[\w-]+\.apps)\.[\w.-]+\.[a-z]+`,
+	`(?i:request ?id|correlation ?id)"?[:=] ?"?[\w+/=-]+`,
+	`\be2e-[\w-]+`,
+	`/tmp/[\w.-]+`,
+	`(?:-[bcdfghjklmnpqrstvwxz24-9]{5,10})+\b-?`,
+	`-[a-z]*\d[a-z0-9]{3,}\b|-[a-z]{2,}\d[a-z0-9]+\b`,
+	`\b(?:0x)?[0-9a-f]*\d[0-9a-f]*\b`,
+	`\d+`,
+}, "|"))
+
+var runsOfMarks = regexp.MustCompile(`#(?:[-.:,hmsnuµ ]*#)*(?:[nuµm]?s\b)?`)
+
+// Shape is text without its times, ids, addresses, generated names and counts.
+func Shape(text string) string {
+	return runsOfMarks.ReplaceAllString(variable.ReplaceAllString(text, "#"), "#")
+}
+
+var testTags = regexp.MustCompile(`\[[^\[\]]*\]|\s+`)
+
+// TestKey is the part of a test's name that a log and a JUnit file agree on:
+// runners place and repeat the tags in brackets differently.
+func TestKey(name string) string {
+	if key := testTags.ReplaceAllString(name, ""); key != "" {
+		return key
+	}
+	return name
+}

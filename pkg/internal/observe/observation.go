@@ -1,0 +1,121 @@
+// Package observe defines what readers produce and the diagnosis consumes:
+// this subject was in this state at this time, says this file at this line.
+// All its text has been redacted.
+package observe
+
+import (
+	"time"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// Source is the form in which something was told.
+type Source int8
+
+// The sources, from the least to the most authoritative about a present state.
+const (
+	// Log is a line that a program printed.
+	Log Source = iota
+	// Event is a Kubernetes event: history, which needs the object's state beside it.
+	Event
+	// Table is a row of "oc get".
+	Table
+	// Status is an object's own status.
+	Status
+)
+
+// Position is a place in a file.
+type Position struct {
+	// Seq orders the records of a file, also where line breaks were lost.
+	Seq  int
+	Line int
+	Time time.Time
+	// Age is an event's distance from the present, where a table gives no time.
+	Age time.Duration
+	// Listing numbers the file's tables, to tell a later snapshot from a later row.
+	Listing int
+}
+
+// Observation is all of one file's mentions of one trouble in one place.
+type Observation struct {
+	Rule      *rules.Rule
+	Subject   string
+	Namespace string
+	Values    rules.Values
+	Source    Source
+	// About is the object whose event or status message said it.
+	About string
+	// Step is the ci-operator step or build whose output a combined log was showing.
+	Step string
+	// Test is the failed test whose output said it; InFailure means in its very message.
+	Test      string
+	InFailure bool
+	// Provoked is true when a test that passed printed it.
+	Provoked    bool
+	Level       logline.Level
+	Count       int
+	First, Last Position
+	Evidence    report.Evidence
+}
+
+// Sighting is a subject seen healthy, or a line that says trouble is over.
+type Sighting struct {
+	// Rule is nil when an object's state showed the health.
+	Rule      *rules.Rule
+	Namespace string
+	Source    Source
+	// Reason is the reason of a Normal event.
+	Reason string
+	Step   string
+	At     Position
+}
+
+// Step is a ci-operator step or build, as a log or junit_operator.xml tells of it.
+type Step struct {
+	Name           string
+	Failed, Passed bool
+	// BestEffort means that ci-operator ignored its failure.
+	BestEffort bool
+	// Build is true for an image build.
+	Build      bool
+	Start, End time.Time
+	Evidence   report.Evidence
+}
+
+// Telling is a line that no rule knows, but that may say why a step failed.
+type Telling struct {
+	Evidence report.Evidence
+	Level    logline.Level
+	Step     string
+	At       Position
+	// Repeats counts the file's lines of the same shape.
+	Repeats int
+}
+
+// File is everything observed in one file.
+type File struct {
+	Path, Member string
+	Observations []*Observation
+	// Healthy holds the sightings of each subject.
+	Healthy map[string][]Sighting
+	// Marks are the lines that clear trouble or begin a new attempt.
+	Marks []Sighting
+	Steps []*Step
+	// Excused names the failed tests that do not count: flakes and non-blocking ones.
+	Excused []string
+	Telling []Telling
+	// PodNamespaces holds the namespaces whose pods the file lists.
+	PodNamespaces map[string]bool
+	// Links are the pages of an aggregated job's failed runs.
+	Links []string
+	// End has the last record's place and the newest time seen.
+	End Position
+	// Objects and Tests count what was recognised, healthy or not.
+	Objects, Tests int
+	// Gaps say what of the file could not be read.
+	Gaps []string
+	// Incomplete is true when reading stopped before the file's end.
+	Incomplete bool
+}
