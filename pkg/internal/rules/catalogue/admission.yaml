@@ -1,0 +1,158 @@
+# The API server refuses an object. The wordings are those of kube-apiserver's
+# admission plugins, of pod-security-admission and of OpenShift's SCC plugin.
+version: 1
+shared:
+  - &refused
+    category: admission-rejection
+    retest: "no"
+    owner: the author of the refused object
+rules:
+  - id: webhook-denied
+    <<: *refused
+    match:
+      - 'admission webhook "?(?P<name>[\w./-]+)"? denied the request(?: without explanation)?:? ?(?P<detail>.*)'
+      - 'Error from server \(\[?(?P<name>denied by [\w-]+)\]? ?(?P<detail>.*)'
+    unless: '(?i)\bas expected\b|\bexpected(?:ly)? (?:error|denial|rejection|failure)[:,]|--dry-run'
+    continues: true
+    subject: webhook/{name}
+    summary: 'Webhook {name} denied the request[ of {about}][: {detail}]'
+    advice: Change the object so that the webhook accepts it, or change the webhook's rule. A retest will not help.
+    examples:
+      match:
+        - 'Error creating: admission webhook "limits.example.com" denied the request: container "proxy" has no memory limit'
+        - 'level=error msg="Reconciler error" error="admission webhook \"widgets.example.com\" denied the request: spec.size is immutable"'
+      no_match: Registering admission webhook "limits.example.com"
+
+  - id: webhook-unreachable
+    category: admission-rejection
+    transient: true
+    match: 'failed calling (?:admission )?webhook "?(?P<name>[\w./-]+)"?: (?:failed to call webhook: )?(?P<detail>.*)'
+    unless: '(?i)failing open'
+    subject: webhook/{name}
+    signature: unreachable
+    summary: 'The API server cannot call webhook {name}, so it refuses the request[ of {about}]: {detail}'
+    advice: Check that the pod behind the webhook's service is ready and that its certificate is trusted. If it was only just installed, wait for it before using it.
+    owner: the owner of the webhook
+    examples:
+      match: 'Internal error occurred: failed calling webhook "pools.example.com": failed to call webhook: Post "https://hook.lb.svc:443/validate": no endpoints available for service "hook"'
+      no_match: 'Failed calling webhook, failing open pools.example.com: failed calling webhook "pools.example.com": context deadline exceeded'
+
+  - id: conversion-webhook-failed
+    category: admission-rejection
+    transient: true
+    match: 'conversion webhook for (?P<name>[\w./-]+), Kind=\w+ failed: (?P<detail>.*)'
+    subject: webhook/{name}
+    signature: conversion
+    summary: 'The conversion webhook of {name} fails: {detail}'
+    advice: Check the pod that serves the CRD's conversion webhook, and the CRD's caBundle.
+    owner: the owner of the CRD
+    examples:
+      match: 'conversion webhook for shop.example.com/v1, Kind=Cart failed: Post "https://shop.shop.svc:443/convert": EOF'
+      no_match: Starting conversion webhook for shop.example.com/v1
+
+  - id: pod-security
+    <<: *refused
+    match: '(?:pods? "(?P<object>[\w.-]+)" is forbidden: )?violates PodSecurity "?(?P<level>\w+):[\w.]+"?:? ?(?P<detail>.*)'
+    subject: podsecurity/{level}
+    summary: 'PodSecurity level {level} refuses the pod[ {object}][ of {about}]: {detail}'
+    advice: Set the pod's securityContext as the message asks, or label the namespace with a level that allows it.
+    examples:
+      match: 'Error creating: pods "web-5d8-" is forbidden: violates PodSecurity "restricted:latest": allowPrivilegeEscalation != false (container "web")'
+      no_match: 'Warning: would violate PodSecurity "restricted:latest": seccompProfile (pod or container "web")'
+
+  - id: scc-refused
+    <<: *refused
+    match: '(?:pods "(?P<object>[\w.-]+)" is forbidden: )?unable to validate against any (?P<name>security context constraint|pod security policy):? ?(?P<detail>.*)'
+    drop: '(?:, )?provider "?[\w-]+"?: Forbidden: not usable by user or serviceaccount(?:, )?'
+    subject: scc/{name}
+    summary: 'No {name} admits the pod[ {object}][ of {about}][: {detail}]'
+    advice: Drop the field that the constraint refuses, or grant the service account a constraint that allows it.
+    examples:
+      match: 'pods "db-0" is forbidden: unable to validate against any security context constraint: [provider "anyuid": Forbidden: not usable by user or serviceaccount, provider restricted-v2: .spec.securityContext.fsGroup: Invalid value: []int64{26}: 26 is not an allowed group]'
+      no_match: 'openshift.io/scc: restricted-v2 validated against security context constraint'
+
+  - id: admission-policy
+    <<: *refused
+    match: 'ValidatingAdmissionPolicy ''(?P<name>[^'']+)''(?: with binding ''[^'']*'')? denied request:? ?(?P<detail>.*)'
+    subject: policy/{name}
+    summary: 'ValidatingAdmissionPolicy {name} denied the request[ of {about}]: {detail}'
+    advice: Change the object so that the policy accepts it, or change the policy or its binding.
+    examples:
+      match: 'deployments.apps "web" is forbidden: ValidatingAdmissionPolicy ''replicas.example.com'' with binding ''replicas'' denied request: failed expression: object.spec.replicas <= 5'
+      no_match: 'Warning: Validation failed for ValidatingAdmissionPolicy ''replicas.example.com'' with binding ''replicas'': too many'
+
+  - id: resource-quota
+    <<: *refused
+    match:
+      - '(?:"(?P<object>[\w.-]+)" )?is forbidden: (?P<how>exceeded quota): (?P<name>[\w.-]+), (?P<detail>.*)'
+      - '(?:"(?P<object>[\w.-]+)" )?is forbidden: (?P<how>failed quota): (?P<name>[\w.-]+): (?P<detail>.*)'
+      - '(?P<how>exceeded quota): (?P<name>[\w.-]+), (?P<detail>requested: .*)'
+    subject: resourcequota/{name}
+    summary: 'ResourceQuota {name} refuses the request[ for {object}] ({how}): {detail}'
+    advice: Ask for less, set the limits that the quota requires, or raise the namespace's quota. This is not the cloud's quota.
+    examples:
+      match:
+        - 'pods "web-1" is forbidden: exceeded quota: compute, requested: cpu=2, used: cpu=3, limited: cpu=4'
+        - 'pods "web-1" is forbidden: failed quota: compute: must specify limits.cpu for: web'
+      no_match: ReplicaSet should surface a failure condition on a common issue like exceeded quota
+
+  - id: limit-range
+    <<: *refused
+    match: '"(?P<object>[\w.-]+)" is forbidden: \[?(?P<detail>(?:(?:maximum|minimum) [\w-]+ usage per \w+ is|\w+ max limit to request ratio per) .*)'
+    subject: limitrange/namespace
+    summary: 'A LimitRange refuses {object}: {detail}'
+    advice: Bring the requests and limits within the namespace's LimitRange.
+    examples:
+      match: 'pods "web-1" is forbidden: maximum memory usage per Container is 1Gi, but limit is 2Gi'
+      no_match: maximum memory usage per Container was 1Gi
+
+  - id: service-account-missing
+    <<: *refused
+    transient: true
+    match: 'is forbidden: (?P<detail>error looking up service account (?P<name>[\w./-]+): .*)'
+    subject: serviceaccount/{name}
+    summary: 'The API server refuses the pods[ of {about}]: {detail}'
+    advice: Create the service account before the workload, or correct serviceAccountName.
+    examples:
+      match: 'pods "web-5d8-" is forbidden: error looking up service account shop/web: serviceaccount "web" not found'
+      no_match: looking up service account shop/web
+
+  - id: built-in-admission
+    <<: *refused
+    match:
+      - '"(?P<object>[\w.-]+)" is forbidden: (?P<detail>(?:no PriorityClass with name|pod rejected: |PodSecurityPolicy: unable to admit|pod node label selector|image policy webhook backend denied|pods with [\w-]+ priorityClass is not permitted|insufficient quota to match|only dynamically provisioned pvc|autoscaling\.openshift\.io/ManagementCPUsOverride).*)'
+    subject: admission/plugin
+    summary: 'An admission plugin refuses {object}: {detail}'
+    advice: Create what the object refers to, or change the field that the message names.
+    examples:
+      match: 'pods "web-1" is forbidden: no PriorityClass with name urgent was found'
+      no_match: 'pods "web-1" is forbidden: User "dev" cannot get resource "pods" in API group ""'
+
+  - id: schema-invalid
+    <<: *refused
+    match:
+      - '(?P<name>[A-Z]\w+)(?:\.[\w.-]+)? "(?P<object>[^" ]*)" is invalid: ?(?P<detail>.*)'
+    unless: '"Install Config"|install-config'
+    continues: true
+    drop: ',? <nil>: Invalid value: "null": some validation rules were not checked[^\]]*'
+    subject: schema/{name}
+    summary: 'The API server refuses {name}[ {object}] as invalid: {detail}'
+    advice: Correct the field. If the code is right, the installed CRD is out of step with it; regenerate and apply the CRD.
+    examples:
+      match:
+        - 'Widget.shop.example.com "small" is invalid: spec.size: Required value'
+        - 'The Deployment "web" is invalid: spec.selector: Invalid value: v1.LabelSelector{}: field is immutable'
+      no_match: the token is invalid, logging in again
+
+  - id: unknown-field
+    <<: *refused
+    match:
+      - '(?P<name>\w+) in version "\w+" cannot be handled as a \w+: (?P<detail>.*)'
+      - 'error validating data: \[?ValidationError\((?P<name>\w+)[\w.\[\]]*\): (?P<detail>.*)'
+      - 'failed to create typed patch object \([^)]*Kind=(?P<name>\w+)\): (?P<detail>.*)'
+    subject: schema/{name}
+    summary: 'The schema of {name} refuses the object: {detail}'
+    advice: Correct the field, or install the CRD version that has it.
+    examples:
+      match: 'Widget in version "v1" cannot be handled as a Widget: strict decoding error: unknown field "spec.colour"'
+      no_match: 'Warning: unknown field "spec.colour"'

@@ -1,0 +1,243 @@
+# Compilers, linters, verify scripts and image builds, and the downloads that they make.
+version: 1
+shared:
+  - &broken-code
+    category: build-failure
+    stage: build
+    retest: "no"
+    owner: the author of the change
+  - &download
+    category: ci-infrastructure
+    stage: build
+    retest: "yes"
+    owner: the CI platform team
+    advice: A download failed, and the code was not at fault. Retest; if it repeats, tell the CI platform team.
+rules:
+  - id: dependency-download
+    <<: *download
+    match:
+      - '(?:^|: )go: (?:downloading )?(?P<detail>.*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|Too Many Requests|stream error|server misbehaving|name resolution).*)'
+      - '(?P<detail>\S+@v[\w.+-]+: (?:Get|reading|read|verifying \S+) .*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|Too Many Requests|stream error|server misbehaving|name resolution).*)'
+      - '(?P<detail>(?:Failed to download (?:metadata for repo|packages)|Error downloading packages|Cannot download repomd\.xml|Cannot retrieve (?:repository metadata|metalink)|Could not retrieve mirrorlist).*)'
+      - '(?P<detail>(?:E: Failed to fetch http|Temporary failure resolving ).*)'
+      - '(?P<detail>npm (?:ERR!|error) (?:network .*|code (?:ETIMEDOUT|ECONNRESET|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ERR_SOCKET_TIMEOUT|E50\d|E429)))'
+      - '(?P<detail>(?:error (?:An unexpected error occurred: "|Error: )?https://.*(?:ESOCKETTIMEDOUT|ETIMEDOUT|ECONNRESET|Request failed "50\d)|ReadTimeoutError: HTTPSConnectionPool|Could not transfer artifact .*(?:timed out|Connection reset|50\d|Unknown host)|Error downloading \[http).*)'
+    subject: download/dependency
+    summary: 'A dependency could not be downloaded: {detail}'
+    examples:
+      match:
+        - 'go: example.com/lib@v1.2.3: Get "https://modules.example.com/example.com/lib/@v/v1.2.3.zip": dial tcp 192.0.2.1:443: i/o timeout'
+        - 'Error: Failed to download metadata for repo ''baseos'': Cannot download repomd.xml: All mirrors were tried'
+      no_match: 'go: downloading example.com/lib v1.2.3'
+
+  - id: tool-download
+    <<: *download
+    weak: true
+    transient: true
+    match:
+      - '(?P<detail>curl: \((?:6|18|35|56|92)\) .*)'
+      - '(?P<detail>curl: \(22\) The requested URL returned error: (?:50\d|429).*)'
+      - '(?P<detail>wget: unable to resolve host.*)'
+    unless: 'localhost|127\.0\.0\.1|\.svc\b|\.apps\.|cluster\.local'
+    subject: download/tool
+    summary: 'A download failed: {detail}'
+    examples:
+      match: 'curl: (6) Could not resolve host: downloads.example.com'
+      no_match: 'curl: (6) Could not resolve host: web.shop.svc'
+
+  - id: builder-registry
+    <<: *download
+    match:
+      - '(?P<detail>(?:error: build error: )?(?:[Ff]ailed to (?:push|pull) image: |(?:error )?creating build container: |failed to resolve source metadata for |failed to copy: httpReadSeeker|[Ee]rror (?:pushing|committing) image).*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|toomanyrequests|Too Many Requests|unauthorized|status(?: code)?:? 50\d).*)'
+    unless: 'Failed to pull image "'
+    subject: registry/build
+    summary: 'The image build could not reach its registry: {detail}'
+    examples:
+      match: 'error: build error: Failed to push image: writing blob: received unexpected HTTP status: 504 Gateway Time-out'
+      no_match: 'Warning: Pull failed, retrying in 5s ...'
+
+  - id: compiler-error
+    <<: *broken-code
+    state: Diagnostic Severity=error
+    subject: file/{name}
+    summary: 'The compiler or linter refuses {name}: {detail}'
+    advice: Fix the error; the same command fails on your machine. If the file is not one that you changed, merge the base branch first.
+    examples:
+      match: Diagnostic Severity=error
+      no_match: Diagnostic Severity=warning
+
+  - id: lint-error
+    <<: *broken-code
+    match:
+      - '^(?P<name>[\w./-]+\.go):\d+: (?P<detail>.* \((?:gofmt|gofumpt|goimports|govet|revive|staticcheck|unused|errcheck|gosec|misspell|golines|gocritic|typecheck|whitespace|godot|funlen)\))'
+      - '^(?P<name>[\w./-]+\.tsx?)(?:\(\d+,\d+\): |:\d+:\d+ - )(?P<detail>error TS\d+: .*)'
+      - '^(?P<name>[\w./-]+\.(?:java|py|pyi)):\[?\d+(?:,\d+\])?:? (?P<detail>error: .*)'
+      - '^ERROR in (?P<name>[\w./-]+\.\w+)(?P<detail>.*)'
+    continues: true
+    subject: file/{name}
+    summary: 'The compiler or linter refuses {name}: {detail}'
+    advice: Fix what it reports; the same command fails on your machine.
+    examples:
+      match:
+        - 'pkg/api/types.go:12: File is not properly formatted (gofmt)'
+        - 'src/list.tsx(14,7): error TS2322: Type ''string'' is not assignable to type ''number''.'
+      no_match: 'types_test.go:12: running (gofmt) check'
+
+  - id: go-module
+    <<: *broken-code
+    match:
+      - '(?P<detail>go: inconsistent vendoring in \S+:?)'
+      - '(?P<detail>(?:go: )?updates to go\.(?:mod|sum) needed.*)'
+      - '(?P<detail>(?:\S+: )?missing go\.sum entry.*)'
+      - '(?P<detail>go: errors parsing \S*go\.mod:?)'
+      - '(?P<detail>(?:no required module provides package|cannot find module providing package|cannot find package ").*)'
+      - '(?P<detail>\S+@\S+: (?:invalid version: |checksum mismatch|.*unknown revision ).*)'
+      - '(?P<detail>.*import cycle not allowed.*)'
+    continues: true
+    subject: module/go.mod
+    summary: 'The Go module files are out of step with the code: {detail}'
+    advice: Run go mod tidy, and go mod vendor if the repository vendors, and commit the result.
+    examples:
+      match: 'go: inconsistent vendoring in /src/app:'
+      no_match: 'go: finding module for package example.com/lib'
+
+  - id: wrong-toolchain
+    <<: *broken-code
+    match:
+      - '(?P<detail>(?:go: )?\S+ requires go ?>= ?[\d.]+.*)'
+      - '(?P<detail>(?:note: module requires Go|invalid go version|go: download go[\d.]+ .*toolchain not available|requires rustc \d|The engine "node" is incompatible|requires a different Python|invalid target release: |the Go language version \(go).*)'
+      - '(?P<detail>package \S+ is not in (?:GOROOT|std) \(.*)'
+    subject: toolchain/version
+    summary: 'The build image has the wrong toolchain: {detail}'
+    advice: Raise the build root's image to the version that the code needs, or lower what the code asks for.
+    examples:
+      match: 'go: go.mod requires go >= 1.24.0 (running go 1.23.9; GOTOOLCHAIN=local)'
+      no_match: go version go1.24.0 linux/amd64
+
+  - id: package-missing
+    <<: *broken-code
+    match:
+      - '(?P<detail>(?:Unable to find a match: |No match for argument: |Unable to locate package |nothing provides \S+ needed by|No matching distribution found for |unable to select packages:).*)'
+      - '(?P<detail>No package \S+ available\.?)'
+      - '(?P<detail>npm (?:ERR!|error) (?:code (?:ERESOLVE|ETARGET|EUSAGE|E404)|notarget No matching version.*))'
+      - '(?P<detail>(?:Your lockfile needs to be updated|The lockfile would have been modified).*)'
+    continues: true
+    subject: package/missing
+    summary: 'The build asks for a package that it cannot have: {detail}'
+    advice: Correct the package's name or version, or enable the repository that has it.
+    examples:
+      match: 'Error: Unable to find a match: libwidget-devel'
+      no_match: Package libwidget-devel is already installed.
+
+  - id: rust-compiler
+    <<: *broken-code
+    match:
+      - '(?P<detail>error\[E0\d+\]: .*)'
+      - '(?P<detail>error: could not compile .*)'
+    subject: compiler/rustc
+    summary: 'The Rust build fails: {detail}'
+    advice: Fix the first error that cargo prints. If the compiler was killed, give the build more memory.
+    examples:
+      match: 'error: could not compile `widget` (lib) due to 2 previous errors'
+      no_match: 'warning: `widget` (lib) generated 2 warnings'
+
+  - id: linker-or-bundler
+    <<: *broken-code
+    match:
+      - '(?P<detail>.*undefined reference to .*)'
+      - '(?P<detail>(?:ld: cannot find -l|Module not found: Error: |FATAL ERROR: .*JavaScript heap out of memory).*)'
+      - '(?P<detail>\S+/(?:compile|link): signal: killed)'
+    subject: compiler/link
+    summary: 'The build fails: {detail}'
+    advice: Add what is missing to the build image or the sources. If the tool was killed, give the build more memory.
+    examples:
+      match: '/usr/bin/ld: cannot find -lgpgme: No such file or directory'
+      no_match: linking with -lgpgme
+
+  - id: dockerfile-error
+    <<: *broken-code
+    match:
+      - '(?P<detail>(?:COPY failed: |checking on sources under |failed to compute cache key: |[Dd]ockerfile parse error).*)'
+    subject: dockerfile/instruction
+    summary: 'The Dockerfile cannot be built: {detail}'
+    advice: Correct the instruction, or commit the file that it copies.
+    examples:
+      match: 'error: build error: building at STEP "COPY bin/app /app": checking on sources under "/tmp/build": copier: stat: "/bin/app": no such file or directory'
+      no_match: 'STEP 4/6: COPY bin/app /app'
+
+  - id: generated-files-stale
+    <<: *broken-code
+    match:
+      - '(?i)^(?P<detail>.{0,200}(?:(?:is|are) out[ -]of[ -]date|(?:is|are) not up[ -]to[ -]date|needs? to be (?:re)?generated|need to be updated|differs? from).{0,200}(?:\brun |update-|generat|\bmake ).*)'
+      - '(?i)^(?P<detail>.{0,200}(?:please|try|you (?:must|need to|should)) (?:re-?)?run(?:ning)?:? .?(?:make (?:update|generate|manifests|fmt|bundle|vendor)|\S*hack/update|go mod (?:tidy|vendor)|gofmt).*)'
+      - '(?i)^(?P<detail>.{0,100}(?:uncommitted changes (?:found|detected|after)|found uncommitted changes|(?:working|git) (?:tree|directory|state) is (?:dirty|not clean)|files? (?:is|are) not (?:properly |correctly )?formatted|gofmt needs to be run|boilerplate header is wrong).*)'
+    unless: '(?i)^(?:warn|npm|browserslist)|\bpip\b|caniuse'
+    subject: verify/generated
+    summary: 'A verify step finds files out of date: {detail}'
+    advice: Run the repository's update or generate target, and commit what it changes.
+    examples:
+      match: api/openapi.json is out of date. Please run hack/update-openapi.sh
+      no_match: api/openapi.json is up to date.
+
+  - id: verify-failed
+    kind: stop
+    <<: *broken-code
+    explained_by: [build-failure, ci-infrastructure]
+    match:
+      - '^FAILED +(?P<name>\S*verify\S+)'
+      - '^make(?:\[\d+\])?: \*\*\* \[(?:\S+ )?(?P<name>(?:[\w-]+[-.])?(?:verify|lint|golangci|vet|g?o?fmt|typecheck|staticcheck|shellcheck|check-(?:generate|diff|format))[\w.-]*)\] Error'
+      - '(?P<detail>\d+ problems? \([1-9]\d* errors?, \d+ (?P<name>warning)s?\))'
+    subject: verify/{name}
+    summary: 'The check {name} failed[: {detail}]'
+    advice: Run the same target on your machine, fix what it reports or commit what it regenerates.
+    examples:
+      match: 'make: *** [Makefile:88: verify-codegen] Error 1'
+      no_match: 'SUCCESS verify-codegen.sh 12s'
+
+  - id: go-build-failed
+    kind: stop
+    <<: *broken-code
+    explained_by: [build-failure, ci-infrastructure]
+    match: '^FAIL +(?P<name>\S+) \[(?:build|setup) failed\]'
+    subject: package/{name}
+    summary: 'Package {name} does not build, so its tests did not run'
+    advice: Fix the compile error; go vet ./... shows it.
+    examples:
+      match: FAIL example.com/app/pkg/api [build failed]
+      no_match: FAIL example.com/app/pkg/api 0.412s
+
+  - id: image-build-step
+    kind: stop
+    <<: *broken-code
+    explained_by: [build-failure, ci-infrastructure]
+    match:
+      - '(?:error )?building at STEP "(?P<instruction>.*?)": (?P<detail>.*)'
+      - 'failed to solve: .*?process "(?:/bin/\w+ -c )?(?P<instruction>.*)" did not complete successfully: (?P<detail>.*)'
+      - 'The command ''(?:/bin/\w+ -c )?(?P<instruction>.*)'' returned a non-zero code: (?P<detail>\d+)'
+      - '(?:executor failed running|error: build error: running) [\[''](?P<instruction>.*)[\]''](?::| failed with) (?P<detail>.*)'
+    subject: build/image
+    signature: '{instruction}'
+    generic: true
+    summary: 'The image build fails at {instruction}: {detail}'
+    advice: Read the output of that instruction, just above this line. Building the image on your machine repeats it.
+    examples:
+      match: 'error: build error: building at STEP "RUN make build": while running runtime: exit status 2'
+      no_match: 'STEP 5/6: RUN make build'
+
+  - id: build-stage-failed
+    kind: stop
+    weak: true
+    <<: *broken-code
+    explained_by: [build-failure, ci-infrastructure]
+    state: Stage Name=Build
+    match:
+      - '^make(?:\[\d+\])?: \*\*\* \[(?:\S+ )?(?P<name>build|compile|cross|binaries|docker-build|images?|build-[\w-]+)\] Error'
+      - '(?P<name>Build did NOT complete successfully|COMPILATION ERROR|Failed to compile)'
+      - 'failed to solve: (?P<name>.*)'
+    subject: build/target
+    generic: true
+    summary: 'The build failed: {name}'
+    advice: Read the first error above this line.
+    examples:
+      match: 'make: *** [Makefile:20: build] Error 2'
+      no_match: 'make: *** [Makefile:20: e2e] Error 2'

@@ -1,0 +1,100 @@
+# Google Cloud, as googleapi, gcloud and the operations of Compute Engine word it.
+version: 1
+shared:
+  - &gcp
+    category: cloud-provider
+    owner: the owner of the cluster profile's Google Cloud project
+rules:
+  - id: gcp-throttling
+    <<: *gcp
+    transient: true
+    match:
+      - '(?P<detail>.*\b(?:rateLimitExceeded|userRateLimitExceeded|RATE_LIMIT_EXCEEDED)\b.*)'
+      - '(?P<detail>googleapi: Error (?:429|50[0-3]): .*)'
+    unless: 'RESOURCE_POOL_EXHAUSTED|enough resources|Maximum number of service accounts'
+    subject: gcp/throttling
+    signature: throttled
+    retest: "yes"
+    summary: 'Google Cloud throttles or fails the project''s API calls: {detail}'
+    advice: Retest. If it repeats, the project runs too many jobs at once.
+    examples:
+      match: 'googleapi: Error 403: Quota exceeded for quota metric ''Queries'' of service ''compute.googleapis.com'', rateLimitExceeded'
+      no_match: 'client rate limiter Wait returned an error: context canceled'
+
+  - id: gcp-quota
+    <<: *gcp
+    match:
+      - '(?P<detail>Quota ''?(?P<code>[A-Z][A-Z0-9_]+)''? exceeded.*)'
+      - '(?P<detail>(?:googleapi: Error 429: )?Maximum number of (?P<code>service accounts) on project reached.*)'
+      - '(?P<detail>\b(?P<code>QUOTA_EXCEEDED|quotaExceeded)\b.*)'
+      - '(?P<detail>Insufficient (?:regional |project )?quota to satisfy request: resource "(?P<code>\w+)".*)'
+    subject: gcp/quota
+    signature: '{code}'
+    retest: later
+    summary: 'A Google Cloud quota is used up[ for {about}]: {detail}'
+    advice: Tell the project's owners, who can remove leaked resources or raise the quota. Retest once other runs pass.
+    examples:
+      match:
+        - 'Quota ''CPUS'' exceeded. Limit: 2400.0 in region us-east1.'
+        - 'Error waiting for instance to create: Quota ''SSD_TOTAL_GB'' exceeded. Limit: 500.0 in region us-east1.'
+        - 'googleapi: Error 429: Maximum number of service accounts on project reached., rateLimitExceeded'
+      no_match: 'Quota CPUS: 40 of 2400 in use'
+
+  - id: gcp-capacity
+    <<: *gcp
+    match:
+      - '(?P<detail>(?:The zone ''\S+'' )?does not have enough resources available to fulfill the request.*)'
+      - '(?P<detail>\b(?:ZONE_RESOURCE_POOL_EXHAUSTED|GCE_STOCKOUT|IP_SPACE_EXHAUSTED)\w*.*)'
+      - '(?P<detail>A \S+ VM instance .*is currently unavailable in the.*)'
+    subject: gcp/capacity
+    signature: capacity
+    retest: "yes"
+    summary: 'Google Cloud has no room in the zone[ for {about}]: {detail}'
+    advice: Retest. If it repeats, change the machine type or zone.
+    examples:
+      match: 'code: ZONE_RESOURCE_POOL_EXHAUSTED_WITH_DETAILS'
+      no_match: Starting cluster in zone us-east4-b
+
+  - id: gcp-credentials
+    <<: *gcp
+    match:
+      - '(?P<detail>googleapi: Error (?P<code>40[13]): .*)'
+      - '(?P<detail>oauth2: (?P<code>cannot fetch token).*(?:invalid_grant|invalid_client|Invalid JWT).*)'
+      - '(?P<detail>(?P<code>invalid_grant)\W+(?:error_description\W+)?(?:Invalid JWT|Invalid grant|account not found).*)'
+      - '(?P<detail>\(gcloud\.[\w.-]+\) .*(?P<code>PERMISSION_DENIED|does not have permission|problem refreshing your current auth).*)'
+      - '(?P<detail>(?:Required ''(?P<code>[\w.]+)'' permission for |Constraint constraints/(?P<code>[\w.]+) violated).*)'
+    subject: gcp/permissions
+    retest: "no"
+    summary: 'Google Cloud refuses the credentials or the action: {detail}'
+    advice: Tell the project's owners to renew the key, grant the role or enable the API. A retest will not help.
+    examples:
+      match: 'googleapi: Error 403: Required ''compute.instances.create'' permission for ''projects/ci/zones/us-east1-b/instances/m0'', forbidden'
+      no_match: 'googleapi: Error 404: The resource was not found, notFound'
+
+  - id: gcp-bad-input
+    category: install-failure
+    match:
+      - '(?P<detail>platform\.gcp\.(?:project|projectID): (?:Invalid value|Not found).*)'
+      - '(?P<detail>(?:platform\.gcp\.type: Invalid value|Invalid value for field ''resource\.machineType''|Machine type with name ''\S+'' does not exist).*)'
+    subject: install/gcp-input
+    retest: "no"
+    owner: the owners of the job's configuration
+    summary: 'The install names a project or machine type that Google Cloud does not have: {detail}'
+    advice: Correct the install config, or the step that writes it.
+    examples:
+      match:
+        - 'platform.gcp.project: Invalid value: "ci-x": invalid project ID'
+        - 'compute[0].platform.gcp.type: Invalid value: "n9-standard-4": instance type n9-standard-4 not found'
+      no_match: 'platform.gcp.project: ci-x'
+
+  - id: gcp-precondition
+    <<: *gcp
+    match: '(?P<detail>googleapi: Error (?P<code>412|409): .*)'
+    transient: true
+    subject: gcp/precondition
+    retest: "yes"
+    summary: 'Google Cloud refuses a change because of the project''s present state: {detail}'
+    advice: Retest. If it repeats, look for a leftover resource or an organisation policy.
+    examples:
+      match: 'googleapi: Error 412: Precondition not met for ''entity.change.deletions[0]'', conditionNotMet'
+      no_match: Checking preconditions

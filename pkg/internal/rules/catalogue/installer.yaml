@@ -1,0 +1,310 @@
+# openshift-install, and the other programs that provision a cluster and wait for it.
+version: 1
+shared:
+  - &timeout
+    kind: stop
+    category: install-timeout
+    stage: install
+    retest: unknown
+    owner: the installer team for the platform
+    # Operators that are down after such a wait are its symptoms.
+    explained_by: [cloud-provider, image-pull, admission-rejection, install-failure]
+  - &failure
+    category: install-failure
+    stage: install
+    retest: "no"
+    owner: the installer team for the platform
+  - &operators
+    kind: stop
+    category: degraded-operators
+    stage: install
+    explained_by: [degraded-operators, cloud-provider, admission-rejection]
+    owner: the team of the operator named
+rules:
+  - id: installer-waits
+    kind: wait
+    match: '^Waiting up to (?P<limit>\w+) (?:\(until [^)]*\) )?for (?P<wait>the Kubernetes API|bootstrapping to complete|the cluster|network infrastructure|machines|the bootstrap-complete event|bootstrap etcd member)'
+    subject: install/wait
+    summary: 'The log ends while the installer is waiting for {wait}, so it does not say how the install went.'
+    examples:
+      match: 'level=info msg=Waiting up to 45m0s (until 4:09PM UTC) for bootstrapping to complete...'
+      no_match: Waiting up to 5m0s for pod "web" in namespace "shop" to be "running"
+
+  - id: installer-run
+    kind: retry
+    match: ['^OpenShift Installer v?\d', '^Install attempt \d+ of \d+']
+    examples:
+      match: 'time="2026-01-05T10:00:00Z" level=debug msg="OpenShift Installer 4.20.1"'
+      no_match: Downloading the OpenShift Installer
+
+  - id: infrastructure-ready
+    kind: healthy
+    clears: [cloud-provider, install-failure]
+    match: ['^Waiting up to \w+ (?:\(until [^)]*\) )?for the Kubernetes API', '^Control-plane machines are ready']
+    examples:
+      match: 'INFO Waiting up to 20m0s for the Kubernetes API at https://api.ci.example.com:6443...'
+      no_match: Creating infrastructure resources...
+
+  - id: install-progressed
+    kind: healthy
+    clears: all
+    match:
+      - '^(?:Install complete!|Bootstrap status: complete|It is now safe to remove the bootstrap resources|Destroying the bootstrap resources|(?:cluster )?[Bb]ootstrap is complete|Cluster is installed$)'
+      - '^Installer exit with code 0'
+      - '(?:Your Kubernetes control-plane has initialized successfully|Cluster ''[\w-]+'' is now ready|^Set kubectl context to "kind-|bootkube\.service complete)'
+    examples:
+      match: level=info msg=Install complete!
+      no_match: Installer exit with code 5
+
+  - id: installer-destroyed
+    kind: healthy
+    clears: [progress, unknown]
+    match: ['^Uninstallation complete!', '^Time elapsed: \d']
+    examples:
+      match: 'level=info msg="Time elapsed: 2m11s"'
+      no_match: 'Time elapsed per stage:'
+
+  - id: api-wait-expired
+    <<: *timeout
+    match:
+      - 'Failed waiting for Kubernetes API'
+      - '(?:Bootstrap failed to complete: )?(?:failed )?waiting for Kubernetes API: (?P<detail>.*)'
+    unless: 'Still waiting'
+    subject: install/bootstrap
+    signature: api
+    generic: true
+    summary: 'Bootstrap failed to complete: the Kubernetes API never came up[ in {limit}][: {detail}]'
+    advice: Open the log bundle. An empty bootkube.log points to the release image's pull, and a healthy API on the bootstrap host to DNS or the load balancer. One retest is reasonable.
+    examples:
+      match: 'level=error msg=Failed waiting for Kubernetes API. This error usually happens when there is a problem on the bootstrap host'
+      no_match: 'Still waiting for the Kubernetes API: Get "https://api.ci.example.com:6443/version": EOF'
+
+  - id: bootstrap-wait-expired
+    <<: *timeout
+    match:
+      - 'Bootstrap failed to complete(?:[: ]+(?P<detail>.*))?'
+      - '(?i)failed to wait for bootstrapping to complete'
+      - 'waiting for bootstrap-complete: (?P<detail>.*)'
+    subject: install/bootstrap
+    signature: bootstrap
+    generic: true
+    summary: 'Bootstrap failed to complete: the installer gave up waiting[ for {wait}][ after {limit}][: {detail}]'
+    advice: Open the log bundle and see whether three control-plane nodes joined. If not, read their serial logs; if so, read etcd's and then kube-apiserver's. One retest is reasonable.
+    examples:
+      match:
+        - 'level=error msg=Bootstrap failed to complete: timed out waiting for the condition'
+        - 'level=fatal msg=Bootstrap failed to complete'
+        - 'Failed to wait for bootstrapping to complete. This error usually happens when there is a problem with control plane hosts'
+      no_match: Waiting up to 45m0s for bootstrapping to complete...
+
+  - id: infrastructure-wait-expired
+    <<: *timeout
+    match:
+      - '(?P<detail>(?P<what>infrastructure was not ready|(?:control-plane )?machines were not provisioned) within \w+.*)'
+      - '(?P<detail>(?P<what>infrastructure is not ready|failed to provision control-plane machines)[^:]*: .*(?:timed out|deadline).*)'
+    subject: install/infrastructure
+    signature: '{what}'
+    generic: true
+    summary: 'The installer gave up on the infrastructure: {detail}'
+    advice: Look for the provider's error above this line in .openshift_install.log, often at debug level. One retest is reasonable.
+    examples:
+      match: 'failed to create cluster: infrastructure was not ready within 15m0s: client rate limiter Wait returned an error: context deadline exceeded'
+      no_match: Network infrastructure is ready
+
+  - id: operators-not-ready
+    <<: *operators
+    match: 'failed to initialize the cluster: (?P<detail>.*(?:[Cc]luster operators? \S|operators are still updating: ).*)'
+    subject: install/operators
+    summary: 'The install gave up on its operators[ after {limit}]: {detail}'
+    advice: Read the conditions of the operators named, and count the workers first.
+    examples:
+      match:
+        - 'failed to initialize the cluster: Cluster operators authentication, console, ingress are not available'
+        - 'failed to initialize the cluster: Cluster operator monitoring is still updating'
+        - 'failed to initialize the cluster: Some cluster operators are still updating: authentication, console'
+      no_match: 'Still waiting for the cluster to initialize: Cluster operator monitoring is not available'
+
+  - id: operators-not-stable
+    <<: *operators
+    match: '(?P<detail>These cluster operators were not stable: .*)'
+    subject: install/operators
+    summary: 'The install gave up on its operators: {detail}'
+    advice: Count the operator's Progressing transitions, to tell one slow rollout from flapping.
+    examples:
+      match: 'These cluster operators were not stable: [kube-apiserver, etcd]'
+      no_match: All cluster operators have completed progressing
+
+  - id: init-wait-expired
+    <<: *timeout
+    explained_by: [degraded-operators, cloud-provider, admission-rejection, image-pull]
+    continues: true
+    match:
+      - 'failed to initialize the cluster:? ?(?P<detail>.*)'
+      - '(?P<detail>waiting for openshift-console (?:URL|route): .*)'
+    subject: install/operators
+    generic: true
+    summary: 'The installer gave up waiting for the cluster to initialize[ after {limit}][: {detail}]'
+    advice: Read the ClusterVersion's conditions to see which manifest or operator it waits for. One retest is reasonable.
+    examples:
+      match: 'failed to initialize the cluster: Working towards 4.20.1: 99% complete'
+      no_match: 'Still waiting for the cluster to initialize: Working towards 4.20.1'
+
+  - id: provisioner-timeout
+    <<: *timeout
+    explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, workload-failure]
+    match:
+      - '(?P<detail>error execution phase (?:wait-control-plane|kubelet-start|control-plane-join)\S*: .*)'
+      - '(?P<detail>failed to create cluster: .*(?:could not find a log line that matches|timed out|deadline exceeded).*)'
+      - '(?P<detail>(?:The kubelet is not healthy after|couldn''t initialize a Kubernetes cluster|Cluster failed to initialize within|[Vv]alidation failed: wait time exceeded|wait time exceeded during validation).*)'
+      - '(?i)(?P<detail>(?:timed? ?out|gave up) (?:while )?waiting for (?:the )?(?:\w+ )?(?:cluster(?:deployment|pool)? (?:\S+ )?to (?:be(?:come)? )?(?:ready|installed|provision|available|have)|control[ -]plane (?:machines? )?to |(?:cluster )?install(?:ation)? to (?:complete|finish)|\d+ (?:nodes|machines) to be created|cluster .{0,60} to provision).*)'
+      - '(?P<detail>No Control Plane machines came into existence.*)'
+      - '(?P<detail>(?:Host|Cluster) failed to install (?:because its installation stage|due to (?:a )?timeout).*)'
+      - '(?P<detail>Timeout of \d+ seconds expired waiting for (?:[Cc]luster|[Nn]odes|[Hh]osts).*)'
+      - '(?P<detail>(?:bootstrap process timed out|[Cc]luster installation (?:has )?timed out).*)'
+    subject: install/provisioner
+    generic: true
+    summary: 'The provisioner gave up waiting for the cluster: {detail}'
+    advice: Read the kubelet's and the control plane's logs on the first node. One retest is reasonable.
+    examples:
+      match:
+        - 'error execution phase wait-control-plane: couldn''t initialize a Kubernetes cluster'
+        - 'Timed out waiting for ClusterPool pool-a to have 1 ready cluster'
+      no_match: '[wait-control-plane] Waiting for the kubelet to boot up the control plane'
+
+  - id: install-config-invalid
+    <<: *failure
+    kind: stop
+    explained_by: [cloud-provider]
+    match:
+      - '(?:failed to create install config|invalid "install-config\.yaml" file|failed to (?:load|fetch) asset "(?:Install|Agent) Config"): (?:failed to create install config: )?(?:invalid "install-config\.yaml" file: )?(?P<detail>.*)'
+    subject: install/config
+    owner: the owners of the step that writes the install config
+    summary: 'The installer refuses the install config: {detail}'
+    advice: Correct the field, in the install config or in the ipi-conf step that writes it.
+    examples:
+      match:
+        - 'failed to fetch Master Machines: failed to load asset "Install Config": failed to create install config: invalid "install-config.yaml" file: networking.machineNetwork: Required value'
+        - 'failed to create install config: platform.aws.subnets: Invalid value: []string{"subnet-0a1"}: No public subnet provided for zones [us-east-1b]'
+        - 'failed to create install config: platform.aws.subnets[3]: Invalid value: "subnet-0a1": private subnet subnet-0b2 is also in zone us-east-1a'
+        - 'failed to create install config: platform.aws.subnets[0]: Invalid value: "subnet-0a1": subnet''s CIDR range start 10.1.0.0 is outside of the specified machine networks'
+      no_match: Consuming Install Config from target directory
+
+  - id: proxy-unreachable
+    <<: *failure
+    transient: true
+    match: '(?P<detail>proxyconnect tcp: .*(?:i/o timeout|connection refused|no route to host|no such host|x509: ).*)'
+    subject: install/proxy
+    signature: proxy
+    retest: unknown
+    owner: the owners of the job's proxy
+    summary: 'The proxy does not answer, or its certificate is not trusted: {detail}'
+    advice: Check that the proxy is up, and that its CA is in additionalTrustBundle.
+    examples:
+      match:
+        - 'Get "https://api.example.com": proxyconnect tcp: dial tcp 10.0.0.5:3128: i/o timeout'
+        - 'proxyconnect tcp: x509: certificate signed by unknown authority'
+      no_match: Using proxy http://10.0.0.5:3128
+
+  - id: provisioner-failed
+    <<: *failure
+    kind: stop
+    retest: unknown
+    explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, ci-infrastructure]
+    match:
+      - '(?P<detail>Provisioning Error (?:Code|Message): +\S.*)'
+      - '(?P<detail>(?:Cluster ''[\w-]+'' is in (?:an? )?''?error|There was an error installing cluster|[Cc]luster (?:installation|install) (?:has )?failed|cluster has stopped installing|Host failed to install|error execution phase preflight).*)'
+      - '(?P<detail>Failed to create cluster: status is \d+.*)'
+    continues: true
+    subject: install/provisioner
+    summary: 'The install stopped with an error: {detail}'
+    advice: Read the provisioner's install log for the step that failed.
+    examples:
+      match: 'Provisioning Error Code: OCM3013'
+      no_match: 'Provisioning Error Code:'
+
+  - id: terraform-error
+    <<: *failure
+    kind: stop
+    weak: true
+    retest: unknown
+    explained_by: [cloud-provider, install-failure]
+    match:
+      - '^Error: (?P<detail>(?:[Ee]rror (?:creating|applying plan|launching|waiting for|cloning|reading|updating)|creating [A-Z]|waiting for [A-Z]|could not inspect|[Cc]ould not contact Ironic).*)'
+    unless: 'Error creating: |container|libpod'
+    continues: true
+    subject: install/infrastructure
+    summary: 'Terraform could not make the infrastructure: {detail}'
+    advice: Read the provider's error. One retest is reasonable if it is a timeout or a 5xx.
+    examples:
+      match: 'level=error msg="Error: could not inspect: could not inspect node, node is currently ''inspect failed''"'
+      no_match: 'Error: error creating container storage: name is in use'
+
+  - id: installer-error
+    <<: *failure
+    kind: stop
+    weak: true
+    retest: unknown
+    explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, ci-infrastructure]
+    match:
+      - 'failed to (?:fetch|generate|load|write) (?:asset "[^"]+"|(?:dependency of ")?[A-Z][\w -]+"?): (?:failed to (?:fetch|generate|load) (?:asset |dependency of )?"[^"]+": )*(?P<detail>.*)'
+      - '(?i:failed to create cluster): (?P<detail>.*)'
+      - '(?P<detail>(?:error destroying bootstrap resources|failed to apply Terraform|[Ff]ailed to destroy cluster|Failed to create infrastructure).*)'
+    unless: 'failed to \w+ [A-Z]\w+: .*(?:not found|forbidden|Timeout: )'
+    on_error: true
+    subject: install/error
+    summary: 'The installer stopped with an error: {detail}'
+    advice: The last part of the message is the reason. If it names the install config or a tool on the host, a retest will not help.
+    examples:
+      match: 'level=fatal msg=failed to fetch Agent Installer ISO: failed to generate asset "NMState Config": exec: "nmstatectl": executable file not found in $PATH'
+      no_match: 'level=debug msg=Fetching Agent Installer ISO...'
+
+  - id: install-stage-timeout
+    <<: *timeout
+    weak: true
+    state: Stage Name=Install cluster bootstrap
+    match: '^Installer exit with code (?P<code>5)\b'
+    subject: install/exit
+    generic: true
+    summary: The install failed in its bootstrap stage
+    advice: Read the installer's log and the log bundle. One retest is reasonable.
+    examples:
+      match: [Installer exit with code 5, Stage Name=Install cluster bootstrap]
+      no_match: Installer exit with code 0
+
+  - id: install-stage-operators
+    <<: *operators
+    weak: true
+    state: Stage Name=Install cluster (?:creation|operator stability)
+    match: ['^Installer exit with code (?P<code>[67])\b', '^Cluster initialization failed because one or more operators']
+    subject: install/exit
+    generic: true
+    summary: The install failed while it waited for its operators
+    advice: Read the conditions of the cluster's operators.
+    examples:
+      match: [Installer exit with code 6, Stage Name=Install cluster creation]
+      no_match: Installer exit with code 0
+
+  - id: install-stage-failed
+    <<: *failure
+    kind: stop
+    weak: true
+    retest: unknown
+    explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, ci-infrastructure]
+    state: ['Stage Name=Install (?:configuration|infrastructure)', Stage Name=Up]
+    match: ['^Installer exit with code (?P<code>[134])\b', 'error during \S*(?P<detail>(?:e2e|kube)-up\.sh: .*)']
+    subject: install/exit
+    generic: true
+    summary: 'The cluster could not be brought up[ ({reason})][: {detail}]'
+    advice: Read the installer's last error.
+    examples:
+      match: [Installer exit with code 4, Stage Name=Up]
+      no_match: Stage Name=Down
+
+  - id: install-failed
+    kind: exit
+    state: Stage Name=Install
+    subject: exit/install
+    summary: The install did not succeed
+    examples:
+      match: Stage Name=Install overall
+      no_match: Stage Name=Test

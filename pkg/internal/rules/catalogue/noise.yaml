@@ -1,0 +1,108 @@
+# What looks alarming and is not, and the lines that say that trouble is over.
+version: 1
+rules:
+  - id: shown-object
+    kind: context
+    match: '\b(?:oc|kubectl) .*?(?:describe|get) (?:-n \S+ )?(?P<shown_kind>[a-zA-Z.]+)[ /](?P<shown_name>[a-z0-9][\w.-]*)(?: .*)?$'
+    unless: '^[^+$#]*[:=]'
+    examples:
+      match: '$ kubectl -n shop describe pod web-1'
+      no_match: kubectl is not installed
+
+  - id: shell-trace
+    kind: ignore
+    match:
+      - '^\++ (?:echo|printf|grep|e?grep|sed|awk|local|export|if|case|trap|\[\[?|''\[''|for|while|log\w*|[a-z_]+=)'
+      - '^\+\([\w./-]+:\d+\): '
+      - '^(?:HEAD is now at|Auto-merging|Merge pull request|Resolved source) '
+    examples:
+      match: '+ grep -q ''admission webhook "x" denied the request'' out.txt'
+      no_match: '+ exit 1'
+
+  - id: gather-after-failure
+    kind: ignore
+    match:
+      - 'Attempted to (?:gather|analyze) '
+      - '^(?:FAILED - RETRYING|Still waiting for the Kubernetes API|Failed to gather bootstrap logs|error: failed to execute wrapped command)'
+    examples:
+      match: 'level=error msg=Attempted to gather ClusterOperator status after wait failure: connection refused'
+      no_match: Gathering artifacts
+
+  - id: update-conflict
+    kind: noise
+    match: the object has been modified
+    subject: noise/update-conflict
+    summary: Two writers updated one object at once, and the loser tried again
+    examples:
+      match: 'Operation cannot be fulfilled on pods "web": the object has been modified; please apply your changes to the latest version and try again'
+      no_match: the object has been deleted
+
+  - id: controller-starting-or-stopping
+    kind: noise
+    match:
+      - 'the cache is not started'
+      - '(?:leader election lost|[Ff]ailed to release lock|error retrieving resource lock)'
+      - 'context canceled$'
+    subject: noise/controller-lifecycle
+    summary: A controller complained while it started or stopped
+    examples:
+      match: 'error listing widgets: the cache is not started, can not read objects'
+      no_match: context deadline exceeded
+
+  - id: connection-churn
+    kind: noise
+    match:
+      - 'TLS handshake error from'
+      - '(?:due to client-side throttling|Throttling request took)'
+      - '(?:[Ff]ailed to watch \*?|watch of \S+ ended with|couldn''t get resource list for |Unable to decode an event from the watch stream)'
+    subject: noise/connections
+    summary: Connections and watches were dropped or slowed, as they are in any rollout
+    examples:
+      match: 'http: TLS handshake error from 10.0.0.4:51234: EOF'
+      no_match: 'net/http: TLS handshake timeout'
+
+  - id: policy-warning
+    kind: noise
+    match: ['would violate PodSecurity', 'Validation failed for ValidatingAdmissionPolicy']
+    subject: noise/policy-warning
+    summary: A policy warned, and blocked nothing
+    examples:
+      match: 'Warning: would violate PodSecurity "restricted:latest": runAsNonRoot != true'
+      no_match: 'pods "web" is forbidden: violates PodSecurity "restricted:latest": runAsNonRoot != true'
+
+  - id: warning-event
+    kind: noise
+    state: Event Type=Warning
+    subject: event/{name}
+    summary: 'Warning event {name}[ on {about}][: {detail}]'
+    examples:
+      match: Event Type=Warning BadConfig
+      no_match: Event Type=Normal Pulled
+
+  - id: command-succeeded
+    kind: healthy
+    clears: progress
+    match:
+      - '^[a-z][\w.]*/\S+ (?:created|configured|unchanged|patched|replaced|serverside-applied|condition met)$'
+      - '(?:successfully rolled out|^STATUS: deployed|has been upgraded\. Happy Helming|OLM has successfully installed|^Push successful|^Successfully (?:built|pushed|tagged) |^Writing manifest to image destination|^Apply complete!|^Complete!$)'
+      - 'unreachable=0 +failed=0'
+    examples:
+      match: issuer.cert-manager.io/selfsigned created
+      no_match: 'error when creating "issuer.yaml"'
+
+  - id: script-succeeded
+    kind: healthy
+    clears: all
+    match: ['^\+ EXIT_VALUE=0$', '^Finished: SUCCESS$']
+    examples:
+      match: + EXIT_VALUE=0
+      no_match: + EXIT_VALUE=2
+
+  - id: controller-succeeded
+    kind: healthy
+    clears: calm
+    match: '(?i)(?:successfully|succeeded| is ready| are ready| is now (?:ready|available|healthy)|became (?:ready|available)|reconciled|"False" -> "True")'
+    unless: '(?i)\bnot\b|fail|error|\bwaiting\b|until|whether|successfully (?:assigned|acquired)'
+    examples:
+      match: Successfully reconciled widget shop/small
+      no_match: Waiting until widget shop/small is ready

@@ -1,0 +1,160 @@
+# OpenShift's cluster operators, their version, nodes and machine pools.
+version: 1
+shared:
+  - &operator
+    kind: broken
+    category: degraded-operators
+    explained_by: [cloud-provider, admission-rejection]
+    subject: operator/{name}
+    owner: the team of the {name} operator
+    advice: Read the operator's conditions, and then the pods and events in its namespace. One retest is reasonable; the same reason twice is not luck.
+rules:
+  - id: operator-degraded
+    <<: *operator
+    state: ClusterOperator (?:Degraded|Failing)=True
+    match:
+      - 'Cluster operator (?P<name>[\w-]+) (?P<aspect>Degraded|Failing) is True with (?P<reason>\S*): ?(?P<detail>.*)'
+      - 'clusteroperator/(?P<name>[\w-]+) is (?P<aspect>degraded) because (?P<detail>.*)'
+    signature: '{reason}'
+    summary: 'Operator {name} is degraded[ ({reason})][: {detail}]'
+    examples:
+      match:
+        - ClusterOperator Degraded=True IngressDegraded
+        - 'level=error msg=Cluster operator ingress Degraded is True with IngressDegraded: The "default" ingress controller reports Degraded=True'
+        - 'Cluster operator authentication Degraded is True with RouteHealth_FailedGet: failed to GET route'
+      no_match: [ClusterOperator Degraded=False AsExpected, 'Cluster operator network ManagementStateDegraded is False with : ']
+
+  - id: operator-unavailable
+    <<: *operator
+    state: ClusterOperator Available=False
+    match: 'Cluster operator (?P<name>[\w-]+) (?P<aspect>Available) is False with (?P<reason>\S*): ?(?P<detail>.*)'
+    signature: '{reason}'
+    summary: 'Operator {name} is unavailable[ ({reason})][: {detail}]'
+    examples:
+      match: 'Cluster operator console Available is False with RouteHealth_RouteNotAdmitted: console route is not admitted'
+      no_match: 'Cluster operator insights SCAAvailable is False with Forbidden: no token'
+
+  - id: operator-named
+    <<: *operator
+    split: true
+    match:
+      - '[Cc]luster operators? (?P<name>[a-z][\w-]*(?:, [a-z][\w-]*)*) (?:is|are) (?P<state>not available|degraded|still updating|reporting a failure|updating versions)'
+      - '(?:cluster operators are (?P<state>still updating)|cluster operators were (?P<state>not stable)|for these operators): \[?(?P<name>[a-z][\w-]*(?:,? [a-z][\w-]*)*)'
+      - 'the cluster operator (?P<name>[\w-]+) (?:is|has) (?P<state>not available|degraded|not yet successfully rolled out)'
+      - 'clusteroperators/(?P<name>[\w-]+) (?:became|is still|is) (?P<state>unavailable|degraded)'
+      - 'timed out waiting for the condition on clusteroperators/(?P<name>[\w-]+)'
+    unless: '(?i)\bno cluster operator|(?:if|whether) (?:the |any )?cluster operator'
+    generic: true
+    summary: 'Operator {name} is not healthy[ ({state})]'
+    examples:
+      match:
+        - Cluster operators authentication, console are not available
+        - clusteroperators/console became degraded at 2026-01-05T10:00:00Z
+      no_match: clusteroperators/console stabilized at 2026-01-05T10:00:00Z after 2m
+
+  - id: ingress-controller-degraded
+    <<: *operator
+    transient: true
+    match: 'IngressController is degraded: (?P<detail>.*)'
+    subject: operator/ingress
+    owner: the team of the ingress operator
+    summary: 'Operator ingress reports its controller degraded: {detail}'
+    examples:
+      match: 'got retryable error; requeueing: IngressController is degraded: CanaryChecksSucceeding=False'
+      no_match: 'IngressController may become degraded soon: DeploymentReplicasAllAvailable=False'
+
+  - id: operator-status-changed
+    <<: *operator
+    match: 'Status for clusteroperator/(?P<name>[\w-]+) changed: .*?(?:Degraded changed from \w+ to True|Available changed from True to False)(?: \("(?P<detail>.*?)"\))?'
+    transient: true
+    summary: 'Operator {name} became degraded or unavailable[: {detail}]'
+    examples:
+      match: 'Status for clusteroperator/etcd changed: Degraded changed from False to True ("EtcdMembersDegraded: 2 of 3 members are available")'
+      no_match: 'Status for clusteroperator/etcd changed: Degraded changed from True to False ("No unhealthy members found")'
+
+  - id: operator-progressing
+    <<: *operator
+    supporting: true
+    state: ClusterOperator (?:Progressing=True|Available=Unknown)
+    match: 'Cluster operator (?P<name>[\w-]+) Progressing is True with (?P<reason>\S*): ?(?P<detail>.*)'
+    summary: 'Operator {name} has not finished rolling out[ ({reason})][: {detail}]'
+    examples:
+      match: 'Cluster operator monitoring Progressing is True with RollOutInProgress: Rolling out the stack.'
+      no_match: ClusterOperator Progressing=False AsExpected
+
+  - id: operator-recovered
+    kind: healthy
+    match:
+      - 'clusteroperators/(?P<name>[\w-]+) stabilized'
+      - 'clusteroperator\.config\.openshift\.io/(?P<name>[\w-]+) condition met'
+      - 'Status for clusteroperator/(?P<name>[\w-]+) changed: .*?(?:Degraded changed from True to False|Available changed from False to True)'
+    subject: operator/{name}
+    examples:
+      match: clusteroperators/console stabilized at 2026-01-05T10:00:00Z after 2m
+      no_match: clusteroperators/console is still degraded after 1m0s
+
+  - id: all-operators-recovered
+    kind: healthy
+    clears: degraded-operators
+    match: ['^All clusteroperators (?:are|became) stable', '^Cluster version is \d', 'All cluster operators have completed progressing']
+    examples:
+      match: All clusteroperators are stable
+      no_match: Waiting until all clusteroperators are stable
+
+  - id: operators-wait-expired
+    kind: stop
+    category: degraded-operators
+    explained_by: [degraded-operators, cloud-provider, admission-rejection]
+    match:
+      - '(?P<detail>timed out waiting for the condition on clusteroperators/.*)'
+      - '(?P<detail>(?:[Cc]luster did not complete upgrade|ClusterOperators did not settle|[Ss]ome cluster operators never became|Pools did not complete upgrade).*)'
+    subject: cluster/operators
+    generic: true
+    owner: the team of the operator named
+    summary: 'The wait for the cluster''s operators expired: {detail}'
+    advice: Read the conditions of the operators that are not done. In an upgrade, the blocker is the earliest one still on the old version.
+    examples:
+      match: 'error: timed out waiting for the condition on clusteroperators/dns'
+      no_match: clusteroperator.config.openshift.io/dns condition met
+
+  - id: cluster-version-failing
+    kind: broken
+    weak: true
+    category: degraded-operators
+    explained_by: [degraded-operators, cloud-provider, admission-rejection, image-pull]
+    state: ClusterVersion (?:Failing=True|ReleaseAccepted=False)
+    match: '^(?:Failing=True|ReleaseAccepted=False):?$'
+    continues: true
+    subject: clusterversion/version
+    owner: the team of the operator or manifest named
+    summary: 'The cluster version cannot be applied[ ({reason})][: {detail}]'
+    advice: Read what the message names. With ReleaseAccepted False, the upgrade never began.
+    examples:
+      match: [ClusterVersion Failing=True ClusterOperatorsDegraded, 'Failing=True:']
+      no_match: ClusterVersion RetrievedUpdates=False NoChannel
+
+  - id: machine-pool-degraded
+    kind: broken
+    category: degraded-operators
+    state: MachineConfigPool (?:Node|Render)?Degraded=True
+    explained_by: [admission-rejection, image-pull]
+    subject: machineconfigpool/{name}
+    owner: the team of the machine-config operator
+    summary: 'Machine config pool {name} is degraded[ ({reason})][: {detail}]'
+    advice: Find the pool's degraded node and read its machine-config-daemon's log. A drain blocked by a disruption budget, and content on disk that differs, are the usual causes.
+    examples:
+      match: MachineConfigPool NodeDegraded=True
+      no_match: MachineConfigPool Updating=True
+
+  - id: node-not-ready
+    kind: broken
+    category: workload-failure
+    state: ['Node Ready=(?:False|Unknown)', 'Node (?:Disk|Memory|PID)Pressure=True']
+    subject: node/{name}
+    signature: '{aspect} {reason}'
+    owner: the Node team, or the OS team if the machine never came back
+    summary: 'Node {name} has {aspect} {value}[ ({reason})][: {detail}]'
+    advice: Read the node's journal and console log. One retest is reasonable.
+    examples:
+      match: Node Ready=Unknown NodeStatusUnknown
+      no_match: Node MemoryPressure=False KubeletHasSufficientMemory

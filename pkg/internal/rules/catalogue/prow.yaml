@@ -1,0 +1,162 @@
+# Prow: cloning, the entrypoint that wraps every job and step, and the job's own pod.
+version: 1
+shared:
+  - &aborted
+    kind: stop
+    category: aborted
+    subject: job/aborted
+    generic: true
+    retest: "yes"
+    owner: nobody
+    advice: A new push or a person stopped this run. Look at the newer run, or start one.
+rules:
+  - id: merge-conflict
+    category: merge-conflict
+    stage: clone
+    match: '(?P<detail>CONFLICT \([\w/ ]+\): (?:Merge conflict in )?(?P<name>\S+).*)'
+    subject: file/{name}
+    signature: conflict
+    retest: "no"
+    owner: the author of the change
+    summary: 'The PR does not merge into its base branch: {detail}'
+    advice: Rebase on the base branch, resolve the conflict and push. No test ran.
+    examples:
+      match: 'CONFLICT (content): Merge conflict in pkg/api/types.go'
+      no_match: 'HTTP 409 Conflict (resource exists)'
+
+  - id: merge-failed
+    kind: stop
+    category: merge-conflict
+    stage: clone
+    explained_by: [merge-conflict]
+    match: '(?P<detail>Automatic merge failed; fix conflicts|fatal: refusing to merge unrelated histories)'
+    subject: merge/base
+    retest: "no"
+    owner: the author of the change
+    summary: 'The PR does not merge into its base branch: {detail}'
+    advice: Rebase on the base branch, resolve the conflict and push. No test ran.
+    examples:
+      match: Automatic merge failed; fix conflicts and then commit the result.
+      no_match: Merge made by the 'ort' strategy.
+
+  - id: git-host
+    category: ci-infrastructure
+    stage: clone
+    transient: true
+    match:
+      - '(?P<detail>fatal: unable to access ''[^'']*'': (?:Could not resolve|Failed (?:to )?connect|The requested URL returned error: (?:5\d\d|429)|Empty reply|Recv failure|Operation timed out|Connection|OpenSSL|gnutls|GnuTLS|SSL|TLS).*)'
+      - '(?P<detail>ssh: Could not resolve hostname (?:\S*git\S*).*)'
+      - '(?P<detail>(?:error: RPC failed; |fatal: [Tt]he remote end hung up unexpectedly|fatal: early EOF|remote: Internal Server Error|fatal: Could not read from remote repository).*)'
+    subject: git/host
+    signature: unreachable
+    retest: "yes"
+    owner: the CI platform team
+    summary: 'The git host could not be reached: {detail}'
+    advice: The change was not tested. Retest; if it repeats, check the git host's status.
+    examples:
+      match: 'fatal: unable to access ''https://git.example.com/org/app.git/'': The requested URL returned error: 502'
+      no_match: From https://git.example.com/org/app
+
+  - id: clone-failed
+    kind: stop
+    weak: true
+    category: ci-infrastructure
+    stage: clone
+    explained_by: [merge-conflict, ci-infrastructure]
+    state: Clone Result=Failed
+    match: '^# FAILED!?$'
+    subject: clone/sources
+    generic: true
+    retest: "yes"
+    owner: the CI platform team
+    summary: 'Prow could not clone the sources[: {detail}]'
+    advice: The change was not tested. Retest; if it repeats, read clone-log.txt.
+    examples:
+      match: ['# FAILED', Clone Result=Failed]
+      no_match: '# Cloning org/app at main'
+
+  - id: job-timeout
+    kind: stop
+    category: job-timeout
+    explained_by: [cloud-provider, admission-rejection, image-pull, workload-failure, degraded-operators]
+    match:
+      - 'Process did not finish before (?P<limit_of_job>\w+) timeout'
+      - '(?:Build timed out \(after (?P<limit_of_job>\d+ minutes)\)|has exceeded the maximum execution time of (?P<limit_of_job>\w+ ?\w*))'
+    state: ProwJob State=\w+ Pod running timeout
+    subject: job/timeout
+    signature: '{step}'
+    generic: true
+    owner: the owners of the job's configuration
+    summary: 'The job[, in step {step},] ran out of time: the process did not finish[ before its {limit_of_job} timeout]'
+    advice: See in the timeline where the time went. If nothing hung, raise the timeout.
+    examples:
+      match: '{"component":"entrypoint","level":"error","msg":"Process did not finish before 4h0m0s timeout","severity":"error"}'
+      no_match: Process gracefully exited before 15s grace period
+
+  - id: job-aborted
+    <<: *aborted
+    state: ProwJob State=aborted
+    summary: 'The job was aborted[: {detail}]'
+    examples:
+      match: ProwJob State=aborted
+      no_match: ProwJob State=failure
+
+  - id: entrypoint-interrupted
+    <<: *aborted
+    match:
+      - '(?P<detail>Entrypoint received interrupt: \w+)'
+      - '^(?P<detail>Received interrupt signal|Interrupted by User|Aborted by trigger plugin.*|Aborted as the newer version.*|Finished: ABORTED)$'
+      - '"(?P<detail>result": ?"(?i:aborted))"'
+    summary: 'The job was interrupted before it could finish: {detail}'
+    examples:
+      match: '{"component":"entrypoint","level":"error","msg":"Entrypoint received interrupt: terminated"}'
+      no_match: Exiting... Interrupt again to exit immediately.
+
+  - id: job-pod-failed
+    kind: stop
+    category: ci-infrastructure
+    stage: schedule
+    absorbs: [ci-infrastructure]
+    state: ProwJob State=error
+    match: '^(?P<detail>Pod (?:scheduling|pending) timeout\.|Job pod was (?:evicted|OOM killed) by the cluster\.|Pod got deleted unexpectedly)'
+    subject: job/pod
+    retest: "yes"
+    owner: the CI platform team
+    summary: 'Prow could not run the job''s pod[: {detail}]'
+    advice: The change was not tested. Retest; if it repeats, tell the CI platform team.
+    examples:
+      match: [ProwJob State=error, Pod scheduling timeout.]
+      no_match: ProwJob State=pending
+
+  - id: runner-broken
+    category: ci-infrastructure
+    weak: true
+    match:
+      - '(?P<detail>.*(?:Cannot connect to the Docker daemon|[Dd]ocker daemon failed to start|[Nn]o space left on device).*)'
+    subject: runner/host
+    retest: "yes"
+    owner: the CI platform team
+    summary: 'The machine that runs the job is out of order: {detail}'
+    advice: Retest. If it repeats, tell the CI platform team, unless the change itself fills the disk.
+    examples:
+      match: 'write /tmp/go-build123/b001/exe/a.out: no space left on device'
+      no_match: 'Filesystem /dev/sda1: 40G of space left'
+
+  - id: process-failed
+    kind: exit
+    state: ProwJob State=failure
+    match:
+      - '(?P<detail>wrapped process failed: .*|could not start the process: .*)'
+      - '^(?P<detail>make(?:\[\d+\])?: \*\*\* .*)'
+      - '^(?P<detail>\++ (?:exit [1-9]\d*|EXIT_VALUE=[1-9]\d*)$)'
+      - '^(?P<detail>(?:# )?(?:[Ee]rror: )?exit (?:status|code):? [1-9]\d*)$'
+      - '(?P<detail>(?:[Pp]rocess completed with exit code|[Cc]ommand terminated with exit code|script returned exit code|process \d+ exited with code|Job failed: exit code) [1-9]\d*)'
+      - '(?P<detail>Something went wrong: encountered \d+ errors.*|^Finished: FAILURE|^Traceback \(most recent call last\))'
+      - '(?P<detail>unreachable=\d+ +failed=[1-9]\d*|unreachable=[1-9])'
+      - '"(?P<detail>result": ?"(?i:failure|error))"'
+    unless: '\(ignored\)'
+    subject: exit/process
+    summary: 'A process failed[: {detail}]'
+    examples:
+      match: ['make: *** [Makefile:64: e2e] Error 1', '+ exit 1']
+      no_match: ['make: [Makefile:64: clean] Error 1 (ignored)', '+ exit 0']

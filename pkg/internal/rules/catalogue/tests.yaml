@@ -1,0 +1,82 @@
+# Tests. go test, Ginkgo, openshift-tests, pytest and JUnit files have readers,
+# which give each failure as the state "Test Result=Failed".
+version: 1
+shared:
+  - &test
+    kind: stop
+    category: test-failure
+    stage: test
+    explained_by: [admission-rejection, cloud-provider, image-pull, workload-failure, degraded-operators, install-timeout, install-failure, ci-infrastructure]
+    owner: the owners of the test
+    advice: Run the test on your change. If it has nothing to do with it, retest once; the same failure twice is not luck.
+rules:
+  - id: test-failed
+    <<: *test
+    state: Test Result=Failed
+    subject: test/{name}
+    summary: 'Test {name} failed[: {detail}]'
+    examples:
+      match: Test Result=Failed
+      no_match: Test Result=Passed
+
+  - id: other-runner-failed
+    <<: *test
+    match:
+      - '^test (?P<name>\S+) \.\.\. FAILED$'
+      - '^not ok \d+ (?:- )?(?P<name>[^#]+)$'
+      - '^(?:FAIL|ERROR): (?P<name>test\w+) \([\w.]+\)'
+      - '^(?P<name>[\w.()]+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!'
+      - '^● (?P<name>.* › .*)'
+      - '^(?P<name>//\S+) +(?:FAILED in|TIMEOUT in) \d'
+    subject: test/{name}
+    summary: 'Test {name} failed'
+    examples:
+      match: ['test cart::adds_items ... FAILED', 'not ok 3 cart adds items']
+      no_match: ['test cart::adds_items ... ok', 'not ok 3 cart adds items # TODO']
+
+  - id: go-test-timeout
+    <<: *test
+    match: 'panic: (?P<detail>test timed out after \w+)'
+    subject: go-test/timeout
+    generic: true
+    summary: 'Go''s own limit ended the tests: {detail}[ in {running}]'
+    advice: The goroutine dump below this line shows where the running test hangs.
+    examples:
+      match: 'panic: test timed out after 10m0s'
+      no_match: 'panic: runtime error: index out of range'
+
+  - id: suite-failed
+    <<: *test
+    weak: true
+    match:
+      - '^(?P<detail>FAIL +\S+ +[\d.]+s)$'
+      - '^(?P<detail>FAIL! -- .*|Test Suite Failed|test result: FAILED.*|Tests: +\d+ failed.*)'
+      - '(?P<detail>\b[1-9]\d* (?:blocking )?fail, .*\d+ pass, .*)'
+      - '(?P<detail>failed (?:because an invariant was violated|due to a MonitorTest failure).*)'
+      - '^=+ (?P<detail>[1-9]\d* (?:failed|errors?)(?:, .*)? in [\d.]+s.*?) =+$'
+      - '^(?P<detail>Tests run: \d+, Failures: [1-9].*)'
+    unless: '\b0 blocking fail'
+    subject: suite/tests
+    generic: true
+    summary: 'The tests failed: {detail}[, after {panic}]'
+    examples:
+      match: ['FAIL example.com/app/pkg/api 0.412s', 'FAIL! -- 43 Passed | 1 Failed | 0 Pending | 12 Skipped']
+      no_match: 'SUCCESS! -- 44 Passed | 0 Failed | 0 Pending | 12 Skipped'
+
+  - id: suite-passed
+    kind: healthy
+    clears: [progress, image-pull, workload-failure, admission-rejection]
+    match:
+      - '^(?:SUCCESS! -- |Test Suite Passed|PASS$|ok +\S+ +(?:[\d.]+s|\(cached\)))'
+      - '^=+ \d+ passed(?:, \d+ (?:skipped|deselected|warnings?|xfailed|xpassed|rerun))* in '
+      - '^\d+ pass, (?:\d+ flaky, )?\d+ skip \('
+    examples:
+      match: 'SUCCESS! -- 44 Passed | 0 Failed | 0 Pending | 12 Skipped'
+      no_match: '===== 1 failed, 2 passed in 3.10s ====='
+
+  - id: last-panic
+    kind: context
+    match: '^(?P<panic>(?:panic|fatal error): .*)'
+    examples:
+      match: 'panic: assignment to entry in nil map'
+      no_match: 'Observed a panic: "x"'

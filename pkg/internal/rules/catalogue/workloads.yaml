@@ -1,0 +1,343 @@
+# Pods and what owns them, as the kubelet, the scheduler, the controllers and
+# the tools that wait for them report it.
+version: 1
+shared:
+  - &pod
+    kind: broken
+    category: workload-failure
+    explained_by: [admission-rejection, cloud-provider, image-pull, install-failure, install-timeout]
+    subject: pod/{name}
+    signature: '{value} {reason} {container}'
+    owner: the owner of the workload
+  - &said
+    category: workload-failure
+    subject: '{about}'
+    owner: the owner of the workload
+  - &wait
+    kind: stop
+    category: workload-failure
+    explained_by: [admission-rejection, cloud-provider, image-pull, workload-failure, degraded-operators]
+    generic: true
+    owner: the owner of the workload
+    advice: Describe the workload's pods. If it has none, read the events of its ReplicaSet or Job.
+rules:
+  - id: pod-crash-loop
+    <<: *pod
+    state: Pod Status=CrashLoopBackOff
+    summary: 'Pod {name} is in CrashLoopBackOff[ after {restarts} restarts][, last {reason}][, exit code {code}][: {detail}]'
+    advice: Read the container's previous log; the current one is only a start-up.
+    examples:
+      match: Pod Status=CrashLoopBackOff OOMKilled
+      no_match: Pod Status=Running
+
+  - id: pod-out-of-memory
+    <<: *pod
+    state: Pod Status=OOMKilled
+    summary: 'Pod {name} was OOMKilled[ in container {container}][, after {restarts} restarts]'
+    advice: Raise the container's memory limit, or find what makes it grow.
+    examples:
+      match: Pod Status=OOMKilled
+      no_match: Pod Status=Completed
+
+  - id: pod-cannot-start
+    <<: *pod
+    state: Pod Status=(?:CreateContainer(?:Config)?Error|RunContainerError|ContainerCannotRun|StartError|PostStartHookError)
+    summary: 'The kubelet cannot start pod {name} ({value})[: {detail}]'
+    advice: The pod's events say which secret, command or security setting is at fault.
+    examples:
+      match: Pod Status=CreateContainerConfigError
+      no_match: Pod Status=ContainerCreating
+
+  - id: pod-unschedulable
+    <<: *pod
+    state: Pod Status=Unschedulable
+    summary: 'Pod {name} is Unschedulable[: {detail}]'
+    advice: Compare the pod's requests, selectors and tolerations with what the nodes have.
+    examples:
+      match: Pod Status=Unschedulable
+      no_match: Pod Status=Pending
+
+  - id: pod-failed
+    <<: *pod
+    transient: true
+    state: Pod Status=(?:Error|Failed|Evicted|DeadlineExceeded|OutOf\w+|UnexpectedAdmissionError|ExitCode:\d+)
+    summary: 'Pod {name} failed ({value})[ in container {container}][ with exit code {code}][: {detail}]'
+    advice: Read the end of the pod's log.
+    examples:
+      match: Pod Status=Error
+      no_match: Pod Status=Completed
+
+  - id: pod-stuck
+    <<: *pod
+    weak: true
+    state: Pod Status=Stuck
+    generic: true
+    summary: 'Pod {name} has been stuck in {reason} for minutes'
+    advice: Describe the pod; its events say what it waits for.
+    examples:
+      match: Pod Status=Stuck ContainerCreating
+      no_match: Pod Status=Pending
+
+  - id: pod-not-ready
+    <<: *pod
+    supporting: true
+    state: Pod Status=(?:NotReady|Pending)
+    generic: true
+    summary: 'Pod {name} is {value}[ after {restarts} restarts]'
+    advice: Describe the pod, and read its log.
+    examples:
+      match: Pod Status=NotReady
+      no_match: Pod Status=Running
+
+  - id: pod-leaving
+    kind: healthy
+    state: Pod Status=Terminating
+    subject: pod/{name}
+    examples:
+      match: Pod Status=Terminating
+      no_match: Pod Status=Error
+
+  - id: container-refused
+    <<: *said
+    match:
+      - '(?P<detail>container has runAsNonRoot and image (?:will run as root|has non-numeric user)[^(]*)'
+      - '(?P<detail>container''s runAsUser breaks non-root policy)'
+      - '^(?:Error: )?(?P<detail>couldn''t find key \S+ in (?:Secret|ConfigMap) \S+)'
+      - '(?P<detail>(?:container create failed|failed to create containerd task|OCI runtime create failed): .*)'
+    retest: "no"
+    summary: 'The kubelet refuses to start a container[ of {about}]: {detail}'
+    advice: Correct the image's user or command, or the pod's security context or references.
+    examples:
+      match: 'Error: container has runAsNonRoot and image will run as root (pod: "web-1_shop(1)", container: web)'
+      no_match: 'Warning: would violate PodSecurity "restricted:latest": runAsNonRoot != true'
+
+  - id: scheduling-failed
+    <<: *said
+    transient: true
+    match: '(?P<detail>\b0/\d+ nodes are available: .*|no nodes available to schedule pods)'
+    drop: ' preemption: .*'
+    summary: 'No node can take the pod[ {about}]: {detail}'
+    advice: Compare the pod's requests, selectors and tolerations with what the nodes have.
+    examples:
+      match: '0/6 nodes are available: 3 Insufficient cpu, 3 node(s) had untolerated taint'
+      no_match: 6/6 nodes are available
+
+  - id: sandbox-or-volume
+    <<: *said
+    transient: true
+    match:
+      - '(?P<detail>MountVolume\.\w+ failed for volume .*|AttachVolume\.Attach failed for volume .*|Multi-Attach error for volume .*)'
+      - '(?P<detail>Failed to create pod sandbox: .*)'
+      - '^Error: (?P<detail>(?:secret|configmap) "[\w.-]+" not found)'
+      - '(?P<detail>storageclass\.storage\.k8s\.io "[\w.-]+" not found)'
+    summary: 'The pod[ {about}] lacks a volume, secret or network to start with: {detail}'
+    advice: Create what the message names, or read the log of the storage or network plugin on that node.
+    examples:
+      match: 'MountVolume.SetUp failed for volume "certs" : secret "web-tls" not found'
+      no_match: MountVolume.SetUp succeeded for volume "certs"
+
+  - id: container-backoff
+    <<: *said
+    kind: broken
+    explained_by: [admission-rejection, cloud-provider]
+    match: '(?i:back-off (?:\w+ )?restarting failed container)(?:[ =](?P<container>[\w.-]+))?(?: in pod | pod=)?(?P<object>[a-z0-9.-]+)?'
+    signature: 'CrashLoopBackOff {container}'
+    summary: 'A container[ {container}][ of pod {object}] keeps crashing (CrashLoopBackOff)[ in {about}]'
+    advice: Read the container's previous log; the current one is only a start-up.
+    examples:
+      match: Back-off restarting failed container web in pod web-5d8c7-x2x9q_shop(1234)
+      no_match: Started container web
+
+  - id: probe-failed
+    <<: *said
+    transient: true
+    supporting: true
+    match: '(?P<detail>(?:Liveness|Readiness|Startup) probe (?:failed|errored):.*)'
+    summary: 'A probe[ of {about}] fails: {detail}'
+    advice: Compare the probe's port and path with what the container serves, and read its log.
+    examples:
+      match: 'Readiness probe failed: HTTP probe failed with statuscode: 500'
+      no_match: 'Liveness: http-get http://:8080/healthz delay=0s'
+
+  - id: pod-trouble-mentioned
+    <<: *said
+    weak: true
+    transient: true
+    match:
+      - '(?P<detail>.*(?:[:=(,] ?"?|\b(?:in|is|was|with|state|reason|status) )(?:CrashLoopBackOff|OOMKilled|CreateContainerConfigError)\b.*)'
+      - '(?P<detail>Container \S+ in pod \S+ has a restartCount > 0.*)'
+    summary: 'A pod keeps failing: {detail}'
+    advice: Read the container's previous log.
+    examples:
+      match: 'pod web-1 is not ready: container web is waiting: CrashLoopBackOff'
+      no_match: fix-crashloopbackoff-alert
+
+  - id: workload-failed
+    kind: broken
+    category: workload-failure
+    explained_by: [admission-rejection, cloud-provider, image-pull, workload-failure]
+    state:
+      - '(?:Deployment|DeploymentConfig|ReplicaSet|ReplicationController) (?:ReplicaFailure=True|Progressing=False ProgressDeadlineExceeded)'
+      - 'Job (?:Failed=True|Phase=Failed)'
+      - '(?:ClusterServiceVersion|InstallPlan) Phase=Failed'
+      - 'Subscription (?:ResolutionFailed|InstallPlanFailed|BundleUnpackFailed)=True'
+      - 'CatalogSource Connection=TRANSIENT_FAILURE'
+    subject: '{kind}/{name}'
+    owner: the owner of the workload
+    summary: '{kind} {name} has {aspect} {value}[ ({reason})][: {detail}]'
+    advice: Describe its pods. If it has none, read its events.
+    examples:
+      match: Deployment Progressing=False ProgressDeadlineExceeded
+      no_match: Deployment Progressing=True NewReplicaSetAvailable
+
+  - id: workload-unavailable
+    kind: broken
+    supporting: true
+    category: workload-failure
+    explained_by: [admission-rejection, cloud-provider, image-pull, workload-failure]
+    state: ['Deployment (?:Available=False|AvailableReplicas=0)', PersistentVolumeClaim Phase=Pending, 'ClusterServiceVersion Phase=(?:Pending|Installing)']
+    subject: '{kind}/{name}'
+    generic: true
+    owner: the owner of the workload
+    summary: '{kind} {name} has {aspect} {value}[ ({reason})][: {detail}]'
+    advice: Describe it and its pods.
+    examples:
+      match: Deployment Available=False MinimumReplicasUnavailable
+      no_match: Deployment Available=True MinimumReplicasAvailable
+
+  - id: build-object-failed
+    kind: broken
+    category: build-failure
+    explained_by: [ci-infrastructure, image-pull]
+    state: Build Phase=(?:Failed|Error)
+    transient: true
+    subject: build/{name}
+    owner: the owner of the build
+    summary: 'Build {name} failed[ ({reason})][: {detail}]'
+    advice: Read the build's log.
+    examples:
+      match: Build Phase=Failed DockerBuildFailed
+      no_match: Build Phase=Complete
+
+  - id: object-not-ready
+    kind: broken
+    weak: true
+    category: unknown
+    explained_by: all
+    state: ['\w+ (?:Ready|Available|Synced|Healthy|Reconciled|Succeeded|InfrastructureReady|\w+(?:Ready|Succeeded))=False', '\w+ (?:Degraded|Failed|Failure|Error|ReconcileError|ReleaseFailed|ReplicaFailure)=True', '\w+ Phase=(?:Failed|Error)']
+    unless: '^(?:Pod|Node|ClusterOperator|ClusterVersion|ClusterDeployment|HostedCluster|MachineConfigPool|Machine) '
+    subject: '{kind}/{name}'
+    summary: '{kind} {name} has {aspect} {value}[ ({reason})][: {detail}]'
+    advice: Read the log of the controller that owns it.
+    examples:
+      match: Certificate Ready=False DoesNotExist
+      no_match: Certificate Ready=True Ready
+
+  - id: helm-hook
+    kind: context
+    match: 'Watching for changes to Job (?P<hook>[\w.-]+)'
+    examples:
+      match: 'client.go:528: [debug] Watching for changes to Job migrate with timeout of 10m0s'
+      no_match: 'client.go:128: [debug] creating 1 resource(s)'
+
+  - id: job-failed
+    <<: *said
+    kind: broken
+    explained_by: [admission-rejection, cloud-provider, image-pull]
+    match:
+      - '(?P<detail>(?:[\w-]+ hooks? failed: .*)?job (?:(?P<object>[\w.-]+) )?failed: (?:BackoffLimitExceeded|DeadlineExceeded))'
+      - '(?P<detail>Job (?:has reached the specified backoff limit|was active longer than specified deadline))'
+    summary: 'A Job[ {hook}][ {about}] failed on every attempt: {detail}'
+    advice: Read the log of one of the Job's pods.
+    examples:
+      match: 'Error: UPGRADE FAILED: post-upgrade hooks failed: job failed: BackoffLimitExceeded'
+      no_match: 'backoffLimit: 6'
+
+  - id: rollout-stuck
+    <<: *wait
+    transient: true
+    match:
+      - '(?P<kind>deployment) "(?P<name>[\w.-]+)" (?P<detail>exceeded its progress deadline)'
+      - '(?P<detail>timed out waiting for the condition) on (?P<kind>deployments|pods|jobs|statefulsets|daemonsets)/(?P<name>[\w.-]+)'
+    subject: 'rollout/{name}'
+    summary: 'The wait for {kind} {name} expired: {detail}'
+    examples:
+      match: 'error: deployment "web" exceeded its progress deadline'
+      no_match: deployment "web" successfully rolled out
+
+  - id: rollout-waits
+    <<: *wait
+    weak: true
+    transient: true
+    match: '^Waiting for (?P<kind>deployment|daemon set) "(?P<name>[\w.-]+)" rollout to finish: (?P<detail>.*)'
+    subject: 'rollout/{name}'
+    summary: 'The rollout of {kind} {name} did not finish: {detail}'
+    examples:
+      match: 'Waiting for deployment "web" rollout to finish: 0 of 1 updated replicas are available...'
+      no_match: deployment "web" successfully rolled out
+
+  - id: rollout-finished
+    kind: healthy
+    match:
+      - '(?:deployment|daemon set) "(?P<name>[\w.-]+)" successfully rolled out'
+      - '^(?:deployment\.apps|job\.batch)/(?P<name>[\w.-]+) condition met'
+    subject: deployment/{name}
+    clears: progress
+    examples:
+      match: deployment "web" successfully rolled out
+      no_match: 'error: deployment "web" exceeded its progress deadline'
+
+  - id: pod-became-ready
+    kind: healthy
+    match: '^pod/(?P<name>[\w.-]+) condition met'
+    subject: pod/{name}
+    clears: progress
+    examples:
+      match: pod/web-1 condition met
+      no_match: pod/web-1 created
+
+  - id: release-not-ready
+    <<: *wait
+    weak: true
+    match:
+      - '(?P<detail>(?:INSTALLATION|UPGRADE) FAILED: .*(?:timed out waiting|context deadline exceeded|not ready).*)'
+      - '(?P<detail>error waiting for CSV to install: .*)'
+    subject: rollout/release
+    summary: 'A release''s workloads did not become ready: {detail}'
+    examples:
+      match: 'Error: INSTALLATION FAILED: context deadline exceeded'
+      no_match: 'STATUS: deployed'
+
+  - id: go-panic
+    kind: stop
+    weak: true
+    category: workload-failure
+    match: '^(?P<detail>(?:panic: |fatal error: (?:concurrent map|runtime|all goroutines)).*)'
+    unless: 'test timed out|\[recovered\]'
+    subject: process/panic
+    retest: unknown
+    owner: the owner of the program
+    summary: 'A Go program crashed: {detail}'
+    advice: The first frame outside the runtime, below this line, is where to look.
+    examples:
+      match: 'panic: runtime error: invalid memory address or nil pointer dereference'
+      no_match: 'Observed a panic: "x"'
+
+  - id: wait-expired
+    kind: stop
+    weak: true
+    transient: true
+    category: unknown
+    explained_by: all
+    match:
+      - '(?i)^(?P<detail>.{0,200}\b(?:timed out|timeout|gave up|giving up)(?: after \w+)?(?: while)? (?:waiting|on |for |reached|exceeded|expired).*)'
+      - '(?i)^(?P<detail>.{0,200}(?:\bnever became |did not (?:become|come up|reach)|failed to become |not ready (?:after|within|in time)|failed to wait for |failed waiting for ).*)'
+      - '^(?P<detail>(?:[Ee]rror: .{0,200}context deadline exceeded|Unable to connect to the server: |The connection to the server \S+ was refused).*)'
+    unless: '(?i)^\+|retrying|will retry|trying again|with (?:a )?timeout|--timeout|default timeout|setting timeout'
+    subject: wait/expired
+    generic: true
+    summary: 'A wait expired[ in step {step}], and the files do not say what held it up: {detail}'
+    advice: Find what the wait was for, and describe that object. One retest is reasonable.
+    examples:
+      match: ['error: timed out waiting for the condition', 'ERROR: gave up on deployment/web in namespace shop']
+      no_match: Watching for changes to Job migrate with timeout of 10m0s

@@ -1,0 +1,153 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/whyred/whyred/pkg/report"
+)
+
+var validID = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
+
+// check fills in a rule's defaults, compiles it, and records its mistakes.
+func (l *loader) check(rule *Rule, node *yaml.Node) {
+	fail := func(field, format string, args ...any) {
+		l.fail(rule.File, lineOf(node, field), "rule %s: %s", rule.ID, fmt.Sprintf(format, args...))
+	}
+	if !validID.MatchString(rule.ID) {
+		l.fail(rule.File, lineOf(node, "id"), "a rule needs an id of letters, digits and dashes, not %q", rule.ID)
+		return
+	}
+	if len(rule.Match)+len(rule.State) == 0 {
+		fail("id", "it has no match pattern, and no earlier rule has this id; `whyred rules list` shows the ids")
+		return
+	}
+	rule.Kind = cmp.Or(rule.Kind, Cause)
+	rule.Retest = cmp.Or(rule.Retest, report.RetestUnknown)
+	if rule.Kind != Healthy {
+		rule.Subject = cmp.Or(rule.Subject, Template("rule/"+rule.ID))
+	}
+	if rule.Kind == Exit || rule.Kind == Wait {
+		rule.Category = cmp.Or(rule.Category, report.Unknown)
+	}
+	checkWords(rule, fail)
+	if rule.Kind.IsTrouble() && (rule.Category == "" || rule.Category == report.None) {
+		fail("category", "it needs a category other than none; for a harmless line write \"kind: noise\"")
+	}
+	if rule.Kind.IsTrouble() && rule.Summary == "" {
+		fail("summary", "it needs a summary")
+	}
+	if rule.Kind == Healthy && rule.Subject == "" && rule.Clears == nil {
+		fail("kind", "a healthy rule needs a subject or a clears list")
+	}
+	if _, err := time.Parse(time.DateOnly, rule.Expires); rule.Expires != "" && err != nil {
+		fail("expires", "expires is a date such as 2027-03-31, not %q", rule.Expires)
+	}
+	if link := rule.KnownIssue; link != "" && !strings.HasPrefix(link, "https://") && !strings.HasPrefix(link, "http://") {
+		fail("known_issue", "known_issue is an http or https link, not %q", link)
+	}
+	l.compile(rule, fail)
+}
+
+type failFunc func(field, format string, args ...any)
+
+func checkWords(rule *Rule, fail failFunc) {
+	categories := words(report.Categories())
+	oneOf := func(field string, given, allowed []string) {
+		for _, word := range given {
+			if word != "" && !slices.Contains(allowed, word) {
+				fail(field, "%s %q is not one of %s", field, word, strings.Join(allowed, ", "))
+			}
+		}
+	}
+	oneOf("kind", List{string(rule.Kind)}, words(kinds))
+	oneOf("category", List{string(rule.Category)}, categories)
+	oneOf("retest", List{string(rule.Retest)}, words([]report.Retest{report.RetestYes, report.RetestLater, report.RetestNo, report.RetestUnknown}))
+	oneOf("stage", List{string(rule.Stage)}, words([]report.Stage{
+		report.StageSchedule, report.StageClone, report.StageBuild, report.StageSetup, report.StageInstall, report.StageTest, report.StageCleanup,
+	}))
+	oneOf("explained_by", rule.ExplainedBy, append(categories, All))
+	oneOf("absorbs", rule.Absorbs, append(categories, All))
+	oneOf("clears", rule.Clears, append(categories, All, Progress, Calm))
+}
+
+func words[Word ~string](list []Word) []string {
+	texts := make([]string, len(list))
+	for i, word := range list {
+		texts[i] = string(word)
+	}
+	return texts
+}
+
+func (l *loader) compile(rule *Rule, fail failFunc) {
+	rule.patterns = nil
+	for _, source := range rule.Match {
+		p, err := compilePattern(rule, source)
+		switch {
+		case err != nil:
+			fail("match", "%v", err)
+		case p.regexp.MatchString(""):
+			fail("match", "the pattern %q matches every line", source)
+		default:
+			rule.patterns = append(rule.patterns, p)
+			if !p.indexed() && p.starts == nil {
+				l.warnings = append(l.warnings, fmt.Sprintf(
+					"%s:%d: rule %s is slow: the pattern %q has no %d fixed characters in a row, so it runs on every line",
+					rule.File, rule.Line, rule.ID, source, minLiteral))
+			}
+		}
+	}
+	compileAll := func(field string, sources List, before, after string) (compiled []*regexp.Regexp) {
+		for _, source := range sources {
+			re, err := regexp.Compile(before + source + after)
+			if err != nil {
+				fail(field, "%v", err)
+				continue
+			}
+			compiled = append(compiled, re)
+		}
+		return compiled
+	}
+	rule.states = compileAll("state", rule.State, "^(?:", `)(?: |$)`)
+	rule.unless = compileAll("unless", rule.Unless, "(?m)", "")
+	rule.cut = compileAll("drop", rule.Drop, "", "")
+}
+
+// stateCaptures are the values that readers supply with a state.
+var stateCaptures = []string{"kind", "name", "aspect", "value", "reason", "detail", "container", "restarts", "code", "image"}
+
+// checkCaptures finds placeholders that nothing fills.
+func (l *loader) checkCaptures(rules []*Rule) {
+	lent := []string{"about", "step"}
+	for _, rule := range rules {
+		if rule.Kind == Context || rule.Kind == Wait {
+			lent = append(lent, rule.captures()...)
+		}
+	}
+	for _, rule := range rules {
+		known := append(rule.captures(), lent...)
+		if rule.State != nil {
+			known = append(known, stateCaptures...)
+		}
+		for _, template := range []Template{rule.Subject, rule.Summary, rule.Advice, rule.Owner, rule.Signature} {
+			for _, name := range template.names() {
+				if !slices.Contains(known, name) {
+					l.fail(rule.File, rule.Line, "rule %s: no pattern captures {%s}; add (?P<%s>…) to match", rule.ID, name, name)
+				}
+			}
+		}
+	}
+}
+
+func (r *Rule) captures() (names []string) {
+	for _, p := range r.patterns {
+		names = append(names, p.regexp.SubexpNames()...)
+	}
+	return names
+}

@@ -1,0 +1,98 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// Set is the rules in force, ready to match. It is safe for concurrent use.
+type Set struct {
+	rules    []*Rule
+	filter   *prefilter
+	warnings []string
+}
+
+func newSet(rules []*Rule, warnings []string) *Set {
+	// Users know their own jobs best, and a catch-all comes after what it catches.
+	rank := func(r *Rule) int {
+		switch {
+		case r.Weak:
+			return 2
+		case r.User:
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(rules, func(a, b *Rule) int { return rank(a) - rank(b) })
+	set := &Set{rules: rules, filter: &prefilter{}, warnings: warnings}
+	patterns := 0
+	for order, rule := range rules {
+		rule.Order = order
+		for _, p := range rule.patterns {
+			p.order = patterns
+			patterns++
+			set.filter.add(p)
+		}
+	}
+	return set
+}
+
+// Rules returns the rules in the order in which they are tried.
+func (s *Set) Rules() []*Rule { return s.rules }
+
+// Warnings tells of rules that have expired or are slow.
+func (s *Set) Warnings() []string { return s.warnings }
+
+// Candidates appends the patterns that could match a raw line. Most lines have none.
+func (s *Set) Candidates(line []byte, found []Candidate) []Candidate {
+	return s.filter.scan(line, found)
+}
+
+// Hit is a rule that matched.
+type Hit struct {
+	Rule   *Rule
+	Values Values
+}
+
+// Match runs candidates on a message. It returns the first rule of each kind
+// that matches, or only that of kind Ignore; Noise hides a Stop and an Exit.
+func (s *Set) Match(message string, isError bool, candidates []Candidate) []Hit {
+	slices.SortFunc(candidates, func(a, b Candidate) int { return a.pattern.order - b.pattern.order })
+	lowered := strings.ToLower(message)
+	var hits []Hit
+	has := func(kind Kind) bool { return slices.ContainsFunc(hits, func(h Hit) bool { return h.Rule.Kind == kind }) }
+	for _, c := range candidates {
+		rule := c.Rule()
+		if rule.OnError && !isError || has(rule.Kind) || !c.pattern.plausible(lowered) {
+			continue
+		}
+		values, _ := rule.capture(c.pattern, message)
+		if values == nil {
+			continue
+		}
+		// A user's word that a line is noise outranks the catalogue's.
+		if rule.Kind == Ignore || rule.Kind == Noise && rule.User {
+			return []Hit{{rule, values}}
+		}
+		hits = append(hits, Hit{rule, values})
+	}
+	if has(Noise) {
+		hits = slices.DeleteFunc(hits, func(h Hit) bool { return h.Rule.Kind == Exit || h.Rule.Kind == Stop && h.Rule.Weak })
+	}
+	return hits
+}
+
+// ForState returns the first rule for a state such as "Pod Status=Evicted", or nil.
+func (s *Set) ForState(state string) *Rule {
+	for _, rule := range s.rules {
+		if rule.MatchesState(state) {
+			return rule
+		}
+	}
+	return nil
+}
+
+// MatchesState is true when the rule is one for this state.
+func (r *Rule) MatchesState(state string) bool {
+	return anyMatch(r.states, state) && !anyMatch(r.unless, state)
+}
