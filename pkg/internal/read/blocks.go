@@ -1,0 +1,131 @@
+package read
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/read/junit"
+	"github.com/whyred/whyred/pkg/internal/read/kube"
+)
+
+// block is true when a line belongs to a JSON, YAML or XML document in the text.
+func (s *scanner) block(line logline.Line) bool {
+	if s.yaml != nil {
+		number := s.lines.number
+		if s.yaml.Line(number, line.Unlogged()) {
+			return true
+		}
+		s.yaml = nil
+		s.ledger.Advance(number)
+	}
+	text := logline.TrimLeft(line.Body)
+	switch {
+	case len(text) == 0 || line.Format == logline.Quoted:
+		return false
+	case text[0] == '{' || text[0] == '[':
+		return s.json(line)
+	case text[0] == '<' && !s.nested && opensJUnit(text):
+		s.junit(text)
+	case kube.OpensYAML(text) && line.Level == logline.Plain:
+		s.yaml = kube.NewYAML(s.ledger, line.Unlogged(), s.replay)
+		s.yaml.Line(s.lines.number, line.Unlogged())
+	case len(text) > 120 && bytes.Contains(text[:min(len(text), 4096)], []byte("ind: ")) && kube.LooksFlattened(text):
+		return kube.ScanKeys(s.ledger, kube.Text{Bytes: text, Line: s.lines.number})
+	default:
+		return false
+	}
+	return true
+}
+
+// replay reads as a log what looked like an object and was none.
+func (s *scanner) replay(text kube.Text) {
+	var cleaner logline.Cleaner
+	number := text.Line
+	for line := range bytes.Lines(text.Bytes) {
+		s.ledger.Advance(number)
+		s.text(cleaner.Parse(line))
+		if !s.lines.pinned {
+			number++
+		}
+	}
+}
+
+func opensJUnit(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("<?xml")) || bytes.HasPrefix(text, []byte("<testsuite")) || bytes.HasPrefix(text, []byte("<testcase"))
+}
+
+func (s *scanner) junit(first []byte) {
+	scope, step := s.ledger.Scope, s.ledger.Step
+	source := io.MultiReader(bytes.NewReader(append(bytes.Clone(first), '\n')), &unwrapped{lines: s.lines})
+	if err := junit.Read(s.ledger, source, s.lines.number, scanText); err != nil {
+		s.ledger.Gap(artifact.Reason(err))
+	}
+	s.ledger.Scope, s.ledger.Step = scope, step
+}
+
+// json reads a value that starts on this line, if it holds Kubernetes objects.
+func (s *scanner) json(line logline.Line) bool {
+	text := logline.TrimLeft(line.Body)
+	start := s.lines.number
+	if len(text) > len("[{") || s.lines.nextPart != nil {
+		if line.Level != logline.Plain || !kube.LooksLikeJSON(text) {
+			return false
+		}
+		if depthAfter(0, text) <= 0 {
+			return s.objects(bytes.NewReader(text), start)
+		}
+	}
+	// The value's first lines tell what it is, and are a log again if it is nothing.
+	head := append(bytes.Clone(text), '\n')
+	depth := depthAfter(0, text)
+	for depth > 0 && len(head) < headBytes {
+		raw, ok := s.lines.raw()
+		if !ok {
+			break
+		}
+		next := s.lines.cleaner.Unwrap(raw)
+		head, depth = append(append(head, next...), '\n'), depthAfter(depth, next)
+		if next = logline.TrimLeft(next); len(next) > 0 && bytes.IndexByte([]byte(`"{}[].-0123456789tfn`), next[0]) < 0 {
+			depth = 0
+		}
+	}
+	var source io.Reader = bytes.NewReader(head)
+	if depth > 0 {
+		source = io.MultiReader(source, &unwrapped{lines: s.lines})
+	}
+	if !kube.LooksLikeJSON(head) || !s.objects(source, start) {
+		s.replay(kube.Text{Bytes: head, Line: start})
+	}
+	return true
+}
+
+// objects is true when source was well-formed and held some.
+func (s *scanner) objects(source io.Reader, line int) bool {
+	before := s.ledger.File.Objects
+	_, _, err := kube.ReadJSON(s.ledger, source, line)
+	if err != nil && !s.nested {
+		s.ledger.Gap(artifact.Reason(err))
+	}
+	return err == nil && s.ledger.File.Objects > before
+}
+
+// depthAfter follows the brackets of one line of JSON, outside its strings.
+func depthAfter(depth int, line []byte) int {
+	quoted := false
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return depth
+}

@@ -1,0 +1,253 @@
+// Package describe reads the output of "oc describe". It goes by the order of
+// the keys more than by their indentation, which pasting loses.
+package describe
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/table"
+)
+
+// maxBytes bounds the text kept to find an object's lines in.
+const maxBytes = 1 << 20
+
+// Reader reads the describe blocks of one file.
+type Reader struct {
+	ledger *ledger.Ledger
+	tables *table.Reader
+	block  *block
+}
+
+// block is the object being described.
+type block struct {
+	object   kube.Object
+	text     kube.Text
+	lastLine int
+	indent   int
+	// section is the last key that opened a part: Containers, Conditions and so on.
+	section   string
+	heading   string
+	container kube.Container
+	stopped   *kube.Stopped
+	condition kube.Condition
+	// message is the value that a line without a key goes on with.
+	message *string
+}
+
+// New starts a reader. Events are a table, so it tells tables whose they are.
+func New(l *ledger.Ledger, tables *table.Reader) *Reader { return &Reader{ledger: l, tables: tables} }
+
+// kindsByKey holds keys that only one kind's description has.
+var kindsByKey = map[string]string{
+	"Node": "Pod", "QoS Class": "Pod", "Roles": "Node", "StrategyType": "Deployment", "Pods Statuses": "Job",
+	"StorageClass": "PersistentVolumeClaim", "Desired Number of Nodes Scheduled": "DaemonSet", "Pods Status": "ReplicaSet",
+}
+
+// Line takes the next line, and is true when no rule needs to see it.
+func (r *Reader) Line(line []byte) bool {
+	text := logline.TrimLeft(line)
+	indent := len(line) - len(text)
+	if r.block == nil && !opens(text) || len(text) == 0 {
+		return false
+	}
+	key, value := cutKey(text)
+	if r.block != nil && (key == "Name" && indent <= r.block.indent || indent < r.block.indent || indent == r.block.indent && key == "" && !r.block.continues(text)) {
+		r.Close()
+		return r.Line(line)
+	}
+	if r.block == nil {
+		r.block = &block{text: kube.Text{Line: r.ledger.At.Line}, lastLine: r.ledger.At.Line, indent: indent}
+		r.tables.Described, r.tables.DescribedNamespace = "", ""
+		if key != "Name" {
+			r.block.indent = 0
+		}
+	}
+	if key == "Events" {
+		r.Close()
+		return true
+	}
+	r.block.keep(r.ledger.At.Line, text)
+	return r.block.take(key, value, text, indent)
+}
+
+func opens(text []byte) bool {
+	if len(text) < 6 || text[0] != 'N' && text[0] != 'C' && text[0] != 'S' && text[0] != 'I' {
+		return false
+	}
+	key, value := cutKey(text)
+	switch key {
+	case "Name":
+		return value != "" && !strings.Contains(value, " ")
+	case "Containers", "Init Containers", "Conditions":
+		return value == ""
+	case "State":
+		return value == "Waiting" || value == "Terminated"
+	}
+	return false
+}
+
+func cutKey(text []byte) (key, value string) {
+	before, after, found := bytes.Cut(text[:min(len(text), 8<<10)], []byte(":"))
+	if !found || len(before) > 64 || len(after) > 0 && after[0] != ' ' || bytes.Contains(before, []byte("  ")) {
+		return "", ""
+	}
+	return string(before), string(bytes.TrimSpace(after))
+}
+
+// Close records the object in hand.
+func (r *Reader) Close() {
+	b := r.block
+	if b == nil {
+		return
+	}
+	r.block = nil
+	b.endContainer()
+	line := r.ledger.At.Line
+	if b.object.Kind != "" && b.object.Metadata.Name != "" {
+		r.tables.Described, r.tables.DescribedNamespace = observe.Subject(b.object.Kind, b.object.Metadata.Name), b.object.Metadata.Namespace
+	}
+	if b.object.Kind != "" || b.object.Status.Conditions != nil || b.object.Status.Containers != nil {
+		kube.Record(r.ledger, &b.object, b.text)
+		r.ledger.Advance(line)
+	}
+}
+
+func (b *block) keep(line int, text []byte) {
+	if len(b.text.Bytes)+len(text)+line-b.lastLine < maxBytes {
+		b.text.Bytes = append(append(b.text.Bytes, bytes.Repeat([]byte("\n"), line-b.lastLine)...), text...)
+		b.lastLine = line
+	}
+}
+
+var conditionRow = regexp.MustCompile(`^([A-Z]\w+) +(True|False|Unknown)\b *(?:(?:\w{3}, \d+ \w{3} \d{4} [\d:]+ [+-]\d+ *)+)?(\w*) *(.*)`)
+
+// continues is true for a line without a key that still belongs to the block.
+func (b *block) continues(text []byte) bool {
+	return b.section == "Conditions" && (conditionRow.Match(text) || bytes.HasPrefix(text, []byte("Type ")) || text[0] == '-') || b.message != nil
+}
+
+func (b *block) take(key, value string, text []byte, indent int) bool {
+	o := &b.object
+	if b.section == "Conditions" {
+		if row := conditionRow.FindSubmatch(text); row != nil {
+			o.Status.Conditions = append(o.Status.Conditions, kube.Condition{
+				Type: string(row[1]), Status: string(row[2]), Reason: string(row[3]), Message: string(row[4]),
+			})
+			return true
+		}
+	}
+	// A message's later lines start at the margin, and may hold a colon.
+	if b.message != nil && !endsMessage[key] {
+		if len(*b.message) < 8<<10 {
+			*b.message += " " + string(text)
+		}
+		return true
+	}
+	b.message = nil
+	if kind := kindsByKey[key]; kind != "" && o.Kind == "" {
+		o.Kind = kind
+	}
+	switch {
+	case key == "Containers" || key == "Init Containers" || key == "Conditions" || key == "Volumes" || key == "Pod Template" ||
+		key == "Related Objects" || key == "Spec" || key == "Metadata" || key == "History" || key == "Status" && value == "":
+		b.endContainer()
+		if b.section != "Pod Template" || key != "Containers" {
+			b.section = key
+		}
+	case b.section == "Conditions":
+		return b.takeCondition(key, value)
+	case strings.HasSuffix(b.section, "Containers") || key == "State" && b.section == "":
+		b.section = cmp.Or(b.section, "Containers")
+		b.takeContainer(key, value)
+	case b.section == "" && indent <= b.indent || b.section == "Status":
+		b.takeOwn(key, value)
+	}
+	return b.message != nil
+}
+
+var endsMessage = map[string]bool{"Reason": true, "Status": true, "Type": true, "Observed Generation": true, "Severity": true, "Exit Code": true, "Ready": true}
+
+func (b *block) takeOwn(key, value string) {
+	o := &b.object
+	switch key {
+	case "Name":
+		o.Metadata.Name = cmp.Or(o.Metadata.Name, value)
+	case "Namespace":
+		o.Metadata.Namespace = cmp.Or(o.Metadata.Namespace, value)
+	case "Kind":
+		o.Kind = cmp.Or(o.Kind, value)
+	case "Status", "Phase":
+		o.Status.Phase, _, _ = strings.Cut(value, " ")
+	case "Reason", "Error Reason":
+		o.Status.Reason = value
+	case "Message", "Error Message", "Failure Message":
+		o.Status.Message = value
+	case "Last Observed State":
+		o.Status.ConnectionState.LastObservedState = value
+	}
+}
+
+func (b *block) takeCondition(key, value string) bool {
+	c := &b.condition
+	switch key {
+	case "Last Transition Time":
+		c.LastTransitionTime = value
+	case "Message":
+		c.Message, b.message = value, &c.Message
+	case "Reason":
+		c.Reason = value
+	case "Status":
+		c.Status = value
+	case "Type":
+		c.Type, _, _ = strings.Cut(value, " ")
+		b.object.Status.Conditions = append(b.object.Status.Conditions, *c)
+		*c = kube.Condition{}
+	default:
+		b.takeOwn(key, value)
+		return false
+	}
+	return true
+}
+
+func (b *block) takeContainer(key, value string) {
+	c := &b.container
+	switch key {
+	case "Image":
+		b.endContainer()
+		c.Name, c.Image = b.heading, value
+	case "State":
+		b.stopped = c.State.Enter(value)
+	case "Last State":
+		b.stopped = c.LastState.Enter(value)
+	case "Ready":
+		c.Ready = value == "True"
+	case "Restart Count":
+		c.RestartCount, _ = strconv.Atoi(strings.Fields(value + " 0")[0])
+		b.endContainer()
+	default:
+		b.stopped.Set(key, value)
+		if key == "Message" && b.stopped != nil {
+			b.message = &b.stopped.Message
+		}
+		if value == "" && key != "" && key[0] >= 'a' {
+			b.heading = key
+		}
+	}
+}
+
+func (b *block) endContainer() {
+	if status := &b.object.Status; b.stopped != nil && b.section == "Init Containers" {
+		status.InitContainers = append(status.InitContainers, b.container)
+	} else if b.stopped != nil {
+		status.Containers = append(status.Containers, b.container)
+	}
+	b.container, b.stopped = kube.Container{}, nil
+}

@@ -1,0 +1,205 @@
+package kube
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+)
+
+var objectKeys = regexp.MustCompile(`"(?:apiVersion|items|involvedObject|containerStatuses|conditions|resourceVersion|creationTimestamp)" ?:`)
+
+// LooksLikeJSON is true when text opens a JSON value that holds Kubernetes objects.
+func LooksLikeJSON(head []byte) bool {
+	head = bytes.TrimLeft(head, " \t\r\n")
+	rest := bytes.TrimLeft(head, "[ \t\r\n")
+	if !bytes.HasPrefix(rest, []byte("{")) {
+		return false
+	}
+	first, _, _ := bytes.Cut(head, []byte("\n"))
+	isLogLine := bytes.Contains(first[:min(len(first), 400)], []byte(`"level":`)) || bytes.Contains(first[:min(len(first), 400)], []byte(`"msg":`))
+	if len(first) < len(head) && bytes.HasSuffix(bytes.TrimSpace(first), []byte("}")) {
+		head = first // one value a line
+	}
+	return !isLogLine && objectKeys.Match(head)
+}
+
+// A field of an unexpected type, as custom resources have, costs only that field.
+var lenient = json.JoinOptions(
+	jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), jsonv1.ReportErrorsWithLegacySemantics(true),
+)
+
+// Gap reasons that name a limit.
+var (
+	errTooLarge = &artifact.LimitError{Limit: artifact.MaxLineBytes, What: "bytes in an object"}
+	errTooDeep  = &artifact.LimitError{Limit: artifact.MaxDepth, What: "levels of nesting"}
+)
+
+// jsonReader streams one JSON value and counts its lines.
+type jsonReader struct {
+	ledger  *ledger.Ledger
+	source  io.Reader
+	decoder *jsontext.Decoder
+	// lines counts the newlines read from source, and unclaimed the bytes read since the last item.
+	lines, unclaimed int
+}
+
+// ReadJSON reads an object, a list or an array of objects that starts on the
+// given line. It returns what follows the value, and the line on which that starts.
+func ReadJSON(l *ledger.Ledger, source io.Reader, line int) (rest io.Reader, restLine int, err error) {
+	r := &jsonReader{ledger: l, source: source, lines: line}
+	r.decoder = jsontext.NewDecoder(r, lenient)
+	if r.decoder.PeekKind() == '[' {
+		err = r.items()
+	} else {
+		err = r.object()
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		switch {
+		case strings.Contains(syntax.Err.Error(), "max depth"):
+			err = errTooDeep
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			err = errors.New("the JSON is cut short")
+		default:
+			err = fmt.Errorf("the JSON is malformed at or after line %d", r.line())
+		}
+	}
+	return io.MultiReader(bytes.NewReader(r.decoder.UnreadBuffer()), source), r.line(), err
+}
+
+// Read feeds the decoder, which would otherwise buffer a value of any size.
+func (r *jsonReader) Read(buffer []byte) (int, error) {
+	if r.unclaimed > artifact.MaxLineBytes {
+		return 0, errTooLarge
+	}
+	n, err := r.source.Read(buffer)
+	r.lines += bytes.Count(buffer[:n], []byte("\n"))
+	r.unclaimed += n
+	return n, err
+}
+
+// line is the line on which the last token ended.
+func (r *jsonReader) line() int {
+	return r.lines - bytes.Count(r.decoder.UnreadBuffer(), []byte("\n"))
+}
+
+// object streams an object's lists, and gathers its other members as an object of their own.
+func (r *jsonReader) object() error {
+	if _, err := r.decoder.ReadToken(); err != nil {
+		return err
+	}
+	own, start := []byte("{"), r.line()
+	newlines := 0
+	for r.decoder.PeekKind() == '"' {
+		token, err := r.decoder.ReadToken()
+		if err != nil {
+			return err
+		}
+		key := token.String()
+		if (key == "items" || key == "events") && r.decoder.PeekKind() == '[' {
+			if err := r.items(); err != nil {
+				return err
+			}
+			continue
+		}
+		value, err := r.decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		if key == "pod" { // Prow's podinfo.json
+			if err := r.item(value, func() int { return r.line() - bytes.Count(value, []byte("\n")) }); err != nil {
+				return err
+			}
+			continue
+		}
+		// Padding keeps each member on its own line number.
+		padding := r.line() - start - newlines
+		own = append(own, bytes.Repeat([]byte("\n"), padding-bytes.Count(value, []byte("\n")))...)
+		newlines += padding
+		own, _ = jsontext.AppendQuote(own, key)
+		own = append(append(append(own, ':'), value...), ',')
+	}
+	if _, err := r.decoder.ReadToken(); err != nil {
+		return err
+	}
+	return r.item(append(bytes.TrimSuffix(own, []byte(",")), '}'), func() int { return start })
+}
+
+func (r *jsonReader) items() error {
+	if _, err := r.decoder.ReadToken(); err != nil {
+		return err
+	}
+	for r.decoder.PeekKind() != ']' {
+		value, err := r.decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		r.unclaimed = 0
+		if err := r.item(value, func() int { return r.line() - bytes.Count(value, []byte("\n")) }); err != nil {
+			return err
+		}
+	}
+	_, err := r.decoder.ReadToken()
+	return err
+}
+
+func (r *jsonReader) item(value []byte, line func() int) error {
+	if r.skipsNormalEvent(value) {
+		return nil
+	}
+	if tooDeep(value) {
+		return errTooDeep
+	}
+	var o Object
+	_ = json.Unmarshal(value, &o, lenient) // see lenient
+	Record(r.ledger, &o, Text{Bytes: value, Line: line()})
+	return nil
+}
+
+// skipsNormalEvent is true for the bulk of an event list: Normal events about
+// objects that have had no trouble, which can neither be nor end any. Lists
+// give an object's events in the order in which they first happened.
+func (r *jsonReader) skipsNormalEvent(value []byte) bool {
+	_, involved, found := bytes.Cut(value, []byte(`"involvedObject"`))
+	if !found || !bytes.Contains(involved, []byte(`"Normal"`)) || bytes.Contains(value, []byte(`"Warning"`)) ||
+		bytes.Contains(value, []byte(`"BackOff"`)) || r.ledger.Troubled(stringAfter(involved, `"name"`)) {
+		return false
+	}
+	r.ledger.File.Objects++
+	if last := stringAfter(value, `"lastTimestamp"`); last != nil {
+		r.ledger.Saw(parseTime(string(last)))
+	}
+	return true
+}
+
+func stringAfter(text []byte, key string) []byte {
+	_, text, _ = bytes.Cut(text, []byte(key))
+	text, quoted := bytes.CutPrefix(bytes.TrimLeft(text, ": "), []byte(`"`))
+	if !quoted {
+		return nil
+	}
+	value, _, _ := bytes.Cut(text, []byte(`"`))
+	return value
+}
+
+func tooDeep(value []byte) bool {
+	if bytes.Count(value, []byte("{"))+bytes.Count(value, []byte("[")) <= artifact.MaxDepth {
+		return false
+	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(value), lenient)
+	for decoder.StackDepth() <= artifact.MaxDepth {
+		if _, err := decoder.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,124 @@
+package kube
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+)
+
+// Text is the text that an object was read from, to find the line that tells a state.
+type Text struct {
+	Bytes []byte
+	// Line is the number of its first line.
+	Line int
+}
+
+// lineOf finds the line of the first of some values that stands in the text. It
+// looks for a value's plain opening, since the rest may be escaped or folded.
+func (t Text) lineOf(values ...string) int {
+	for _, value := range values {
+		if end := strings.IndexAny(value, "\"'\\\n<>&"); end >= 0 {
+			value = value[:end]
+		}
+		if value = value[:min(len(value), 40)]; value == "" {
+			continue
+		}
+		if at := bytes.Index(t.Bytes, []byte(value)); at >= 0 {
+			return t.Line + bytes.Count(t.Bytes[:at], []byte("\n"))
+		}
+	}
+	return t.Line
+}
+
+// Record writes an object to the ledger. It is false for something that is no object.
+func Record(l *ledger.Ledger, o *Object, text Text) bool {
+	if o.Status.Conditions == nil {
+		o.Status.Conditions = o.Conditions
+	}
+	kind, name := o.inferKind(), o.Metadata.Name
+	if name == "" && kind != "Event" {
+		if o.Status.Conditions == nil && o.Status.Phase == "" && o.Status.Containers == nil && kind != "ProwJob" {
+			return false
+		}
+		// The command that printed a part of an object names it.
+		kind, name = cmp.Or(kind, KindOf(l.Context("shown_kind"))), cmp.Or(l.Context("shown_name"), "unnamed")
+	}
+	l.Advance(text.Line)
+	from := l.Here(observe.Status)
+	from.Namespace = o.Metadata.Namespace
+	if kind == "Event" {
+		recordEvent(l, o, text, from)
+		return true
+	}
+	object := ledger.Object{Kind: cmp.Or(kind, "Object"), Name: name, Unsettled: o.Metadata.DeletionTimestamp != ""}
+	switch {
+	case object.Unsettled:
+	case kind == "Pod":
+		object.States, object.Unsettled = podStates(&o.Status)
+	case kind == "ProwJob":
+		object.States = []ledger.State{{Aspect: "State", Value: o.Status.State, Message: o.Status.Description}}
+	default:
+		object.States = states(&o.Status)
+		object.Unsettled = len(object.States) == 0
+	}
+	for i := range object.States {
+		state := &object.States[i]
+		l.Saw(state.Since)
+		state.Quote = func() (int, string) {
+			told := cmp.Or(state.Message, strings.TrimSpace(state.Aspect+"="+state.Value+" "+state.Reason))
+			return text.lineOf(state.Message, state.Reason, state.Value), told
+		}
+	}
+	l.Object(object, from)
+	return true
+}
+
+// KindOf turns a resource as typed on a command line into its kind.
+func KindOf(resource string) string {
+	resource, _, _ = strings.Cut(strings.ToLower(resource), ".")
+	for kind, short := range map[string]string{
+		"Pod": "po", "Node": "no", "Deployment": "deploy", "ReplicaSet": "rs", "StatefulSet": "sts", "DaemonSet": "ds", "Job": "job",
+		"ClusterOperator": "co", "ClusterVersion": "cv", "MachineConfigPool": "mcp", "Machine": "ma", "HostedCluster": "hc",
+		"NodePool": "np", "ClusterDeployment": "cd", "ClusterServiceVersion": "csv", "PersistentVolumeClaim": "pvc", "CatalogSource": "catsrc",
+	} {
+		if resource == short || strings.TrimSuffix(resource, "s") == strings.ToLower(kind) {
+			return kind
+		}
+	}
+	return ""
+}
+
+func states(status *Status) []ledger.State {
+	var all []ledger.State
+	if status.Phase != "" || status.ErrorMessage != "" || status.FailureMessage != "" {
+		all = append(all, ledger.State{
+			Aspect: "Phase", Value: cmp.Or(status.Phase, "Failed"),
+			Reason:  cmp.Or(status.ErrorReason, status.FailureReason, status.Reason),
+			Message: cmp.Or(status.ErrorMessage, status.FailureMessage, status.Message),
+		})
+	}
+	if state := status.ConnectionState.LastObservedState; state != "" {
+		all = append(all, ledger.State{Aspect: "Connection", Value: state})
+	}
+	for _, c := range slices.Concat(status.Conditions, status.ProviderStatus.Conditions) {
+		if c.Type != "" {
+			all = append(all, ledger.State{Aspect: c.Type, Value: c.Status, Reason: c.Reason, Message: c.Message, Since: parseTime(c.LastTransitionTime)})
+		}
+	}
+	return all
+}
+
+func recordEvent(l *ledger.Ledger, o *Object, text Text, from ledger.Origin) {
+	l.File.Objects++
+	about := cmp.Or(o.InvolvedObject, o.Regarding)
+	event := ledger.Event{Warning: o.Type == "Warning", Reason: o.Reason, Message: cmp.Or(o.Message, o.Note)}
+	from.About, from.Namespace = observe.Subject(about.Kind, about.Name), cmp.Or(about.Namespace, from.Namespace)
+	from.Count, from.Since = max(o.Count, o.Series.Count), parseTime(cmp.Or(o.FirstTimestamp, o.EventTime))
+	from.At.Time = parseTime(cmp.Or(o.Series.LastObservedTime, o.LastTimestamp, o.EventTime, o.FirstTimestamp))
+	from.At.Line = text.lineOf(event.Message, event.Reason)
+	l.Event(event, from)
+}

@@ -1,0 +1,148 @@
+package kube
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+)
+
+var (
+	yamlOpening = regexp.MustCompile(`^(?:- )?(?:apiVersion: ["']?[\w./-]+["']?|kind: ["']?[A-Z]\w+["']?|(?:items|metadata|status|conditions|containerStatuses):)$`)
+	yamlKey     = regexp.MustCompile(`^(?:[a-z]\w*:(?: |$)|- |#)`)
+)
+
+// OpensYAML is true for a line, without its indentation, that starts a Kubernetes object.
+func OpensYAML(text []byte) bool {
+	if len(text) < 6 || len(text) > 100 || strings.IndexByte("-akimsc", text[0]) < 0 {
+		return false
+	}
+	return bytes.IndexByte(text, ':') > 0 && yamlOpening.Match(text)
+}
+
+// YAML reads a block of YAML line by line. It parses each item of a list alone,
+// and blanks out the bulky parts first: yaml.v3 needs 70 times a document's size.
+type YAML struct {
+	ledger *ledger.Ledger
+	// base is the block's indentation, itemIndent that of a list's dashes, and
+	// skipIndent that of the key whose value is being left out. The last two may be -1.
+	base, itemIndent, skipIndent int
+	listOpens                    bool
+	item                         []byte
+	start, last                  int
+	sawAPIVersion                bool
+	// Unread takes the text of what turned out to be no object.
+	Unread func(text Text)
+}
+
+// NewYAML starts a block whose first line is body.
+func NewYAML(l *ledger.Ledger, body []byte, unread func(Text)) *YAML {
+	base := indentation(body)
+	return &YAML{ledger: l, base: base, itemIndent: -1, skipIndent: -1, listOpens: body[base] == '-', Unread: unread}
+}
+
+func indentation(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " ")) }
+
+// Line takes the next line, and is false when that is no longer part of the block.
+func (y *YAML) Line(number int, line []byte) bool {
+	indent := indentation(line)
+	text := line[indent:]
+	if len(text) == 0 || string(text) == "..." || string(text) == "[...]" {
+		return true
+	}
+	if y.skipIndent >= 0 && (indent > y.skipIndent || indent == y.skipIndent && text[0] == '-' && indent > y.itemIndent && string(text) != "---") {
+		return true
+	}
+	y.skipIndent = -1
+	if indent < y.base || indent == y.base && (!yamlKey.Match(text) || isMessage(text)) {
+		y.Close()
+		return false
+	}
+	isDash := bytes.HasPrefix(text, []byte("- "))
+	if y.listOpens && isDash {
+		y.itemIndent = indent
+	}
+	y.listOpens = false
+	switch {
+	case isDash && indent == y.itemIndent:
+		y.Close()
+		text, indent = text[2:], indent+2
+	case indent == y.base && y.itemIndent >= 0: // the list's own kind and metadata
+		y.Close()
+		y.itemIndent = -1
+	case indent == y.base && string(text) == "items:":
+		y.item, y.listOpens = y.item[:0], true
+		return true
+	case indent == y.base && y.sawAPIVersion && bytes.HasPrefix(text, []byte("apiVersion:")):
+		y.Close()
+	}
+	y.add(number, indent, text)
+	return true
+}
+
+// isMessage tells a tool's output from a top-level key.
+func isMessage(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("error: ")) || bytes.HasPrefix(text, []byte("make: ")) ||
+		bytes.HasPrefix(text, []byte("fatal: ")) || bytes.HasPrefix(text, []byte("panic: "))
+}
+
+func (y *YAML) add(number, indent int, text []byte) {
+	if len(y.item) == 0 {
+		y.start, y.last = number, number
+	}
+	y.sawAPIVersion = y.sawAPIVersion || indent == y.base && bytes.HasPrefix(text, []byte("apiVersion:"))
+	switch string(text) {
+	case "spec:", "managedFields:", "annotations:", "labels:", "data:", "relatedObjects:", "images:", "history:", "conditionalUpdates:":
+		y.skipIndent = indent
+	}
+	if len(y.item)+len(text)+indent > artifact.MaxLineBytes/4 || indent > 4*artifact.MaxDepth {
+		y.ledger.Gap("a YAML object is past the limits of 4 MiB of status and 200 levels of nesting")
+		return
+	}
+	// Blank lines stand in for those left out, so line numbers stay true.
+	for ; y.last < number; y.last++ {
+		y.item = append(y.item, '\n')
+	}
+	for range indent {
+		y.item = append(y.item, ' ')
+	}
+	y.item = append(y.item, text...)
+}
+
+// Close parses the item in hand.
+func (y *YAML) Close() {
+	text := Text{Bytes: y.item, Line: y.start}
+	y.item, y.sawAPIVersion = y.item[:0], false
+	if len(text.Bytes) == 0 {
+		return
+	}
+	if hasAliasBomb(text.Bytes) {
+		y.ledger.Gap("YAML aliases expand past the limit of 16 MiB an object")
+		return
+	}
+	var o Object
+	err := yaml.Unmarshal(text.Bytes, &o)
+	if typeError, partial := errors.AsType[*yaml.TypeError](err); partial && !strings.Contains(typeError.Error(), "already defined") {
+		err = nil
+	}
+	switch {
+	case err != nil && strings.Contains(err.Error(), "max depth"):
+		y.ledger.Gap(errTooDeep.Error())
+	case err == nil && Record(y.ledger, &o, text):
+	case err != nil && ScanKeys(y.ledger, text):
+	default:
+		y.Unread(text)
+	}
+}
+
+var alias = regexp.MustCompile(`[\[, ]\*\w+`)
+
+// hasAliasBomb is true for many aliases to anchors; the API server prints none.
+func hasAliasBomb(text []byte) bool {
+	return bytes.Contains(text, []byte(": &")) && len(alias.FindAllIndex(text, 64)) == 64
+}

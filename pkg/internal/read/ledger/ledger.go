@@ -1,0 +1,267 @@
+// Package ledger is where every reader writes. It runs the rules, folds repeats
+// of one trouble into one entry, and keeps its size bounded whatever the file
+// holds. Text stays raw inside it, and is redacted once, as Finish makes the
+// observations and before anything is shortened for display.
+package ledger
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/redact"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// Bounds on what one file may leave in memory.
+const (
+	maxEntriesPerRule = 512
+	maxTextBytes      = 8 << 20
+	maxSubjects       = 50_000
+	maxMarks          = 1000
+)
+
+// Outcome is how a test ended.
+type Outcome int8
+
+// The outcomes. Output whose test never ends counts as no test's.
+const (
+	Open Outcome = iota
+	Passed
+	Failed
+)
+
+// Scope is one test's output. A runner prints the name and outcome after the
+// output, so entries point at the scope and read it at the end.
+type Scope struct {
+	Test    string
+	Outcome Outcome
+}
+
+// Origin is where a message or state was told.
+type Origin struct {
+	At     observe.Position
+	Source observe.Source
+	Level  logline.Level
+	// About is the subject of the object that the message belongs to.
+	About     string
+	Namespace string
+	Step      string
+	Scope     *Scope
+	InFailure bool
+	// Count and Since are an event's repeats and the time a state began.
+	Count int
+	Since time.Time
+}
+
+// Ledger collects one file's observations.
+type Ledger struct {
+	// At, Step and Scope say where in the file the reader is.
+	At    observe.Position
+	Step  string
+	Scope *Scope
+	// File takes what needs no folding: steps, links and counts.
+	File *observe.File
+
+	rules      *rules.Set
+	stateRules map[string]*rules.Rule
+	candidates []rules.Candidate
+	context    rules.Values
+
+	entries   map[key]*entry
+	byRule    map[*rules.Rule][]*entry
+	textBytes int
+	// troubled holds the names of the objects that some entry is about.
+	troubled map[string]bool
+	// lastTrouble and markedAt keep a line that clears nothing new from costing a match.
+	lastTrouble int
+	markedAt    []int
+
+	recent recent
+}
+
+type key struct {
+	rule                 *rules.Rule
+	subject, about, step string
+	scope                *Scope
+	inFailure            bool
+}
+
+type entry struct {
+	key
+	origin      Origin
+	first, last observe.Position
+	// A debug line often echoes an error that is logged again, so the two are counted apart.
+	count, debugCount int
+	// text is the message that matched, or for a state the text to show.
+	text          string
+	values        rules.Values
+	isState       bool
+	context       rules.Values
+	before, after []string
+}
+
+// New starts the ledger of a file, or of a member of an archive in the job.
+func New(set *rules.Set, path, member string) *Ledger {
+	return &Ledger{
+		File: &observe.File{
+			Path: path, Member: member,
+			Healthy: map[string][]observe.Sighting{}, PodNamespaces: map[string]bool{},
+		},
+		rules:      set,
+		stateRules: map[string]*rules.Rule{},
+		entries:    map[key]*entry{},
+		byRule:     map[*rules.Rule][]*entry{},
+		troubled:   map[string]bool{},
+		markedAt:   make([]int, len(set.Rules())),
+	}
+}
+
+// Advance moves to the next record, which stands on the given line.
+func (l *Ledger) Advance(line int) {
+	l.At = observe.Position{Seq: l.At.Seq + 1, Line: line}
+}
+
+// Here is the origin of something at the reader's position.
+func (l *Ledger) Here(source observe.Source) Origin {
+	return Origin{At: l.At, Source: source, Step: l.Step, Scope: l.Scope}
+}
+
+// Saw notes a time in the file, so that the diagnosis can tell old events from new.
+func (l *Ledger) Saw(moment time.Time) {
+	if moment.After(l.File.End.Time) {
+		l.File.End.Time = moment
+	}
+}
+
+// Gap records, once, something that could not be read.
+func (l *Ledger) Gap(reason string) {
+	if len(l.File.Gaps) < 5 && !slices.Contains(l.File.Gaps, reason) {
+		l.File.Gaps = append(l.File.Gaps, reason)
+	}
+}
+
+// Excuse says that a test's failure does not count.
+func (l *Ledger) Excuse(test string) {
+	if len(l.File.Excused) < maxSubjects {
+		l.File.Excused = append(l.File.Excused, nameOf(test))
+	}
+}
+
+// Context is a value that a context rule captured earlier in the file.
+func (l *Ledger) Context(name string) string { return l.context[name] }
+
+// Troubled is true when something bad has been said about an object of this name.
+func (l *Ledger) Troubled(name []byte) bool { return l.troubled[string(name)] }
+
+// Evidence quotes text at the reader's line.
+func (l *Ledger) Evidence(text string) report.Evidence {
+	return l.evidence(l.At.Line, redact.Text(text))
+}
+
+func (l *Ledger) evidence(line int, redacted string) report.Evidence {
+	return report.Evidence{Path: l.File.Path, Member: l.File.Member, Line: line, Text: observe.Gist(redacted, evidenceBytes)}
+}
+
+// record folds one sighting of trouble into its entry.
+func (l *Ledger) record(rule *rules.Rule, subject string, from Origin, fresh entry) {
+	k := key{rule, subject, from.About, from.Step, from.Scope, from.InFailure}
+	if rule.Kind == rules.Noise {
+		k = key{rule: rule, subject: subject}
+	} else {
+		l.lastTrouble = max(l.lastTrouble, from.At.Seq)
+		if _, name := observe.Split(from.About); name != "" && len(l.troubled) < maxSubjects {
+			l.troubled[name] = true
+		}
+	}
+	e, known := l.entries[k]
+	if !known {
+		l.makeRoom(rule)
+		e = &entry{key: k, first: from.At}
+		if !from.Since.IsZero() {
+			e.first.Time = from.Since
+		}
+		l.entries[k], l.byRule[rule] = e, append(l.byRule[rule], e)
+	}
+	if !known || !from.At.Time.Before(e.last.Time) || from.Source != observe.Event {
+		e.last = from.At
+	}
+	if from.Level == logline.Debug {
+		e.debugCount += max(from.Count, 1)
+	} else {
+		e.count += max(from.Count, 1)
+	}
+	// A cause is quoted where it first came up; a state and a stop as they were last.
+	latestTells := rule.Kind != rules.Cause && rule.Kind != rules.Noise
+	if known && (from.Level < e.origin.Level || from.Level == e.origin.Level && !latestTells) {
+		return
+	}
+	l.textBytes += len(fresh.text) - len(e.text)
+	e.origin, e.text, e.values, e.isState, e.context = from, fresh.text, fresh.values, fresh.isState, l.context
+	if from.Source == observe.Log && from.At.Seq == l.At.Seq {
+		l.recent.surround(e)
+	}
+}
+
+// makeRoom forgets one of a rule's entries when it has too many: one that a
+// passing test printed, or else one from the middle, so the first and last stay.
+func (l *Ledger) makeRoom(rule *rules.Rule) {
+	held := l.byRule[rule]
+	if len(held) < maxEntriesPerRule && (l.textBytes < maxTextBytes || len(held) < 4) {
+		return
+	}
+	victim := slices.IndexFunc(held, func(e *entry) bool { return e.scope != nil && e.scope.Outcome == Passed })
+	if victim < 0 {
+		victim = len(held) / 2
+		if rule.Kind.IsTrouble() {
+			l.Gap(fmt.Sprintf("rule %s names more subjects than the limit of %d a file; the first and last were kept", rule.ID, maxEntriesPerRule))
+		}
+	}
+	l.textBytes -= len(held[victim].text)
+	delete(l.entries, held[victim].key)
+	l.byRule[rule] = slices.Delete(held, victim, victim+1)
+}
+
+// Healthy records that a subject was seen well. Reason is a Normal event's.
+func (l *Ledger) Healthy(subject, reason string, from Origin) {
+	seen, known := l.File.Healthy[subject]
+	if !known && len(l.File.Healthy) >= maxSubjects {
+		if _, name := observe.Split(subject); !l.troubled[name] {
+			return
+		}
+	}
+	sighting := observe.Sighting{Namespace: from.Namespace, Source: from.Source, Reason: reason, Step: from.Step, At: from.At}
+	same := slices.IndexFunc(seen, func(s observe.Sighting) bool { return s.Namespace == from.Namespace && s.Reason == reason })
+	switch {
+	case same >= 0:
+		seen[same] = sighting
+	case len(seen) < 32:
+		l.File.Healthy[subject] = append(seen, sighting)
+	}
+}
+
+func (l *Ledger) mark(rule *rules.Rule, from Origin) {
+	l.markedAt[rule.Order] = from.At.Seq
+	if len(l.File.Marks) == maxMarks {
+		l.File.Marks = slices.Delete(l.File.Marks, 0, maxMarks/2)
+	}
+	l.File.Marks = append(l.File.Marks, observe.Sighting{Rule: rule, Step: from.Step, At: from.At})
+}
+
+// Finish returns what was observed, in the order of the file.
+func (l *Ledger) Finish() *observe.File {
+	entries := slices.SortedFunc(maps.Values(l.entries), func(a, b *entry) int {
+		return cmp.Or(a.first.Seq-b.first.Seq, a.rule.Order-b.rule.Order, cmp.Compare(a.subject, b.subject), cmp.Compare(a.about, b.about))
+	})
+	for _, e := range entries {
+		l.File.Observations = append(l.File.Observations, l.observation(e))
+	}
+	l.File.Telling = l.tellingLines()
+	l.File.End.Seq, l.File.End.Line = l.At.Seq, l.At.Line
+	return l.File
+}

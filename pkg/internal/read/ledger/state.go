@@ -1,0 +1,116 @@
+package ledger
+
+import (
+	"cmp"
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/rules"
+)
+
+// Object is a thing's state at one moment, from whatever format told it.
+type Object struct {
+	Kind, Name string
+	States     []State
+	// Unsettled means that the object is not known to be well, even if no rule minds it.
+	Unsettled bool
+}
+
+// State is one aspect of an object, such as the condition Degraded=True. Rules
+// say which states are trouble; readers do not.
+type State struct {
+	Aspect, Value, Reason, Message string
+	// Extra holds further captures: container, restarts, code, image.
+	Extra rules.Values
+	Since time.Time
+	// Quote returns the line that tells the state, and its text. It is called
+	// only for trouble. Without it the evidence is the message, at the origin.
+	Quote func() (line int, text string)
+}
+
+// Object records an object's states, or that it is well.
+func (l *Ledger) Object(object Object, from Origin) {
+	l.File.Objects++
+	subject := observe.Subject(object.Kind, object.Name)
+	if object.Kind == "Pod" && len(l.File.PodNamespaces) < maxSubjects {
+		l.File.PodNamespaces[from.Namespace] = true
+	}
+	well := !object.Unsettled
+	for _, state := range object.States {
+		if rule := l.State(object.Kind, object.Name, state, from); rule != nil && rule.Kind.IsTrouble() && !rule.Supporting {
+			well = false
+		}
+	}
+	if well {
+		l.Healthy(subject, "", from)
+	}
+}
+
+// State records one state if a rule minds it, and returns that rule.
+func (l *Ledger) State(kind, name string, state State, from Origin) *rules.Rule {
+	rule := l.stateRule(strings.TrimSpace(kind + " " + state.Aspect + "=" + state.Value + " " + state.Reason))
+	if rule == nil || rule.Kind == rules.Ignore {
+		return nil
+	}
+	message := window(logline.Normalise([]byte(state.Message)), 0)
+	values := rules.Values{
+		"kind": kind, "name": name, "aspect": state.Aspect, "value": state.Value, "reason": state.Reason, "detail": message,
+	}
+	maps.Copy(values, state.Extra)
+	subject := subjectOf(rule, values, from.About, l.context)
+	if rule.Kind == rules.Healthy {
+		l.Healthy(subject, "", from)
+		return rule
+	}
+	text := cmp.Or(message, state.Aspect+"="+state.Value)
+	if state.Quote != nil {
+		from.At.Line, text = state.Quote()
+	}
+	from.Since = state.Since
+	l.Saw(state.Since)
+	l.record(rule, subject, from, entry{text: window(logline.Normalise([]byte(text)), 0), values: values, isState: true})
+	if rule.Kind != rules.Noise {
+		if len(l.troubled) < maxSubjects {
+			l.troubled[name] = true
+		}
+		if from.InFailure = from.Scope != nil && kind == "Test"; !from.InFailure {
+			from.About = subject
+		}
+		l.Message(message, from)
+	}
+	return rule
+}
+
+func (l *Ledger) stateRule(state string) *rules.Rule {
+	rule, known := l.stateRules[state]
+	if !known {
+		rule = l.rules.ForState(state)
+		if len(l.stateRules) < 4096 && len(state) < 256 {
+			l.stateRules[state] = rule
+		}
+	}
+	return rule
+}
+
+// Event is a Kubernetes event.
+type Event struct {
+	Warning         bool
+	Reason, Message string
+}
+
+// Event records an event about from.About. A warning that no rule knows is noise.
+func (l *Ledger) Event(event Event, from Origin) {
+	l.Saw(from.At.Time)
+	from.Source = observe.Event
+	// The kubelet files a back-off from pulling as Normal.
+	if !event.Warning && event.Reason != "BackOff" {
+		l.Healthy(from.About, event.Reason, from)
+		return
+	}
+	if !l.Message(event.Message, from) {
+		l.State("Event", event.Reason, State{Aspect: "Type", Value: "Warning", Reason: event.Reason, Message: event.Message}, from)
+	}
+}

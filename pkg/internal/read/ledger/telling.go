@@ -1,0 +1,134 @@
+package ledger
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/redact"
+	"github.com/whyred/whyred/pkg/internal/rules"
+)
+
+// Bounds on the lines kept for a failure that no rule explains.
+const (
+	maxErrorShapes = 256
+	maxEndings     = 6
+	endingLines    = 25
+)
+
+// telling keeps the errors that no rule knows, and the lines before each failing exit.
+type telling struct {
+	errors  map[uint64]*tellingLine
+	endings []tellingLine
+	exits   int
+}
+
+type tellingLine struct {
+	keptLine
+	repeats int
+}
+
+func (l *Ledger) remember(line logline.Line, hits []rules.Hit) {
+	known := false
+	for _, hit := range hits {
+		known = known || hit.Rule.Kind != rules.Context && !(hit.Rule.Weak && hit.Rule.Kind != rules.Exit)
+		if hit.Rule.Kind == rules.Exit && (l.Scope == nil || l.Scope.Outcome != Passed) {
+			l.recent.keepEnding(false)
+		}
+	}
+	kept := l.recent.push(line, l.Here(observe.Log), known)
+	if line.Level >= logline.Error && !known {
+		l.recent.telling.keepError(kept)
+		l.lastTrouble = l.At.Seq
+	}
+}
+
+func (t *telling) keepError(kept *keptLine) {
+	if t.errors == nil {
+		t.errors = map[uint64]*tellingLine{}
+	}
+	shape := shapeOf(kept)
+	line, known := t.errors[shape]
+	if !known {
+		if len(t.errors) == maxErrorShapes {
+			t.forgetOlderHalf()
+		}
+		line = &tellingLine{}
+		t.errors[shape] = line
+	}
+	buffer := append(line.body[:0], kept.body...)
+	line.keptLine, line.repeats = *kept, line.repeats+1
+	line.body = buffer
+}
+
+func (t *telling) forgetOlderHalf() {
+	lines := slices.SortedFunc(maps.Values(t.errors), func(a, b *tellingLine) int { return a.at.Seq - b.at.Seq })
+	middle := lines[len(lines)/2].at.Seq
+	maps.DeleteFunc(t.errors, func(_ uint64, line *tellingLine) bool { return line.at.Seq < middle })
+}
+
+// shapeOf hashes a line's first letters, which is cheap and ignores its numbers and ids.
+func shapeOf(kept *keptLine) uint64 {
+	body := kept.body
+	if _, message, found := bytes.Cut(body, []byte(`"msg":`)); found && kept.format == logline.JSON {
+		body = message
+	}
+	var hash uint64
+	for _, c := range body[:min(len(body), 160)] {
+		if c|0x20 >= 'g' && c|0x20 <= 'z' {
+			hash = hash*1099511628211 + uint64(c)
+		}
+	}
+	return hash
+}
+
+// keepEnding copies the lines before the first exits, where the cause usually
+// stands, and before the end of the file.
+func (r *recent) keepEnding(final bool) {
+	t := &r.telling
+	if t.exits++; t.exits > maxEndings && !final {
+		return
+	}
+	for kept := range r.last(endingLines) {
+		if !kept.known && (len(t.endings) == 0 || kept.at.Seq > t.endings[len(t.endings)-1].at.Seq) {
+			line := tellingLine{keptLine: *kept, repeats: 1}
+			line.body = bytes.Clone(kept.body)
+			t.endings = append(t.endings, line)
+		}
+	}
+}
+
+func (l *Ledger) tellingLines() []observe.Telling {
+	l.recent.keepEnding(true)
+	lines := map[int]*tellingLine{}
+	for i, line := range l.recent.telling.endings {
+		if line.level < logline.Error {
+			lines[line.at.Seq] = &l.recent.telling.endings[i]
+		}
+	}
+	for _, line := range l.recent.telling.errors {
+		lines[line.at.Seq] = line
+	}
+	var all []observe.Telling
+	for _, seq := range slices.Sorted(maps.Keys(lines)) {
+		line := lines[seq]
+		if line.scope != nil && line.scope.Outcome == Passed {
+			continue
+		}
+		if text := redact.Text(line.message()); text != "" {
+			all = append(all, observe.Telling{
+				Evidence: l.evidence(line.at.Line, observe.Cut(text, 2*evidenceBytes)),
+				Level:    line.level, Step: nameOf(line.step), At: line.at, Repeats: line.repeats,
+			})
+		}
+	}
+	return all
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}

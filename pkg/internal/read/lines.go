@@ -1,0 +1,132 @@
+package read
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/unflatten"
+)
+
+// lines yields a text's records: its lines, or the parts of a line that lost its breaks.
+type lines struct {
+	ledger *ledger.Ledger
+	source *bufio.Reader
+	// number is the current line's. It stays put in text that has no lines of its own in the file.
+	number int
+	pinned bool
+	// flattened is true when the text has so few lines that any may have lost its breaks.
+	flattened bool
+	long      []byte
+	// nextPart and stopParts pull the records of the line in hand.
+	nextPart  func() ([]byte, bool)
+	stopParts func()
+	cleaner   logline.Cleaner
+}
+
+func newLines(l *ledger.Ledger, source *bufio.Reader, first int) *lines {
+	return &lines{ledger: l, source: source, number: first - 1}
+}
+
+// next returns the next record and moves the ledger to it.
+func (r *lines) next() (logline.Line, bool) {
+	for {
+		if r.nextPart != nil {
+			if part, ok := r.nextPart(); ok {
+				r.ledger.Advance(r.number)
+				return r.cleaner.Parse(part), true
+			}
+			r.close()
+		}
+		raw, ok := r.raw()
+		if !ok {
+			return logline.Line{}, false
+		}
+		line := r.cleaner.Parse(raw)
+		switch {
+		case bytes.IndexByte(line.Body, '\r') >= 0:
+			r.nextPart, r.stopParts = iter.Pull(bytes.SplitSeq(raw, []byte("\r")))
+		case r.lostItsBreaks(line):
+			r.nextPart, r.stopParts = iter.Pull(unflatten.Records(raw))
+		default:
+			r.ledger.Advance(r.number)
+			return line, true
+		}
+	}
+}
+
+func (r *lines) close() {
+	if r.stopParts != nil {
+		r.stopParts()
+	}
+	r.nextPart, r.stopParts = nil, nil
+}
+
+func (r *lines) raw() ([]byte, bool) {
+	line, err := r.source.ReadSlice('\n')
+	if errors.Is(err, bufio.ErrBufferFull) {
+		line = r.rest(line)
+	} else if len(line) == 0 {
+		return nil, false
+	}
+	if !r.pinned || r.number == 0 {
+		r.number++
+	}
+	return line, true
+}
+
+// rest reads a line that is longer than the buffer, and drops what is past the limit.
+func (r *lines) rest(start []byte) []byte {
+	r.long = append(r.long[:0], start...)
+	for over := false; ; {
+		part, err := r.source.ReadSlice('\n')
+		if !over && len(r.long)+len(part) > artifact.MaxLineBytes {
+			over = true
+			r.ledger.Gap((&artifact.LimitError{Limit: artifact.MaxLineBytes, What: "bytes in a line"}).Error())
+			r.long = r.long[:headBytes]
+		}
+		if !over {
+			r.long = append(r.long, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return r.long
+		}
+	}
+}
+
+func (r *lines) lostItsBreaks(line logline.Line) bool {
+	body := logline.TrimLeft(line.Body)
+	if len(body) < 120 || len(body) < 400 && !r.flattened {
+		return false
+	}
+	suspect := r.flattened || len(body) > headBytes || bytes.Count(body, []byte(" level=")) > 2 ||
+		line.Format == logline.Text && (bytes.Contains(body, []byte(" DEGRADED ")) || bytes.Contains(body, []byte(" RESTARTS ")))
+	// These formats do without line breaks, or have a reader for their loss.
+	return suspect && !opensJUnit(body) && !kube.LooksLikeJSON(body) && !(line.Format == logline.Text && kube.LooksFlattened(body))
+}
+
+// unwrapped streams the next lines without their prefixes, one at a time, so that
+// a decoder takes no more than its own.
+type unwrapped struct {
+	lines   *lines
+	pending []byte
+}
+
+func (u *unwrapped) Read(buffer []byte) (int, error) {
+	if len(u.pending) == 0 {
+		raw, ok := u.lines.raw()
+		if !ok {
+			return 0, io.EOF
+		}
+		u.pending = append(append(u.pending[:0], u.lines.cleaner.Unwrap(raw)...), '\n')
+	}
+	n := copy(buffer, u.pending)
+	u.pending = u.pending[n:]
+	return n, nil
+}

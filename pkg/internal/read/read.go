@@ -1,0 +1,99 @@
+// Package read turns one file into observations. It knows formats by their
+// content, never by the file's name, and they may be mixed: people paste a table
+// into a log, and a log into an issue.
+package read
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/rules"
+)
+
+// headBytes is how much of a file is looked at to tell its format.
+const headBytes = 64 << 10
+
+// File reads a file, or a member of the archive at path. What it cannot read is
+// in the result's Gaps, beside all that it could.
+func File(ctx context.Context, set *rules.Set, path, member string, content io.Reader) *observe.File {
+	l := ledger.New(set, path, member)
+	source := &stickyReader{ctx: ctx, source: content}
+	if err := readInto(l, source); err != nil {
+		l.Gap(artifact.Reason(err))
+		_, overLimit := errors.AsType[*artifact.LimitError](err)
+		l.File.Incomplete = overLimit || source.err != nil
+	}
+	return l.Finish()
+}
+
+func readInto(l *ledger.Ledger, source *stickyReader) error {
+	buffered := bufio.NewReaderSize(source, headBytes)
+	head, _ := buffered.Peek(headBytes)
+	whole := len(head) < headBytes
+	switch {
+	case len(head) == 0 && source.err != nil:
+		return source.err
+	case whole && len(bytes.TrimSpace(head)) == 0:
+		return errors.New("the file is empty")
+	case isBinary(head):
+		return errors.New("the file is not text")
+	case len(head) < 200 && bytes.Contains(head, []byte("potentially sensitive information")):
+		return errors.New("the file was replaced by a notice about sensitive information")
+	case isCloneRecords(head):
+		return readCloneRecords(l, buffered)
+	}
+	s := newScanner(l, buffered)
+	s.lines.flattened = bytes.Count(bytes.TrimSpace(head), []byte("\n")) < 3
+	// A large list skips the line reader, which would halve its speed.
+	if !whole && kube.LooksLikeJSON(head) {
+		rest, line, err := kube.ReadJSON(l, buffered, 1)
+		if _, tooLarge := errors.AsType[*artifact.LimitError](err); tooLarge || source.err != nil {
+			return err
+		} else if err != nil {
+			l.Gap(err.Error())
+		}
+		s.lines = newLines(l, bufio.NewReaderSize(rest, headBytes), line)
+	}
+	s.run()
+	return source.err
+}
+
+func isBinary(head []byte) bool {
+	head = head[:min(len(head), 2048)]
+	controls := 0
+	for _, c := range head {
+		if c < '\b' || c > '\r' && c < 0x1b {
+			controls++
+		}
+	}
+	return controls*20 > len(head)
+}
+
+// stickyReader ends the stream at the first error and keeps that error, so that
+// every format reads a broken file as a short one.
+type stickyReader struct {
+	ctx    context.Context //nolint:containedctx // io.Reader has no other place for it
+	source io.Reader
+	err    error
+}
+
+func (r *stickyReader) Read(buffer []byte) (int, error) {
+	if r.err == nil {
+		r.err = context.Cause(r.ctx)
+	}
+	if r.err != nil {
+		return 0, io.EOF
+	}
+	n, err := r.source.Read(buffer)
+	if err != nil && !errors.Is(err, io.EOF) {
+		r.err, err = err, io.EOF
+	}
+	return n, err
+}

@@ -1,0 +1,105 @@
+package read
+
+import (
+	"bufio"
+	"bytes"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/read/describe"
+	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/steplog"
+	"github.com/whyred/whyred/pkg/internal/read/table"
+	"github.com/whyred/whyred/pkg/internal/read/testlog"
+)
+
+// scanner hands each line of a text to the reader of its format.
+type scanner struct {
+	ledger   *ledger.Ledger
+	lines    *lines
+	tables   *table.Reader
+	describe *describe.Reader
+	// steps and tests are nil in the output of a test that is already known.
+	steps *steplog.Tracker
+	tests *testlog.Tracker
+	yaml  *kube.YAML
+	// nested is true inside a JUnit file, whose texts hold no JUnit of their own.
+	nested bool
+}
+
+func newScanner(l *ledger.Ledger, source *bufio.Reader) *scanner {
+	tables := table.New(l)
+	return &scanner{
+		ledger: l, lines: newLines(l, source, 1), tables: tables, describe: describe.New(l, tables),
+		steps: steplog.New(l), tests: testlog.New(l),
+	}
+}
+
+// scanText reads output that stands inside another format, from the given line
+// on, or all on that line. With a scope, it is all that one test's.
+func scanText(l *ledger.Ledger, text string, line int, spansLines bool, scope *ledger.Scope) {
+	s := newScanner(l, bufio.NewReader(strings.NewReader(text)))
+	s.nested, s.lines.pinned, s.lines.number = true, !spansLines, line
+	if spansLines {
+		s.lines.number--
+	}
+	if scope != nil {
+		s.steps, s.tests, l.Scope = nil, nil, scope
+	}
+	s.run()
+	l.Scope = nil
+}
+
+func (s *scanner) run() {
+	defer s.lines.close()
+	for {
+		line, ok := s.lines.next()
+		if !ok {
+			break
+		}
+		if line.Format == logline.JSON && line.Level == logline.Plain {
+			line = s.goTestOutput(line)
+		}
+		if !s.block(line) {
+			s.text(line)
+		}
+	}
+	if s.yaml != nil {
+		s.yaml.Close()
+	}
+	s.describe.Close()
+	if s.tests != nil {
+		s.tests.Finish()
+	}
+}
+
+// text takes a line that belongs to no JSON, YAML or XML document.
+func (s *scanner) text(line logline.Line) {
+	if line.Format != logline.Text {
+		s.ledger.Line(line)
+		return
+	}
+	if s.steps != nil && s.steps.Line(line) {
+		s.tests.Reset()
+	}
+	if s.tests != nil && s.tests.Line(line) || s.describe.Line(line.Body) || s.tables.Line(line.Body) || s.diagnostic(logline.TrimLeft(line.Body)) {
+		s.ledger.Pass(line)
+		return
+	}
+	s.ledger.Line(line)
+}
+
+// goTestOutput unwraps a line of "go test -json".
+func (s *scanner) goTestOutput(line logline.Line) logline.Line {
+	if !bytes.Contains(line.Body, []byte(`"Action":"output"`)) && !bytes.Contains(line.Body, []byte(`"Action":"build-output"`)) {
+		return line
+	}
+	var event struct{ Output string }
+	if json.Unmarshal(line.Body, &event) != nil {
+		return line
+	}
+	return s.lines.cleaner.Parse([]byte(event.Output))
+}

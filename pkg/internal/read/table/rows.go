@@ -1,0 +1,187 @@
+package table
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/rules"
+)
+
+// stuckAfter is the age from which a pod that has not started is no longer just starting.
+const stuckAfter = 5 * time.Minute
+
+// pod reads "[NAMESPACE] NAME READY STATUS RESTARTS [(5m ago)] AGE …".
+func (t *Reader) pod(r row) bool {
+	at := slices.IndexFunc(r.words, func(word string) bool { return isFraction([]byte(word)) })
+	status := r.word(at + 1)
+	restarts, err := strconv.Atoi(r.word(at + 2))
+	if at < 1 || at > 2 || err != nil || status[0] < 'A' || status[0] > 'Z' {
+		return false
+	}
+	ageAt, sinceRestart := at+3, time.Hour
+	if ago, found := strings.CutPrefix(r.word(ageAt), "("); found {
+		sinceRestart, _ = parseAge(ago)
+		ageAt += 2
+	}
+	age, _ := parseAge(r.word(ageAt))
+	ready, wanted, _ := strings.Cut(r.word(at), "/")
+	state := ledger.State{Aspect: "Status", Value: strings.TrimPrefix(status, "Init:"), Extra: rules.Values{}}
+	if restarts > 0 {
+		state.Extra["restarts"] = strconv.Itoa(restarts)
+	}
+	object := ledger.Object{Kind: "Pod", Name: r.word(at - 1), Unsettled: true}
+	starting := state.Value == "Pending" || state.Value == "ContainerCreating" || state.Value == "PodInitializing" || isFraction([]byte(state.Value))
+	switch {
+	case status == "Completed" && restarts < kube.LoopRestarts, status == "Succeeded":
+		object.Unsettled = false
+	case status == "Running" && ready == wanted:
+		// A pod that keeps restarting has not recovered, however good one sample looks.
+		object.Unsettled = restarts >= kube.LoopRestarts && sinceRestart < time.Minute
+	case status == "Running":
+		state.Value = "NotReady"
+	case starting && age >= stuckAfter:
+		state.Value, state.Reason = "Stuck", status
+	case starting:
+		state.Value = "Pending"
+	case restarts >= kube.LoopRestarts && (state.Value == "Error" || state.Value == "Completed"):
+		state.Value = "CrashLoopBackOff"
+	}
+	object.States = []ledger.State{state}
+	t.record(r, object, r.word(at-2))
+	return true
+}
+
+// operator reads "NAME [VERSION] AVAILABLE PROGRESSING DEGRADED SINCE [MESSAGE]",
+// and the cluster version's row, which has no DEGRADED.
+func (t *Reader) operator(r row) bool {
+	first := slices.IndexFunc(r.words, isTruth)
+	if first < 1 || first > 2 || first == 2 && (r.word(1)[0] < '0' || r.word(1)[0] > '9') {
+		return false
+	}
+	end := first
+	for isTruth(r.word(end)) {
+		end++
+	}
+	name := r.word(0)[strings.LastIndexByte(r.word(0), '/')+1:]
+	_, hasAge := parseAge(r.word(end))
+	message := r.from(end)
+	if hasAge || r.word(end) == "<invalid>" {
+		message, hasAge = r.from(end+1), true
+	}
+	if name == "version" && end-first == 2 {
+		t.clusterVersion(r, r.word(first), message)
+		return true
+	}
+	named := t.header != nil && t.header.has("AVAILABLE", "PROGRESSING", "SINCE")
+	if !named && (t.header != nil || end-first != 3 || !hasAge) {
+		return false
+	}
+	object := ledger.Object{Kind: "ClusterOperator", Name: name}
+	for i, aspect := range []string{"Available", "Progressing", "Degraded"} {
+		value := r.word(first + i)
+		if end-first < 3 {
+			value = t.header.cell(r, strings.ToUpper(aspect))
+		}
+		object.States = append(object.States, ledger.State{Aspect: aspect, Value: value, Message: message})
+	}
+	object.Unsettled = object.States[0].Value != "True"
+	t.record(r, object, "")
+	// Where line breaks were lost, what follows a healthy row is the log going on.
+	return object.Unsettled || object.States[2].Value == "True" || message == ""
+}
+
+func (t *Reader) clusterVersion(r row, available, message string) {
+	object := ledger.Object{Kind: "ClusterVersion", Name: "version", States: []ledger.State{{Aspect: "Available", Value: available, Message: message}}}
+	if strings.HasPrefix(message, "Unable to apply") || strings.HasPrefix(message, "Error while") {
+		object.States = []ledger.State{{Aspect: "Failing", Value: "True", Message: message}}
+	}
+	t.record(r, object, "")
+}
+
+// node reads "NAME STATUS ROLES AGE VERSION …".
+func (t *Reader) node(r row) bool {
+	status, _, _ := strings.Cut(r.word(1), ",")
+	if status != "Ready" && status != "NotReady" || !strings.HasPrefix(r.word(4), "v") && !strings.HasPrefix(r.word(3), "v") {
+		return false
+	}
+	state := ledger.State{Aspect: "Ready", Value: "True"}
+	if status == "NotReady" {
+		state.Value = "False"
+	}
+	t.record(r, ledger.Object{Kind: "Node", Name: r.word(0), States: []ledger.State{state}}, "")
+	return true
+}
+
+var (
+	// e2eEvent is how the Kubernetes e2e framework dumps events, without their type.
+	e2eEvent     = regexp.MustCompile(`^ *At (\S+) (\S+) \S+ \S+ - event for (\S+): \{[^}]*\} (\w+): (.*)`)
+	warningWords = regexp.MustCompile(`Fail|BackOff|Unhealthy|Err|Evict|Exceeded|NotReady`)
+	repeats      = regexp.MustCompile(`^\(x(\d+)$`)
+)
+
+// event reads "[NAMESPACE] AGE TYPE REASON OBJECT MESSAGE", and describe's "TYPE REASON AGE FROM MESSAGE".
+func (t *Reader) event(r row) bool {
+	from := t.ledger.Here(observe.Event)
+	if r.word(0) == "At" {
+		parts := e2eEvent.FindStringSubmatch(r.text)
+		if parts == nil {
+			return false
+		}
+		from.About = observe.Subject("Pod", parts[3])
+		t.ledger.Event(ledger.Event{Warning: warningWords.MatchString(parts[4]), Reason: parts[4], Message: parts[5]}, from)
+		return true
+	}
+	at := slices.IndexFunc(r.words, func(word string) bool { return word == "Warning" || word == "Normal" })
+	if at < 0 || at > 5 {
+		return false
+	}
+	ageAt, messageAt := at+2, at+3
+	if at > 0 {
+		kind, name, named := strings.Cut(r.word(at+2), "/")
+		if ageAt = slices.IndexFunc(r.words[:at], isAge); ageAt < 0 || ageAt > 1 {
+			return false
+		}
+		if from.Namespace = r.word(ageAt - 1); named {
+			from.About = observe.Subject(kind, name)
+		} else {
+			messageAt--
+		}
+	} else if !isAge(r.word(ageAt)) {
+		return false
+	} else {
+		from.About, from.Namespace = cmp.Or(t.Described, t.shown()), t.DescribedNamespace
+	}
+	if count := repeats.FindStringSubmatch(r.word(ageAt + 1)); count != nil {
+		from.Count, _ = strconv.Atoi(count[1])
+		if at == 0 {
+			messageAt += 3
+		}
+	}
+	if at == 0 { // skip the reporter, which is "kubelet" or "kubelet, node"
+		if messageAt++; strings.HasSuffix(r.word(messageAt-1), ",") {
+			messageAt++
+		}
+	}
+	age, _ := parseAge(r.word(ageAt))
+	from.At.Age = age + time.Nanosecond
+	t.ledger.File.Objects++
+	t.ledger.Event(ledger.Event{Warning: r.word(at) == "Warning", Reason: r.word(at + 1), Message: r.from(messageAt)}, from)
+	return true
+}
+
+func isAge(word string) bool {
+	_, ok := parseAge(word)
+	return ok || word == "<unknown>" || word == "<invalid>"
+}
+
+// shown is the object that the last command asked for, for events pasted without their heading.
+func (t *Reader) shown() string {
+	return observe.Subject(cmp.Or(kube.KindOf(t.ledger.Context("shown_kind")), "Pod"), cmp.Or(t.ledger.Context("shown_name"), "unnamed"))
+}

@@ -1,0 +1,168 @@
+// Package table reads the tables that oc and kubectl print. It knows the usual
+// rows by their shape, so it needs neither the header nor the alignment, which
+// grep and pasting take away; the header serves blank cells and rarer kinds.
+package table
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+)
+
+// Reader reads the tables of one file.
+type Reader struct {
+	ledger *ledger.Ledger
+	header *header
+	// listing counts the tables so far, and lastRow is the record of the latest row.
+	listing, lastRow int
+	// Described and DescribedNamespace are the object whose events a describe block lists.
+	Described, DescribedNamespace string
+}
+
+// New starts a reader that writes to the ledger.
+func New(l *ledger.Ledger) *Reader { return &Reader{ledger: l} }
+
+// row is a line split into words, with the offset of each.
+type row struct {
+	text    string
+	words   []string
+	offsets []int
+}
+
+const maxWords = 24
+
+func newRow(line []byte) row {
+	r := row{text: string(line)}
+	for at := 0; at < len(r.text) && len(r.words) < maxWords; at++ {
+		if r.text[at] != ' ' {
+			word, _, _ := strings.Cut(r.text[at:], " ")
+			r.words, r.offsets = append(r.words, word), append(r.offsets, at)
+			at += len(word)
+		}
+	}
+	return r
+}
+
+func (r row) word(i int) string {
+	if i < 0 || i >= len(r.words) {
+		return ""
+	}
+	return r.words[i]
+}
+
+// from is the rest of the line from a word on.
+func (r row) from(i int) string {
+	if i >= len(r.words) {
+		return ""
+	}
+	return r.text[r.offsets[i]:]
+}
+
+// Line takes the next line, and is true when it was a table's.
+func (t *Reader) Line(line []byte) bool {
+	text := logline.TrimLeft(line)
+	if IsHeader(text) {
+		t.header = newHeader(newRow(line))
+		return true
+	}
+	if t.header != nil && (len(text) == 0 || !isNameByte(text[0]) && text[0] != '<') {
+		t.header = nil
+	}
+	if t.header == nil && !mayBeRow(text) {
+		return false
+	}
+	r := newRow(line)
+	return t.event(r) || t.pod(r) || t.operator(r) || t.node(r) || t.header != nil && t.byHeader(r)
+}
+
+// StartsRow is true when text begins with a row whose shape is known.
+func StartsRow(text []byte) bool {
+	if !mayBeRow(text) {
+		return false
+	}
+	return rowShapes.Match(text[:min(len(text), 400)])
+}
+
+const (
+	namePattern  = `[a-z0-9][\w./-]*`
+	agePattern   = `(?:\d+[smhdy])+`
+	truthPattern = `(?:True|False|Unknown)`
+)
+
+var rowShapes = regexp.MustCompile(`^(?:` +
+	namePattern + ` +\d+/\d+ +[A-Z]\S+ +\d+ |` +
+	`[a-z][\w./-]* +(?:\d\S+ +)?(?:` + truthPattern + ` +){2,3}` + agePattern + `|` +
+	`[a-z][\w.-]* +rendered-\S+ +` + truthPattern + `|` +
+	namePattern + ` +(?:Not)?Ready\S* +\S+ +` + agePattern + ` +v\d|` +
+	`(?:` + agePattern + `|<unknown>) +(?:\(x\d+ over \w+\) +)?(?:Normal|Warning) +[A-Z]\w+ +\w+/|` +
+	`(?:Normal|Warning) +[A-Z]\w+ +(?:` + agePattern + `|<unknown>|<invalid>) )`)
+
+// mayBeRow is the cheap test that every plain line of a log goes through.
+func mayBeRow(text []byte) bool {
+	if bytes.HasPrefix(text, []byte("At 2")) {
+		return true
+	}
+	for i := range 5 {
+		var word []byte
+		word, text, _ = bytes.Cut(logline.TrimLeft(text), []byte(" "))
+		switch {
+		case len(word) == 0:
+			return false
+		case string(word) == "Warning" || string(word) == "Normal":
+			return true
+		case i == 0 && !isNameByte(word[0]) && word[0] != '<':
+			return false
+		case i == 0 || i > 2:
+		case isTruth(string(word)) || isFraction(word) || bytes.HasPrefix(word, []byte("Ready")) || bytes.HasPrefix(word, []byte("NotReady")):
+			return true
+		}
+	}
+	return false
+}
+
+func isNameByte(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' }
+
+func isTruth(word string) bool { return word == "True" || word == "False" || word == "Unknown" }
+
+func isFraction(word []byte) bool {
+	return len(word) >= 3 && len(word) <= 7 && bytes.Count(word, []byte("/")) == 1 && string(bytes.Trim(word, "0123456789")) == "/" &&
+		word[0] != '/' && word[len(word)-1] != '/'
+}
+
+var ageUnits = map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'y': 365 * 24 * time.Hour}
+
+// parseAge reads an age as kubectl prints it, such as 2d3h.
+func parseAge(word string) (time.Duration, bool) {
+	var total time.Duration
+	for rest := word; rest != ""; {
+		digits := len(rest) - len(strings.TrimLeft(rest, "0123456789"))
+		number, err := strconv.Atoi(rest[:digits])
+		if err != nil || digits == len(rest) || digits > 6 || ageUnits[rest[digits]] == 0 {
+			return 0, false
+		}
+		total, rest = total+time.Duration(number)*ageUnits[rest[digits]], rest[digits+1:]
+	}
+	return total, word != ""
+}
+
+// record writes a row's object, with the row as the evidence of each state.
+func (t *Reader) record(r row, object ledger.Object, namespace string) {
+	line := t.ledger.At.Line
+	for i := range object.States {
+		object.States[i].Quote = func() (int, string) { return line, r.text }
+	}
+	// "oc get all" puts the kind before each name.
+	object.Name = object.Name[strings.LastIndexByte(object.Name, '/')+1:]
+	from := t.ledger.Here(observe.Table)
+	if from.At.Seq != t.lastRow+1 {
+		t.listing++
+	}
+	from.Namespace, from.At.Listing, t.lastRow = namespace, t.listing, from.At.Seq
+	t.ledger.Object(object, from)
+}

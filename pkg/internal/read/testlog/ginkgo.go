@@ -1,0 +1,137 @@
+package testlog
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+)
+
+type ginkgoState struct {
+	// naming is true in the lines after a failure's header, which give the spec's name.
+	naming bool
+	// failed holds the running suite's failures.
+	failed []*test
+	// listing is true in a closing list that names failures whose output was not seen.
+	listing bool
+}
+
+var (
+	ginkgoFailed = regexp.MustCompile(`^(?:•+ ?(?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|Failure|!+ Panic|\.\.\. Timeout)|Failure \[[\d.]+ seconds\]|` +
+		`(\[\w*Suite[^\]]*\]) \[(?:FAILED|PANICKED|TIMEDOUT)\])`)
+	ginkgoPassed  = regexp.MustCompile(`^(?:[•S]+$|•+\{|[•S]+ \[(?:SLOW TEST|SKIP|\d)|↺ )`)
+	ginkgoListed  = regexp.MustCompile(`^\[(?:FAIL|Fail|PANICKED!|Panic!|TIMEDOUT|Timeout\.\.\.)\] (.+)`)
+	ginkgoSummary = regexp.MustCompile(`^Summarizing (\d+) Failure`)
+	codeLocation  = regexp.MustCompile(`(?:^| )\S+\.go:\d+$`)
+	nodeTag       = regexp.MustCompile(` ?\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]*)\]`)
+	suiteNode     = regexp.MustCompile(`^\[(\w+Suite)\]`)
+)
+
+func (t *Tracker) ginkgoLine(body []byte) bool {
+	if t.ginkgo.naming && t.ginkgoName(body) {
+		return true
+	}
+	switch {
+	case len(body) == 0:
+	case hasPrefix(body, "------------------------------") && len(body) <= 32, hasPrefix(body, "Running Suite: "):
+		t.begin()
+		return true
+	case body[0] == "•"[0], hasPrefix(body, "Failure ["), hasPrefix(body, "S ["):
+		return t.ginkgoResult(body)
+	case body[0] == '[':
+		if parts := ginkgoListed.FindSubmatch(body); parts != nil && t.current.Outcome != ledger.Failed {
+			if t.ginkgo.listing || len(t.ginkgo.failed) == 0 {
+				t.ginkgo.failed = append(t.ginkgo.failed, t.listed(SpecName(string(parts[1])), body))
+				t.ginkgo.listing = len(t.ginkgo.failed) < maxFailures
+			}
+			return true
+		}
+		return bytes.Contains(body, []byte("Suite")) && t.ginkgoResult(body)
+	case hasPrefix(body, "Summarizing "):
+		if parts := ginkgoSummary.FindSubmatch(body); parts != nil {
+			count, _ := strconv.Atoi(string(parts[1]))
+			t.ginkgo.listing = count > len(t.ginkgo.failed)
+			t.begin()
+			return true
+		}
+	case hasPrefix(body, "Ran ") && bytes.Contains(body, []byte(" Specs in ")):
+		t.begin()
+	case hasPrefix(body, "SUCCESS! --"), hasPrefix(body, "FAIL! --"):
+		t.endSuite(body[0] == 'S')
+	}
+	return false
+}
+
+func (t *Tracker) ginkgoResult(body []byte) bool {
+	if parts := ginkgoFailed.FindSubmatch(body); parts != nil {
+		t.ownScope()
+		t.current.Test = SpecName(string(parts[1]))
+		t.fail(t.current, body)
+		t.ginkgo.naming = true
+		if len(t.ginkgo.failed) < maxFailures {
+			t.ginkgo.failed = append(t.ginkgo.failed, t.current)
+		}
+		return true
+	}
+	if !ginkgoPassed.Match(body) {
+		return false
+	}
+	t.ownScope()
+	t.pass(t.current)
+	// After a header the spec's output may still follow; after a bare dot it is over.
+	if !bytes.Contains(body, []byte(" [")) {
+		t.begin()
+	}
+	return true
+}
+
+// ownScope keeps a result from being laid on the Go test or the spec before it.
+func (t *Tracker) ownScope() {
+	if t.current.Test != "" || t.current.Outcome != ledger.Open {
+		t.begin()
+	}
+}
+
+// ginkgoName joins the texts of a spec's containers, which alternate with their locations.
+func (t *Tracker) ginkgoName(body []byte) bool {
+	text, failed := string(body), t.current
+	if text == "" || len(failed.Test) > 400 || ginkgoHeaderEnds(text) {
+		t.ginkgo.naming = text == "" && failed.Test == ""
+		return false
+	}
+	if text = codeLocation.ReplaceAllString(text, ""); text != "" && !strings.HasSuffix(failed.Test, "Suite") {
+		t.name(failed, SpecName(failed.Test+" "+text))
+	}
+	return true
+}
+
+func ginkgoHeaderEnds(text string) bool {
+	for _, opening := range []string{"[FAILED] ", "[PANICKED] ", "[TIMEDOUT] ", "Expected", "Unexpected error", "Timed out", "Timeline", "STEP: ", "-----", "Ran ", "Summarizing "} {
+		if strings.HasPrefix(text, opening) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Tracker) endSuite(passed bool) {
+	if passed {
+		for _, flake := range t.ginkgo.failed {
+			t.ledger.Excuse(flake.Test)
+		}
+	}
+	t.goTests.ranSuite = len(t.ginkgo.failed) > 0
+	t.ginkgo = ginkgoState{}
+	t.begin()
+}
+
+// SpecName is a Ginkgo spec's name without the tags that say in which node it failed.
+func SpecName(name string) string {
+	name = strings.Join(strings.Fields(nodeTag.ReplaceAllString(name, "")), " ")
+	if node := suiteNode.FindStringSubmatch(name); node != nil {
+		return node[1]
+	}
+	return name
+}

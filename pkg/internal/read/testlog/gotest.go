@@ -1,0 +1,118 @@
+package testlog
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+)
+
+type goState struct {
+	open map[string]*test
+	// ranSuite is true once the running test has shown itself to be a Ginkgo suite.
+	ranSuite bool
+}
+
+var (
+	goSwitch = regexp.MustCompile(`^=== (?:RUN|CONT|NAME|PAUSE) +(\S+)`)
+	goResult = regexp.MustCompile(`^--- (PASS|FAIL|SKIP): (\S+)`)
+	// gotestsum prints results in its own forms, and repeats each failure's output at the end.
+	sumResult = regexp.MustCompile(`^(PASS|FAIL) \S*?\.?(Test\S+) (\(re-run \d+\) )?\(`)
+	sumRepeat = regexp.MustCompile(`^=== (FAIL|SKIP): (?:\S+ )?([A-Z]\S*) (?:\(re-run \d+\) )?\(`)
+	goPackage = regexp.MustCompile(`^(ok|FAIL) +(\S+) +(?:[\d.]+s|\(cached\))`)
+)
+
+func (t *Tracker) goLine(body []byte) bool {
+	switch {
+	case hasPrefix(body, "=== "):
+		return t.goHeader(body)
+	case hasPrefix(body, "--- "):
+		parts := goResult.FindSubmatch(body)
+		if parts != nil {
+			t.goEnd(string(parts[2]), string(parts[1]) == "FAIL", body)
+		}
+		return parts != nil
+	case hasPrefix(body, "ok "), hasPrefix(body, "FAIL"), hasPrefix(body, "PASS"):
+		t.goSummary(body)
+	}
+	return false
+}
+
+func (t *Tracker) goHeader(body []byte) bool {
+	if parts := goSwitch.FindSubmatch(body); parts != nil {
+		t.enter(t.goTest(string(parts[1])))
+		return true
+	}
+	parts := sumRepeat.FindSubmatch(body)
+	switch {
+	case parts == nil:
+		return false
+	case string(parts[1]) == "SKIP":
+		t.begin()
+		t.pass(t.current)
+	default:
+		t.enter(t.listed(string(parts[2]), body))
+		t.goTests.keep(t.current)
+	}
+	return true
+}
+
+func (t *Tracker) goTest(name string) *test {
+	running := t.goTests.open[name]
+	if running == nil {
+		running = &test{Scope: ledger.Scope{Test: name}, reading: true}
+		t.goTests.keep(running)
+	}
+	return running
+}
+
+func (s *goState) keep(running *test) {
+	if s.open == nil || len(s.open) >= maxOpenTests {
+		s.open = map[string]*test{}
+	}
+	s.open[running.Test] = running
+}
+
+func (t *Tracker) goEnd(name string, failed bool, marker []byte) {
+	ended := t.goTest(name)
+	delete(t.goTests.open, name)
+	if !failed {
+		t.pass(ended)
+		t.begin()
+		return
+	}
+	ended.wrapper, t.goTests.ranSuite = ended.wrapper || t.goTests.ranSuite, false
+	t.fail(ended, marker)
+	// Without -v a test's output follows its result.
+	t.enter(ended)
+}
+
+func (t *Tracker) goSummary(body []byte) {
+	if parts := sumResult.FindSubmatch(body); parts != nil {
+		if string(parts[1]) == "FAIL" {
+			t.listed(string(parts[2]), body)
+		} else if parts[3] != nil {
+			t.ledger.Excuse(string(parts[2]))
+		}
+		t.begin()
+		return
+	}
+	parts := goPackage.FindSubmatch(body)
+	if parts == nil {
+		if len(bytes.TrimSpace(body)) == len("FAIL") {
+			t.begin()
+		}
+		return
+	}
+	t.begin()
+	t.goTests = goState{}
+	// A test of the same name in another package is another test; the same package passing is a retry.
+	pkg, passed := string(parts[2]), string(parts[1]) == "ok"
+	for _, failed := range t.failures {
+		if !passed && failed.pkg == "" {
+			failed.pkg = pkg
+		} else if passed && failed.pkg == pkg {
+			t.ledger.Excuse(failed.Test)
+		}
+	}
+}

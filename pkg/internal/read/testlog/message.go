@@ -1,0 +1,105 @@
+package testlog
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Message picks a test's failure message out of its output, line by line.
+type Message struct {
+	// Line is where the message starts, and First that line's text.
+	Line  int
+	First string
+
+	rank  int
+	parts []string
+	// room is how many more lines may continue the message.
+	room int
+}
+
+// opener is one way in which a failure message begins. A higher rank is surer.
+type opener struct {
+	pattern *regexp.Regexp
+	rank    int
+	// lastWins is for lines that a test also prints while it is still trying.
+	lastWins bool
+}
+
+var openers = []opener{
+	{regexp.MustCompile(`^panic: `), 7, false},
+	{regexp.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT)\] `), 6, false},
+	{regexp.MustCompile(`^fail \[[^\]]*\]: `), 6, true},
+	{regexp.MustCompile(`^E +\S`), 5, true},
+	{regexp.MustCompile(`^(?:FAIL: |Unexpected error:|Expected error:|Timed out after |Test Panicked)`), 4, true},
+	{regexp.MustCompile(`^Error: +\S`), 3, false},
+	{regexp.MustCompile(`^Expected\b`), 3, true},
+	{regexp.MustCompile(`^[\w./-]+\.go:\d+: .*(?i:fail|error|expect|want|timed out|unable|could not|cannot|mismatch|got\b|incorrect)`), 2, true},
+	{regexp.MustCompile(`^[\w./-]+\.go:\d+:(?: |$)`), 1, true},
+}
+
+var (
+	// notAMessage are a runner's own lines, and the struct dumps that Gomega adds.
+	notAMessage = regexp.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\] (?:in \[|\[[\d.]+ seconds)|In \[\w+.*\] at: |=== |--- |STEP: |` +
+		`<< |\w+ >>$|goroutine \d|Test: +\w|Full Stack Trace|occurred$|\S+\.(?:go|py):\d+(?: \+0x\w+)?$|\S+\.py:\d+: \w+$|-{5,}|FAIL$)`)
+	dumpedField   = regexp.MustCompile(`^(?:\w+: .*[,{\[]|[{}\]],?)$`)
+	dumpedMessage = regexp.MustCompile(`^(?:Message|s|msg): "`)
+	decoration    = regexp.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|E|FAIL:)(?: +|$)|<\*?[\w.]+ \| 0x\w+>: ?\{?|^Error Trace:.*`)
+)
+
+const (
+	messageLines = 14
+	lineBytes    = 4 << 10
+)
+
+// Add takes the next line of the test's output.
+func (m *Message) Add(line int, text string) {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return
+	}
+	if notAMessage.MatchString(text) {
+		m.room = 0
+		return
+	}
+	if dumpedField.MatchString(text) {
+		// Of a dumped error only the message tells anything, and newer Gomega has printed that already.
+		_, value, _ := strings.Cut(text, `: "`)
+		if !dumpedMessage.MatchString(text) || strings.Contains(m.String(), value[:min(len(value), 12)]) {
+			return
+		}
+		text = strings.TrimSuffix(value, `",`)
+	}
+	for _, o := range openers {
+		if !o.pattern.MatchString(text) {
+			continue
+		}
+		// An assertion's own lines, such as pytest's "E" lines, go on with a message that is open.
+		if m.room > 0 && m.rank >= 3 && o.rank >= 3 && o.rank <= m.rank && o.rank != 6 {
+			break
+		}
+		if m.room = 0; o.rank > m.rank || o.rank == m.rank && o.lastWins {
+			*m = Message{Line: line, First: text, rank: o.rank, room: messageLines}
+		}
+		break
+	}
+	if m.rank == 5 && !strings.HasPrefix(text, "E") {
+		m.room = 0
+	}
+	if m.First == "" {
+		*m = Message{Line: line, First: text, room: messageLines / 3}
+	}
+	if m.room > 0 {
+		m.room--
+		if part := strings.TrimSpace(decoration.ReplaceAllString(text, "")); part != "" && len(part) <= lineBytes {
+			m.parts = append(m.parts, part)
+		} else if part != "" {
+			m.parts = append(m.parts, part[:strings.LastIndexByte(part[:lineBytes], ' ')+1])
+		}
+	}
+}
+
+// Sure is true when the message began in a way that only failures do.
+func (m *Message) Sure() bool { return m.rank >= 2 }
+
+// String is the message on one line.
+func (m *Message) String() string { return strings.Join(m.parts, " ") }

@@ -1,0 +1,166 @@
+// Package testlog follows test runners through a log: go test, Ginkgo v1 and
+// v2, openshift-tests and pytest. It tells the ledger whose output each line is,
+// so that an error a passing test asked for is not mistaken for a cause.
+package testlog
+
+import (
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+)
+
+// Bounds on the tests followed at once.
+const (
+	maxFailures  = 2000
+	maxOpenTests = 2000
+)
+
+// Tracker follows the tests of one log.
+type Tracker struct {
+	ledger   *ledger.Ledger
+	current  *test
+	failures []*test
+	byKey    map[string]*test
+
+	goTests goState
+	ginkgo  ginkgoState
+	origin  originState
+}
+
+// test is a stretch of output, and the test that it turns out to belong to.
+type test struct {
+	ledger.Scope
+	message Message
+	// reading is true while the lines go to the message; until then the ledger's recent lines do.
+	reading bool
+	from    ledger.Origin
+	marker  string
+	// wrapper marks a Go test that only runs a Ginkgo suite.
+	wrapper bool
+	pkg     string
+}
+
+// New starts a tracker that writes to the ledger.
+func New(l *ledger.Ledger) *Tracker {
+	t := &Tracker{ledger: l, byKey: map[string]*test{}}
+	t.begin()
+	return t
+}
+
+// Line takes the next line, and is true when that was a runner's own, which holds a
+// test's name and must not be read as a message.
+func (t *Tracker) Line(line logline.Line) bool {
+	if line.Format != logline.Text {
+		return false
+	}
+	body := logline.TrimLeft(line.Body)
+	if t.ginkgoLine(body) || len(body) > 0 && (t.goLine(body) || t.originLine(body) || t.pytestLine(body, line.Level)) {
+		return true
+	}
+	if t.current.reading && (line.Level == logline.Plain || line.Level >= logline.Error) {
+		t.current.message.Add(t.ledger.At.Line, string(body))
+	}
+	return false
+}
+
+// begin starts output whose test is not known yet.
+func (t *Tracker) begin() { t.enter(&test{}) }
+
+// Reset ends the current test's output, as a new step or command does.
+func (t *Tracker) Reset() {
+	t.ginkgo.naming = false
+	t.begin()
+}
+
+func (t *Tracker) enter(next *test) {
+	t.current, t.ledger.Scope = next, &next.Scope
+}
+
+func (t *Tracker) pass(passed *test) {
+	passed.Outcome, passed.message, passed.reading = ledger.Passed, Message{}, false
+	t.ledger.File.Tests++
+}
+
+// fail marks a test as failed by the runner's line, marker.
+func (t *Tracker) fail(failed *test, marker []byte) {
+	if failed.Outcome == ledger.Failed {
+		return
+	}
+	if !failed.reading {
+		for line, text := range t.ledger.Output(&failed.Scope) {
+			failed.message.Add(line, text)
+		}
+		if !failed.message.Sure() {
+			failed.message = Message{}
+		}
+	}
+	failed.Outcome, failed.reading = ledger.Failed, true
+	failed.from, failed.marker = t.ledger.Here(observe.Log), string(marker[:min(len(marker), lineBytes)])
+	t.ledger.File.Tests++
+	if len(t.failures) < maxFailures {
+		t.failures = append(t.failures, failed)
+	}
+	t.name(failed, failed.Test)
+}
+
+func (t *Tracker) name(failed *test, name string) {
+	if failed.Test = name; name != "" && len(t.byKey) < maxFailures {
+		t.byKey[observe.TestKey(name)] = failed
+	}
+}
+
+// listed records a failure from a runner's closing list, unless its output was seen.
+func (t *Tracker) listed(name string, marker []byte) *test {
+	if known := t.byKey[observe.TestKey(name)]; known != nil {
+		return known
+	}
+	failed := &test{Scope: ledger.Scope{Test: name}, reading: true}
+	t.fail(failed, marker)
+	return failed
+}
+
+// Finish records the failures, now that retries and parents are known.
+func (t *Tracker) Finish() {
+	names := make([]string, len(t.failures))
+	for i, failed := range t.failures {
+		names[i] = failed.Test
+	}
+	parents := Parents(names)
+	for _, failed := range t.failures {
+		if failed.wrapper || parents[failed.Test] || failed.Test == "" {
+			continue
+		}
+		failed.from.Scope = &failed.Scope
+		Record(t.ledger, &failed.message, failed.marker, failed.from)
+	}
+}
+
+// Parents returns the Go tests among names that failed only because a subtest did.
+func Parents(names []string) map[string]bool {
+	parents := map[string]bool{}
+	for _, name := range names {
+		for end := strings.LastIndexByte(name, '/'); end > 0; end = strings.LastIndexByte(name[:end], '/') {
+			parents[name[:end]] = true
+		}
+	}
+	return parents
+}
+
+// Record writes the failure of from.Scope's test. The marker is its evidence
+// where it left no message.
+func Record(l *ledger.Ledger, message *Message, marker string, from ledger.Origin) {
+	state := ledger.State{Aspect: "Result", Value: "Failed", Message: message.String()}
+	state.Quote = func() (int, string) {
+		if state.Message == "" {
+			return from.At.Line, marker
+		}
+		return message.Line, state.Message
+	}
+	l.State("Test", from.Scope.Test, state, from)
+}
+
+func hasPrefix(text []byte, prefix string) bool {
+	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+}

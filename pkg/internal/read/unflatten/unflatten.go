@@ -1,0 +1,158 @@
+// Package unflatten puts back the line breaks that a paste has lost. It breaks
+// where a record of a known form begins, and never inside a logger's quotes.
+package unflatten
+
+import (
+	"bytes"
+	"iter"
+	"regexp"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/read/table"
+)
+
+// anchored joins patterns that each match at the start of a text.
+func anchored(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`)
+}
+
+var (
+	loggerStart = anchored(
+		`time="\d{4}-`, `level=[a-z]+ msg=`, `[IWEF]\d{4} \d\d:\d\d:\d\d`, `\{"(?:level|severity|component|ts|time|timestamp|Time|caller)":`,
+		`(?:\x1b?\[[\d;]+m)?(?:INFO|WARN|WARNING|ERRO|ERROR|ERR|DEBUG|DEBU|FATAL|FATA)(?:\x1b?\[0m)?[\[: ]`, `\[(?:INFO|WARN|WARNING|ERROR|DEBUG)\] `,
+		`\d{4}/\d\d/\d\d \d\d:\d\d:\d\d `, `[A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d[ .]`, `\[\d\d:\d\d:\d\d\] `, `\d\d:\d\d:\d\d: `, `#\d+ \d+\.\d+ `,
+	)
+	// A time in mid-sentence, as in "stable at 2024-…", begins nothing.
+	timeStart = anchored(`\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d`)
+	toolStart = anchored(
+		`\++ [a-zA-Z./]`, `\$ [a-z./]`, `# (?:FAILED|Error|Cloning|Final|[a-z]+[./])`, `make(?:\[\d+\])?: `, `TASK \[`, `PLAY `, `CONFLICT \(`, `Auto-merging `,
+		`Error from server`, `fatal: `, `panic: `, `go: `, `npm (?:ERR!|error) `, `\* could not run steps`, `Waiting (?:for|up to|until) `,
+		`--- (?:PASS|FAIL|SKIP): `, `=== [A-Z]`, `(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[build)`, `[\w./-]+\.(?:go|rs|c|ts):\d+:(?:\d+:)? `,
+		`-{30} `, `•`, `\[(?:FAILED|FAIL|Fail|PANICKED|TIMEDOUT)\] [^\[]`, `\[(?:FAIL|Fail)\] `, `STEP: `, `Summarizing \d`, `Ran \d+ of `, `(?:FAIL|SUCCESS)! --`,
+		`Timeline >>`, `In \[\w+\] at: `, `Unexpected error:`, `Test Suite (?:Passed|Failed)`, `(?:passed|failed|skipped|started): \(?\d`, `fail \[`,
+		`(?:Flaky|Failing) tests:`, `_{5,} [A-Za-z]`, `={5,} [A-Za-z\d]`, `E  +\S`, `(?:FAILED )?\S+\.py::`, `[a-z][\w.]*/[\w.-]+ (?:created|configured|unchanged|condition met|became|stabilized|is still)\b`,
+		`All clusteroperators `, `Container \S+ exited with code `, `exit status \d+ `,
+	)
+	errorStart = anchored(`[Ee]rror: `, `Expected\b`, `Timed out after `)
+	// describeOpens is a described object's first two keys, as its nested objects have a Name too.
+	describeOpens = anchored(`Name:\s+\S+\s+(?:Namespace:\s+(?:\S+\s+)?)?(?:Labels|Priority|CreationTimestamp|Selector|Roles|Node|Service Account|StorageClass):`)
+	describeKey   = anchored(
+		`(?:Namespace|Labels|Annotations|Priority|Node|Roles|Kind|Status|Phase|Reason|Message|Type|Init Containers|Containers|Image|Image ID|Port|`+
+			`Last State|State|Exit Code|Started|Ready|Restart Count|Conditions|Volumes|QoS Class|Events|Spec|Metadata|StrategyType|Pod Template|Pods Statuses|`+
+			`Last Transition Time|Related Objects|Controlled By|IP|Service Account|Selector|Start Time|Extension|Error Message|StorageClass):(?:\s|$)`,
+		`[a-z][\w-]*:\s+(?:Container ID|Image):`, `[A-Z]\w+\s+(?:True|False|Unknown)\b`,
+	)
+)
+
+// Records yields the records of a line that has lost its breaks.
+func Records(line []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		s := splitter{text: line}
+		for at := 0; at < len(line); at++ {
+			switch c := line[at]; {
+			case c == '\\':
+				at++
+			case c == '"':
+				s.quoted = !s.quoted
+			case at > s.start && isSpace(line[at-1]) && !isSpace(c):
+				if !s.breaksAt(at) {
+					s.previous = at
+					continue
+				}
+				if !yield(bytes.TrimSpace(line[s.start:at])) {
+					return
+				}
+				s.start, s.previous, s.quoted, s.record = at, at, false, undecided
+			}
+		}
+		yield(bytes.TrimSpace(line[s.start:]))
+	}
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' }
+
+// recordKind is what the record in hand has shown itself to be.
+type recordKind int8
+
+const (
+	undecided  recordKind = iota // only a prefix so far
+	free                         // plain text
+	structured                   // logfmt or JSON, whose quotes can be trusted
+)
+
+type splitter struct {
+	text []byte
+	// start is where the record in hand begins, and previous where the last word did.
+	start, previous int
+	quoted          bool
+	record          recordKind
+	describing      bool
+	// namespaced is true below a header whose rows start with a namespace.
+	namespaced bool
+	cleaner    logline.Cleaner
+}
+
+func (s *splitter) breaksAt(at int) bool {
+	rest := s.text[at:min(len(s.text), at+300)]
+	sofar := s.text[s.start:at]
+	if s.record == undecided && !s.decide(sofar, rest) || s.record == structured && s.quoted {
+		return false
+	}
+	if n := table.HeaderLength(s.text[s.start:min(len(s.text), s.start+400)]); n > 0 {
+		s.namespaced = bytes.HasPrefix(sofar, []byte("NAMESPACE "))
+		return len(sofar) > n
+	}
+	before := bytes.TrimSpace(s.text[s.previous:at])
+	switch {
+	case len(bytes.TrimLeft(sofar, "- \t")) == 0 && len(sofar) > 30, table.HeaderLength(rest) > 0, loggerStart.Match(rest):
+		return true
+	case s.record == structured:
+		// Fields go on for as long as words are key=value.
+		word, _, _ := bytes.Cut(rest, []byte(" "))
+		return bytes.IndexByte(word, '=') < 0 && (sofar[0] != '{' || before[len(before)-1] == '}')
+	case describeOpens.Match(rest):
+		return true
+	case s.isRow(at, rest), toolStart.Match(rest) && !endsInColon(before) && string(before) != "•" && string(before) != "FAILED" && before[len(before)-1] != ']':
+		return true
+	case timeStart.Match(rest):
+		return !isLowerWord(before) || len(before) > 6
+	case errorStart.Match(rest):
+		return !endsInColon(before) && before[len(before)-1] != ']' && !strings.Contains(" rpc build runtime internal validation syntax Unexpected Reconciler with ", " "+string(before)+" ")
+	}
+	s.describing = s.describing || describeOpens.Match(s.text[s.start:min(len(s.text), s.start+300)])
+	return s.describing && !strings.Contains(" Last Init Error Host Pod Mode ", " "+string(before)+" ") && describeKey.Match(rest) &&
+		!(endsInColon(before) && bytes.HasPrefix(sofar, []byte("Message:")))
+}
+
+// decide is false while the record is only a prefix, which belongs with what follows.
+func (s *splitter) decide(sofar, rest []byte) bool {
+	line := s.cleaner.Parse(sofar)
+	switch {
+	case line.Format != logline.Text:
+		s.record = structured
+	case len(logline.TrimLeft(line.Body)) == 0 && !(line.Level != logline.Plain && loggerStart.Match(rest) && bytes.Count(sofar, []byte(" ")) < 3),
+		bytes.HasPrefix(sofar, []byte(`time="`)) && !bytes.Contains(sofar, []byte("msg=")), len(sofar) < 20 && startsTime(sofar):
+		return false
+	default:
+		s.record = free
+	}
+	return true
+}
+
+// startsTime is true for the first words of a time that has spaces in it.
+var startsTime = regexp.MustCompile(`^(?:[IWEF]\d{4} +(?:[\d:.]+ +)?|[A-Z][a-z]{2} +(?:\d+ +)?|\[?\d{4}[-/]\d\d[-/]\d\d +)$`).Match
+
+func (s *splitter) isRow(at int, rest []byte) bool {
+	if !s.namespaced {
+		return table.StartsRow(rest) && !(s.previous == s.start && table.StartsRow(s.text[s.start:]))
+	}
+	_, next, _ := bytes.Cut(s.text[at:], []byte(" "))
+	return table.StartsRow(bytes.TrimLeft(next, " "))
+}
+
+func endsInColon(word []byte) bool { return bytes.HasSuffix(word, []byte(":")) }
+
+func isLowerWord(word []byte) bool {
+	return len(bytes.Trim(word, "abcdefghijklmnopqrstuvwxyz")) == 0 || string(word) == "At"
+}
