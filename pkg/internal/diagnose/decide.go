@@ -1,0 +1,239 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+const (
+	// severalTests that all timed out, or massFailure of any kind, point to one shared cause.
+	severalTests = 3
+	massFailure  = 10
+	// maxExplained bounds how many failed tests are each followed to a cause.
+	maxExplained = 200
+)
+
+// decide follows each stop to its root.
+func (d *diagnosis) decide() {
+	if d.Job.Result == report.ResultSuccess {
+		return
+	}
+	d.stops = d.findStops()
+	suspects := d.standing(func(f *finding) bool {
+		return f.kind() == causeKind || f.kind() == brokenKind || f.kind() == stopKind && !f.isTest() && f.lead.Test != ""
+	})
+	slices.SortStableFunc(suspects, deeper)
+	switch {
+	case d.stops != nil:
+		d.explainMassFailure(suspects)
+		for _, stop := range d.stops[:min(len(d.stops), maxExplained)] {
+			d.explain(stop, suspects)
+		}
+		d.rankRoots()
+	case d.jobFailed() || d.standing(func(f *finding) bool { return f.kind() == rules.Exit }) != nil:
+		d.explain(nil, suspects)
+	default:
+		d.blameWhatStands(suspects)
+	}
+	d.causes = slices.DeleteFunc(d.causes, func(f *finding) bool { return f.parent != nil })
+}
+
+// deeper orders suspects that are tied equally: a stated reason before a bad state,
+// a lasting trouble before a passing one, and the earlier onset first. Counts never rank.
+func deeper(a, b *finding) int {
+	a, b = a.root(), b.root()
+	first, second := a.lead.Rule, b.lead.Rule
+	order := cmp.Or(
+		falseFirst(a.category == report.Unknown, b.category == report.Unknown),
+		falseFirst(first.Supporting, second.Supporting),
+		falseFirst(first.Weak, second.Weak),
+		depth(a)-depth(b),
+	)
+	if order != 0 {
+		return order
+	}
+	if x, y := a.onset(), b.onset(); !x.IsZero() && !y.IsZero() && a.is("operator") && b.is("operator") {
+		return cmp.Or(falseFirst(!a.unavailable(), !b.unavailable()), x.Compare(y))
+	}
+	return 0
+}
+
+func depth(f *finding) int {
+	switch {
+	case f.kind() == causeKind && !f.lead.Rule.Transient:
+		return 0
+	case f.is("operator") && operatorTable()[f.name()].Peripheral:
+		return 5
+	case f.is("node") || f.is("machine"):
+		return 1
+	case f.is("operator"):
+		return 2
+	case f.kind() == causeKind:
+		return 3
+	}
+	return 4
+}
+
+// explain ties a stop to the best suspect, and adds as causes the others that are tied as firmly.
+func (d *diagnosis) explain(stop *finding, suspects []*finding) {
+	if stop != nil && stop.parent != nil {
+		return
+	}
+	told := d.toldBy(stop)
+	ties, best := make([]tie, len(suspects)), untied
+	for i, f := range suspects {
+		if f.root() != stop {
+			ties[i] = d.tieTo(stop, f, told)
+		}
+		if stop != nil && stop.lead.Rule.Absorbs.Covers(f.category) && ties[i] > untied {
+			f.root().absorbInto(stop, "It is the detail of that failure.")
+			ties[i] = untied
+		}
+		// A firm reason in the step's own output is as good as a state that the failure names.
+		if ties[i] == nearby && depth(f.root()) == 0 && !f.root().lead.Rule.Weak || ties[i] == quoted && (f.root().lead.Rule.Weak || f.category == report.Unknown) {
+			ties[i] = named
+		}
+		if f.root().category == report.Unknown && stop != nil && stop.category != report.Unknown {
+			ties[i] = untied
+		}
+		best = max(best, ties[i])
+	}
+	var first *finding
+	for i, f := range suspects {
+		root := f.root()
+		if ties[i] != best || best == untied || first != nil && !first.hasRival(root) {
+			continue
+		}
+		if root.why = tieReasons[best]; first == nil && stop != nil && stop.follow(f, "That is why it failed.") {
+			stop.tie = best
+		}
+		first = cmp.Or(first, root)
+		if !slices.Contains(d.causes, root) {
+			d.causes = append(d.causes, root)
+		}
+	}
+}
+
+// hasRival is true when another root is as good an answer as this one: two unrelated survivors are two causes.
+func (f *finding) hasRival(other *finding) bool {
+	if other.lead.Rule.Weak || other.lead.Rule.Supporting || other.category == report.Unknown {
+		return false
+	}
+	return depth(other) == depth(f)
+}
+
+// toldBy is the text in which a failure may name its cause.
+func (d *diagnosis) toldBy(stop *finding) string {
+	if stop != nil && (stop.isTest() || !stop.lead.Rule.Weak && !isCut(stop.category)) {
+		if stop.isTest() {
+			return stop.text()
+		}
+		return stop.subject + " " + stop.text()
+	}
+	var text strings.Builder
+	if stop != nil {
+		text.WriteString(stop.text())
+	}
+	for _, line := range d.tellingLines() {
+		text.WriteString(line.Text + " ")
+	}
+	return text.String()
+}
+
+// explainMassFailure lays many failed tests on the one part of the cluster that ended broken.
+func (d *diagnosis) explainMassFailure(suspects []*finding) {
+	tests := slices.DeleteFunc(slices.Clone(d.stops), func(f *finding) bool { return !f.isTest() })
+	waiting := 0
+	for _, test := range tests {
+		if test.waits() {
+			waiting++
+		}
+	}
+	if len(tests) > 1 && tests[0].isSetup() {
+		for _, test := range tests[1:] {
+			test.follow(tests[0], "The suite's set-up failed before it.")
+		}
+	}
+	if len(tests) < massFailure && (waiting < severalTests || 2*waiting <= len(tests)) {
+		return
+	}
+	for _, f := range suspects {
+		shared := f.is("node") || f.is("operator") && !operatorTable()[f.name()].Peripheral
+		if shared && !f.lead.Rule.Supporting && f.lead.Source > observe.Event {
+			for _, test := range tests {
+				if test.follow(f, "Many tests failed while that was broken.") {
+					test.tie = coincident
+				}
+			}
+			f.root().why = itoa(len(tests)) + " tests failed while it was broken, and it had not recovered when the cluster's state was gathered."
+			d.causes = append(d.causes, f.root())
+			return
+		}
+	}
+}
+
+// rankRoots puts first the root that explains the most stops, and adds the stops that nothing explains.
+func (d *diagnosis) rankRoots() {
+	explained := map[*finding]int{}
+	for _, stop := range d.stops {
+		root := stop.root()
+		if explained[root]++; root == stop {
+			stop.why = "It failed, and nothing that is still broken is tied to it."
+			d.causes = append(d.causes, stop)
+		}
+	}
+	weight := func(f *finding) int {
+		// Tests that each fail for a reason of their own are together one answer.
+		if f.isTest() {
+			return len(slices.DeleteFunc(slices.Clone(d.causes), func(c *finding) bool { return !c.isTest() }))
+		}
+		return explained[f]
+	}
+	weights := map[*finding]int{}
+	for _, cause := range d.causes {
+		weights[cause] = weight(cause)
+	}
+	if first := d.stops[0]; !first.isTest() {
+		weights[first.root()] = len(d.stops) + 1
+	}
+	slices.SortStableFunc(d.causes, func(a, b *finding) int { return weights[b] - weights[a] })
+}
+
+// blameWhatStands serves input with no outcome of its own, where the content decides.
+func (d *diagnosis) blameWhatStands(suspects []*finding) {
+	objects := 0
+	for _, file := range d.Files {
+		objects += file.Objects
+	}
+	for _, f := range suspects {
+		root := f.root()
+		if slices.Contains(d.causes, root) || f.lead.Rule.Supporting || !slices.ContainsFunc(f.items, d.speaksForItself) {
+			continue
+		}
+		// Among many objects some custom resource is always unready.
+		if root.category == report.Unknown && objects > 5 || d.causes != nil && !d.causes[0].hasRival(root) && (depth(root) > 4 || root.lead.Rule.Weak || root.lead.Source == observe.Log) {
+			continue
+		}
+		root.why = "It is still broken where the input ends, and nothing else there explains it."
+		d.causes = append(d.causes, root)
+	}
+}
+
+// speaksForItself is true for trouble that needs no failure beside it to be believed.
+func (d *diagnosis) speaksForItself(it *item) bool {
+	const lastLines = 4
+	switch {
+	case it.Source != observe.Log:
+		return true
+	case it.Rule.Transient || it.Rule.Weak:
+		atEnd := it.file.End.Seq-it.Last.Seq <= lastLines
+		return it.recurs() && it.Count >= 3 || atEnd && (it.Level == logline.Plain || it.Level >= logline.Error || it.Count >= 3)
+	}
+	return it.lasts(d) && (it.Level != logline.Debug || it.Count >= 3)
+}

@@ -1,0 +1,185 @@
+// Package inspect reads a run as an expert would: the metadata, then the failed
+// step, then the cluster's state, then one pod's log, each only if the diagnosis
+// so far asks for it. It never reads a whole run.
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// ErrEmpty says that the source holds no file.
+var ErrEmpty = errors.New("it holds no files")
+
+// Options configures Run.
+type Options struct {
+	Rules *rules.Set
+	// Log is told what is read and why. It may be nil.
+	Log *slog.Logger
+	// Brief makes a run that passed cost only its metadata.
+	Brief bool
+	// Remote says that each listing and file costs a round trip, so fewer are taken.
+	Remote bool
+	// Child diagnoses one run of an aggregated job, by its page. It may be nil.
+	Child func(ctx context.Context, link string) (*report.Report, error)
+}
+
+type inspection struct {
+	Options
+	src      artifact.Source
+	metadata prow.Metadata
+	steps    []prow.Step
+	root     []artifact.Entry
+	// failed is the step that failed the job, where it has a directory.
+	failed prow.Step
+	// found holds the files that listings have shown and that may be worth reading.
+	found    []choice
+	gathered bool
+
+	mutex sync.Mutex
+	files []diagnose.File
+	gaps  []report.Gap
+	// failures holds why files could not be opened.
+	failures []error
+	taken    map[string]bool
+}
+
+// Run diagnoses the run in src. When ctx ends it returns what it has, with gaps.
+// It fails only when it could read too little to say anything.
+func Run(ctx context.Context, src artifact.Source, opts Options) (*report.Report, error) {
+	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
+	in := &inspection{Options: opts, src: src, taken: map[string]bool{}}
+	if err := in.survey(ctx); err != nil {
+		return nil, err
+	}
+	r, _ := in.diagnose()
+	if in.isGreen(r) {
+		return in.finish(r)
+	}
+	in.readStory(ctx, r.Job.FailedStep)
+	r, wants := in.diagnose()
+	// The cluster's state may show a pod to suspect, and that pod's log is the last word.
+	for range 2 {
+		if !in.readWanted(ctx, wants) {
+			break
+		}
+		r, wants = in.diagnose()
+	}
+	in.followChildren(ctx, r, wants.Runs)
+	return in.finish(r)
+}
+
+// survey reads the metadata and lists the run, all at once.
+func (in *inspection) survey(ctx context.Context) error {
+	var metadataErr, listErr error
+	var stepGaps []report.Gap
+	var group sync.WaitGroup
+	group.Go(func() { in.metadata, metadataErr = prow.ReadMetadata(ctx, in.src) })
+	if in.Brief {
+		if group.Wait(); metadataErr != nil || in.metadata.Job.Result == report.ResultSuccess {
+			return metadataErr
+		}
+	}
+	group.Go(func() { in.root, listErr = in.src.List(ctx, "") })
+	group.Go(func() { in.steps, stepGaps = prow.ReadSteps(ctx, in.src) })
+	group.Wait()
+	in.gaps = slices.Concat(in.metadata.Gaps, stepGaps)
+	switch {
+	case metadataErr != nil:
+		return metadataErr
+	case listErr != nil && len(in.metadata.Files) == 0:
+		return listErr
+	case listErr != nil:
+		in.gap("", listErr)
+	case len(in.root) == 0:
+		return cmp.Or(artifact.Damage(in.src), ErrEmpty)
+	}
+	if damage := artifact.Damage(in.src); damage != nil {
+		in.gap("", damage)
+	}
+	in.Log.Info("surveyed the run", "result", in.metadata.Job.Result, "steps", len(in.steps))
+	return nil
+}
+
+// isGreen is true when the results of the job and its steps settle the matter.
+func (in *inspection) isGreen(r *report.Report) bool {
+	result := in.metadata.Job.Result
+	return result == report.ResultSuccess || result == report.ResultPending && len(in.steps) > 0 && r.Category == report.None
+}
+
+func (in *inspection) diagnose() (*report.Report, diagnose.Wants) {
+	input := diagnose.Input{Job: in.metadata.Job, IsCleanup: prow.IsCleanup, Files: slices.Clone(in.files)}
+	// Files arrive in any order, and the same input must give the same report.
+	slices.SortFunc(input.Files, func(a, b diagnose.File) int {
+		return cmp.Or(cmp.Compare(a.Part, b.Part), cmp.Compare(b.Step, a.Step), isPrevious(b)-isPrevious(a), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Member, b.Member))
+	})
+	for _, step := range in.steps {
+		input.Steps = append(input.Steps, diagnose.Step{
+			Test: step.Test, Name: step.Name, Passed: step.Passed, Failed: step.Finished && !step.Passed, End: step.Ended,
+		})
+	}
+	return diagnose.Diagnose(input)
+}
+
+func (in *inspection) gap(path string, err error) {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	in.gaps, in.failures = append(in.gaps, report.Gap{Path: cmp.Or(path, "."), Reason: artifact.Reason(err)}), append(in.failures, err)
+}
+
+func (in *inspection) finish(r *report.Report) (*report.Report, error) {
+	r.Gaps = append([]report.Gap{}, in.gaps...)
+	understood := false
+	for _, file := range in.files {
+		understood = understood || file.End.Seq > 0 || file.Objects > 0
+		for _, reason := range file.Gaps {
+			if file.Member != "" {
+				reason = file.Member + ": " + reason
+			}
+			r.Gaps = append(r.Gaps, report.Gap{Path: file.Path, Reason: reason})
+		}
+	}
+	slices.SortFunc(r.Gaps, func(a, b report.Gap) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason)) })
+	r.Gaps = slices.Compact(r.Gaps)
+	switch {
+	case r.Category != report.None || r.Job.Result == report.ResultSuccess:
+	case !understood && len(in.steps) == 0 && len(in.failures) > 0:
+		return nil, in.failures[0]
+	case !understood && len(in.steps) == 0 && len(r.Gaps) > 0:
+		return nil, fmt.Errorf("%s: %s", r.Gaps[0].Path, r.Gaps[0].Reason)
+	case !understood && len(in.metadata.Files) == 0 && len(in.steps) == 0:
+		return nil, errors.New("it holds no log, JUnit or Kubernetes file")
+	case in.missedSomething(r):
+		markUnread(r)
+	}
+	return r, nil
+}
+
+// missedSomething is true when a failure could lie in what was not read.
+func (in *inspection) missedSomething(r *report.Report) bool {
+	if r.Job.Result == report.ResultPending || len(in.failures) > 0 {
+		return len(in.gaps) > 0
+	}
+	return slices.ContainsFunc(in.files, func(file diagnose.File) bool { return file.Incomplete }) || len(in.metadata.Gaps) > 0
+}
+
+// markUnread keeps a run that could not be read from being called healthy.
+func markUnread(r *report.Report) {
+	r.Category, r.Retest, r.Signature = report.Unknown, report.RetestUnknown, "unknown:unread"
+	r.Summary, r.Advice = "No failure shows in what could be read, but not all could be.", "See what was not read, and try again."
+	r.Findings = slices.Insert(r.Findings, 0, report.Finding{
+		Role: report.Cause, Category: r.Category, Subject: "job/" + cmp.Or(r.Job.Name, "input"), Summary: r.Summary, Count: 1, Rule: "unknown",
+		Evidence: []report.Evidence{}, Signature: r.Signature, Generic: true, Advice: r.Advice, Retest: r.Retest,
+	})
+}
