@@ -82,7 +82,7 @@ func hasEnded(job report.Job) bool { return job.Result != "" && job.Result != re
 // inspectOnce returns a report that the caller may change.
 func (a *Analyzer) inspectOnce(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
 	r, err := a.reports.get(ctx, run, func() (*report.Report, bool, error) {
-		r, err := a.inspect(ctx, a.gcs.Source(run.Bucket, run.Path), brief)
+		r, err := a.inspectRun(ctx, run, brief)
 		// A brief report is cheap to make again, and must not stand in for a full one.
 		return r, err == nil && hasEnded(r.Job) && (!brief || r.Job.Result != report.ResultSuccess), err
 	})

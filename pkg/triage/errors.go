@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/inspect"
 	"github.com/whyred/whyred/pkg/internal/prow"
 )
 
@@ -35,7 +36,7 @@ func (a *Analyzer) runError(run prow.Location, err error) error {
 	switch {
 	case errors.Is(err, artifact.ErrNoBucket):
 		problem, causes = "no such bucket; check the link, which may use an old name for it", append(causes, ErrNotFound)
-	case errors.Is(err, fs.ErrNotExist), isEmpty(err):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, inspect.ErrEmpty):
 		problem, causes = "no such run; check the link (buckets delete old runs)", append(causes, ErrNotFound)
 	case errors.Is(err, artifact.ErrForbidden) && a.opts.Credentials == "":
 		problem, causes = "the bucket is private", append(causes, ErrNeedsCredentials)
@@ -55,7 +56,7 @@ func localError(target string, err error) error {
 	switch _, overLimit := errors.AsType[*artifact.LimitError](err); {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		problem, causes = "no such file or directory; give a path, or a link that starts with https:// or gs://", append(causes, ErrNotFound)
-	case isEmpty(err):
+	case errors.Is(err, inspect.ErrEmpty):
 		problem, causes = "it is empty; give a job's artifacts or a log", append(causes, ErrNotFound)
 	case errors.Is(err, fs.ErrPermission):
 		problem += "; make it readable for this user"

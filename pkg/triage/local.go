@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/inspect"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -17,7 +18,7 @@ func (a *Analyzer) analyzeLocal(ctx context.Context, target string) (*report.Rep
 	}
 	defer artifact.Close(src)
 
-	r, err := a.inspect(ctx, src, a.opts.Brief)
+	r, err := inspect.Run(ctx, src, a.inspectOptions(a.opts.Brief))
 	if err != nil {
 		return nil, localError(target, err)
 	}

@@ -10,9 +10,11 @@ import (
 	"io"
 	"log/slog"
 	"strings"
+	"time"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -41,6 +43,7 @@ type Options struct {
 // finished runs that it read last, so as not to read them again.
 type Analyzer struct {
 	opts     Options
+	rules    *rules.Set
 	gcs      *artifact.GCS
 	reports  *cache[*report.Report]
 	metadata *cache[prow.Metadata]
@@ -49,12 +52,19 @@ type Analyzer struct {
 // New returns an Analyzer, or the mistake in the files that opts names.
 func New(ctx context.Context, opts Options) (*Analyzer, error) {
 	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
+	set, err := rules.Load(opts.Rules, time.Now())
+	if err != nil {
+		return nil, err
+	}
 	gcs, err := artifact.NewGCS(ctx, artifact.GCSOptions{Credentials: opts.Credentials})
 	if err != nil {
 		return nil, err
 	}
-	return &Analyzer{opts: opts, gcs: gcs, reports: newReportCache(opts), metadata: newCache[prow.Metadata](cachedMetadata)}, nil
+	return &Analyzer{opts: opts, rules: set, gcs: gcs, reports: newReportCache(opts), metadata: newCache[prow.Metadata](cachedMetadata)}, nil
 }
+
+// Warnings are about the user's rules, such as one that has expired.
+func (a *Analyzer) Warnings() []string { return a.rules.Warnings() }
 
 // Close releases the Analyzer's connections.
 func (a *Analyzer) Close() error { return a.gcs.Close() }
@@ -95,10 +105,6 @@ func (a *Analyzer) analyzeRun(ctx context.Context, run prow.Location, brief bool
 	if name := run.JobName(); name != "" { // the path tells what the metadata may not
 		r.Job.Name, r.Job.ID, r.Job.Pull = cmp.Or(r.Job.Name, name), cmp.Or(r.Job.ID, run.ID()), cmp.Or(r.Job.Pull, run.Pull())
 	}
-	for _, finding := range r.Findings {
-		for i, e := range finding.Evidence {
-			finding.Evidence[i].URL = run.FileURL(e.Path, e.Line)
-		}
-	}
+	linkEvidence(r, run)
 	return r, nil
 }

@@ -105,9 +105,6 @@ func (in *inspection) survey(ctx context.Context) error {
 	case len(in.root) == 0:
 		return cmp.Or(artifact.Damage(in.src), ErrEmpty)
 	}
-	if damage := artifact.Damage(in.src); damage != nil {
-		in.gap("", damage)
-	}
 	in.Log.Info("surveyed the run", "result", in.metadata.Job.Result, "steps", len(in.steps))
 	return nil
 }

@@ -39,7 +39,7 @@ rules:
     match: 'panic: (?P<detail>test timed out after \w+)'
     subject: go-test/timeout
     generic: true
-    summary: 'Go''s own limit ended the tests: {detail}[ in {running}]'
+    summary: 'Go''s own limit ended the tests: {detail}'
     advice: The goroutine dump below this line shows where the running test hangs.
     examples:
       match: 'panic: test timed out after 10m0s'
