@@ -233,7 +233,7 @@ func (d *diagnosis) speaksForItself(it *item) bool {
 		return true
 	case it.Rule.Transient || it.Rule.Weak:
 		atEnd := it.file.End.Seq-it.Last.Seq <= lastLines
-		return it.recurs() && it.Count >= 3 || atEnd && (it.Level == logline.Plain || it.Level >= logline.Error || it.Count >= 3)
+		return it.recurs() && it.Count >= 3 || atEnd && (it.Level.IsLoud() || it.Count >= 3)
 	}
 	return it.lasts(d) && (it.Level != logline.Debug || it.Count >= 3)
 }

@@ -77,7 +77,7 @@ func (d *diagnosis) tieToStep(stop, f *finding, it *item, told string) tie {
 
 // stillCounts is true for a logged message that is more than something the run got past.
 func (d *diagnosis) stillCounts(stop *finding, it *item) bool {
-	waits, loud := stop != nil && stop.waits(), it.Level == logline.Plain || it.Level >= logline.Error
+	waits, loud := stop != nil && stop.waits(), it.Level.IsLoud()
 	switch {
 	case it.Rule.Transient && stop != nil && isCut(stop.category):
 		return it.recurs() || it.Count >= 3 && it.lasts(d)
@@ -133,7 +133,7 @@ func (f *finding) namesWorkload() bool {
 
 var (
 	// asksForIt matches the names of tests whose business is to be refused or to see a pod fail.
-	asksForIt = regexp.MustCompile(`(?i)reject|\bden(?:y|ies|ied)|deny|forbid|disallow|prevent|\bblock|invalid|should ?not|shouldn't|cannot|` +
+	asksForIt = regexp.MustCompile(`(?i)reject|\bden(?:y|ies|ied)|deny|forbid|disallow|prevent|should block|\bblock(?:s|ed)\b|invalid|should ?not|shouldn't|cannot|` +
 		`should ?fail|fails? (?:to|when|if|with)|negative|exceeded quota|resource ?quota|immutab|non-?exist|unschedulable|predicates|crash ?loop|\boom|back-?off`)
 	// comparesIt matches failures that hold an error only as a value compared with another.
 	comparesIt = regexp.MustCompile(`(?i)to (?:contain substring|match (?:error|regular))|\bwant(?:ed)?\b|does not contain|not equal:|` +
@@ -145,7 +145,7 @@ func (d *diagnosis) tieToTest(test, f *finding, it *item, told string) tie {
 	name := test.name()
 	own := it.Test != "" && (observe.TestKey(it.Test) == observe.TestKey(name) || strings.HasPrefix(name, it.Test+"/"))
 	refusal := f.category == report.AdmissionRejection || f.category == report.ImagePull || f.category == report.WorkloadFailure
-	provokes := refusal && asksForIt.MatchString(name)
+	provokes := refusal && asksForIt.MatchString(observe.Untagged(name))
 	switch {
 	case f.kind() == stopKind && (!own || it.Rule.Weak || f.category == report.WorkloadFailure):
 		return untied
@@ -162,7 +162,7 @@ func (d *diagnosis) tieToTest(test, f *finding, it *item, told string) tie {
 			return named
 		}
 		return untied
-	case it.Source == observe.Log && (it.Rule.Transient || it.Rule.Weak) && it.Count < 2 && it.Level < logline.Error && it.Level != logline.Plain:
+	case it.Source == observe.Log && (it.Rule.Transient || it.Rule.Weak) && it.Count < 2 && !it.Level.IsLoud():
 		return untied
 	case f.isNamedIn(told):
 		return named

@@ -33,7 +33,7 @@ func (d *diagnosis) values(f *finding) rules.Values {
 			values["about"] = cmp.Or(values["about"], member.subject)
 		}
 	}
-	if strings.HasSuffix(values["about"], "/unnamed") {
+	if strings.HasSuffix(values["about"], "/unnamed") || f.is("message") {
 		delete(values, "about")
 	}
 	return values

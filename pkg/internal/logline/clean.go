@@ -21,6 +21,9 @@ const (
 	Fatal
 )
 
+// IsLoud is true for an error, and for plain output, which may be one.
+func (l Level) IsLoud() bool { return l == Plain || l >= Error }
+
 // Format is the way a logger wrote a message and its fields.
 type Format int8
 

@@ -2,6 +2,7 @@ package logline
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -25,7 +26,7 @@ func (l Line) Message() string {
 		if !found || !m.addJSON(body[len(text)+1:]) {
 			return Normalise(body)
 		}
-		m.text = text
+		m.text = slices.Concat(text, []byte(" "), m.text)
 	default:
 		return Normalise(body)
 	}

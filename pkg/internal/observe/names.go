@@ -69,12 +69,15 @@ func Shape(text string) string {
 	return runsOfMarks.ReplaceAllString(variable.ReplaceAllString(text, "#"), "#")
 }
 
-var testTags = regexp.MustCompile(`\[[^\[\]]*\]|\s+`)
+var testTags = regexp.MustCompile(`\[[^\[\]]*\]`)
+
+// Untagged is a test's name without its tags in brackets.
+func Untagged(name string) string { return testTags.ReplaceAllString(name, "") }
 
 // TestKey is the part of a test's name that a log and a JUnit file agree on:
 // runners place and repeat the tags in brackets differently.
 func TestKey(name string) string {
-	if key := testTags.ReplaceAllString(name, ""); key != "" {
+	if key := strings.Join(strings.Fields(Untagged(name)), ""); key != "" {
 		return key
 	}
 	return name

@@ -78,7 +78,7 @@ func (s *scanner) json(line logline.Line) bool {
 		}
 	}
 	// The value's first lines tell what it is, and are a log again if it is nothing.
-	head := append(bytes.Clone(text), '\n')
+	head := append(bytes.Clone(line.Body), '\n')
 	depth := depthAfter(0, text)
 	for depth > 0 && len(head) < headBytes {
 		raw, ok := s.lines.raw()

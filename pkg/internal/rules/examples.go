@@ -43,6 +43,9 @@ func (s *Set) try(rule *Rule, example string) (winner *Rule, matches bool) {
 		return nil, false
 	}
 	hits := s.Match(line.Message(), isError, candidates)
+	if slices.ContainsFunc(hits, func(hit Hit) bool { return hit.Rule == rule }) {
+		return rule, true
+	}
 	if at := slices.IndexFunc(hits, func(hit Hit) bool { return hit.Rule.Kind == rule.Kind }); at >= 0 {
 		return hits[at].Rule, true
 	}

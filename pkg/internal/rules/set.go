@@ -54,8 +54,8 @@ type Hit struct {
 	Values Values
 }
 
-// Match runs candidates on a message. It returns the first rule of each kind
-// that matches, or only that of kind Ignore; Noise hides a Stop and an Exit.
+// Match runs candidates on a message. It returns the first rule that matches of
+// each kind of trouble, or only that of kind Ignore; Noise hides a weak Stop and an Exit.
 func (s *Set) Match(message string, isError bool, candidates []Candidate) []Hit {
 	slices.SortFunc(candidates, func(a, b Candidate) int { return a.pattern.order - b.pattern.order })
 	lowered := strings.ToLower(message)
@@ -63,7 +63,8 @@ func (s *Set) Match(message string, isError bool, candidates []Candidate) []Hit 
 	has := func(kind Kind) bool { return slices.ContainsFunc(hits, func(h Hit) bool { return h.Rule.Kind == kind }) }
 	for _, c := range candidates {
 		rule := c.Rule()
-		if rule.OnError && !isError || has(rule.Kind) || !c.pattern.plausible(lowered) {
+		settled := has(rule.Kind) && (rule.Kind != Healthy && rule.Kind != Context || hits[len(hits)-1].Rule == rule)
+		if rule.OnError && !isError || settled || !c.pattern.plausible(lowered) {
 			continue
 		}
 		values, _ := rule.capture(c.pattern, message)

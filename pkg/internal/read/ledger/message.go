@@ -155,11 +155,14 @@ func subjectOf(rule *rules.Rule, values rules.Values, about string, context rule
 	if strings.Contains(subject, "{") {
 		subject = rule.Subject.Plain(withDefaults(values, about, "", context))
 	}
-	if kind, name := observe.Split(subject); name != "" {
+	// What an operator says of its pods is not the operator's own state.
+	if kind, name := observe.Split(subject); name != "" && (rule.Subject != "{about}" || !slices.Contains(reportsOnOthers, kind)) {
 		return observe.Subject(kind, name)
 	}
 	return "message/" + rule.ID
 }
+
+var reportsOnOthers = []string{"operator", "clusterversion", "machineconfigpool", "hostedcluster", "nodepool", "clusterdeployment", "node"}
 
 func withDefaults(values rules.Values, about, step string, context rules.Values) rules.Values {
 	all := rules.Values{"about": about, "step": step}

@@ -17,6 +17,9 @@ import (
 // stuckAfter is the age from which a pod that has not started is no longer just starting.
 const stuckAfter = 5 * time.Minute
 
+// deploymentPod is the name of a pod that is not meant ever to complete.
+var deploymentPod = regexp.MustCompile(`-[bcdf4-9]{8,10}-[a-z0-9]{5}$`)
+
 // pod reads "[NAMESPACE] NAME READY STATUS RESTARTS [(5m ago)] AGE …".
 func (t *Reader) pod(r row) bool {
 	at := slices.IndexFunc(r.words, func(word string) bool { return isFraction([]byte(word)) })
@@ -39,7 +42,7 @@ func (t *Reader) pod(r row) bool {
 	object := ledger.Object{Kind: "Pod", Name: r.word(at - 1), Unsettled: true}
 	starting := state.Value == "Pending" || state.Value == "ContainerCreating" || state.Value == "PodInitializing" || isFraction([]byte(state.Value))
 	switch {
-	case status == "Completed" && restarts < kube.LoopRestarts, status == "Succeeded":
+	case status == "Completed" && (restarts < kube.LoopRestarts || !deploymentPod.MatchString(object.Name)), status == "Succeeded":
 		object.Unsettled = false
 	case status == "Running" && ready == wanted:
 		// A pod that keeps restarting has not recovered, however good one sample looks.

@@ -2,6 +2,7 @@ package testlog
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -90,10 +91,13 @@ func (m *Message) Add(line int, text string) {
 	}
 	if m.room > 0 {
 		m.room--
-		if part := strings.TrimSpace(decoration.ReplaceAllString(text, "")); part != "" && len(part) <= lineBytes {
+		part := strings.TrimSpace(decoration.ReplaceAllString(text, ""))
+		if len(part) > lineBytes {
+			part = part[:strings.LastIndexByte(part[:lineBytes], ' ')+1]
+		}
+		// Gomega prints an error twice, as a struct and as text.
+		if part != "" && (len(part) < 20 || !slices.Contains(m.parts, part)) {
 			m.parts = append(m.parts, part)
-		} else if part != "" {
-			m.parts = append(m.parts, part[:strings.LastIndexByte(part[:lineBytes], ' ')+1])
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (t *Tracker) Line(line logline.Line) bool {
 	if t.ginkgoLine(body) || len(body) > 0 && (t.goLine(body) || t.originLine(body) || t.pytestLine(body, line.Level)) {
 		return true
 	}
-	if t.current.reading && (line.Level == logline.Plain || line.Level >= logline.Error) {
+	if t.current.reading && line.Level.IsLoud() {
 		t.current.message.Add(t.ledger.At.Line, string(body))
 	}
 	return false

@@ -69,7 +69,7 @@ rules:
   - id: lint-error
     <<: *broken-code
     match:
-      - '^(?P<name>[\w./-]+\.go):\d+: (?P<detail>.* \((?:gofmt|gofumpt|goimports|govet|revive|staticcheck|unused|errcheck|gosec|misspell|golines|gocritic|typecheck|whitespace|godot|funlen)\))'
+      - '^(?P<name>[\w./-]+\.go):\d+: (?P<detail>.* \((?:gofmt|gofumpt|goimports|govet|revive|staticcheck|unused|errcheck|gosec|misspell|golines|gocritic|typecheck|whitespace|godot|funlen)\))$'
       - '^(?P<name>[\w./-]+\.tsx?)(?:\(\d+,\d+\): |:\d+:\d+ - )(?P<detail>error TS\d+: .*)'
       - '^(?P<name>[\w./-]+\.(?:java|py|pyi)):\[?\d+(?:,\d+\])?:? (?P<detail>error: .*)'
       - '^ERROR in (?P<name>[\w./-]+\.\w+)(?P<detail>.*)'

@@ -166,7 +166,7 @@ rules:
     <<: *stays
     match:
       - '(?P<detail>(?P<code>AccessControlListNotSupported|InvalidBucketAclWithObjectOwnership|InvalidTag)\b.*)'
-      - '(?P<detail>platform\.aws\.(?P<code>userTags)\S*: Invalid value.*)'
+      - '(?P<detail>platform\.aws\.(?P<code>userTags)[^:]*: Invalid value.*)'
     subject: install/aws-input
     signature: '{code}'
     owner: the owners of the job's configuration

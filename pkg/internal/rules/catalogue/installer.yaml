@@ -302,7 +302,7 @@ rules:
 
   - id: install-failed
     kind: exit
-    state: Stage Name=Install
+    state: Stage Name=Install (?:overall|other)
     subject: exit/install
     summary: The install did not succeed
     examples:

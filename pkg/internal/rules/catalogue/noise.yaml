@@ -3,8 +3,9 @@ version: 1
 rules:
   - id: shown-object
     kind: context
-    match: '\b(?:oc|kubectl) .*?(?:describe|get) (?:-n \S+ )?(?P<shown_kind>[a-zA-Z.]+)[ /](?P<shown_name>[a-z0-9][\w.-]*)(?: .*)?$'
-    unless: '^[^+$#]*[:=]'
+    match:
+      - '^(?:[+$#%] |\+\+ )?(?:oc|kubectl) .*?(?:describe|get) (?:-n \S+ )?(?P<shown_kind>[a-zA-Z.]+)[ /](?P<shown_name>[a-z0-9][\w.-]*)'
+      - '[$#] (?:oc|kubectl) (?:-n \S+ describe|-n \S+ get|describe|get) (?:-n \S+ )?(?P<shown_kind>[a-zA-Z.]+)[ /](?P<shown_name>[a-z0-9][\w.-]*)'
     examples:
       match: '$ kubectl -n shop describe pod web-1'
       no_match: kubectl is not installed
@@ -83,7 +84,7 @@ rules:
     kind: healthy
     clears: progress
     match:
-      - '^[a-z][\w.]*/\S+ (?:created|configured|unchanged|patched|replaced|serverside-applied|condition met)$'
+      - '^[a-z][\w.-]*/\S+ (?:created|configured|unchanged|patched|replaced|serverside-applied|condition met)$'
       - '(?:successfully rolled out|^STATUS: deployed|has been upgraded\. Happy Helming|OLM has successfully installed|^Push successful|^Successfully (?:built|pushed|tagged) |^Writing manifest to image destination|^Apply complete!|^Complete!$)'
       - 'unreachable=0 +failed=0'
     examples:
@@ -101,7 +102,7 @@ rules:
   - id: controller-succeeded
     kind: healthy
     clears: calm
-    match: '(?i)(?:successfully|succeeded| is ready| are ready| is now (?:ready|available|healthy)|became (?:ready|available)|reconciled|"False" -> "True")'
+    match: '(?i)(?:successfully|succeeded| is ready| are ready| is now (?:ready|available|healthy)|became (?:ready|available)|reconciled)'
     unless: '(?i)\bnot\b|fail|error|\bwaiting\b|until|whether|successfully (?:assigned|acquired)'
     examples:
       match: Successfully reconciled widget shop/small

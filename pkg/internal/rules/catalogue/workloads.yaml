@@ -116,7 +116,7 @@ rules:
     transient: true
     match: '(?P<detail>\b0/\d+ nodes are available: .*|no nodes available to schedule pods)'
     drop: ' preemption: .*'
-    summary: 'No node can take the pod[ {about}]: {detail}'
+    summary: 'A pod cannot be scheduled[ ({about})]: {detail}'
     advice: Compare the pod's requests, selectors and tolerations with what the nodes have.
     examples:
       match: '0/6 nodes are available: 3 Insufficient cpu, 3 node(s) had untolerated taint'
@@ -130,7 +130,7 @@ rules:
       - '(?P<detail>Failed to create pod sandbox: .*)'
       - '^Error: (?P<detail>(?:secret|configmap) "[\w.-]+" not found)'
       - '(?P<detail>storageclass\.storage\.k8s\.io "[\w.-]+" not found)'
-    summary: 'The pod[ {about}] lacks a volume, secret or network to start with: {detail}'
+    summary: 'A pod lacks a volume, secret or network to start with[ ({about})]: {detail}'
     advice: Create what the message names, or read the log of the storage or network plugin on that node.
     examples:
       match: 'MountVolume.SetUp failed for volume "certs" : secret "web-tls" not found'
