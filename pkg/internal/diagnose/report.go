@@ -21,8 +21,8 @@ func (d *diagnosis) report() *report.Report {
 		if cause, failed := d.unknown(); failed {
 			r.Findings = append(r.Findings, cause)
 		}
-	} else if first := &r.Findings[0]; first.Category == report.Unknown {
-		first.Evidence = addEvidence(first.Evidence, d.tellingLines()...)
+	} else {
+		d.addTellingLines(&r.Findings[0], d.causes[0])
 	}
 	if len(r.Findings) > 0 {
 		first := r.Findings[0]

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -8,6 +9,9 @@ import (
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/report"
 )
+
+// installStep matches the step registry's steps that make a cluster.
+var installStep = regexp.MustCompile(`ipi-install-install|upi-install|devscripts-setup|(?:assisted|agent)\S*-install$|cluster-(?:provision|create|install)$|hypershift-\S*create$`)
 
 // step joins what a step's directory and ci-operator's log say about it.
 type step struct {
@@ -109,7 +113,7 @@ func (d *diagnosis) stage() report.Stage {
 		return report.StageBuild
 	case s.cleanup:
 		return report.StageCleanup
-	case strings.Contains(s.Name, "ipi-") || strings.Contains(s.Name, "upi-") ||
+	case strings.Contains(s.Name, "ipi-") || strings.Contains(s.Name, "upi-") || installStep.MatchString(s.Name) ||
 		slices.ContainsFunc(d.stops, func(f *finding) bool { return f.lead.Rule.Stage == report.StageInstall }):
 		return report.StageInstall
 	}

@@ -147,7 +147,7 @@ func (d *diagnosis) tieToTest(test, f *finding, it *item, told string) tie {
 	refusal := f.category == report.AdmissionRejection || f.category == report.ImagePull || f.category == report.WorkloadFailure
 	provokes := refusal && asksForIt.MatchString(observe.Untagged(name))
 	switch {
-	case f.kind() == stopKind && (!own || it.Rule.Weak || f.category == report.WorkloadFailure):
+	case f.kind() == stopKind && (!own || it.Rule.Weak && it.Rule.Stage != report.StageInstall || f.category == report.WorkloadFailure):
 		return untied
 	case own && it.InFailure:
 		if comparesIt.MatchString(test.text()) && !unexpectedly.MatchString(test.text()) || provokes && !unexpectedly.MatchString(test.text()) && !it.Rule.Transient {

@@ -2,8 +2,10 @@ package diagnose
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
@@ -48,6 +50,26 @@ func (d *diagnosis) tellingLines() []report.Evidence {
 		}
 	}
 	return chosen
+}
+
+// addTellingLines completes a cause that says what stopped and not why.
+func (d *diagnosis) addTellingLines(cause *report.Finding, f *finding) {
+	if cause.Category == report.Unknown {
+		cause.Evidence = addEvidence(cause.Evidence, d.tellingLines()...)
+		return
+	}
+	if rule := f.lead.Rule; f.kind() != stopKind || f.waits() || isCut(f.category) || !rule.Weak && !rule.Generic {
+		return
+	}
+	for _, line := range d.tellingLines() {
+		before := line.Path == f.lead.Evidence.Path && line.Line < f.lead.Evidence.Line
+		if more := addEvidence(cause.Evidence, line); before && len(more) > len(cause.Evidence) && errorWords.MatchString(line.Text) {
+			cause.Evidence = more
+			cause.Summary = strings.TrimSuffix(cause.Summary, ".") + "; before that, " + rules.Quote(observe.Gist(line.Text, 200)) + "."
+			cause.Signature = signature(cause.Category, cause.Signature, observe.Shape(line.Text))
+			return
+		}
+	}
 }
 
 func (d *diagnosis) isFailedOutput(file *File, step string) bool {
@@ -136,11 +158,16 @@ func (d *diagnosis) unknown() (report.Finding, bool) {
 		telling = observe.Gist(cause.Evidence[0].Text, 200)
 		cause.Summary += "; the most telling line is " + rules.Quote(telling)
 	}
+	if telling != "" && installStep.MatchString(cmp.Or(d.failedName(), path.Base(path.Dir(cause.Evidence[0].Path)))) {
+		cause.Category, cause.Rule, cause.Owner = report.InstallFailure, "install-step", "the owners of the install step"
+		cause.Summary = "The step that installs the cluster stopped; its most telling line is " + rules.Quote(telling)
+		cause.Why = "The step that failed installs the cluster, and no deeper cause shows."
+	}
 	cause.Summary += "."
 	if len(signs) > 0 {
 		cause.Evidence = append(cause.Evidence[:min(len(cause.Evidence), maxTellingLines-1)], signs[0].lead.Evidence)
 	}
-	cause.Signature = signature(report.Unknown, d.failedName(), observe.Shape(telling))
+	cause.Signature = signature(cause.Category, d.failedName(), observe.Shape(telling))
 	return cause, true
 }
 

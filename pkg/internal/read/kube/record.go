@@ -101,6 +101,9 @@ func states(status *Status) []ledger.State {
 			Message: cmp.Or(status.ErrorMessage, status.FailureMessage, status.Message),
 		})
 	}
+	if all == nil && status.Message != "" {
+		all = append(all, ledger.State{Aspect: "Phase", Value: cmp.Or(status.State, "Unknown"), Reason: status.Reason, Message: status.Message})
+	}
 	if state := status.ConnectionState.LastObservedState; state != "" {
 		all = append(all, ledger.State{Aspect: "Connection", Value: state})
 	}

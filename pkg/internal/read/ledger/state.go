@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,8 @@ type State struct {
 	// Extra holds further captures: container, restarts, code, image.
 	Extra rules.Values
 	Since time.Time
+	// Scanned says that the rules have already seen Message.
+	Scanned bool
 	// Quote returns the line that tells the state, and its text. It is called
 	// only for trouble. Without it the evidence is the message, at the origin.
 	Quote func() (line int, text string)
@@ -40,13 +43,30 @@ func (l *Ledger) Object(object Object, from Origin) {
 	}
 	well := !object.Unsettled
 	for _, state := range object.States {
-		if rule := l.State(object.Kind, object.Name, state, from); rule != nil && rule.Kind.IsTrouble() && !rule.Supporting {
+		rule := l.State(object.Kind, object.Name, state, from)
+		if rule != nil && rule.Kind.IsTrouble() && !rule.Supporting || rule == nil && l.statesCause(object, state, from) {
 			well = false
 		}
 	}
 	if well {
 		l.Healthy(subject, "", from)
 	}
+}
+
+// statesCause reads the message of a state that no rule knows. Custom resources
+// name their conditions freely, and only the message shows one to be trouble.
+func (l *Ledger) statesCause(object Object, state State, from Origin) bool {
+	from.About = observe.Subject(object.Kind, object.Name)
+	// These kinds keep old errors in the messages of conditions that are well.
+	if kind, _ := observe.Split(from.About); state.Message == "" || kind == "pod" || slices.Contains(reportsOnOthers, kind) ||
+		!l.prefilter([]byte(state.Message), from.Level) {
+		return false
+	}
+	l.candidates = slices.DeleteFunc(l.candidates, func(c rules.Candidate) bool { return c.Rule().Kind != rules.Cause })
+	if state.Quote != nil {
+		from.At.Line, _ = state.Quote()
+	}
+	return len(l.match(logline.Normalise([]byte(state.Message)), from)) > 0
 }
 
 // State records one state if a rule minds it, and returns that rule.
@@ -72,7 +92,7 @@ func (l *Ledger) State(kind, name string, state State, from Origin) *rules.Rule 
 	from.Since = state.Since
 	l.Saw(state.Since)
 	l.record(rule, subject, from, entry{text: window(logline.Normalise([]byte(text)), 0), values: values, isState: true})
-	if rule.Kind != rules.Noise {
+	if rule.Kind != rules.Noise && !state.Scanned {
 		if len(l.troubled) < maxSubjects {
 			l.troubled[name] = true
 		}

@@ -39,6 +39,11 @@ func (l *Ledger) remember(line logline.Line, hits []rules.Hit) {
 			l.recent.keepEnding(false)
 		}
 	}
+	if line.Level == logline.Fatal && !known && l.context["installer"] != "" {
+		from := l.Here(observe.Log)
+		from.Level, from.At.Time = line.Level, line.Time()
+		l.State("Installer", "error", State{Aspect: "Level", Value: "Fatal", Message: firstLine(line.Message()), Scanned: true}, from)
+	}
 	kept := l.recent.push(line, l.Here(observe.Log), known)
 	if line.Level >= logline.Error && !known {
 		l.recent.telling.keepError(kept)

@@ -37,6 +37,13 @@ rules:
       match: 'time="2026-01-05T10:00:00Z" level=debug msg="OpenShift Installer 4.20.1"'
       no_match: Downloading the OpenShift Installer
 
+  - id: installer-speaks
+    kind: context
+    match: '^(?P<installer>OpenShift Installer v?\d|Consuming (?:Install|Agent) Config from target directory|Creating infrastructure resources|Credentials loaded from|Obtaining RHCOS image|Using Terraform|Started local control plane with envtest)'
+    examples:
+      match: level=info msg=Consuming Install Config from target directory
+      no_match: Downloading the OpenShift Installer
+
   - id: infrastructure-ready
     kind: healthy
     clears: [cloud-provider, install-failure]
@@ -85,6 +92,7 @@ rules:
       - 'Bootstrap failed to complete(?:[: ]+(?P<detail>.*))?'
       - '(?i)failed to wait for bootstrapping to complete'
       - 'waiting for bootstrap-complete: (?P<detail>.*)'
+      - '(?P<detail>error while checking pod status: .*)'
     subject: install/bootstrap
     signature: bootstrap
     generic: true
@@ -96,6 +104,22 @@ rules:
         - 'level=fatal msg=Bootstrap failed to complete'
         - 'Failed to wait for bootstrapping to complete. This error usually happens when there is a problem with control plane hosts'
       no_match: Waiting up to 45m0s for bootstrapping to complete...
+
+  - id: bootstrap-host-stuck
+    <<: *timeout
+    weak: true
+    transient: true
+    match:
+      - '(?P<detail>(?:bootkube|release-image)\.service: (?:Main process exited|Failed with result).*)'
+      - '(?P<detail>GET (?:error: Get "?)?https://\S+:22623/config/.*(?:attempt #\d\d|refused|timeout|no such host|EOF).*)'
+      - '(?P<detail>etcdctl failed\. Retrying.*|The bootstrap machine (?:failed to download the release image|did not execute|is unable to resolve).*)'
+    subject: install/bootstrap-host
+    generic: true
+    summary: 'The bootstrap never finishes: {detail}'
+    advice: Read the bootstrap host's bootkube and release-image journals, and check that the nodes reach api-int on port 22623.
+    examples:
+      match: 'bootkube.service: Main process exited, code=exited, status=1/FAILURE'
+      no_match: 'bootkube.service: Deactivated successfully.'
 
   - id: infrastructure-wait-expired
     <<: *timeout
@@ -245,12 +269,13 @@ rules:
     weak: true
     retest: unknown
     explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, ci-infrastructure]
+    state: Installer Level=Fatal
     match:
-      - 'failed to (?:fetch|generate|load|write) (?:asset "[^"]+"|(?:dependency of ")?[A-Z][\w -]+"?): (?:failed to (?:fetch|generate|load) (?:asset |dependency of )?"[^"]+": )*(?P<detail>.*)'
+      - '(?:failed to (?:fetch|generate|load|write) (?:asset |dependency of )"[^"]+": )+(?P<detail>.*)'
+      - 'failed to fetch (?:Cluster|Metadata|Terraform Variables|Install Config|(?:Master|Worker) Machines|Common Manifests|Openshift Manifests|Bootstrap Ignition Config|Agent Installer \w+): (?P<detail>.*)'
       - '(?i:failed to create cluster): (?P<detail>.*)'
-      - '(?P<detail>(?:error destroying bootstrap resources|failed to apply Terraform|[Ff]ailed to destroy cluster|Failed to create infrastructure).*)'
-    unless: 'failed to \w+ [A-Z]\w+: .*(?:not found|forbidden|Timeout: )'
-    on_error: true
+      - '(?P<detail>(?:error destroying bootstrap resources|failed to apply Terraform|[Ff]ailed (?:while preparing )?to destroy cluster|Failed to create infrastructure).*)'
+    unless: '(?i)retrying|will retry'
     subject: install/error
     summary: 'The installer stopped with an error: {detail}'
     advice: The last part of the message is the reason. If it names the install config or a tool on the host, a retest will not help.

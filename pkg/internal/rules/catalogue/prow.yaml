@@ -116,9 +116,12 @@ rules:
     kind: stop
     category: ci-infrastructure
     stage: schedule
-    absorbs: [ci-infrastructure]
+    absorbs: [ci-infrastructure, workload-failure, image-pull]
     state: ProwJob State=error
-    match: '^(?P<detail>Pod (?:scheduling|pending) timeout\.|Job pod was (?:evicted|OOM killed) by the cluster\.|Pod got deleted unexpectedly)'
+    match:
+      - '(?P<detail>Pod (?:scheduling|pending) timeout\.|Job pod was (?:evicted|OOM killed) by the cluster\.|Pod got deleted unexpectedly)'
+      - '(?P<detail>(?:There are no nodes that your pod can schedule to|The job may have executed on an unhealthy node|The pod could not start because it could not mount the volume).*)'
+      - 'Job execution failed: (?P<detail>(?:Pod can ?not be created|Job cannot be|Unable to).*)'
     subject: job/pod
     retest: "yes"
     owner: the CI platform team
