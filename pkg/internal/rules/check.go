@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 	"time"
@@ -88,11 +89,11 @@ func words[Word ~string](list []Word) []string {
 func (l *loader) compile(rule *Rule, fail failFunc) {
 	rule.patterns = nil
 	for _, source := range rule.Match {
-		p, err := compilePattern(rule, source)
+		p, err := parsePattern(rule, source)
 		switch {
 		case err != nil:
 			fail("match", "%v", err)
-		case p.regexp.MatchString(""):
+		case p.required == nil && p.regexp().MatchString(""):
 			fail("match", "the pattern %q matches every line", source)
 		default:
 			rule.patterns = append(rule.patterns, p)
@@ -103,19 +104,18 @@ func (l *loader) compile(rule *Rule, fail failFunc) {
 			}
 		}
 	}
-	compileAll := func(field string, sources List, before, after string) (compiled []*regexp.Regexp) {
+	compileAll := func(field string, sources List, before, after string) (compiled []lazyRegexp) {
 		for _, source := range sources {
-			re, err := regexp.Compile(before + source + after)
-			if err != nil {
+			if _, err := syntax.Parse(before+source+after, syntax.Perl); err != nil {
 				fail(field, "%v", err)
 				continue
 			}
-			compiled = append(compiled, re)
+			compiled = append(compiled, lazily(before+source+after))
 		}
 		return compiled
 	}
 	rule.states = compileAll("state", rule.State, "^(?:", `)(?: |$)`)
-	rule.unless = compileAll("unless", rule.Unless, "(?m)", "")
+	rule.unless = compileAll("unless", rule.Unless, "", "")
 	rule.cut = compileAll("drop", rule.Drop, "", "")
 }
 
@@ -147,7 +147,7 @@ func (l *loader) checkCaptures(rules []*Rule) {
 
 func (r *Rule) captures() (names []string) {
 	for _, p := range r.patterns {
-		names = append(names, p.regexp.SubexpNames()...)
+		names = append(names, p.names...)
 	}
 	return names
 }

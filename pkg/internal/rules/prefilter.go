@@ -1,11 +1,8 @@
 package rules
 
 import (
+	"bytes"
 	"encoding/binary"
-	"regexp"
-	"regexp/syntax"
-	"slices"
-	"strings"
 )
 
 // The prefilter hashes five bytes at every third position of a line. A literal
@@ -15,51 +12,9 @@ const (
 	gramBytes  = 5
 	stride     = 3
 	minLiteral = gramBytes + stride - 1
-	tableBits  = 16
+	slotBits   = 16
+	sieveBits  = 19
 )
-
-// pattern is one of a rule's regular expressions, with what any match contains.
-type pattern struct {
-	rule     *Rule
-	order    int
-	regexp   *regexp.Regexp
-	required []choice
-	// starts holds the openings of a pattern that is anchored at a message's start.
-	starts choice
-}
-
-func compilePattern(rule *Rule, source string) (*pattern, error) {
-	tree, err := syntax.Parse(source, syntax.Perl)
-	if err != nil {
-		return nil, err
-	}
-	// A message has its logger's fields on lines of their own, which "$" and "." stop at.
-	compiled, err := regexp.Compile("(?m)" + source)
-	if err != nil {
-		return nil, err
-	}
-	p := &pattern{rule: rule, regexp: compiled}
-	required, prefix := requiredLiterals(tree)
-	p.required = required
-	if tree.Op == syntax.OpConcat && tree.Sub[0].Op == syntax.OpBeginText && prefix.shortest() > 0 {
-		p.starts = prefix
-	}
-	return p, nil
-}
-
-func (p *pattern) indexed() bool {
-	return len(p.required) > 0 && p.required[0].shortest() >= minLiteral
-}
-
-// plausible is a second, still cheap, look before the regular expression runs.
-func (p *pattern) plausible(lowered string) bool {
-	for _, c := range p.required {
-		if !slices.ContainsFunc(c, func(literal string) bool { return strings.Contains(lowered, literal) }) {
-			return false
-		}
-	}
-	return true
-}
 
 type needle struct {
 	literal string
@@ -70,8 +25,10 @@ type needle struct {
 }
 
 type prefilter struct {
+	// sieve has a bit for each hash of an indexed gram. It is small enough to stay in the CPU's cache.
+	sieve [1 << sieveBits / 64]uint64
 	// slots holds, for a gram's hash, one more than an index into buckets.
-	slots    [1 << tableBits]uint16
+	slots    [1 << slotBits]uint16
 	buckets  [][]needle
 	openings [256][]needle
 	// always holds the patterns with no usable literal, which see every line.
@@ -84,7 +41,7 @@ func (f *prefilter) add(p *pattern) {
 		for _, start := range p.starts {
 			f.openings[start[0]] = append(f.openings[start[0]], needle{literal: start, pattern: p})
 		}
-	case p.indexed() && len(f.buckets)+stride*len(p.required[0]) < 1<<tableBits:
+	case p.indexed() && len(f.buckets)+stride*len(p.required[0]) < 1<<slotBits:
 		for _, literal := range p.required[0] {
 			window := rarestWindow(literal)
 			for offset := window; offset < window+stride; offset++ {
@@ -97,7 +54,9 @@ func (f *prefilter) add(p *pattern) {
 }
 
 func (f *prefilter) index(n needle) {
-	slot := &f.slots[hash(n.gram)]
+	h := hash(n.gram)
+	f.sieve[h/64] |= 1 << (h % 64)
+	slot := &f.slots[h%(1<<slotBits)]
 	if *slot == 0 {
 		f.buckets = append(f.buckets, nil)
 		*slot = uint16(len(f.buckets)) //nolint:gosec // add keeps the buckets below 1<<16
@@ -111,6 +70,12 @@ type Candidate struct {
 	At      int
 }
 
+// Certain is true when the pattern is only a literal, which the line holds as it is.
+func (c Candidate) Certain(line []byte) bool {
+	literal := c.pattern.literal
+	return literal != "" && c.pattern.rule.Unless == nil && bytes.Contains(line, []byte(literal))
+}
+
 // Rule is the rule that the candidate's pattern belongs to.
 func (c Candidate) Rule() *Rule { return c.pattern.rule }
 
@@ -122,27 +87,44 @@ func (f *prefilter) scan(line []byte, found []Candidate) []Candidate {
 		found = append(found, Candidate{p, 0})
 	}
 	for _, n := range f.openings[lower(line[0])] {
-		if hasFolded(line, n.literal) {
+		if hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
 			found = note(found, n.pattern, 0)
 		}
 	}
-	at := 0
-	for ; at+8 <= len(line); at += stride {
-		gram := fold(binary.LittleEndian.Uint64(line[at:]))
-		if slot := f.slots[hash(gram)]; slot != 0 {
-			found = f.verify(slot, gram, line, at, found)
-		}
-	}
-	for ; at+gramBytes <= len(line); at += stride {
-		gram := gramAt(line, at)
-		if slot := f.slots[hash(gram)]; slot != 0 {
-			found = f.verify(slot, gram, line, at, found)
-		}
+	for at := f.sift(line, 0); at+gramBytes <= len(line); at = f.sift(line, at+stride) {
+		found = f.verify(line, at, found)
 	}
 	return found
 }
 
-func (f *prefilter) verify(slot uint16, gram uint64, line []byte, at int, found []Candidate) []Candidate {
+// sift returns the next position whose gram may be indexed, or one past the last.
+// It is the loop that every byte of every log goes through, and calls nothing.
+func (f *prefilter) sift(line []byte, at int) int {
+	for ; at+3*stride+8 <= len(line); at += 4 * stride {
+		part := (*[3*stride + 8]byte)(line[at:])
+		if (f.sieved(part[0:])|f.sieved(part[stride:])|f.sieved(part[2*stride:])|f.sieved(part[3*stride:]))&1 != 0 {
+			break
+		}
+	}
+	for ; at+8 <= len(line); at += stride {
+		if f.sieved(line[at:])&1 != 0 {
+			break
+		}
+	}
+	return at
+}
+
+func (f *prefilter) sieved(word []byte) uint64 {
+	h := hash(fold(binary.LittleEndian.Uint64(word)))
+	return f.sieve[h/64] >> (h % 64)
+}
+
+func (f *prefilter) verify(line []byte, at int, found []Candidate) []Candidate {
+	gram := gramAt(line, at)
+	slot := f.slots[hash(gram)%(1<<slotBits)]
+	if slot == 0 {
+		return found
+	}
 	bucket := f.buckets[slot-1]
 	for i := range bucket {
 		if n := &bucket[i]; n.gram == gram && at >= n.offset && hasFolded(line[at-n.offset:], n.literal) {
@@ -164,12 +146,10 @@ func note(found []Candidate, p *pattern, at int) []Candidate {
 // fold keeps a word's first five bytes and makes their letters lower-case.
 func fold(word uint64) uint64 { return (word | 0x2020202020) << 24 }
 
-func hash(gram uint64) uint16 { return uint16((gram * 0x9E3779B97F4A7C15) >> (64 - tableBits)) } //nolint:gosec // 16 bits remain
+func hash(gram uint64) uint64 { return (gram * 0x9E3779B97F4A7C15) >> (64 - sieveBits) }
 
 func gramAt(text []byte, at int) uint64 {
-	var word [8]byte
-	copy(word[:gramBytes], text[at:])
-	return fold(binary.LittleEndian.Uint64(word[:]))
+	return fold(uint64(binary.LittleEndian.Uint32(text[at:])) | uint64(text[at+4])<<32)
 }
 
 func lower(c byte) byte {
@@ -189,30 +169,4 @@ func hasFolded(text []byte, literal string) bool {
 		}
 	}
 	return true
-}
-
-// everydayWords fill Kubernetes logs, so a gram inside one would be hit all the time.
-const everydayWords = " cluster controller namespace openshift kubernetes operator reconcile reconciler deployment " +
-	"resource container install installer error failed failure level message request response version " +
-	"status condition create created creating update service config waiting image machine provision " +
-	"provisioning object metadata annotations example debug certificate successfully complete "
-
-// rarestWindow picks the part of a literal whose grams ordinary lines hold least.
-func rarestWindow(literal string) int {
-	best, bestCost := 0, 0
-	for at := 0; at+minLiteral <= len(literal); at++ {
-		cost := 0
-		for offset := at; offset < at+stride; offset++ {
-			if strings.Contains(everydayWords, literal[offset:offset+gramBytes]) {
-				cost += 100
-			}
-		}
-		for _, c := range []byte(literal[at : at+minLiteral]) {
-			cost += 1 + strings.IndexByte("pmudlcsnoriate", c)
-		}
-		if at == 0 || cost < bestCost {
-			best, bestCost = at, cost
-		}
-	}
-	return best
 }

@@ -3,7 +3,6 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/whyred/whyred/pkg/report"
@@ -108,7 +107,7 @@ type Rule struct {
 	Order int `yaml:"-"`
 
 	patterns            []*pattern
-	states, unless, cut []*regexp.Regexp
+	states, unless, cut []lazyRegexp
 }
 
 // Examples are lines that a rule must and must not match.
@@ -137,12 +136,12 @@ func (r *Rule) Capture(message string) (Values, int) {
 }
 
 func (r *Rule) capture(p *pattern, message string) (Values, int) {
-	spans := p.regexp.FindStringSubmatchIndex(message)
+	spans := p.regexp().FindStringSubmatchIndex(message)
 	if spans == nil || anyMatch(r.unless, message) {
 		return nil, 0
 	}
 	values := Values{}
-	for group, name := range p.regexp.SubexpNames() {
+	for group, name := range p.names {
 		if from, to := spans[2*group], spans[2*group+1]; name != "" && to > from {
 			values[name] = message[from:to]
 		}
@@ -153,11 +152,11 @@ func (r *Rule) capture(p *pattern, message string) (Values, int) {
 // Trim cuts the rule's Drop patterns out of a detail.
 func (r *Rule) Trim(detail string) string {
 	for _, cut := range r.cut {
-		detail = cut.ReplaceAllString(detail, "")
+		detail = cut().ReplaceAllString(detail, "")
 	}
 	return detail
 }
 
-func anyMatch(patterns []*regexp.Regexp, text string) bool {
-	return slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(text) })
+func anyMatch(patterns []lazyRegexp, text string) bool {
+	return slices.ContainsFunc(patterns, func(p lazyRegexp) bool { return p().MatchString(text) })
 }

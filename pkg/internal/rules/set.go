@@ -60,7 +60,9 @@ func (s *Set) Match(message string, isError bool, candidates []Candidate) []Hit 
 	slices.SortFunc(candidates, func(a, b Candidate) int { return a.pattern.order - b.pattern.order })
 	lowered := strings.ToLower(message)
 	var hits []Hit
-	has := func(kind Kind) bool { return slices.ContainsFunc(hits, func(h Hit) bool { return h.Rule.Kind == kind }) }
+	has := func(kind Kind) bool {
+		return slices.ContainsFunc(hits, func(h Hit) bool { return h.Rule.Kind == kind })
+	}
 	for _, c := range candidates {
 		rule := c.Rule()
 		settled := has(rule.Kind) && (rule.Kind != Healthy && rule.Kind != Context || hits[len(hits)-1].Rule == rule)

@@ -106,6 +106,17 @@ type entry struct {
 	before, after []string
 }
 
+func (e *entry) add(from Origin) {
+	if !from.At.Time.Before(e.last.Time) || from.Source != observe.Event {
+		e.last = from.At
+	}
+	if from.Level == logline.Debug {
+		e.debugCount += max(from.Count, 1)
+	} else {
+		e.count += max(from.Count, 1)
+	}
+}
+
 // New starts the ledger of a file, or of a member of an archive in the job.
 func New(set *rules.Set, path, member string) *Ledger {
 	return &Ledger{
@@ -188,14 +199,7 @@ func (l *Ledger) record(rule *rules.Rule, subject string, from Origin, fresh ent
 		}
 		l.entries[k], l.byRule[rule] = e, append(l.byRule[rule], e)
 	}
-	if !known || !from.At.Time.Before(e.last.Time) || from.Source != observe.Event {
-		e.last = from.At
-	}
-	if from.Level == logline.Debug {
-		e.debugCount += max(from.Count, 1)
-	} else {
-		e.count += max(from.Count, 1)
-	}
+	e.add(from)
 	// A cause is quoted where it first came up; a state and a stop as they were last.
 	latestTells := rule.Kind != rules.Cause && rule.Kind != rules.Noise
 	if known && (from.Level < e.origin.Level || !latestTells && (from.Level == e.origin.Level || e.origin.Level.IsLoud())) {

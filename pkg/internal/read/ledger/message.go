@@ -15,12 +15,31 @@ import (
 // Line runs the rules on a line of a log at the reader's position.
 func (l *Ledger) Line(line logline.Line) {
 	var hits []rules.Hit
-	if l.prefilter(logline.TrimLeft(line.Body), line.Level) {
+	if body := logline.TrimLeft(line.Body); l.prefilter(body, line.Level) {
 		from := l.Here(observe.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
+		if l.countsNoise(body, from) {
+			l.Pass(line)
+			return
+		}
 		hits = l.match(line.Message(), from)
 	}
 	l.remember(line, hits)
+}
+
+// countsNoise counts one more line of a noise that is already on record, without
+// decoding it. Such lines are most of what matches in a large log.
+func (l *Ledger) countsNoise(body []byte, from Origin) bool {
+	rule := l.candidates[0].Rule()
+	if len(l.candidates) > 1 || rule.Kind != rules.Noise {
+		return false
+	}
+	e := l.entries[key{rule: rule, subject: string(rule.Subject)}]
+	if e == nil || !l.candidates[0].Certain(body) {
+		return false
+	}
+	e.add(from)
+	return true
 }
 
 // Pass notes a line that another reader has dealt with, as context for its neighbours.

@@ -236,7 +236,7 @@ rules:
     explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, ci-infrastructure]
     match:
       - '(?P<detail>Provisioning Error (?:Code|Message): +\S.*)'
-      - '(?P<detail>(?:Cluster ''[\w-]+'' is in (?:an? )?''?error|There was an error installing cluster|[Cc]luster (?:installation|install) (?:has )?failed|cluster has stopped installing|Host failed to install|error execution phase preflight).*)'
+      - '(?P<detail>(?:Cluster ''[\w-]+'' is in (?:an? )?error|[Cc]luster (?:is in|state is) ''?error|There was an error installing cluster|[Cc]luster (?:installation|install) (?:has )?failed|cluster has stopped installing|Host failed to install|error execution phase preflight).*)'
       - '(?P<detail>Failed to create cluster: status is \d+.*)'
     continues: true
     subject: install/provisioner

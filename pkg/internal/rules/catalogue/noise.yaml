@@ -85,7 +85,8 @@ rules:
     clears: progress
     match:
       - '^[a-z][\w.-]*/\S+ (?:created|configured|unchanged|patched|replaced|serverside-applied|condition met)$'
-      - '(?:successfully rolled out|^STATUS: deployed|has been upgraded\. Happy Helming|OLM has successfully installed|^Push successful|^Successfully (?:built|pushed|tagged) |^Writing manifest to image destination|^Apply complete!|^Complete!$)'
+      - '(?:successfully rolled out|has been upgraded\. Happy Helming|OLM has successfully installed)'
+      - '^(?:STATUS: deployed|Push successful|Successfully (?:built|pushed|tagged) |Writing manifest to image destination|Apply complete!|Complete!$)'
       - 'unreachable=0 +failed=0'
     examples:
       match: issuer.cert-manager.io/selfsigned created
@@ -102,7 +103,7 @@ rules:
   - id: controller-succeeded
     kind: healthy
     clears: calm
-    match: '(?i)(?:successfully|succeeded| is ready| are ready| is now (?:ready|available|healthy)|became (?:ready|available)|reconciled)'
+    match: '(?i)(?:successfully|succeeded| is ready| are ready| is now (?:ready|available|healthy)|became (?:ready|available))'
     unless: '(?i)\bnot\b|fail|error|\bwaiting\b|until|whether|successfully (?:assigned|acquired)'
     examples:
       match: Successfully reconciled widget shop/small
