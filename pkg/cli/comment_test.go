@@ -1,0 +1,179 @@
+package cli
+
+import (
+	"encoding/json"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/internal/github/githubtest"
+	"github.com/whyred/whyred/pkg/internal/render/markdown"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+const (
+	deniedBy  = "teeth.gears.example.com"
+	deniedLog = `Error from server (Forbidden): error when creating "gear.yaml": admission webhook "` + deniedBy + `" denied the request: spec.teeth must be even` + "\n"
+	pullLink  = "https://github.com/acme/gears/pull/7"
+)
+
+// prowCase runs commands against a bucket and a GitHub of their own.
+type prowCase struct {
+	*citest.World
+	t         *testing.T
+	artifacts string
+	env       map[string]string
+}
+
+func newProwCase(t *testing.T) *prowCase {
+	c := &prowCase{World: citest.New(t), t: t, artifacts: t.TempDir()}
+	t.Setenv("STORAGE_EMULATOR_HOST", c.BucketURL)
+	c.env = map[string]string{"GITHUB_API_URL": c.GitHub.URL, "GITHUB_TOKEN": githubtest.Token, "ARTIFACT_DIR": c.artifacts}
+	return c
+}
+
+func (c *prowCase) whyred(status int, args ...string) (stdout, stderr string) {
+	c.t.Helper()
+	var out, log strings.Builder
+	p := &process{stdin: strings.NewReader(""), stdout: &out, stderr: &log, getenv: func(name string) string { return c.env[name] }}
+	require.Equal(c.t, status, run(c.t.Context(), p, args), log.String())
+	require.NotContains(c.t, out.String()+log.String(), githubtest.Token)
+	return out.String(), log.String()
+}
+
+// denied starts a run whose test step has failed.
+func (c *prowCase) denied(job citest.Job) *citest.Run {
+	return c.Start(job).Step("install", true, "done\n").Step("deploy", false, deniedLog)
+}
+
+func (c *prowCase) comment() string {
+	c.t.Helper()
+	comments := c.GitHub.Comments(citest.Pull, githubtest.Login)
+	require.Len(c.t, comments, 1)
+	return comments[0].Body
+}
+
+func (c *prowCase) artifact(name string) string {
+	c.t.Helper()
+	content, err := os.ReadFile(filepath.Join(c.artifacts, name))
+	require.NoError(c.t, err)
+	return string(content)
+}
+
+func (c *prowCase) refuseGitHub() {
+	c.GitHub.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.Method == http.MethodGet {
+			next.ServeHTTP(w, r)
+		} else {
+			githubtest.Fail(w, http.StatusForbidden, "Resource not accessible by personal access token")
+		}
+	})
+}
+
+func TestAnalyzeComments(t *testing.T) {
+	c := newProwCase(t)
+	link := c.denied(citest.Job{Test: "e2e"}).Finish(false).PageURL()
+	c.denied(citest.Job{Test: "e2e-too"})
+
+	c.whyred(0, "analyze", link)
+	draft, _ := c.whyred(0, "analyze", link, "--dry-run")
+	assert.Empty(t, c.GitHub.Writes())
+
+	stdout, stderr := c.whyred(0, "analyze", link, "--comment", "--output", "json")
+	assert.True(t, json.Valid([]byte(stdout)))
+	assert.Contains(t, stderr, "created the comment on acme/gears#7")
+	assert.Equal(t, draft, c.comment()+"\n")
+	assert.Contains(t, draft, "2 jobs failed")
+
+	_, stderr = c.whyred(0, "pr", pullLink, "--comment")
+	assert.Contains(t, stderr, "is up to date", "every writer builds the same text")
+	assert.Equal(t, []string{"POST"}, c.GitHub.Writes())
+}
+
+func TestAFailedPostKeepsTheReport(t *testing.T) {
+	c := newProwCase(t)
+	link := c.denied(citest.Job{Test: "e2e"}).Finish(false).PageURL()
+	c.refuseGitHub()
+	for _, args := range [][]string{{"analyze", link, "--comment"}, {"pr", pullLink, "--comment"}} {
+		c.env["GITHUB_TOKEN"] = githubtest.Token
+		stdout, stderr := c.whyred(1, args...)
+		assert.Contains(t, stdout, deniedBy)
+		assert.Contains(t, stderr, "the token needs write access")
+
+		c.env["GITHUB_TOKEN"] = ""
+		stdout, stderr = c.whyred(1, args...)
+		assert.Contains(t, stdout, deniedBy)
+		assert.Contains(t, stderr, "set GITHUB_TOKEN")
+	}
+}
+
+func TestADryRunOfAFileNeedsNoGitHub(t *testing.T) {
+	c := newProwCase(t)
+	file := filepath.Join(t.TempDir(), "build-log.txt")
+	require.NoError(t, os.WriteFile(file, []byte(deniedLog), 0o600))
+	stdout, _ := c.whyred(0, "analyze", file, "--dry-run")
+	assert.True(t, strings.HasPrefix(stdout, markdown.Marker))
+	assert.Contains(t, stdout, deniedBy)
+	assert.Empty(t, c.GitHub.Requests())
+}
+
+func TestHistoryLearnsTheChangedFilesAndCanDoWithout(t *testing.T) {
+	c := newProwCase(t)
+	c.GitHub.SetPull(githubtest.Pull{Number: citest.Pull, Head: citest.Head, Files: []string{"pkg/gear/teeth.go"}})
+	run := c.Start(citest.Job{Test: "unit"}).Step("build", false, "# example.com/gears/pkg/gear\npkg/gear/teeth.go:12:9: undefined: count\nmake: *** [Makefile:4: build] Error 1\n").Finish(false)
+	verdict := func() report.Verdict {
+		var r report.Report
+		stdout, _ := c.whyred(0, "analyze", run.PageURL(), "--output", "json")
+		require.NoError(t, json.Unmarshal([]byte(stdout), &r))
+		require.NotNil(t, r.History)
+		return r.History.Verdict
+	}
+	assert.Equal(t, report.VerdictThisChange, verdict())
+	for _, token := range []string{"expired", "not\none word"} {
+		c.env["GITHUB_TOKEN"] = token
+		assert.Equal(t, report.VerdictUnknown, verdict())
+	}
+}
+
+func TestPRPrintsEveryJob(t *testing.T) {
+	c := newProwCase(t)
+	delete(c.env, "GITHUB_TOKEN")
+	c.denied(citest.Job{Test: "e2e-aws"}).Finish(false)
+	c.denied(citest.Job{Test: "e2e-gcp"})
+	c.Start(citest.Job{Test: "unit"}).Finish(true)
+	c.Start(citest.Job{Test: "slow"})
+
+	stdout, _ := c.whyred(0, "pr", pullLink)
+	assert.True(t, strings.HasPrefix(stdout, "acme/gears#7: 2 jobs failed, for 1 cause\ncommit aaaa111 · 1 passed · 1 running\n"), stdout)
+	for _, want := range []string{deniedBy, "ci/prow/e2e-aws", "ci/prow/e2e-gcp", "Running    ci/prow/slow"} {
+		assert.Contains(t, stdout, want)
+	}
+
+	var d report.Digest
+	stdout, _ = c.whyred(0, "pr", pullLink, "--output", "json")
+	require.NoError(t, json.Unmarshal([]byte(stdout), &d))
+	assert.Equal(t, []int{4, 2}, []int{d.Runs, d.Groups[0].Runs})
+
+	stdout, _ = c.whyred(0, "pr", pullLink, "--output", "markdown")
+	assert.True(t, strings.HasPrefix(stdout, markdown.Marker))
+}
+
+func TestPRMistakesNameTheirFix(t *testing.T) {
+	c := newProwCase(t)
+	_, stderr := c.whyred(1, "pr", "https://github.com/acme/gears/pull/99")
+	assert.Contains(t, stderr, "cannot read acme/gears#99: GitHub answered 404")
+	_, stderr = c.whyred(2, "pr", "gs://acme-ci/logs/e2e/1")
+	assert.Contains(t, stderr, "paste a link like")
+	_, stderr = c.whyred(2, "pr", pullLink, "--github-token-path", githubtest.Token)
+	assert.Contains(t, stderr, "--github-token-path")
+
+	noEndpoint := &process{getenv: func(string) string { return "" }}
+	require.ErrorContains(t, checkHost(noEndpoint, "ghe.example.com"), "GITHUB_API_URL=https://ghe.example.com/api/v3")
+	require.NoError(t, checkHost(noEndpoint, "github.com"))
+}

@@ -1,0 +1,186 @@
+package triage_test
+
+import (
+	"context"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/report"
+	"github.com/whyred/whyred/pkg/triage"
+)
+
+// jobHistory is one presubmit in a bucket that counts what it serves.
+type jobHistory struct {
+	*citest.World
+	mu       sync.Mutex
+	requests []string
+	bytes    int
+}
+
+func newJobHistory(t testing.TB) *jobHistory {
+	t.Helper()
+	h := &jobHistory{World: citest.New(t)}
+	t.Setenv("STORAGE_EMULATOR_HOST", h.BucketURL)
+	h.InterceptBucket(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		answer := httptest.NewRecorder()
+		next.ServeHTTP(answer, r)
+		h.mu.Lock()
+		h.requests, h.bytes = append(h.requests, r.URL.Path+r.URL.Query().Get("prefix")), h.bytes+answer.Body.Len()
+		h.mu.Unlock()
+		next.ServeHTTP(w, r)
+	})
+	return h
+}
+
+func (h *jobHistory) requestsFor(part string) (count int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, request := range h.requests {
+		if strings.Contains(request, part) {
+			count++
+		}
+	}
+	return count
+}
+
+func (h *jobHistory) run(pull int) *citest.Run { return h.Start(citest.Job{Test: "e2e", Pull: pull}) }
+
+func (h *jobHistory) passed(pull int) *citest.Run {
+	return h.run(pull).Step("deploy", true, "done\n").Finish(true)
+}
+
+func (h *jobHistory) denied(pull int) *citest.Run {
+	const denial = `Error from server (Forbidden): admission webhook "teeth.gears.example.com" denied the request: spec.teeth must be even`
+	return h.run(pull).Step("deploy", false, denial+"\n").Finish(false)
+}
+
+func historyAnalyzer(t testing.TB, opts triage.Options) *triage.Analyzer {
+	t.Helper()
+	opts.History = 20
+	analyzer, err := triage.New(t.Context(), opts)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, analyzer.Close()) })
+	return analyzer
+}
+
+func TestHistoryReadsNoRunTwiceAndNoGreenRunsArtifacts(t *testing.T) {
+	h := newJobHistory(t)
+	witness, _, green := h.denied(101), h.denied(102), h.passed(103)
+	subject := h.denied(7)
+	analyzer := historyAnalyzer(t, triage.Options{})
+
+	r, err := analyzer.Analyze(t.Context(), subject.PageURL())
+	require.NoError(t, err)
+	assert.Equal(t, report.VerdictElsewhere, r.History.Verdict, r.History.Reason)
+	assert.Contains(t, r.History.Examples, witness.PageURL())
+	assert.Equal(t, []report.Retest{report.RetestYes, report.RetestYes}, []report.Retest{r.Retest, r.Findings[0].Retest})
+	assert.Equal(t, 3, h.requestsFor(green.Path))
+
+	r.Findings[0].Evidence[0].Text = "a caller may change its report"
+	before := h.requestsFor("/artifacts/")
+	for _, run := range []*citest.Run{witness, subject} {
+		again, err := analyzer.Analyze(t.Context(), run.PageURL())
+		require.NoError(t, err)
+		assert.Contains(t, again.Findings[0].Evidence[0].Text, "denied the request")
+	}
+	assert.Equal(t, before, h.requestsFor("/artifacts/"))
+}
+
+func TestAnUnfinishedRunIsReadAgain(t *testing.T) {
+	h := newJobHistory(t)
+	run := h.run(7).Step("install", true, "done\n")
+	analyzer := historyAnalyzer(t, triage.Options{})
+	for _, want := range []report.Result{report.ResultPending, report.ResultSuccess} {
+		r, err := analyzer.Analyze(t.Context(), run.String())
+		require.NoError(t, err)
+		assert.Equal(t, want, r.Job.Result)
+		assert.Nil(t, r.History)
+		run.Finish(true)
+	}
+}
+
+func TestHistoryThatStallsLeavesTheDiagnosisAndTime(t *testing.T) {
+	h := newJobHistory(t)
+	stuck, subject := h.denied(101), h.denied(7)
+	h.InterceptBucket(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.Contains(r.URL.Path, stuck.Path+"/artifacts/") {
+			<-r.Context().Done()
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	ctx, cancel := context.WithTimeout(t.Context(), 4*time.Second)
+	defer cancel()
+	r, err := historyAnalyzer(t, triage.Options{}).Analyze(ctx, subject.String())
+	require.NoError(t, err)
+	require.NoError(t, ctx.Err())
+	assert.Equal(t, report.AdmissionRejection, r.Category)
+	assert.Equal(t, []any{report.VerdictUnknown, 1}, []any{r.History.Verdict, r.History.Unread})
+}
+
+func TestACompileErrorInAChangedFileIsThisChange(t *testing.T) {
+	h := newJobHistory(t)
+	run := h.run(7).Step("unit", false, "# example.com/gears/pkg/teeth\npkg/teeth/count.go:12:2: undefined: pitch\nmake: *** [Makefile:4: build] Error 1\n").Finish(false)
+	r, err := historyAnalyzer(t, triage.Options{ChangedFiles: func(_ context.Context, job report.Job) ([]string, error) {
+		assert.Equal(t, 7, job.Pull)
+		return []string{"pkg/teeth/count.go"}, nil
+	}}).Analyze(t.Context(), run.String())
+	require.NoError(t, err)
+	assert.Equal(t, report.VerdictThisChange, r.History.Verdict, r.History.Reason)
+}
+
+// BenchmarkHistory reports what comparing 20 runs adds to a diagnosis. Each red run is the demo job.
+func BenchmarkHistory(b *testing.B) {
+	for _, mix := range []struct {
+		name string
+		red  int
+	}{{"green", 0}, {"5red", 5}, {"20red", 20}} {
+		b.Run(mix.name, func(b *testing.B) {
+			h := newJobHistory(b)
+			for i := range 20 {
+				if i < mix.red {
+					h.demo(b, 100+i)
+				} else {
+					h.passed(100 + i)
+				}
+			}
+			subject := h.demo(b, 7)
+			var requests, bytes int
+			for b.Loop() {
+				analyzer := historyAnalyzer(b, triage.Options{})
+				_, err := analyzer.WithoutHistory().Analyze(b.Context(), subject.String())
+				require.NoError(b, err)
+				requests, bytes = len(h.requests), h.bytes
+				r, err := analyzer.Analyze(b.Context(), subject.String())
+				require.NoError(b, err)
+				require.Equal(b, mix.red, r.History.SameSignature)
+			}
+			b.ReportMetric(float64(len(h.requests)-requests), "requests")
+			b.ReportMetric(float64(h.bytes-bytes)/1000, "kB")
+		})
+	}
+}
+
+func (h *jobHistory) demo(b *testing.B, pull int) *citest.Run {
+	b.Helper()
+	run, demo := h.run(pull).Finish(false), os.DirFS("../../fixtures/demo")
+	require.NoError(b, fs.WalkDir(demo, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !strings.Contains(name, "/") && strings.HasSuffix(name, ".json") {
+			return err
+		}
+		content, err := fs.ReadFile(demo, name)
+		run.Put(name, string(content))
+		return err
+	}))
+	return run
+}
