@@ -6,10 +6,12 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -155,5 +157,15 @@ func FuzzArchive(f *testing.F) {
 		assert.Len(t, visits, len(paths))
 		_, err = src.List(t.Context(), "")
 		assert.NoError(t, err)
+	})
+}
+
+func FuzzEachMember(f *testing.F) {
+	f.Add([]byte(tarred(f, files{"../a": "x", "/b/./c": gzipped(f, "y"), "._d": "z"})))
+	f.Fuzz(func(t *testing.T, stored []byte) {
+		_ = artifact.EachMember(t.Context(), bytes.NewReader(stored), func(string) bool { return true }, func(path string, content io.Reader, err error) {
+			assert.True(t, fs.ValidPath(path) || !utf8.ValidString(path), path)
+			assert.NotEqual(t, content == nil, err == nil)
+		})
 	})
 }

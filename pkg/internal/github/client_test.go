@@ -3,6 +3,7 @@ package github
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
@@ -218,5 +219,24 @@ func FuzzParsePullURL(f *testing.F) {
 			assert.Positive(t, ref.Number)
 			assert.Equal(t, 1, strings.Count(ref.String(), "/"))
 		}
+	})
+}
+
+func FuzzRateLimit(f *testing.F) {
+	f.Add(uint16(403), "", "", "", "You have exceeded a secondary rate limit.")
+	f.Add(uint16(429), "30", "9223372036854775807", "0", "")
+	f.Fuzz(func(t *testing.T, status uint16, retryAfter, reset, remaining, body string) {
+		reply := &http.Response{StatusCode: int(status), Header: http.Header{}, Body: io.NopCloser(strings.NewReader(body))}
+		reply.Header.Set("Retry-After", retryAfter)
+		reply.Header.Set("X-RateLimit-Reset", reset)
+		reply.Header.Set("X-RateLimit-Remaining", remaining)
+		if retry, _ := retryPolicy(false)(t.Context(), reply, nil); retry {
+			assert.Contains(t, []int{http.StatusForbidden, http.StatusTooManyRequests}, reply.StatusCode, "a POST that may have landed is not repeated")
+			wait := backoff(time.Second, time.Minute, 0, reply)
+			assert.True(t, time.Second <= wait && wait <= maxRateLimitWait, wait)
+		}
+		left, err := io.ReadAll(reply.Body)
+		require.NoError(t, err)
+		assert.Equal(t, body, string(left))
 	})
 }

@@ -119,3 +119,23 @@ func FuzzParseRun(f *testing.F) {
 		assert.False(t, strings.ContainsAny(location.FileURL("build-log.txt", 1), " \n()<>\"`"))
 	})
 }
+
+func FuzzAPageLinksBackToItsRun(f *testing.F) {
+	f.Add(deck + "/view/gs/ci/" + run + "/artifacts/a%20b")
+	f.Add("gs://ci/pr-logs/directory/e2e")
+	f.Add(deck + "/job-history/ci/prefix/logs/e2e?buildId=7")
+	f.Fuzz(func(t *testing.T, link string) {
+		if location, err := ParseRun(link); err == nil && location.JobName() != "" {
+			location.Deck = deck
+			again, err := ParseRun(location.PageURL())
+			require.NoError(t, err)
+			assert.Equal(t, location, again)
+		}
+		if job, err := ParseJob(link); err == nil {
+			job.Deck = deck
+			again, err := ParseJob(job.PageURL())
+			require.NoError(t, err)
+			assert.Equal(t, job, again)
+		}
+	})
+}

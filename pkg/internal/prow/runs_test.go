@@ -3,6 +3,7 @@ package prow
 import (
 	"fmt"
 	"io/fs"
+	"math/big"
 	"testing"
 	"time"
 
@@ -76,4 +77,28 @@ func TestAliases(t *testing.T) {
 	require.ErrorContains(t, err, "3.txt does not hold")
 	_, err = Resolve(t.Context(), gcs, job.Run("4"))
 	require.ErrorIs(t, err, fs.ErrNotExist)
+}
+
+func FuzzFollowAlias(f *testing.F) {
+	f.Add("gs://old-name/" + run + "\n")
+	f.Add("gs://ci/pr-logs/directory/e2e/7001.txt")
+	f.Fuzz(func(t *testing.T, content string) {
+		alias := Location{Bucket: "ci", Path: "pr-logs/directory/e2e/7001", Deck: deck}
+		target, ok := followAlias(alias, content)
+		assert.Equal(t, []string{"ci", deck}, []string{target.Bucket, target.Deck}, "an alias leads to no other bucket or host")
+		assert.Equal(t, ok, !parseLayout(target.Path).alias)
+	})
+}
+
+func FuzzBuildIDs(f *testing.F) {
+	f.Add("2016225674010329088", "007", int64(time.Hour))
+	f.Fuzz(func(t *testing.T, a, b string, span int64) {
+		if !isNumber(a) || !isNumber(b) {
+			return
+		}
+		x, _ := new(big.Int).SetString(a, 10)
+		y, _ := new(big.Int).SetString(b, 10)
+		assert.Equal(t, x.Cmp(y), CompareIDs(a, b))
+		assert.LessOrEqual(t, CompareIDs(idBefore(a, time.Duration(span)), a), 0)
+	})
 }

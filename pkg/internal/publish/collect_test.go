@@ -2,12 +2,14 @@ package publish
 
 import (
 	"context"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/internal/github"
 	"github.com/whyred/whyred/pkg/internal/github/githubtest"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -132,4 +134,23 @@ func TestAnInterruptedRebuildWritesNothing(t *testing.T) {
 	_, err := f.publisher.Refresh(ctx, ref())
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Empty(t, f.GitHub.Writes())
+}
+
+func FuzzStatuses(f *testing.F) {
+	const page = "https://prow.example.com/view/gs/ci/logs/e2e/"
+	f.Add("e2e|pending||Job triggered.\ne2e|failure|" + page + "2|\nold name|success|" + page + "1|Context retired\ntide|pending||")
+	f.Fuzz(func(t *testing.T, table string) {
+		var statuses []github.Status
+		for line := range strings.SplitSeq(table, "\n") {
+			cells := strings.Split(line+"|||", "|")
+			statuses = append(statuses, github.Status{Context: cells[0], State: cells[1], TargetURL: cells[2], Description: cells[3]})
+		}
+		jobs, contexts := newestRuns(statuses, nil), map[string]bool{}
+		for _, j := range jobs {
+			assert.False(t, contexts[j.context], "one run for each job")
+			contexts[j.context] = true
+			assert.True(t, j.queued || j.run.JobName() != "", "a job has a run, or waits for one")
+		}
+		assert.Equal(t, jobs, newestRuns(statuses, nil), "every writer finds the same")
+	})
 }

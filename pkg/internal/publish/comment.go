@@ -101,11 +101,13 @@ func sameText(stored, body string) bool {
 	return strings.TrimSpace(strings.ReplaceAll(stored, "\r\n", "\n")) == strings.TrimSpace(body)
 }
 
-// marked wants the marker at the very start: an account shared with Prow also
-// writes replies that quote other comments.
+// hasMarker wants it at the very start: an account shared with Prow also writes
+// replies that quote other comments.
+func hasMarker(body string) bool { return strings.HasPrefix(body, markdown.Marker) }
+
 func (p *Publisher) marked(ctx context.Context, ref github.PullRef) ([]github.Comment, error) {
 	comments, err := p.GitHub.Comments(ctx, ref)
-	return slices.DeleteFunc(comments, func(c github.Comment) bool { return !strings.HasPrefix(c.Body, markdown.Marker) }), err
+	return slices.DeleteFunc(comments, func(c github.Comment) bool { return !hasMarker(c.Body) }), err
 }
 
 // ours returns the comments with our marker and our author, oldest first.

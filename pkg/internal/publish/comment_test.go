@@ -1,9 +1,11 @@
 package publish
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
 	"testing"
 
@@ -11,9 +13,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/internal/digest"
 	"github.com/whyred/whyred/pkg/internal/github"
 	"github.com/whyred/whyred/pkg/internal/github/githubtest"
 	"github.com/whyred/whyred/pkg/internal/render/markdown"
+	"github.com/whyred/whyred/pkg/internal/render/rendertest"
+	"github.com/whyred/whyred/pkg/report"
 )
 
 func TestCreatedOnceEditedInPlaceAndThenGreen(t *testing.T) {
@@ -188,4 +193,24 @@ func TestWithoutATokenOnlyADryRunWorks(t *testing.T) {
 	f.publisher.DryRun = true
 	assert.Contains(t, f.announce(run).Body, "boom")
 	assert.Empty(t, f.GitHub.Writes())
+}
+
+func FuzzOurCommentIsRecognised(f *testing.F) {
+	f.Add(markdown.Marker + "\r\n<!-- test report -->\xff")
+	f.Add("<!\u200b-- whyred -->")
+	f.Fuzz(func(t *testing.T, hostile string) {
+		builder := digest.ForPull(report.Pull{Commit: citest.Head})
+		builder.Add(rendertest.Hostile(hostile))
+		body := markdown.Comment(builder.Digest(), markdown.Options{})
+		assert.Equal(t, 1, strings.Count(body, "<!--"), "no log can add a marker")
+
+		sent, err := json.Marshal(body)
+		require.NoError(t, err)
+		var stored string
+		require.NoError(t, json.Unmarshal(sent, &stored))
+		stored = strings.ReplaceAll(strings.TrimSpace(stored), "\n", "\r\n")
+		assert.True(t, hasMarker(stored))
+		assert.True(t, sameText(stored, body), "or it would be rewritten for ever")
+		assert.False(t, hasMarker("> "+stored))
+	})
 }

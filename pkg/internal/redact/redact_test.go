@@ -174,3 +174,17 @@ func BenchmarkCleanLine(b *testing.B) {
 		redact.Text(line)
 	}
 }
+
+func FuzzANamedValueGoesWhateverSurroundsIt(f *testing.F) {
+	f.Add("level=info msg=", "user=admin")
+	f.Add(`{"token": "a", `, `"}`)
+	f.Fuzz(func(t *testing.T, before, after string) {
+		const secret = "marlin9fin"
+		if strings.Contains(before+after, secret) {
+			return
+		}
+		for _, named := range []string{"password=" + secret, "DB_PASSWORD: " + secret, `"password": "` + secret + `"`, "https://ci:" + secret + "@git.example.com/x"} {
+			assert.NotContains(t, redact.Text(before+" "+named+" "+after), secret)
+		}
+	})
+}

@@ -166,3 +166,20 @@ func TestParseShard(t *testing.T) {
 		assert.Error(t, err, text)
 	}
 }
+
+func FuzzParseShard(f *testing.F) {
+	f.Add("0/4", "ci/e2e/1")
+	f.Add("+1/9223372036854775807", "")
+	f.Fuzz(func(t *testing.T, text, key string) {
+		shard, err := ParseShard(text)
+		if err != nil {
+			return
+		}
+		again, err := ParseShard(shard.String())
+		require.NoError(t, err)
+		assert.Equal(t, shard, again)
+		if next := (Shard{Index: (shard.Index + 1) % shard.Count, Count: shard.Count}); next != shard {
+			assert.False(t, shard.has(key) && next.has(key), "shares are disjoint")
+		}
+	})
+}

@@ -3,6 +3,7 @@ package wording_test
 import (
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 
@@ -37,4 +38,14 @@ func TestOnlyAJobThatPassedIsCalledSo(t *testing.T) {
 	r.Job.Result = report.ResultSuccess
 	assert.Equal(t, "passed", wording.Headline(r))
 	assert.False(t, wording.Doubtful(r))
+}
+
+func FuzzClean(f *testing.F) {
+	f.Add("\x1b[31ma\x1b]8;;b\x07\u202e\xff\r\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		clean := wording.Clean(text)
+		assert.True(t, utf8.ValidString(clean))
+		assert.NotRegexp(t, `[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]`, clean)
+		assert.Equal(t, clean, wording.Clean(clean))
+	})
 }
