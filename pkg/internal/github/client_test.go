@@ -205,9 +205,10 @@ func TestParsePullURL(t *testing.T) {
 		assert.Equal(t, gears, ref)
 		assert.Equal(t, "github.com", host)
 	}
-	for _, link := range []string{"", "7", "https://github.com/acme/gears/issues/7", "https://github.com/acme/gears/pull/0", "https://github.com/acme/gears/pull/7x"} {
+	for _, link := range []string{"", "7", "https://github.com/acme/gears/issues/7", "https://github.com/acme/gears/pull/0", "https://github.com/acme/gears/pull/7x", "https://bot:hunter2@github.com/acme/gears"} {
 		_, _, err := ParsePullURL(link)
 		require.ErrorContains(t, err, "paste a link like", link)
+		assert.NotContains(t, err.Error(), "hunter2")
 	}
 }
 

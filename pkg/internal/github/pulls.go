@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -47,8 +48,7 @@ var pullPath = regexp.MustCompile(`^/([^/]+)/([^/]+)/pull/(\d{1,9})(/|$)`)
 
 // ParsePullURL reads the link to a pull request or to one of its tabs, and also returns its host.
 func ParsePullURL(link string) (ref PullRef, host string, err error) {
-	link = strings.TrimSpace(link)
-	address := link
+	address := strings.TrimSpace(link)
 	if !strings.Contains(address, "://") {
 		address = "https://" + address
 	}
@@ -60,7 +60,8 @@ func ParsePullURL(link string) (ref PullRef, host string, err error) {
 			}
 		}
 	}
-	return PullRef{}, "", fmt.Errorf("%q is not a pull request; paste a link like https://github.com/ORG/REPO/pull/123", link)
+	// The link is not echoed: a clone's address may hold a token.
+	return PullRef{}, "", errors.New("that is not the link to a pull request; paste a link like https://github.com/ORG/REPO/pull/123")
 }
 
 // Pull is the state of a pull request.
