@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"strings"
 	"syscall"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
@@ -49,10 +49,10 @@ func (a *Analyzer) runError(run prow.Location, err error) error {
 }
 
 func localError(target string, err error) error {
+	problem, causes := strings.TrimPrefix(artifact.Reason(err), fileName(target)+": "), []error{err}
 	if target == "-" {
 		target = "standard input"
 	}
-	problem, causes := artifact.Reason(err), []error{err}
 	switch _, overLimit := errors.AsType[*artifact.LimitError](err); {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		problem, causes = "no such file or directory; give a path, or a link that starts with https:// or gs://", append(causes, ErrNotFound)
@@ -60,10 +60,12 @@ func localError(target string, err error) error {
 		problem, causes = "it is empty; give a job's artifacts or a log", append(causes, ErrNotFound)
 	case errors.Is(err, fs.ErrPermission):
 		problem += "; make it readable for this user"
-	case errors.Is(err, io.ErrUnexpectedEOF):
+	case artifact.IsDamage(err):
 		problem += "; download it again"
 	case overLimit:
 		problem += "; give only the part that matters"
+	case !contextEnded(err) && !strings.Contains(problem, "; "):
+		problem += "; give a text file, or a job's artifacts as a directory, .tar.gz, .tar or .zip"
 	}
 	return &targetError{target, problem, causes}
 }

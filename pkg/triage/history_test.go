@@ -19,6 +19,8 @@ import (
 	"github.com/whyred/whyred/pkg/triage"
 )
 
+const denial = `Error from server (Forbidden): admission webhook "teeth.gears.example.com" denied the request: spec.teeth must be even`
+
 // jobHistory is one presubmit in a bucket that counts what it serves.
 type jobHistory struct {
 	*citest.World
@@ -60,7 +62,6 @@ func (h *jobHistory) passed(pull int) *citest.Run {
 }
 
 func (h *jobHistory) denied(pull int) *citest.Run {
-	const denial = `Error from server (Forbidden): admission webhook "teeth.gears.example.com" denied the request: spec.teeth must be even`
 	return h.run(pull).Step("deploy", false, denial+"\n").Finish(false)
 }
 

@@ -4,12 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/inspect"
+	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
+
+// fileName is the path by which a report knows a target that is one file.
+func fileName(target string) string {
+	if target == "-" {
+		return "stdin"
+	}
+	return filepath.Base(target)
+}
 
 func (a *Analyzer) analyzeLocal(ctx context.Context, target string) (*report.Report, error) {
 	src, err := a.openLocal(ctx, target)
@@ -28,7 +40,7 @@ func (a *Analyzer) analyzeLocal(ctx context.Context, target string) (*report.Rep
 			return nil, localError(target, damage)
 		}
 		reason := fmt.Sprintf("%s, so the archive's later files are missing", artifact.Reason(damage))
-		r.Gaps = append(r.Gaps, report.Gap{Path: filepath.Base(target), Reason: reason})
+		r.Gaps = append(r.Gaps, report.Gap{Path: fileName(target), Reason: reason})
 	}
 	return r, nil
 }
@@ -36,9 +48,39 @@ func (a *Analyzer) analyzeLocal(ctx context.Context, target string) (*report.Rep
 func (a *Analyzer) openLocal(ctx context.Context, target string) (artifact.Source, error) {
 	switch {
 	case target != "-":
-		return artifact.OpenLocalContext(ctx, target)
+		return artifact.OpenLocal(ctx, runWithin(target))
 	case a.opts.Stdin == nil:
-		return nil, errors.New("this command does not read it")
+		return nil, errors.New("this command does not read it; give a path")
 	}
-	return artifact.FromReader("stdin", a.opts.Stdin)
+	return artifact.OpenStream(ctx, fileName(target), a.opts.Stdin)
+}
+
+// runWithin skips directories that hold nothing but one run, as a download leaves
+// them. Read as loose files, a run that passed would have no result to say so.
+func runWithin(target string) string {
+	for dir := target; ; {
+		for _, name := range []string{prow.StartedFile, prow.ProwJobFile} {
+			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+				return dir
+			}
+		}
+		if dir = onlySubdirectory(dir); dir == "" {
+			return target
+		}
+	}
+}
+
+// onlySubdirectory is "" unless dir holds one directory and nothing else. A link is none.
+func onlySubdirectory(dir string) string {
+	file, err := os.Open(dir + "/.") // opening a pipe would block; this fails
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	entries, _ := file.ReadDir(3) // whoever reads the directory reports its errors
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".DS_Store" })
+	if len(entries) != 1 || !entries[0].IsDir() {
+		return ""
+	}
+	return filepath.Join(dir, entries[0].Name())
 }

@@ -84,7 +84,7 @@ func TestACutArchiveKeepsItsFirstFiles(t *testing.T) {
 	}
 
 	stored := zipped(t, files{"a": noise(1000)})
-	_, err := artifact.OpenLocal(writeFile(t, stored[:500]))
+	_, err := artifact.OpenLocal(t.Context(), writeFile(t, stored[:500]))
 	require.Error(t, err)
 	assert.Equal(t, "damaged zip archive", artifact.Reason(err))
 }
@@ -113,12 +113,12 @@ func TestTooManyEntriesAreRefused(t *testing.T) {
 	require.NoError(t, w.Close())
 
 	for _, stored := range []string{million, many.String()} {
-		_, err := artifact.OpenLocal(writeFile(t, stored))
-		assert.ErrorContains(t, err, "saved: over the limit of 200,000 files")
+		_, err := artifact.OpenLocal(t.Context(), writeFile(t, stored))
+		assert.ErrorContains(t, err, "over the limit of 200,000 files")
 	}
 
 	longName := tarred(t, files{strings.Repeat("n", 500_000): ""})
-	_, err := artifact.OpenLocal(writeFile(t, strings.Repeat(gzipped(t, longName[:len(longName)-1024]), 100)))
+	_, err := artifact.OpenLocal(t.Context(), writeFile(t, strings.Repeat(gzipped(t, longName[:len(longName)-1024]), 100)))
 	assert.ErrorContains(t, err, "over the limit of 32 MiB in an archive's index")
 }
 
@@ -146,7 +146,7 @@ func FuzzArchive(f *testing.F) {
 	f.Add([]byte(gzipped(f, tarred(f, run))))
 	f.Add([]byte(zipped(f, run)))
 	f.Fuzz(func(t *testing.T, stored []byte) {
-		src, err := artifact.OpenLocal(writeFile(t, string(stored)))
+		src, err := artifact.OpenLocal(t.Context(), writeFile(t, string(stored)))
 		if err != nil {
 			return
 		}

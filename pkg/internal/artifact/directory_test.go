@@ -47,7 +47,7 @@ func TestAPipeInADirectoryNeverBlocks(t *testing.T) {
 func TestAPipeAsTheTargetIsStreamed(t *testing.T) {
 	pipe := filepath.Join(t.TempDir(), "pipe")
 	require.NoError(t, syscall.Mkfifo(pipe, 0o644))
-	src := open(t, pipe)
 	go func() { _ = os.WriteFile(pipe, []byte("text"), 0o644) }()
+	src := open(t, pipe)
 	assert.Equal(t, files{"pipe": "text"}, read(t.Context(), src, "pipe"))
 }

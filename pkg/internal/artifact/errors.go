@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"syscall"
 
 	"github.com/klauspost/compress/flate"
@@ -32,6 +33,13 @@ var (
 	errStalled      = errors.New("the download stalled")
 	errKeptBreaking = errors.New("the download kept breaking off")
 )
+
+// IsDamage tells a fault in a file's own bytes from a failure to fetch them.
+func IsDamage(err error) bool {
+	_, corrupt := errors.AsType[flate.CorruptInputError](err)
+	damage := []error{io.ErrUnexpectedEOF, gzip.ErrHeader, gzip.ErrChecksum, tar.ErrHeader, zip.ErrFormat, zip.ErrChecksum}
+	return corrupt || slices.ContainsFunc(damage, func(target error) bool { return errors.Is(err, target) })
+}
 
 // Reason words an error as a gap's reason. It is short and the same in every
 // run: it has no ports, addresses or absolute paths.

@@ -85,7 +85,7 @@ func writeFile(t testing.TB, content string) string {
 
 func open(t testing.TB, path string) artifact.Source {
 	t.Helper()
-	src, err := artifact.OpenLocal(path)
+	src, err := artifact.OpenLocal(t.Context(), path)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, artifact.Close(src)) })
 	return src

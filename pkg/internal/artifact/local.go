@@ -9,16 +9,11 @@ import (
 	"path/filepath"
 )
 
-// OpenLocal is OpenLocalContext with no way to give up.
-func OpenLocal(path string) (Source, error) {
-	return OpenLocalContext(context.Background(), path)
-}
-
-// OpenLocalContext opens a directory, a tar, tar.gz or zip archive, or one
-// file, which becomes a source with only that file. It tells them apart by
-// their bytes. The context bounds the reading of an archive's index. Close the
-// source with [Close].
-func OpenLocalContext(ctx context.Context, path string) (Source, error) {
+// OpenLocal opens a directory, a tar, tar.gz or zip archive, or one file, which
+// becomes a source with only that file, or with none if it is empty. It tells
+// them apart by their bytes. The context bounds the reading of an archive's
+// index, and of a pipe. Close the source with [Close].
+func OpenLocal(ctx context.Context, path string) (Source, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -27,18 +22,13 @@ func OpenLocalContext(ctx context.Context, path string) (Source, error) {
 		return openDirectory(path)
 	}
 	if !info.Mode().IsRegular() { // a pipe, as the shell makes for <(command)
-		return newStream(filepath.Base(path), func() (io.ReadCloser, error) { return os.Open(path) }), nil
+		return openStream(ctx, filepath.Base(path), func() (io.ReadCloser, error) { return os.Open(path) })
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	src, err := openFile(ctx, storedFile{file, info.Size()}, filepath.Base(path))
-	if err != nil {
-		_ = file.Close()
-		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
-	}
-	return src, nil
+	return openFile(ctx, storedFile{file, info.Size()}, filepath.Base(path))
 }
 
 // Close releases what src holds open, if anything.
@@ -66,16 +56,49 @@ type storedFile struct {
 
 func (f storedFile) fromStart() *io.SectionReader { return io.NewSectionReader(f.File, 0, f.size) }
 
-func openFile(ctx context.Context, file storedFile, name string) (Source, error) {
-	head := peek(file.fromStart()).head
+// packing is how an input holds its files.
+type packing int
+
+const (
+	oneFile packing = iota
+	zipPacked
+	tarPacked
+	tarGzipPacked
+)
+
+// sniff takes what does not decompress for one file, whose reader will report that.
+func sniff(r io.Reader) packing {
+	stored := peek(r)
+	head := stored.head
 	if bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06")) {
-		return openZip(file)
+		return zipPacked
 	}
-	// A file that does not decompress is reported by whoever reads it.
-	if content, err := decompress(contextReader{ctx, file.fromStart()}); err == nil && IsTar(content.head) {
-		return openTar(ctx, file, isGzip(head))
+	switch content, err := decompress(stored); {
+	case err != nil || !IsTar(content.head):
+		return oneFile
+	case isGzip(head):
+		return tarGzipPacked
 	}
-	return &singleFile{index: index{{path: name, size: file.size}}, file: file}, nil
+	return tarPacked
+}
+
+// openFile hands the file to the source, or closes it.
+func openFile(ctx context.Context, file storedFile, name string) (src Source, err error) {
+	switch kind := sniff(contextReader{ctx, file.fromStart()}); {
+	case kind == zipPacked:
+		src, err = openZip(file)
+	case kind != oneFile:
+		src, err = openTar(ctx, file, kind == tarGzipPacked)
+	case file.size == 0:
+		src = &singleFile{file: file}
+	default:
+		src = &singleFile{index: index{{path: name, size: file.size}}, file: file}
+	}
+	if err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return src, nil
 }
 
 // singleFile is a source that holds one file.

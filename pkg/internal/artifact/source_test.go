@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"io/fs"
+	"os"
 	"strings"
 	"testing"
 
@@ -22,11 +23,13 @@ func TestEverySourceBehavesAlike(t *testing.T) {
 		"artifacts/e2e2/empty":   "",
 	}
 	for name, src := range map[string]artifact.Source{
-		"directory": open(t, writeTree(t, run)),
-		"tar":       open(t, writeFile(t, tarred(t, run.under("./")))),
-		"tar.gz":    open(t, writeFile(t, gzipped(t, tarred(t, run.under("logs/job/7/"))))),
-		"zip":       open(t, writeFile(t, zipped(t, run.under("input/")))),
-		"bucket":    newBucket(t, run, nil).source,
+		"directory":    open(t, writeTree(t, run)),
+		"tar":          open(t, writeFile(t, tarred(t, run.under("./")))),
+		"tar.gz":       open(t, writeFile(t, gzipped(t, tarred(t, run.under("logs/job/7/"))))),
+		"zip":          open(t, writeFile(t, zipped(t, run.under("input/")))),
+		"piped tar.gz": piped(t, gzipped(t, tarred(t, run))),
+		"piped zip":    piped(t, zipped(t, run)),
+		"bucket":       newBucket(t, run, nil).source,
 	} {
 		t.Run(name, func(t *testing.T) {
 			ctx := t.Context()
@@ -67,9 +70,31 @@ func TestOneFileIsASourceOfItsOwn(t *testing.T) {
 	assert.Equal(t, files{"saved": "texttext", "other": "gap: no such file"}, read(t.Context(), src, "saved", "other", "saved"))
 }
 
-func TestAStreamIsReadOnce(t *testing.T) {
-	src, err := artifact.FromReader("stdin", strings.NewReader("text"))
+func piped(t *testing.T, content string) artifact.Source {
+	t.Helper()
+	src, err := artifact.OpenStream(t.Context(), "stdin", strings.NewReader(content))
 	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, artifact.Close(src)) })
+	return src
+}
+
+func TestAPipedArchiveLeavesNoFileBehind(t *testing.T) {
+	temporary, archive := t.TempDir(), tarred(t, files{"a": "x", "b": "y"})
+	t.Setenv("TMPDIR", temporary)
+	assert.Equal(t, files{"b": "y"}, read(t.Context(), piped(t, archive), "b"))
+	left, err := os.ReadDir(temporary)
+	require.NoError(t, err)
+	assert.Empty(t, left)
+
+	t.Setenv("TMPDIR", temporary+"/missing")
+	_, err = artifact.OpenStream(t.Context(), "stdin", strings.NewReader(archive))
+	require.ErrorContains(t, err, "give the archive's path")
+	long := strings.Repeat("only archives need a file\n", 100_000)
+	assert.Equal(t, files{"stdin": long}, read(t.Context(), piped(t, gzipped(t, long)), "stdin"))
+}
+
+func TestAStreamIsReadOnce(t *testing.T) {
+	src := piped(t, "text")
 	assert.Equal(t, files{"stdin": "text", "other": "gap: no such file"}, read(t.Context(), src, "other", "stdin"))
 	assert.Equal(t, files{"stdin": "gap: a stream can be read only once"}, read(t.Context(), src, "stdin"))
 }
@@ -77,13 +102,13 @@ func TestAStreamIsReadOnce(t *testing.T) {
 func TestASilentStreamEndsWithTheContext(t *testing.T) {
 	silent, writer := io.Pipe()
 	defer writer.Close()
-	src, err := artifact.FromReader("stdin", silent)
-	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
 		_, _ = io.WriteString(writer, "the reader has started")
 		cancel()
 	}()
+	src, err := artifact.OpenStream(ctx, "stdin", silent)
+	require.NoError(t, err)
 	assert.Equal(t, files{"stdin": "gap: not read before the interrupt"}, read(ctx, src, "stdin"))
 }
 

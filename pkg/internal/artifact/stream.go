@@ -1,30 +1,83 @@
 package artifact
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"sync/atomic"
 )
 
-// FromReader returns a source whose one file, called name, is r. The file is
-// streamed, so it can be read only once, and its size is 0.
-func FromReader(name string, r io.Reader) (Source, error) {
-	if name == "" {
-		return nil, errors.New("a stream needs a name")
-	}
-	return newStream(name, func() (io.ReadCloser, error) { return io.NopCloser(r), nil }), nil
+// maxSniffBytes is far more than gzip needs to yield a file's first bytes.
+const maxSniffBytes = 1 << 20
+
+// OpenStream is OpenLocal for input that cannot be read twice. Unless it is an
+// archive it becomes one file, called name, whose size is 0.
+func OpenStream(ctx context.Context, name string, r io.Reader) (Source, error) {
+	return openStream(ctx, name, func() (io.ReadCloser, error) { return io.NopCloser(r), nil })
 }
 
+func openStream(ctx context.Context, name string, open func() (io.ReadCloser, error)) (Source, error) {
+	input := interruptible(ctx, open)
+	var sniffed bytes.Buffer
+	kind := sniff(io.TeeReader(io.LimitReader(input, maxSniffBytes), &sniffed))
+	whole := io.MultiReader(&sniffed, input)
+	if kind != oneFile {
+		defer input.Close()
+		return spool(ctx, name, whole)
+	}
+	content := peek(whole)
+	if len(content.head) == 0 && errors.Is(content.err, io.EOF) {
+		return &stream{Closer: input}, nil
+	}
+	return &stream{index: index{{path: name}}, content: content, Closer: input}, nil
+}
+
+// interruptible gives up with the context. Opening or reading a pipe can block
+// for ever, so a goroutine does both, and is left behind if need be.
+func interruptible(ctx context.Context, open func() (io.ReadCloser, error)) io.ReadCloser {
+	reader, writer := io.Pipe()
+	go func() {
+		stop := context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
+		defer stop()
+		r, err := open()
+		if err == nil {
+			defer r.Close()
+			_, err = io.Copy(writer, r)
+		}
+		writer.CloseWithError(err)
+	}()
+	return reader
+}
+
+// spool keeps an archive, still packed, in a file that has no name: which of its
+// members matter is known only once its index and its metadata have been read.
+func spool(ctx context.Context, name string, archive io.Reader) (Source, error) {
+	file, err := os.CreateTemp("", "whyred-")
+	if err != nil {
+		return nil, fmt.Errorf("a piped archive needs a temporary file (%s); set TMPDIR, or give the archive's path", Reason(err))
+	}
+	err = os.Remove(file.Name())
+	var size int64
+	if err == nil {
+		size, err = io.Copy(file, limitBytes(archive, MaxFileBytes, "bytes in a piped archive"))
+	}
+	if err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return openFile(ctx, storedFile{file, size}, name)
+}
+
+// stream is a source whose one file can be read once.
 type stream struct {
 	index
-	open func() (io.ReadCloser, error)
-	used atomic.Bool
-}
-
-func newStream(name string, open func() (io.ReadCloser, error)) *stream {
-	return &stream{index: index{{path: name}}, open: open}
+	io.Closer
+	content io.Reader
+	used    atomic.Bool
 }
 
 func (s *stream) Read(ctx context.Context, paths []string, visit Visit) {
@@ -35,24 +88,6 @@ func (s *stream) Read(ctx context.Context, paths []string, visit Visit) {
 		if s.used.Swap(true) {
 			return nil, errReadOnce
 		}
-		// Opening or reading a pipe can block for ever, so a goroutine does both,
-		// and is left behind if the context ends first.
-		reader, writer := io.Pipe()
-		go func() {
-			stop := context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
-			defer stop()
-			writer.CloseWithError(s.copyTo(writer))
-		}()
-		return reader, nil
+		return io.NopCloser(s.content), nil
 	}, visit)
-}
-
-func (s *stream) copyTo(w io.Writer) error {
-	r, err := s.open()
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	_, err = io.Copy(w, r)
-	return err
 }

@@ -9,9 +9,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/gzip"
-
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -41,14 +38,6 @@ func readFiles(ctx context.Context, src artifact.Source, names []string) (files 
 		}
 	})
 	return files, failures
-}
-
-// isDamage tells a fault in a file's own bytes from a failure to fetch them.
-func isDamage(err error) bool {
-	var limit *artifact.LimitError
-	var corrupt flate.CorruptInputError
-	return errors.As(err, &limit) || errors.As(err, &corrupt) ||
-		errors.Is(err, gzip.ErrHeader) || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 func sortGaps(gaps []report.Gap) {

@@ -51,7 +51,8 @@ func ReadMetadata(ctx context.Context, src artifact.Source) (Metadata, error) {
 		if err == nil {
 			continue
 		}
-		if !ended && !isDamage(err) && (name == FinishedFile || meta.Job.Result == "") {
+		_, overLimit := errors.AsType[*artifact.LimitError](err)
+		if notFetched := !overLimit && !artifact.IsDamage(err); !ended && notFetched && (name == FinishedFile || meta.Job.Result == "") {
 			return Metadata{}, fmt.Errorf("read %s: %w", name, err)
 		}
 		meta.Gaps = append(meta.Gaps, report.Gap{Path: name, Reason: artifact.Reason(err)})

@@ -26,7 +26,7 @@ func source(t *testing.T, content files) artifact.Source {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o750))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
-	src, err := artifact.OpenLocal(dir)
+	src, err := artifact.OpenLocal(t.Context(), dir)
 	require.NoError(t, err)
 	return src
 }
