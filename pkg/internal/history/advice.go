@@ -25,6 +25,9 @@ func (t tally) advise(h report.History) (string, report.Retest) {
 			remedy = " For whoever owns it: " + remedy
 		}
 		if h.NewestPassed > 0 && !t.ongoing() {
+			if h.NewestSame > 0 {
+				return "Other runs hit this too, on and off." + remedy, report.RetestYes
+			}
 			return "Other runs hit this too, and recent ones pass." + remedy, report.RetestYes
 		}
 		return "Other runs hit this too, and the job is still failing." + remedy, report.RetestLater

@@ -196,6 +196,9 @@ func TestAdviceFollowsTheVerdict(t *testing.T) {
 	assert.Equal(t, []any{judged.Advice, report.RetestYes}, []any{judged.Findings[0].Advice, judged.Findings[0].Retest})
 	assert.Equal(t, []string{"https://prow.example.com/2", "https://prow.example.com/1"}, judged.History.Examples)
 	assert.Equal(t, cause("a"), evidence.Subject.Findings[0], "the report may be shared through a cache")
+
+	flaky := Judge(new(job).others(8, green).others(1, "a").others(1, green).others(1, "a").add(ourPR, "a").evidence())
+	assert.Contains(t, flaky.Advice, "Other runs hit this too, on and off.")
 }
 
 func FuzzChangedFileIn(f *testing.F) {

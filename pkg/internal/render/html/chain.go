@@ -10,8 +10,22 @@ type node struct {
 	report.Finding
 	// Leads marks the first cause, whose summary and advice head the page.
 	Leads        bool
-	Consequences []*node
+	Consequences nodes
 }
+
+// nodes is a list of which only the first few show at once, so that a hundred
+// failed tests do not bury the timeline.
+type nodes []*node
+
+func (list nodes) Shown() nodes {
+	const shown = 6
+	if len(list) <= shown+1 {
+		return list
+	}
+	return list[:shown]
+}
+
+func (list nodes) Folded() nodes { return list[len(list.Shown()):] }
 
 // arrange hangs each consequence below the finding that caused it. One whose
 // chain reaches no cause stands beside the causes.

@@ -26,6 +26,7 @@ func writePage(w io.Writer, body string, data any) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"pageStyle": func() template.CSS { return template.CSS(pageStyle) },
 		"fragments": wording.Fragments,
+		"brief":     func(sentence string) string { return wording.Brief(sentence, wording.HeadingLength) },
 		"link":      newLink,
 		"count":     wording.Count,
 		"time":      wording.Time,

@@ -21,6 +21,7 @@ func Report(w io.Writer, r *report.Report) error {
 		Verdict:      wording.Verdict(r),
 		JobName:      wording.Join(" ", r.Job.Name, r.Job.ID),
 		Outcome:      wording.Outcome(r.Job),
+		Next:         wording.Next(r),
 		RetestAdvice: wording.Retest(r),
 	}
 	if causes := r.Causes(); len(causes) > 0 {
@@ -38,9 +39,9 @@ type reportView struct {
 	*report.Report
 	Tone, Headline, Verdict string
 	JobName, Outcome        string
-	RetestAdvice            string
+	Next, RetestAdvice      string
 	FirstCause              report.Finding
-	Chain, SetAside         []*node
+	Chain, SetAside         nodes
 	Chart                   *chart
 	HistoryFacts            string
 	HistoryLinks            []link

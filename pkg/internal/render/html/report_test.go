@@ -2,6 +2,7 @@ package html
 
 import (
 	"flag"
+	"fmt"
 	"html"
 	"strings"
 	"testing"
@@ -84,4 +85,14 @@ func FuzzArtifactTextIsNeverMarkup(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALongListIsFoldedAndLosesNothing(t *testing.T) {
+	r := rendertest.Red()
+	for i := range 100 {
+		r.Findings = append(r.Findings, report.Finding{Role: report.Consequence, Subject: fmt.Sprint("test/", i), CausedBy: "operator/ingress"})
+	}
+	page := renderReport(t, r)
+	assert.Contains(t, page, "<summary>and 96 more</summary>")
+	assert.Equal(t, 100, strings.Count(page, ">test/"))
 }

@@ -143,7 +143,7 @@ func details(r *report.Report, cause report.Finding, isFirst bool) body {
 				b.add("First red: ", wording.Run(h.FirstRed))
 			}
 		}
-		b.add("Next: ", r.Advice)
+		b.add("Next: ", wording.Next(r))
 		b.add("Retest: ", wording.Retest(r))
 	} else {
 		b.add("Next: ", cause.Advice)

@@ -12,25 +12,19 @@ import (
 // why gives the counts and witnesses behind the verdict, so that a reader can
 // overrule it. Where the jobs' histories disagree it gives each side.
 func (c cause) why(s scope) string {
-	var sides []*report.Report
-	for _, verdict := range []report.Verdict{report.VerdictThisChange, report.VerdictUnknown, report.VerdictElsewhere} {
-		if r := c.with(verdict); r != nil {
-			sides = append(sides, r)
-		}
-	}
-	if len(sides) == 0 {
+	if len(c.Sides) == 0 {
 		return ""
 	}
 	parts := []string{"**Why not known:**"}
-	switch c.verdict {
+	switch c.Verdict {
 	case report.VerdictThisChange:
 		parts[0] = "**Why " + s.change() + ":**"
 	case report.VerdictElsewhere:
 		parts[0] = "**Why elsewhere:**"
 	}
-	for _, r := range sides {
+	for _, r := range c.Sides {
 		reason := prose(r.History.Reason)
-		if len(c.runs) > 1 {
+		if len(c.Runs) > 1 {
 			reason = strings.TrimSuffix(reason, ".") + " (counted for " + jobName(r.Job) + ")."
 		}
 		parts = append(parts, reason, witnesses(r.History))
@@ -65,8 +59,8 @@ func witnesses(h *report.History) string {
 
 // next ends a cause with what to do, and whether a retest can help.
 func (c cause) next(s scope) string {
-	parts := []string{prose(c.lead.Advice), c.retest(s)}
-	if causes := c.lead.Causes(); len(causes) > 0 {
+	parts := []string{prose(c.Lead.Advice), c.retest(s)}
+	if causes := c.Lead.Causes(); len(causes) > 0 {
 		if issue := causes[0].KnownIssue; issue != "" {
 			parts = append(parts, "This is a "+link("known issue", issue)+".")
 		}
@@ -82,17 +76,17 @@ func (c cause) next(s scope) string {
 
 func (c cause) retest(s scope) string {
 	var commands []string
-	for _, r := range c.runs {
+	for _, r := range c.Runs {
 		commands = append(commands, code(r.Job.RerunCommand))
 	}
 	command := ""
 	if commands = distinct(commands); s == openPull && len(commands) > 0 {
 		command = some(commands, 3)
 	}
-	advised := strings.Contains(strings.ToLower(c.lead.Advice), "retest")
-	switch retest := c.lead.Retest; {
+	advised := strings.Contains(strings.ToLower(c.Lead.Advice), "retest")
+	switch retest := c.Lead.Retest; {
 	case retest == report.RetestLater && command != "":
-		return "Once " + link("the job passes again", jobHistory(c.lead)) + ", comment " + command + "."
+		return "Once " + link("the job passes again", jobHistory(c.Lead)) + ", comment " + command + "."
 	case retest != report.RetestNo && command != "" && advised:
 		return "To retest, comment " + command + "."
 	case advised:

@@ -10,80 +10,31 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// cause is the runs that failed in one way.
+// cause is a section of the comment.
 type cause struct {
-	runs []*report.Report
-	// lead is the run whose evidence and advice stand for all.
-	lead *report.Report
-	// verdict is empty when no run has a history.
-	verdict  report.Verdict
+	wording.Failure
 	withheld bool
 }
 
 func newCause(runs []*report.Report, opts Options) cause {
-	c := cause{runs: slices.Clone(runs)}
-	for i, r := range c.runs {
+	runs, withheld := slices.Clone(runs), false
+	for i, r := range runs {
 		if r.Job.Private && !opts.QuotePrivate {
-			c.runs[i], c.withheld = withoutExcerpts(r), true
+			runs[i], withheld = withoutExcerpts(r), true
 		}
 	}
-	slices.SortStableFunc(c.runs, func(a, b *report.Report) int { return strings.Compare(a.Job.Name, b.Job.Name) })
-
-	// One job's history clears the PR only if no other job's leaves a doubt.
-	own, doubt, cleared := c.with(report.VerdictThisChange), c.with(report.VerdictUnknown), c.with(report.VerdictElsewhere)
-	c.lead = cmp.Or(own, doubt, cleared, c.runs[0])
-	c.verdict = verdictOf(c.lead)
-	if own != nil && cleared != nil {
-		c.verdict = report.VerdictUnknown
-	}
-	return c
-}
-
-func verdictOf(r *report.Report) report.Verdict {
-	if r.History == nil {
-		return ""
-	}
-	return r.History.Verdict
-}
-
-// with returns the first run that has the verdict, or nil.
-func (c cause) with(verdict report.Verdict) *report.Report {
-	if i := slices.IndexFunc(c.runs, func(r *report.Report) bool { return verdictOf(r) == verdict }); i >= 0 {
-		return c.runs[i]
-	}
-	return nil
-}
-
-// authorsFirst puts first what the author must act on: the PR's own failures, then
-// what blocks the merge.
-func authorsFirst(causes []cause) {
-	rank := func(c cause) int {
-		switch {
-		case c.verdict == report.VerdictThisChange:
-			return 0
-		case c.required() > 0:
-			return 1
-		}
-		return 2
-	}
-	slices.SortStableFunc(causes, func(a, b cause) int { return rank(a) - rank(b) })
-}
-
-func (c cause) required() int {
-	n := 0
-	for _, r := range c.runs {
-		if !r.Job.Optional {
-			n++
-		}
-	}
-	return n
+	return cause{wording.Weigh(runs), withheld}
 }
 
 func (c cause) title(level detail, s scope) string {
 	if level.summary == 0 {
-		return s.verdict(c.verdict)
+		return s.verdict(c.Verdict)
 	}
-	return wording.Join(": ", s.verdict(c.verdict), proseWithin(strings.TrimSuffix(c.lead.Summary, "."), level.summary))
+	return wording.Join(": ", s.verdict(c.Verdict), summary(strings.TrimSuffix(c.Lead.Summary, "."), level))
+}
+
+func summary(sentence string, level detail) string {
+	return proseWithin(wording.Brief(sentence, min(level.summary, wording.HeadingLength)), level.summary)
 }
 
 func (c cause) section(level detail, s scope) string {
@@ -99,15 +50,15 @@ func (c cause) section(level detail, s scope) string {
 }
 
 func (c cause) jobs(level detail) string {
-	job := c.lead.Job
+	job := c.Lead.Job
 	if level.jobs == 0 || job.Name == "" && job.Context == "" && job.URL == "" {
 		return ""
 	}
 	// Only a presubmit can block a merge.
-	blocks, required := job.Pull != 0, c.required()
-	mixed := blocks && required > 0 && required < len(c.runs)
+	blocks, required := job.Pull != 0, c.Required()
+	mixed := blocks && required > 0 && required < len(c.Runs)
 	var names []string
-	for _, r := range c.runs {
+	for _, r := range c.Runs {
 		name := jobLink(r.Job)
 		if mixed {
 			name += " (" + weight(r.Job) + ")"
@@ -118,9 +69,9 @@ func (c cause) jobs(level detail) string {
 	switch {
 	case mixed || !blocks:
 		return list
-	case len(c.runs) == 1:
+	case len(c.Runs) == 1:
 		return list + " · " + weight(job)
-	case len(c.runs) == 2:
+	case len(c.Runs) == 2:
 		return list + " · both " + weight(job)
 	}
 	return list + " · all " + weight(job)
@@ -135,10 +86,10 @@ func weight(job report.Job) string {
 
 func (c cause) where() string {
 	var steps []string
-	for _, r := range c.runs {
+	for _, r := range c.Runs {
 		steps = append(steps, code(r.Job.FailedStep))
 	}
-	category := code(string(c.lead.Category))
+	category := code(string(c.Lead.Category))
 	switch steps = distinct(steps); len(steps) {
 	case 0:
 		return category
@@ -150,13 +101,16 @@ func (c cause) where() string {
 
 // evidence quotes the cause, and gives the last line to a consequence if there is one.
 func (c cause) evidence(limit int) string {
-	causes := c.lead.Causes()
+	causes := c.Lead.Causes()
 	if len(causes) == 0 || limit == 0 {
 		return ""
 	}
+	addsALine := func(f report.Finding) bool {
+		return len(f.Evidence) > 0 && !slices.ContainsFunc(causes[0].Evidence, func(e report.Evidence) bool { return e.Text == f.Evidence[0].Text })
+	}
 	var last []string
-	consequences := withRole(c.lead, report.Consequence)
-	if i := slices.IndexFunc(consequences, func(f report.Finding) bool { return len(f.Evidence) > 0 }); i >= 0 && limit > 1 {
+	consequences := wording.WithRole(c.Lead, report.Consequence)
+	if i := slices.IndexFunc(consequences, addsALine); i >= 0 && limit > 1 {
 		line := quote(consequences[i].Evidence[0]) + ", a consequence"
 		if more := len(consequences) - 1; more > 0 {
 			line += fmt.Sprintf(" (one of %d)", more+1)
@@ -196,11 +150,11 @@ func (c cause) otherCauses(level detail) string {
 	const shown = 3
 	var lines []string
 	seen := map[string]bool{}
-	for _, r := range c.runs {
+	for _, r := range c.Runs {
 		for i, f := range r.Causes() {
 			if key := cmp.Or(f.Signature, f.Summary); i > 0 && !seen[key] {
 				seen[key] = true
-				line := "- " + wording.Join(" ", code(string(f.Category))+":", proseWithin(f.Summary, level.summary))
+				line := "- " + wording.Join(" ", code(string(f.Category))+":", summary(f.Summary, level))
 				if len(f.Evidence) > 0 && level.evidence > 0 {
 					line += " " + place(f.Evidence[0])
 				}
@@ -214,12 +168,8 @@ func (c cause) otherCauses(level detail) string {
 	if len(lines) > shown+1 {
 		lines = append(lines[:shown], fmt.Sprintf("- and %d more", len(lines)-shown))
 	}
-	if c.verdict == report.VerdictElsewhere {
+	if c.Verdict == report.VerdictElsewhere {
 		return "**Also failed,** and may still be this change:\n" + strings.Join(lines, "\n")
 	}
 	return "**Also failed:**\n" + strings.Join(lines, "\n")
-}
-
-func withRole(r *report.Report, role report.Role) []report.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return f.Role != role })
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/render/wording"
@@ -59,7 +60,7 @@ func Comment(d *report.Digest, opts Options) string {
 	for _, group := range d.Groups {
 		p.causes = append(p.causes, newCause(group.Examples, opts))
 	}
-	authorsFirst(p.causes)
+	slices.SortStableFunc(p.causes, func(a, b cause) int { return wording.AuthorsFirst(a.Failure, b.Failure) })
 	return p.fit()
 }
 
@@ -93,7 +94,7 @@ func (p page) fit() string {
 func (p page) render(level detail) string {
 	blocks := []string{wording.Join("\n", Marker, "### "+p.heading(level), p.tally())}
 	switch {
-	case p.causes[0].lead.Category == report.None:
+	case p.causes[0].Lead.Category == report.None:
 	case !level.sections:
 		blocks = append(blocks, p.list(level), "Details are left out to fit GitHub's limit.")
 	default:
@@ -117,7 +118,7 @@ func (p page) render(level detail) string {
 func (p page) list(level detail) string {
 	var lines []string
 	for i, c := range p.causes {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, wording.Join(" · ", code(string(c.lead.Category)), c.title(level, p.scope), c.jobs(level))))
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, wording.Join(" · ", code(string(c.Lead.Category)), c.title(level, p.scope), c.jobs(level))))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -200,3 +200,22 @@ func TestEveryCategoryCanBeToldWithoutExcerpts(t *testing.T) {
 		assert.NotEmpty(t, inGeneral(category), category)
 	}
 }
+
+func TestAHeadingKeepsTheNamesAndTheEndOfALongSummary(t *testing.T) {
+	r := denied("e2e")
+	r.Summary = "Webhook `gears.acme.example` denied: `the gear " + strings.Repeat("is described at length, ", 30) + "spec.teeth must be even`."
+	heading := strings.Split(rendered(t, r, Options{}), "\n")[1]
+	assert.Less(t, len(heading), 280)
+	assert.Regexp(t, "`gears.acme.example` denied: `the gear .* … .* spec.teeth must be even`$", heading)
+}
+
+func TestAConsequenceThatRepeatsTheCausesLineIsNotQuoted(t *testing.T) {
+	r := denied("e2e")
+	r.Findings[1].Evidence = r.Findings[0].Evidence
+	assert.Equal(t, 1, strings.Count(rendered(t, r, Options{}), "denied the request"))
+}
+
+func TestAFileThatWasReadInPartGetsNoTick(t *testing.T) {
+	r := &report.Report{Category: report.None, Summary: "No failure shows.", Gaps: []report.Gap{{Path: "pods.json", Reason: "cut short"}}}
+	assert.Contains(t, rendered(t, r, Options{}), "### ⚠️ ")
+}

@@ -44,7 +44,7 @@ func (p page) fold() string {
 
 func (c cause) leftovers() (consequences, setAside, notRead string) {
 	var follow, aside, gaps []string
-	for _, r := range c.runs {
+	for _, r := range c.Runs {
 		for _, f := range r.Findings {
 			switch subject := code(f.Subject); f.Role {
 			case report.Consequence:

@@ -47,13 +47,13 @@ func (s scope) verdict(v report.Verdict) string {
 func (p page) heading(level detail) string {
 	first := p.causes[0]
 	icon := "⚠️ "
-	if first.verdict == report.VerdictThisChange {
+	if first.Verdict == report.VerdictThisChange {
 		icon = "❌ "
 	}
 	if p.digest == nil {
 		switch {
-		case first.lead.Category != report.None:
-		case first.lead.Job.Result == report.ResultPending:
+		case first.Lead.Category != report.None, wording.Doubtful(first.Lead):
+		case first.Lead.Job.Result == report.ResultPending:
 			icon = "⏳ "
 		default:
 			icon = "✅ "
@@ -70,7 +70,7 @@ func (p page) heading(level detail) string {
 func (p page) blame() string {
 	verdicts := map[report.Verdict]int{}
 	for _, c := range p.causes {
-		verdicts[c.verdict]++
+		verdicts[c.Verdict]++
 	}
 	share := func(n int) string {
 		switch {
@@ -105,7 +105,7 @@ func (p page) tally() string {
 	if !d.Pull.Merged {
 		required := 0
 		for _, c := range p.causes {
-			required += c.required()
+			required += c.Required()
 		}
 		failed += fmt.Sprintf(" (%d required)", required)
 	}

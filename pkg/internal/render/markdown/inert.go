@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/whyred/whyred/pkg/internal/render/wording"
 )
 
 // Everything that whyred did not write itself reaches the page through code,
@@ -21,11 +23,7 @@ const (
 
 // code returns text as a code span that it cannot close.
 func code(text string) string {
-	text = strings.TrimSpace(oneLine(text))
-	if runes := []rune(text); len(runes) > maxQuote {
-		// A message often makes its point at the end, so the middle goes.
-		text = string(runes[:maxQuote/2]) + "…" + string(runes[len(runes)-maxQuote/2+1:])
-	}
+	text = strings.TrimSpace(wording.Elide(strings.TrimSpace(oneLine(text)), maxQuote))
 	if text == "" {
 		return ""
 	}

@@ -25,7 +25,7 @@ func withoutExcerpts(r *report.Report) *report.Report {
 		public.Findings = append(public.Findings, report.Finding{Role: f.Role, Category: f.Category, Summary: inGeneral(f.Category)})
 	}
 	if h := r.History; h != nil {
-		public.History = &report.History{Verdict: h.Verdict, Reason: h.Reason, Examples: h.Examples, URL: h.URL}
+		public.History = &report.History{Comparable: h.Comparable, Verdict: h.Verdict, Reason: h.Reason, Examples: h.Examples, URL: h.URL}
 		if strings.Contains(h.Reason, "`") {
 			public.History.Reason = fmt.Sprintf("The same failure is in %d of %s.", h.SameSignature, wording.Count(h.Comparable, "comparable run"))
 		}

@@ -37,7 +37,7 @@ func Sweep(w io.Writer, d *report.Digest) error {
 }
 
 func groupCause(g report.Group) string {
-	text := wording.Join(": ", code(string(g.Category)), prose(g.Summary))
+	text := wording.Join(": ", code(string(g.Category)), prose(wording.Brief(g.Summary, wording.HeadingLength)))
 	if clue, ok := wording.Clue(g); ok {
 		text = wording.Join(" ", text, "Most telling line:", code(clue.Text))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/render/wording"
@@ -14,29 +15,14 @@ import (
 func Pull(w io.Writer, d *report.Digest, opts Options) error {
 	p := &page{Options: opts}
 	p.pullHeading(d)
+	var failures []wording.Failure
 	for _, group := range d.Groups {
-		lead := group.Examples[0]
-		for _, r := range group.Examples {
-			// One job's history does not clear the PR for another.
-			if lead.History == nil || lead.History.Verdict == report.VerdictElsewhere && r.History != nil {
-				lead = r
-			}
-		}
+		failures = append(failures, wording.Weigh(group.Examples))
+	}
+	slices.SortStableFunc(failures, wording.AuthorsFirst)
+	for _, f := range failures {
 		p.gap()
-		p.verdict(lead)
-		p.block("Jobs")
-		for _, r := range group.Examples {
-			p.prose(plain, wording.Join(" · ", checkName(r.Job), wording.Outcome(r.Job)))
-			p.line(p.paint(faint, r.Job.URL))
-		}
-		p.nextSteps(lead)
-		p.history(lead)
-		if p.Explain {
-			p.everyFinding(lead)
-		} else {
-			p.mainFindings(lead)
-		}
-		p.gaps(lead.Gaps)
+		p.failure(f)
 	}
 	p.gap()
 	var running []string
@@ -50,6 +36,29 @@ func Pull(w io.Writer, d *report.Digest, opts Options) error {
 	p.gaps(d.Unreadable)
 	_, err := io.WriteString(w, p.String())
 	return err
+}
+
+func (p *page) failure(f wording.Failure) {
+	p.verdict(f.Lead, wording.Whose(f.Verdict, f.Lead.Job))
+	p.block("Jobs")
+	for _, r := range f.Runs {
+		p.prose(plain, wording.Join(" · ", checkName(r.Job), wording.Outcome(r.Job)))
+		p.line(p.paint(faint, r.Job.URL))
+	}
+	p.nextSteps(f.Lead)
+	for _, r := range f.Sides {
+		p.block("History")
+		if len(f.Runs) > 1 {
+			p.prose(faint, "Counted for "+checkName(r.Job)+":")
+		}
+		p.history(r)
+	}
+	if p.Explain {
+		p.everyFinding(f.Lead)
+	} else {
+		p.causes(f.Lead)
+	}
+	p.gaps(f.Lead.Gaps)
 }
 
 func (p *page) pullHeading(d *report.Digest) {

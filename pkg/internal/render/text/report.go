@@ -16,22 +16,26 @@ const (
 	briefClues        = 5 // when the cause is unknown, its lines are all there is
 	briefQuoteLines   = 3
 	briefConsequences = 2
-	briefNames        = 4
+	briefAside        = 160 // characters of a sentence about anything but the first cause
+	briefNames        = 3
+	briefName         = 50
 	briefGaps         = 3
 )
 
 // Report writes one run's diagnosis, the verdict first.
 func Report(w io.Writer, r *report.Report, opts Options) error {
 	p := &page{Options: opts}
-	p.verdict(r)
+	p.verdict(r, wording.Verdict(r))
 	p.gap()
 	p.nextSteps(r)
+	p.block("History")
 	p.history(r)
 	p.gap()
 	if p.Explain {
 		p.everyFinding(r)
 	} else {
-		p.mainFindings(r)
+		p.causes(r)
+		p.otherFindings(r)
 	}
 	p.gaps(r.Gaps)
 	p.gap()
@@ -43,7 +47,7 @@ func Report(w io.Writer, r *report.Report, opts Options) error {
 	return err
 }
 
-func (p *page) verdict(r *report.Report) {
+func (p *page) verdict(r *report.Report, whose string) {
 	mark, style := "✗", red
 	switch {
 	case wording.Doubtful(r):
@@ -51,15 +55,15 @@ func (p *page) verdict(r *report.Report) {
 	case r.Category == report.None:
 		mark, style = "✓", green
 	}
-	p.out.WriteString(wording.Join(" · ", p.paint(style, mark+" "+wording.Headline(r)), p.paint(bold, wording.Verdict(r))) + "\n")
-	for _, line := range p.wrap(p.words(bold, r.Summary), 2) {
+	p.out.WriteString(wording.Join(" · ", p.paint(style, mark+" "+wording.Headline(r)), p.paint(bold, whose)) + "\n")
+	for _, line := range p.wrap(p.words(bold, p.brief(r.Summary, wording.HeadingLength)), 2) {
 		p.out.WriteString("  " + line + "\n")
 	}
 }
 
 func (p *page) nextSteps(r *report.Report) {
 	p.block("Next")
-	p.prose(plain, r.Advice)
+	p.prose(plain, wording.Next(r))
 	p.block("Retest")
 	p.prose(plain, wording.Retest(r))
 	if causes := r.Causes(); len(causes) > 0 {
@@ -75,7 +79,6 @@ func (p *page) history(r *report.Report) {
 	if h == nil {
 		return
 	}
-	p.block("History")
 	p.prose(plain, h.Reason)
 	if p.Explain {
 		p.prose(faint, wording.Join(" ", wording.Counts(h), wording.Seen(h)))
@@ -89,14 +92,13 @@ func (p *page) history(r *report.Report) {
 	}
 }
 
-// mainFindings shows the causes, and names the rest.
-func (p *page) mainFindings(r *report.Report) {
+func (p *page) causes(r *report.Report) {
 	causes := r.Causes()
 	for i, cause := range first(p, briefCauses, causes) {
 		switch {
 		case i > 0:
 			p.block("Also")
-			p.prose(plain, cause.Summary)
+			p.prose(plain, p.brief(cause.Summary, briefAside))
 			p.evidence(first(p, 1, cause.Evidence))
 		case cause.Category == report.Unknown:
 			p.block("Clues")
@@ -108,18 +110,20 @@ func (p *page) mainFindings(r *report.Report) {
 		}
 	}
 	p.more(len(causes)-briefCauses, "more cause")
+}
 
+func (p *page) otherFindings(r *report.Report) {
 	p.block("Led to")
-	consequences := withRole(r, report.Consequence)
+	consequences := wording.WithRole(r, report.Consequence)
 	for _, f := range first(p, briefConsequences, consequences) {
-		p.prose(plain, f.Summary)
+		p.prose(plain, p.brief(f.Summary, briefAside))
 	}
 	p.more(len(consequences)-briefConsequences, "more consequence")
 
 	p.block("Recovered")
-	p.names(withRole(r, report.Recovered))
+	p.names(wording.WithRole(r, report.Recovered))
 	p.block("Set aside")
-	p.names(withRole(r, report.Noise))
+	p.names(wording.WithRole(r, report.Noise))
 }
 
 func (p *page) everyFinding(r *report.Report) {
@@ -142,7 +146,16 @@ func (p *page) everyFinding(r *report.Report) {
 }
 
 func (p *page) subject(f report.Finding) {
-	p.line(wording.Join(" · ", p.paint(cyan, f.Subject), p.paint(plain, wording.Occurrences(f))))
+	words := strings.Fields(f.Subject) // a test's name has many
+	for i, word := range words {
+		words[i] = p.paint(cyan, word)
+	}
+	if occurrences := wording.Occurrences(f); occurrences != "" {
+		words = append(words, p.paint(plain, "· "+occurrences))
+	}
+	for _, line := range p.wrap(words, labelWidth) {
+		p.line(line)
+	}
 }
 
 func (p *page) evidence(evidence []report.Evidence) {
@@ -159,7 +172,7 @@ func (p *page) evidence(evidence []report.Evidence) {
 func (p *page) names(findings []report.Finding) {
 	var names []string
 	for _, f := range first(p, briefNames, findings) {
-		names = append(names, f.Subject)
+		names = append(names, wording.Elide(f.Subject, briefName))
 	}
 	list := strings.Join(names, ", ")
 	if rest := len(findings) - len(names); rest > 0 {
@@ -184,20 +197,17 @@ func (p *page) more(n int, noun string) {
 	}
 }
 
+func (p *page) brief(sentence string, limit int) string {
+	if p.Explain {
+		return sentence
+	}
+	return wording.Brief(sentence, limit)
+}
+
 // first returns the first n items, or all of them for --explain.
 func first[T any](p *page, n int, items []T) []T {
 	if p.Explain {
 		return items
 	}
 	return items[:min(n, len(items))]
-}
-
-func withRole(r *report.Report, role report.Role) []report.Finding {
-	var findings []report.Finding
-	for _, f := range r.Findings {
-		if f.Role == role {
-			findings = append(findings, f)
-		}
-	}
-	return findings
 }

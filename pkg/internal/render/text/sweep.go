@@ -53,7 +53,7 @@ func (p *page) group(g report.Group, d *report.Digest) {
 	}
 	p.block(wording.Count(g.Runs, "run"))
 	p.line(wording.Join(" · ", p.paint(style, wording.Headline(example)), wording.Share(g, d)+" of failures", p.paint(plain, step)))
-	p.prose(plain, g.Summary)
+	p.prose(plain, p.brief(g.Summary, wording.HeadingLength))
 	if clue, ok := wording.Clue(g); ok {
 		p.quote(clue.Text, briefQuoteLines)
 	}

@@ -8,15 +8,23 @@ import (
 
 // Verdict answers "did my change do it?". It is "" when no runs were compared.
 func Verdict(r *report.Report) string {
-	onPull := r.Job.Pull != 0
-	switch {
-	case r.History == nil:
+	if r.History == nil {
 		return ""
-	case r.History.Verdict == report.VerdictThisChange && onPull:
+	}
+	return Whose(r.History.Verdict, r.Job)
+}
+
+// Whose words a verdict on a job.
+func Whose(verdict report.Verdict, job report.Job) string {
+	onPull := job.Pull != 0
+	switch {
+	case verdict == "":
+		return ""
+	case verdict == report.VerdictThisChange && onPull:
 		return "Likely this PR"
-	case r.History.Verdict == report.VerdictThisChange:
+	case verdict == report.VerdictThisChange:
 		return "Likely this change"
-	case r.History.Verdict == report.VerdictElsewhere:
+	case verdict == report.VerdictElsewhere:
 		return "Also failing elsewhere"
 	case onPull:
 		return "Not known whether it is this PR"

@@ -1,4 +1,4 @@
-// Package wording holds the phrases that the text, JUnit and HTML outputs share.
+// Package wording holds the phrases that the outputs share.
 // They may contain artifact text: each output cleans and escapes them.
 package wording
 
@@ -90,7 +90,7 @@ func Outcome(job report.Job) string {
 		report.ResultPending: "still running",
 	}[job.Result]
 	if job.FailedStep != "" {
-		if job.Result != report.ResultFailure {
+		if job.Result != report.ResultFailure && job.Result != report.ResultAborted {
 			outcome = Join(", ", outcome, "failed")
 		}
 		outcome += " in step `" + job.FailedStep + "`"
@@ -123,6 +123,17 @@ func Place(e report.Evidence) string {
 		place += fmt.Sprint(":", e.Line)
 	}
 	return place
+}
+
+// WithRole returns the findings that played one role.
+func WithRole(r *report.Report, role report.Role) []report.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return f.Role != role })
+}
+
+// Next is the advice for an output that also shows [Retest], without the sentence that would repeat it.
+func Next(r *report.Report) string {
+	repeated := map[report.Retest]string{report.RetestNo: " A retest will not help.", report.RetestUnknown: " One retest is reasonable."}
+	return strings.TrimSuffix(r.Advice, repeated[r.Retest])
 }
 
 // Retest answers whether a retest helps. It is "" when nothing failed.

@@ -1,6 +1,7 @@
 package wording_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -47,5 +48,30 @@ func FuzzClean(f *testing.F) {
 		assert.True(t, utf8.ValidString(clean))
 		assert.NotRegexp(t, `[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]`, clean)
 		assert.Equal(t, clean, wording.Clean(clean))
+	})
+}
+
+func TestNextLeavesTheRetestToItsOwnLine(t *testing.T) {
+	r := &report.Report{Advice: "Change it. A retest will not help.", Retest: report.RetestNo}
+	assert.Equal(t, "Change it.", wording.Next(r))
+	r.Retest = report.RetestYes
+	assert.Equal(t, r.Advice, wording.Next(r))
+}
+
+func TestBriefShortensOnlyLongQuotes(t *testing.T) {
+	const name = "`clusterprovisionvalidators.admission.hive.example.com`"
+	sentence := "Webhook " + name + " said `one two " + strings.Repeat("filler ", 40) + "nine ten`."
+	assert.Equal(t, "Webhook "+name+" said `one two filler … filler nine ten`.", wording.Brief(sentence, 100))
+	assert.Equal(t, sentence, wording.Brief(sentence, len(sentence)))
+}
+
+func FuzzShortening(f *testing.F) {
+	f.Add("größe `"+strings.Repeat("wörter ", 20)+"` … `", uint8(50))
+	f.Fuzz(func(t *testing.T, text string, extra uint8) {
+		text, limit := wording.Clean(text), 3+int(extra)
+		elided := wording.Elide(text, limit)
+		assert.True(t, utf8.ValidString(elided))
+		assert.LessOrEqual(t, utf8.RuneCountInString(elided), limit)
+		assert.Equal(t, strings.Count(text, "`"), strings.Count(wording.Brief(text, limit), "`"), "what was quoted stays quoted")
 	})
 }
