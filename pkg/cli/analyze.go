@@ -52,11 +52,14 @@ TARGET is a Prow, gcsweb or storage link, a gs:// address, a directory, a
 var errInterrupted = errors.New("interrupted; the report covers only what was read until then")
 
 func (o *analyzeOptions) run(ctx context.Context, p *process, target string) error {
+	if err := o.comment.checkOutput(o.output.format); err != nil {
+		return err
+	}
 	client, err := o.comment.github.client(p)
 	if err != nil && (o.comment.wanted() || o.comment.github.tokenPath != "") {
 		return err
 	}
-	s, err := o.comment.openWith(ctx, p, &o.analysis, client)
+	s, err := o.comment.open(ctx, p, &o.analysis, client)
 	if err != nil {
 		return err
 	}

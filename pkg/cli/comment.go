@@ -42,17 +42,17 @@ type session struct {
 	publisher *publish.Publisher
 }
 
-// open reports mistakes in the flags' files before any work starts.
-func (f *commentFlags) open(ctx context.Context, p *process, analysis *analysisFlags) (*session, error) {
-	client, err := f.github.client(p)
-	if err != nil {
-		return nil, err
+// checkOutput refuses a format that would be ignored.
+func (f *commentFlags) checkOutput(format string) error {
+	if f.dryRun && format != formatText && format != formatMarkdown {
+		return usagef("--dry-run prints the comment, so it takes no --output %s", format)
 	}
-	return f.openWith(ctx, p, analysis, client)
+	return nil
 }
 
-// openWith accepts a nil client for a session that will not publish.
-func (f *commentFlags) openWith(ctx context.Context, p *process, analysis *analysisFlags, client *github.Client) (*session, error) {
+// open reports mistakes in the flags' files before any work starts. The client
+// may be nil for a session that will not publish.
+func (f *commentFlags) open(ctx context.Context, p *process, analysis *analysisFlags, client *github.Client) (*session, error) {
 	bucket, err := analysis.bucket(ctx)
 	if err != nil {
 		return nil, err

@@ -17,6 +17,8 @@ import (
 // would show in the list of processes.
 type githubFlags struct {
 	tokenPath, login string
+	// needed is set by a command that reads GitHub even with no token.
+	needed bool
 }
 
 func (f *githubFlags) register(cmd *cobra.Command) {
@@ -27,7 +29,7 @@ func (f *githubFlags) register(cmd *cobra.Command) {
 
 // configured is false when nothing says that whyred may talk to GitHub.
 func (f *githubFlags) configured(p *process) bool {
-	return f.tokenPath != "" || p.getenv("GITHUB_TOKEN") != "" || p.getenv("GITHUB_API_URL") != ""
+	return f.needed || f.tokenPath != "" || p.getenv("GITHUB_TOKEN") != "" || p.getenv("GITHUB_API_URL") != ""
 }
 
 func (f *githubFlags) client(p *process) (*github.Client, error) {

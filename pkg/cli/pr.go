@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -23,6 +24,7 @@ type prOptions struct {
 
 func newPRCommand(p *process) *cobra.Command {
 	var opts prOptions
+	opts.comment.github.needed = true
 	cmd := &cobra.Command{
 		Use:   "pr URL",
 		Short: "Diagnose every job of a pull request",
@@ -38,8 +40,9 @@ set GITHUB_API_URL.`,
   # See the comment, then post it
   whyred pr https://github.com/ORG/REPO/pull/123 --dry-run
   whyred pr https://github.com/ORG/REPO/pull/123 --comment --github-token-path token`,
-		Args: oneArgument("the link to a pull request"),
-		RunE: func(cmd *cobra.Command, args []string) error { return opts.run(cmd.Context(), p, args[0]) },
+		Args:              oneArgument("the link to a pull request"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, args []string) error { return opts.run(cmd.Context(), p, args[0]) },
 	}
 	opts.analysis.register(cmd)
 	opts.comment.register(cmd)
@@ -53,10 +56,14 @@ func (o *prOptions) run(ctx context.Context, p *process, link string) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if err := checkHost(p, host); err != nil {
+	if err := cmp.Or(checkHost(p, host), o.comment.checkOutput(o.format)); err != nil {
 		return err
 	}
-	s, err := o.comment.open(ctx, p, &o.analysis)
+	client, err := o.comment.github.client(p)
+	if err != nil {
+		return err
+	}
+	s, err := o.comment.open(ctx, p, &o.analysis, client)
 	if err != nil {
 		return err
 	}

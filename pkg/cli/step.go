@@ -46,8 +46,9 @@ goes wrong.`,
 
   # As a postsubmit of its own
   whyred step --job branch-ci-ORG-REPO-main-e2e --wait 4h`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return opts.run(cmd.Context(), p) },
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return opts.run(cmd.Context(), p) },
 	}
 	opts.analysis.register(cmd)
 	opts.comment.registerWithoutComment(cmd)
@@ -80,7 +81,7 @@ func (o *stepOptions) run(ctx context.Context, p *process) error {
 	}
 	// A token that cannot be read costs the comment, and not the files.
 	client, tokenErr := o.comment.github.client(p)
-	s, err := o.comment.openWith(ctx, p, &o.analysis, client)
+	s, err := o.comment.open(ctx, p, &o.analysis, client)
 	if err != nil {
 		return errors.Join(err, o.writeFiles(p, []diagnosis{unread(spec.Job, spec.Location.String(), err)}))
 	}

@@ -82,10 +82,8 @@ func (o *sweepOptions) checkCommandLine(cmd *cobra.Command, args []string) error
 				return fmt.Errorf("--merge only ranks reports that are already made, so it takes no --%s", name)
 			}
 		}
-	case o.comment.dryRun && o.format != formatText:
-		return errors.New("--dry-run prints the comments, so it takes no --output")
 	}
-	return nil
+	return o.comment.checkOutput(o.format)
 }
 
 func parseJobs(links []string) ([]prow.JobLocation, error) {
@@ -118,7 +116,7 @@ func (o *sweepOptions) sweepJobs(ctx context.Context, p *process, links []string
 	} else {
 		o.analysis.history = 0
 	}
-	s, err := o.comment.openWith(ctx, p, &o.analysis, client)
+	s, err := o.comment.open(ctx, p, &o.analysis, client)
 	if err != nil {
 		return err
 	}
@@ -135,6 +133,7 @@ func (o *sweepOptions) sweepJobs(ctx context.Context, p *process, links []string
 	if listErr != nil && len(runs) == 0 {
 		return listErr
 	}
+	p.logger().InfoContext(ctx, "listed the jobs", "runs", len(runs))
 	out := o.newOutput(p)
 	if err := out.addAll(ctx, plan, runs); err != nil {
 		return err

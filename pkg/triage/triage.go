@@ -96,6 +96,7 @@ func (a *Analyzer) Analyze(ctx context.Context, target string) (*report.Report, 
 
 // analyzeRun diagnoses a run in a bucket on its own evidence, without its history.
 func (a *Analyzer) analyzeRun(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
+	a.opts.Log.InfoContext(ctx, "diagnosing", "run", run.String())
 	r, err := a.inspectOnce(ctx, run, brief)
 	if err != nil {
 		return nil, a.runError(run, err)
