@@ -35,6 +35,12 @@ func (d *diagnosis) decide() {
 		for _, stop := range d.stops[:min(len(d.stops), maxExplained)] {
 			d.explain(stop, suspects)
 		}
+		// A test may quote a wait that gave up, and that wait has a cause of its own.
+		for _, cause := range slices.Clone(d.causes) {
+			if cause.kind() == stopKind {
+				d.explain(cause, suspects)
+			}
+		}
 		d.rankRoots()
 	case d.jobFailed() || d.standing(func(f *finding) bool { return f.kind() == rules.Exit }) != nil:
 		d.explain(nil, suspects)
@@ -199,8 +205,12 @@ func (d *diagnosis) rankRoots() {
 	for _, cause := range d.causes {
 		weights[cause] = weight(cause)
 	}
-	if first := d.stops[0]; !first.isTest() {
-		weights[first.root()] = len(d.stops) + 1
+	for i, stop := range d.stops {
+		// A cluster that never came up, or never upgraded, fails the other tests as well.
+		gaveUp := stop.parent != nil && stop.parent.kind() == stopKind && !stop.parent.isTest()
+		if i == 0 && !stop.isTest() || gaveUp {
+			weights[stop.root()] = len(d.stops) + 1
+		}
 	}
 	slices.SortStableFunc(d.causes, func(a, b *finding) int { return weights[b] - weights[a] })
 }
@@ -227,13 +237,18 @@ func (d *diagnosis) blameWhatStands(suspects []*finding) {
 
 // speaksForItself is true for trouble that needs no failure beside it to be believed.
 func (d *diagnosis) speaksForItself(it *item) bool {
-	const lastLines = 4
 	switch {
 	case it.Source != observe.Log:
 		return true
 	case it.Rule.Transient || it.Rule.Weak:
-		atEnd := it.file.End.Seq-it.Last.Seq <= lastLines
-		return it.recurs() && it.Count >= 3 || atEnd && (it.Level.IsLoud() || it.Count >= 3)
+		return it.recurs() && it.Count >= 3 || it.file.closesWith(it.Last.Seq) && (it.Level.IsLoud() || it.Count >= 3)
 	}
 	return it.lasts(d) && (it.Level != logline.Debug || it.Count >= 3)
+}
+
+// closesWith is true when a record is a file's last word: nothing follows it but a
+// few lines, or a tool's trailer in which no program goes about its business.
+func (f *File) closesWith(seq int) bool {
+	const lastLines, trailerLines = 3, 25
+	return f.End.Seq-seq <= lastLines || f.End.Seq-seq <= trailerLines && f.LastRoutine < seq
 }

@@ -128,7 +128,7 @@ func (d *diagnosis) wants() Wants {
 	}
 	for _, stop := range d.stops {
 		// Nothing lies behind a cause that the stop itself quotes, unless many tests share one.
-		settled := stop.tie == quoted && stop.root().kind() != brokenKind && !stop.root().lead.Rule.Transient && len(d.stops) < severalTests
+		settled := stop.tie == quoted && stop.root().kind() == causeKind && !stop.root().lead.Rule.Transient && len(d.stops) < severalTests
 		if stop.lead.Rule.ExplainedBy != nil && !settled || stop.category == report.InstallTimeout {
 			wants.Operators = true
 			wants.Workloads = wants.Workloads || !stop.isTest() || stop.waits() || len(d.stops) >= massFailure

@@ -111,7 +111,8 @@ func (d *diagnosis) linkHostedClusters() {
 			inControlPlane := !part.is("nodepool") && !part.is("hostedcluster") && strings.HasSuffix(namespace, "-"+name)
 			noNodes := cluster.is("hostedcluster") && cluster.lead.Rule.Weak && part.is("nodepool") && strings.HasPrefix(part.name(), name)
 			noMachines := cluster.is("nodepool") && part.category == report.CloudProvider && part.lead.Source > observe.Event
-			if inControlPlane || noNodes || noMachines {
+			noControlPlane := cluster.is("nodepool") && part.is("hostedcluster") && strings.HasPrefix(name, part.name())
+			if inControlPlane || noNodes || noMachines || noControlPlane {
 				cluster.follow(part, "The hosted cluster depends on it.")
 			}
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // installStep matches the step registry's steps that make a cluster.
-var installStep = regexp.MustCompile(`ipi-install-install|upi-install|devscripts-setup|(?:assisted|agent)\S*-install$|cluster-(?:provision|create|install)$|hypershift-\S*create$`)
+var installStep = regexp.MustCompile(`ipi-install-install|upi-install|devscripts-setup|(?:assisted|agent)\S*-install(?:/|$)|(?:cluster-(?:provision|create|install)|hypershift-\S*create)(?:/|$)`)
 
 // step joins what a step's directory and ci-operator's log say about it.
 type step struct {

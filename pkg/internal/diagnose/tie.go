@@ -81,6 +81,8 @@ func (d *diagnosis) stillCounts(stop *finding, it *item) bool {
 	switch {
 	case it.Rule.Transient && stop != nil && isCut(stop.category):
 		return it.recurs() || it.Count >= 3 && it.lasts(d)
+	case waits && it.Rule.Category == report.CloudProvider && !it.Rule.Transient && stop.category == report.InstallTimeout:
+		return true // the installer logs its providers' errors at debug level
 	case it.Rule.Transient || it.Rule.Weak:
 		return it.lasts(d) && (loud || it.Count >= 3 || it.Rule.Kind == brokenKind && waits)
 	case stop != nil && !stop.lead.Rule.Weak && !isCut(stop.category) && it.file.Part == Story:
@@ -119,7 +121,7 @@ func (f *finding) couldHoldUp(stop *finding) bool {
 	switch {
 	case f.is("operator"):
 		return !operatorTable()[f.name()].Peripheral && (!stop.namesWorkload() || f.unavailable())
-	case f.is("node"), f.is("machine"), f.is("hostedcluster"), f.is("nodepool"), f.is("clusterdeployment"), f.is("machineconfigpool"):
+	case f.is("node"), f.is("machine"), f.is("hostedcluster"), f.is("nodepool"), f.is("clusterdeployment"), f.is("machineconfigpool"), f.is("clusterversion"):
 		return !stop.namesWorkload() || f.is("node")
 	case stop.category == report.DegradedOperators:
 		return false

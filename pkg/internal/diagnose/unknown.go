@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"cmp"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -113,11 +112,13 @@ func (d *diagnosis) firstExit(file *File, step string) int {
 
 // endsInError is true when input with no outcome closes on an error that no rule knows.
 func (d *diagnosis) endsInError() bool {
-	const lastLines = 3
 	for _, file := range d.Files {
 		for _, line := range file.Telling {
-			goesOn := slices.ContainsFunc(file.Marks, func(mark observe.Sighting) bool { return mark.At.Seq > line.At.Seq && mark.Rule.Kind == rules.Healthy })
-			atEnd := line.Level == logline.Error && file.End.Seq-line.At.Seq < lastLines
+			goesOn := slices.ContainsFunc(file.Marks, func(mark observe.Sighting) bool {
+				// Clean-up after a script's success has errors of its own.
+				return mark.Rule.Kind == rules.Healthy && (mark.At.Seq > line.At.Seq || mark.Rule.ID == "script-succeeded")
+			})
+			atEnd := line.Level == logline.Error && file.closesWith(line.At.Seq)
 			if file.Part == Story && !goesOn && (atEnd || line.Level == logline.Fatal) && d.isFailedOutput(&file, line.Step) {
 				return true
 			}
@@ -158,7 +159,7 @@ func (d *diagnosis) unknown() (report.Finding, bool) {
 		telling = observe.Gist(cause.Evidence[0].Text, 200)
 		cause.Summary += "; the most telling line is " + rules.Quote(telling)
 	}
-	if telling != "" && installStep.MatchString(cmp.Or(d.failedName(), path.Base(path.Dir(cause.Evidence[0].Path)))) {
+	if telling != "" && installStep.MatchString(cmp.Or(d.failedName(), cause.Evidence[0].Path)) {
 		cause.Category, cause.Rule, cause.Owner = report.InstallFailure, "install-step", "the owners of the install step"
 		cause.Summary = "The step that installs the cluster stopped; its most telling line is " + rules.Quote(telling)
 		cause.Why = "The step that failed installs the cluster, and no deeper cause shows."

@@ -171,7 +171,7 @@ func (d *diagnosis) lastWords(f *finding) (report.Evidence, bool) {
 	consider := func(line report.Evidence, level logline.Level, seq int) {
 		rank := 0
 		switch {
-		case level == logline.Fatal || strings.HasPrefix(line.Text, "panic: "):
+		case level == logline.Fatal:
 			rank = 3
 		case level == logline.Error:
 			rank = 2

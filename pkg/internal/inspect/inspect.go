@@ -67,8 +67,15 @@ func Run(ctx context.Context, src artifact.Source, opts Options) (*report.Report
 	if in.isGreen(r) {
 		return in.finish(r)
 	}
+	in.readMetadata(ctx)
 	in.readStory(ctx, r.Job.FailedStep)
 	r, wants := in.diagnose()
+	// Only the job's log tells that an earlier failed step was best-effort.
+	if in.failed.Dir != "" && r.Job.FailedStep != in.failed.Name {
+		in.found = nil
+		in.readStory(ctx, r.Job.FailedStep)
+		r, wants = in.diagnose()
+	}
 	// The cluster's state may show a pod to suspect, and that pod's log is the last word.
 	for range 2 {
 		if !in.readWanted(ctx, wants) {

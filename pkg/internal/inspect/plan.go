@@ -26,8 +26,6 @@ const (
 
 // readStory reads the job's own account of what failed.
 func (in *inspection) readStory(ctx context.Context, failedStep string) {
-	var group sync.WaitGroup
-	group.Go(func() { in.readMetadata(ctx) })
 	if at := slices.IndexFunc(in.steps, func(s prow.Step) bool { return s.Name == failedStep && !s.Passed }); at >= 0 {
 		in.failed = in.steps[at]
 	}
@@ -35,7 +33,6 @@ func (in *inspection) readStory(ctx context.Context, failedStep string) {
 	if !hasFailed && len(in.steps) == 0 {
 		in.found = in.classifyAll(in.walk(ctx, ""))
 		in.read(ctx, in.pick(first), "the job's log and test results")
-		group.Wait()
 		return
 	}
 	// These are read without waiting for a listing, so any of them may be missing.
@@ -45,6 +42,7 @@ func (in *inspection) readStory(ctx context.Context, failedStep string) {
 	} else {
 		known = append(known, choice{path: "podinfo.json", part: diagnose.JobPod})
 	}
+	var group sync.WaitGroup
 	group.Go(func() { in.read(ctx, known, "the logs of the job and of its failed step") })
 	if hasFailed {
 		in.found = in.classifyStep(in.walk(ctx, failed.Dir+"/artifacts"), failed, true)

@@ -51,6 +51,8 @@ func (l *Line) cutWrapper() bool {
 		return false
 	case body[0] == '>':
 		return (len(body) == 1 || body[1] == ' ') && l.cutThrough(1)
+	case hasPrefix(body, "│"): // Terraform's frame around an error
+		return (len(body) == len("│") || body[len("│")] == ' ') && l.cutThrough(1)
 	case isDigit(body[0]):
 		return l.cutTime()
 	case body[0] == '[':
@@ -214,11 +216,11 @@ func levelOfName(name []byte) (Level, bool) {
 	switch string(name) {
 	case "debug", "DEBUG", "DEBU", "trace", "TRACE":
 		return Debug, true
-	case "info", "INFO":
+	case "info", "INFO", "ℹ", "✔":
 		return Info, true
 	case "warning", "warn", "WARNING", "WARN":
 		return Warning, true
-	case "error", "ERROR", "ERRO", "ERR":
+	case "error", "ERROR", "ERRO", "ERR", "✖":
 		return Error, true
 	case "fatal", "FATAL", "FATA", "panic", "PANI", "CRITICAL", "critical", "EMERGENCY":
 		return Fatal, true
@@ -232,8 +234,10 @@ func levelOfWording(body []byte, logged Level) Level {
 		return logged
 	}
 	switch string(body[:6]) {
-	case "error:", "Error:", "Error ", "error ", "error[", "fatal:", "Fatal:", "panic:", "Failed", "FAILED":
+	case "error:", "Error:", "Error ", "error ", "error[", "fatal:", "Fatal:", "Failed", "FAILED":
 		return Error
+	case "panic:":
+		return Fatal
 	}
 	return logged
 }

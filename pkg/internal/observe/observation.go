@@ -112,6 +112,8 @@ type File struct {
 	Links []string
 	// End has the last record's place and the newest time seen.
 	End Position
+	// LastRoutine is the Seq of the last line that a logger wrote below the level of a warning.
+	LastRoutine int
 	// Objects and Tests count what was recognised, healthy or not.
 	Objects, Tests int
 	// Gaps say what of the file could not be read.

@@ -46,9 +46,7 @@ func (s *scanner) replay(text kube.Text) {
 	for line := range bytes.Lines(text.Bytes) {
 		s.ledger.Advance(number)
 		s.text(cleaner.Parse(line))
-		if !s.lines.pinned {
-			number++
-		}
+		number++
 	}
 }
 
@@ -59,7 +57,7 @@ func opensJUnit(text []byte) bool {
 func (s *scanner) junit(first []byte) {
 	scope, step := s.ledger.Scope, s.ledger.Step
 	source := io.MultiReader(bytes.NewReader(append(bytes.Clone(first), '\n')), &unwrapped{lines: s.lines})
-	if err := junit.Read(s.ledger, source, s.lines.number, scanText); err != nil {
+	if _, err := junit.Read(s.ledger, source, s.lines.number, scanText); err != nil {
 		s.ledger.Gap(artifact.Reason(err))
 	}
 	s.ledger.Scope, s.ledger.Step = scope, step

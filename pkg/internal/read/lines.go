@@ -18,9 +18,8 @@ import (
 type lines struct {
 	ledger *ledger.Ledger
 	source *bufio.Reader
-	// number is the current line's. It stays put in text that has no lines of its own in the file.
+	// number is the current line's.
 	number int
-	pinned bool
 	// flattened is true when the text has so few lines that any may have lost its breaks.
 	flattened bool
 	long      []byte
@@ -75,9 +74,7 @@ func (r *lines) raw() ([]byte, bool) {
 	} else if len(line) == 0 {
 		return nil, false
 	}
-	if !r.pinned || r.number == 0 {
-		r.number++
-	}
+	r.number++
 	return line, true
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/junit"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
 	"github.com/whyred/whyred/pkg/internal/read/ledger"
 	"github.com/whyred/whyred/pkg/internal/rules"
@@ -60,6 +61,15 @@ func readInto(l *ledger.Ledger, source *stickyReader) error {
 			l.Gap(err.Error())
 		}
 		s.lines = newLines(l, bufio.NewReaderSize(rest, headBytes), line)
+	}
+	// A large document may stand on one line, which is longer than a line may be.
+	if !whole && opensJUnit(head) {
+		last, err := junit.Read(l, buffered, 1, scanText)
+		if err != nil && source.err == nil {
+			l.Gap(artifact.Reason(err))
+		}
+		s.lines.number = last - 1
+		s.tests.Reset()
 	}
 	s.run()
 	return source.err

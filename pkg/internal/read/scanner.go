@@ -42,9 +42,10 @@ func newScanner(l *ledger.Ledger, source *bufio.Reader) *scanner {
 // on, or all on that line. With a scope, it is all that one test's.
 func scanText(l *ledger.Ledger, text string, line int, spansLines bool, scope *ledger.Scope) {
 	s := newScanner(l, bufio.NewReader(strings.NewReader(text)))
-	s.nested, s.lines.pinned, s.lines.number = true, !spansLines, line
-	if spansLines {
-		s.lines.number--
+	s.nested, s.lines.number = true, line-1
+	if outer := l.Pinned; !spansLines && outer == 0 {
+		l.Pinned = line
+		defer func() { l.Pinned = outer }()
 	}
 	if scope != nil {
 		s.steps, s.tests, l.Scope = nil, nil, scope

@@ -120,7 +120,7 @@ func (l *loader) compile(rule *Rule, fail failFunc) {
 }
 
 // stateCaptures are the values that readers supply with a state.
-var stateCaptures = []string{"kind", "name", "aspect", "value", "reason", "detail", "container", "restarts", "code", "image"}
+var stateCaptures = []string{"kind", "name", "self", "state", "aspect", "value", "reason", "detail", "container", "restarts", "code", "image"}
 
 // checkCaptures finds placeholders that nothing fills.
 func (l *loader) checkCaptures(rules []*Rule) {

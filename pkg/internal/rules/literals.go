@@ -68,6 +68,14 @@ func unescapable(c choice) choice {
 	return slices.Compact(parts)
 }
 
+// beforeEscapable is as much of an opening as reads the same in the raw line.
+func beforeEscapable(opening string) string {
+	if at := strings.IndexAny(opening, escapable); at >= 0 {
+		return opening[:at]
+	}
+	return opening
+}
+
 func exactly(c choice) shape { return shape{exact: c, prefix: c} }
 
 var anything = shape{prefix: choice{""}}

@@ -32,9 +32,14 @@ func parsePattern(rule *Rule, source string) (*pattern, error) {
 	required, prefix := requiredLiterals(tree)
 	p.required = required
 	if tree.Op == syntax.OpConcat && tree.Sub[0].Op == syntax.OpBeginText && prefix.shortest() > 0 {
-		p.starts = prefix
+		for _, start := range prefix {
+			p.starts = append(p.starts, beforeEscapable(start))
+		}
+		if p.starts.shortest() == 0 {
+			p.starts = nil
+		}
 		if first := tree.Sub[1]; first.Op == syntax.OpLiteral && first.Flags&syntax.FoldCase == 0 {
-			p.opening = string(first.Rune)
+			p.opening = beforeEscapable(string(first.Rune))
 		}
 	}
 	if tree.Op == syntax.OpLiteral {

@@ -22,8 +22,16 @@ func (t Template) Plain(values Values) string {
 // Prose fills the template in with each capture between backticks, which is how
 // a report tells artifact text from whyred's own.
 func (t Template) Prose(values Values) string {
-	return t.fill(values, Quote)
+	return t.fill(values, func(value string) string {
+		if count.MatchString(value) {
+			return value
+		}
+		return Quote(value)
+	})
 }
+
+// count is a capture that can be nothing but a small number or a duration.
+var count = regexp.MustCompile(`^(?:\d{1,5}|(?:\d{1,3}[hms]){1,3})$`)
 
 // Quote puts artifact text between backticks that it cannot close.
 func Quote(text string) string {

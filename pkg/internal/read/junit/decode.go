@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 )
@@ -29,7 +30,7 @@ type Case struct {
 // Text is an element's content.
 type Text struct {
 	Content string
-	// Line is where it starts. SpansLines is false when its line breaks are written as entities.
+	// Line is where it starts. SpansLines is false when any of its line breaks are written as entities.
 	Line       int
 	SpansLines bool
 }
@@ -48,13 +49,18 @@ type decoder struct {
 }
 
 // Decode visits each case of the document that starts on the given line, and
-// stops at the end of its root element.
-func Decode(source io.Reader, line int, visit func(*Case)) error {
+// stops at the end of its root element, whose line it returns.
+func Decode(source io.Reader, line int, visit func(*Case)) (int, error) {
 	d := &decoder{clean: newCleanReader(source), offset: line - 1, visit: visit}
 	d.xml = xml.NewDecoder(d.clean)
 	d.xml.Strict = false
 	// The bytes are UTF-8 by now, whatever the file declares.
 	d.xml.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	err := d.run()
+	return d.line(), err
+}
+
+func (d *decoder) run() error {
 	for {
 		start := d.line()
 		token, err := d.xml.RawToken()
@@ -69,7 +75,7 @@ func Decode(source io.Reader, line int, visit func(*Case)) error {
 		case xml.CharData:
 			if d.text != nil && len(d.text.Content) < 2*keptBytes {
 				d.text.Content += string(token)
-				d.text.SpansLines = d.line() > d.text.Line
+				d.text.SpansLines = d.line()-d.text.Line >= strings.Count(d.text.Content, "\n")
 			}
 		case xml.EndElement:
 			if d.close(token.Name.Local) {

@@ -42,13 +42,14 @@ type failure struct {
 	stage *ledger.State
 }
 
-// Read writes a JUnit document that starts on the given line to the ledger.
-func Read(l *ledger.Ledger, source io.Reader, line int, scan Scan) error {
+// Read writes a JUnit document that starts on the given line to the ledger,
+// and returns the line on which it ends.
+func Read(l *ledger.Ledger, source io.Reader, line int, scan Scan) (int, error) {
 	r := &reader{ledger: l, scan: scan, passed: map[uint64]struct{}{}}
-	err := Decode(source, line, r.take)
+	last, err := Decode(source, line, r.take)
 	r.steps.finish(l)
 	r.finish()
-	return err
+	return last, err
 }
 
 var (

@@ -64,6 +64,7 @@ func Record(l *ledger.Ledger, o *Object, text Text) bool {
 	default:
 		object.States = states(&o.Status)
 		object.Unsettled = len(object.States) == 0
+		object.States = append(object.States, nestedMessages(object.States, text.Bytes)...)
 	}
 	for i := range object.States {
 		state := &object.States[i]
@@ -113,6 +114,25 @@ func states(status *Status) []ledger.State {
 		}
 	}
 	return all
+}
+
+// nestedMessages finds the messages that a custom resource keeps deeper in its status.
+func nestedMessages(known []ledger.State, text []byte) []ledger.State {
+	const maxBytes, maxMessages = 256 << 10, 20
+	_, status, _ := bytes.Cut(text, []byte("status"))
+	told := slices.DeleteFunc(slices.Clone(known), func(s ledger.State) bool { return s.Message == "" })
+	if len(status) > maxBytes || bytes.Count(status, []byte("message:"))+bytes.Count(status, []byte(`"message"`)) <= len(told) {
+		return nil
+	}
+	var nested []ledger.State
+	for f := range fields(status) {
+		opening, _, _ := strings.Cut(observe.Cut(f.value, 30), `\`)
+		isTold := slices.ContainsFunc(told, func(s ledger.State) bool { return strings.HasPrefix(s.Message, opening) })
+		if f.key == "message" && !isTold && len(nested) < maxMessages {
+			nested = append(nested, ledger.State{Aspect: "Message", Message: f.value})
+		}
+	}
+	return nested
 }
 
 func recordEvent(l *ledger.Ledger, o *Object, text Text, from ledger.Origin) {

@@ -65,6 +65,8 @@ type Ledger struct {
 	At    observe.Position
 	Step  string
 	Scope *Scope
+	// Pinned is the one line of the file that holds all the text being read, or 0.
+	Pinned int
 	// File takes what needs no folding: steps, links and counts.
 	File *observe.File
 
@@ -135,7 +137,7 @@ func New(set *rules.Set, path, member string) *Ledger {
 
 // Advance moves to the next record, which stands on the given line.
 func (l *Ledger) Advance(line int) {
-	l.At = observe.Position{Seq: l.At.Seq + 1, Line: line}
+	l.At = observe.Position{Seq: l.At.Seq + 1, Line: cmp.Or(l.Pinned, line)}
 }
 
 // Here is the origin of something at the reader's position.
@@ -181,6 +183,7 @@ func (l *Ledger) evidence(line int, redacted string) report.Evidence {
 
 // record folds one sighting of trouble into its entry.
 func (l *Ledger) record(rule *rules.Rule, subject string, from Origin, fresh entry) {
+	from.At.Line = cmp.Or(l.Pinned, from.At.Line)
 	k := key{rule, subject, from.About, from.Step, from.Scope, from.InFailure}
 	if rule.Kind == rules.Noise {
 		k = key{rule: rule, subject: subject}
@@ -251,6 +254,11 @@ func (l *Ledger) Healthy(subject, reason string, from Origin) {
 
 func (l *Ledger) mark(rule *rules.Rule, from Origin) {
 	l.markedAt[rule.Order] = from.At.Seq
+	// What follows the end of an install is another program's output.
+	if l.context[installer] != "" && rule.Clears.Covers(rules.All) {
+		l.context = maps.Clone(l.context)
+		delete(l.context, installer)
+	}
 	if len(l.File.Marks) == maxMarks {
 		l.File.Marks = slices.Delete(l.File.Marks, 0, maxMarks/2)
 	}

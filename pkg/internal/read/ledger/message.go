@@ -62,7 +62,7 @@ func (l *Ledger) prefilter(text []byte, level logline.Level) bool {
 	}
 	l.candidates = slices.DeleteFunc(l.candidates, func(c rules.Candidate) bool {
 		rule := c.Rule()
-		onlyMarks := rule.Kind == rules.Retry || rule.Kind == rules.Healthy && rule.Subject == ""
+		onlyMarks := rule.Kind == rules.Retry || rule.Kind == rules.Healthy && rule.Subject == "" && !rule.Clears.Covers(rules.All)
 		return onlyMarks && l.lastTrouble <= l.markedAt[rule.Order] || rule.OnError && level < logline.Error
 	})
 	// A line that no other rule wants need not be hidden from them.

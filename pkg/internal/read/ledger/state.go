@@ -78,6 +78,7 @@ func (l *Ledger) State(kind, name string, state State, from Origin) *rules.Rule 
 	message := window(logline.Normalise([]byte(state.Message)), 0)
 	values := rules.Values{
 		"kind": kind, "name": name, "aspect": state.Aspect, "value": state.Value, "reason": state.Reason, "detail": message,
+		"self": observe.Subject(kind, name), "state": state.Aspect + "=" + state.Value,
 	}
 	maps.Copy(values, state.Extra)
 	subject := subjectOf(rule, values, from.About, l.context)

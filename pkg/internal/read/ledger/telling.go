@@ -19,6 +19,9 @@ const (
 	endingLines    = 25
 )
 
+// installer is the capture by which the catalogue says that the installer is speaking.
+const installer = "installer"
+
 // telling keeps the errors that no rule knows, and the lines before each failing exit.
 type telling struct {
 	errors  map[uint64]*tellingLine
@@ -39,12 +42,15 @@ func (l *Ledger) remember(line logline.Line, hits []rules.Hit) {
 			l.recent.keepEnding(false)
 		}
 	}
-	if line.Level == logline.Fatal && !known && l.context["installer"] != "" {
+	if line.Level == logline.Fatal && !known && l.context[installer] != "" {
 		from := l.Here(observe.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
 		l.State("Installer", "error", State{Aspect: "Level", Value: "Fatal", Message: firstLine(line.Message()), Scanned: true}, from)
 	}
 	kept := l.recent.push(line, l.Here(observe.Log), known)
+	if line.Level < logline.Plain {
+		l.File.LastRoutine = l.At.Seq
+	}
 	if line.Level >= logline.Error && !known {
 		l.recent.telling.keepError(kept)
 		l.lastTrouble = l.At.Seq

@@ -16,6 +16,8 @@ type ginkgoState struct {
 	failed []*test
 	// listing is true in a closing list that names failures whose output was not seen.
 	listing bool
+	// headless is the output before a list of one failure, whose header was not pasted.
+	headless *test
 }
 
 var (
@@ -43,7 +45,12 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 	case body[0] == '[':
 		if parts := ginkgoListed.FindSubmatch(body); parts != nil && t.current.Outcome != ledger.Failed {
 			if t.ginkgo.listing || len(t.ginkgo.failed) == 0 {
-				t.ginkgo.failed = append(t.ginkgo.failed, t.listed(SpecName(string(parts[1])), body))
+				name := SpecName(string(parts[1]))
+				if headless := t.ginkgo.headless; headless != nil && headless.Test == "" {
+					headless.Test = name
+					t.fail(headless, body)
+				}
+				t.ginkgo.failed = append(t.ginkgo.failed, t.listed(name, body))
 				t.ginkgo.listing = len(t.ginkgo.failed) < maxFailures
 			}
 			return true
@@ -52,7 +59,9 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 	case hasPrefix(body, "Summarizing "):
 		if parts := ginkgoSummary.FindSubmatch(body); parts != nil {
 			count, _ := strconv.Atoi(string(parts[1]))
-			t.ginkgo.listing = count > len(t.ginkgo.failed)
+			if t.ginkgo.listing = count > len(t.ginkgo.failed); count == 1 && t.current.Outcome == ledger.Open {
+				t.ginkgo.headless = t.current
+			}
 			t.begin()
 			return true
 		}

@@ -34,6 +34,7 @@ var openers = []opener{
 	{regexp.MustCompile(`^(?:FAIL: |Unexpected error:|Expected error:|Timed out after |Test Panicked)`), 4, true},
 	{regexp.MustCompile(`^Error: +\S`), 3, false},
 	{regexp.MustCompile(`^Expected\b`), 3, true},
+	{regexp.MustCompile(`^[\w./-]+\.go:\d+: Failed to wait for `), 3, false},
 	{regexp.MustCompile(`^[\w./-]+\.go:\d+: .*(?i:fail|error|expect|want|timed out|unable|could not|cannot|mismatch|got\b|incorrect)`), 2, true},
 	{regexp.MustCompile(`^[\w./-]+\.go:\d+:(?: |$)`), 1, true},
 }
@@ -75,7 +76,7 @@ func (m *Message) Add(line int, text string) {
 			continue
 		}
 		// An assertion's own lines, such as pytest's "E" lines, go on with a message that is open.
-		if m.room > 0 && m.rank >= 3 && o.rank >= 3 && o.rank <= m.rank && o.rank != 6 {
+		if m.room > 0 && m.rank >= 3 && o.rank >= 2 && o.rank <= m.rank && o.rank != 6 {
 			break
 		}
 		if m.room = 0; o.rank > m.rank || o.rank == m.rank && o.lastWins {

@@ -97,6 +97,7 @@ rules:
     <<: [*aws, *stays]
     match:
       - '(?P<detail>(?:\b(?:AccessDenied\w*|UnauthorizedOperation)\b.*)?is not authorized to perform:? (?P<code>[\w:]+).*)'
+      - '(?P<detail>(?:API: (?P<code>[\w:]+) )?You are not authorized to perform this operation.*)'
       - '(?P<detail>\b(?P<code>AccessDenied(?:Exception)?|UnauthorizedOperation)\b[:)].*)'
       - '(?P<detail>(?P<code>current credentials insufficient for performing cluster installation|AWS credentials cannot be used to either create new creds or use as-is).*)'
     subject: aws/permissions

@@ -52,6 +52,14 @@ rules:
       match: 'INFO Waiting up to 20m0s for the Kubernetes API at https://api.ci.example.com:6443...'
       no_match: Creating infrastructure resources...
 
+  - id: install-config-accepted
+    kind: healthy
+    clears: install-failure
+    match: '^(?:Consuming "?Install Config"? from target directory|Generating "?Bootstrap Ignition Config|(?:Manifests|Ignition-Configs) created in)'
+    examples:
+      match: level=debug msg=Generating Bootstrap Ignition Config...
+      no_match: level=debug msg=Loading Install Config...
+
   - id: install-progressed
     kind: healthy
     clears: all
@@ -181,6 +189,8 @@ rules:
       - '(?P<detail>failed to create cluster: .*(?:could not find a log line that matches|timed out|deadline exceeded).*)'
       - '(?P<detail>(?:The kubelet is not healthy after|couldn''t initialize a Kubernetes cluster|Cluster failed to initialize within|[Vv]alidation failed: wait time exceeded|wait time exceeded during validation).*)'
       - '(?i)(?P<detail>(?:timed? ?out|gave up) (?:while )?waiting for (?:the )?(?:\w+ )?(?:cluster(?:deployment|pool)? (?:\S+ )?to (?:be(?:come)? )?(?:ready|installed|provision|available|have)|control[ -]plane (?:machines? )?to |(?:cluster )?install(?:ation)? to (?:complete|finish)|\d+ (?:nodes|machines) to be created|cluster .{0,60} to provision).*)'
+      - '(?P<detail>Exiting due to (?:GUEST_START|K8S_\w+|DRV_CREATE_TIMEOUT)\b.*(?:wait|timed out|deadline).*)'
+      - '(?P<detail>(?:[Ff]ailed Cluster Start: |exceeded max wait time for Stack|timed out (?:\(after \w+\) )?waiting for at least \d+ nodes to join|Error waiting for apiserver|Waiting for SSH.*timeout|[Tt]imed out waiting for the (?:cluster|control plane|API server|apiserver)\b).*)'
       - '(?P<detail>No Control Plane machines came into existence.*)'
       - '(?P<detail>(?:Host|Cluster) failed to install (?:because its installation stage|due to (?:a )?timeout).*)'
       - '(?P<detail>Timeout of \d+ seconds expired waiting for (?:[Cc]luster|[Nn]odes|[Hh]osts).*)'
@@ -238,6 +248,7 @@ rules:
       - '(?P<detail>Provisioning Error (?:Code|Message): +\S.*)'
       - '(?P<detail>(?:Cluster ''[\w-]+'' is in (?:an? )?error|[Cc]luster (?:is in|state is) ''?error|There was an error installing cluster|[Cc]luster (?:installation|install) (?:has )?failed|cluster has stopped installing|Host failed to install|error execution phase preflight).*)'
       - '(?P<detail>Failed to create cluster: status is \d+.*)'
+      - '(?P<detail>Exiting due to (?:GUEST|DRV|PROVIDER|RUNTIME|HOST|K8S|RSRC)_\w+: .*)'
     continues: true
     subject: install/provisioner
     summary: 'The install stopped with an error: {detail}'
@@ -273,7 +284,7 @@ rules:
     match:
       - '(?:failed to (?:fetch|generate|load|write) (?:asset |dependency of )"[^"]+": )+(?P<detail>.*)'
       - 'failed to fetch (?:Cluster|Metadata|Terraform Variables|Install Config|(?:Master|Worker) Machines|Common Manifests|Openshift Manifests|Bootstrap Ignition Config|Agent Installer \w+): (?P<detail>.*)'
-      - '(?i:failed to create cluster): (?P<detail>.*)'
+      - '(?i:failed to create cluster)(?:\(s\))?:? (?P<detail>.*)'
       - '(?P<detail>(?:error destroying bootstrap resources|failed to apply Terraform|[Ff]ailed (?:while preparing )?to destroy cluster|Failed to create infrastructure).*)'
     unless: '(?i)retrying|will retry'
     subject: install/error

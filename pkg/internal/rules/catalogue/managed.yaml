@@ -13,7 +13,7 @@ rules:
     subject: '{kind}/{name}'
     retest: "no"
     owner: HyperShift
-    summary: '{kind} {name} fails {aspect}[ ({reason})][: {detail}]'
+    summary: '{self} has {state}[ ({reason})][: {detail}]'
     advice: Correct what the condition names. The HyperShift operator's log has the rest.
     examples:
       match: HostedCluster ValidReleaseImage=False InvalidImage
@@ -110,11 +110,25 @@ rules:
   - id: hive-provision-failed
     <<: *managed
     category: install-failure
-    state: ['ClusterDeployment (?:RequirementsMet=False|(?:InstallLaunchError|ProvisionFailed|ProvisionStopped|InstallImagesNotResolved)=True|Phase=Provision(?:Stopped|Failed))', AgentClusterInstall Failed=True]
+    state: ['ClusterDeployment (?:RequirementsMet=False|(?:InstallLaunchError|ProvisionFailed|InstallImagesNotResolved)=True|Phase=Provision(?:Stopped|Failed))', AgentClusterInstall Failed=True]
     subject: clusterdeployment/{name}
     owner: Hive
     summary: 'The install of {name} failed: {aspect}[ ({reason})][: {detail}]'
     advice: Read the condition's message; for UnknownError, the provision pod's install log.
     examples:
-      match: ClusterDeployment ProvisionStopped=True InstallAttemptsLimitReached
+      match: ClusterDeployment ProvisionFailed=True InvalidInstallConfig
       no_match: ClusterDeployment RequirementsMet=True AllRequirementsMet
+
+  - id: hive-provision-stopped
+    <<: *managed
+    weak: true
+    category: install-failure
+    state: ClusterDeployment ProvisionStopped=True
+    subject: clusterdeployment/{name}
+    generic: true
+    owner: Hive
+    summary: 'Hive has stopped trying to install {name}[ ({reason})][: {detail}]'
+    advice: Read the last provision pod's install log.
+    examples:
+      match: ClusterDeployment ProvisionStopped=True InstallAttemptsLimitReached
+      no_match: ClusterDeployment ProvisionStopped=False Provisioned

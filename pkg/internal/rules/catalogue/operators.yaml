@@ -7,6 +7,7 @@ shared:
     explained_by: [cloud-provider, admission-rejection]
     subject: operator/{name}
     owner: the team of the {name} operator
+    drop: '(?:DegradedConditions: )?One or more other status conditions indicate a degraded state: '
     advice: Read the operator's conditions, and then the pods and events in its namespace. One retest is reasonable; the same reason twice is not luck.
 rules:
   - id: operator-degraded
@@ -40,6 +41,7 @@ rules:
     match:
       - '[Cc]luster operators? (?P<name>[a-z][\w-]*(?:, [a-z][\w-]*)*) (?:is|are) (?P<state>not available|degraded|still updating|reporting a failure|updating versions)'
       - '(?:cluster operators are (?P<state>still updating)|cluster operators were (?P<state>not stable)|for these operators): \[?(?P<name>[a-z][\w-]*(?:,? [a-z][\w-]*)*)'
+      - '^Operator (?P<name>[a-z][\w-]*) is (?P<state>degraded|not yet available)'
       - 'the cluster operator (?P<name>[\w-]+) (?:is|has) (?P<state>not available|degraded|not yet successfully rolled out)'
       - 'clusteroperators/(?P<name>[\w-]+) (?:became|is still|is) (?P<state>unavailable|degraded)'
       - 'timed out waiting for the condition on clusteroperators/(?P<name>[\w-]+)'
@@ -107,7 +109,7 @@ rules:
     explained_by: [degraded-operators, cloud-provider, admission-rejection]
     match:
       - '(?P<detail>timed out waiting for the condition on clusteroperators/.*)'
-      - '(?P<detail>(?:[Cc]luster did not complete upgrade|ClusterOperators did not settle|[Ss]ome cluster operators never became|Pools did not complete upgrade).*)'
+      - '(?P<detail>(?:[Cc]luster did not complete upgrade|ClusterOperators did not settle|[Ss]ome cluster operators never became|Pools did not complete upgrade|cluster operators are (?:still )?not (?:stable|ready|healthy)).*)'
     subject: cluster/operators
     generic: true
     owner: the team of the operator named
@@ -153,7 +155,7 @@ rules:
     subject: node/{name}
     signature: '{aspect} {reason}'
     owner: the Node team, or the OS team if the machine never came back
-    summary: 'Node {name} has {aspect} {value}[ ({reason})][: {detail}]'
+    summary: 'Node {name} has {state}[ ({reason})][: {detail}]'
     advice: Read the node's journal and console log. One retest is reasonable.
     examples:
       match: Node Ready=Unknown NodeStatusUnknown

@@ -184,7 +184,7 @@ rules:
       - 'CatalogSource Connection=TRANSIENT_FAILURE'
     subject: '{kind}/{name}'
     owner: the owner of the workload
-    summary: '{kind} {name} has {aspect} {value}[ ({reason})][: {detail}]'
+    summary: '{self} has {state}[ ({reason})][: {detail}]'
     advice: Describe its pods. If it has none, read its events.
     examples:
       match: Deployment Progressing=False ProgressDeadlineExceeded
@@ -199,7 +199,7 @@ rules:
     subject: '{kind}/{name}'
     generic: true
     owner: the owner of the workload
-    summary: '{kind} {name} has {aspect} {value}[ ({reason})][: {detail}]'
+    summary: '{self} has {state}[ ({reason})][: {detail}]'
     advice: Describe it and its pods.
     examples:
       match: Deployment Available=False MinimumReplicasUnavailable
@@ -227,7 +227,7 @@ rules:
     state: ['\w+ (?:Ready|Available|Synced|Healthy|Reconciled|Succeeded|InfrastructureReady|\w+(?:Ready|Succeeded))=False', '\w+ (?:Degraded|Failed|Failure|Error|ReconcileError|ReleaseFailed|ReplicaFailure)=True', '\w+ Phase=(?:Failed|Error)']
     unless: '^(?:Pod|Node|ClusterOperator|ClusterVersion|ClusterDeployment|HostedCluster|MachineConfigPool|Machine) '
     subject: '{kind}/{name}'
-    summary: '{kind} {name} has {aspect} {value}[ ({reason})][: {detail}]'
+    summary: '{self} has {state}[ ({reason})][: {detail}]'
     advice: Read the log of the controller that owns it.
     examples:
       match: Certificate Ready=False DoesNotExist
@@ -247,7 +247,7 @@ rules:
     match:
       - '(?P<detail>(?:[\w-]+ hooks? failed: .*)?job (?:(?P<object>[\w.-]+) )?failed: (?:BackoffLimitExceeded|DeadlineExceeded))'
       - '(?P<detail>Job (?:has reached the specified backoff limit|was active longer than specified deadline))'
-    summary: 'A Job[ {hook}][ {about}] failed on every attempt: {detail}'
+    summary: 'A Job[ ({hook})][ ({about})] failed on every attempt: {detail}'
     advice: Read the log of one of the Job's pods.
     examples:
       match: 'Error: UPGRADE FAILED: post-upgrade hooks failed: job failed: BackoffLimitExceeded'
@@ -323,6 +323,13 @@ rules:
       match: 'panic: runtime error: invalid memory address or nil pointer dereference'
       no_match: 'Observed a panic: "x"'
 
+  - id: wait-announced
+    kind: context
+    match: '^[Ww]aiting (?:up to \S+ )?(?:for|until) (?P<awaited>.{3,120}?)\.*$'
+    examples:
+      match: Waiting for cert-manager to be available...
+      no_match: 'error: timed out waiting for the condition'
+
   - id: wait-expired
     kind: stop
     weak: true
@@ -330,13 +337,13 @@ rules:
     category: unknown
     explained_by: all
     match:
-      - '(?i)^(?P<detail>.{0,200}\b(?:timed out|timeout|gave up|giving up)(?: after \w+)?(?: while)? (?:waiting|on |for |reached|exceeded|expired).*)'
-      - '(?i)^(?P<detail>.{0,200}(?:\bnever became |did not (?:become|come up|reach)|failed to become |not ready (?:after|within|in time)|failed to wait for |failed waiting for ).*)'
+      - '(?i)^(?P<detail>.{0,200}\b(?:timed out|timeout|gave up|giving up)(?: \(?after \w+\)?)?(?: while)? (?:waiting|on |for |reached|exceeded|expired).*)'
+      - '(?i)^(?P<detail>.{0,200}(?:\bnever became |did not (?:become|come up|reach)|(?:did|does) not (?:start|finish|complete|settle|get ready)(?: with)?in |does not get ready|not (?:all )?(?:ready|stable|healthy|available) (?:after|within|in time)|failed to become |failed to wait for |failed waiting for ).*)'
       - '^(?P<detail>(?:[Ee]rror: .{0,200}context deadline exceeded|Unable to connect to the server: |The connection to the server \S+ was refused).*)'
     unless: '(?i)^\+|retrying|will retry|trying again|with (?:a )?timeout|--timeout|default timeout|setting timeout'
     subject: wait/expired
     generic: true
-    summary: 'A wait expired[ in step {step}], and the files do not say what held it up: {detail}'
+    summary: 'A wait expired[ in step {step}], and the files do not say what held it up: {detail}[; the last wait announced was for {awaited}]'
     advice: Find what the wait was for, and describe that object. One retest is reasonable.
     examples:
       match: ['error: timed out waiting for the condition', 'ERROR: gave up on deployment/web in namespace shop']
