@@ -8,7 +8,7 @@ FUZZTIME      ?= 30s
 TAGS    := -tags=disable_grpc_modules
 LDFLAGS := -ldflags='-s -w -X github.com/whyred/whyred/pkg/cli.release=$(VERSION)'
 
-.PHONY: build test lint vet demo dist bench bench-go fuzz clean
+.PHONY: build test lint vet docs demo dist bench bench-go fuzz clean
 
 build:
 	$(GO) build $(TAGS) $(LDFLAGS) -o whyred ./cmd/whyred
@@ -21,6 +21,9 @@ lint:
 
 vet:
 	$(GO) vet $(TAGS) ./...
+
+docs: build
+	./whyred rules list --output markdown > docs/rule-reference.md
 
 demo: build
 	./whyred analyze fixtures/demo --junit out/junit_whyred.xml --html out/whyred-summary.html

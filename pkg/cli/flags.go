@@ -28,7 +28,7 @@ type analysisFlags struct {
 func (f *analysisFlags) register(cmd *cobra.Command) {
 	f.history, f.timeout = 20, 5*time.Minute
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.rules, "rules", nil, "add the rules in the file or directory `PATH` (repeatable)")
+	registerRulePaths(cmd, &f.rules)
 	flags.Var((*count)(&f.history), "history", "compare a red run with `N` other runs of its job; 0 is off")
 	flags.StringVar(&f.credentials, "gcs-credentials", "", "read buckets with this Google key `FILE`, or \"default\" for your gcloud login")
 	flags.Var((*timeLimit)(&f.timeout), "timeout", "report what was read after this `DURATION`")
@@ -54,9 +54,7 @@ func (p *process) newAnalyzer(ctx context.Context, opts triage.Options) (*triage
 	if err != nil {
 		return nil, usageError{err}
 	}
-	for _, warning := range analyzer.Warnings() {
-		p.notef("warning: %s", warning)
-	}
+	p.warn(analyzer.Warnings())
 	return analyzer, nil
 }
 

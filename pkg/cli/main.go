@@ -60,6 +60,7 @@ could not post; 2 wrong usage.`,
 	root.AddCommand(
 		newAnalyzeCommand(p),
 		newPRCommand(p),
+		newRulesCommand(p),
 		newStepCommand(p),
 		newSweepCommand(p),
 		newVersionCommand(p),

@@ -129,7 +129,9 @@ func (d *diagnosis) endsInError() bool {
 
 // unknown is the cause of a failure that nothing explains; it is false when nothing failed.
 func (d *diagnosis) unknown() (report.Finding, bool) {
-	signs := d.standing(func(f *finding) bool { return f.category == report.Unknown && f.kind() != brokenKind && f.kind() != rules.Noise })
+	signs := d.standing(func(f *finding) bool {
+		return f.category == report.Unknown && f.kind() != brokenKind && f.kind() != rules.Noise
+	})
 	exits := slices.ContainsFunc(signs, func(f *finding) bool { return f.kind() == rules.Exit })
 	waiting := slices.IndexFunc(signs, func(f *finding) bool { return f.kind() == rules.Wait })
 	stepsPending := d.Job.Result == report.ResultPending && len(d.Steps) > 0

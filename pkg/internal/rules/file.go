@@ -126,6 +126,7 @@ func (l *loader) addRule(name string, node *yaml.Node, user bool) {
 	if known >= 0 {
 		*rule = *l.rules[known]
 		l.decode(name, node, rule)
+		rule.overridden = true
 	}
 	rule.File, rule.Line, rule.User = name, node.Line, rule.User || user && known < 0
 	before := len(l.mistakes)

@@ -106,9 +106,13 @@ type Rule struct {
 	// Order is the rule's place in its Set; the earlier of two rules wins.
 	Order int `yaml:"-"`
 
+	overridden          bool
 	patterns            []*pattern
 	states, unless, cut []lazyRegexp
 }
+
+// BuiltIn is true for a rule of the catalogue that no user's file has changed.
+func (r *Rule) BuiltIn() bool { return !r.User && !r.overridden }
 
 // Examples are lines that a rule must and must not match.
 type Examples struct {

@@ -98,7 +98,7 @@ rules:
   - id: all-operators-recovered
     kind: healthy
     clears: degraded-operators
-    match: ['^All clusteroperators (?:are|became) stable', '^Cluster version is \d', 'All cluster operators have completed progressing']
+    match: ['^All clusteroperators (?:are|became) stable', '^Cluster version is \d', 'All cluster operators have completed progressing', '^(?:Operators are stable|All operators are available)']
     examples:
       match: All clusteroperators are stable
       no_match: Waiting until all clusteroperators are stable

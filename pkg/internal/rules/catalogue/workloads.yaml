@@ -260,7 +260,7 @@ rules:
       - '(?P<kind>deployment) "(?P<name>[\w.-]+)" (?P<detail>exceeded its progress deadline)'
       - '(?P<detail>timed out waiting for the condition) on (?P<kind>deployments|pods|jobs|statefulsets|daemonsets)/(?P<name>[\w.-]+)'
     subject: 'rollout/{name}'
-    summary: 'The wait for {kind} {name} expired: {detail}'
+    summary: 'The wait for {name} expired: {detail}'
     examples:
       match: 'error: deployment "web" exceeded its progress deadline'
       no_match: deployment "web" successfully rolled out
@@ -271,7 +271,7 @@ rules:
     transient: true
     match: '^Waiting for (?P<kind>deployment|daemon set) "(?P<name>[\w.-]+)" rollout to finish: (?P<detail>.*)'
     subject: 'rollout/{name}'
-    summary: 'The rollout of {kind} {name} did not finish: {detail}'
+    summary: 'The rollout of {name} did not finish: {detail}'
     examples:
       match: 'Waiting for deployment "web" rollout to finish: 0 of 1 updated replicas are available...'
       no_match: deployment "web" successfully rolled out

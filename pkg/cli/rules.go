@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whyred/whyred/pkg/internal/render/wording"
+	"github.com/whyred/whyred/pkg/internal/rules"
+)
+
+func newRulesCommand(p *process) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "rules",
+		Short: "List, test and try rules",
+		Long: `A rule teaches whyred one family of messages. The least that a rule file needs:
+
+  version: 1
+  rules:
+    - id: licence-server-down
+      category: ci-infrastructure
+      match: 'cannot reach licence server (?P<host>\S+)'
+      summary: The licence server {host} is down
+      examples:
+        match: 'error: cannot reach licence server lic-1.example.com'`,
+		Example: `  whyred rules list quota
+  whyred rules test ours.yaml
+  whyred rules try ours.yaml build-log.txt`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(newRulesListCommand(p), newRulesTestCommand(p), newRulesTryCommand(p))
+	return cmd
+}
+
+func registerRulePaths(cmd *cobra.Command, paths *[]string) {
+	cmd.Flags().StringArrayVar(paths, "rules", nil, "add the rules in the file or directory `PATH` (repeatable)")
+}
+
+func (p *process) loadRules(paths []string) (*rules.Set, error) {
+	set, err := rules.Load(paths, time.Now())
+	if err != nil {
+		return nil, usageError{err}
+	}
+	p.warn(set.Warnings())
+	return set, nil
+}
+
+func (p *process) warn(warnings []string) {
+	for _, warning := range warnings {
+		p.notef("warning: %s", warning)
+	}
+}
+
+// usersRules are those that a user's file adds or changes.
+func usersRules(set *rules.Set) []*rules.Rule {
+	return slices.DeleteFunc(slices.Clone(set.Rules()), (*rules.Rule).BuiltIn)
+}
+
+func newRulesTestCommand(p *process) *cobra.Command {
+	var paths []string
+	cmd := &cobra.Command{
+		Use:   "test [PATH...]",
+		Short: "Check rules against their examples",
+		Long:  "Check the rules in some files or directories against their examples, or else the built-in rules.",
+		Example: `  whyred rules test ours.yaml
+  whyred rules test`,
+		RunE: func(_ *cobra.Command, args []string) error { return p.testRules(slices.Concat(paths, args)) },
+	}
+	registerRulePaths(cmd, &paths)
+	return cmd
+}
+
+func (p *process) testRules(paths []string) error {
+	set, err := p.loadRules(paths)
+	if err != nil {
+		return err
+	}
+	tested := set.Rules()
+	if paths != nil {
+		tested = usersRules(set)
+	}
+	var failures []string
+	examples := 0
+	for _, rule := range tested {
+		if len(rule.Examples.Match) == 0 {
+			p.notef("warning: %s:%d: rule %s has no example that it must match", rule.File, rule.Line, rule.ID)
+		}
+		examples += len(rule.Examples.Match) + len(rule.Examples.NoMatch)
+		failures = append(failures, set.Check(rule)...)
+	}
+	if failures != nil {
+		return errors.New(strings.Join(failures, "\n"))
+	}
+	_, err = fmt.Fprintf(p.stdout, "ok: %s, %s\n", wording.Count(len(tested), "rule"), wording.Count(examples, "example"))
+	return err
+}

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/whyred/whyred/pkg/internal/render/wording"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+	"github.com/whyred/whyred/pkg/triage"
+)
+
+func newRulesTryCommand(p *process) *cobra.Command {
+	var flags analysisFlags
+	cmd := &cobra.Command{
+		Use:   "try PATH TARGET",
+		Short: "Show what rules change in a diagnosis",
+		Long: `Show what the rules in the file or directory PATH find in a target, the role that
+each finding gets and why, and the verdict with and without them.
+
+TARGET is anything that "whyred analyze" takes.`,
+		Example: `  whyred rules try ours.yaml build-log.txt
+  whyred rules try ours.yaml gs://BUCKET/logs/JOB/BUILD`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 || len(args)+len(flags.rules) < 2 {
+				return fmt.Errorf("want a rule file and then a target, but got %s", wording.Count(len(args), "argument"))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			last := len(args) - 1
+			flags.rules, flags.history = slices.Concat(flags.rules, args[:last]), 0
+			return p.tryRules(cmd.Context(), flags, args[last])
+		},
+	}
+	flags.register(cmd)
+	cmd.Flag("history").Hidden = true
+	return cmd
+}
+
+func (p *process) tryRules(ctx context.Context, flags analysisFlags, target string) error {
+	set, err := p.loadRules(flags.rules)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, flags.timeout)
+	defer cancel()
+	with, err := p.analyzeWith(ctx, flags, target)
+	if err != nil {
+		return err
+	}
+	var out strings.Builder
+	for _, rule := range usersRules(set) {
+		describeFindings(&out, rule, with)
+	}
+	fmt.Fprintf(&out, "With the rules:    %s: %s\n", with.Category, wording.Clean(with.Summary))
+	// Standard input can be read only once.
+	if flags.rules = nil; target != "-" {
+		without, err := p.analyzeWith(ctx, flags, target)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(&out, "Without the rules: %s: %s\n", without.Category, wording.Clean(without.Summary))
+	}
+	_, err = io.WriteString(p.stdout, out.String())
+	return err
+}
+
+func describeFindings(out *strings.Builder, rule *rules.Rule, r *report.Report) {
+	const shown = 5
+	found := slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return f.Rule != rule.ID })
+	fmt.Fprintf(out, "%s: %s\n", rule.ID, wording.Count(len(found), "finding"))
+	switch {
+	case len(found) > 0:
+	case !rule.Kind.IsTrouble() && rule.Kind != rules.Noise:
+		fmt.Fprintf(out, "  A rule of kind %s makes none of its own; compare the verdicts.\n", rule.Kind)
+	case r.Job.Result == report.ResultSuccess:
+		out.WriteString("  The job passed, so its logs were not read; try the log itself.\n")
+	default:
+		out.WriteString("  --verbose lists the files that were read. Put the line under examples, and run \"whyred rules test\".\n")
+	}
+	for _, f := range found[:min(len(found), shown)] {
+		fmt.Fprintf(out, "  %s: %s\n", f.Role, wording.Clean(f.Summary))
+		for _, e := range f.Evidence[:min(len(f.Evidence), 1)] {
+			fmt.Fprintf(out, "    %s: %s\n", wording.Clean(wording.Place(e)), wording.Clean(e.Text))
+		}
+		fmt.Fprintf(out, "    Why: %s\n", wording.Clean(f.Why))
+	}
+	out.WriteString("\n")
+}
+
+func (p *process) analyzeWith(ctx context.Context, flags analysisFlags, target string) (*report.Report, error) {
+	analyzer, err := triage.New(ctx, flags.options(p))
+	if err != nil {
+		return nil, usageError{err}
+	}
+	defer analyzer.Close()
+	return analyzer.Analyze(ctx, target)
+}
