@@ -53,7 +53,7 @@ func TestEveryFindingIsPlacedOnce(t *testing.T) {
 }
 
 func TestATimelineWithoutTimesIsLeftOut(t *testing.T) {
-	r := rendertest.Green()
+	r := rendertest.Red()
 	r.Timeline = []report.Span{{Kind: "step", Name: "test", State: "running"}}
 	assert.NotContains(t, renderReport(t, r), "<h2>Timeline")
 }

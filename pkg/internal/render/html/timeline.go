@@ -34,14 +34,14 @@ type row struct {
 
 type bar struct{ State, Left, Width, Title string }
 
-// newChart returns nil when the report has no span, or no stretch of time to draw on.
+// newChart returns nil when the report has no span with a time, or no stretch of time to draw on.
 func newChart(r *report.Report, onset time.Time) *chart {
 	moments := []time.Time{r.Job.Started, r.Job.Finished}
 	for _, span := range r.Timeline {
 		moments = append(moments, span.Start, span.End)
 	}
 	moments = slices.DeleteFunc(moments, time.Time.IsZero)
-	if len(r.Timeline) == 0 || len(moments) == 0 {
+	if !slices.ContainsFunc(r.Timeline, func(span report.Span) bool { return !span.Start.IsZero() || !span.End.IsZero() }) {
 		return nil
 	}
 	c := &chart{from: slices.MinFunc(moments, time.Time.Compare).UTC(), to: slices.MaxFunc(moments, time.Time.Compare).UTC()}

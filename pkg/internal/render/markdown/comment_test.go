@@ -205,7 +205,7 @@ func TestAHeadingKeepsTheNamesAndTheEndOfALongSummary(t *testing.T) {
 	r := denied("e2e")
 	r.Summary = "Webhook `gears.acme.example` denied: `the gear " + strings.Repeat("is described at length, ", 30) + "spec.teeth must be even`."
 	heading := strings.Split(rendered(t, r, Options{}), "\n")[1]
-	assert.Less(t, len(heading), 280)
+	assert.Less(t, len(heading), 340)
 	assert.Regexp(t, "`gears.acme.example` denied: `the gear .* … .* spec.teeth must be even`$", heading)
 }
 

@@ -80,7 +80,9 @@ func (p *page) quote(text string, maxLines int) {
 	bar := p.paint(faint, "│") + " "
 	lines := p.wrap(strings.Fields(wording.Clean(text)), labelWidth+2)
 	if maxLines > 0 && len(lines) > maxLines {
-		lines = append([]string{lines[0] + " …"}, lines[len(lines)-maxLines+1:]...)
+		// Wrapped as if it stood further in, the first line has room for its mark.
+		start := p.wrap(strings.Fields(lines[0]), labelWidth+4)[0]
+		lines = append([]string{strings.TrimSuffix(start, " …") + " …"}, lines[len(lines)-maxLines+1:]...)
 	}
 	for _, line := range lines {
 		p.line(bar + line)

@@ -116,7 +116,7 @@ func (p *page) otherFindings(r *report.Report) {
 	p.block("Led to")
 	consequences := wording.WithRole(r, report.Consequence)
 	for _, f := range first(p, briefConsequences, consequences) {
-		p.prose(plain, p.brief(f.Summary, briefAside))
+		p.prose(plain, wording.Gist(f.Summary, briefAside))
 	}
 	p.more(len(consequences)-briefConsequences, "more consequence")
 

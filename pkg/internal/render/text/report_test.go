@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -58,4 +59,14 @@ func FuzzArtifactTextCannotDriveTheTerminal(f *testing.F) {
 			assert.NotContains(t, out, "\n✓")
 		}
 	})
+}
+
+func TestAShortenedQuoteStaysWithinTheWidth(t *testing.T) {
+	for width := 60; width < 120; width++ {
+		for line := range strings.Lines(render(t, rendertest.Red(), text.Options{Width: width})) {
+			if strings.HasSuffix(line, "…\n") {
+				assert.LessOrEqual(t, utf8.RuneCountInString(line)-1, width, line)
+			}
+		}
+	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // HeadingLength is how much of a summary stands in a heading. The evidence below it has the rest.
-const HeadingLength = 240
+const HeadingLength = 300
 
 // Elide cuts text to limit characters, between words where it can. A message
 // often makes its point at the end, so the middle goes.
@@ -35,16 +35,29 @@ func Elide(text string, limit int) string {
 // Brief brings a sentence towards limit characters by eliding its longest quotes.
 // It leaves whyred's own words, and enough of each quote to recognise it.
 func Brief(sentence string, limit int) string {
-	const shortestQuote, longestName = 40, 64
+	const shortestQuote = 72 // and so most names stay whole
 	parts := strings.Split(sentence, "`")
 	for room := limit; utf8.RuneCountInString(sentence) > limit && room >= shortestQuote; room -= 4 {
 		brief := slices.Clone(parts)
 		for i := 1; i < len(brief); i += 2 {
-			if strings.Contains(brief[i], " ") || len(brief[i]) > longestName {
-				brief[i] = Elide(brief[i], room)
-			}
+			brief[i] = Elide(brief[i], room)
 		}
 		sentence = strings.Join(brief, "`")
 	}
 	return sentence
+}
+
+// Gist is a long sentence without the message that it goes on to quote.
+func Gist(sentence string, limit int) string {
+	if utf8.RuneCountInString(sentence) <= limit {
+		return sentence
+	}
+	parts := strings.Split(sentence, "`")
+	for i := 0; i < len(parts)-1; i += 2 {
+		if strings.HasSuffix(parts[i], ": ") {
+			sentence = strings.TrimSuffix(strings.Join(parts[:i+1], "`"), ": ") + "."
+			break
+		}
+	}
+	return Brief(sentence, limit)
 }
