@@ -132,3 +132,19 @@ func TestStepAsAPostsubmitOfItsOwn(t *testing.T) {
 	assert.Contains(t, c.comment(), "1 job failed after the merge")
 	assert.Contains(t, c.comment(), "1 failed · 1 passed · newest")
 }
+
+func TestTheStepsOwnFilesDoNotChangeALaterDiagnosis(t *testing.T) {
+	c := newProwCase(t)
+	own := c.denied(citest.Job{Test: "e2e"})
+	c.env["JOB_SPEC"] = own.Spec
+	log, _ := c.whyred(0, "step", "--strict")
+	for _, name := range []string{"whyred.json", "junit_whyred.xml", "whyred-summary.html"} {
+		own.Put(own.StepDir("whyred-report")+"/artifacts/"+name, c.artifact(name))
+	}
+	own.Step("whyred-report", true, log).Finish(false)
+
+	var later report.Report
+	stdout, _ := c.whyred(0, "analyze", own.String(), "--output=json")
+	require.NoError(t, json.Unmarshal([]byte(stdout), &later))
+	assert.Equal(t, c.stepReport("whyred.json").Findings, later.Findings)
+}
