@@ -62,7 +62,7 @@ func localError(target string, err error) error {
 		problem += "; make it readable for this user"
 	case artifact.IsDamage(err):
 		problem += "; download it again"
-	case overLimit:
+	case overLimit, strings.Contains(problem, "the limit of"):
 		problem += "; give only the part that matters"
 	case !contextEnded(err) && !strings.Contains(problem, "; "):
 		problem += "; give a text file, or a job's artifacts as a directory, .tar.gz, .tar or .zip"

@@ -1,12 +1,10 @@
 package artifact
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -43,7 +41,7 @@ func decompress(r io.Reader) (*peeked, error) {
 			return nil, &LimitError{Limit: maxGzipLayers, What: "layers of gzip"}
 		}
 		var err error
-		if r, err = gzip.NewReader(bufio.NewReaderSize(content, 32<<10)); err != nil {
+		if r, err = inflate(content); err != nil {
 			return nil, err
 		}
 	}

@@ -2,6 +2,7 @@ package artifact_test
 
 import (
 	"io"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -69,9 +70,11 @@ func TestDecodeSaysWhatIsWrong(t *testing.T) {
 	}
 }
 
-func TestDecodeStopsAGzipBomb(t *testing.T) {
+func TestDecodeStopsAtTheLimitWhatStartsAsAnOrdinaryFile(t *testing.T) {
 	bomb := strings.Repeat(gzipped(t, strings.Repeat("x", 16<<20)), 1200) // 19 GiB
-	content, err := artifact.Decode(strings.NewReader(bomb))
+	noise := make([]byte, 1<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	content, err := artifact.Decode(strings.NewReader(gzipped(t, "log "+string(noise)) + bomb))
 	require.NoError(t, err)
 	size, err := io.Copy(io.Discard, content)
 	assert.Equal(t, int64(artifact.MaxFileBytes), size)
