@@ -20,10 +20,14 @@ import (
 // readMetadata reads the files already in hand for what they say of a failure.
 func (in *inspection) readMetadata(ctx context.Context) {
 	for name, data := range in.metadata.Files {
-		usable := !slices.ContainsFunc(in.metadata.Gaps, func(gap report.Gap) bool { return gap.Path == name })
-		if usable && name != prow.StartedFile {
-			in.add(read.File(ctx, in.Rules, name, "", bytes.NewReader(data)), choice{})
+		if name == prow.StartedFile {
+			continue
 		}
+		file := read.File(ctx, in.Rules, name, "", bytes.NewReader(data))
+		if slices.ContainsFunc(in.metadata.Gaps, func(gap report.Gap) bool { return gap.Path == name }) {
+			file.Gaps = nil // one is enough
+		}
+		in.add(file, choice{})
 	}
 }
 

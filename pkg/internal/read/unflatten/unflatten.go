@@ -31,7 +31,8 @@ var (
 		`--- (?:PASS|FAIL|SKIP): `, `=== [A-Z]`, `(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[build)`, `[\w./-]+\.(?:go|rs|c|ts):\d+:(?:\d+:)? `,
 		`-{30} `, `•`, `\[(?:FAILED|FAIL|Fail|PANICKED|TIMEDOUT)\] [^\[]`, `\[(?:FAIL|Fail)\] `, `STEP: `, `Summarizing \d`, `Ran \d+ of `, `(?:FAIL|SUCCESS)! --`,
 		`Timeline >>`, `In \[\w+\] at: `, `Unexpected error:`, `Test Suite (?:Passed|Failed)`, `(?:passed|failed|skipped|started): \(?\d`, `fail \[`,
-		`(?:Flaky|Failing) tests:`, `_{5,} [A-Za-z]`, `={5,} [A-Za-z\d]`, `E  +\S`, `(?:FAILED )?\S+\.py::`, `[a-z][\w.]*/[\w.-]+ (?:created|configured|unchanged|condition met|became|stabilized|is still)\b`,
+		`(?:Flaky|Failing) tests:`, `_{5,} [A-Za-z]`, `={5,} [A-Za-z\d]`, `E  +\S`, `(?:FAILED )?\S+\.py::`, `[a-z][\w.-]*/[\w.-]+ (?:created|configured|unchanged|condition met|became|stabilized|is still)\b`,
+		`● `, `\S+\.tsx?\(\d+,\d+\): `, `Tests?(?: Suites)?: +\d`, `(?:deployment|daemon set) "\S+" successfully`, `#\d+ (?:\[|[A-Z]{4})`,
 		`All clusteroperators `, `Container \S+ exited with code `, `exit status \d+ `,
 	)
 	errorStart = anchored(`[Ee]rror: `, `Expected\b`, `Timed out after `)
@@ -107,18 +108,20 @@ func (s *splitter) breaksAt(at int) bool {
 	switch {
 	case len(bytes.TrimLeft(sofar, "- \t")) == 0 && len(sofar) > 30, table.HeaderLength(rest) > 0, loggerStart.Match(rest):
 		return true
+	case isClosedBanner(sofar):
+		return true
 	case s.record == structured:
 		// Fields go on for as long as words are key=value.
 		word, _, _ := bytes.Cut(rest, []byte(" "))
 		return bytes.IndexByte(word, '=') < 0 && (sofar[0] != '{' || before[len(before)-1] == '}')
 	case describeOpens.Match(rest):
 		return true
-	case s.isRow(at, rest), toolStart.Match(rest) && !endsInColon(before) && string(before) != "•" && string(before) != "FAILED" && before[len(before)-1] != ']':
+	case s.isRow(at, rest), toolStart.Match(rest) && !leadsOn(before) && !closesBanner(sofar, rest):
 		return true
 	case timeStart.Match(rest):
 		return !isLowerWord(before) || len(before) > 6
 	case errorStart.Match(rest):
-		return !endsInColon(before) && before[len(before)-1] != ']' && !strings.Contains(" rpc build runtime internal validation syntax Unexpected Reconciler with ", " "+string(before)+" ")
+		return !leadsOn(before) && !strings.Contains(qualifiesError, " "+string(before)+" ")
 	}
 	s.describing = s.describing || describeOpens.Match(s.text[s.start:min(len(s.text), s.start+300)])
 	return s.describing && !strings.Contains(" Last Init Error Host Pod Mode ", " "+string(before)+" ") && describeKey.Match(rest) &&
@@ -149,6 +152,27 @@ func (s *splitter) isRow(at int, rest []byte) bool {
 	}
 	_, next, _ := bytes.Cut(s.text[at:], []byte(" "))
 	return table.StartsRow(bytes.TrimLeft(next, " "))
+}
+
+// qualifiesError are the words after which "error:" goes on with the same sentence.
+const qualifiesError = " rpc build runtime internal validation syntax Unexpected unexpected Reconciler with stream connection transport " +
+	"parse fatal server response remote api an the following "
+
+// leadsOn is true for a word that no line ends with: a label, a tag or a bullet.
+func leadsOn(word []byte) bool {
+	return endsInColon(word) || len(word) > 1 && word[len(word)-1] == ']' || string(word) == "•" || string(word) == "FAILED"
+}
+
+func isClosedBanner(sofar []byte) bool {
+	return (sofar[0] == '_' || sofar[0] == '=') && closedBanner.Match(sofar)
+}
+
+var closedBanner = regexp.MustCompile(`^[_=]{5,} .* [_=]{5,} +$`)
+
+// closesBanner is true at the second rule of a heading such as "=== title ===".
+func closesBanner(sofar, rest []byte) bool {
+	rule := rest[:1]
+	return (rest[0] == '_' || rest[0] == '=') && bytes.HasPrefix(sofar, bytes.Repeat(rule, 5)) && !bytes.HasSuffix(bytes.TrimSpace(sofar), rule)
 }
 
 func endsInColon(word []byte) bool { return bytes.HasSuffix(word, []byte(":")) }

@@ -153,7 +153,7 @@ rules:
       - '^(?P<detail>make(?:\[\d+\])?: \*\*\* .*)'
       - '^(?P<detail>\++ (?:exit [1-9]\d*|EXIT_VALUE=[1-9]\d*)$)'
       - '^(?P<detail>(?:# )?(?:[Ee]rror: )?exit (?:status|code):? [1-9]\d*)$'
-      - '(?P<detail>(?:[Pp]rocess completed with exit code|[Cc]ommand terminated with exit code|script returned exit code|process \d+ exited with code|Job failed: exit code) [1-9]\d*)'
+      - '(?P<detail>(?:[Pp]rocess completed with exit code|[Cc]ommand terminated with exit code|script returned exit code|Command failed with exit code|process \d+ exited with code|Job failed: exit code) [1-9]\d*)'
       - '(?P<detail>Something went wrong: encountered \d+ errors.*|^Finished: FAILURE|^Traceback \(most recent call last\))'
       - '(?P<detail>unreachable=\d+ +failed=[1-9]\d*|unreachable=[1-9])'
       - '^\{.*(?P<detail>result": ?"(?i:failure|error))"'
