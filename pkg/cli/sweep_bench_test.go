@@ -66,6 +66,7 @@ func (runs endlessJob) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	id, name, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/ci/logs/e2e/"), "/")
 	content, found := madeUpRun(id)[name]
+	w.Header().Set("Content-Length", strconv.Itoa(len(content)))
 	if !found {
 		w.WriteHeader(http.StatusNotFound)
 	}

@@ -68,6 +68,9 @@ type assignment struct {
 	after string
 }
 
+// maxKey is room for a key's ending and for what parts it from its value.
+const maxKey = 64
+
 // assignedSecrets finds the values in key=value, key: value, "key": "value" and --key value.
 func assignedSecrets(s string) []span {
 	var secrets []span
@@ -79,8 +82,10 @@ func assignedSecrets(s string) []span {
 		// A full stop ends a sentence, not a key.
 		if end-start >= 3 && end < len(s) && s[end-1] != '.' && strings.IndexByte(`=: "'\`+"\t", s[end]) >= 0 {
 			if a, ok := parseAssignment(s, start, end); ok && a.isSecret() {
-				end = len(s) - len(a.after)
-				secrets = append(secrets, span{end - len(a.value), end})
+				value := span{len(s) - len(a.after) - len(a.value), len(s) - len(a.after)}
+				secrets = append(secrets, value)
+				// What was taken for the value may end in a key of its own.
+				end = max(value.start, value.end-maxKey) - 1
 			}
 		}
 		start = end

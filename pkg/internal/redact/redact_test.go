@@ -178,6 +178,8 @@ func BenchmarkCleanLine(b *testing.B) {
 func FuzzANamedValueGoesWhateverSurroundsIt(f *testing.F) {
 	f.Add("level=info msg=", "user=admin")
 	f.Add(`{"token": "a", `, `"}`)
+	f.Add("token:", "")
+	f.Add("--token", "")
 	f.Fuzz(func(t *testing.T, before, after string) {
 		const secret = "marlin9fin"
 		if strings.Contains(before+after, secret) {
