@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/redact"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -180,6 +181,9 @@ func webLink(link string) string {
 		return ""
 	}
 	parsed.User = nil
+	if query := "?" + parsed.RawQuery + " #" + parsed.Fragment; redact.Text(query) != query {
+		parsed.RawQuery, parsed.Fragment = "", ""
+	}
 	return parsed.String()
 }
 

@@ -102,6 +102,11 @@ func TestPayloadJobHasPullsButNoPR(t *testing.T) {
 	assert.Empty(t, meta.Job.URL)
 }
 
+func TestTheJobsLinkCarriesNoCredential(t *testing.T) {
+	assert.Equal(t, deck+"/log?job=e2e&id=7", webLink(deck+"/log?job=e2e&id=7"))
+	assert.Equal(t, deck+"/log", webLink("https://bot:marlinfin@prow.example.com/log?id=7&access_token=marlin9fin"))
+}
+
 // failingSource cannot fetch the files that it names.
 type failingSource struct {
 	artifact.Source
