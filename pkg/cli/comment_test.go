@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -110,6 +111,35 @@ func TestAFailedPostKeepsTheReport(t *testing.T) {
 		stdout, stderr = c.whyred(1, args...)
 		assert.Contains(t, stdout, deniedBy)
 		assert.Contains(t, stderr, "set GITHUB_TOKEN")
+	}
+}
+
+func TestAPrivateBucketIsQuotedOnlyWithAFlag(t *testing.T) {
+	c := newProwCase(t)
+	link := c.denied(citest.Job{Test: "e2e"}).Finish(false).PageURL()
+	c.InterceptBucket(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		switch {
+		case r.URL.Path == "/token":
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(w, `{"access_token": "granted", "token_type": "Bearer", "expires_in": 3600}`)
+		case r.Header.Get("Authorization") == "Bearer granted":
+			next.ServeHTTP(w, r)
+		default:
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+	})
+	key := filepath.Join(t.TempDir(), "key.json")
+	require.NoError(t, os.WriteFile(key, fmt.Appendf(nil,
+		`{"type": "external_account_authorized_user", "token_url": "%s/token", "client_id": "a", "client_secret": "b", "refresh_token": "c"}`, c.BucketURL), 0o600))
+
+	for _, args := range [][]string{{"analyze", link}, {"pr", pullLink}, {"sweep", sweptPresubmit}} {
+		args = append(args, "--comment", "--gcs-credentials", key)
+		stdout, _ := c.whyred(0, args...)
+		assert.Contains(t, stdout, deniedBy)
+		assert.Contains(t, c.comment(), "admission-rejection")
+		assert.NotContains(t, c.comment(), deniedBy)
+		c.whyred(0, append(args, "--quote-private")...)
+		assert.Contains(t, c.comment(), deniedBy)
 	}
 }
 
