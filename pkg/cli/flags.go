@@ -29,7 +29,7 @@ func (f *analysisFlags) register(cmd *cobra.Command) {
 	f.history, f.timeout = 20, 5*time.Minute
 	flags := cmd.Flags()
 	registerRulePaths(cmd, &f.rules)
-	flags.Var((*count)(&f.history), "history", "compare a red run with `N` other runs of its job; 0 is off")
+	flags.Var(count{&f.history, 0}, "history", "compare a red run with `N` other runs of its job; 0 is off")
 	flags.StringVar(&f.credentials, "gcs-credentials", "", "read buckets with this Google key `FILE`, or \"default\" for your gcloud login")
 	flags.Var((*timeLimit)(&f.timeout), "timeout", "report what was read after this `DURATION`")
 }
@@ -58,18 +58,21 @@ func (p *process) newAnalyzer(ctx context.Context, opts triage.Options) (*triage
 	return analyzer, nil
 }
 
-// count is a flag's value that cannot be negative.
-type count int
+// count is a flag's value that is a whole number, least or more.
+type count struct {
+	value *int
+	least int
+}
 
-func (c *count) String() string { return strconv.Itoa(int(*c)) }
-func (c *count) Type() string   { return "int" }
+func (c count) String() string { return strconv.Itoa(*c.value) }
+func (c count) Type() string   { return "int" }
 
-func (c *count) Set(value string) error {
-	n, err := strconv.Atoi(value)
-	if err != nil || n < 0 {
-		return errors.New("want a whole number, 0 or more")
+func (c count) Set(value string) error {
+	n, err := strconv.ParseInt(value, 10, 32)
+	if err != nil || int(n) < c.least {
+		return fmt.Errorf("want a whole number, %d or more", c.least)
 	}
-	*c = count(n)
+	*c.value = int(n)
 	return nil
 }
 

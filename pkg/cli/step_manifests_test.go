@@ -104,22 +104,7 @@ func TestPostsubmitOutlastsItsWait(t *testing.T) {
 				Timeout     time.Duration
 				GracePeriod time.Duration `yaml:"grace_period"`
 			} `yaml:"decoration_config"`
-			Spec struct {
-				Containers []struct {
-					Image         string
-					Command, Args []string
-					Resources     podResources
-					VolumeMounts  []struct {
-						Name      string
-						MountPath string `yaml:"mountPath"`
-						ReadOnly  bool   `yaml:"readOnly"`
-					} `yaml:"volumeMounts"`
-				}
-				Volumes []struct {
-					Name   string
-					Secret map[string]string
-				}
-			}
+			Spec podSpec
 		}
 	}
 	decodeManifest(t, "../../ci/postsubmit.yaml", &file)

@@ -19,7 +19,7 @@ type sweepOptions struct {
 	analysis        analysisFlags
 	comment         commentFlags
 	format, html    string
-	limit, parallel positive
+	limit, parallel int
 	since           moment
 	shard           shardValue
 	merge           bool
@@ -62,10 +62,10 @@ history only for --comment.`,
 	registerFormat(cmd, &opts.format, formatText, formatJSON, formatMarkdown, formatNDJSON)
 	flags := cmd.Flags()
 	flags.StringVar(&opts.html, "html", "", "also write a page with a chart to `FILE`")
-	flags.Var(&opts.limit, "limit", "take the newest `N` runs of each job")
+	flags.Var(count{&opts.limit, 1}, "limit", "take the newest `N` runs of each job")
 	flags.Var(&opts.since, "since", "leave out runs that started before `WHEN`: 12h, 7d, 2026-03-01 or an RFC 3339 time")
 	flags.Var(&opts.shard, "shard", "take only share `I/N` of the runs, counting from 0")
-	flags.Var(&opts.parallel, "parallel", "analyse `N` runs at once")
+	flags.Var(count{&opts.parallel, 1}, "parallel", "analyse `N` runs at once")
 	flags.BoolVar(&opts.merge, "merge", false, "rank the reports in files, and read no bucket")
 	return cmd
 }
@@ -123,8 +123,8 @@ func (o *sweepOptions) sweepJobs(ctx context.Context, p *process, links []string
 	defer s.Close()
 	plan := sweep.Sweep{
 		Bucket: s.publisher.Bucket, Analyze: s.analyzer.WithoutHistory().Analyze,
-		Limit: int(o.limit), Since: time.Time(o.since), Shard: o.shard.Shard, ByPull: o.comment.wanted(),
-		Workers: int(o.parallel), Timeout: o.analysis.timeout,
+		Limit: o.limit, Since: time.Time(o.since), Shard: o.shard.Shard, ByPull: o.comment.wanted(),
+		Workers: o.parallel, Timeout: o.analysis.timeout,
 	}
 
 	stop := p.spin("Listing runs")

@@ -9,21 +9,6 @@ import (
 	"github.com/whyred/whyred/pkg/internal/sweep"
 )
 
-// positive is a flag's value that is a count of at least one.
-type positive int
-
-func (n *positive) String() string { return strconv.Itoa(int(*n)) }
-func (n *positive) Type() string   { return "int" }
-
-func (n *positive) Set(value string) error {
-	parsed, err := strconv.ParseInt(value, 10, 32)
-	if err != nil || parsed < 1 {
-		return errors.New("want a whole number, 1 or more")
-	}
-	*n = positive(parsed)
-	return nil
-}
-
 type shardValue struct{ sweep.Shard }
 
 func (s *shardValue) Type() string { return "shard" }

@@ -15,7 +15,7 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-type sweepPod struct {
+type podSpec struct {
 	RestartPolicy   string `yaml:"restartPolicy"`
 	AutomountToken  bool   `yaml:"automountServiceAccountToken"`
 	SecurityContext struct {
@@ -65,7 +65,7 @@ func TestSweepPeriodic(t *testing.T) {
 				Timeout     time.Duration
 				GracePeriod time.Duration `yaml:"grace_period"`
 			} `yaml:"decoration_config"`
-			Spec sweepPod
+			Spec podSpec
 		}
 	}
 	decodeManifest(t, "../../ci/sweep-periodic.yaml", &file)
@@ -96,7 +96,7 @@ func TestSweepIndexedJob(t *testing.T) {
 			Completions, Parallelism int
 			BackoffLimit             int `yaml:"backoffLimit"`
 			Suspend                  bool
-			Template                 struct{ Spec sweepPod }
+			Template                 struct{ Spec podSpec }
 		}
 	}
 	file, err := os.Open("../../ci/sweep-indexed-job.yaml")

@@ -153,6 +153,7 @@ func FuzzArchive(f *testing.F) {
 		defer artifact.Close(src)
 		paths, visits := walk(t, src), make(chan string, len(stored)+1)
 		assert.IsIncreasing(t, paths)
+		assert.Len(t, walk(t, piped(t, string(stored))), len(paths), "a pipe holds the same files")
 		src.Read(t.Context(), paths, func(path string, _ io.Reader, _ error) { visits <- path })
 		assert.Len(t, visits, len(paths))
 		_, err = src.List(t.Context(), "")

@@ -3,8 +3,6 @@ package markdown
 import (
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/whyred/whyred/pkg/internal/digest"
+	"github.com/whyred/whyred/pkg/internal/render/rendertest"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -20,13 +19,7 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 
 func assertGolden(t *testing.T, name, got string) {
 	t.Helper()
-	file := filepath.Join("testdata", name+".md")
-	if *update {
-		require.NoError(t, os.WriteFile(file, []byte(got), 0o644))
-	}
-	want, err := os.ReadFile(file)
-	require.NoError(t, err)
-	assert.Equal(t, string(want), got)
+	rendertest.Golden(t, name+".md", got, *update)
 }
 
 func clock(hour, minute int) time.Time { return time.Date(2026, 5, 12, hour, minute, 0, 0, time.UTC) }
