@@ -45,10 +45,12 @@ func withoutEntities(page string) string {
 }
 
 // safeAttribute keeps the ampersands that no browser takes for an entity, which
-// in an attribute includes those before "name=".
+// in an attribute includes those before "name=". Even of these it keeps none that
+// a laxer decoder would turn into markup, as in "&quota=".
 func safeAttribute(value string) string {
 	return afterAmpersand.ReplaceAllStringFunc(inAttribute.Replace(wording.Clean(value)), func(rest string) string {
-		if queryParameter.MatchString(rest) || html.UnescapeString(rest) == rest {
+		decoded := html.UnescapeString(rest)
+		if decoded == rest || queryParameter.MatchString(rest) && !strings.ContainsAny(decoded, `"<>&`) {
 			return rest
 		}
 		return "%26" + rest[1:]

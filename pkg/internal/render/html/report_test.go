@@ -70,6 +70,7 @@ func FuzzArtifactTextIsNeverMarkup(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add("<\x00script> &\x1b[0mlt; \x1b]0;\x1b[")
+	f.Add("=x &quotdx=")
 	f.Fuzz(func(t *testing.T, hostile string) {
 		page := renderReport(t, rendertest.Hostile(hostile))
 		for _, decoded := range []string{page, html.UnescapeString(page)} {
