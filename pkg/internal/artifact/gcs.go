@@ -114,7 +114,7 @@ type Query struct {
 	Recursive bool
 	// Start and End, where set, keep the names from Start up to but without End.
 	Start, End string
-	// Details asks for Created and Metadata.
+	// Details asks for Metadata.
 	Details bool
 }
 
@@ -124,7 +124,6 @@ type Object struct {
 	Name     string
 	Dir      bool
 	Size     int64
-	Created  time.Time
 	Metadata map[string]string
 }
 
@@ -139,7 +138,7 @@ func (g *GCS) Objects(ctx context.Context, bucket string, q Query) iter.Seq2[Obj
 		}
 		fields := []string{"Name", "Size"}
 		if q.Details {
-			fields = append(fields, "Created", "Metadata")
+			fields = append(fields, "Metadata")
 		}
 		if err := query.SetAttrSelection(fields); err != nil {
 			yield(Object{}, err)
@@ -153,7 +152,7 @@ func (g *GCS) Objects(ctx context.Context, bucket string, q Query) iter.Seq2[Obj
 				yield(Object{}, bucketError(ctx, err))
 				return
 			}
-			object := Object{Name: cmp.Or(attrs.Name, attrs.Prefix), Dir: attrs.Name == "", Size: attrs.Size, Created: attrs.Created, Metadata: attrs.Metadata}
+			object := Object{Name: cmp.Or(attrs.Name, attrs.Prefix), Dir: attrs.Name == "", Size: attrs.Size, Metadata: attrs.Metadata}
 			if !yield(object, nil) {
 				return
 			}

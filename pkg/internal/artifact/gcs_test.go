@@ -207,7 +207,6 @@ func TestObjectsListsARangeWithDetails(t *testing.T) {
 		names = append(names, object.Name)
 		if !object.Dir {
 			assert.Equal(t, object.Name, object.Metadata["link"])
-			assert.False(t, object.Created.IsZero())
 		}
 	}
 	assert.Equal(t, []string{"logs/job/7/2", "logs/job/7/2x/"}, names)

@@ -30,8 +30,6 @@ type Metadata struct {
 	// Job.Result is PENDING for a run that has started and not ended. It is
 	// empty when no file states it, also when finished.json is there but unusable.
 	Job report.Job
-	// Description is Prow's own word on the state, such as "Pod pending timeout.".
-	Description string
 	// Pulls has every PR under test: several in a batch, and some in a payload job.
 	Pulls []Pull
 	// Files holds those of the three files that could be read.
@@ -76,7 +74,6 @@ type prowJobJSON struct {
 	Spec   specJSON `json:"spec"`
 	Status struct {
 		State          string `json:"state"`
-		Description    string `json:"description"`
 		URL            string `json:"url"`
 		BuildID        scalar `json:"build_id"`
 		StartTime      scalar `json:"startTime"`
@@ -99,7 +96,7 @@ func parseMetadata(files map[string][]byte, finishedUnreadable bool) Metadata {
 	note(FinishedFile, err)
 
 	status := prowJob.Status
-	meta.Description, meta.Pulls = status.Description, prowJob.Spec.pulls()
+	meta.Pulls = prowJob.Spec.pulls()
 	meta.Job = prowJob.Spec.identity()
 	job := &meta.Job
 	job.ID = cmp.Or(string(status.BuildID), string(prowJob.Metadata.Labels["prow.k8s.io/build-id"]))

@@ -51,7 +51,6 @@ func TestReadMetadata(t *testing.T) {
 		Context: "ci/prow/e2e", RerunCommand: "/test e2e", Org: "acme", Repo: "widget", Pull: 42, Author: "kim", Commit: "bbb2",
 		Started: time.Unix(1790000000, 0).UTC(), Finished: time.Unix(1790005400, 0).UTC(),
 	}, meta.Job)
-	assert.Equal(t, "Job failed.", meta.Description)
 	assert.Equal(t, []Pull{{"acme", "widget", 42, "kim", "bbb2"}}, meta.Pulls)
 	assert.Len(t, meta.Files, 3)
 	assert.Empty(t, meta.Gaps)
