@@ -223,7 +223,7 @@ func (d *diagnosis) blameWhatStands(suspects []*finding) {
 	}
 	for _, f := range suspects {
 		root := f.root()
-		if slices.Contains(d.causes, root) || f.lead.Rule.Supporting || !slices.ContainsFunc(f.items, d.speaksForItself) {
+		if slices.Contains(d.causes, root) || f.lead.Rule.Supporting && !f.keepsFailingProbes() || d.isRollingOut(root) || !slices.ContainsFunc(f.items, d.speaksForItself) {
 			continue
 		}
 		// Among many objects some custom resource is always unready.
@@ -233,6 +233,20 @@ func (d *diagnosis) blameWhatStands(suspects []*finding) {
 		root.why = "It is still broken where the input ends, and nothing else there explains it."
 		d.causes = append(d.causes, root)
 	}
+}
+
+// keepsFailingProbes is true for an unready pod whose events show that it is not just starting.
+func (f *finding) keepsFailingProbes() bool {
+	const patience = 5
+	return f.is("pod") && !isPlatform(f.namespace()) &&
+		slices.ContainsFunc(f.items, func(it *item) bool { return it.Source > observe.Event }) &&
+		slices.ContainsFunc(f.items, func(it *item) bool { return it.Source == observe.Event && it.Count >= patience })
+}
+
+// isRollingOut is true for a platform pod that waits for its place while its siblings serve.
+func (d *diagnosis) isRollingOut(f *finding) bool {
+	waits := f.lead.Values["value"] == "Unschedulable" || f.lead.Rule.Transient && f.kind() == causeKind && f.category == report.WorkloadFailure
+	return f.is("pod") && waits && strings.HasPrefix(f.namespace(), "openshift-") && d.hasHealthyPod(f.name(), f.namespace())
 }
 
 // speaksForItself is true for trouble that needs no failure beside it to be believed.

@@ -161,7 +161,7 @@ func (d *diagnosis) outsideWindow(it *item) (report.Role, string) {
 func (d *diagnosis) oldEvent() check {
 	var newest time.Time
 	var broken map[string]bool
-	hasState, ends := false, false
+	hasState, hasOperators, ends := false, false, false
 	return func(it *item) (report.Role, string) {
 		if broken == nil {
 			broken = map[string]bool{}
@@ -172,7 +172,8 @@ func (d *diagnosis) oldEvent() check {
 				}
 			}
 			for _, file := range d.Files {
-				hasState = hasState || len(file.PodNamespaces) > 0 || file.Healthy["operator/etcd"] != nil
+				hasOperators = hasOperators || file.Healthy["operator/etcd"] != nil
+				hasState = hasState || hasOperators || len(file.PodNamespaces) > 0
 				if file.End.Time.After(newest) {
 					newest = file.End.Time
 				}
@@ -189,11 +190,17 @@ func (d *diagnosis) oldEvent() check {
 			return report.Noise, "The pod is gone from the gathered state."
 		case (stale || !failed || it.Rule.Transient) && kind != "pod" && d.hasHealthyPod(name, it.Namespace):
 			return report.Recovered, "The workload has a healthy pod."
-		case !failed && (stale || hasState && it.Rule.Transient):
+		case !failed && (stale || hasState && it.Rule.Transient || hasOperators && isPlatform(it.Namespace) && !d.hasBrokenOperator()):
 			return report.Noise, "It is an old warning that no present state bears out."
 		}
 		return "", ""
 	}
+}
+
+func (d *diagnosis) hasBrokenOperator() bool {
+	return slices.ContainsFunc(d.items, func(it *item) bool {
+		return it.aside == "" && it.Source > observe.Event && !it.Rule.Supporting && strings.HasPrefix(it.Subject, "operator/")
+	})
 }
 
 func (d *diagnosis) listsPodsOf(namespace string) bool {

@@ -25,6 +25,7 @@ func (d *diagnosis) report() *report.Report {
 		d.addTellingLines(&r.Findings[0], d.causes[0])
 	}
 	if len(r.Findings) > 0 {
+		d.layOnInstall(&r.Findings[0])
 		first := r.Findings[0]
 		r.Category, r.Summary, r.Signature, r.Advice, r.Retest = first.Category, first.Summary+d.moreTests(), first.Signature, first.Advice, first.Retest
 		r.Job.FailedStep, r.Job.Stage = d.failedName(), d.stage()

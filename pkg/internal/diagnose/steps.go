@@ -10,7 +10,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// installStep matches the step registry's steps that make a cluster.
+// installStep matches the step registry's steps that make a cluster, by name or in a path.
 var installStep = regexp.MustCompile(`ipi-install-install|upi-install|devscripts-setup|(?:assisted|agent)\S*-install(?:/|$)|(?:cluster-(?:provision|create|install)|hypershift-\S*create)(?:/|$)`)
 
 // step joins what a step's directory and ci-operator's log say about it.

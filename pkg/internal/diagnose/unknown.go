@@ -20,7 +20,7 @@ var (
 	// boilerplate is what runners print around any failure.
 	boilerplate = regexp.MustCompile(`^(?:[\W_]*$|make(?:\[\d+\])?: (?:Leaving|Entering)|Link to (?:step|job) on registry|Some steps failed|Ran for \d|` +
 		`Step (?:phase )?\S+ (?:failed|succeeded) after|Running (?:step|multi-stage)|Logs for container|Releasing leases|Reporting job state|` +
-		`Cleaning up|Done cleaning|Copying artifacts|Copied [\d.]+|\+)`)
+		`#\d+ ERROR: process|[\d.]+ warning: |-> \[Help|Container \S+ in pod \S+ failed, exit code|Cleaning up|Done cleaning|Copying artifacts|Copied [\d.]+|\+)`)
 )
 
 // tellingLines picks, from the failed step's output, the lines that most likely
@@ -57,7 +57,7 @@ func (d *diagnosis) addTellingLines(cause *report.Finding, f *finding) {
 		cause.Evidence = addEvidence(cause.Evidence, d.tellingLines()...)
 		return
 	}
-	if rule := f.lead.Rule; f.kind() != stopKind || f.waits() || isCut(f.category) || !rule.Weak && !rule.Generic {
+	if rule := f.lead.Rule; f.kind() != stopKind || f.waits() || isCut(f.category) || !rule.Weak && !rule.Generic && rule.Stage != report.StageBuild {
 		return
 	}
 	for _, line := range d.tellingLines() {
@@ -161,16 +161,11 @@ func (d *diagnosis) unknown() (report.Finding, bool) {
 		telling = observe.Gist(cause.Evidence[0].Text, 200)
 		cause.Summary += "; the most telling line is " + rules.Quote(telling)
 	}
-	if telling != "" && installStep.MatchString(cmp.Or(d.failedName(), cause.Evidence[0].Path)) {
-		cause.Category, cause.Rule, cause.Owner = report.InstallFailure, "install-step", "the owners of the install step"
-		cause.Summary = "The step that installs the cluster stopped; its most telling line is " + rules.Quote(telling)
-		cause.Why = "The step that failed installs the cluster, and no deeper cause shows."
-	}
 	cause.Summary += "."
 	if len(signs) > 0 {
 		cause.Evidence = append(cause.Evidence[:min(len(cause.Evidence), maxTellingLines-1)], signs[0].lead.Evidence)
 	}
-	cause.Signature = signature(cause.Category, d.failedName(), observe.Shape(telling))
+	cause.Signature = signature(report.Unknown, d.failedName(), observe.Shape(telling))
 	return cause, true
 }
 

@@ -39,7 +39,7 @@ func knownNoise(it *item) (report.Role, string) {
 	switch {
 	case it.Rule.Kind == rules.Noise:
 		return report.Noise, "Healthy runs have this too."
-	case it.Provoked:
+	case it.Provoked && !isCut(it.Rule.Category):
 		return report.Noise, "A test that passed printed it."
 	case it.ends() && it.file.Part == Cluster, it.ends() && it.Rule.Weak && it.file.Part == Side:
 		return report.Noise, "It is not in the output of the step that failed."
@@ -106,12 +106,21 @@ func cleared(it *item) (report.Role, string) {
 			continue
 		}
 		passing := it.Rule.Transient && it.Source == observe.Log
-		if clears.Covers(it.Rule.Category) || passing && slices.Contains(clears, rules.Progress) ||
-			passing && slices.Contains(clears, rules.Calm) && !it.recurs() {
+		passed := passing && (slices.Contains(clears, rules.Progress) || slices.Contains(clears, rules.Calm) && !it.recurs())
+		if clears.Covers(it.Rule.Category) || passed && !failsBetween(it, mark.At.Seq) {
 			return report.Recovered, "The log goes on to succeed, on line " + itoa(mark.At.Line) + "."
 		}
 	}
 	return "", ""
+}
+
+// failsBetween is true when something gave up after an item and before a later
+// success, which is then only the clean-up's.
+func failsBetween(of *item, success int) bool {
+	return !of.ends() && slices.ContainsFunc(of.file.Observations, func(o *observe.Observation) bool {
+		final := o.Rule.Kind == stopKind && !o.Rule.Transient && o.Test == "" && !o.Provoked
+		return final && of.Last.Seq <= o.Last.Seq && o.Last.Seq < success
+	})
 }
 
 // recurs is true when a message kept coming until the file ended.

@@ -40,6 +40,8 @@ type Line struct {
 	Body   []byte
 	Level  Level
 	Format Format
+	// Framed is true inside Terraform's frame around an error, where text is wrapped.
+	Framed bool
 	stamp  []byte
 	// unlogged is the line before a logger's prefix was taken off.
 	unlogged []byte
@@ -52,6 +54,8 @@ func (l Line) Unlogged() []byte { return l.unlogged }
 // Cleaner parses lines, reusing one buffer. The zero value is ready.
 type Cleaner struct {
 	buffer []byte
+	// widestIndent is the most spaces that a line has begun with.
+	widestIndent int
 }
 
 // Unwrap removes what was added around a line after it was printed: colours, a
@@ -81,7 +85,9 @@ func (c *Cleaner) Parse(raw []byte) Line {
 		case indented.cutLogger():
 			line = indented
 		case len(indented.Body) < len(line.Body) && indented.cutWrapper():
-			line = indented
+			if line = indented; line.Framed {
+				line.unlogged = line.Body
+			}
 		default:
 			line.Level = max(line.Level, levelOfWording(indented.Body, line.Level))
 			return line
@@ -114,6 +120,8 @@ const escape = 0x1b
 func (c *Cleaner) plain(raw []byte) []byte {
 	if bytes.IndexByte(raw, escape) >= 0 || bytes.IndexByte(raw, '\t') >= 0 || colourLength(raw) > 0 {
 		raw = c.rewrite(raw)
+	} else {
+		c.widestIndent = max(c.widestIndent, len(raw)-len(TrimLeft(raw)))
 	}
 	for len(raw) > 0 && raw[len(raw)-1] <= ' ' {
 		raw = raw[:len(raw)-1]
@@ -138,14 +146,25 @@ func (c *Cleaner) rewrite(raw []byte) []byte {
 		case raw[0] == '[':
 			out, raw = append(out, '['), raw[1:]
 		case len(TrimLeft(out)) == 0 || out[len(out)-1] == ' ':
-			// Two spaces is what a tab of indentation most often stands for.
-			out, raw = append(out, ' ', ' '), raw[1:]
+			out, raw = append(out, "        "[:c.tabWidth()]...), raw[1:]
 		default:
 			out, raw = append(out, ' '), raw[1:]
 		}
 	}
 	c.buffer = out
 	return out
+}
+
+// tabWidth is what a tab of indentation stands for: an editor leaves as spaces
+// only what is narrower than its tab.
+func (c *Cleaner) tabWidth() int {
+	switch {
+	case c.widestIndent < 2:
+		return 2
+	case c.widestIndent < 4:
+		return 4
+	}
+	return 8
 }
 
 // escapeLength is the length of the terminal sequence at the start of text.

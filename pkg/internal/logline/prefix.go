@@ -51,8 +51,9 @@ func (l *Line) cutWrapper() bool {
 		return false
 	case body[0] == '>':
 		return (len(body) == 1 || body[1] == ' ') && l.cutThrough(1)
-	case hasPrefix(body, "│"): // Terraform's frame around an error
-		return (len(body) == len("│") || body[len("│")] == ' ') && l.cutThrough(1)
+	case hasPrefix(body, "│"):
+		l.Framed = len(body) == len("│") || body[len("│")] == ' '
+		return l.Framed && l.cutThrough(1)
 	case isDigit(body[0]):
 		return l.cutTime()
 	case body[0] == '[':
@@ -133,6 +134,9 @@ func (l *Line) cutLogger() bool {
 		return true
 	case fits(body, "a9999 99:99:99"):
 		return l.cutKlog()
+	case hasPrefix(body, "##[error]"): // a failed step of GitHub Actions or Azure Pipelines
+		l.Body, l.Level = body[len("##[error]"):], Fatal
+		return true
 	case body[0] == '[':
 		name, _, closed := bytes.Cut(body[1:], []byte("] "))
 		level, known := levelOfName(name)
@@ -234,7 +238,11 @@ func levelOfWording(body []byte, logged Level) Level {
 		return logged
 	}
 	switch string(body[:6]) {
-	case "error:", "Error:", "Error ", "error ", "error[", "fatal:", "Fatal:", "Failed", "FAILED":
+	case "error ":
+		if len(body) > 6 && body[6] != '-' {
+			return Error
+		}
+	case "error:", "Error:", "Error ", "error[", "fatal:", "Fatal:", "Failed", "FAILED":
 		return Error
 	case "panic:":
 		return Fatal

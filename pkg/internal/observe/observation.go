@@ -11,6 +11,9 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
+// Installer is the capture by which the catalogue says that a cluster's provisioner is speaking.
+const Installer = "installer"
+
 // Source is the form in which something was told.
 type Source int8
 
@@ -92,6 +95,8 @@ type Telling struct {
 	At       Position
 	// Repeats counts the file's lines of the same shape.
 	Repeats int
+	// Context holds what context rules had captured by then.
+	Context rules.Values
 }
 
 // File is everything observed in one file.

@@ -31,7 +31,7 @@ func (s *scanner) block(line logline.Line) bool {
 	case kube.OpensYAML(text) && line.Level == logline.Plain:
 		s.yaml = kube.NewYAML(s.ledger, line.Unlogged(), s.replay)
 		s.yaml.Line(s.lines.number, line.Unlogged())
-	case len(text) > 120 && bytes.Contains(text[:min(len(text), 4096)], []byte("ind: ")) && kube.LooksFlattened(text):
+	case len(text) > 120 && kube.LooksFlattened(text):
 		return kube.ScanKeys(s.ledger, kube.Text{Bytes: text, Line: s.lines.number})
 	default:
 		return false
@@ -68,6 +68,7 @@ func (s *scanner) json(line logline.Line) bool {
 	text := logline.TrimLeft(line.Body)
 	start := s.lines.number
 	if len(text) > len("[{") || s.lines.nextPart != nil {
+		text = kube.WrapConditions(text)
 		if line.Level != logline.Plain || !kube.LooksLikeJSON(text) {
 			return false
 		}
@@ -89,11 +90,15 @@ func (s *scanner) json(line logline.Line) bool {
 			depth = 0
 		}
 	}
-	var source io.Reader = bytes.NewReader(head)
+	value := head
+	if depth <= 0 {
+		value = kube.WrapConditions(head)
+	}
+	var source io.Reader = bytes.NewReader(value)
 	if depth > 0 {
 		source = io.MultiReader(source, &unwrapped{lines: s.lines})
 	}
-	if !kube.LooksLikeJSON(head) || !s.objects(source, start) {
+	if !kube.LooksLikeJSON(value) || !s.objects(source, start) {
 		s.replay(kube.Text{Bytes: head, Line: start})
 	}
 	return true

@@ -49,15 +49,35 @@ func (r *lines) next() (logline.Line, bool) {
 		}
 		line := r.cleaner.Parse(raw)
 		switch {
+		case line.Framed && len(line.Body) > 0 && line.Body[0] != ' ':
+			r.ledger.Advance(r.number)
+			return r.paragraph(line), true
 		case bytes.IndexByte(line.Body, '\r') >= 0:
 			r.nextPart, r.stopParts = iter.Pull(bytes.SplitSeq(raw, []byte("\r")))
 		case r.lostItsBreaks(line):
-			r.nextPart, r.stopParts = iter.Pull(unflatten.Records(raw))
+			r.nextPart, r.stopParts = iter.Pull(unflatten.Records(raw, r.ledger.Rules().Opening))
 		default:
 			r.ledger.Advance(r.number)
 			return line, true
 		}
 	}
+}
+
+// paragraph joins a framed line with those that it was wrapped into.
+func (r *lines) paragraph(first logline.Line) logline.Line {
+	const longestLine = 512
+	text := bytes.Clone(first.Unlogged())
+	for len(text) < headBytes {
+		ahead, _ := r.source.Peek(longestLine)
+		ahead, _, whole := bytes.Cut(ahead, []byte("\n"))
+		next := r.cleaner.Parse(ahead)
+		if !whole && len(ahead) == longestLine || !next.Framed || len(next.Body) == 0 {
+			break
+		}
+		text = append(append(text, ' '), next.Unlogged()...)
+		r.raw()
+	}
+	return r.cleaner.Parse(text)
 }
 
 func (r *lines) close() {

@@ -63,7 +63,7 @@ func readInto(l *ledger.Ledger, source *stickyReader) error {
 		s.lines = newLines(l, bufio.NewReaderSize(rest, headBytes), line)
 	}
 	// A large document may stand on one line, which is longer than a line may be.
-	if !whole && opensJUnit(head) {
+	if !whole && opensJUnit(bytes.TrimSpace(head)) {
 		last, err := junit.Read(l, buffered, 1, scanText)
 		if err != nil && source.err == nil {
 			l.Gap(artifact.Reason(err))

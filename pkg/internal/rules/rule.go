@@ -94,6 +94,8 @@ type Rule struct {
 	// Absorbs lists the categories that are this trouble's evidence.
 	Absorbs List `yaml:"absorbs"`
 	Clears  List `yaml:"clears"`
+	// Forgets lists the captures of context rules that a match takes back.
+	Forgets List `yaml:"forgets"`
 
 	Disabled bool     `yaml:"disabled"`
 	Expires  string   `yaml:"expires"`

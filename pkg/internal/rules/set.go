@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 )
@@ -98,4 +99,29 @@ func (s *Set) ForState(state string) *Rule {
 // MatchesState is true when the rule is one for this state.
 func (r *Rule) MatchesState(state string) bool {
 	return anyMatch(r.states, state) && !anyMatch(r.unless, state)
+}
+
+// Opening says whether text starts a message that a rule knows only from its start,
+// and that message's length where the rule also needs its end. It is for text that
+// has lost its line breaks, so it passes over openings that could be mid-sentence.
+func (s *Set) Opening(text []byte) (length int, opens bool) {
+	const shortest, longest = 5, 200
+	if len(text) == 0 || lower(text[0]) == text[0] {
+		return 0, false
+	}
+	text = text[:min(len(text), longest)]
+	for _, n := range s.filter.openings[lower(text[0])] {
+		if len(n.literal) < shortest || n.pattern.rule.Kind == Context || !hasFolded(text, n.literal) {
+			continue
+		}
+		for end := len(text); end >= len(n.literal); end = bytes.LastIndexByte(text[:end], ' ') {
+			if n.pattern.regexp().Match(text[:end]) {
+				if end == len(text) {
+					return 0, true
+				}
+				return end, true
+			}
+		}
+	}
+	return 0, false
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -31,6 +32,16 @@ func LooksLikeJSON(head []byte) bool {
 		head = first // one value a line
 	}
 	return !isLogLine && objectKeys.Match(head)
+}
+
+var bareConditions = regexp.MustCompile(`^\s*\[\s*\{\s*"last\w+Time"`)
+
+// WrapConditions makes an object of a bare list of conditions, as jq and jsonpath print it.
+func WrapConditions(value []byte) []byte {
+	if !bareConditions.Match(value[:min(len(value), 100)]) {
+		return value
+	}
+	return slices.Concat([]byte(`{"conditions":`), bytes.TrimSpace(value), []byte("}"))
 }
 
 // A field of an unexpected type, as custom resources have, costs only that field.

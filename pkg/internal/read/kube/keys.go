@@ -28,7 +28,10 @@ var yamlKeys = func() map[string]bool {
 var flatObject = regexp.MustCompile(`\bapiVersion: +\S+ +(?:- +)?[a-z]\w*:|\bkind: +[A-Z]\w+ +metadata:|\bconditions: +- +\w+: `)
 
 // LooksFlattened is true for a line that holds Kubernetes YAML without its line breaks.
-func LooksFlattened(line []byte) bool { return flatObject.Match(line[:min(len(line), 4096)]) }
+func LooksFlattened(line []byte) bool {
+	line = line[:min(len(line), 4096)]
+	return (bytes.HasPrefix(line, []byte("conditions: ")) || bytes.Contains(line, []byte("ind: "))) && flatObject.Match(line)
+}
 
 type field struct {
 	key, value string

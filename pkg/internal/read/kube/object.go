@@ -107,6 +107,7 @@ var kindsByCondition = []struct{ kind, condition, reason string }{
 	{"HostedCluster", "KubeAPIServerAvailable", ""},
 	{"NodePool", "AllMachinesReady", ""},
 	{"ClusterDeployment", "ProvisionFailed", ""},
+	{"ClusterDeployment", "ProvisionStopped", ""},
 	{"MachineConfigPool", "NodeDegraded", ""},
 	{"Deployment", "ReplicaFailure", ""},
 	{"Deployment", "Available", "MinimumReplicasUnavailable"},

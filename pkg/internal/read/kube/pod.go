@@ -63,9 +63,9 @@ func containerState(c Container) (ledger.State, bool) {
 		if state.Value = cmp.Or(ended.Reason, "Error"); c.RestartCount >= LoopRestarts {
 			state.Value = "CrashLoopBackOff"
 		}
-	case waiting == nil && ended == nil && !c.Ready && crashed && c.RestartCount >= LoopRestarts:
+	case waiting == nil && ended == nil && !c.Ready && crashed && c.RestartCount > 1:
 		// Between two crashes a container is running for a moment.
-		state.Value, ended = "CrashLoopBackOff", c.LastState.Terminated
+		state.Value, ended = "Restarting", c.LastState.Terminated
 	default:
 		return state, false
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	yamlOpening = regexp.MustCompile(`^(?:- )?(?:apiVersion: ["']?[\w./-]+["']?|kind: ["']?[A-Z]\w+["']?|(?:items|metadata|status|conditions|containerStatuses):)$`)
+	yamlOpening = regexp.MustCompile(`^(?:- )?(?:apiVersion: ["']?[\w./-]+["']?|kind: ["']?[A-Z]\w+["']?|(?:items|metadata|status|conditions|containerStatuses):|last\w+Time: \S+)$`)
 	yamlKey     = regexp.MustCompile(`^(?:[a-z]\w*:(?: |$)|- |#)`)
 )
 
@@ -36,6 +36,8 @@ type YAML struct {
 	item                         []byte
 	start, last                  int
 	sawAPIVersion                bool
+	// bareConditions is true when only an object's list of conditions was pasted.
+	bareConditions bool
 	// Unread takes the text of what turned out to be no object.
 	Unread func(text Text)
 }
@@ -43,7 +45,10 @@ type YAML struct {
 // NewYAML starts a block whose first line is body.
 func NewYAML(l *ledger.Ledger, body []byte, unread func(Text)) *YAML {
 	base := indentation(body)
-	return &YAML{ledger: l, base: base, itemIndent: -1, skipIndent: -1, listOpens: body[base] == '-', Unread: unread}
+	y := &YAML{ledger: l, base: base, itemIndent: -1, skipIndent: -1, Unread: unread}
+	y.bareConditions = bytes.HasPrefix(body[base:], []byte("- last"))
+	y.listOpens = body[base] == '-' && !y.bareConditions
+	return y
 }
 
 func indentation(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " ")) }
@@ -124,6 +129,9 @@ func (y *YAML) Close() {
 	if hasAliasBomb(text.Bytes) {
 		y.ledger.Gap("YAML aliases expand past the limit of 16 MiB an object")
 		return
+	}
+	if y.bareConditions {
+		text = Text{Bytes: append([]byte("conditions:\n"), text.Bytes...), Line: text.Line - 1}
 	}
 	var o Object
 	err := yaml.Unmarshal(text.Bytes, &o)

@@ -135,6 +135,9 @@ func New(set *rules.Set, path, member string) *Ledger {
 	}
 }
 
+// Rules are those that the ledger runs.
+func (l *Ledger) Rules() *rules.Set { return l.rules }
+
 // Advance moves to the next record, which stands on the given line.
 func (l *Ledger) Advance(line int) {
 	l.At = observe.Position{Seq: l.At.Seq + 1, Line: cmp.Or(l.Pinned, line)}
@@ -254,11 +257,6 @@ func (l *Ledger) Healthy(subject, reason string, from Origin) {
 
 func (l *Ledger) mark(rule *rules.Rule, from Origin) {
 	l.markedAt[rule.Order] = from.At.Seq
-	// What follows the end of an install is another program's output.
-	if l.context[installer] != "" && rule.Clears.Covers(rules.All) {
-		l.context = maps.Clone(l.context)
-		delete(l.context, installer)
-	}
 	if len(l.File.Marks) == maxMarks {
 		l.File.Marks = slices.Delete(l.File.Marks, 0, maxMarks/2)
 	}

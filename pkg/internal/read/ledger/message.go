@@ -117,7 +117,8 @@ func (l *Ledger) matchWhole(message string, from Origin, candidates []rules.Cand
 	hits := l.rules.Match(message, from.Level >= logline.Error, candidates)
 	for _, hit := range hits {
 		rule := hit.Rule
-		if rule.Kind == rules.Context || rule.Kind == rules.Wait {
+		l.forget(rule.Forgets)
+		if (rule.Kind == rules.Context || rule.Kind == rules.Wait) && len(hit.Values) > 0 {
 			l.lend(rule, message)
 		}
 		switch {
@@ -149,6 +150,15 @@ func (l *Ledger) lend(rule *rules.Rule, message string) {
 		next[name] = strings.Clone(observe.Gist(value, detailBytes))
 	}
 	l.context = next
+}
+
+func (l *Ledger) forget(names []string) {
+	for _, name := range names {
+		if l.context[name] != "" {
+			l.context = maps.Clone(l.context)
+			delete(l.context, name)
+		}
+	}
 }
 
 var listSeparator = regexp.MustCompile(`,? and |, ?| `)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
 const (
@@ -19,12 +20,13 @@ const (
 )
 
 type keptLine struct {
-	body   []byte
-	level  logline.Level
-	format logline.Format
-	at     observe.Position
-	step   string
-	scope  *Scope
+	body    []byte
+	level   logline.Level
+	format  logline.Format
+	at      observe.Position
+	step    string
+	scope   *Scope
+	context rules.Values
 	// known is true when a reader or a rule has accounted for the line.
 	known bool
 }

@@ -19,9 +19,6 @@ const (
 	endingLines    = 25
 )
 
-// installer is the capture by which the catalogue says that the installer is speaking.
-const installer = "installer"
-
 // telling keeps the errors that no rule knows, and the lines before each failing exit.
 type telling struct {
 	errors  map[uint64]*tellingLine
@@ -42,12 +39,13 @@ func (l *Ledger) remember(line logline.Line, hits []rules.Hit) {
 			l.recent.keepEnding(false)
 		}
 	}
-	if line.Level == logline.Fatal && !known && l.context[installer] != "" {
+	if line.Level == logline.Fatal && !known && l.context[observe.Installer] != "" {
 		from := l.Here(observe.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
 		l.State("Installer", "error", State{Aspect: "Level", Value: "Fatal", Message: firstLine(line.Message()), Scanned: true}, from)
 	}
 	kept := l.recent.push(line, l.Here(observe.Log), known)
+	kept.context = l.context
 	if line.Level < logline.Plain {
 		l.File.LastRoutine = l.At.Seq
 	}
@@ -129,10 +127,14 @@ func (l *Ledger) tellingLines() []observe.Telling {
 		if line.scope != nil && line.scope.Outcome == Passed {
 			continue
 		}
-		if text := redact.Text(line.message()); text != "" {
+		text := line.message()
+		if next := lines[seq+1]; next != nil && strings.HasSuffix(text, ":") {
+			text += " " + next.message()
+		}
+		if text = redact.Text(text); text != "" {
 			all = append(all, observe.Telling{
 				Evidence: l.evidence(line.at.Line, observe.Cut(text, 2*evidenceBytes)),
-				Level:    line.level, Step: nameOf(line.step), At: line.at, Repeats: line.repeats,
+				Level:    line.level, Step: nameOf(line.step), At: line.at, Repeats: line.repeats, Context: line.context,
 			})
 		}
 	}

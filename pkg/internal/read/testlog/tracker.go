@@ -123,6 +123,10 @@ func (t *Tracker) listed(name string, marker []byte) *test {
 
 // Finish records the failures, now that retries and parents are known.
 func (t *Tracker) Finish() {
+	// No runner closed this test's output, so it may hold whatever ended the log.
+	if t.current.Outcome == ledger.Passed {
+		t.current.Outcome = ledger.Open
+	}
 	names := make([]string, len(t.failures))
 	for i, failed := range t.failures {
 		names[i] = failed.Test

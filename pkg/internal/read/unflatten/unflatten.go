@@ -21,7 +21,7 @@ var (
 	loggerStart = anchored(
 		`time="\d{4}-`, `level=[a-z]+ msg=`, `[IWEF]\d{4} \d\d:\d\d:\d\d`, `\{"(?:level|severity|component|ts|time|timestamp|Time|caller)":`,
 		`(?:\x1b?\[[\d;]+m)?(?:INFO|WARN|WARNING|ERRO|ERROR|ERR|DEBUG|DEBU|FATAL|FATA)(?:\x1b?\[0m)?[\[: ]`, `\[(?:INFO|WARN|WARNING|ERROR|DEBUG)\] `,
-		`\d{4}/\d\d/\d\d \d\d:\d\d:\d\d `, `[A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d[ .]`, `\[\d\d:\d\d:\d\d\] `, `\d\d:\d\d:\d\d: `, `#\d+ \d+\.\d+ `,
+		`\d{4}/\d\d/\d\d \d\d:\d\d:\d\d `, `[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d[ .]`, `\[\d\d:\d\d:\d\d\] `, `\d\d:\d\d:\d\d: `, `#\d+ \d+\.\d+ `,
 	)
 	// A time in mid-sentence, as in "stable at 2024-…", begins nothing.
 	timeStart = anchored(`\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d`)
@@ -32,24 +32,32 @@ var (
 		`-{30} `, `•`, `\[(?:FAILED|FAIL|Fail|PANICKED|TIMEDOUT)\] [^\[]`, `\[(?:FAIL|Fail)\] `, `STEP: `, `Summarizing \d`, `Ran \d+ of `, `(?:FAIL|SUCCESS)! --`,
 		`Timeline >>`, `In \[\w+\] at: `, `Unexpected error:`, `Test Suite (?:Passed|Failed)`, `(?:passed|failed|skipped|started): \(?\d`, `fail \[`,
 		`(?:Flaky|Failing) tests:`, `_{5,} [A-Za-z]`, `={5,} [A-Za-z\d]`, `E  +\S`, `(?:FAILED )?\S+\.py::`, `[a-z][\w.-]*/[\w.-]+ (?:created|configured|unchanged|condition met|became|stabilized|is still)\b`,
-		`● `, `\S+\.tsx?\(\d+,\d+\): `, `Tests?(?: Suites)?: +\d`, `(?:deployment|daemon set) "\S+" successfully`, `#\d+ (?:\[|[A-Z]{4})`,
+		`● `, `[╷╵❯] `, `Failure \[\d`, `conditions: +- `, `apiVersion: +\S+ +(?:kind|items):`, `\.\.\.ignoring`, `test \S+ \.\.\. `, `test result: `, `\d+ (?:passing|failing|passed)\b`, `DONE \d+ tests`,
+		`\S+\.tsx?\(\d+,\d+\): `, `Tests?(?: Suites)?: +\d`, `(?:deployment|daemon set) "\S+" successfully`, `#\d+ (?:\[|[A-Z]{4})`,
 		`All clusteroperators `, `Container \S+ exited with code `, `exit status \d+ `,
 	)
 	errorStart = anchored(`[Ee]rror: `, `Expected\b`, `Timed out after `)
 	// describeOpens is a described object's first two keys, as its nested objects have a Name too.
-	describeOpens = anchored(`Name:\s+\S+\s+(?:Namespace:\s+(?:\S+\s+)?)?(?:Labels|Priority|CreationTimestamp|Selector|Roles|Node|Service Account|StorageClass):`)
+	describeOpens = anchored(`Name:\s+\S+\s+(?:Namespace:\s+(?:\S+\s+)?)?(?:Labels|Priority|CreationTimestamp|Selector|Roles|Node|Service Account|StorageClass):`, `Conditions:\s+Last \w+ Time:`)
 	describeKey   = anchored(
-		`(?:Namespace|Labels|Annotations|Priority|Node|Roles|Kind|Status|Phase|Reason|Message|Type|Init Containers|Containers|Image|Image ID|Port|`+
+		`(?:Namespace|Labels|Annotations|Priority|Node|Roles|Kind|Status|Phase|Reason|Message|Type|Finished|Init Containers|Containers|Image|Image ID|Port|`+
 			`Last State|State|Exit Code|Started|Ready|Restart Count|Conditions|Volumes|QoS Class|Events|Spec|Metadata|StrategyType|Pod Template|Pods Statuses|`+
 			`Last Transition Time|Related Objects|Controlled By|IP|Service Account|Selector|Start Time|Extension|Error Message|StorageClass):(?:\s|$)`,
 		`[a-z][\w-]*:\s+(?:Container ID|Image):`, `[A-Z]\w+\s+(?:True|False|Unknown)\b`,
 	)
 )
 
+// Opening tells the start of a known message, and its length if that is known too.
+type Opening func(text []byte) (length int, opens bool)
+
 // Records yields the records of a line that has lost its breaks.
-func Records(line []byte) iter.Seq[[]byte] {
+func Records(line []byte, opening Opening) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		s := splitter{text: line}
+		// Terraform's frame stands where its lines began, and its paragraphs are whole without it.
+		if bytes.Contains(line, []byte(" │ ")) {
+			line = bytes.ReplaceAll(line, []byte("│ "), nil)
+		}
+		s := splitter{text: line, opening: opening}
 		for at := 0; at < len(line); at++ {
 			switch c := line[at]; {
 			case c == '\\':
@@ -83,7 +91,10 @@ const (
 )
 
 type splitter struct {
-	text []byte
+	text    []byte
+	opening Opening
+	// knownEnd is where the known message in hand ends, or 0.
+	knownEnd int
 	// start is where the record in hand begins, and previous where the last word did.
 	start, previous int
 	quoted          bool
@@ -97,6 +108,14 @@ type splitter struct {
 func (s *splitter) breaksAt(at int) bool {
 	rest := s.text[at:min(len(s.text), at+300)]
 	sofar := s.text[s.start:at]
+	if s.knownEnd > 0 {
+		ended := at > s.knownEnd
+		if ended {
+			s.knownEnd = 0
+			s.startsKnown(at)
+		}
+		return ended
+	}
 	if s.record == undecided && !s.decide(sofar, rest) || s.record == structured && s.quoted {
 		return false
 	}
@@ -105,8 +124,12 @@ func (s *splitter) breaksAt(at int) bool {
 		return len(sofar) > n
 	}
 	before := bytes.TrimSpace(s.text[s.previous:at])
+	// A tag leads on to its text with one space, and never to a rule.
+	if bytes.HasSuffix(before, []byte("]")) && (at-s.previous > len(before)+1 || bytes.HasPrefix(rest, []byte("-----"))) {
+		before = []byte(".")
+	}
 	switch {
-	case len(bytes.TrimLeft(sofar, "- \t")) == 0 && len(sofar) > 30, table.HeaderLength(rest) > 0, loggerStart.Match(rest):
+	case len(bytes.TrimLeft(sofar, "- \t")) == 0 && len(sofar) > 30, table.HeaderLength(rest) > 0, loggerStart.Match(rest) && !inPytest(sofar):
 		return true
 	case isClosedBanner(sofar):
 		return true
@@ -114,18 +137,27 @@ func (s *splitter) breaksAt(at int) bool {
 		// Fields go on for as long as words are key=value.
 		word, _, _ := bytes.Cut(rest, []byte(" "))
 		return bytes.IndexByte(word, '=') < 0 && (sofar[0] != '{' || before[len(before)-1] == '}')
-	case describeOpens.Match(rest):
+	case describeOpens.Match(rest), !leadsOn(before) && !s.describing && s.startsKnown(at):
 		return true
 	case s.isRow(at, rest), toolStart.Match(rest) && !leadsOn(before) && !closesBanner(sofar, rest):
 		return true
 	case timeStart.Match(rest):
-		return !isLowerWord(before) || len(before) > 6
+		return !leadsOn(before) && (!isLowerWord(before) || len(before) > 6)
 	case errorStart.Match(rest):
 		return !leadsOn(before) && !strings.Contains(qualifiesError, " "+string(before)+" ")
 	}
 	s.describing = s.describing || describeOpens.Match(s.text[s.start:min(len(s.text), s.start+300)])
-	return s.describing && !strings.Contains(" Last Init Error Host Pod Mode ", " "+string(before)+" ") && describeKey.Match(rest) &&
+	return s.describing && !strings.Contains(" Last Init Host Pod Mode ", " "+string(before)+" ") && describeKey.Match(rest) &&
+		!(string(before) == "Error" && s.previous == s.start) &&
 		!(endsInColon(before) && bytes.HasPrefix(sofar, []byte("Message:")))
+}
+
+func (s *splitter) startsKnown(at int) bool {
+	length, opens := s.opening(s.text[at:])
+	if length > 0 {
+		s.knownEnd = at + length
+	}
+	return opens
 }
 
 // decide is false while the record is only a prefix, which belongs with what follows.
@@ -156,12 +188,15 @@ func (s *splitter) isRow(at int, rest []byte) bool {
 
 // qualifiesError are the words after which "error:" goes on with the same sentence.
 const qualifiesError = " rpc build runtime internal validation syntax Unexpected unexpected Reconciler with stream connection transport " +
-	"parse fatal server response remote api an the following "
+	"parse fatal server response remote api an the following Example "
 
 // leadsOn is true for a word that no line ends with: a label, a tag or a bullet.
 func leadsOn(word []byte) bool {
 	return endsInColon(word) || len(word) > 1 && word[len(word)-1] == ']' || string(word) == "•" || string(word) == "FAILED"
 }
+
+// inPytest is true in pytest's lines that hold a word like ERROR, or a log, in their middle.
+var inPytest = regexp.MustCompile(`^(?:E  |_{5,} +$|\S+\.py::\S+ +$)`).Match
 
 func isClosedBanner(sofar []byte) bool {
 	return (sofar[0] == '_' || sofar[0] == '=') && closedBanner.Match(sofar)

@@ -11,6 +11,7 @@ rules:
     <<: *refused
     match:
       - 'admission webhook "?(?P<name>[\w./-]+)"? denied the request(?: without explanation)?:? ?(?P<detail>.*)'
+      - 'admission webhook "?(?P<name>[\w./-]+)"? (?P<detail>does not support dry run)'
       - 'Error from server \(\[?(?P<name>denied by [\w-]+)\]? ?(?P<detail>.*)'
     unless: '(?i)\bas expected\b|\bexpected(?:ly)? (?:error|denial|rejection|failure)[:,]|--dry-run'
     continues: true
@@ -26,7 +27,8 @@ rules:
   - id: webhook-unreachable
     category: admission-rejection
     transient: true
-    match: 'failed calling (?:admission )?webhook "?(?P<name>[\w./-]+)"?: (?:failed to call webhook: )?(?P<detail>.*)'
+    match: 'failed calling (?:admission )?webhook "?(?P<name>[\w./-]+)"?: ?(?:failed to call webhook: ?)?(?P<detail>.*)'
+    continues: true
     unless: '(?i)failing open'
     subject: webhook/{name}
     signature: unreachable

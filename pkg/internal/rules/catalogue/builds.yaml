@@ -38,7 +38,8 @@ rules:
       - '(?P<detail>curl: \((?:6|18|35|56|92)\) .*)'
       - '(?P<detail>curl: \(22\) The requested URL returned error: (?:50\d|429).*)'
       - '(?P<detail>wget: unable to resolve host.*)'
-    unless: 'localhost|127\.0\.0\.1|\.svc\b|\.apps\.|cluster\.local'
+      - '(?P<detail>(?:Error response from daemon: (?:toomanyrequests|Get "?https://\S+ .*(?:[Tt]imeout|no such host)|received unexpected HTTP status: 50\d)|ServiceException: 50\d).*)'
+    unless: 'pull image|localhost|127\.0\.0\.1|\.svc\b|\.apps\.|cluster\.local'
     subject: download/tool
     summary: 'A download failed: {detail}'
     examples:
@@ -48,7 +49,7 @@ rules:
   - id: builder-registry
     <<: *download
     match:
-      - '(?P<detail>(?:error: build error: )?(?:[Ff]ailed to (?:push|pull) image: |(?:error )?creating build container: |failed to resolve source metadata for |failed to copy: httpReadSeeker|[Ee]rror (?:pushing|committing) image).*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|toomanyrequests|Too Many Requests|unauthorized|status(?: code)?:? 50\d).*)'
+      - '(?P<detail>(?:error: build error: )?(?:[Ff]ailed to (?:push|pull) image: |(?:error )?creating build(?:ah builder| container): |failed to resolve source metadata for |failed to copy: httpReadSeeker|[Ee]rror (?:pushing|committing) image).*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|network is unreachable|no route to host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|toomanyrequests|Too Many Requests|unauthorized|status(?: code)?:? 50\d).*)'
     unless: 'Failed to pull image "'
     subject: registry/build
     summary: 'The image build could not reach its registry: {detail}'
@@ -71,7 +72,9 @@ rules:
     match:
       - '^(?P<name>[\w./-]+\.go):\d+: (?P<detail>.* \((?:gofmt|gofumpt|goimports|govet|revive|staticcheck|unused|errcheck|gosec|misspell|golines|gocritic|typecheck|whitespace|godot|funlen)\))$'
       - '^(?P<name>[\w./-]+\.tsx?)(?:\(\d+,\d+\): |:\d+:\d+ - )(?P<detail>error TS\d+: .*)'
+      - '^(?P<name>[\w./-]+\.(?:java|kt|scala)):\[\d+,\d+\] (?P<detail>(?:cannot find symbol|incompatible types|package \S+ does not exist|method does not override|unreported exception).*)'
       - '^(?P<name>[\w./-]+\.(?:java|py|pyi)):\[?\d+(?:,\d+\])?:? (?P<detail>error: .*)'
+      - '(?P<detail>\^-+\^? (?P<name>SC\d{4}) \((?:error|warning|info|style)\): .*)'
       - '^ERROR in (?P<name>[\w./-]+\.\w+)(?P<detail>.*)'
     continues: true
     subject: file/{name}
@@ -117,9 +120,9 @@ rules:
   - id: package-missing
     <<: *broken-code
     match:
-      - '(?P<detail>(?:Unable to find a match: |No match for argument: |Unable to locate package |nothing provides \S+ needed by|No matching distribution found for |unable to select packages:).*)'
+      - '(?P<detail>(?:Unable to find a match: |No match for argument: |Unable to locate package |nothing provides \S+ needed by|No matching distribution found for |unable to select packages:|error: Failed build dependencies:|has no installation candidate|Could not resolve dependencies for project).*)'
       - '(?P<detail>No package \S+ available\.?)'
-      - '(?P<detail>npm (?:ERR!|error) (?:code (?:ERESOLVE|ETARGET|EUSAGE|E404)|notarget No matching version.*))'
+      - '(?P<detail>npm (?:ERR!|error) (?:code (?:ERESOLVE|ETARGET|E404)|.npm ci. can only install .*|notarget No matching version.*))'
       - '(?P<detail>(?:Your lockfile needs to be updated|The lockfile would have been modified).*)'
     continues: true
     subject: package/missing
@@ -185,7 +188,8 @@ rules:
     explained_by: [build-failure, ci-infrastructure]
     match:
       - '^FAILED +(?P<name>\S*verify\S+)'
-      - '^make(?:\[\d+\])?: \*\*\* \[(?:\S+ )?(?P<name>(?:[\w-]+[-.])?(?:verify|lint|golangci|vet|g?o?fmt|typecheck|staticcheck|shellcheck|check-(?:generate|diff|format))[\w.-]*)\] Error'
+      - '^make(?:\[\d+\])?: \*\*\* \[(?:\S+ )?(?P<name>(?:[\w-]+[-.])?(?:verify|lint|golangci|vet|g?o?fmt|typecheck|staticcheck|shellcheck|tidy|licen[cs]e|check-(?:generate|diff|format))[\w.-]*)\] Error'
+      - '(?P<detail>(?P<name>Code style issues found|files? would be reformatted|Your code is affected by \d|files were modified by this hook|[Ii]nvalid commit message|Running error: |can.t run linter).*)'
       - '(?P<detail>\d+ problems? \([1-9]\d* errors?, \d+ (?P<name>warning)s?\))'
     subject: verify/{name}
     summary: 'The check {name} failed[: {detail}]'
@@ -232,7 +236,7 @@ rules:
     state: Stage Name=Build
     match:
       - '^make(?:\[\d+\])?: \*\*\* \[(?:\S+ )?(?P<name>build|compile|cross|binaries|docker-build|images?|build-[\w-]+)\] Error'
-      - '(?P<name>Build did NOT complete successfully|COMPILATION ERROR|Failed to compile)'
+      - '(?P<name>Build did NOT complete successfully|Compilation failure|Failed to execute goal \S+(?:compiler|checkstyle|spotless|enforcer|formatter)\S* .*|COMPILATION ERROR|ninja: build stopped: subcommand failed|RPM build errors|error during build:|Bad exit status from \S+ \(%\w+\)|Failed to compile)'
       - 'failed to solve: (?P<name>.*)'
     subject: build/target
     generic: true

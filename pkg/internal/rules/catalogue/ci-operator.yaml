@@ -16,6 +16,7 @@ rules:
       - '(?P<detail>failed to acquire (?:IP pool )?lease(?: for "[\w-]+")?: .*)'
       - '(?P<detail>Failed to acquire resource, current capacity: .*)'
       - '(?P<detail>(?:failed to (?:get|acquire) (?:a )?(?:project|resource|account|host) from [Bb]oskos|boskos failed to acquire|[Ff]ailed to acquire (?:an? )?(?:AWS |GCP )?(?:account|project) .*[Bb]oskos).*)'
+      - '(?P<detail>(?:error getting (?:an? )?\w+ from boskos|Acquire failed: resource|[Ff]ailed to (?:acquire|get) (?:a )?(?:CIR|host from ofcir)|init failed to get project from boskos).*)'
       - 'with reason ''[\w:]*(?P<reason>acquiring_(?:ip_pool_)?lease)'''
     unless: 'leader|leases\.coordination'
     subject: lease/cloud-account
@@ -103,6 +104,17 @@ rules:
     examples:
       match: 'the build src-amd64 failed after 2m with reason FetchSourceFailed: Failed to fetch the input source.'
       no_match: 'the build src-amd64 failed after 2m with reason DockerBuildFailed: Dockerfile build strategy has failed.'
+
+  - id: build-farm-api
+    <<: *platform
+    match: '(?P<detail>(?:failed to create or restart \S+ pod|could not create (?:or restart (?:test )?pod|build \S+|secret|test pod)|could not get (?:build|pod) \S+|failed to (?:create|delete) (?:shared directory|credentials|secret|RBAC objects)|could not (?:watch|list) pods?): .*(?:etcdserver|connection re(?:set|fused)|i/o timeout|Timeout|unable to return a response|unable to handle the request|calling webhook|being terminated|exceeded quota|TLS handshake).*)'
+    absorbs: [admission-rejection]
+    subject: build-farm/api
+    signature: api
+    summary: 'The build farm refused or failed a request of ci-operator: {detail}'
+    examples:
+      match: 'failed to create or restart e2e-test pod: unable to create pod: etcdserver: request timed out'
+      no_match: 'could not watch pod: the pod ci-op-1a2b3c4d/e2e-test failed after 2m50s'
 
   - id: ci-configuration
     <<: *platform

@@ -26,6 +26,7 @@ rules:
     match:
       - '(?P<detail>Quota ''?(?P<code>[A-Z][A-Z0-9_]+)''? exceeded.*)'
       - '(?P<detail>(?:googleapi: Error 429: )?Maximum number of (?P<code>service accounts) on project reached.*)'
+      - '(?P<detail>Your project already has the maximum number of (?P<code>\w+).*)'
       - '(?P<detail>\b(?P<code>QUOTA_EXCEEDED|quotaExceeded)\b.*)'
       - '(?P<detail>Insufficient (?:regional |project )?quota to satisfy request: resource "(?P<code>\w+)".*)'
     subject: gcp/quota
@@ -61,7 +62,7 @@ rules:
       - '(?P<detail>googleapi: Error (?P<code>40[13]): .*)'
       - '(?P<detail>oauth2: (?P<code>cannot fetch token).*(?:invalid_grant|invalid_client|Invalid JWT).*)'
       - '(?P<detail>(?P<code>invalid_grant)\W+(?:error_description\W+)?(?:Invalid JWT|Invalid grant|account not found).*)'
-      - '(?P<detail>\(gcloud\.[\w.-]+\) .*(?P<code>PERMISSION_DENIED|does not have permission|problem refreshing your current auth).*)'
+      - '(?P<detail>\(gcloud\.[\w.-]+\) .*(?P<code>PERMISSION_DENIED|ResponseError: code=40[13]|does not have permission|problem refreshing your current auth).*)'
       - '(?P<detail>(?:Required ''(?P<code>[\w.]+)'' permission for |Constraint constraints/(?P<code>[\w.]+) violated).*)'
     subject: gcp/permissions
     retest: "no"

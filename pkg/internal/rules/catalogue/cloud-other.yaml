@@ -116,7 +116,7 @@ rules:
     weak: true
     match:
       - '(?i)(?P<detail>.*(?:\bquota (?:has been |was |is )?(?:exceeded|reached|exhausted)|quotaexceeded|insufficient (?:\w+ )?quota|exceeds? (?:the |your )?(?:\w+ )?quota|over quota|service quota is|resource limit exceeded|out of (?:host )?capacity|not enough (?:available )?quota).*)'
-    unless: '(?i)disk quota|resourcequota|is forbidden|should |toomanyrequests|pull QPS|etcd|database space'
+    unless: '(?i)disk quota|resourcequota|is forbidden|should |STEP: |waiting until|toomanyrequests|pull QPS|etcd|database space'
     subject: cloud/quota
     retest: later
     summary: 'A quota or limit of the cloud is used up[ for {about}]: {detail}'
@@ -127,6 +127,31 @@ rules:
         - 'creating a new network would put the user over quota'
         - 'Error: resource limit exceeded for floating addresses'
       no_match: 'write /tmp/x: disk quota exceeded'
+
+  - id: cloud-capacity
+    <<: *cloud
+    weak: true
+    match: '(?i)(?P<detail>.{0,200}(?:(?:insufficient|not enough) (?:\w+ )?capacity (?:in|for|to|available)|no provisionable |resource_unavailable|resource_limit_exceeded|exceed your (?:droplet|server|instance) limit|no available (?:hosts|floating ips|ip addresses)).*)'
+    unless: '(?i)nodes are available|should |buffer|slice'
+    subject: cloud/capacity
+    retest: later
+    summary: 'The cloud has no room[ for {about}]: {detail}'
+    advice: Retest later, or in another region. If it lasts, tell the account's owners.
+    examples:
+      match: 'error creating device: The facility da11 has no provisionable m3.large.x86 servers matching your criteria'
+      no_match: 'should report not enough capacity in the queue'
+
+  - id: cloud-credentials
+    <<: *cloud
+    weak: true
+    match: '(?P<detail>(?:could not find default credentials|DefaultAzureCredential: failed to acquire a token|failed to refresh cached credentials|no valid credential sources|Provided API key could not be found|Error retrieving (?:an )?IAM token).*)'
+    subject: cloud/credentials
+    retest: "no"
+    summary: 'The cloud''s credentials are missing or refused: {detail}'
+    advice: Tell the cluster profile's owners to supply or renew them. A retest will not help.
+    examples:
+      match: 'failed to create client: google: could not find default credentials'
+      no_match: Using default credentials
 
   - id: machine-failed
     <<: *cloud

@@ -37,9 +37,21 @@ rules:
       match: 'time="2026-01-05T10:00:00Z" level=debug msg="OpenShift Installer 4.20.1"'
       no_match: Downloading the OpenShift Installer
 
+  - id: next-command
+    kind: context
+    forgets: installer
+    match: '^[+$%] (?:kubectl|oc|helm|make|go|ginkgo|pytest|docker|podman|\./|hack/)'
+    examples:
+      match: + kubectl apply -f deploy/
+      no_match: + kind create cluster
+
   - id: installer-speaks
     kind: context
-    match: '^(?P<installer>OpenShift Installer v?\d|Consuming (?:Install|Agent) Config from target directory|Creating infrastructure resources|Credentials loaded from|Obtaining RHCOS image|Using Terraform|Started local control plane with envtest)'
+    match:
+      - '^(?P<installer>OpenShift Installer v?\d|Consuming (?:Install|Agent) Config from target directory|Creating infrastructure resources|Credentials loaded from|Obtaining RHCOS image|Using Terraform|Started local control plane with envtest)'
+      - '^(?P<installer>Creating cluster "|Creating node .k3d-|eksctl version|waiting for CloudFormation stack|Tasks: \d+ done|Validating cluster |Starting CRC VM|INSTALLER STATUS|\[(?:init|preflight|kubelet-start|wait-control-plane|discovery)\] |TASK \[(?:openshift_|kubernetes/(?:control-plane|master|kubeadm|node)))'
+      - '(?P<installer>minikube v\d|Preparing Kubernetes v)'
+      - '^[+$#%] .*(?P<installer>(?:eksctl|kind|rosa|hypershift|hcp|kops|openshift-install) create cluster|k3d cluster create|minikube start|kubeadm (?:init|join)|crc start|container clusters create|az aks create|talosctl cluster create|clusterctl init)'
     examples:
       match: level=info msg=Consuming Install Config from target directory
       no_match: Downloading the OpenShift Installer
@@ -63,10 +75,13 @@ rules:
   - id: install-progressed
     kind: healthy
     clears: all
+    forgets: installer
     match:
+      - '(?:Done! kubectl is now configured|Cluster ''[\w-]+'' created successfully|EKS cluster .* region is ready|Started the OpenShift cluster|Your management cluster has been initialized|This node has joined the cluster)'
+      - '^Your cluster \S+ is ready'
       - '^(?:Install complete!|Bootstrap status: complete|It is now safe to remove the bootstrap resources|Destroying the bootstrap resources|(?:cluster )?[Bb]ootstrap is complete|Cluster is installed$)'
       - '^Installer exit with code 0'
-      - '(?:Your Kubernetes control-plane has initialized successfully|Cluster ''[\w-]+'' is now ready|^Set kubectl context to "kind-|bootkube\.service complete)'
+      - '(?:Your Kubernetes control-plane has initialized successfully|Cluster ''[\w-]+'' is now ready|Set kubectl context to "kind-|bootkube\.service complete)'
     examples:
       match: level=info msg=Install complete!
       no_match: Installer exit with code 5
@@ -190,7 +205,7 @@ rules:
       - '(?P<detail>(?:The kubelet is not healthy after|couldn''t initialize a Kubernetes cluster|Cluster failed to initialize within|[Vv]alidation failed: wait time exceeded|wait time exceeded during validation).*)'
       - '(?i)(?P<detail>(?:timed? ?out|gave up) (?:while )?waiting for (?:the )?(?:\w+ )?(?:cluster(?:deployment|pool)? (?:\S+ )?to (?:be(?:come)? )?(?:ready|installed|provision|available|have)|control[ -]plane (?:machines? )?to |(?:cluster )?install(?:ation)? to (?:complete|finish)|\d+ (?:nodes|machines) to be created|cluster .{0,60} to provision).*)'
       - '(?P<detail>Exiting due to (?:GUEST_START|K8S_\w+|DRV_CREATE_TIMEOUT)\b.*(?:wait|timed out|deadline).*)'
-      - '(?P<detail>(?:[Ff]ailed Cluster Start: |exceeded max wait time for Stack|timed out (?:\(after \w+\) )?waiting for at least \d+ nodes to join|Error waiting for apiserver|Waiting for SSH.*timeout|[Tt]imed out waiting for the (?:cluster|control plane|API server|apiserver)\b).*)'
+      - '(?P<detail>(?:[Ff]ailed Cluster Start: |Failed waiting for log message .* from node|exceeded max wait time for Stack|timed out (?:\(after \w+\) )?waiting for at least \d+ nodes to join|Error waiting for apiserver|Waiting for SSH.*timeout|[Tt]imed out waiting for (?:the cluster|(?:the )?control plane|the API server|the apiserver)\b).*)'
       - '(?P<detail>No Control Plane machines came into existence.*)'
       - '(?P<detail>(?:Host|Cluster) failed to install (?:because its installation stage|due to (?:a )?timeout).*)'
       - '(?P<detail>Timeout of \d+ seconds expired waiting for (?:[Cc]luster|[Nn]odes|[Hh]osts).*)'
@@ -239,6 +254,19 @@ rules:
         - 'proxyconnect tcp: x509: certificate signed by unknown authority'
       no_match: Using proxy http://10.0.0.5:3128
 
+  - id: stack-resource-failed
+    <<: *failure
+    weak: true
+    retest: unknown
+    match: '(?P<name>(?:AWS|OS)::[\w:/]+): CREATE_FAILED\W+(?P<detail>.*)'
+    unless: Resource creation cancelled
+    subject: stack/{name}
+    summary: 'The stack could not make {name}: {detail}'
+    advice: Read that resource's events in the stack.
+    examples:
+      match: 'AWS::EKS::Nodegroup/Workers: CREATE_FAILED - "Instances failed to join the kubernetes cluster"'
+      no_match: 'AWS::IAM::Role/ServiceRole: CREATE_FAILED - "Resource creation cancelled"'
+
   - id: provisioner-failed
     <<: *failure
     kind: stop
@@ -284,7 +312,8 @@ rules:
     match:
       - '(?:failed to (?:fetch|generate|load|write) (?:asset |dependency of )"[^"]+": )+(?P<detail>.*)'
       - 'failed to fetch (?:Cluster|Metadata|Terraform Variables|Install Config|(?:Master|Worker) Machines|Common Manifests|Openshift Manifests|Bootstrap Ignition Config|Agent Installer \w+): (?P<detail>.*)'
-      - '(?i:failed to create cluster)(?:\(s\))?:? (?P<detail>.*)'
+      - '(?i:failed to create cluster): (?P<detail>.*)'
+      - '(?P<detail>failed to create cluster(?:\(s\))? "[\w.-]+".*)'
       - '(?P<detail>(?:error destroying bootstrap resources|failed to apply Terraform|[Ff]ailed (?:while preparing )?to destroy cluster|Failed to create infrastructure).*)'
     unless: '(?i)retrying|will retry'
     subject: install/error

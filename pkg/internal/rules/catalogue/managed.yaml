@@ -25,7 +25,7 @@ rules:
     state: 'Hosted(?:Cluster|ControlPlane) (?:InfrastructureReady|EtcdAvailable|KubeAPIServerAvailable)=False'
     subject: hostedcluster/{name}
     owner: HyperShift
-    summary: 'The control plane of hosted cluster {name} never came up: {aspect} is False[ ({reason})][: {detail}]'
+    summary: 'The control plane of hosted cluster {name} never came up: {state}[ ({reason})][: {detail}]'
     advice: Read the pods in the management cluster's namespace for this hosted cluster.
     examples:
       match: HostedCluster EtcdAvailable=False EtcdWaitingForQuorum
@@ -49,7 +49,7 @@ rules:
     state: NodePool (?:AllMachinesReady|AllNodesHealthy|ReachedIgnitionEndpoint)=False
     subject: nodepool/{name}
     owner: HyperShift
-    summary: 'Node pool {name} has not got its nodes: {aspect} is False[ ({reason})][: {detail}]'
+    summary: 'Node pool {name} has not got its nodes: {state}[ ({reason})][: {detail}]'
     advice: With no machines read the HyperShift operator's log; with machines that are not provisioned, capi-provider's; with machines but no nodes, their console logs.
     examples:
       match: NodePool AllMachinesReady=False InstanceProvisionFailed
@@ -63,7 +63,7 @@ rules:
     subject: hostedcluster/{name}
     generic: true
     owner: HyperShift
-    summary: 'Hosted cluster {name} has {aspect} False[ ({reason})][: {detail}]'
+    summary: 'Hosted cluster {name} has {state}[ ({reason})][: {detail}]'
     advice: Read the HostedCluster's other conditions, and then its node pool's.
     examples:
       match: HostedCluster Available=False WaitingForAvailable
@@ -76,7 +76,7 @@ rules:
     subject: clusterdeployment/{name}
     retest: later
     owner: the owner of the cloud account
-    summary: 'The cloud keeps Hive from installing {name}: {aspect}[ ({reason})][: {detail}]'
+    summary: 'The cloud keeps Hive from installing {name}: {state}[ ({reason})][: {detail}]'
     advice: Tell the account's owners what the condition says.
     examples:
       match: ClusterDeployment ProvisionFailed=True AWSVPCLimitExceeded
@@ -113,7 +113,7 @@ rules:
     state: ['ClusterDeployment (?:RequirementsMet=False|(?:InstallLaunchError|ProvisionFailed|InstallImagesNotResolved)=True|Phase=Provision(?:Stopped|Failed))', AgentClusterInstall Failed=True]
     subject: clusterdeployment/{name}
     owner: Hive
-    summary: 'The install of {name} failed: {aspect}[ ({reason})][: {detail}]'
+    summary: 'The install of {name} failed with {state}[ ({reason})][: {detail}]'
     advice: Read the condition's message; for UnknownError, the provision pod's install log.
     examples:
       match: ClusterDeployment ProvisionFailed=True InvalidInstallConfig

@@ -4,8 +4,8 @@ rules:
   - id: shown-object
     kind: context
     match:
-      - '^(?:[+$#%] |\+\+ )?(?:oc|kubectl) .*?(?:describe|get) (?:-n \S+ )?(?P<shown_kind>[a-zA-Z.]+)[ /](?P<shown_name>[a-z0-9][\w.-]*)'
-      - '[$#] (?:oc|kubectl) (?:-n \S+ describe|-n \S+ get|describe|get) (?:-n \S+ )?(?P<shown_kind>[a-zA-Z.]+)[ /](?P<shown_name>[a-z0-9][\w.-]*)'
+      - '^(?:[+$#%] |\+\+ )?(?:oc|kubectl) .*?(?:describe|get) (?:-n \S+ )?(?P<shown_kind>[a-zA-Z.]+)(?: -n \S+)?[ /](?P<shown_name>[a-z0-9][\w.-]*)'
+      - '[$#] (?:oc|kubectl) (?:-n \S+ describe|-n \S+ get|describe|get) (?:-n \S+ )?(?P<shown_kind>[a-zA-Z.]+)(?: -n \S+)?[ /](?P<shown_name>[a-z0-9][\w.-]*)'
     examples:
       match: '$ kubectl -n shop describe pod web-1'
       no_match: kubectl is not installed

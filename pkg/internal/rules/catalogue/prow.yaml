@@ -29,7 +29,7 @@ rules:
     category: merge-conflict
     stage: clone
     explained_by: [merge-conflict]
-    match: '(?P<detail>Automatic merge failed; fix conflicts|fatal: refusing to merge unrelated histories)'
+    match: '(?P<detail>Automatic merge failed; fix conflicts|fatal: refusing to merge unrelated histories|error: could not apply [0-9a-f]{7}.*|error: Failed to merge in the changes|(?:Your local changes to the following files|untracked working tree files) would be overwritten by merge|Merge with strategy \w+ failed)'
     subject: merge/base
     retest: "no"
     owner: the author of the change
@@ -46,7 +46,7 @@ rules:
     match:
       - '(?P<detail>fatal: unable to access ''[^'']*'': (?:Could not resolve|Failed (?:to )?connect|The requested URL returned error: (?:5\d\d|429)|Empty reply|Recv failure|Operation timed out|Connection|OpenSSL|gnutls|GnuTLS|SSL|TLS).*)'
       - '(?P<detail>ssh: Could not resolve hostname (?:\S*git\S*).*)'
-      - '(?P<detail>(?:error: RPC failed; |fatal: [Tt]he remote end hung up unexpectedly|fatal: early EOF|remote: Internal Server Error|fatal: Could not read from remote repository).*)'
+      - '(?P<detail>(?:error: RPC failed; |fatal: [Tt]he remote end hung up unexpectedly|fatal: early EOF|remote: Internal Server Error|fatal: Could not read from remote repository|fetch-pack: unexpected disconnect).*)'
     subject: git/host
     signature: unreachable
     retest: "yes"
@@ -82,6 +82,8 @@ rules:
     match:
       - 'Process did not finish before (?P<limit_of_job>\w+) timeout'
       - '(?:Build timed out \(after (?P<limit_of_job>\d+ minutes)\)|has exceeded the maximum execution time of (?P<limit_of_job>\w+ ?\w*))'
+      - '^(?:Timeout has been exceeded|Cancelling nested steps due to timeout)'
+      - '(?:execution took longer than (?P<limit_of_job>\w+) seconds|(?:Pipeline|Task)Run "\S+" failed to finish within "(?P<limit_of_job>\w+)"|Terminate \d+ on timeout|[Cc]aught timeout)'
     state: ProwJob State=\w+ Pod running timeout
     subject: job/timeout
     signature: '{step}'
@@ -105,7 +107,7 @@ rules:
     <<: *aborted
     match:
       - '(?P<detail>Entrypoint received interrupt: \w+)'
-      - '^(?P<detail>Received interrupt signal|Interrupted by User|Aborted by trigger plugin.*|Aborted as the newer version.*|Finished: ABORTED)$'
+      - '^(?P<detail>Received interrupt signal|Interrupted by User|Aborted by trigger plugin.*|Aborted as the newer version.*|Finished: ABORTED|The operation was canceled\.|The runner has received a shutdown signal.*|Canceling since a higher priority.*|Job failed: canceled)$'
       - '"(?P<detail>result": ?"(?i:aborted))"'
     summary: 'The job was interrupted before it could finish: {detail}'
     examples:

@@ -45,6 +45,20 @@ rules:
       match: 'panic: test timed out after 10m0s'
       no_match: 'panic: runtime error: index out of range'
 
+  - id: assertion-failed
+    <<: *test
+    weak: true
+    match:
+      - '^(?P<detail>(?:AssertionError|CypressError|java\.lang\.AssertionError|org\.opentest4j\.AssertionFailedError)\b.*)'
+      - '(?P<detail>\[FAILED\] (?:Timed out after|Expected|Unexpected error|Failed after).*)'
+      - '(?P<detail>\w+(?:Tests?|IT)\.\w+:\d+ (?:» )?(?:ConditionTimeout|expected:|Expected |Assertion).*)'
+    continues: true
+    subject: suite/assertion
+    summary: 'An assertion failed: {detail}'
+    examples:
+      match: 'AssertionError: Timed out retrying after 30000ms: Expected to find element: .banner'
+      no_match: 'except AssertionError:'
+
   - id: suite-failed
     <<: *test
     weak: true
@@ -54,7 +68,10 @@ rules:
       - '(?P<detail>\b[1-9]\d* (?:blocking )?fail, .*\d+ pass, .*)'
       - '(?P<detail>failed (?:because an invariant was violated|due to a MonitorTest failure).*)'
       - '^=+ (?P<detail>[1-9]\d* (?:failed|errors?)(?:, .*)? in [\d.]+s.*?) =+$'
-      - '^(?P<detail>Tests run: \d+, Failures: [1-9].*)'
+      - '^(?P<detail>[1-9]\d* failing)$'
+      - '(?P<detail>There (?:are|were) (?:test failures|failing tests).*)'
+      - '(?P<detail>Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9]).*)'
+      - '^(?P<detail>In \[(?:It|BeforeEach|AfterEach|BeforeAll|JustBeforeEach)\] at: .*|FAILED \((?:failures|errors)=\d.*)'
     unless: '\b0 blocking fail'
     subject: suite/tests
     generic: true

@@ -30,6 +30,16 @@ rules:
       match: Pod Status=CrashLoopBackOff OOMKilled
       no_match: Pod Status=Running
 
+  - id: pod-restarting
+    <<: *pod
+    state: Pod Status=Restarting
+    signature: 'CrashLoopBackOff {reason} {container}'
+    summary: 'Pod {name} keeps restarting and is not ready[, after {restarts} restarts][, last {reason}][, exit code {code}][: {detail}]'
+    advice: Read the container's previous log. Exit code 137 without OOMKilled points to its liveness probe.
+    examples:
+      match: Pod Status=Restarting
+      no_match: Pod Status=Running
+
   - id: pod-out-of-memory
     <<: *pod
     state: Pod Status=OOMKilled
@@ -166,6 +176,7 @@ rules:
     match:
       - '(?P<detail>.*(?:[:=(,] ?"?|\b(?:in|is|was|with|state|reason|status) )(?:CrashLoopBackOff|OOMKilled|CreateContainerConfigError)\b.*)'
       - '(?P<detail>Container \S+ in pod \S+ has a restartCount > 0.*)'
+      - '(?P<detail>(?:Memory cgroup out of memory: Kill(?:ed)? process|The node was low on resource: |Pod ephemeral local storage usage exceeds).*)'
     summary: 'A pod keeps failing: {detail}'
     advice: Read the container's previous log.
     examples:
@@ -301,7 +312,7 @@ rules:
     weak: true
     match:
       - '(?P<detail>(?:INSTALLATION|UPGRADE) FAILED: .*(?:timed out waiting|context deadline exceeded|not ready).*)'
-      - '(?P<detail>error waiting for CSV to install: .*)'
+      - '(?P<detail>(?:error waiting for CSV to install: |install (?:strategy )?failed: [Dd]eployment |ReplicaSet "\S+" has timed out progressing|resource not ready, name: ).*)'
     subject: rollout/release
     summary: 'A release''s workloads did not become ready: {detail}'
     examples:
