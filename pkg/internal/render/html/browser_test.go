@@ -44,7 +44,7 @@ func directly(page string) string { return page + fmt.Sprintf(observer, "documen
 
 // throughSpyglass embeds a page as Prow's html lens does: only quotation marks are escaped.
 func throughSpyglass(page string) string {
-	return `<meta charset="utf-8"><iframe sandbox="allow-scripts allow-popups allow-same-origin" srcdoc="` +
+	return `<meta charset="utf-8"><iframe style="width:100%" sandbox="allow-scripts allow-popups allow-same-origin" srcdoc="` +
 		strings.ReplaceAll(`<div id="wrapper">`+page+`</div>`, `"`, "&quot;") + `"></iframe>` + fmt.Sprintf(observer, "frames[0].document")
 }
 
@@ -64,7 +64,7 @@ func browse(t *testing.T, document string) seen {
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
 		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-		"--user-data-dir=" + t.TempDir(), "--dump-dom",
+		"--user-data-dir=" + t.TempDir(), "--window-size=1200,900", "--dump-dom",
 	}
 	if os.Geteuid() == 0 { // Chromium's sandbox does not start as root
 		args = append(args, "--no-sandbox")
