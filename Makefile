@@ -8,7 +8,7 @@ FUZZTIME      ?= 30s
 TAGS    := -tags=disable_grpc_modules
 LDFLAGS := -ldflags='-s -w -X github.com/whyred/whyred/pkg/cli.release=$(VERSION)'
 
-.PHONY: build test lint vet docs demo dist bench bench-go fuzz clean
+.PHONY: build test lint vet docs demo dist bench fuzz clean
 
 build:
 	$(GO) build $(TAGS) $(LDFLAGS) -o whyred ./cmd/whyred
@@ -40,12 +40,10 @@ dist:
 	done
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) whyred-* > SHA256SUMS
 
-# Benchmarks of the whole program are further prerequisites of this target.
-bench: bench-go
-
 # One package at a time, so that they do not time each other.
-bench-go:
-	$(GO) test $(TAGS) -p 1 -run '^$$' -bench . -benchmem ./...
+bench:
+	$(GO) test $(TAGS) -run '^$$' -bench . -benchtime 5x ./cmd/whyred
+	$(GO) test $(TAGS) -p 1 -run '^$$' -bench . -benchmem ./pkg/...
 
 # "go test -fuzz" takes one target at a time.
 fuzz:

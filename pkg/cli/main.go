@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,10 @@ import (
 
 // Main runs whyred and returns its exit status.
 func Main() int {
+	// The heap stays small, so collecting it half as often costs a few megabytes.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
 	// The first signal ends the reading, so that a report can still be written.
 	// The second ends the process.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -62,7 +62,7 @@ func (l *Line) cutWrapper() bool {
 		// BuildKit: "#12 3.456 output".
 		_, rest, _ := bytes.Cut(body, []byte(" "))
 		return isSeconds(rest) && l.cutThrough(len(body)-len(rest))
-	case fits(body, "aaa 99 99:99:99"), fits(body, "aaa  9 99:99:99"):
+	case len(body) > 3 && body[3] == ' ' && (fits(body, "aaa 99 99:99:99") || fits(body, "aaa  9 99:99:99")):
 		l.cutThrough(len("Jan 02 15:04:05"))
 		l.cutJournalUnit()
 		return true
@@ -153,7 +153,7 @@ func (l *Line) cutLogfmt() bool {
 	body := l.Body
 	var stamp []byte
 	if hasPrefix(body, "time=") || hasPrefix(body, "ts=") {
-		stamp, body, _ = bytes.Cut(body[bytes.IndexByte(body, '=')+1:], []byte(" level="))
+		stamp, body = cutStamp(body[bytes.IndexByte(body, '=')+1:])
 	} else if body, _ = bytes.CutPrefix(body, []byte("level=")); len(body) == len(l.Body) {
 		return false
 	}
@@ -172,6 +172,16 @@ func (l *Line) cutLogfmt() bool {
 	l.Body, _ = bytes.CutPrefix(rest, []byte("msg="))
 	l.openQuote()
 	return true
+}
+
+// cutStamp splits logfmt after its time and the key of its level.
+func cutStamp(text []byte) (stamp, rest []byte) {
+	const key = " level="
+	if at := bytes.IndexByte(text, ' '); at >= 0 && hasPrefix(text[at:], key) {
+		return text[:at], text[at+len(key):]
+	}
+	stamp, rest, _ = bytes.Cut(text, []byte(key))
+	return stamp, rest
 }
 
 func (l *Line) openQuote() {

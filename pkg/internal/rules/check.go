@@ -104,6 +104,14 @@ func (l *loader) compile(rule *Rule, fail failFunc) {
 			}
 		}
 	}
+	rule.unless = nil
+	for _, source := range rule.Unless {
+		if p, err := parsePattern(rule, source); err != nil {
+			fail("unless", "%v", err)
+		} else {
+			rule.unless = append(rule.unless, p)
+		}
+	}
 	compileAll := func(field string, sources List, before, after string) (compiled []lazyRegexp) {
 		for _, source := range sources {
 			if _, err := syntax.Parse(before+source+after, syntax.Perl); err != nil {
@@ -115,7 +123,6 @@ func (l *loader) compile(rule *Rule, fail failFunc) {
 		return compiled
 	}
 	rule.states = compileAll("state", rule.State, "^(?:", `)(?: |$)`)
-	rule.unless = compileAll("unless", rule.Unless, "", "")
 	rule.cut = compileAll("drop", rule.Drop, "", "")
 }
 

@@ -12,8 +12,9 @@ const (
 	gramBytes  = 5
 	stride     = 3
 	minLiteral = gramBytes + stride - 1
+	block      = 4 * stride
 	slotBits   = 16
-	sieveBits  = 19
+	sieveBits  = 18
 )
 
 type needle struct {
@@ -25,8 +26,8 @@ type needle struct {
 }
 
 type prefilter struct {
-	// sieve has a bit for each hash of an indexed gram. It is small enough to stay in the CPU's cache.
-	sieve [1 << sieveBits / 64]uint64
+	// sieve marks the hash of each indexed gram. Bytes take fewer instructions to test than bits.
+	sieve [1 << sieveBits]uint8
 	// slots holds, for a gram's hash, one more than an index into buckets.
 	slots    [1 << slotBits]uint16
 	buckets  [][]needle
@@ -55,7 +56,7 @@ func (f *prefilter) add(p *pattern) {
 
 func (f *prefilter) index(n needle) {
 	h := hash(n.gram)
-	f.sieve[h/64] |= 1 << (h % 64)
+	f.sieve[h] = 1
 	slot := &f.slots[h%(1<<slotBits)]
 	if *slot == 0 {
 		f.buckets = append(f.buckets, nil)
@@ -86,46 +87,46 @@ func (f *prefilter) scan(line []byte, found []Candidate) []Candidate {
 	for _, p := range f.always {
 		found = append(found, Candidate{p, 0})
 	}
-	for _, n := range f.openings[lower(line[0])] {
-		if hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
+	openings := f.openings[lower(line[0])]
+	for i := range openings {
+		if n := &openings[i]; hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
 			found = note(found, n.pattern, 0)
 		}
 	}
-	for at := f.sift(line, 0); at+gramBytes <= len(line); at = f.sift(line, at+stride) {
-		found = f.verify(line, at, found)
+	last := len(line) - gramBytes
+	// A reader's buffer goes on after the line, which spares most lines the slow last steps.
+	padded := line[:cap(line)]
+	for at := 0; at <= last; at += block {
+		if at = f.sift(padded, at, last); at > last {
+			break
+		}
+		for next := at; next <= min(last, at+block-stride); next += stride {
+			if gram := gramAt(line, next); f.sieve[hash(gram)] != 0 {
+				found = f.verify(gram, line, next, found)
+			}
+		}
 	}
 	return found
 }
 
-// sift returns the next position whose gram may be indexed, or one past the last.
-// It is the loop that every byte of every log goes through, and calls nothing.
-func (f *prefilter) sift(line []byte, at int) int {
-	for ; at+3*stride+8 <= len(line); at += 4 * stride {
-		part := (*[3*stride + 8]byte)(line[at:])
-		if (f.sieved(part[0:])|f.sieved(part[stride:])|f.sieved(part[2*stride:])|f.sieved(part[3*stride:]))&1 != 0 {
-			break
-		}
-	}
-	for ; at+8 <= len(line); at += stride {
-		if f.sieved(line[at:])&1 != 0 {
+// sift passes over the blocks that hold no indexed gram. It is the loop that every
+// byte of every log goes through, and calls nothing.
+func (f *prefilter) sift(text []byte, at, last int) int {
+	for ; at <= last && at+block+8 <= len(text); at += block {
+		part := (*[block + 8]byte)(text[at:])
+		if f.sieved(part[0:])|f.sieved(part[stride:])|f.sieved(part[2*stride:])|f.sieved(part[3*stride:]) != 0 {
 			break
 		}
 	}
 	return at
 }
 
-func (f *prefilter) sieved(word []byte) uint64 {
-	h := hash(fold(binary.LittleEndian.Uint64(word)))
-	return f.sieve[h/64] >> (h % 64)
+func (f *prefilter) sieved(word []byte) uint8 {
+	return f.sieve[hash(binary.LittleEndian.Uint64(word)|lowerCase)]
 }
 
-func (f *prefilter) verify(line []byte, at int, found []Candidate) []Candidate {
-	gram := gramAt(line, at)
-	slot := f.slots[hash(gram)%(1<<slotBits)]
-	if slot == 0 {
-		return found
-	}
-	bucket := f.buckets[slot-1]
+func (f *prefilter) verify(gram uint64, line []byte, at int, found []Candidate) []Candidate {
+	bucket := f.buckets[f.slots[hash(gram)%(1<<slotBits)]-1]
 	for i := range bucket {
 		if n := &bucket[i]; n.gram == gram && at >= n.offset && hasFolded(line[at-n.offset:], n.literal) {
 			found = note(found, n.pattern, at-n.offset)
@@ -143,13 +144,14 @@ func note(found []Candidate, p *pattern, at int) []Candidate {
 	return append(found, Candidate{p, at})
 }
 
-// fold keeps a word's first five bytes and makes their letters lower-case.
-func fold(word uint64) uint64 { return (word | 0x2020202020) << 24 }
+// lowerCase makes the letters of a gram lower-case.
+const lowerCase = 0x2020202020
 
-func hash(gram uint64) uint64 { return (gram * 0x9E3779B97F4A7C15) >> (64 - sieveBits) }
+// hash looks at a word's first five bytes only: the multiplier shifts the rest out.
+func hash(word uint64) uint64 { return (word * (0x9E3779B97F << 24)) >> (64 - sieveBits) }
 
 func gramAt(text []byte, at int) uint64 {
-	return fold(uint64(binary.LittleEndian.Uint32(text[at:])) | uint64(text[at+4])<<32)
+	return uint64(binary.LittleEndian.Uint32(text[at:])) | uint64(text[at+4])<<32 | lowerCase
 }
 
 func lower(c byte) byte {
@@ -160,7 +162,8 @@ func lower(c byte) byte {
 }
 
 func hasFolded(text []byte, literal string) bool {
-	if len(text) < len(literal) {
+	// Near misses begin alike, so the last byte tells most of them at once.
+	if last := len(literal) - 1; len(text) <= last || lower(text[last]) != literal[last] {
 		return false
 	}
 	for i := range len(literal) {

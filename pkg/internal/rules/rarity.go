@@ -29,6 +29,10 @@ func rarestWindow(literal string) int {
 		if everydayGrams()[literal[at:at+gramBytes]] {
 			costs[at] = 100
 		}
+		// Words recur in a log far more than the joins between them.
+		if !strings.ContainsAny(literal[at+1:at+gramBytes-1], " :(") {
+			costs[at] += 30
+		}
 		costs[at] += strings.IndexByte(lettersByFrequency, literal[at]) + strings.IndexByte(lettersByFrequency, literal[at+gramBytes-1])
 	}
 	best, bestCost := 0, 0

@@ -4,6 +4,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -108,9 +109,10 @@ type Rule struct {
 	// Order is the rule's place in its Set; the earlier of two rules wins.
 	Order int `yaml:"-"`
 
-	overridden          bool
-	patterns            []*pattern
-	states, unless, cut []lazyRegexp
+	overridden  bool
+	patterns    []*pattern
+	unless      []*pattern
+	states, cut []lazyRegexp
 }
 
 // BuiltIn is true for a rule of the catalogue that no user's file has changed.
@@ -143,7 +145,7 @@ func (r *Rule) Capture(message string) (Values, int) {
 
 func (r *Rule) capture(p *pattern, message string) (Values, int) {
 	spans := p.regexp().FindStringSubmatchIndex(message)
-	if spans == nil || anyMatch(r.unless, message) {
+	if spans == nil || r.excludes(message) {
 		return nil, 0
 	}
 	values := Values{}
@@ -163,6 +165,6 @@ func (r *Rule) Trim(detail string) string {
 	return detail
 }
 
-func anyMatch(patterns []lazyRegexp, text string) bool {
-	return slices.ContainsFunc(patterns, func(p lazyRegexp) bool { return p().MatchString(text) })
+func (r *Rule) excludes(text string) bool {
+	return slices.ContainsFunc(r.unless, func(p *pattern) bool { return p.plausible(strings.ToLower(text)) && p.regexp().MatchString(text) })
 }

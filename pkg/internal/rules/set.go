@@ -98,7 +98,7 @@ func (s *Set) ForState(state string) *Rule {
 
 // MatchesState is true when the rule is one for this state.
 func (r *Rule) MatchesState(state string) bool {
-	return anyMatch(r.states, state) && !anyMatch(r.unless, state)
+	return slices.ContainsFunc(r.states, func(p lazyRegexp) bool { return p().MatchString(state) }) && !r.excludes(state)
 }
 
 // Opening says whether text starts a message that a rule knows only from its start,
