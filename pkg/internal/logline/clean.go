@@ -53,6 +53,9 @@ func (l Line) Unlogged() []byte { return l.unlogged }
 
 // Cleaner parses lines, reusing one buffer. The zero value is ready.
 type Cleaner struct {
+	// NoControls promises that lines hold no escape and no tab, which saves looking.
+	NoControls bool
+
 	buffer []byte
 	// widestIndent is the most spaces that a line has begun with.
 	widestIndent int
@@ -61,36 +64,32 @@ type Cleaner struct {
 // Unwrap removes what was added around a line after it was printed: colours, a
 // carriage return, tabs, quote marks, and a collector's time or pod prefix.
 func (c *Cleaner) Unwrap(raw []byte) []byte {
-	return c.unwrap(raw).Body
+	var line Line
+	c.unwrap(raw, &line)
+	return line.Body
 }
 
-func (c *Cleaner) unwrap(raw []byte) Line {
-	line := Line{Body: c.plain(raw)}
+func (c *Cleaner) unwrap(raw []byte, line *Line) {
+	line.Body = c.plain(raw)
 	for wrapped := true; wrapped; {
 		wrapped = line.cutWrapper()
 	}
 	line.unlogged = line.Body
-	return line
 }
 
 // Parse unwraps a line and reads its logger's prefix.
-func (c *Cleaner) Parse(raw []byte) Line {
-	line := c.unwrap(raw)
+func (c *Cleaner) Parse(raw []byte) (line Line) {
+	c.unwrap(raw, &line)
 	for line.Format == Text {
 		// An indented line may be a log inside a test's output, a list or a YAML block.
-		indented := line
-		indented.Body = TrimLeft(line.Body)
-		switch {
-		case line.cutWrapper():
-		case indented.cutLogger():
-			line = indented
-		case len(indented.Body) < len(line.Body) && indented.cutWrapper():
-			if line = indented; line.Framed {
-				line.unlogged = line.Body
-			}
-		default:
-			line.Level = max(line.Level, levelOfWording(indented.Body, line.Level))
-			return line
+		indented, framed := line.Body, line.Framed
+		line.Body = TrimLeft(indented)
+		if !line.cutLogger() && !line.cutWrapper() {
+			line.Body, line.Level = indented, max(line.Level, levelOfWording(line.Body, line.Level))
+			break
+		}
+		if line.Framed && !framed {
+			line.unlogged = line.Body
 		}
 	}
 	return line
@@ -118,7 +117,7 @@ const escape = 0x1b
 
 // plain returns the line without colours, tabs and trailing space.
 func (c *Cleaner) plain(raw []byte) []byte {
-	if bytes.IndexByte(raw, escape) >= 0 || bytes.IndexByte(raw, '\t') >= 0 || colourLength(raw) > 0 {
+	if !c.NoControls && (bytes.IndexByte(raw, escape) >= 0 || bytes.IndexByte(raw, '\t') >= 0) || colourLength(raw) > 0 {
 		raw = c.rewrite(raw)
 	} else {
 		c.widestIndent = max(c.widestIndent, len(raw)-len(TrimLeft(raw)))

@@ -152,13 +152,21 @@ func (l *Line) cutLogger() bool {
 func (l *Line) cutLogfmt() bool {
 	body := l.Body
 	var stamp []byte
-	if hasPrefix(body, "time=") || hasPrefix(body, "ts=") {
-		stamp, body = cutStamp(body[bytes.IndexByte(body, '=')+1:])
-	} else if body, _ = bytes.CutPrefix(body, []byte("level=")); len(body) == len(l.Body) {
+	switch {
+	case hasPrefix(body, "time="):
+		stamp, body = cutStamp(body[len("time="):])
+	case hasPrefix(body, "ts="):
+		stamp, body = cutStamp(body[len("ts="):])
+	case hasPrefix(body, "level="):
+		body = body[len("level="):]
+	default:
 		return false
 	}
-	name, rest, _ := bytes.Cut(body, []byte(" "))
-	level, known := levelOfName(name)
+	end := 0
+	for end < len(body) && body[end] != ' ' {
+		end++
+	}
+	level, known := levelOfName(body[:end])
 	if !known {
 		return false
 	}
@@ -169,7 +177,9 @@ func (l *Line) cutLogfmt() bool {
 		l.stamp = stamp
 	}
 	l.Level = level
-	l.Body, _ = bytes.CutPrefix(rest, []byte("msg="))
+	if l.Body = body[min(end+1, len(body)):]; hasPrefix(l.Body, "msg=") {
+		l.Body = l.Body[len("msg="):]
+	}
 	l.openQuote()
 	return true
 }

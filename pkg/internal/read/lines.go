@@ -18,6 +18,8 @@ import (
 type lines struct {
 	ledger *ledger.Ledger
 	source *bufio.Reader
+	// file is what source reads, or nil for text inside another format.
+	file *stickyReader
 	// number is the current line's.
 	number int
 	// flattened is true when the text has so few lines that any may have lost its breaks.
@@ -47,12 +49,16 @@ func (r *lines) next() (logline.Line, bool) {
 		if !ok {
 			return logline.Line{}, false
 		}
+		plain := r.file != nil && r.file.plain
+		r.cleaner.NoControls = plain
 		line := r.cleaner.Parse(raw)
+		// What is read ahead or unescaped from here on is not covered by that.
+		r.cleaner.NoControls = false
 		switch {
 		case line.Framed && len(line.Body) > 0 && line.Body[0] != ' ':
 			r.ledger.Advance(r.number)
 			return r.paragraph(line), true
-		case bytes.IndexByte(line.Body, '\r') >= 0:
+		case !plain && bytes.IndexByte(line.Body, '\r') >= 0:
 			r.nextPart, r.stopParts = iter.Pull(bytes.SplitSeq(raw, []byte("\r")))
 		case r.lostItsBreaks(line):
 			r.nextPart, r.stopParts = iter.Pull(unflatten.Records(raw, r.ledger.Rules().Opening))
@@ -122,7 +128,7 @@ func (r *lines) lostItsBreaks(line logline.Line) bool {
 	if len(body) < 120 || len(body) < 400 && !r.flattened {
 		return false
 	}
-	suspect := r.flattened || len(body) > headBytes || bytes.Count(body, []byte(" level=")) > 2 ||
+	suspect := r.flattened || len(body) > headBytes || bytes.Count(body[:min(len(body), 2048)], []byte(" level=")) > 2 ||
 		line.Format == logline.Text && (bytes.Contains(body, []byte(" DEGRADED ")) || bytes.Contains(body, []byte(" RESTARTS ")))
 	// These formats do without line breaks, or have a reader for their loss.
 	return suspect && !opensJUnit(body) && !kube.LooksLikeJSON(body) && !(line.Format == logline.Text && kube.LooksFlattened(body))

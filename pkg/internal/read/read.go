@@ -25,7 +25,7 @@ const headBytes = 64 << 10
 // in the result's Gaps, beside all that it could.
 func File(ctx context.Context, set *rules.Set, path, member string, content io.Reader) *observe.File {
 	l := ledger.New(set, path, member)
-	source := &stickyReader{ctx: ctx, source: content}
+	source := &stickyReader{ctx: ctx, source: content, plain: true}
 	if err := readInto(l, source); err != nil {
 		l.Gap(artifact.Reason(err))
 		_, overLimit := errors.AsType[*artifact.LimitError](err)
@@ -71,6 +71,7 @@ func readInto(l *ledger.Ledger, source *stickyReader) error {
 		s.lines.number = last - 1
 		s.tests.Reset()
 	}
+	s.lines.file = source
 	s.run()
 	return source.err
 }
@@ -92,6 +93,9 @@ type stickyReader struct {
 	ctx    context.Context //nolint:containedctx // io.Reader has no other place for it
 	source io.Reader
 	err    error
+	// plain stays true until an escape, a tab or a carriage return has been read.
+	// Looking at whole buffers is far cheaper than looking at each line.
+	plain bool
 }
 
 func (r *stickyReader) Read(buffer []byte) (int, error) {
@@ -102,6 +106,9 @@ func (r *stickyReader) Read(buffer []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := r.source.Read(buffer)
+	for _, control := range []byte("\x1b\t\r") {
+		r.plain = r.plain && bytes.IndexByte(buffer[:n], control) < 0
+	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		r.err, err = err, io.EOF
 	}

@@ -9,6 +9,9 @@ import (
 // maxAlternatives bounds how far alternations are multiplied out.
 const maxAlternatives = 96
 
+// maxClass is the most characters that a class may have and still be spelt out: the digits.
+const maxClass = 10
+
 // choice is a set of lower-case strings of which every match contains one.
 type choice []string
 
@@ -111,7 +114,7 @@ func shapeOf(re *syntax.Regexp) shape {
 func classShape(ranges []rune) shape {
 	var members choice
 	for i := 0; i < len(ranges); i += 2 {
-		if len(members)+int(ranges[i+1]-ranges[i]) > 4 {
+		if len(members)+int(ranges[i+1]-ranges[i]) >= maxClass {
 			return anything
 		}
 		for r := ranges[i]; r <= ranges[i+1]; r++ {

@@ -5,11 +5,12 @@ import (
 	"encoding/binary"
 )
 
-// The prefilter hashes five bytes at every third position of a line. A literal
-// of seven bytes or more covers one such position wherever it stands, so
-// indexing three of its grams finds it for a third of the work.
+// The prefilter hashes six bytes at every third position of a line. A literal
+// of eight bytes or more covers one such position wherever it stands, so
+// indexing three of its grams finds it for a third of the work. Shorter grams
+// allow a longer stride, but lose more than that to false hits.
 const (
-	gramBytes  = 5
+	gramBytes  = 6
 	stride     = 3
 	minLiteral = gramBytes + stride - 1
 	block      = 4 * stride
@@ -74,7 +75,7 @@ type Candidate struct {
 // Certain is true when the pattern is only a literal, which the line holds as it is.
 func (c Candidate) Certain(line []byte) bool {
 	literal := c.pattern.literal
-	return literal != "" && c.pattern.rule.Unless == nil && bytes.Contains(line, []byte(literal))
+	return literal != "" && c.pattern.rule.Unless == nil && bytes.Contains(line[max(0, c.At-len(literal)):], []byte(literal))
 }
 
 // Rule is the rule that the candidate's pattern belongs to.
@@ -145,13 +146,15 @@ func note(found []Candidate, p *pattern, at int) []Candidate {
 }
 
 // lowerCase makes the letters of a gram lower-case.
-const lowerCase = 0x2020202020
+const lowerCase = 0x2020202020202020 >> (64 - 8*gramBytes)
 
-// hash looks at a word's first five bytes only: the multiplier shifts the rest out.
-func hash(word uint64) uint64 { return (word * (0x9E3779B97F << 24)) >> (64 - sieveBits) }
+// hash looks at a gram's bytes only: the multiplier shifts the rest out.
+func hash(word uint64) uint64 {
+	return (word * ((0x9E3779B97F4A7C15>>(64-8*gramBytes) | 1) << (64 - 8*gramBytes))) >> (64 - sieveBits)
+}
 
 func gramAt(text []byte, at int) uint64 {
-	return uint64(binary.LittleEndian.Uint32(text[at:])) | uint64(text[at+4])<<32 | lowerCase
+	return uint64(binary.LittleEndian.Uint32(text[at:])) | uint64(binary.LittleEndian.Uint16(text[at+4:]))<<32 | lowerCase
 }
 
 func lower(c byte) byte {

@@ -70,7 +70,7 @@ func nameOf(raw string) string { return observe.Gist(redact.Text(raw), nameBytes
 func contextLines(raw []string) []string {
 	var lines []string
 	for _, line := range raw {
-		lines = append(lines, observe.Cut(strings.ToValidUTF8(redact.Text(line), "\uFFFD"), contextBytes))
+		lines = append(lines, observe.Gist(redact.Text(line), contextBytes))
 	}
 	return lines
 }

@@ -40,7 +40,7 @@ rules:
   - id: azure-credentials
     <<: *azure
     match:
-      - '(?P<detail>(?P<code>AADSTS[15-79]\d+): .*)'
+      - '(?P<detail>(?P<code>AADSTS[15-79]\d\d+): .*)'
       - '(?P<detail>\b(?P<code>AuthorizationFailed|InvalidAuthenticationToken\w*|ExpiredAuthenticationToken|RequestDisallowedByPolicy|ReadOnlyDisabledSubscription|SubscriptionNotFound|MissingSubscriptionRegistration|Authorization_RequestDenied)\b.*)'
       - '(?P<detail>.*(?P<code>does not have authorization to perform action).*)'
     subject: azure/credentials

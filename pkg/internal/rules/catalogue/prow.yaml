@@ -108,7 +108,6 @@ rules:
     match:
       - '(?P<detail>Entrypoint received interrupt: \w+)'
       - '^(?P<detail>Received interrupt signal|Interrupted by User|Aborted by trigger plugin.*|Aborted as the newer version.*|Finished: ABORTED|The operation was canceled\.|The runner has received a shutdown signal.*|Canceling since a higher priority.*|Job failed: canceled)$'
-      - '"(?P<detail>result": ?"(?i:aborted))"'
     summary: 'The job was interrupted before it could finish: {detail}'
     examples:
       match: '{"component":"entrypoint","level":"error","msg":"Entrypoint received interrupt: terminated"}'
@@ -158,7 +157,6 @@ rules:
       - '(?P<detail>(?:[Pp]rocess completed with exit code|[Cc]ommand terminated with exit code|script returned exit code|Command failed with exit code|process \d+ exited with code|Job failed: exit code) [1-9]\d*)'
       - '(?P<detail>Something went wrong: encountered \d+ errors.*|^Finished: FAILURE|^Traceback \(most recent call last\))'
       - '(?P<detail>unreachable=\d+ +failed=[1-9]\d*|unreachable=[1-9])'
-      - '^\{.*(?P<detail>result": ?"(?i:failure|error))"'
     unless: '\(ignored\)'
     subject: exit/process
     summary: 'A process failed[: {detail}]'
