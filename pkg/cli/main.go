@@ -29,9 +29,6 @@ func Main() int {
 func run(ctx context.Context, p *process, args []string) int {
 	root := newRootCommand(p)
 	root.SetArgs(args)
-	root.SetIn(p.stdin)
-	root.SetOut(p.stdout)
-	root.SetErr(p.stderr)
 	started := false
 	beforeEachRun(root, func() { started = true })
 
@@ -60,6 +57,9 @@ could not post; 2 wrong usage.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetIn(p.stdin)
+	root.SetOut(p.stdout)
+	root.SetErr(p.stderr)
 	root.SetVersionTemplate("whyred {{.Version}}\n")
 	root.PersistentFlags().BoolVarP(&p.verbose, "verbose", "v", false, "log what is read and why, to standard error")
 	root.AddCommand(
@@ -70,7 +70,26 @@ could not post; 2 wrong usage.`,
 		newSweepCommand(p),
 		newVersionCommand(p),
 	)
+	completeBuiltIns(root)
 	return root
+}
+
+// completeBuiltIns makes cobra's own commands refuse a wrong argument like the others.
+func completeBuiltIns(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			cmd.Example = "  source <(whyred completion bash)"
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		}
+	}
 }
 
 // beforeEachRun calls hook once cobra has accepted the command line. Its own

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -92,6 +93,12 @@ func (d *diagnosis) explain(stop *finding, suspects []*finding) {
 		return
 	}
 	told := d.toldBy(stop)
+	// A pod that is merely not ready points to its namespace.
+	for _, f := range suspects {
+		if f.lead.Rule.Supporting && f.is("pod") && !isPlatform(f.namespace()) && f.isNamedIn(told) {
+			told += " " + f.namespace()
+		}
+	}
 	ties, best := make([]tie, len(suspects)), untied
 	for i, f := range suspects {
 		if f.root() != stop {
@@ -155,12 +162,16 @@ func (d *diagnosis) toldBy(stop *finding) string {
 // explainMassFailure lays many failed tests on the one part of the cluster that ended broken.
 func (d *diagnosis) explainMassFailure(suspects []*finding) {
 	tests := slices.DeleteFunc(slices.Clone(d.stops), func(f *finding) bool { return !f.isTest() })
-	waiting := 0
+	// Tests that wait, or that fail with one message, fail alike.
+	waiting, alike := 0, map[string]int{}
 	for _, test := range tests {
 		if test.waits() {
 			waiting++
+		} else if detail := test.lead.Values["detail"]; detail != "" {
+			alike[observe.Shape(detail)]++
 		}
 	}
+	waiting = slices.Max(append(slices.Collect(maps.Values(alike)), waiting))
 	if len(tests) > 1 && tests[0].isSetup() {
 		for _, test := range tests[1:] {
 			test.follow(tests[0], "The suite's set-up failed before it.")

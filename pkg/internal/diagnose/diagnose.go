@@ -37,7 +37,7 @@ type File struct {
 	Part Part
 	// Step is the step among whose files it lies.
 	Step string
-	// Pod is the subject of the pod whose log it is.
+	// Pod is the subject that a pod's log speaks for.
 	Pod string
 	// Cluster is "management" or "hosted" in a HyperShift dump.
 	Cluster string
@@ -57,24 +57,6 @@ type Input struct {
 	Files []File
 	// IsCleanup tells a gather or teardown step by its name.
 	IsCleanup func(step string) bool
-}
-
-// Pod names a container whose log may say why it failed.
-type Pod struct {
-	Namespace, Name, Container string
-	// SeenIn is the path of the file or archive that showed the pod.
-	SeenIn string
-}
-
-// Wants is what the diagnosis would read next.
-type Wants struct {
-	// Operators asks for the cluster's operators, nodes and machines, which are small.
-	Operators bool
-	// Workloads asks for its pods and events, and for the failed step's other logs.
-	Workloads bool
-	PodLogs   []Pod
-	// Runs are the pages of an aggregated job's failed runs.
-	Runs []string
 }
 
 // Diagnose returns the report on what has been read, without its gaps.
@@ -112,30 +94,4 @@ func (d *diagnosis) jobFailed() bool {
 	default:
 		return d.failed != nil
 	}
-}
-
-func (d *diagnosis) wants() Wants {
-	var wants Wants
-	for _, cause := range d.causes {
-		for _, f := range d.family(cause) {
-			if pod, crashed := f.crashedPod(); crashed && len(wants.PodLogs) < 2 && !f.folded {
-				wants.PodLogs = append(wants.PodLogs, pod)
-			}
-		}
-		if cause.lead.file.Links != nil && wants.Runs == nil {
-			wants.Runs = cause.lead.file.Links
-		}
-	}
-	for _, stop := range d.stops {
-		// Nothing lies behind a cause that the stop itself quotes, unless many tests share one.
-		settled := stop.tie == quoted && stop.root().kind() == causeKind && !stop.root().lead.Rule.Transient && len(d.stops) < severalTests
-		if stop.lead.Rule.ExplainedBy != nil && !settled || stop.category == report.InstallTimeout {
-			wants.Operators = true
-			wants.Workloads = wants.Workloads || !stop.isTest() || stop.waits() || len(d.stops) >= massFailure
-		}
-	}
-	if len(d.stops) == 0 && (len(d.causes) == 0 || d.causes[0].kind() != causeKind || d.causes[0].lead.Rule.Transient) {
-		wants.Operators, wants.Workloads = true, true
-	}
-	return wants
 }

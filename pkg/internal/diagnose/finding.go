@@ -219,19 +219,9 @@ func (d *diagnosis) family(whole *finding) []*finding {
 	return members
 }
 
-func (f *finding) crashedPod() (Pod, bool) {
-	for _, it := range f.items {
-		if f.is("pod") && it.file.Part != JobPod && it.Namespace != "" &&
-			(it.Values["code"] != "" || it.Values["value"] == "CrashLoopBackOff" || it.Values["value"] == "Error") {
-			return Pod{Namespace: it.Namespace, Name: f.name(), Container: it.Values["container"], SeenIn: it.file.Path}, true
-		}
-	}
-	return Pod{}, false
-}
-
 var waitWording = regexp.MustCompile(`(?i)timed? ?out|deadline exceeded|\bnever\b|not (?:yet )?(?:ready|available|running)|` +
 	`to (?:be|become) (?:ready|available|running)|fail\w* (?:to wait|waiting)|gave up|connection (?:refused|reset)|no route to host|` +
-	`unable to connect|service ?unavailable|no endpoints|etcdserver:|\bEOF\b|did(?: not|n't) (?:become|reach|start|come)`)
+	`unable to connect|unable to handle the request|service ?unavailable|no endpoints|etcdserver:|\bEOF\b|did(?: not|n't) (?:become|reach|start|come)`)
 
 // waits is true for a stop that says only that something else did not happen.
 func (f *finding) waits() bool {

@@ -101,7 +101,7 @@ func (d *diagnosis) roleOf(f *finding, causes []report.Finding) (role report.Rol
 	place := slices.Index(d.causes, f)
 	mere := f.kind() == rules.Exit || f.kind() == rules.Wait || f.lead.Rule.Supporting || f.kind() == stopKind && f.lead.Rule.Weak && !slices.Contains(d.stops, f)
 	switch {
-	case f.folded || mere || f.lead.why == hidden || place >= 0 && place < maxListed[report.Cause]:
+	case f.folded || f.absorbed && f.parent.kind() == stopKind || mere || f.lead.why == hidden || place >= 0 && place < maxListed[report.Cause]:
 		return "", "", ""
 	case !f.stands() && (f.lead.aside != report.Consequence || len(causes) == 0):
 		if f.lead.aside == report.Consequence {

@@ -129,8 +129,10 @@ func (f *finding) couldHoldUp(stop *finding) bool {
 	return !stop.namesWorkload() && !f.lead.Rule.Weak && !isPlatform(f.namespace()) && !testNamespace.MatchString(f.namespace())
 }
 
+// namesWorkload is true for a stop that only what it names can explain. A job's time limit
+// is one, since a long job always has something broken.
 func (f *finding) namesWorkload() bool {
-	return f.is("pod") || slices.ContainsFunc(owners, f.is)
+	return isCut(f.category) || f.is("pod") || slices.ContainsFunc(owners, f.is)
 }
 
 var (

@@ -20,7 +20,7 @@ var (
 	// boilerplate is what runners print around any failure.
 	boilerplate = regexp.MustCompile(`^(?:[\W_]*$|make(?:\[\d+\])?: (?:Leaving|Entering)|Link to (?:step|job) on registry|Some steps failed|Ran for \d|` +
 		`Step (?:phase )?\S+ (?:failed|succeeded) after|Running (?:step|multi-stage)|Logs for container|Releasing leases|Reporting job state|` +
-		`#\d+ ERROR: process|[\d.]+ warning: |-> \[Help|Container \S+ in pod \S+ failed, exit code|Cleaning up|Done cleaning|Copying artifacts|Copied [\d.]+|\+)`)
+		`#\d+ ERROR: process|[\d.]+ warning: |-> \[Help|Container \S+ in pod \S+ failed, exit code|Process (?:gracefully exited|did not exit)|Error executing test process|Cleaning up|Done cleaning|Copying artifacts|Copied [\d.]+|\+)`)
 )
 
 // tellingLines picks, from the failed step's output, the lines that most likely

@@ -133,6 +133,7 @@ func (d *diagnosis) asCause(f *finding) report.Finding {
 // additions continues a cause's summary with what its parts and victims add, and
 // returns what of that tells two such failures apart.
 func (d *diagnosis) additions(f *finding) (text string, distinctive []string) {
+	const lastError = "; the last error in its log is "
 	replicas, detailed := 0, false
 	for _, member := range d.family(f) {
 		switch {
@@ -144,8 +145,8 @@ func (d *diagnosis) additions(f *finding) (text string, distinctive []string) {
 			text += "; " + strings.ToLower(inner[:1]) + strings.TrimSuffix(inner[1:], ".")
 			distinctive = append(distinctive, member.lead.Rule.ID)
 		}
-		if line, found := d.lastWords(member); found && !strings.Contains(text, "its log ends") {
-			text += "; its log ends with " + rules.Quote(observe.Gist(line.Text, 200))
+		if line, found := d.lastWords(member); found && !strings.Contains(text, lastError) {
+			text += lastError + rules.Quote(observe.Gist(line.Text, 200))
 			distinctive = append(distinctive, observe.Shape(line.Text))
 		}
 	}
@@ -164,7 +165,7 @@ func (d *diagnosis) additions(f *finding) (text string, distinctive []string) {
 	return text, distinctive
 }
 
-// lastWords is the last error in the log of a pod that crashed.
+// lastWords is the last error in the log of a pod that crashed, or of a subject's controller.
 func (d *diagnosis) lastWords(f *finding) (report.Evidence, bool) {
 	var best report.Evidence
 	bestRank, bestSeq := 0, 0

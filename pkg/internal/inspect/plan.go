@@ -11,7 +11,6 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/diagnose"
-	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -223,13 +222,13 @@ func (in *inspection) readPodLogs(ctx context.Context, pods []diagnose.Pod) bool
 	for _, pod := range pods {
 		add := func(name string) {
 			if !in.taken[name] {
-				choices = append(choices, choice{path: name, part: diagnose.PodLog, pod: observe.Subject("pod", pod.Name)})
+				choices = append(choices, choice{path: name, part: diagnose.PodLog, pod: pod.Explains})
 			}
 		}
 		for _, c := range in.found {
 			if isLogOf(c.path, pod) {
 				add(c.path)
-			} else if dir, isGather := strings.CutSuffix(c.path, "gather-extra/artifacts/pods.json"); isGather {
+			} else if dir, isGather := strings.CutSuffix(c.path, "gather-extra/artifacts/pods.json"); isGather && pod.Namespace != "" {
 				stem := dir + "gather-extra/artifacts/pods/" + pod.Namespace + "_" + pod.Name + "_" + pod.Container
 				add(stem + "_previous.log")
 				add(stem + ".log")
@@ -238,6 +237,6 @@ func (in *inspection) readPodLogs(ctx context.Context, pods []diagnose.Pod) bool
 			}
 		}
 	}
-	in.read(ctx, choices, "that pod crashed")
+	in.read(ctx, choices, "that pod crashed, or controls what is broken")
 	return len(choices) > 0 || len(in.files) > before
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/read/junit"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
@@ -58,7 +57,7 @@ func (s *scanner) junit(first []byte) {
 	scope, step := s.ledger.Scope, s.ledger.Step
 	source := io.MultiReader(bytes.NewReader(append(bytes.Clone(first), '\n')), &unwrapped{lines: s.lines})
 	if _, err := junit.Read(s.ledger, source, s.lines.number, scanText); err != nil {
-		s.ledger.Gap(artifact.Reason(err))
+		s.ledger.Fail(err)
 	}
 	s.ledger.Scope, s.ledger.Step = scope, step
 }
@@ -109,7 +108,7 @@ func (s *scanner) objects(source io.Reader, line int) bool {
 	before := s.ledger.File.Objects
 	_, _, err := kube.ReadJSON(s.ledger, source, line)
 	if err != nil && !s.nested {
-		s.ledger.Gap(artifact.Reason(err))
+		s.ledger.Fail(err)
 	}
 	return err == nil && s.ledger.File.Objects > before
 }

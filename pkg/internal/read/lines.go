@@ -111,7 +111,7 @@ func (r *lines) rest(start []byte) []byte {
 		part, err := r.source.ReadSlice('\n')
 		if !over && len(r.long)+len(part) > artifact.MaxLineBytes {
 			over = true
-			r.ledger.Gap((&artifact.LimitError{Limit: artifact.MaxLineBytes, What: "bytes in a line"}).Error())
+			r.ledger.Fail(&artifact.LimitError{Limit: artifact.MaxLineBytes, What: "bytes in a line"})
 			r.long = r.long[:headBytes]
 		}
 		if !over {

@@ -27,9 +27,8 @@ func File(ctx context.Context, set *rules.Set, path, member string, content io.R
 	l := ledger.New(set, path, member)
 	source := &stickyReader{ctx: ctx, source: content, plain: true}
 	if err := readInto(l, source); err != nil {
-		l.Gap(artifact.Reason(err))
-		_, overLimit := errors.AsType[*artifact.LimitError](err)
-		l.File.Incomplete = overLimit || source.err != nil
+		l.Fail(err)
+		l.File.Incomplete = l.File.Incomplete || source.err != nil
 	}
 	return l.Finish()
 }
@@ -66,7 +65,7 @@ func readInto(l *ledger.Ledger, source *stickyReader) error {
 	if !whole && opensJUnit(bytes.TrimSpace(head)) {
 		last, err := junit.Read(l, buffered, 1, scanText)
 		if err != nil && source.err == nil {
-			l.Gap(artifact.Reason(err))
+			l.Fail(err)
 		}
 		s.lines.number = last - 1
 		s.tests.Reset()

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/report"
 )
 
 func builtIn(t testing.TB) *Set {
@@ -33,7 +35,7 @@ func TestEveryCauseSaysWhatToDoAndWhoOwnsIt(t *testing.T) {
 	for _, rule := range builtIn(t).Rules() {
 		if rule.Kind == Cause || rule.Kind == Broken || rule.Kind == Stop {
 			assert.NotEmpty(t, rule.Advice, rule.ID)
-			assert.True(t, rule.Owner != "" || rule.Category == "unknown", rule.ID)
+			assert.True(t, rule.Owner != "" || rule.Category == report.Unknown || rule.Category == report.Aborted, rule.ID)
 		}
 	}
 }

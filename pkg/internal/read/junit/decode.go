@@ -13,6 +13,9 @@ import (
 	"github.com/whyred/whyred/pkg/internal/artifact"
 )
 
+// ErrCutShort is a document that ends inside a suite.
+var ErrCutShort = errors.New("the XML is cut short; the cases before the cut were read")
+
 // Case is one testcase element.
 type Case struct {
 	Suite, Class, Name string
@@ -100,7 +103,7 @@ func (d *decoder) end(err error) error {
 	case malformed && syntax.Msg != "unexpected EOF":
 		return fmt.Errorf("the XML is malformed on line %d; the cases before it were read", d.line())
 	case cut:
-		return errors.New("the XML is cut short; the cases before the cut were read")
+		return ErrCutShort
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package junit
 
 import (
 	"cmp"
+	"errors"
 	"hash/fnv"
 	"io"
 	"regexp"
@@ -47,6 +48,7 @@ type failure struct {
 func Read(l *ledger.Ledger, source io.Reader, line int, scan Scan) (int, error) {
 	r := &reader{ledger: l, scan: scan, passed: map[uint64]struct{}{}}
 	last, err := Decode(source, line, r.take)
+	l.File.Incomplete = l.File.Incomplete || errors.Is(err, ErrCutShort)
 	r.steps.finish(l)
 	r.finish()
 	return last, err

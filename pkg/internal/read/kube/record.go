@@ -34,6 +34,23 @@ func (t Text) lineOf(values ...string) int {
 	return t.Line
 }
 
+// short returns a line if it is brief and holds a telling one of some values.
+func (t Text) short(number int, values ...string) string {
+	const longest = 120
+	for line := range bytes.Lines(t.Bytes) {
+		if number--; number < t.Line {
+			tells := func(value string) bool {
+				return len(value) >= len("Error") && value != "False" && bytes.Contains(line, []byte(value))
+			}
+			if len(line) > longest || !slices.ContainsFunc(values, tells) {
+				break
+			}
+			return strings.Trim(string(line), ", \r\n")
+		}
+	}
+	return ""
+}
+
 // Record writes an object to the ledger. It is false for something that is no object.
 func Record(l *ledger.Ledger, o *Object, text Text) bool {
 	if o.Status.Conditions == nil {
@@ -70,8 +87,9 @@ func Record(l *ledger.Ledger, o *Object, text Text) bool {
 		state := &object.States[i]
 		l.Saw(state.Since)
 		state.Quote = func() (int, string) {
-			told := cmp.Or(state.Message, strings.TrimSpace(state.Aspect+"="+state.Value+" "+state.Reason))
-			return text.lineOf(state.Message, state.Reason, state.Value), told
+			line := text.lineOf(state.Message, state.Reason, state.Value)
+			told := cmp.Or(state.Message, text.short(line, state.Reason, state.Value))
+			return line, cmp.Or(told, strings.TrimSpace(state.Aspect+"="+state.Value+" "+state.Reason))
 		}
 	}
 	l.Object(object, from)

@@ -17,6 +17,12 @@ var (
 	yamlKey     = regexp.MustCompile(`^(?:[a-z]\w*:(?: |$)|- |#)`)
 )
 
+// Bounds on what yaml.v3 is given at once.
+const (
+	maxYAMLBytes = 2 << 20 // more than etcd stores
+	maxAliases   = 50
+)
+
 // OpensYAML is true for a line, without its indentation, that starts a Kubernetes object.
 func OpensYAML(text []byte) bool {
 	if len(text) < 6 || len(text) > 100 || strings.IndexByte("-akimsc", text[0]) < 0 {
@@ -105,8 +111,12 @@ func (y *YAML) add(number, indent int, text []byte) {
 	case "spec:", "managedFields:", "annotations:", "labels:", "data:", "relatedObjects:", "images:", "history:", "conditionalUpdates:":
 		y.skipIndent = indent
 	}
-	if len(y.item)+len(text)+indent > artifact.MaxLineBytes/4 || indent > 4*artifact.MaxDepth {
-		y.ledger.Gap("a YAML object is past the limits of 4 MiB of status and 200 levels of nesting")
+	switch {
+	case indent > 4*artifact.MaxDepth:
+		y.ledger.Fail(errTooDeep)
+		return
+	case len(y.item)+len(text)+indent > maxYAMLBytes:
+		y.ledger.Fail(&artifact.LimitError{Limit: maxYAMLBytes, What: "bytes in a YAML object's status"})
 		return
 	}
 	// Blank lines stand in for those left out, so line numbers stay true.
@@ -127,7 +137,7 @@ func (y *YAML) Close() {
 		return
 	}
 	if hasAliasBomb(text.Bytes) {
-		y.ledger.Gap("YAML aliases expand past the limit of 16 MiB an object")
+		y.ledger.Fail(&artifact.LimitError{Limit: maxAliases, What: "YAML aliases in an object"})
 		return
 	}
 	if y.bareConditions {
@@ -140,7 +150,7 @@ func (y *YAML) Close() {
 	}
 	switch {
 	case err != nil && strings.Contains(err.Error(), "max depth"):
-		y.ledger.Gap(errTooDeep.Error())
+		y.ledger.Fail(errTooDeep)
 	case err == nil && Record(y.ledger, &o, text):
 	case err != nil && ScanKeys(y.ledger, text):
 	default:
@@ -152,5 +162,5 @@ var alias = regexp.MustCompile(`[\[, ]\*\w+`)
 
 // hasAliasBomb is true for many aliases to anchors; the API server prints none.
 func hasAliasBomb(text []byte) bool {
-	return bytes.Contains(text, []byte(": &")) && len(alias.FindAllIndex(text, 64)) == 64
+	return bytes.Contains(text, []byte(": &")) && len(alias.FindAllIndex(text, maxAliases+1)) > maxAliases
 }

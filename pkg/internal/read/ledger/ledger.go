@@ -6,11 +6,13 @@ package ledger
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/redact"
@@ -159,6 +161,14 @@ func (l *Ledger) Saw(moment time.Time) {
 func (l *Ledger) Gap(reason string) {
 	if len(l.File.Gaps) < 5 && !slices.Contains(l.File.Gaps, reason) {
 		l.File.Gaps = append(l.File.Gaps, reason)
+	}
+}
+
+// Fail records why a document could not be read. Past a limit, a failure may lie in what was left.
+func (l *Ledger) Fail(err error) {
+	l.Gap(artifact.Reason(err))
+	if _, overLimit := errors.AsType[*artifact.LimitError](err); overLimit {
+		l.File.Incomplete = true
 	}
 }
 

@@ -170,7 +170,6 @@ rules:
     subject: job/aborted
     generic: true
     retest: "yes"
-    owner: nobody
     summary: 'The job was interrupted before it could finish: {detail}'
     advice: Look at the newer run, or start one.
     examples:

@@ -196,13 +196,27 @@ rules:
       match: 'failed to initialize the cluster: Working towards 4.20.1: 99% complete'
       no_match: 'Still waiting for the cluster to initialize: Working towards 4.20.1'
 
-  - id: provisioner-timeout
+  - id: kubeadm-timeout
     <<: *timeout
     explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, workload-failure]
     match:
       - '(?P<detail>error execution phase (?:wait-control-plane|kubelet-start|control-plane-join)\S*: .*)'
+      - '(?P<detail>(?:The (?:kubelet|API server) is not healthy after|couldn''t initialize a Kubernetes cluster).*)'
+    subject: install/kubeadm
+    generic: true
+    owner: the owners of the step that makes the cluster
+    summary: 'kubeadm gave up waiting for the control plane: {detail}'
+    advice: Read the kubelet's and the control plane's logs on the first node. One retest is reasonable.
+    examples:
+      match: 'error execution phase wait-control-plane: couldn''t initialize a Kubernetes cluster'
+      no_match: '[wait-control-plane] Waiting for the kubelet to boot up the control plane'
+
+  - id: provisioner-timeout
+    <<: *timeout
+    explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, workload-failure]
+    match:
       - '(?P<detail>failed to create cluster: .*(?:could not find a log line that matches|timed out|deadline exceeded).*)'
-      - '(?P<detail>(?:The kubelet is not healthy after|couldn''t initialize a Kubernetes cluster|Cluster failed to initialize within|[Vv]alidation failed: wait time exceeded|wait time exceeded during validation).*)'
+      - '(?P<detail>(?:Cluster failed to initialize within|[Vv]alidation failed: wait time exceeded|wait time exceeded during validation).*)'
       - '(?i)(?P<detail>(?:timed? ?out|gave up) (?:while )?waiting for (?:the )?(?:\w+ )?(?:cluster(?:deployment|pool)? (?:\S+ )?to (?:be(?:come)? )?(?:ready|installed|provision|available|have)|control[ -]plane (?:machines? )?to |(?:cluster )?install(?:ation)? to (?:complete|finish)|\d+ (?:nodes|machines) to be created|cluster .{0,60} to provision).*)'
       - '(?P<detail>Exiting due to (?:GUEST_START|K8S_\w+|DRV_CREATE_TIMEOUT)\b.*(?:wait|timed out|deadline).*)'
       - '(?P<detail>(?:[Ff]ailed Cluster Start: |Failed waiting for log message .* from node|exceeded max wait time for Stack|timed out (?:\(after \w+\) )?waiting for at least \d+ nodes to join|Error waiting for apiserver|Waiting for SSH.*timeout|[Tt]imed out waiting for (?:the cluster|(?:the )?control plane|the API server|the apiserver)\b).*)'
@@ -216,9 +230,9 @@ rules:
     advice: Read the kubelet's and the control plane's logs on the first node. One retest is reasonable.
     examples:
       match:
-        - 'error execution phase wait-control-plane: couldn''t initialize a Kubernetes cluster'
+        - 'validation failed: wait time exceeded during validation'
         - 'Timed out waiting for ClusterPool pool-a to have 1 ready cluster'
-      no_match: '[wait-control-plane] Waiting for the kubelet to boot up the control plane'
+      no_match: Waiting for the cluster to be ready
 
   - id: install-config-invalid
     <<: *failure

@@ -47,7 +47,7 @@ rules:
       - 'timed out waiting for the condition on clusteroperators/(?P<name>[\w-]+)'
     unless: '(?i)\bno cluster operator|(?:if|whether) (?:the |any )?cluster operator'
     generic: true
-    summary: 'Operator {name} is not healthy[ ({state})]'
+    summary: 'Operator {name} is named as unhealthy[: {state}]'
     examples:
       match:
         - Cluster operators authentication, console are not available

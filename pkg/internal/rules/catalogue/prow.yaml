@@ -7,7 +7,6 @@ shared:
     subject: job/aborted
     generic: true
     retest: "yes"
-    owner: nobody
     advice: A new push or a person stopped this run. Look at the newer run, or start one.
 rules:
   - id: merge-conflict
@@ -155,7 +154,7 @@ rules:
       - '^(?P<detail>\++ (?:exit [1-9]\d*|EXIT_VALUE=[1-9]\d*)$)'
       - '^(?P<detail>(?:# )?(?:[Ee]rror: )?exit (?:status|code):? [1-9]\d*)$'
       - '(?P<detail>(?:[Pp]rocess completed with exit code|[Cc]ommand terminated with exit code|script returned exit code|Command failed with exit code|process \d+ exited with code|Job failed: exit code) [1-9]\d*)'
-      - '(?P<detail>Something went wrong: encountered \d+ errors.*|^Finished: FAILURE|^Traceback \(most recent call last\))'
+      - '(?P<detail>Something went wrong: encountered \d+ errors.*|^Finished: FAILURE|marked build as failure|FINISHED STAGE: FAILURE.*|Test started .* (?:failed|error) after \d.*|^Traceback \(most recent call last\))'
       - '(?P<detail>unreachable=\d+ +failed=[1-9]\d*|unreachable=[1-9])'
     unless: '\(ignored\)'
     subject: exit/process

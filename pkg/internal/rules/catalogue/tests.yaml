@@ -86,6 +86,7 @@ rules:
     match:
       - '^(?:SUCCESS! -- |Test Suite Passed|PASS$|ok +\S+ +(?:[\d.]+s|\(cached\)))'
       - '^=+ \d+ passed(?:, \d+ (?:skipped|deselected|warnings?|xfailed|xpassed|rerun))* in '
+      - '^\d+ scenarios? \(\d+ passed\)'
       - '^\d+ pass, (?:\d+ flaky, )?\d+ skip \('
     examples:
       match: 'SUCCESS! -- 44 Passed | 0 Failed | 0 Pending | 12 Skipped'

@@ -125,7 +125,7 @@ rules:
     <<: *said
     transient: true
     match: '(?P<detail>\b0/\d+ nodes are available: .*|no nodes available to schedule pods)'
-    drop: ' preemption: .*'
+    drop: '(?: preemption:| Make sure you have sufficient) .*'
     summary: 'A pod cannot be scheduled[ ({about})]: {detail}'
     advice: Compare the pod's requests, selectors and tolerations with what the nodes have.
     examples:
@@ -354,8 +354,8 @@ rules:
     unless: '(?i)^\+|retrying|will retry|trying again|with (?:a )?timeout|--timeout|default timeout|setting timeout'
     subject: wait/expired
     generic: true
-    summary: 'A wait expired[ in step {step}], and the files do not say what held it up: {detail}[; the last wait announced was for {awaited}]'
-    advice: Find what the wait was for, and describe that object. One retest is reasonable.
+    summary: 'A wait expired[ in step {step}]: {detail}[; the last wait announced was for {awaited}]'
+    advice: The files do not say what held it up. Find what the wait was for, and describe that object. One retest is reasonable.
     examples:
       match: ['error: timed out waiting for the condition', 'ERROR: gave up on deployment/web in namespace shop']
       no_match: Watching for changes to Job migrate with timeout of 10m0s
