@@ -167,6 +167,7 @@ func (b *block) take(key, value string, text []byte, indent int) bool {
 	case strings.HasSuffix(b.section, "Containers") || key == "State" && b.section == "":
 		b.section = cmp.Or(b.section, "Containers")
 		b.takeContainer(key, value)
+		return b.message != nil || key == "Reason"
 	case b.section == "" && indent <= b.indent || b.section == "Status":
 		b.takeOwn(key, value)
 	}

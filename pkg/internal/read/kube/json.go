@@ -74,7 +74,9 @@ func ReadJSON(l *ledger.Ledger, source io.Reader, line int) (rest io.Reader, res
 	} else {
 		err = r.object()
 	}
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+	if r.unclaimed > artifact.MaxLineBytes {
+		err = errTooLarge
+	} else if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		switch {
 		case strings.Contains(syntax.Err.Error(), "max depth"):
 			err = errTooDeep

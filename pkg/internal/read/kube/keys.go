@@ -19,7 +19,7 @@ var yamlKeys = func() map[string]bool {
 		conditions lastTransitionTime lastProbeTime lastUpdateTime lastHeartbeatTime observedGeneration extension relatedObjects
 		containerStatuses initContainerStatuses containerID image imageID lastState ready restartCount started state waiting
 		terminated running exitCode finishedAt startedAt hostIP phase podIP qosClass startTime errorMessage errorReason
-		lastUpdated providerStatus versions replicas desired history daemonEndpoints lastObservedState`) {
+		lastUpdated providerStatus versions replicas desired history daemonEndpoints lastObservedState description pod_name url`) {
 		keys[key] = true
 	}
 	return keys
@@ -208,6 +208,10 @@ func (s *keyScanner) takeStatus(f, next field, word string) {
 		s.takeCondition(f, word)
 	case inContainers:
 		s.takeContainer(f, word)
+	case s.section == "status" && f.key == "state":
+		o.Status.State = word
+	case s.section == "status" && f.key == "description":
+		o.Status.Description = f.value
 	case s.section == "status" && f.key == "message":
 		o.Status.Message = f.value
 	case s.section == "status" && f.key == "reason":

@@ -1,0 +1,84 @@
+package inspect
+
+import (
+	"context"
+	"io"
+	"path"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// watched notes which files of a source are opened.
+type watched struct {
+	artifact.Source
+	mutex sync.Mutex
+	read  []string
+}
+
+func (w *watched) Read(ctx context.Context, paths []string, visit artifact.Visit) {
+	w.Source.Read(ctx, paths, func(name string, content io.Reader, err error) {
+		if err == nil {
+			w.mutex.Lock()
+			w.read = append(w.read, name)
+			w.mutex.Unlock()
+		}
+		visit(name, content, err)
+	})
+}
+
+func inspectJob(t *testing.T, job string, opts Options) (*report.Report, []string) {
+	src, err := artifact.OpenLocal(t.Context(), path.Join("../../../fixtures/cases/jobs", job, "input"))
+	require.NoError(t, err)
+	defer artifact.Close(src)
+	opts.Rules, err = rules.Load(nil, time.Time{})
+	require.NoError(t, err)
+	seen := &watched{Source: src}
+	r, err := Run(t.Context(), seen, opts)
+	require.NoError(t, err)
+	return r, seen.read
+}
+
+func TestAGreenRunCostsOnlyItsMetadata(t *testing.T) {
+	r, read := inspectJob(t, "aws-fips", Options{Brief: true})
+	assert.Equal(t, report.None, r.Category)
+	for _, name := range read {
+		assert.NotContains(t, name, "/")
+	}
+}
+
+func TestACauseThatTheStepStatesNeedsNoClusterState(t *testing.T) {
+	r, read := inspectJob(t, "hive-gcp", Options{})
+	assert.Equal(t, report.InstallFailure, r.Category)
+	assert.NotContains(t, strings.Join(read, " "), "ipi-conf/build-log.txt")
+	r, read = inspectJob(t, "verify-api", Options{})
+	assert.Equal(t, report.MergeConflict, r.Category)
+	assert.NotContains(t, strings.Join(read, " "), "gather")
+}
+
+func TestOnlyTheSuspectedPodsLogIsRead(t *testing.T) {
+	_, read := inspectJob(t, "hosted-aws", Options{})
+	assert.Contains(t, strings.Join(read, " "), "kube-apiserver-previous.log")
+	assert.NotContains(t, strings.Join(read, " "), "etcd-0-etcd.log")
+}
+
+func TestAnAggregatedJobTakesItsRunsCommonestCause(t *testing.T) {
+	for category, want := range map[report.Category]report.Category{
+		report.CloudProvider: report.CloudProvider, report.TestFailure: report.TestFailure, report.Unknown: report.TestFailure,
+	} {
+		r, _ := inspectJob(t, "payload-analysis", Options{Child: func(context.Context, string) (*report.Report, error) {
+			cause := report.Finding{Role: report.Cause, Category: category, Subject: "aws/quota", Summary: "No room.", Signature: "same"}
+			return &report.Report{Category: category, Signature: cause.Signature, Findings: []report.Finding{cause}}, nil
+		}})
+		assert.Equal(t, want, r.Category)
+		assert.Equal(t, want == report.CloudProvider, strings.HasSuffix(r.Summary, "failed runs read: No room."), r.Summary)
+	}
+}

@@ -1,0 +1,120 @@
+package read
+
+import (
+	"bytes"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/describe"
+	"github.com/whyred/whyred/pkg/internal/read/junit"
+	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/steplog"
+	"github.com/whyred/whyred/pkg/internal/read/table"
+	"github.com/whyred/whyred/pkg/internal/read/testlog"
+	"github.com/whyred/whyred/pkg/internal/read/unflatten"
+)
+
+func addSamples(f *testing.F) {
+	for _, sample := range samples {
+		f.Add([]byte(sample.text))
+	}
+}
+
+// checkEvidence holds every reader to quoting valid text, from a line that the file has.
+func checkEvidence(t *testing.T, data []byte, file *observe.File) {
+	for _, o := range file.Observations {
+		assert.True(t, utf8.ValidString(o.Evidence.Text))
+		assert.Positive(t, o.Evidence.Line)
+		assert.LessOrEqual(t, o.Evidence.Line, bytes.Count(data, []byte("\n"))+1)
+	}
+}
+
+// fuzzReader hands one reader input that the scanner would never have chosen it for.
+func fuzzReader(f *testing.F, read func(l *ledger.Ledger, data []byte)) {
+	addSamples(f)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		l := ledger.New(catalogue(), "output.txt", "")
+		read(l, data)
+		checkEvidence(t, data, l.Finish())
+	})
+}
+
+func eachLine(l *ledger.Ledger, data []byte, take func(logline.Line)) {
+	var cleaner logline.Cleaner
+	for number, line := range bytes.Split(data, []byte("\n")) {
+		l.Advance(number + 1)
+		take(cleaner.Parse(line))
+	}
+}
+
+func FuzzFile(f *testing.F) {
+	addSamples(f)
+	f.Fuzz(func(t *testing.T, data []byte) { checkEvidence(t, data, readText(t, string(data))) })
+}
+
+func FuzzJSON(f *testing.F) {
+	fuzzReader(f, func(l *ledger.Ledger, data []byte) { _, _, _ = kube.ReadJSON(l, bytes.NewReader(data), 1) })
+}
+
+func FuzzYAML(f *testing.F) {
+	fuzzReader(f, func(l *ledger.Ledger, data []byte) {
+		y := kube.NewYAML(l, []byte("apiVersion: v1"), func(kube.Text) {})
+		eachLine(l, data, func(line logline.Line) { y.Line(l.At.Line, line.Unlogged()) })
+		y.Close()
+	})
+}
+
+func FuzzKeys(f *testing.F) {
+	fuzzReader(f, func(l *ledger.Ledger, data []byte) { kube.ScanKeys(l, kube.Text{Bytes: data, Line: 1}) })
+}
+
+func FuzzJUnit(f *testing.F) {
+	fuzzReader(f, func(l *ledger.Ledger, data []byte) { _, _ = junit.Read(l, bytes.NewReader(data), 1, scanText) })
+}
+
+func FuzzCloneRecords(f *testing.F) {
+	fuzzReader(f, func(l *ledger.Ledger, data []byte) { _ = readCloneRecords(l, bytes.NewReader(data)) })
+}
+
+func FuzzTable(f *testing.F) {
+	fuzzReader(f, func(l *ledger.Ledger, data []byte) {
+		tables := table.New(l)
+		eachLine(l, data, func(line logline.Line) { tables.Line(line.Body) })
+	})
+}
+
+func FuzzDescribe(f *testing.F) {
+	fuzzReader(f, func(l *ledger.Ledger, data []byte) {
+		reader := describe.New(l, table.New(l))
+		eachLine(l, data, func(line logline.Line) { reader.Line(line.Body) })
+		reader.Close()
+	})
+}
+
+func FuzzRunners(f *testing.F) {
+	fuzzReader(f, func(l *ledger.Ledger, data []byte) {
+		tests, steps := testlog.New(l), steplog.New(l)
+		eachLine(l, data, func(line logline.Line) {
+			steps.Line(line)
+			tests.Line(line)
+		})
+		tests.Finish()
+	})
+}
+
+func FuzzUnflatten(f *testing.F) {
+	addSamples(f)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		line := bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\n"), []byte(" ")), []byte("│"), nil)
+		var words [][]byte
+		for record := range unflatten.Records(line, catalogue().Opening) {
+			words = append(words, bytes.Fields(record)...)
+		}
+		assert.Equal(t, string(bytes.Join(bytes.Fields(line), nil)), string(bytes.Join(words, nil)), "no word is lost")
+	})
+}

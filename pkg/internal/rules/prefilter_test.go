@@ -1,0 +1,58 @@
+package rules
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func isCandidate(set *Set, p *pattern, line string) bool {
+	return slices.ContainsFunc(set.Candidates([]byte(line), nil), func(c Candidate) bool { return c.pattern == p })
+}
+
+func TestThePrefilterFindsAMatchAtEveryOffsetAndHoweverQuoted(t *testing.T) {
+	set, tried := builtIn(t), 0
+	for _, rule := range set.Rules() {
+		for _, p := range rule.patterns {
+			for _, example := range rule.Examples.Match {
+				for offset := range block + 1 {
+					if line := strings.Repeat(" ", offset) + example; p.regexp().MatchString(line) {
+						tried++
+						quoted := strconv.Quote(strconv.Quote(line))
+						assert.True(t, isCandidate(set, p, line), "%s misses %q", rule.ID, line)
+						assert.True(t, isCandidate(set, p, quoted[3:len(quoted)-3]), "%s misses %s", rule.ID, quoted)
+					}
+				}
+			}
+		}
+	}
+	assert.Greater(t, tried, 1000)
+}
+
+func TestThePrefilterReadsNothingPastTheLine(t *testing.T) {
+	buffer := []byte("the object has been modified")
+	assert.NotEmpty(t, builtIn(t).Candidates(buffer, nil))
+	assert.Empty(t, builtIn(t).Candidates(buffer[:len(buffer)-1], nil))
+}
+
+// FuzzPrefilter checks that no pattern matches a line that the prefilter hides from it.
+func FuzzPrefilter(f *testing.F) {
+	f.Add(`(?i)quota (?:is )?exceeded|over[ -]the limit\d`, "Quota is exceeded")
+	f.Add(`^(?:ok|FAIL) +\S+`, "ok  a")
+	f.Fuzz(func(t *testing.T, source, line string) {
+		rule := &Rule{}
+		p, err := parsePattern(rule, source)
+		// Lines come trimmed and without breaks, and the prefilter folds the case of ASCII only.
+		if err != nil || line == "" || strings.ContainsFunc(source+line, func(r rune) bool { return r > '~' || r < ' ' }) {
+			return
+		}
+		rule.patterns = []*pattern{p}
+		if p.regexp().MatchString(line) {
+			assert.True(t, isCandidate(newSet([]*Rule{rule}, nil), p, line))
+			assert.True(t, p.plausible(strings.ToLower(line)))
+		}
+	})
+}

@@ -1,0 +1,81 @@
+package triage_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/report"
+)
+
+func analyzeText(t *testing.T, text string) *report.Report {
+	return analyzeFiles(t, t, localAnalyzer(t), map[string][]byte{"output.txt": []byte(text)})
+}
+
+func roles(r *report.Report) map[string]report.Role {
+	bySubject := map[string]report.Role{}
+	for _, finding := range r.Findings {
+		bySubject[finding.Subject] = finding.Role
+	}
+	return bySubject
+}
+
+const operatorHeader = "NAME VERSION AVAILABLE PROGRESSING DEGRADED SINCE\n"
+
+func TestTheLastStateWinsAndSilenceIsNotRecovery(t *testing.T) {
+	r := analyzeText(t, operatorHeader+"dns 4.20 False False True 1m\netcd 4.20 True False True 1m\n\n"+operatorHeader+"dns 4.20 True False False 1m\n")
+	assert.Equal(t, map[string]report.Role{"operator/dns": report.Recovered, "operator/etcd": report.Cause}, roles(r))
+}
+
+func TestVictimsAreFoldedUnderTheRootOperator(t *testing.T) {
+	r := analyzeText(t, operatorHeader+"authentication 4.20 False False True 9m\nconsole 4.20 False False True 9m\ningress 4.20 False False True 9m\n")
+	assert.Equal(t, map[string]report.Role{
+		"operator/ingress": report.Cause, "operator/authentication": report.Consequence, "operator/console": report.Consequence,
+	}, roles(r))
+}
+
+func TestTheJobsResultBoundsTheAnswer(t *testing.T) {
+	for finished, want := range map[string]report.Category{
+		`{"passed": true, "result": "SUCCESS"}`:  report.None,
+		`{"passed": false, "result": "FAILURE"}`: report.Unknown,
+	} {
+		log := "all is well\n"
+		if want == report.None {
+			log = "--- FAIL: TestA (0.00s)\n"
+		}
+		r := analyzeFiles(t, t, localAnalyzer(t), map[string][]byte{"finished.json": []byte(finished), "build-log.txt": []byte(log)})
+		assert.Equal(t, want, r.Category)
+	}
+}
+
+func TestUnknownQuotesTheErrorAndNotTheWrappers(t *testing.T) {
+	r := analyzeText(t, "starting\nfrobnicator: cannot align the flux matrix\nmake: *** [Makefile:3: e2e] Error 1\n+ cleanup\nrm: cannot remove 'tmp'\n")
+	require.Equal(t, report.Unknown, r.Category)
+	assert.Equal(t, "frobnicator: cannot align the flux matrix", r.Findings[0].Evidence[0].Text)
+	assert.True(t, r.Findings[0].Generic)
+}
+
+func TestAnUnknownErrorIsTheInstallsOnlyWhileItsProvisionerRuns(t *testing.T) {
+	const failure = "error: the flux matrix is not aligned\n+ exit 1\n"
+	assert.Equal(t, report.InstallFailure, analyzeText(t, "+ kind create cluster\n"+failure).Category)
+	assert.Equal(t, report.Unknown, analyzeText(t, "+ kind create cluster\n+ kubectl apply -f a.yaml\n"+failure).Category)
+}
+
+func TestDifferentFailuresHaveDifferentSignatures(t *testing.T) {
+	for _, c := range []struct{ format, one, other string }{
+		{`error: admission webhook "%s.example.com" denied the request: no`, "limits", "labels"},
+		{`error: admission webhook "a.example.com" denied the request: %s is immutable`, "spec.size", "spec.colour"},
+		{"--- FAIL: %s (0.00s)", "TestCart/case_1", "TestCart/case_2"},
+		{"level=error msg=Cluster operator etcd Degraded is True with %s: no", "EtcdMembers_Unhealthy", "StaticPods_Error"},
+		{"level=error msg=Cluster operator %s Degraded is True with SyncError: no", "dns", "console"},
+		{"error: %s: The maximum number has been reached.", "VpcLimitExceeded", "AddressLimitExceeded"},
+		{"%s-84b5d54c97-hjj9h 0/1 CrashLoopBackOff 5 9m", "web", "queue"},
+		{"pkg/a.go:3:1: undefined: %s", "parse", "render"},
+	} {
+		one, other := analyzeText(t, fmt.Sprintf(c.format, c.one)), analyzeText(t, fmt.Sprintf(c.format, c.other))
+		require.NotContains(t, []report.Category{report.None, report.Unknown}, one.Category, c.format)
+		assert.NotEqual(t, one.Signature, other.Signature, c.format)
+	}
+}
