@@ -2,6 +2,7 @@ package read
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -54,7 +55,11 @@ func eachLine(l *ledger.Ledger, data []byte, take func(logline.Line)) {
 
 func FuzzFile(f *testing.F) {
 	addSamples(f)
-	f.Fuzz(func(t *testing.T, data []byte) { checkEvidence(t, data, readText(t, string(data))) })
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file := readText(t, string(data))
+		checkEvidence(t, data, file)
+		assert.NotContains(t, strings.Join(file.Gaps, " "), "reader failed")
+	})
 }
 
 func FuzzJSON(f *testing.F) {

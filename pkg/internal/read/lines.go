@@ -131,7 +131,7 @@ func (r *lines) lostItsBreaks(line logline.Line) bool {
 	suspect := r.flattened || len(body) > headBytes || bytes.Count(body[:min(len(body), 2048)], []byte(" level=")) > 2 ||
 		line.Format == logline.Text && (bytes.Contains(body, []byte(" DEGRADED ")) || bytes.Contains(body, []byte(" RESTARTS ")))
 	// These formats do without line breaks, or have a reader for their loss.
-	return suspect && !opensJUnit(body) && !kube.LooksLikeJSON(body) && !(line.Format == logline.Text && kube.LooksFlattened(body))
+	return suspect && !opensJUnit(body) && !kube.LooksLikeJSON(body) && (line.Format != logline.Text || !kube.LooksFlattened(body))
 }
 
 // unwrapped streams the next lines without their prefixes, one at a time, so that

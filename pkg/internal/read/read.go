@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
@@ -26,11 +27,21 @@ const headBytes = 64 << 10
 func File(ctx context.Context, set *rules.Set, path, member string, content io.Reader) *observe.File {
 	l := ledger.New(set, path, member)
 	source := &stickyReader{ctx: ctx, source: content, plain: true}
-	if err := readInto(l, source); err != nil {
+	if err := readGuarded(l, source); err != nil {
 		l.Fail(err)
 		l.File.Incomplete = l.File.Incomplete || source.err != nil
 	}
 	return l.Finish()
+}
+
+// readGuarded keeps a reader's bug on one file from costing the report.
+func readGuarded(l *ledger.Ledger, source *stickyReader) (err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			l.File.Incomplete, err = true, fmt.Errorf("whyred's reader failed on line %d: %v", l.At.Line, problem)
+		}
+	}()
+	return readInto(l, source)
 }
 
 func readInto(l *ledger.Ledger, source *stickyReader) error {

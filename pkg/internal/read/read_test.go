@@ -176,3 +176,13 @@ func TestEndlessSubjectsKeepTheFirstAndTheLast(t *testing.T) {
 	assert.Equal(t, "webhook/a1999.example.com@2000", found[511])
 	assert.Contains(t, file.Gaps[0], "limit of 512")
 }
+
+type panicking struct{}
+
+func (panicking) Read([]byte) (int, error) { panic("a bug") }
+
+func TestAPanicIsAGap(t *testing.T) {
+	file := File(t.Context(), catalogue(), "output.txt", "", panicking{})
+	assert.Equal(t, []string{"whyred's reader failed on line 0: a bug"}, file.Gaps)
+	assert.True(t, file.Incomplete)
+}

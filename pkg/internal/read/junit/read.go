@@ -122,8 +122,8 @@ func (r *reader) fail(c *Case) {
 	_, failedRuns, _ := strings.Cut(c.Output.Content, "\nfailures:")
 	failedRuns, _, _ = strings.Cut(failedRuns, "\nskips:")
 	for _, link := range runLink.FindAllStringSubmatch(failedRuns, maxLinks) {
-		if links := r.ledger.File.Links; len(links) < maxLinks && !slices.Contains(links, link[1]) {
-			r.ledger.File.Links = append(links, strings.Clone(link[1]))
+		if file := r.ledger.File; len(file.Links) < maxLinks && !slices.Contains(file.Links, link[1]) {
+			file.Links = append(file.Links, strings.Clone(link[1]))
 		}
 	}
 }

@@ -34,7 +34,7 @@ type tellingLine struct {
 func (l *Ledger) remember(line logline.Line, hits []rules.Hit) {
 	known := false
 	for _, hit := range hits {
-		known = known || hit.Rule.Kind != rules.Context && !(hit.Rule.Weak && hit.Rule.Kind != rules.Exit)
+		known = known || hit.Rule.Kind != rules.Context && (!hit.Rule.Weak || hit.Rule.Kind == rules.Exit)
 		if hit.Rule.Kind == rules.Exit && (l.Scope == nil || l.Scope.Outcome != Passed) {
 			l.recent.keepEnding(false)
 		}
@@ -68,8 +68,9 @@ func (t *telling) keepError(kept *keptLine) {
 		line = &tellingLine{}
 		t.errors[shape] = line
 	}
-	buffer := append(line.body[:0], kept.body...)
+	buffer := line.body[:0]
 	line.keptLine, line.repeats = *kept, line.repeats+1
+	buffer = append(buffer, kept.body...)
 	line.body = buffer
 }
 

@@ -146,7 +146,8 @@ func (t *Reader) event(r row) bool {
 		return false
 	}
 	ageAt, messageAt := at+2, at+3
-	if at > 0 {
+	switch {
+	case at > 0:
 		kind, name, named := strings.Cut(r.word(at+2), "/")
 		if ageAt = slices.IndexFunc(r.words[:at], isAge); ageAt < 0 || ageAt > 1 {
 			return false
@@ -156,9 +157,9 @@ func (t *Reader) event(r row) bool {
 		} else {
 			messageAt--
 		}
-	} else if !isAge(r.word(ageAt)) {
+	case !isAge(r.word(ageAt)):
 		return false
-	} else {
+	default:
 		from.About, from.Namespace = cmp.Or(t.Described, t.shown()), t.DescribedNamespace
 	}
 	if count := repeats.FindStringSubmatch(r.word(ageAt + 1)); count != nil {

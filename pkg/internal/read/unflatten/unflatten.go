@@ -6,45 +6,10 @@ import (
 	"bytes"
 	"iter"
 	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/read/table"
-)
-
-// anchored joins patterns that each match at the start of a text.
-func anchored(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`)
-}
-
-var (
-	loggerStart = anchored(
-		`time="\d{4}-`, `level=[a-z]+ msg=`, `[IWEF]\d{4} \d\d:\d\d:\d\d`, `\{"(?:level|severity|component|ts|time|timestamp|Time|caller)":`,
-		`(?:\x1b?\[[\d;]+m)?(?:INFO|WARN|WARNING|ERRO|ERROR|ERR|DEBUG|DEBU|FATAL|FATA)(?:\x1b?\[0m)?[\[: ]`, `\[(?:INFO|WARN|WARNING|ERROR|DEBUG)\] `,
-		`\d{4}/\d\d/\d\d \d\d:\d\d:\d\d `, `[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d[ .]`, `\[\d\d:\d\d:\d\d\] `, `\d\d:\d\d:\d\d: `, `#\d+ \d+\.\d+ `,
-	)
-	// A time in mid-sentence, as in "stable at 2024-…", begins nothing.
-	timeStart = anchored(`\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d`)
-	toolStart = anchored(
-		`\++ [a-zA-Z./]`, `\$ [a-z./]`, `# (?:FAILED|Error|Cloning|Final|[a-z]+[./])`, `make(?:\[\d+\])?: `, `TASK \[`, `PLAY `, `CONFLICT \(`, `Auto-merging `,
-		`Error from server`, `fatal: `, `panic: `, `go: `, `npm (?:ERR!|error) `, `\* could not run steps`, `Waiting (?:for|up to|until) `,
-		`--- (?:PASS|FAIL|SKIP): `, `=== [A-Z]`, `(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[build)`, `[\w./-]+\.(?:go|rs|c|ts):\d+:(?:\d+:)? `,
-		`-{30} `, `•`, `\[(?:FAILED|FAIL|Fail|PANICKED|TIMEDOUT)\] [^\[]`, `\[(?:FAIL|Fail)\] `, `STEP: `, `Summarizing \d`, `Ran \d+ of `, `(?:FAIL|SUCCESS)! --`,
-		`Timeline >>`, `In \[\w+\] at: `, `Unexpected error:`, `Test Suite (?:Passed|Failed)`, `(?:passed|failed|skipped|started): \(?\d`, `fail \[`,
-		`(?:Flaky|Failing) tests:`, `_{5,} [A-Za-z]`, `={5,} [A-Za-z\d]`, `E  +\S`, `(?:FAILED )?\S+\.py::`, `[a-z][\w.-]*/[\w.-]+ (?:created|configured|unchanged|condition met|became|stabilized|is still)\b`,
-		`● `, `[╷╵❯] `, `Failure \[\d`, `conditions: +- `, `apiVersion: +\S+ +(?:kind|items):`, `\.\.\.ignoring`, `test \S+ \.\.\. `, `test result: `, `\d+ (?:passing|failing|passed|scenarios? \(\d+)\b`, `DONE \d+ tests`,
-		`\S+\.tsx?\(\d+,\d+\): `, `Tests?(?: Suites)?: +\d`, `(?:deployment|daemon set) "\S+" successfully`, `#\d+ (?:\[|[A-Z]{4})`,
-		`All clusteroperators `, `Container \S+ exited with code `, `exit status \d+ `,
-	)
-	errorStart = anchored(`[Ee]rror: `, `Expected\b`, `Timed out after `)
-	// describeOpens is a described object's first two keys, as its nested objects have a Name too.
-	describeOpens = anchored(`Name:\s+\S+\s+(?:Namespace:\s+(?:\S+\s+)?)?(?:Labels|Priority|CreationTimestamp|Selector|Roles|Node|Service Account|StorageClass):`, `Conditions:\s+Last \w+ Time:`)
-	describeKey   = anchored(
-		`(?:Namespace|Labels|Annotations|Priority|Node|Roles|Kind|Status|Phase|Reason|Message|Type|Finished|Init Containers|Containers|Image|Image ID|Port|`+
-			`Last State|State|Exit Code|Started|Ready|Restart Count|Conditions|Volumes|QoS Class|Events|Spec|Metadata|StrategyType|Pod Template|Pods Statuses|`+
-			`Last Transition Time|Related Objects|Controlled By|IP|Service Account|Selector|Start Time|Extension|Error Message|StorageClass):(?:\s|$)`,
-		`[a-z][\w-]*:\s+(?:Container ID|Image):`, `[A-Z]\w+\s+(?:True|False|Unknown)\b`,
-	)
 )
 
 // Opening tells the start of a known message, and its length if that is known too.
@@ -144,13 +109,19 @@ func (s *splitter) breaksAt(at int) bool {
 	case timeStart.Match(rest):
 		return !leadsOn(before) && (!isLowerWord(before) || len(before) > 6)
 	case errorStart.Match(rest):
-		return !leadsOn(before) && !strings.Contains(qualifiesError, " "+string(before)+" ")
+		return !leadsOn(before) && !slices.Contains(qualifiesError, string(before))
 	}
 	s.describing = s.describing || describeOpens.Match(s.text[s.start:min(len(s.text), s.start+300)])
-	return s.describing && !strings.Contains(" Last Init Host Pod Mode ", " "+string(before)+" ") && describeKey.Match(rest) &&
-		!(string(before) == "Error" && s.previous == s.start) &&
-		!(endsInColon(before) && bytes.HasPrefix(sofar, []byte("Message:")))
+	return s.describing && describeKey.Match(rest) && !s.continuesKey(sofar, before)
 }
+
+// continuesKey is true where what looks like a key is the second word of one, or in a message.
+func (s *splitter) continuesKey(sofar, before []byte) bool {
+	return slices.Contains(firstWordsOfKeys, string(before)) || string(before) == "Error" && s.previous == s.start ||
+		endsInColon(before) && bytes.HasPrefix(sofar, []byte("Message:"))
+}
+
+var firstWordsOfKeys = []string{"Last", "Init", "Host", "Pod", "Mode"}
 
 func (s *splitter) startsKnown(at int) bool {
 	length, opens := s.opening(s.text[at:])
@@ -166,7 +137,7 @@ func (s *splitter) decide(sofar, rest []byte) bool {
 	switch {
 	case line.Format != logline.Text:
 		s.record = structured
-	case len(logline.TrimLeft(line.Body)) == 0 && !(line.Level != logline.Plain && loggerStart.Match(rest) && bytes.Count(sofar, []byte(" ")) < 3),
+	case len(logline.TrimLeft(line.Body)) == 0 && (line.Level == logline.Plain || !loggerStart.Match(rest) || bytes.Count(sofar, []byte(" ")) >= 3),
 		bytes.HasPrefix(sofar, []byte(`time="`)) && !bytes.Contains(sofar, []byte("msg=")), len(sofar) < 20 && startsTime(sofar):
 		return false
 	default:
@@ -180,38 +151,8 @@ var startsTime = regexp.MustCompile(`^(?:[IWEF]\d{4} +(?:[\d:.]+ +)?|[A-Z][a-z]{
 
 func (s *splitter) isRow(at int, rest []byte) bool {
 	if !s.namespaced {
-		return table.StartsRow(rest) && !(s.previous == s.start && table.StartsRow(s.text[s.start:]))
+		return table.StartsRow(rest) && (s.previous != s.start || !table.StartsRow(s.text[s.start:]))
 	}
 	_, next, _ := bytes.Cut(s.text[at:], []byte(" "))
 	return table.StartsRow(bytes.TrimLeft(next, " "))
-}
-
-// qualifiesError are the words after which "error:" goes on with the same sentence.
-const qualifiesError = " rpc build runtime internal validation syntax Unexpected unexpected Reconciler with stream connection transport " +
-	"parse fatal server response remote api an the following Example "
-
-// leadsOn is true for a word that no line ends with: a label, a tag or a bullet.
-func leadsOn(word []byte) bool {
-	return endsInColon(word) || len(word) > 1 && word[len(word)-1] == ']' || string(word) == "•" || string(word) == "FAILED"
-}
-
-// inPytest is true in pytest's lines that hold a word like ERROR, or a log, in their middle.
-var inPytest = regexp.MustCompile(`^(?:E  |_{5,} +$|\S+\.py::\S+ +$)`).Match
-
-func isClosedBanner(sofar []byte) bool {
-	return (sofar[0] == '_' || sofar[0] == '=') && closedBanner.Match(sofar)
-}
-
-var closedBanner = regexp.MustCompile(`^[_=]{5,} .* [_=]{5,} +$`)
-
-// closesBanner is true at the second rule of a heading such as "=== title ===".
-func closesBanner(sofar, rest []byte) bool {
-	rule := rest[:1]
-	return (rest[0] == '_' || rest[0] == '=') && bytes.HasPrefix(sofar, bytes.Repeat(rule, 5)) && !bytes.HasSuffix(bytes.TrimSpace(sofar), rule)
-}
-
-func endsInColon(word []byte) bool { return bytes.HasSuffix(word, []byte(":")) }
-
-func isLowerWord(word []byte) bool {
-	return len(bytes.Trim(word, "abcdefghijklmnopqrstuvwxyz")) == 0 || string(word) == "At"
 }
