@@ -67,6 +67,7 @@ func FuzzJSON(f *testing.F) {
 }
 
 func FuzzYAML(f *testing.F) {
+	f.Add([]byte("status: {<<: {}, []: a}"))
 	fuzzReader(f, func(l *ledger.Ledger, data []byte) {
 		y := kube.NewYAML(l, []byte("apiVersion: v1"), func(kube.Text) {})
 		eachLine(l, data, func(line logline.Line) { y.Line(l.At.Line, line.Unlogged()) })

@@ -38,11 +38,10 @@ func (s *Set) try(rule *Rule, example string) (winner *Rule, matches bool) {
 	line := new(logline.Cleaner).Parse([]byte(example))
 	candidates := s.Candidates(logline.TrimLeft(line.Body), nil)
 	own := slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool { return c.Rule() != rule })
-	isError := line.Level >= logline.Error
-	if s.Match(line.Message(), isError, own) == nil {
+	if s.Match(line.Message(), own) == nil {
 		return nil, false
 	}
-	hits := s.Match(line.Message(), isError, candidates)
+	hits := s.Match(line.Message(), candidates)
 	if slices.ContainsFunc(hits, func(hit Hit) bool { return hit.Rule == rule }) {
 		return rule, true
 	}

@@ -145,7 +145,13 @@ func (l *loader) addRule(name string, node *yaml.Node, user bool) {
 	}
 }
 
-func (l *loader) decode(name string, node *yaml.Node, into any) bool {
+func (l *loader) decode(name string, node *yaml.Node, into any) (ok bool) {
+	// yaml.v3 panics on a merge beside a key that is a list.
+	defer func() {
+		if recover() != nil {
+			l.fail(name, node.Line, "a key here is not a word")
+		}
+	}()
 	before := len(l.mistakes)
 	l.checkFields(name, node, reflect.TypeOf(into).Elem())
 	if err := node.Decode(into); err != nil {

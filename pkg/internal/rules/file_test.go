@@ -98,7 +98,7 @@ func TestAUsersNoiseOutranksTheCatalogue(t *testing.T) {
 	set, err := loadText(t, "version: 1\nrules:\n  - {id: expected, kind: noise, match: canary.example.com}\n")
 	require.NoError(t, err)
 	line := `admission webhook "canary.example.com" denied the request: no`
-	hits := set.Match(line, true, set.Candidates([]byte(line), nil))
+	hits := set.Match(line, set.Candidates([]byte(line), nil))
 	require.Len(t, hits, 1)
 	assert.Equal(t, "expected", hits[0].Rule.ID)
 }
@@ -123,4 +123,20 @@ func FuzzRuleFile(f *testing.F) {
 			set.Check(rule)
 		}
 	})
+}
+
+func TestTheGuidesRuleFilesLoad(t *testing.T) {
+	guide, err := os.ReadFile("../../../docs/rules.md")
+	require.NoError(t, err)
+	files := strings.Split(string(guide), "```yaml\n")[1:]
+	require.NotEmpty(t, files)
+	for _, text := range files {
+		text, _, _ = strings.Cut(text, "```")
+		set, err := loadText(t, text)
+		require.NoError(t, err)
+		assert.Empty(t, set.Warnings())
+		for _, rule := range set.Rules() {
+			assert.Empty(t, set.Check(rule))
+		}
+	}
 }

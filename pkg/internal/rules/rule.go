@@ -64,8 +64,6 @@ type Rule struct {
 	// State holds patterns for "Kind Aspect=Value Reason", as readers word an object's state.
 	State  List `yaml:"state"`
 	Unless List `yaml:"unless"`
-	// OnError limits the rule to messages logged as errors.
-	OnError bool `yaml:"on_error"`
 	// Drop is cut out of the captured detail.
 	Drop List `yaml:"drop"`
 	// Continues takes the detail from the next lines when it is empty or ends in a colon.

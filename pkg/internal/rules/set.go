@@ -57,7 +57,7 @@ type Hit struct {
 
 // Match runs candidates on a message. It returns the first rule that matches of
 // each kind of trouble, or only that of kind Ignore; Noise hides a weak Stop and an Exit.
-func (s *Set) Match(message string, isError bool, candidates []Candidate) []Hit {
+func (s *Set) Match(message string, candidates []Candidate) []Hit {
 	slices.SortFunc(candidates, func(a, b Candidate) int { return a.pattern.order - b.pattern.order })
 	lowered := strings.ToLower(message)
 	var hits []Hit
@@ -67,7 +67,7 @@ func (s *Set) Match(message string, isError bool, candidates []Candidate) []Hit 
 	for _, c := range candidates {
 		rule := c.Rule()
 		settled := has(rule.Kind) && (rule.Kind != Healthy && rule.Kind != Context || hits[len(hits)-1].Rule == rule)
-		if rule.OnError && !isError || settled || !c.pattern.plausible(lowered) {
+		if settled || !c.pattern.plausible(lowered) {
 			continue
 		}
 		values, _ := rule.capture(c.pattern, message)

@@ -3,6 +3,7 @@ package kube
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -144,7 +145,7 @@ func (y *YAML) Close() {
 		text = Text{Bytes: append([]byte("conditions:\n"), text.Bytes...), Line: text.Line - 1}
 	}
 	var o Object
-	err := yaml.Unmarshal(text.Bytes, &o)
+	err := unmarshal(text.Bytes, &o)
 	if typeError, partial := errors.AsType[*yaml.TypeError](err); partial && !strings.Contains(typeError.Error(), "already defined") {
 		err = nil
 	}
@@ -156,6 +157,16 @@ func (y *YAML) Close() {
 	default:
 		y.Unread(text)
 	}
+}
+
+func unmarshal(text []byte, o *Object) (err error) {
+	// yaml.v3 panics on a merge beside a key that is a list.
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("yaml: %v", problem)
+		}
+	}()
+	return yaml.Unmarshal(text, o)
 }
 
 var alias = regexp.MustCompile(`[\[, ]\*\w+`)

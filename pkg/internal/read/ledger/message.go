@@ -63,7 +63,7 @@ func (l *Ledger) prefilter(text []byte, level logline.Level) bool {
 	l.candidates = slices.DeleteFunc(l.candidates, func(c rules.Candidate) bool {
 		rule := c.Rule()
 		onlyMarks := rule.Kind == rules.Retry || rule.Kind == rules.Healthy && rule.Subject == "" && !rule.Clears.Covers(rules.All)
-		return onlyMarks && l.lastTrouble <= l.markedAt[rule.Order] || rule.OnError && level < logline.Error
+		return onlyMarks && l.lastTrouble <= l.markedAt[rule.Order]
 	})
 	// A line that no other rule wants need not be hidden from them.
 	return level >= logline.Plain && len(l.candidates) > 0 ||
@@ -114,7 +114,7 @@ func window(message string, at int) string {
 }
 
 func (l *Ledger) matchWhole(message string, from Origin, candidates []rules.Candidate) []rules.Hit {
-	hits := l.rules.Match(message, from.Level >= logline.Error, candidates)
+	hits := l.rules.Match(message, candidates)
 	for _, hit := range hits {
 		rule := hit.Rule
 		l.forget(rule.Forgets)
