@@ -44,14 +44,16 @@ var columnGap = regexp.MustCompile(`(\S) {2,}`)
 
 // pastedForms are what collectors, terminals and people do to output on its way.
 var pastedForms = map[string]form{
-	"colours":         eachLine("\x1b[31m", "\x1b[0m"),
-	"timestamps":      eachLine("2026-01-05T10:00:00.1234567Z ", ""),
-	"pod prefix":      eachLine("[pod/runner-1/test] ", ""),
-	"Markdown quote":  eachLine("> ", ""),
-	"indented":        eachLine("    ", ""),
-	"trailing spaces": eachLine("", "  "),
-	"tabs for spaces": func(text string) string { return columnGap.ReplaceAllString(text, "$1\t") },
-	"tabs to indent":  strings.NewReplacer("\n        ", "\n\t\t", "\n    ", "\n\t").Replace,
+	"colours":          eachLine("\x1b[31m", "\x1b[0m"),
+	"timestamps":       eachLine("2026-01-05T10:00:00.1234567Z ", ""),
+	"pod prefix":       eachLine("[pod/runner-1/test] ", ""),
+	"Markdown quote":   eachLine("> ", ""),
+	"indented":         eachLine("    ", ""),
+	"trailing spaces":  eachLine("", "  "),
+	"tabs for spaces":  func(text string) string { return columnGap.ReplaceAllString(text, "$1\t") },
+	"no-break spaces":  strings.NewReplacer(" ", "\u00a0").Replace,
+	"carriage returns": strings.NewReplacer("\n", "\r").Replace,
+	"tabs to indent":   strings.NewReplacer("\n        ", "\n\t\t", "\n    ", "\n\t").Replace,
 	"in a code fence": func(text string) string {
 		return "Our nightly run, from this morning:\n\n```\n" + text + "```\n\nAny idea?\n"
 	},

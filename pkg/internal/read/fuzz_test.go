@@ -31,7 +31,7 @@ func checkEvidence(t *testing.T, data []byte, file *observe.File) {
 	for _, o := range file.Observations {
 		assert.True(t, utf8.ValidString(o.Evidence.Text))
 		assert.Positive(t, o.Evidence.Line)
-		assert.LessOrEqual(t, o.Evidence.Line, bytes.Count(data, []byte("\n"))+1)
+		assert.LessOrEqual(t, o.Evidence.Line, bytes.Count(data, []byte("\n"))+bytes.Count(data, []byte("\r"))+1)
 	}
 }
 

@@ -11,6 +11,9 @@ import (
 	"fmt"
 	"io"
 
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/junit"
@@ -57,7 +60,12 @@ func readInto(l *ledger.Ledger, source *stickyReader) error {
 		return errors.New("the file is not text")
 	case len(head) < 200 && bytes.Contains(head, []byte("potentially sensitive information")):
 		return errors.New("the file was replaced by a notice about sensitive information")
-	case isCloneRecords(head):
+	}
+	if plain := plainSpace(head); plain != nil {
+		buffered = bufio.NewReaderSize(transform.NewReader(buffered, plain), headBytes)
+		head, _ = buffered.Peek(len(head))
+	}
+	if isCloneRecords(head) {
 		return readCloneRecords(l, buffered)
 	}
 	s := newScanner(l, buffered)
@@ -84,6 +92,24 @@ func readInto(l *ledger.Ledger, source *stickyReader) error {
 	s.lines.file = source
 	s.run()
 	return source.err
+}
+
+// plainSpace mends a web page's no-break spaces, and lines that end in a carriage
+// return alone. It is nil for a file whose head has neither.
+func plainSpace(head []byte) transform.Transformer {
+	onlyReturns := bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0
+	if !onlyReturns && !bytes.ContainsRune(head, '\u00a0') {
+		return nil
+	}
+	return runes.Map(func(r rune) rune {
+		switch {
+		case r == '\u00a0':
+			return ' '
+		case r == '\r' && onlyReturns:
+			return '\n'
+		}
+		return r
+	})
 }
 
 func isBinary(head []byte) bool {

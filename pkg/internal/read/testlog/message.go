@@ -42,7 +42,7 @@ var openers = []opener{
 var (
 	// notAMessage are a runner's own lines, and the struct dumps that Gomega adds.
 	notAMessage = regexp.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\] (?:in \[|\[[\d.]+ seconds)|In \[\w+.*\] at: |=== |--- |STEP: |` +
-		`<< |\w+ >>$|goroutine \d|Test: +\w|Full Stack Trace|occurred$|\S+\.(?:go|py):\d+(?: \+0x\w+)?$|\S+\.py:\d+: \w+$|-{5,}|FAIL$)`)
+		`<< |\w+ >>$|goroutine \d|at \S.*:\d+\)?$|Test: +\w|Full Stack Trace|occurred$|\S+\.(?:go|py):\d+(?: \+0x\w+)?$|\S+\.py:\d+: \w+$|-{5,}|FAIL$)`)
 	dumpedField   = regexp.MustCompile(`^(?:\w+: .*[,{\[]|[{}\]],?)$`)
 	dumpedMessage = regexp.MustCompile(`^(?:Message|s|msg): "`)
 	decoration    = regexp.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|E|FAIL:)(?: +|$)|<\*?[\w.]+ \| 0x\w+>: ?\{?|^Error Trace:.*`)
@@ -60,7 +60,10 @@ func (m *Message) Add(line int, text string) {
 		return
 	}
 	if notAMessage.MatchString(text) {
-		m.room = 0
+		// Ginkgo gives a panic's value after its location.
+		if m.String() != "Test Panicked" {
+			m.room = 0
+		}
 		return
 	}
 	if dumpedField.MatchString(text) {
