@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	// severalTests that all timed out, or massFailure of any kind, point to one shared cause.
+	// One shared cause is likely behind severalTests that fail alike, outageTests that
+	// fail while something is down, and massFailure of any kind.
 	severalTests = 3
+	outageTests  = 5
 	massFailure  = 10
 	// maxExplained bounds how many failed tests are each followed to a cause.
 	maxExplained = 200
@@ -177,12 +179,11 @@ func (d *diagnosis) explainMassFailure(suspects []*finding) {
 			test.follow(tests[0], "The suite's set-up failed before it.")
 		}
 	}
-	if len(tests) < massFailure && (waiting < severalTests || 2*waiting <= len(tests)) {
-		return
-	}
+	many := len(tests) >= massFailure || waiting >= severalTests && 2*waiting > len(tests)
 	for _, f := range suspects {
 		shared := f.is("node") || f.is("operator") && !operatorTable()[f.name()].Peripheral
-		if shared && !f.lead.Rule.Supporting && f.lead.Source > observe.Event {
+		outage := len(tests) >= outageTests && (f.is("node") || f.unavailable())
+		if shared && (many || outage) && !f.lead.Rule.Supporting && f.lead.Source > observe.Event {
 			for _, test := range tests {
 				if test.follow(f, "Many tests failed while that was broken.") {
 					test.tie = coincident

@@ -48,7 +48,7 @@ func (d *diagnosis) wants() Wants {
 		settled := stop.tie == quoted && stop.root().kind() == causeKind && !stop.root().lead.Rule.Transient && len(d.stops) < severalTests
 		if stop.lead.Rule.ExplainedBy != nil && !settled || stop.category == report.InstallTimeout {
 			wants.Operators = true
-			wants.Workloads = wants.Workloads || !stop.isTest() || stop.waits() || len(d.stops) >= massFailure
+			wants.Workloads = wants.Workloads || !stop.isTest() || stop.waits() || len(d.stops) >= outageTests
 		}
 	}
 	if len(d.stops) == 0 && (len(d.causes) == 0 || d.causes[0].kind() != causeKind || d.causes[0].lead.Rule.Transient) {

@@ -139,7 +139,7 @@ func (d *diagnosis) additions(f *finding) (text string, distinctive []string) {
 		switch {
 		case member.folded && member.is(strings.Split(f.subject, "/")[0]):
 			replicas++
-		case member != f && !member.folded && !detailed && !member.lead.Rule.Supporting && member.lead.About != f.subject:
+		case member != f && !member.folded && !detailed && !member.lead.Rule.Supporting && member.lead.About != f.subject && member.lead.file.Part != PodLog:
 			detailed = true
 			inner := d.asFinding(member).Summary
 			text += "; " + strings.ToLower(inner[:1]) + strings.TrimSuffix(inner[1:], ".")

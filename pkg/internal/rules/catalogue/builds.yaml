@@ -60,6 +60,7 @@ rules:
   - id: compiler-error
     <<: *broken-code
     state: Diagnostic Severity=error
+    explained_by: [ci-infrastructure]
     subject: file/{name}
     summary: 'The compiler or linter refuses {name}: {detail}'
     advice: Fix the error; the same command fails on your machine. If the file is not one that you changed, merge the base branch first.
