@@ -80,6 +80,8 @@ type diagnosis struct {
 	subjects map[string]*finding
 	// stops are what ended the job, and causes the roots behind them, the likeliest first.
 	stops, causes []*finding
+	// polling caches endsPolling.
+	polling *bool
 	// workloads caches, for each file, its healthy pods by the workload's name.
 	workloads map[*File]map[string][]namedSighting
 }

@@ -53,7 +53,7 @@ func (d *diagnosis) tieTo(stop, f *finding, told string) tie {
 }
 
 func (d *diagnosis) tieToStep(stop, f *finding, it *item, told string) tie {
-	waits := stop != nil && stop.waits()
+	waits := stop != nil && stop.waits() || stop == nil && d.endsPolling()
 	switch {
 	case stop != nil && stop.quotes(it):
 		return quoted
@@ -109,7 +109,9 @@ func (f *finding) isNamedIn(text string) bool {
 	// The platform's and other tests' pods share words with too much.
 	crowd := isPlatform(f.namespace()) || testNamespace.MatchString(f.namespace())
 	return slices.ContainsFunc(f.objects(), func(name string) bool {
-		return hasWord(text, name) && name != "version" || !crowd && f.lead.Source != observe.Log && shareWord(name, text)
+		stem := observe.Stem(name)
+		return hasWord(text, name) && name != "version" || strings.Contains(stem, "-") && hasWord(text, stem) && !testNamespace.MatchString(f.namespace()) ||
+			!crowd && f.lead.Source != observe.Log && shareWord(name, text)
 	})
 }
 
@@ -123,7 +125,7 @@ func (f *finding) couldHoldUp(stop *finding) bool {
 		return !operatorTable()[f.name()].Peripheral && (!stop.namesWorkload() || f.unavailable())
 	case f.is("node"), f.is("machine"), f.is("hostedcluster"), f.is("nodepool"), f.is("clusterdeployment"), f.is("machineconfigpool"), f.is("clusterversion"):
 		return !stop.namesWorkload() || f.is("node")
-	case stop.category == report.DegradedOperators:
+	case stop != nil && stop.category == report.DegradedOperators:
 		return false
 	}
 	return !stop.namesWorkload() && !f.lead.Rule.Weak && !isPlatform(f.namespace()) && !testNamespace.MatchString(f.namespace())
@@ -132,7 +134,7 @@ func (f *finding) couldHoldUp(stop *finding) bool {
 // namesWorkload is true for a stop that only what it names can explain. A job's time limit
 // is one, since a long job always has something broken.
 func (f *finding) namesWorkload() bool {
-	return isCut(f.category) || f.is("pod") || slices.ContainsFunc(owners, f.is)
+	return f != nil && (isCut(f.category) || f.is("pod") || slices.ContainsFunc(owners, f.is))
 }
 
 var (

@@ -16,7 +16,8 @@ const maxTellingLines = 5
 
 var (
 	errorWords = regexp.MustCompile(`(?i)\b(?:error|fail(?:ed|ure)?|fatal|cannot|can't|could not|couldn't|unable|denied|invalid|not found|no such|` +
-		`missing|refused|exception|unexpected|unbound variable|killed|segmentation|timed out|mismatch|not (?:set|supported|allowed))\b`)
+		`missing|refused|exception|unexpected|unbound variable|killed|segmentation|timed? ?out|mismatch|not (?:set|supported|allowed))\b`)
+	pollWording = regexp.MustCompile(`(?i)wait|ready|available|attempt|retry|pending|stat(?:e|us)`)
 	// boilerplate is what runners print around any failure.
 	boilerplate = regexp.MustCompile(`^(?:[\W_]*$|make(?:\[\d+\])?: (?:Leaving|Entering)|Link to (?:step|job) on registry|Some steps failed|Ran for \d|` +
 		`Step (?:phase )?\S+ (?:failed|succeeded) after|Running (?:step|multi-stage)|Logs for container|Releasing leases|Reporting job state|` +
@@ -69,6 +70,25 @@ func (d *diagnosis) addTellingLines(cause *report.Finding, f *finding) {
 			return
 		}
 	}
+}
+
+// endsPolling is true when the failed output repeats one line before it exits, as a
+// script does that waits in a loop of its own.
+func (d *diagnosis) endsPolling() bool {
+	const polls = 5
+	if d.polling == nil {
+		shapes, found := map[string]int{}, false
+		for i := range d.Files {
+			for _, line := range d.Files[i].Telling {
+				if text := line.Evidence.Text; d.Files[i].Part == Story && d.isFailedOutput(&d.Files[i], line.Step) && pollWording.MatchString(text) {
+					shapes[d.Files[i].Path+observe.Shape(text)]++
+					found = found || shapes[d.Files[i].Path+observe.Shape(text)] >= polls
+				}
+			}
+		}
+		d.polling = &found
+	}
+	return *d.polling
 }
 
 func (d *diagnosis) isFailedOutput(file *File, step string) bool {

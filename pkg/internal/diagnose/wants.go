@@ -1,6 +1,9 @@
 package diagnose
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -10,7 +13,7 @@ type Pod struct {
 	Namespace, Name, Container string
 	// SeenIn is the path of the file or archive that showed the pod.
 	SeenIn string
-	// Explains is the subject that the log speaks for: the pod, or what it controls.
+	// Explains is the subject that the log speaks for: the pod, what it controls, or none.
 	Explains string
 }
 
@@ -41,6 +44,9 @@ func (d *diagnosis) wants() Wants {
 		if cause.lead.file.Links != nil && wants.Runs == nil {
 			wants.Runs = cause.lead.file.Links
 		}
+	}
+	if wants.PodLogs == nil && len(d.stops) > 0 && d.stops[0].parent == nil && d.stops[0].waits() {
+		wants.PodLogs = d.controllersUnderTest()
 	}
 	wants.PodLogs = wants.PodLogs[:min(len(wants.PodLogs), maxPodLogs)]
 	for _, stop := range d.stops {
@@ -90,4 +96,22 @@ func (d *diagnosis) controllerOf(f *finding) (Pod, bool) {
 		}
 	}
 	return pod, known && f.kind() == brokenKind
+}
+
+// controllersUnderTest are the gathered controllers that are not the platform's own.
+// When a wait has no cause in any state, their logs may say what they were refused.
+// Their container is taken to be kubebuilder's "manager".
+func (d *diagnosis) controllersUnderTest() (pods []Pod) {
+	for _, file := range d.Files {
+		for subject, sightings := range file.Healthy {
+			kind, name := observe.Split(subject)
+			seen := sightings[0]
+			controls := kind == "pod" && (strings.Contains(name, "controller-") || strings.Contains(name, "operator-"))
+			if controls && file.Part == Cluster && seen.Source == observe.Status && !isPlatform(seen.Namespace) {
+				pods = append(pods, Pod{Namespace: seen.Namespace, Name: name, Container: "manager", SeenIn: file.Path})
+			}
+		}
+	}
+	slices.SortFunc(pods, func(a, b Pod) int { return strings.Compare(a.Name, b.Name) })
+	return pods
 }

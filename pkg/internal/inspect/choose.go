@@ -92,6 +92,14 @@ func clusterOf(name string) string {
 	return ""
 }
 
+// podLogChoice reads a log that speaks for no one subject like any controller's.
+func podLogChoice(path string, pod diagnose.Pod) choice {
+	if pod.Explains == "" {
+		return choice{path: path, part: diagnose.Side}
+	}
+	return choice{path: path, part: diagnose.PodLog, pod: pod.Explains}
+}
+
 func isPrevious(file diagnose.File) int {
 	if strings.Contains(file.Path+file.Member, "previous.log") {
 		return 1

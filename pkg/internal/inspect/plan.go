@@ -222,7 +222,7 @@ func (in *inspection) readPodLogs(ctx context.Context, pods []diagnose.Pod) bool
 	for _, pod := range pods {
 		add := func(name string) {
 			if !in.taken[name] {
-				choices = append(choices, choice{path: name, part: diagnose.PodLog, pod: pod.Explains})
+				choices = append(choices, podLogChoice(name, pod))
 			}
 		}
 		for _, c := range in.found {

@@ -93,7 +93,7 @@ func (in *inspection) readDumpedLog(ctx context.Context, path string, pod diagno
 		in.src.Read(ctx, []string{path}, func(_ string, content io.Reader, err error) {
 			if err == nil {
 				in.readMembers(ctx, path, content, func(member string) (choice, bool) {
-					return choice{part: diagnose.PodLog, pod: pod.Explains}, isLogOf(member, pod)
+					return podLogChoice(path, pod), isLogOf(member, pod)
 				})
 			}
 		})

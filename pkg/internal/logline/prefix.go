@@ -50,7 +50,8 @@ func (l *Line) cutWrapper() bool {
 	case len(body) == 0:
 		return false
 	case body[0] == '>':
-		return (len(body) == 1 || body[1] == ' ') && l.cutThrough(1)
+		l.Body = bytes.TrimPrefix(body[1:], []byte(" "))
+		return true
 	case hasPrefix(body, "│"):
 		l.Framed = len(body) == len("│") || body[len("│")] == ' '
 		return l.Framed && l.cutThrough(1)

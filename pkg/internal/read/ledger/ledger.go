@@ -218,7 +218,8 @@ func (l *Ledger) record(rule *rules.Rule, subject string, from Origin, fresh ent
 	e.add(from)
 	// A cause is quoted where it first came up; a state and a stop as they were last.
 	latestTells := rule.Kind != rules.Cause && rule.Kind != rules.Noise
-	if known && (from.Level < e.origin.Level || !latestTells && (from.Level == e.origin.Level || e.origin.Level.IsLoud())) {
+	saysLess := !fresh.isState && fresh.values["detail"] == "" && e.values["detail"] != ""
+	if known && (saysLess && rule.Kind == rules.Stop || from.Level < e.origin.Level || !latestTells && (from.Level == e.origin.Level || e.origin.Level.IsLoud())) {
 		return
 	}
 	l.textBytes += len(fresh.text) - len(e.text)

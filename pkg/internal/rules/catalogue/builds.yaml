@@ -109,7 +109,7 @@ rules:
     <<: *broken-code
     match:
       - '(?P<detail>(?:go: )?\S+ requires go ?>= ?[\d.]+.*)'
-      - '(?P<detail>(?:note: module requires Go|invalid go version|go: download go[\d.]+ .*toolchain not available|requires rustc \d|The engine "node" is incompatible|requires a different Python|invalid target release: |the Go language version \(go).*)'
+      - '(?P<detail>(?:note: module requires Go|go: unknown subcommand|invalid go version|go: download go[\d.]+ .*toolchain not available|requires rustc \d|The engine "node" is incompatible|requires a different Python|invalid target release: |the Go language version \(go).*)'
       - '(?P<detail>package \S+ is not in (?:GOROOT|std) \(.*)'
     subject: toolchain/version
     summary: 'The build image has the wrong toolchain: {detail}'

@@ -120,7 +120,7 @@ rules:
     <<: *platform
     match:
       - '(?P<detail>failed to load (?:config(?:uration)?|registry): .*(?:configresolver|resolver|ci-operator|invalid configuration).*)'
-      - '(?P<detail>(?:got unexpected http \d+ status code from configresolver|could not read source credential|could not initialize namespace|could not set up namespace for test|the following names were not found in the config).*)'
+      - '(?P<detail>(?:step \S+ is missing dependencies|got unexpected http \d+ status code from configresolver|could not read source credential|could not initialize namespace|could not set up namespace for test|the following names were not found in the config).*)'
       - 'with reason ''[\w:]*(?P<reason>loading_config|validating_config|config_resolver|building_graph|loading_args|defaulting_config|initializing_namespace)'''
     subject: configuration/job
     retest: unknown

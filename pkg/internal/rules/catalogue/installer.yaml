@@ -220,6 +220,7 @@ rules:
       - '(?i)(?P<detail>(?:timed? ?out|gave up) (?:while )?waiting for (?:the )?(?:\w+ )?(?:cluster(?:deployment|pool)? (?:\S+ )?to (?:be(?:come)? )?(?:ready|installed|provision|available|have)|control[ -]plane (?:machines? )?to |(?:cluster )?install(?:ation)? to (?:complete|finish)|\d+ (?:nodes|machines) to be created|cluster .{0,60} to provision).*)'
       - '(?P<detail>Exiting due to (?:GUEST_START|K8S_\w+|DRV_CREATE_TIMEOUT)\b.*(?:wait|timed out|deadline).*)'
       - '(?P<detail>(?:[Ff]ailed Cluster Start: |Failed waiting for log message .* from node|exceeded max wait time for Stack|timed out (?:\(after \w+\) )?waiting for at least \d+ nodes to join|Error waiting for apiserver|Waiting for SSH.*timeout|[Tt]imed out waiting for (?:the cluster|(?:the )?control plane|the API server|the apiserver)\b).*)'
+      - '(?P<detail>timed out waiting for the condition on (?:clusters|hostedclusters|clusterdeployments|kubeadmcontrolplanes|agentclusterinstalls)/.*)'
       - '(?P<detail>No Control Plane machines came into existence.*)'
       - '(?P<detail>(?:Host|Cluster) failed to install (?:because its installation stage|due to (?:a )?timeout).*)'
       - '(?P<detail>Timeout of \d+ seconds expired waiting for (?:[Cc]luster|[Nn]odes|[Hh]osts).*)'
@@ -288,7 +289,7 @@ rules:
     explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, ci-infrastructure]
     match:
       - '(?P<detail>Provisioning Error (?:Code|Message): +\S.*)'
-      - '(?P<detail>(?:Cluster ''[\w-]+'' is in (?:an? )?error|[Cc]luster (?:is in|state is) ''?error|There was an error installing cluster|[Cc]luster (?:installation|install) (?:has )?failed|cluster has stopped installing|Host failed to install|error execution phase preflight).*)'
+      - '(?P<detail>(?:Cluster ''[\w-]+'' is in (?:an? )?error|[Cc]luster (?:is in|state is) ''?error|There was an error installing cluster|[Cc]luster (?:installation|install) (?:has )?failed|cluster has stopped installing|clusterdeployment has failed|Host failed to install|error execution phase preflight).*)'
       - '(?P<detail>Failed to create cluster: status is \d+.*)'
       - '(?P<detail>Exiting due to (?:GUEST|DRV|PROVIDER|RUNTIME|HOST|K8S|RSRC)_\w+: .*)'
     continues: true

@@ -26,10 +26,11 @@ rules:
       - '^not ok \d+ (?:- )?(?P<name>[^#]+)$'
       - '^(?:FAIL|ERROR): (?P<name>test\w+) \([\w.]+\)'
       - '^(?P<name>[\w.()]+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!'
+      - '^FAILURE after [\d.]+s: (?P<name>\S+): (?P<detail>.*)'
       - '^● (?P<name>.* › .*)'
       - '^(?P<name>//\S+) +(?:FAILED in|TIMEOUT in) \d'
     subject: test/{name}
-    summary: 'Test {name} failed'
+    summary: 'Test {name} failed[: {detail}]'
     examples:
       match: ['test cart::adds_items ... FAILED', 'not ok 3 cart adds items']
       no_match: ['test cart::adds_items ... ok', 'not ok 3 cart adds items # TODO']

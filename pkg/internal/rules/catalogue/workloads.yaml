@@ -349,7 +349,7 @@ rules:
     explained_by: all
     match:
       - '(?i)^(?P<detail>.{0,200}\b(?:timed out |timeout |gave up |giving up )(?:\(?after \w+\)? )?(?:while )?(?:waiting|on |for |reached|exceeded|expired).*)'
-      - '(?i)^(?P<detail>.{0,200}(?:\bnever became |did not (?:become|come up|reach)|(?:did|does) not (?:start|finish|complete|settle|get ready)(?: with)?in |does not get ready|not (?:all )?(?:ready|stable|healthy|available) (?:after|within|in time)|failed to become |failed to wait for |failed waiting for ).*)'
+      - '(?i)^(?P<detail>.{0,200}(?:\bnever became |did not (?:become|come up|reach)|did not \w+(?: \w+)? (?:with)?in (?:\d|time)|does not get ready|not (?:all )?(?:ready|stable|healthy|available) (?:after|within|in time)|failed to become |failed to wait for |failed waiting for ).*)'
       - '^(?P<detail>(?:[Ee]rror: .{0,200}context deadline exceeded|Unable to connect to the server: |The connection to the server \S+ was refused).*)'
     unless: '(?i)^\+|retrying|will retry|trying again|with (?:a )?timeout|--timeout|default timeout|setting timeout'
     subject: wait/expired
