@@ -154,7 +154,8 @@ rules:
       - '^(?P<detail>\++ (?:exit [1-9]\d*|EXIT_VALUE=[1-9]\d*)$)'
       - '^(?P<detail>(?:# )?(?:[Ee]rror: )?exit (?:status|code):? [1-9]\d*)$'
       - '(?P<detail>(?:[Pp]rocess completed with exit code|[Cc]ommand terminated with exit code|script returned exit code|Command failed with exit code|process \d+ exited with code|Job failed: exit code) [1-9]\d*)'
-      - '(?P<detail>Something went wrong: encountered \d+ errors.*|^Finished: FAILURE|marked build as failure|FINISHED STAGE: FAILURE.*|Test started .* (?:failed|error) after \d.*|^Traceback \(most recent call last\))'
+      - '(?P<detail>Something went wrong: encountered \d+ errors.*|marked build as failure|FINISHED STAGE: FAILURE.*|Test started .* (?:failed|error) after \d.*)'
+      - '^(?P<detail>Finished: FAILURE|Traceback \(most recent call last\))'
       - '(?P<detail>unreachable=\d+ +failed=[1-9]\d*|unreachable=[1-9])'
     unless: '\(ignored\)'
     subject: exit/process
