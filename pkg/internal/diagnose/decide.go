@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
@@ -73,20 +72,30 @@ func deeper(a, b *finding) int {
 	return 0
 }
 
+// How near the root a kind of finding usually lies, the nearest first.
+const (
+	reasonDepth = iota
+	machineDepth
+	operatorDepth
+	passingReasonDepth
+	stateDepth
+	peripheralDepth
+)
+
 func depth(f *finding) int {
 	switch {
 	case f.kind() == causeKind && !f.lead.Rule.Transient:
-		return 0
+		return reasonDepth
 	case f.is("operator") && operatorTable()[f.name()].Peripheral:
-		return 5
+		return peripheralDepth
 	case f.is("node") || f.is("machine"):
-		return 1
+		return machineDepth
 	case f.is("operator"):
-		return 2
+		return operatorDepth
 	case f.kind() == causeKind:
-		return 3
+		return passingReasonDepth
 	}
-	return 4
+	return stateDepth
 }
 
 // explain ties a stop to the best suspect, and adds as causes the others that are tied as firmly.
@@ -111,7 +120,7 @@ func (d *diagnosis) explain(stop *finding, suspects []*finding) {
 			ties[i] = untied
 		}
 		// A firm reason in the step's own output is as good as a state that the failure names.
-		if ties[i] == nearby && depth(f.root()) == 0 && !f.root().lead.Rule.Weak || ties[i] == quoted && (f.root().lead.Rule.Weak || f.category == report.Unknown) {
+		if ties[i] == nearby && depth(f.root()) == reasonDepth && !f.root().lead.Rule.Weak || ties[i] == quoted && (f.root().lead.Rule.Weak || f.category == report.Unknown) {
 			ties[i] = named
 		}
 		if f.root().category == report.Unknown && stop != nil && stop.category != report.Unknown {
@@ -225,56 +234,4 @@ func (d *diagnosis) rankRoots() {
 		}
 	}
 	slices.SortStableFunc(d.causes, func(a, b *finding) int { return weights[b] - weights[a] })
-}
-
-// blameWhatStands serves input with no outcome of its own, where the content decides.
-func (d *diagnosis) blameWhatStands(suspects []*finding) {
-	objects := 0
-	for _, file := range d.Files {
-		objects += file.Objects
-	}
-	for _, f := range suspects {
-		root := f.root()
-		if slices.Contains(d.causes, root) || f.lead.Rule.Supporting && !f.keepsFailingProbes() || d.isRollingOut(root) || !slices.ContainsFunc(f.items, d.speaksForItself) {
-			continue
-		}
-		// Among many objects some custom resource is always unready.
-		if root.category == report.Unknown && objects > 5 || d.causes != nil && !d.causes[0].hasRival(root) && (depth(root) > 4 || root.lead.Rule.Weak || root.lead.Source == observe.Log) {
-			continue
-		}
-		root.why = "It is still broken where the input ends, and nothing else there explains it."
-		d.causes = append(d.causes, root)
-	}
-}
-
-// keepsFailingProbes is true for an unready pod whose events show that it is not just starting.
-func (f *finding) keepsFailingProbes() bool {
-	const patience = 5
-	return f.is("pod") && !isPlatform(f.namespace()) &&
-		slices.ContainsFunc(f.items, func(it *item) bool { return it.Source > observe.Event }) &&
-		slices.ContainsFunc(f.items, func(it *item) bool { return it.Source == observe.Event && it.Count >= patience })
-}
-
-// isRollingOut is true for a platform pod that waits for its place while its siblings serve.
-func (d *diagnosis) isRollingOut(f *finding) bool {
-	waits := f.lead.Values["value"] == "Unschedulable" || f.lead.Rule.Transient && f.kind() == causeKind && f.category == report.WorkloadFailure
-	return f.is("pod") && waits && strings.HasPrefix(f.namespace(), "openshift-") && d.hasHealthyPod(f.name(), f.namespace())
-}
-
-// speaksForItself is true for trouble that needs no failure beside it to be believed.
-func (d *diagnosis) speaksForItself(it *item) bool {
-	switch {
-	case it.Source != observe.Log:
-		return true
-	case it.Rule.Transient || it.Rule.Weak:
-		return it.recurs() && it.Count >= 3 || it.file.closesWith(it.Last.Seq) && (it.Level.IsLoud() || it.Count >= 3)
-	}
-	return it.lasts(d) && (it.Level != logline.Debug || it.Count >= 3)
-}
-
-// closesWith is true when a record is a file's last word: nothing follows it but a
-// few lines, or a tool's trailer in which no program goes about its business.
-func (f *File) closesWith(seq int) bool {
-	const lastLines, trailerLines = 3, 25
-	return f.End.Seq-seq <= lastLines || f.End.Seq-seq <= trailerLines && f.LastRoutine < seq
 }

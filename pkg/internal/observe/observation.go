@@ -119,8 +119,8 @@ type File struct {
 	End Position
 	// LastRoutine is the Seq of the last line that a logger wrote below the level of a warning.
 	LastRoutine int
-	// Objects and Tests count what was recognised, healthy or not.
-	Objects, Tests int
+	// Objects counts the Kubernetes objects recognised, healthy or not.
+	Objects int
 	// Gaps say what of the file could not be read.
 	Gaps []string
 	// Incomplete is true when reading stopped before the file's end.

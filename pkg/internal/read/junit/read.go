@@ -70,12 +70,10 @@ func (r *reader) take(c *Case) {
 	case isOperator:
 		r.operator(operator, c)
 	case !c.Failed:
-		l.File.Tests++
 		if len(r.passed) < maxPasses {
 			r.passed[idOf(c)] = struct{}{}
 		}
 	case len(r.failures) < maxFailures:
-		l.File.Tests++
 		r.fail(c)
 	default:
 		l.Gap("more tests failed than the limit of 2,000 a file; the first were read")

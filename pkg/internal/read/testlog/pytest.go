@@ -58,7 +58,6 @@ func (t *Tracker) pytestResult(body []byte, level logline.Level) bool {
 			failed.message.Add(t.ledger.At.Line, "E "+message)
 		}
 	case "PASSED":
-		t.ledger.File.Tests++
 		if t.byKey[observe.TestKey(name)] != nil && t.hasFailed(name) {
 			t.ledger.Excuse(name)
 		}

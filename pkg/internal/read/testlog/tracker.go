@@ -80,7 +80,6 @@ func (t *Tracker) enter(next *test) {
 
 func (t *Tracker) pass(passed *test) {
 	passed.Outcome, passed.message, passed.reading = ledger.Passed, Message{}, false
-	t.ledger.File.Tests++
 }
 
 // fail marks a test as failed by the runner's line, marker.
@@ -98,7 +97,6 @@ func (t *Tracker) fail(failed *test, marker []byte) {
 	}
 	failed.Outcome, failed.reading = ledger.Failed, true
 	failed.from, failed.marker = t.ledger.Here(observe.Log), string(marker[:min(len(marker), lineBytes)])
-	t.ledger.File.Tests++
 	if len(t.failures) < maxFailures {
 		t.failures = append(t.failures, failed)
 	}

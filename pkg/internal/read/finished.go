@@ -1,0 +1,27 @@
+package read
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/ledger"
+)
+
+var finishedResult = regexp.MustCompile(`"result": ?"(?i:(aborted)|failure|error)"`)
+
+// jobResult takes the result from a finished.json that was pasted or lies in a log.
+func (s *scanner) jobResult(line logline.Line) {
+	if !bytes.Contains(line.Body, []byte(`"passed":`)) {
+		return
+	}
+	if parts := finishedResult.FindSubmatch(line.Body); parts != nil {
+		number, state := s.lines.number, ledger.State{Aspect: "State", Value: "failure"}
+		if parts[1] != nil {
+			state.Value = "aborted"
+		}
+		state.Quote = func() (int, string) { return number, string(line.Body) }
+		s.ledger.State("ProwJob", "job", state, s.ledger.Here(observe.Log))
+	}
+}
