@@ -73,10 +73,19 @@ func (d *diagnosis) group() {
 		slices.SortStableFunc(f.items, moreTelling)
 		f.lead = f.items[0]
 		f.category = f.lead.Rule.Category
-		if f.lead.file.Part == JobPod {
+		if f.isCIsOwn() {
 			f.category = report.CIInfrastructure
 		}
 	}
+}
+
+// buildFarm matches the namespaces in which Prow and ci-operator run their own pods.
+var buildFarm = regexp.MustCompile(`^(?:test-pods|ci-op-[a-z0-9]+)$`)
+
+// isCIsOwn is true for the trouble of CI's own pod, and for such a pod that never started.
+func (f *finding) isCIsOwn() bool {
+	neverRan := f.category == report.ImagePull || f.is("pod") && (f.kind() == causeKind || f.lead.Values["value"] == "Unschedulable")
+	return f.lead.file.Part == JobPod || neverRan && buildFarm.MatchString(f.namespace())
 }
 
 func keyOf(it *item) string {
@@ -221,7 +230,7 @@ func (d *diagnosis) family(whole *finding) []*finding {
 
 var waitWording = regexp.MustCompile(`(?i)timed? ?out|deadline exceeded|\bnever\b|not (?:yet )?(?:ready|available|running)|` +
 	`to (?:be|become) (?:ready|available|running)|fail\w* (?:to wait|waiting)|gave up|connection (?:refused|reset)|no route to host|` +
-	`unable to connect|unable to handle the request|service ?unavailable|no endpoints|etcdserver:|\bEOF\b|did(?: not|n't) (?:become|reach|start|come)`)
+	`unable to connect|unable to handle the request|service ?unavailable|no endpoints|etcdserver:|\bEOF\b|did(?: not|n't) (?:become|reach|start|come|\w+ within)`)
 
 // waits is true for a stop that says only that something else did not happen.
 func (f *finding) waits() bool {

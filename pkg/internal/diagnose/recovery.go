@@ -179,7 +179,7 @@ func (d *diagnosis) oldEvent() check {
 				}
 			}
 		}
-		if it.Source != observe.Event || it.Test != "" || broken[it.About] {
+		if it.Source != observe.Event || it.Test != "" || broken[it.About] || strings.HasSuffix(it.About, "/unnamed") && len(broken) > 0 {
 			return "", ""
 		}
 		kind, name := observe.Split(it.About)

@@ -27,7 +27,7 @@ const (
 
 var tieReasons = map[tie]string{
 	coincident: "It was still broken when the job gave up waiting, and nothing closer to the failure is.",
-	nearby:     "It is in the output of what failed, and nothing shows that it recovered.",
+	nearby:     "It is in the output of what failed, or is what that waited for, and nothing shows that it recovered.",
 	named:      "The failure names it, and nothing shows that it recovered.",
 	quoted:     "The failure's own message says it.",
 }
@@ -46,10 +46,13 @@ func (d *diagnosis) tieTo(stop, f *finding, told string) tie {
 			best = max(best, d.tieToStep(stop, f, it, told))
 		}
 	}
-	if f.lead.Rule.Supporting && best < named {
+	switch {
+	case !f.lead.Rule.Supporting:
+		return best
+	case best < named:
 		return untied
 	}
-	return best
+	return nearby // it only restates the failure, so whatever says more may win
 }
 
 func (d *diagnosis) tieToStep(stop, f *finding, it *item, told string) tie {

@@ -120,7 +120,7 @@ func (d *diagnosis) asCause(f *finding) report.Finding {
 		reason = cmp.Or(values["reason"]+values["detail"], values["value"])
 	}
 	parts := []string{rule.ID, stableSubject(f.subject), observe.Shape(reason)}
-	if f.lead.file.Part == JobPod {
+	if f.category == report.CIInfrastructure && rule.Category != f.category {
 		finding.Summary, finding.Owner, finding.Retest = "CI could not run the job's own pod. "+finding.Summary, "the CI platform team", report.RetestYes
 		finding.Advice, parts[1] = "The change was never tested. Retest; if it repeats, tell the CI platform team.", ""
 	}

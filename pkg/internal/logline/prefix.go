@@ -263,7 +263,11 @@ func levelOfWording(body []byte, logged Level) Level {
 		if len(body) > 6 && body[6] != '-' {
 			return Error
 		}
-	case "error:", "Error:", "Error ", "error[", "fatal:", "Fatal:", "Failed", "FAILED":
+	case "Failed":
+		if !fits(body, "Failed: 9") { // a count in a summary
+			return Error
+		}
+	case "error:", "Error:", "Error ", "error[", "fatal:", "Fatal:", "FAILED":
 		return Error
 	case "panic:":
 		return Fatal

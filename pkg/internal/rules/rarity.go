@@ -11,7 +11,7 @@ const everydayWords = " cluster controller namespace openshift kubernetes operat
 	"status condition create created creating update service config waiting image machine provision " +
 	"provisioning object metadata annotations example debug certificate successfully complete " +
 	"the unknown not found elapsed server limit ready for resolution initializing apply already exists " +
-	"failed to update the cluster reconciling cluster internal kubeconfig "
+	"failed to update the cluster reconciling cluster internal kubeconfig lasttransitiontime creating configured configuration "
 
 var everydayGrams = sync.OnceValue(func() map[string]bool {
 	grams := map[string]bool{}

@@ -110,11 +110,14 @@ func (r *Reader) Close() {
 	}
 	r.block = nil
 	b.endContainer()
+	if b.object.Status.Containers != nil {
+		b.object.Kind = cmp.Or(b.object.Kind, "Pod")
+	}
 	line := r.ledger.At.Line
 	if b.object.Kind != "" && b.object.Metadata.Name != "" {
 		r.tables.Described, r.tables.DescribedNamespace = observe.Subject(b.object.Kind, b.object.Metadata.Name), b.object.Metadata.Namespace
 	}
-	if b.object.Kind != "" || b.object.Status.Conditions != nil || b.object.Status.Containers != nil {
+	if b.object.Kind != "" || b.object.Status.Conditions != nil {
 		kube.Record(r.ledger, &b.object, b.text)
 		r.ledger.Advance(line)
 	}

@@ -182,20 +182,31 @@ func (r *jsonReader) item(value []byte, line func() int) error {
 // objects that have had no trouble, which can neither be nor end any. Lists
 // give an object's events in the order in which they first happened.
 func (r *jsonReader) skipsNormalEvent(value []byte) bool {
-	_, involved, found := bytes.Cut(value, []byte(`"involvedObject"`))
-	if !found || !bytes.Contains(involved, []byte(`"Normal"`)) || bytes.Contains(value, []byte(`"Warning"`)) ||
-		bytes.Contains(value, []byte(`"BackOff"`)) || r.ledger.Troubled(stringAfter(involved, `"name"`)) {
+	involved := after(value, `"involved`, `Object"`)
+	if after(involved, `"`, `Normal"`) == nil || after(value, `"`, `Warning"`) != nil || after(value, `"`, `BackOff"`) != nil ||
+		r.ledger.Troubled(firstString(after(involved, `"`, `name"`))) {
 		return false
 	}
 	r.ledger.File.Objects++
-	if last := stringAfter(value, `"lastTimestamp"`); last != nil {
+	if last := firstString(after(value, `"last`, `Timestamp"`)); last != nil {
 		r.ledger.Saw(parseTime(string(last)))
 	}
 	return true
 }
 
-func stringAfter(text []byte, key string) []byte {
-	_, text, _ = bytes.Cut(text, []byte(key))
+// after returns what follows head+tail in text, or nil. It searches for the tail,
+// since a search that starts with a quote stops at every string.
+func after(text []byte, head, tail string) []byte {
+	for {
+		before, rest, found := bytes.Cut(text, []byte(tail))
+		if !found || bytes.HasSuffix(before, []byte(head)) {
+			return rest
+		}
+		text = rest
+	}
+}
+
+func firstString(text []byte) []byte {
 	text, quoted := bytes.CutPrefix(bytes.TrimLeft(text, ": "), []byte(`"`))
 	if !quoted {
 		return nil

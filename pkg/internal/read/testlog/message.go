@@ -35,7 +35,7 @@ var openers = []opener{
 	{regexp.MustCompile(`^Error: +\S`), 3, false},
 	{regexp.MustCompile(`^Expected\b`), 3, true},
 	{regexp.MustCompile(`^[\w./-]+\.go:\d+: Failed to wait for `), 3, false},
-	{regexp.MustCompile(`^[\w./-]+\.go:\d+: .*(?i:fail|error|expect|want|timed out|unable|could not|cannot|mismatch|got\b|incorrect|invalid|denied|forbidden|refused)`), 2, true},
+	{regexp.MustCompile(`^[\w./-]+\.go:\d+: .*(?i:fail|error|expect|want|timed out|unable|could not|did not|cannot|mismatch|got\b|incorrect|invalid|denied|forbidden|refused)`), 2, true},
 	{regexp.MustCompile(`^[\w./-]+\.go:\d+:(?: |$)`), 1, true},
 }
 

@@ -24,7 +24,7 @@ var (
 	originResult = regexp.MustCompile(`^(passed|failed|skipped|flaked): \([^)]*\) \S+ "(.*)"`)
 	originStart  = regexp.MustCompile(`^started: \(?\d+/\d+/\d+`)
 	originLists  = map[string]listKind{
-		"Failing tests:": failedList, "Blocking test failures:": failedList, "Failing invariants:": failedList,
+		"Failing tests:": failedList, "Failed tests:": failedList, "Blocking test failures:": failedList, "Failing invariants:": failedList,
 		"Flaky tests:": excusedList, "Flaky invariants:": excusedList, "Informing test failures:": excusedList,
 		"Informing test failures that don't prevent the overall suite from passing:": excusedList,
 	}

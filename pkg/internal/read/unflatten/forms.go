@@ -32,7 +32,7 @@ var (
 	)
 	errorStart = anchored(`[Ee]rror: `, `Expected\b`, `Timed out after `)
 	// describeOpens is a described object's first two keys, as its nested objects have a Name too.
-	describeOpens = anchored(`Name:\s+\S+\s+(?:Namespace:\s+(?:\S+\s+)?)?(?:Labels|Priority|CreationTimestamp|Selector|Roles|Node|Service Account|StorageClass):`, `Conditions:\s+Last \w+ Time:`)
+	describeOpens = anchored(`Name:\s+\S+\s+(?:Namespace:\s+(?:\S+\s+)?)?(?:Labels|Priority|CreationTimestamp|Selector|Roles|Node|Service Account|StorageClass|Status):`, `Conditions:\s+Last \w+ Time:`)
 	describeKey   = anchored(
 		`(?:Namespace|Labels|Annotations|Priority|Node|Roles|Kind|Status|Phase|Reason|Message|Type|Finished|Init Containers|Containers|Image|Image ID|Port|`+
 			`Last State|State|Exit Code|Started|Ready|Restart Count|Conditions|Volumes|QoS Class|Events|Spec|Metadata|StrategyType|Pod Template|Pods Statuses|`+

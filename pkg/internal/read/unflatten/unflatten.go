@@ -101,7 +101,7 @@ func (s *splitter) breaksAt(at int) bool {
 	case s.record == structured:
 		// Fields go on for as long as words are key=value.
 		word, _, _ := bytes.Cut(rest, []byte(" "))
-		return bytes.IndexByte(word, '=') < 0 && (sofar[0] != '{' || before[len(before)-1] == '}')
+		return bytes.IndexByte(word, '=') < 0 && (sofar[0] != '{' || bytes.HasSuffix(before, []byte("}")))
 	case describeOpens.Match(rest), !leadsOn(before) && !s.describing && s.startsKnown(at):
 		return true
 	case s.isRow(at, rest), toolStart.Match(rest) && !leadsOn(before) && !closesBanner(sofar, rest):

@@ -86,8 +86,8 @@ rules:
   - id: resource-quota
     <<: *refused
     match:
-      - '(?:"(?P<object>[\w.-]+)" )?is forbidden: (?P<how>exceeded quota): (?P<name>[\w.-]+), (?P<detail>.*)'
-      - '(?:"(?P<object>[\w.-]+)" )?is forbidden: (?P<how>failed quota): (?P<name>[\w.-]+): (?P<detail>.*)'
+      - '(?:"(?P<object>[\w.-]+)" )?is forbidden: (?P<how>[Ee]xceeded quota): (?P<name>[\w.-]+), (?P<detail>.*)'
+      - '(?:"(?P<object>[\w.-]+)" )?is forbidden: (?P<how>[Ff]ailed quota): (?P<name>[\w.-]+): (?P<detail>.*)'
       - '(?P<how>exceeded quota): (?P<name>[\w.-]+), (?P<detail>requested: .*)'
     subject: resourcequota/{name}
     summary: 'ResourceQuota {name} refuses the request[ for {object}] ({how}): {detail}'

@@ -115,7 +115,7 @@ rules:
     <<: *cloud
     weak: true
     match:
-      - '(?i)(?P<detail>.*(?:\bquota (?:has been |was |is )?(?:exceeded|reached|exhausted)|quotaexceeded|insufficient (?:\w+ )?quota|exceeds? (?:the |your )?quota|exceeds? (?:the|your|available) \w+ quota|over quota|service quota is|resource limit exceeded|out of (?:host )?capacity|not enough (?:available )?quota).*)'
+      - '(?i)(?P<detail>.*(?:\bquota (?:has been |was |is )?(?:exceeded|reached|exhausted)|quotas?exceeded|due to missing quota|insufficient (?:\w+ )?quota|exceeds? (?:the |your )?quota|exceeds? (?:the|your|available) \w+ quota|over quota|service quota is|resource limit exceeded|out of (?:host )?capacity|not enough (?:available )?quota).*)'
     unless: '(?i)disk quota|resourcequota|is forbidden|should |STEP: |waiting until|toomanyrequests|pull QPS|etcd|database space'
     subject: cloud/quota
     retest: later

@@ -49,7 +49,7 @@ rules:
     kind: context
     match:
       - '^(?P<installer>OpenShift Installer v?\d|Consuming (?:Install|Agent) Config from target directory|Creating infrastructure resources|Credentials loaded from|Obtaining RHCOS image|Using Terraform|Started local control plane with envtest)'
-      - '^(?P<installer>Creating cluster "|Creating node .k3d-|eksctl version|waiting for CloudFormation stack|Tasks: \d+ done|Validating cluster |Starting CRC VM|INSTALLER STATUS|\[(?:init|preflight|kubelet-start|wait-control-plane|discovery)\] |TASK \[(?:openshift_|kubernetes/(?:control-plane|master|kubeadm|node)))'
+      - '^(?P<installer>Creating cluster "|Creating node .k3d-|eksctl version|waiting for CloudFormation stack|Tasks: \d+ done|Validating cluster |Starting CRC VM|Started Bootstrap a Kubernetes cluster|bootstrapping cluster|INSTALLER STATUS|\[(?:init|preflight|kubelet-start|wait-control-plane|discovery)\] |TASK \[(?:openshift_|kubernetes/(?:control-plane|master|kubeadm|node)))'
       - '(?P<installer>minikube v\d|Preparing Kubernetes v)'
       - '^[+$#%] .*(?P<installer>(?:eksctl|kind|rosa|hypershift|hcp|kops|openshift-install) create cluster|k3d cluster create|minikube start|kubeadm (?:init|join)|crc start|container clusters create|az aks create|talosctl cluster create|clusterctl init)'
     examples:
@@ -128,22 +128,6 @@ rules:
         - 'Failed to wait for bootstrapping to complete. This error usually happens when there is a problem with control plane hosts'
       no_match: Waiting up to 45m0s for bootstrapping to complete...
 
-  - id: bootstrap-host-stuck
-    <<: *timeout
-    weak: true
-    transient: true
-    match:
-      - '(?P<detail>(?:bootkube|release-image)\.service: (?:Main process exited|Failed with result).*)'
-      - '(?P<detail>GET (?:error: Get "?)?https://\S+:22623/config/.*(?:attempt #\d\d|refused|timeout|no such host|EOF).*)'
-      - '(?P<detail>etcdctl failed\. Retrying.*|The bootstrap machine (?:failed to download the release image|did not execute|is unable to resolve).*)'
-    subject: install/bootstrap-host
-    generic: true
-    summary: 'The bootstrap never finishes: {detail}'
-    advice: Read the bootstrap host's bootkube and release-image journals, and check that the nodes reach api-int on port 22623.
-    examples:
-      match: 'bootkube.service: Main process exited, code=exited, status=1/FAILURE'
-      no_match: 'bootkube.service: Deactivated successfully.'
-
   - id: infrastructure-wait-expired
     <<: *timeout
     match:
@@ -216,7 +200,7 @@ rules:
     explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, workload-failure]
     match:
       - '(?P<detail>failed to create cluster: .*(?:could not find a log line that matches|timed out|deadline exceeded).*)'
-      - '(?P<detail>(?:Cluster failed to initialize within|[Vv]alidation failed: wait time exceeded|wait time exceeded during validation).*)'
+      - '(?P<detail>(?:Cluster failed to initialize within|not all nodes became ready|[Vv]alidation failed: wait time exceeded|wait time exceeded during validation).*)'
       - '(?i)(?P<detail>(?:timed? ?out|gave up) (?:while )?waiting for (?:the )?(?:\w+ )?(?:cluster(?:deployment|pool)? (?:\S+ )?to (?:be(?:come)? )?(?:ready|installed|provision|available|have)|control[ -]plane (?:machines? )?to |(?:cluster )?install(?:ation)? to (?:complete|finish)|\d+ (?:nodes|machines) to be created|cluster .{0,60} to provision).*)'
       - '(?P<detail>Exiting due to (?:GUEST_START|K8S_\w+|DRV_CREATE_TIMEOUT)\b.*(?:wait|timed out|deadline).*)'
       - '(?P<detail>(?:[Ff]ailed Cluster Start: |Failed waiting for log message .* from node|exceeded max wait time for Stack|timed out (?:\(after \w+\) )?waiting for at least \d+ nodes to join|Error waiting for apiserver|Waiting for SSH.*timeout|[Tt]imed out waiting for (?:the cluster|(?:the )?control plane|the API server|the apiserver)\b).*)'
@@ -337,6 +321,22 @@ rules:
     examples:
       match: 'level=fatal msg=failed to fetch Agent Installer ISO: failed to generate asset "NMState Config": exec: "nmstatectl": executable file not found in $PATH'
       no_match: 'level=debug msg=Fetching Agent Installer ISO...'
+
+  - id: bootstrap-host-stuck
+    <<: *timeout
+    weak: true
+    transient: true
+    match:
+      - '(?P<detail>(?:bootkube|release-image)\.service: (?:[Mm]ain process exited|Failed with result).*)'
+      - '(?P<detail>GET (?:error: Get "?)?https://\S+:22623/config/.*(?:attempt #\d\d|refused|timeout|no such host|EOF).*)'
+      - '(?P<detail>etcdctl failed\. Retrying.*|The bootstrap machine (?:failed to download the release image|did not execute|is unable to resolve).*)'
+    subject: install/bootstrap-host
+    generic: true
+    summary: 'The bootstrap never finishes: {detail}'
+    advice: Read the bootstrap host's bootkube and release-image journals, and check that the nodes reach api-int on port 22623.
+    examples:
+      match: 'bootkube.service: Main process exited, code=exited, status=1/FAILURE'
+      no_match: 'bootkube.service: Deactivated successfully.'
 
   - id: install-stage-timeout
     <<: *timeout

@@ -28,7 +28,7 @@ rules:
     category: merge-conflict
     stage: clone
     explained_by: [merge-conflict]
-    match: '(?P<detail>Automatic merge failed; fix conflicts|fatal: refusing to merge unrelated histories|error: could not apply [0-9a-f]{7}.*|error: Failed to merge in the changes|(?:Your local changes to the following files|untracked working tree files) would be overwritten by merge|Merge with strategy \w+ failed)'
+    match: '(?P<detail>Automatic merge failed; fix conflicts|fatal: refusing to merge unrelated histories|error: could not apply [0-9a-f]{7}.*|error: Failed to merge in the changes|(?:Your local changes to the following files|untracked working tree files) would be overwritten by merge|Merge with strategy \w+ failed|Merge conflict \(HTTP 409\))'
     subject: merge/base
     retest: "no"
     owner: the author of the change
@@ -45,7 +45,7 @@ rules:
     match:
       - '(?P<detail>fatal: unable to access ''[^'']*'': (?:Could not resolve|Failed (?:to )?connect|The requested URL returned error: (?:5\d\d|429)|Empty reply|Recv failure|Operation timed out|Connection|OpenSSL|gnutls|GnuTLS|SSL|TLS).*)'
       - '(?P<detail>ssh: Could not resolve hostname (?:\S*git\S*).*)'
-      - '(?P<detail>(?:error: RPC failed; |fatal: [Tt]he remote end hung up unexpectedly|fatal: early EOF|remote: Internal Server Error|fatal: Could not read from remote repository|fetch-pack: unexpected disconnect).*)'
+      - '(?P<detail>(?:error: RPC failed; |fatal: [Tt]he remote end hung up unexpectedly|fatal: early EOF|remote: Internal Server Error|fatal: Could not read from remote repository|fetch-pack: unexpected disconnect|fatal: remote error: upload-pack).*)'
     subject: git/host
     signature: unreachable
     retest: "yes"

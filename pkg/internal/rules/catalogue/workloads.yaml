@@ -136,7 +136,7 @@ rules:
     <<: *said
     transient: true
     match:
-      - '(?P<detail>MountVolume\.\w+ failed for volume .*|AttachVolume\.Attach failed for volume .*|Multi-Attach error for volume .*)'
+      - '(?P<detail>MountVolume\.\w+ failed for volume .*|AttachVolume\.Attach failed for volume .*|Multi-Attach error for volume .*|Unable to (?:attach or )?mount volumes.*)'
       - '(?P<detail>Failed to create pod sandbox: .*)'
       - '^Error: (?P<detail>(?:secret|configmap) "[\w.-]+" not found)'
       - '(?P<detail>storageclass\.storage\.k8s\.io "[\w.-]+" not found)'
@@ -325,6 +325,7 @@ rules:
     category: workload-failure
     match: '^(?P<detail>(?:panic: |fatal error: (?:concurrent map|runtime|all goroutines)).*)'
     unless: 'test timed out|\[recovered\]'
+    absorbs: [workload-failure]
     subject: process/panic
     retest: unknown
     owner: the owner of the program
@@ -350,7 +351,7 @@ rules:
     match:
       - '(?i)^(?P<detail>.{0,200}\b(?:timed out |timeout |gave up |giving up )(?:\(?after \w+\)? )?(?:while )?(?:waiting|on |for |reached|exceeded|expired).*)'
       - '(?i)^(?P<detail>.{0,200}(?:\bnever became |did not (?:become|come up|reach)|did not \w+(?: \w+)? (?:with)?in (?:\d|time)|does not get ready|not (?:all )?(?:ready|stable|healthy|available) (?:after|within|in time)|failed to become |failed to wait for |failed waiting for ).*)'
-      - '^(?P<detail>(?:[Ee]rror: .{0,200}context deadline exceeded|Unable to connect to the server: |The connection to the server \S+ was refused).*)'
+      - '^(?P<detail>(?:[Ee]rror: .{0,200}context deadline exceeded|context deadline exceeded$|Unable to connect to the server: |The connection to the server \S+ was refused).*)'
     unless: '(?i)^\+|retrying|will retry|trying again|with (?:a )?timeout|--timeout|default timeout|setting timeout'
     subject: wait/expired
     generic: true
