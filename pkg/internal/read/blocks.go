@@ -27,7 +27,9 @@ func (s *scanner) block(line logline.Line) bool {
 		return s.json(line)
 	case text[0] == '<' && !s.nested && opensJUnit(text):
 		s.junit(text)
-	case kube.OpensYAML(text) && line.Level == logline.Plain:
+	case line.Level != logline.Plain:
+		return false
+	case kube.OpensYAML(text):
 		s.yaml = kube.NewYAML(s.ledger, line.Unlogged(), s.replay)
 		s.yaml.Line(s.lines.number, line.Unlogged())
 	case len(text) > 120 && kube.LooksFlattened(text):

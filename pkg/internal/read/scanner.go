@@ -80,7 +80,8 @@ func (s *scanner) run() {
 
 // text takes a line that belongs to no JSON, YAML or XML document.
 func (s *scanner) text(line logline.Line) {
-	if line.Format != logline.Text {
+	// No table, and no runner's or step's own line, is logged at debug level.
+	if line.Format != logline.Text || line.Level == logline.Debug {
 		s.ledger.Line(line)
 		return
 	}
