@@ -4,7 +4,11 @@ import (
 	"archive/tar"
 	"bytes"
 	"fmt"
+	"math"
+	"net/http"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -72,4 +76,35 @@ status:
 	assert.Contains(t, r.Summary, "after 9 restarts")
 	assert.Contains(t, r.Summary, "`Corefile:4: unknown directive`")
 	assert.Contains(t, r.Findings[0].Evidence[0].Member, "clusteroperators/dns.yaml")
+}
+
+// BenchmarkLargeRun counts what the demo job costs with 5,000 pod logs beside it.
+// Each request is delayed, so the time that this adds tells the round trips in a row.
+func BenchmarkLargeRun(b *testing.B) {
+	const files, fileBytes, delay = 5000, 50_000, 500 * time.Millisecond
+	h := newJobHistory(b)
+	run := h.demo(b, 1)
+	for i := range files {
+		run.Put(fmt.Sprintf("artifacts/e2e-operator-aws/gather-extra/artifacts/pods/ns%d_pod-%d_main.log", i%90, i), strings.Repeat("x", fileBytes))
+	}
+	analyze := func() time.Duration {
+		start := time.Now()
+		r, err := historyAnalyzer(b, triage.Options{}).WithoutHistory().Analyze(b.Context(), run.String())
+		require.NoError(b, err)
+		require.Equal(b, report.AdmissionRejection, r.Category)
+		return time.Since(start)
+	}
+	direct := analyze()
+	requests, received := h.requestsFor(""), h.bytes
+	h.InterceptBucket(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		time.Sleep(delay)
+		next.ServeHTTP(w, r)
+	})
+	var delayed time.Duration
+	for b.Loop() {
+		delayed = analyze()
+	}
+	b.ReportMetric(float64(requests), "requests")
+	b.ReportMetric(100*float64(received)/(files*fileBytes), "%-of-bytes")
+	b.ReportMetric(math.Round(float64(delayed-direct)/float64(delay)), "round-trips")
 }
