@@ -107,7 +107,7 @@ func TestWhatADiagnosisNeedsStays(t *testing.T) {
 	digest := hex.EncodeToString(sum[:])
 	for _, text := range []string{
 		"",
-		"quay.io/example/release@sha256:" + digest,
+		"registry.example.com/ocp/release@sha256:" + digest,
 		"docker://registry.example.com:5000/ci/pipeline@sha256:" + digest,
 		"registry.example.com/team/auth:" + hexed,
 		"merging " + hexed + " into main",
