@@ -70,8 +70,11 @@ func readInto(l *ledger.Ledger, source *stickyReader) error {
 	}
 	s := newScanner(l, buffered)
 	s.lines.flattened = bytes.Count(bytes.TrimSpace(head), []byte("\n")) < 3
-	// A large list skips the line reader, which would halve its speed.
-	if !whole && kube.LooksLikeJSON(head) {
+	// Reading on overwrites head, so it is asked only here.
+	switch {
+	case whole:
+	case kube.LooksLikeJSON(head):
+		// A large list skips the line reader, which would halve its speed.
 		rest, line, err := kube.ReadJSON(l, buffered, 1)
 		if _, tooLarge := errors.AsType[*artifact.LimitError](err); tooLarge || source.err != nil {
 			return err
@@ -79,9 +82,8 @@ func readInto(l *ledger.Ledger, source *stickyReader) error {
 			l.Gap(err.Error())
 		}
 		s.lines = newLines(l, bufio.NewReaderSize(rest, headBytes), line)
-	}
-	// A large document may stand on one line, which is longer than a line may be.
-	if !whole && opensJUnit(bytes.TrimSpace(head)) {
+	case opensJUnit(bytes.TrimSpace(head)):
+		// A large document may stand on one line, which is longer than a line may be.
 		last, err := junit.Read(l, buffered, 1, scanText)
 		if err != nil && source.err == nil {
 			l.Fail(err)
