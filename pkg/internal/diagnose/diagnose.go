@@ -8,6 +8,7 @@
 package diagnose
 
 import (
+	"sync"
 	"time"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
@@ -62,6 +63,7 @@ type Input struct {
 // Diagnose returns the report on what has been read, without its gaps.
 func Diagnose(input Input) (*report.Report, Wants) {
 	d := &diagnosis{Input: input}
+	d.polling = sync.OnceValue(d.endsPolling)
 	d.orderSteps()
 	d.vet()
 	d.group()
@@ -80,8 +82,8 @@ type diagnosis struct {
 	subjects map[string]*finding
 	// stops are what ended the job, and causes the roots behind them, the likeliest first.
 	stops, causes []*finding
-	// polling caches endsPolling.
-	polling *bool
+	// polling is endsPolling, computed once.
+	polling func() bool
 	// workloads caches, for each file, its healthy pods by the workload's name.
 	workloads map[*File]map[string][]namedSighting
 }

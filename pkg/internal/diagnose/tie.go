@@ -56,7 +56,7 @@ func (d *diagnosis) tieTo(stop, f *finding, told string) tie {
 }
 
 func (d *diagnosis) tieToStep(stop, f *finding, it *item, told string) tie {
-	waits := stop != nil && stop.waits() || stop == nil && d.endsPolling()
+	waits := stop != nil && stop.waits() || stop == nil && d.polling()
 	switch {
 	case stop != nil && stop.quotes(it):
 		return quoted

@@ -32,12 +32,8 @@ func (d *diagnosis) tellingLines() []report.Evidence {
 		score int
 	}
 	var lines []scored
-	for i := range d.Files {
-		file := &d.Files[i]
-		for _, line := range file.Telling {
-			if file.Part != Story || !d.isFailedOutput(file, line.Step) || boilerplate.MatchString(line.Evidence.Text) {
-				continue
-			}
+	for file, line := range d.failedOutput {
+		if !boilerplate.MatchString(line.Evidence.Text) {
 			lines = append(lines, scored{line, scoreLine(line, d.firstExit(file, line.Step))})
 		}
 	}
@@ -76,24 +72,30 @@ func (d *diagnosis) addTellingLines(cause *report.Finding, f *finding) {
 // script does that waits in a loop of its own.
 func (d *diagnosis) endsPolling() bool {
 	const polls = 5
-	if d.polling == nil {
-		shapes, found := map[string]int{}, false
-		for i := range d.Files {
-			for _, line := range d.Files[i].Telling {
-				if text := line.Evidence.Text; d.Files[i].Part == Story && d.isFailedOutput(&d.Files[i], line.Step) && pollWording.MatchString(text) {
-					shapes[d.Files[i].Path+observe.Shape(text)]++
-					found = found || shapes[d.Files[i].Path+observe.Shape(text)] >= polls
-				}
+	shapes := map[string]int{}
+	for file, line := range d.failedOutput {
+		if text := line.Evidence.Text; pollWording.MatchString(text) {
+			shape := file.Path + observe.Shape(text)
+			if shapes[shape]++; shapes[shape] >= polls {
+				return true
 			}
 		}
-		d.polling = &found
 	}
-	return *d.polling
+	return false
 }
 
-func (d *diagnosis) isFailedOutput(file *File, step string) bool {
-	name := cmp.Or(file.Step, step)
-	return d.failed == nil || d.failed.is(name) || name == "" && len(file.Steps) == 0
+// failedOutput yields the lines that no rule knows in the output of what failed.
+func (d *diagnosis) failedOutput(yield func(*File, observe.Telling) bool) {
+	for i := range d.Files {
+		file := &d.Files[i]
+		for _, line := range file.Telling {
+			step := cmp.Or(file.Step, line.Step)
+			failed := d.failed == nil || d.failed.is(step) || step == "" && len(file.Steps) == 0
+			if file.Part == Story && failed && !yield(file, line) {
+				return
+			}
+		}
+	}
 }
 
 const (
@@ -132,16 +134,14 @@ func (d *diagnosis) firstExit(file *File, step string) int {
 
 // endsInError is true when input with no outcome closes on an error that no rule knows.
 func (d *diagnosis) endsInError() bool {
-	for _, file := range d.Files {
-		for _, line := range file.Telling {
-			goesOn := slices.ContainsFunc(file.Marks, func(mark observe.Sighting) bool {
-				// Clean-up after a script's success has errors of its own.
-				return mark.Rule.Kind == rules.Healthy && (mark.At.Seq > line.At.Seq || mark.Rule.ID == "script-succeeded")
-			})
-			atEnd := line.Level == logline.Error && file.closesWith(line.At.Seq)
-			if file.Part == Story && !goesOn && (atEnd || line.Level == logline.Fatal) && d.isFailedOutput(&file, line.Step) {
-				return true
-			}
+	for file, line := range d.failedOutput {
+		goesOn := slices.ContainsFunc(file.Marks, func(mark observe.Sighting) bool {
+			// Clean-up after a script's success has errors of its own.
+			return mark.Rule.Kind == rules.Healthy && (mark.At.Seq > line.At.Seq || mark.Rule.ID == "script-succeeded")
+		})
+		atEnd := line.Level == logline.Error && file.closesWith(line.At.Seq)
+		if !goesOn && (atEnd || line.Level == logline.Fatal) {
+			return true
 		}
 	}
 	return false

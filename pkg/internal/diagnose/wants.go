@@ -88,14 +88,17 @@ func (d *diagnosis) controllerOf(f *finding) (Pod, bool) {
 	if !known {
 		pod, known = controllers[kind]
 	}
+	if !known || f.kind() != brokenKind {
+		return Pod{}, false
+	}
 	pod.Explains, pod.SeenIn = f.subject, f.lead.file.Path
 	for i := range d.Files {
-		if listed := d.healthyPods(&d.Files[i], pod.Name); known && len(listed) == 1 {
+		if listed := d.healthyPods(&d.Files[i], pod.Name); len(listed) == 1 {
 			pod.Name, pod.Namespace, pod.SeenIn = listed[0].name, listed[0].Namespace, d.Files[i].Path
 			break
 		}
 	}
-	return pod, known && f.kind() == brokenKind
+	return pod, true
 }
 
 // controllersUnderTest are the gathered controllers that are not the platform's own.
