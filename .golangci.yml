@@ -40,7 +40,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path: ^(cmd/|pkg/cli/)|_test\.go$
+        path: (^|/)(cmd/whyred|pkg/cli)/|_test\.go$
 
   settings:
     forbidigo:

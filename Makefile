@@ -16,8 +16,10 @@ build:
 test:
 	$(GO) test $(TAGS) ./...
 
+# The linter's default cache is shared by all clones and replays the paths of
+# the first, which .golangci.yml's exclusions then miss.
 lint:
-	$(GOLANGCI_LINT) run ./...
+	GOLANGCI_LINT_CACHE="$(CURDIR)/.cache/lint" $(GOLANGCI_LINT) run ./...
 
 vet:
 	$(GO) vet $(TAGS) ./...
@@ -53,4 +55,4 @@ fuzz:
 	done
 
 clean:
-	rm -rf whyred dist out
+	rm -rf whyred dist out .cache
