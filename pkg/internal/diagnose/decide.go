@@ -33,6 +33,7 @@ func (d *diagnosis) decide() {
 	slices.SortStableFunc(suspects, deeper)
 	switch {
 	case d.stops != nil:
+		d.explainByOutages(suspects)
 		d.explainMassFailure(suspects)
 		for _, stop := range d.stops[:min(len(d.stops), maxExplained)] {
 			d.explain(stop, suspects)
@@ -138,9 +139,13 @@ func (d *diagnosis) explain(stop *finding, suspects []*finding) {
 			stop.tie = best
 		}
 		first = cmp.Or(first, root)
-		if !slices.Contains(d.causes, root) {
-			d.causes = append(d.causes, root)
-		}
+		d.addCause(root)
+	}
+}
+
+func (d *diagnosis) addCause(root *finding) {
+	if !slices.Contains(d.causes, root) {
+		d.causes = append(d.causes, root)
 	}
 }
 
@@ -172,7 +177,7 @@ func (d *diagnosis) toldBy(stop *finding) string {
 
 // explainMassFailure lays many failed tests on the one part of the cluster that ended broken.
 func (d *diagnosis) explainMassFailure(suspects []*finding) {
-	tests := slices.DeleteFunc(slices.Clone(d.stops), func(f *finding) bool { return !f.isTest() })
+	tests := slices.DeleteFunc(slices.Clone(d.stops), func(f *finding) bool { return !f.isTest() || f.parent != nil })
 	// Tests that wait, or that fail with one message, fail alike.
 	waiting, alike := 0, map[string]int{}
 	for _, test := range tests {
@@ -199,7 +204,7 @@ func (d *diagnosis) explainMassFailure(suspects []*finding) {
 				}
 			}
 			f.root().why = itoa(len(tests)) + " tests failed while it was broken, and it had not recovered when the cluster's state was gathered."
-			d.causes = append(d.causes, f.root())
+			d.addCause(f.root())
 			return
 		}
 	}

@@ -66,6 +66,7 @@ func Diagnose(input Input) (*report.Report, Wants) {
 	d.polling = sync.OnceValue(d.endsPolling)
 	d.orderSteps()
 	d.vet()
+	d.admitOutages()
 	d.group()
 	d.link()
 	d.decide()

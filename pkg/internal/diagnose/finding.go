@@ -24,6 +24,8 @@ type item struct {
 	// aside is the role of an item that was set aside, and why the reason.
 	aside report.Role
 	why   string
+	// struck holds, for an outage that ended, the keys of the tests that it failed.
+	struck []string
 }
 
 // about is the object that the item was said of.

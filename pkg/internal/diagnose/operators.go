@@ -62,6 +62,10 @@ const onsetSlack = 45 * time.Minute
 
 func (f *finding) couldCause(victim *finding) bool {
 	mine, theirs := f.onset(), victim.onset()
+	// What has ended explains nothing that is still broken, and is explained by nothing that began after it.
+	if ended := victim.outage(); ended == nil && f.outage() != nil || ended != nil && mine.After(ended.Last.Time) {
+		return false
+	}
 	return f != victim && !f.lead.Rule.Supporting && (mine.IsZero() || theirs.IsZero() || mine.Before(theirs.Add(onsetSlack)))
 }
 

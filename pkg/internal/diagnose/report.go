@@ -147,7 +147,7 @@ func (d *diagnosis) operatorSpans() []report.Span {
 		if span.Start.IsZero() {
 			span.Start = f.lead.First.Time
 		}
-		if !f.stands() {
+		if !f.stands() || f.outage() != nil {
 			span.End = f.lead.Last.Time
 		}
 		if !span.Start.IsZero() && (f.stands() || !span.End.IsZero()) {

@@ -40,9 +40,11 @@ func (d *diagnosis) tieTo(stop, f *finding, told string) tie {
 	}
 	best := untied
 	for _, it := range f.items {
-		if stop != nil && stop.isTest() {
+		switch {
+		case it.struck != nil: // it explains those tests and nothing else
+		case stop != nil && stop.isTest():
 			best = max(best, d.tieToTest(stop, f, it, told))
-		} else {
+		default:
 			best = max(best, d.tieToStep(stop, f, it, told))
 		}
 	}

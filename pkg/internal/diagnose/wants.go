@@ -23,6 +23,8 @@ type Wants struct {
 	Operators bool
 	// Workloads asks for its pods and events, and for the failed step's other logs.
 	Workloads bool
+	// Intervals asks for the monitor's record of what was down when.
+	Intervals bool
 	PodLogs   []Pod
 	// Runs are the pages of an aggregated job's failed runs.
 	Runs []string
@@ -31,7 +33,7 @@ type Wants struct {
 const maxPodLogs = 2
 
 func (d *diagnosis) wants() Wants {
-	var wants Wants
+	wants := Wants{Intervals: d.mayShareOutage()}
 	for _, cause := range d.causes {
 		for _, f := range d.family(cause) {
 			if pod, crashed := f.crashedPod(); crashed && !f.folded {

@@ -3,6 +3,7 @@ package inspect
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
@@ -18,6 +19,7 @@ const (
 	first
 	forOperators
 	forWorkloads
+	forIntervals
 	// onRequest is a pod's log, read only when that pod is suspected.
 	onRequest
 )
@@ -36,6 +38,8 @@ var (
 		`(?:^|/)(?:(?:sidecar-logs|started|finished|prowjob|podinfo|metadata|whyred|ci-operator-step-graph|ci-operator-metrics)\.json|` +
 		`ci-operator\.log|junit_(?:whyred|symptoms)\.xml|clone-log\.txt|\.git|(?:build-resources|audit_logs|audit-logs|metrics|network|nodes/[^/]+)/.*)$|` +
 		`(?:^|/)e2e-(?:events|timelines|intervals)[^/]*$|prometheus\.tar`)
+	// intervalFile is the monitor's whole record, or the part of it that Spyglass draws.
+	intervalFile = regexp.MustCompile(`(?:^|/)e2e-(?:events|(?:timelines|intervals)_spyglass)[^/]*\.json(?:\.gz)?$`)
 	podLog       = regexp.MustCompile(`(?:^|/)(?:pods|containers)/.*\.log(?:\.gz)?$`)
 	operatorFile = regexp.MustCompile(`(?i)(?:^|[/._-])(?:cluster-?operators?|cluster-?versions?|co|cv|nodes?|machines?|machineconfigpools?|mcp|` +
 		`hostedclusters?|nodepools?|clusterdeployments?|clusterprovisions?|awsmachines?)(?:\.(?:json|ya?ml|txt))?(?:\.gz)?$|` +
@@ -53,6 +57,8 @@ var (
 // classify says, by a path below a step's directory or the run's, what a file is and when to read it.
 func classify(name string) (diagnose.Part, round) {
 	switch {
+	case intervalFile.MatchString(name):
+		return diagnose.Cluster, forIntervals
 	case useless.MatchString(name):
 		return diagnose.Side, never
 	case podLog.MatchString(name):
@@ -78,6 +84,17 @@ func classify(name string) (diagnose.Part, round) {
 		return diagnose.Cluster, forWorkloads
 	}
 	return diagnose.Side, forWorkloads
+}
+
+// withoutWholeRecords drops the monitor's whole record where the much smaller part of it will do.
+func withoutWholeRecords(choices []choice) []choice {
+	isPart := func(c choice) bool {
+		return c.round == forIntervals && strings.Contains(path.Base(c.path), "_spyglass")
+	}
+	if !slices.ContainsFunc(choices, isPart) {
+		return choices
+	}
+	return slices.DeleteFunc(choices, func(c choice) bool { return c.round == forIntervals && !isPart(c) })
 }
 
 // clusterOf tells HyperShift's two clusters apart by where their dumps lie.

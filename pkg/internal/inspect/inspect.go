@@ -76,8 +76,8 @@ func Run(ctx context.Context, src artifact.Source, opts Options) (*report.Report
 		in.readStory(ctx, r.Job.FailedStep)
 		r, wants = in.diagnose()
 	}
-	// The cluster's state may show a pod to suspect, and that pod's log is the last word.
-	for range 2 {
+	// The cluster's state comes first, then its outages, and a suspected pod's log is the last word.
+	for range 3 {
 		if !in.readWanted(ctx, wants) {
 			break
 		}

@@ -165,6 +165,13 @@ func (in *inspection) readWanted(ctx context.Context, wants diagnose.Wants) bool
 		in.read(ctx, choices, "the failure is a wait or has no stated cause")
 		return true
 	}
+	if wants.Intervals {
+		in.found = withoutWholeRecords(in.found)
+		if choices := in.pick(forIntervals); len(choices) > 0 {
+			in.read(ctx, choices, "an outage that has ended may have failed the tests")
+			return true
+		}
+	}
 	return in.readPodLogs(ctx, wants.PodLogs)
 }
 

@@ -103,6 +103,8 @@ type Telling struct {
 type File struct {
 	Path, Member string
 	Observations []*Observation
+	// Spells are states that lasted from their First.Time to their Last.Time: outages, and the runs of failed tests.
+	Spells []*Observation
 	// Healthy holds the sightings of each subject.
 	Healthy map[string][]Sighting
 	// Marks are the lines that clear trouble or begin a new attempt.

@@ -11,6 +11,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/describe"
+	"github.com/whyred/whyred/pkg/internal/read/interval"
 	"github.com/whyred/whyred/pkg/internal/read/junit"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
 	"github.com/whyred/whyred/pkg/internal/read/ledger"
@@ -122,5 +123,22 @@ func FuzzUnflatten(f *testing.F) {
 			words = append(words, bytes.Fields(record)...)
 		}
 		assert.Equal(t, string(bytes.Join(bytes.Fields(line), nil)), string(bytes.Join(words, nil)), "no word is lost")
+	})
+}
+
+func FuzzIntervals(f *testing.F) {
+	const times = `"from": "2026-01-05T10:00:00Z", "to": "2026-01-05T10:05:00Z"}`
+	f.Add([]byte(`{"locator": "e2e-test/\"a b\" jUnitSuite/c", "message": "e2e test finished As \"Failed\"", ` + times))
+	f.Add([]byte(`{"locator": {"keys": {"clusteroperator": "dns"}}, "message": {"annotations": {"condition": "Degraded", "status": "True"}}, ` + times))
+	f.Add([]byte(`{"level": "Error", "locator": "disruption/kube-api", "message": "reason/DisruptionBegan stopped", ` + times))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		l := ledger.New(catalogue(), "output.txt", "")
+		reader := interval.NewReader(l)
+		eachLine(l, data, func(line logline.Line) { reader.Item(line.Body, func() int { return l.At.Line }) })
+		reader.Close()
+		for _, spell := range l.Finish().Spells {
+			assert.True(t, utf8.ValidString(spell.Evidence.Text))
+			assert.False(t, spell.Last.Time.Before(spell.First.Time))
+		}
 	})
 }

@@ -14,10 +14,11 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/read/interval"
 	"github.com/whyred/whyred/pkg/internal/read/ledger"
 )
 
-var objectKeys = regexp.MustCompile(`"(?:apiVersion|items|involvedObject|containerStatuses|conditions|resourceVersion|creationTimestamp)" ?:`)
+var objectKeys = regexp.MustCompile(`"(?:apiVersion|items|involvedObject|containerStatuses|conditions|resourceVersion|creationTimestamp|locator)" ?:`)
 
 // LooksLikeJSON is true when text opens a JSON value that holds Kubernetes objects.
 func LooksLikeJSON(head []byte) bool {
@@ -27,7 +28,9 @@ func LooksLikeJSON(head []byte) bool {
 		return false
 	}
 	first, _, _ := bytes.Cut(head, []byte("\n"))
-	isLogLine := bytes.Contains(first[:min(len(first), 400)], []byte(`"level":`)) || bytes.Contains(first[:min(len(first), 400)], []byte(`"msg":`))
+	// Only a list's items, such as intervals, have a level of their own.
+	opening, _, _ := bytes.Cut(first[:min(len(first), 400)], []byte(`"items":`))
+	isLogLine := bytes.Contains(opening, []byte(`"level":`)) || bytes.Contains(opening, []byte(`"msg":`))
 	if len(first) < len(head) && bytes.HasSuffix(bytes.TrimSpace(first), []byte("}")) {
 		head = first // one value a line
 	}
@@ -62,12 +65,14 @@ type jsonReader struct {
 	decoder *jsontext.Decoder
 	// lines counts the newlines read from source, and unclaimed the bytes read since the last item.
 	lines, unclaimed int
+	intervals        *interval.Reader
 }
 
 // ReadJSON reads an object, a list or an array of objects that starts on the
 // given line. It returns what follows the value, and the line on which that starts.
 func ReadJSON(l *ledger.Ledger, source io.Reader, line int) (rest io.Reader, restLine int, err error) {
-	r := &jsonReader{ledger: l, source: source, lines: line}
+	r := &jsonReader{ledger: l, source: source, lines: line, intervals: interval.NewReader(l)}
+	defer r.intervals.Close()
 	r.decoder = jsontext.NewDecoder(r, lenient)
 	if r.decoder.PeekKind() == '[' {
 		err = r.items()
@@ -171,6 +176,9 @@ func (r *jsonReader) item(value []byte, line func() int) error {
 	}
 	if tooDeep(value) {
 		return errTooDeep
+	}
+	if r.intervals.Item(value, line) {
+		return nil
 	}
 	var o Object
 	_ = json.Unmarshal(value, &o, lenient) // see lenient

@@ -59,6 +59,8 @@ type Origin struct {
 	// Count and Since are an event's repeats and the time a state began.
 	Count int
 	Since time.Time
+	// IsSpell says that the state ended, at At.Time.
+	IsSpell bool
 }
 
 // Ledger collects one file's observations.
@@ -94,6 +96,8 @@ type key struct {
 	subject, about, step string
 	scope                *Scope
 	inFailure            bool
+	// spell keeps apart the spells of one state, by their start.
+	spell int64
 }
 
 type entry struct {
@@ -197,7 +201,10 @@ func (l *Ledger) evidence(line int, redacted string) report.Evidence {
 // record folds one sighting of trouble into its entry.
 func (l *Ledger) record(rule *rules.Rule, subject string, from Origin, fresh entry) {
 	from.At.Line = cmp.Or(l.Pinned, from.At.Line)
-	k := key{rule, subject, from.About, from.Step, from.Scope, from.InFailure}
+	k := key{rule, subject, from.About, from.Step, from.Scope, from.InFailure, 0}
+	if from.IsSpell {
+		k.spell = from.Since.Unix()
+	}
 	if rule.Kind == rules.Noise {
 		k = key{rule: rule, subject: subject}
 	} else {
@@ -280,7 +287,11 @@ func (l *Ledger) Finish() *observe.File {
 		return cmp.Or(a.first.Seq-b.first.Seq, a.rule.Order-b.rule.Order, cmp.Compare(a.subject, b.subject), cmp.Compare(a.about, b.about))
 	})
 	for _, e := range entries {
-		l.File.Observations = append(l.File.Observations, l.observation(e))
+		if e.origin.IsSpell {
+			l.File.Spells = append(l.File.Spells, l.observation(e))
+		} else {
+			l.File.Observations = append(l.File.Observations, l.observation(e))
+		}
 	}
 	l.File.Telling = l.tellingLines()
 	l.File.End.Seq, l.File.End.Line = l.At.Seq, l.At.Line

@@ -35,6 +35,16 @@ rules:
       match: 'Cluster operator console Available is False with RouteHealth_RouteNotAdmitted: console route is not admitted'
       no_match: 'Cluster operator insights SCAAvailable is False with Forbidden: no token'
 
+  - id: api-disrupted
+    <<: *operator
+    state: APIServer Available=False
+    signature: '{aspect}'
+    summary: 'The API of operator {name} stopped answering[: {detail}]'
+    advice: Read the API server's and etcd's logs for those minutes, and check the control-plane nodes and their load balancer. One retest is reasonable.
+    examples:
+      match: APIServer Available=False
+      no_match: APIService Available=False MissingEndpoints
+
   - id: operator-named
     <<: *operator
     split: true
