@@ -165,10 +165,19 @@ func TestHistoryLearnsTheChangedFilesAndCanDoWithout(t *testing.T) {
 		return r.History.Verdict
 	}
 	assert.Equal(t, report.VerdictThisChange, verdict())
+	delete(c.env, "GITHUB_TOKEN")
+	assert.Equal(t, report.VerdictThisChange, verdict(), "a public repository needs no token")
 	for _, token := range []string{"expired", "not\none word"} {
 		c.env["GITHUB_TOKEN"] = token
 		assert.Equal(t, report.VerdictUnknown, verdict())
 	}
+}
+
+func TestVerboseShowsTheRequestsToGitHub(t *testing.T) {
+	c := newProwCase(t)
+	run := c.denied(citest.Job{Test: "e2e"}).Finish(false)
+	_, log := c.whyred(0, "analyze", run.PageURL(), "--comment", "--verbose")
+	assert.Contains(t, log, `msg="asked GitHub" method=POST path=/repos/acme/gears/issues/7/comments status=201`)
 }
 
 func TestPRPrintsEveryJob(t *testing.T) {

@@ -44,7 +44,7 @@ func (f *githubFlags) client(p *process) (*github.Client, error) {
 			return nil, usagef("the token file %s is empty", f.tokenPath)
 		}
 	}
-	client, err := github.New(github.Options{Endpoint: p.getenv("GITHUB_API_URL"), Token: token, Login: f.login})
+	client, err := github.New(github.Options{Endpoint: p.getenv("GITHUB_API_URL"), Token: token, Login: f.login, Log: p.logger()})
 	if err != nil {
 		return nil, usageError{err}
 	}

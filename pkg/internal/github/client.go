@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
@@ -28,6 +29,8 @@ type Options struct {
 	Login string
 	// RetryWait is the first pause after a failed request; it is a second by default.
 	RetryWait time.Duration
+	// Log is told of each reply. It may be nil.
+	Log *slog.Logger
 }
 
 // Client talks to one GitHub endpoint. It is safe for concurrent use.
@@ -51,7 +54,7 @@ func New(opts Options) (*Client, error) {
 		return nil, errors.New("the GitHub token must be one word on one line")
 	}
 	c := &Client{token: token, login: opts.Login, retryWait: cmp.Or(opts.RetryWait, time.Second)}
-	c.api = gogithub.NewClient(&http.Client{Transport: newTransport(token, c.retryWait)})
+	c.api = gogithub.NewClient(&http.Client{Transport: newTransport(token, c.retryWait, cmp.Or(opts.Log, slog.New(slog.DiscardHandler)))})
 	c.api.BaseURL, c.api.UserAgent = base, "whyred"
 	return c, nil
 }

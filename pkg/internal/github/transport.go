@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"strconv"
 	"time"
@@ -32,13 +33,16 @@ type transport struct {
 	post, other http.RoundTripper
 }
 
-func newTransport(token string, wait time.Duration) *transport {
+func newTransport(token string, wait time.Duration, log *slog.Logger) *transport {
 	connections := retryablehttp.NewClient().HTTPClient
 	connections.Timeout, connections.CheckRedirect = requestTimeout, stayAtEndpoint
 	retrying := func(idempotent bool) http.RoundTripper {
 		return &retryablehttp.RoundTripper{Client: &retryablehttp.Client{
 			HTTPClient: connections, RetryMax: 4, RetryWaitMin: wait, RetryWaitMax: 8 * wait,
 			CheckRetry: retryPolicy(idempotent), Backoff: backoff, ErrorHandler: lastReply,
+			ResponseLogHook: func(_ retryablehttp.Logger, reply *http.Response) {
+				log.Info("asked GitHub", "method", reply.Request.Method, "path", reply.Request.URL.Path, "status", reply.StatusCode)
+			},
 		}}
 	}
 	return &transport{token: token, post: retrying(false), other: retrying(true)}
