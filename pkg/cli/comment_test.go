@@ -177,7 +177,7 @@ func TestVerboseShowsTheRequestsToGitHub(t *testing.T) {
 	c := newProwCase(t)
 	run := c.denied(citest.Job{Test: "e2e"}).Finish(false)
 	_, log := c.whyred(0, "analyze", run.PageURL(), "--comment", "--verbose")
-	assert.Contains(t, log, `msg="asked GitHub" method=POST path=/repos/acme/gears/issues/7/comments status=201`)
+	assert.Contains(t, log, `msg="asked GitHub" method=POST path=/api/v3/repos/acme/gears/issues/7/comments status=201`)
 }
 
 func TestPRPrintsEveryJob(t *testing.T) {
