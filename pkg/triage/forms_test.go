@@ -62,10 +62,7 @@ var pastedForms = map[string]form{
 
 // needsItsLines are the cases whose verdict rests on lines of no known form, which
 // cannot be told apart again once they are joined.
-var needsItsLines = []string{
-	"banner-cypress-spec", "managed-dns-linnet", "perf-tool-pip", "quoted-update-table", "sonobuoy-results-summary",
-	"talos-coredns-wait", "workspace-volume-events",
-}
+var needsItsLines = []string{"managed-dns-linnet", "talos-coredns-wait", "workspace-volume-events"}
 
 func isText(data []byte) bool { return utf8.Valid(data) && !bytes.ContainsRune(data, 0) }
 

@@ -25,12 +25,14 @@ var (
 		`--- (?:PASS|FAIL|SKIP): `, `=== [A-Z]`, `(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[build)`, `[\w./-]+\.(?:go|rs|c|ts):\d+:(?:\d+:)? `,
 		`-{30} `, `•`, `\[(?:FAILED|FAIL|Fail|PANICKED|TIMEDOUT)\] [^\[]`, `\[(?:FAIL|Fail)\] `, `STEP: `, `Summarizing \d`, `Ran \d+ of `, `(?:FAIL|SUCCESS)! --`,
 		`Timeline >>`, `In \[\w+\] at: `, `Unexpected error:`, `Test Suite (?:Passed|Failed)`, `(?:passed|failed|skipped|started): \(?\d`, `fail \[`,
-		`(?:Flaky|Failing) tests:`, `_{5,} [A-Za-z]`, `={5,} [A-Za-z\d]`, `E  +\S`, `(?:FAILED )?\S+\.py::`, `[a-z][\w.-]*/[\w.-]+ (?:created|configured|unchanged|condition met|became|stabilized|is still)\b`,
+		`(?:Flaky|Failing|Failed) tests:`, `\[\w+@[\w.-]+ \S+\][#$] `, `Successfully installed `, `_{5,} [A-Za-z]`, `={5,} [A-Za-z\d]`, `E  +\S`, `(?:FAILED )?\S+\.py::`, `[a-z][\w.-]*/[\w.-]+ (?:created|configured|unchanged|condition met|became|stabilized|is still)\b`,
 		`● `, `[╷╵❯] `, `Failure \[\d`, `conditions: +- `, `apiVersion: +\S+ +(?:kind|items):`, `\.\.\.ignoring`, `test \S+ \.\.\. `, `test result: `, `\d+ (?:passing|failing|passed|scenarios? \(\d+)\b`, `DONE \d+ tests`,
 		`\S+\.tsx?\(\d+,\d+\): `, `Tests?(?: Suites)?: +\d`, `(?:deployment|daemon set) "\S+" successfully`, `#\d+ (?:\[|[A-Z]{4})`,
 		`All clusteroperators `, `Container \S+ exited with code `, `exit status \d+ `,
 	)
 	errorStart = anchored(`[Ee]rror: `, `Expected\b`, `Timed out after `)
+	// assertionStart follows a test's title, which ends in a colon.
+	assertionStart = anchored(`(?:Assertion|Cypress)Error: `)
 	// describeOpens is a described object's first two keys, as its nested objects have a Name too.
 	describeOpens = anchored(`Name:\s+\S+\s+(?:Namespace:\s+(?:\S+\s+)?)?(?:Labels|Priority|CreationTimestamp|Selector|Roles|Node|Service Account|StorageClass|Status):`, `Conditions:\s+Last \w+ Time:`)
 	describeKey   = anchored(
@@ -47,7 +49,7 @@ var qualifiesError = strings.Fields(`rpc build runtime internal validation synta
 
 // leadsOn is true for a word that no line ends with: a label, a tag or a bullet.
 func leadsOn(word []byte) bool {
-	return endsInColon(word) || len(word) > 1 && word[len(word)-1] == ']' || string(word) == "•" || string(word) == "FAILED"
+	return endsInColon(word) || len(word) > 1 && word[len(word)-1] == ']' && word[len(word)-2] != '%' || string(word) == "•" || string(word) == "FAILED"
 }
 
 // inPytest is true in pytest's lines that hold a word like ERROR, or a log, in their middle.

@@ -22,6 +22,10 @@ func Records(line []byte, opening Opening) iter.Seq[[]byte] {
 		if bytes.Contains(line, []byte(" │ ")) {
 			line = bytes.ReplaceAll(line, []byte("│ "), nil)
 		}
+		// So do a Markdown quote's marks.
+		if isQuoted.Match(line) {
+			line = quoteMark.ReplaceAll(line, []byte(" "))
+		}
 		s := splitter{text: line, opening: opening}
 		for at := 0; at < len(line); at++ {
 			switch c := line[at]; {
@@ -43,6 +47,11 @@ func Records(line []byte, opening Opening) iter.Seq[[]byte] {
 		yield(bytes.TrimSpace(line[s.start:]))
 	}
 }
+
+var (
+	isQuoted  = regexp.MustCompile(`^\s*>| > ?NAME(?:SPACE)? `)
+	quoteMark = regexp.MustCompile(`(?:^| )> ?`)
+)
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' }
 
@@ -96,7 +105,7 @@ func (s *splitter) breaksAt(at int) bool {
 	switch {
 	case len(bytes.TrimLeft(sofar, "- \t")) == 0 && len(sofar) > 30, table.HeaderLength(rest) > 0, loggerStart.Match(rest) && !inPytest(sofar):
 		return true
-	case isClosedBanner(sofar):
+	case isClosedBanner(sofar), listsNextTest(sofar, rest), endsInColon(before) && assertionStart.Match(rest) && !inPytest(sofar):
 		return true
 	case s.record == structured:
 		// Fields go on for as long as words are key=value.
@@ -114,6 +123,13 @@ func (s *splitter) breaksAt(at int) bool {
 	s.describing = s.describing || describeOpens.Match(s.text[s.start:min(len(s.text), s.start+300)])
 	return s.describing && describeKey.Match(rest) && !s.continuesKey(sofar, before)
 }
+
+// listsNextTest is true at each name below a heading such as "Failed tests:". Kubernetes' tests start with their SIG.
+func listsNextTest(sofar, rest []byte) bool {
+	return bytes.HasPrefix(rest, []byte("[sig-")) && (testsHeading.Match(sofar) || bytes.HasPrefix(sofar, []byte("[sig-")))
+}
+
+var testsHeading = regexp.MustCompile(`^\w+ tests: +$`)
 
 // continuesKey is true where what looks like a key is the second word of one, or in a message.
 func (s *splitter) continuesKey(sofar, before []byte) bool {
