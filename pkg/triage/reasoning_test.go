@@ -79,3 +79,32 @@ func TestDifferentFailuresHaveDifferentSignatures(t *testing.T) {
 		assert.NotEqual(t, one.Signature, other.Signature, c.format)
 	}
 }
+
+func TestAStepThatFailsAfterTheJobIsCutOffIsNotTheCause(t *testing.T) {
+	const (
+		running = "INFO[2026-01-05T10:00:00Z] Running step e2e-deploy.\n"
+		failed  = "INFO[2026-01-05T10:20:01Z] Step e2e-deploy failed after 20m1s.\n"
+	)
+	for cut, want := range map[string]report.Category{
+		"Entrypoint received interrupt: terminated":    report.Aborted,
+		"Process did not finish before 4h0m0s timeout": report.JobTimeout,
+	} {
+		line := `{"component":"entrypoint","level":"error","msg":"` + cut + `","time":"2026-01-05T10:20:00Z"}` + "\n"
+		assert.Equal(t, want, analyzeText(t, running+line+failed).Category, cut)
+		assert.Equal(t, report.Unknown, analyzeText(t, running+failed+line).Category, "a cut during the clean-up is no cause")
+	}
+}
+
+func TestADumpsLogCountsOnlyForAPodThatIsNotWell(t *testing.T) {
+	const log = "==== START logs for container web of pod shop/web-0 ====\n" +
+		`level=error msg="admission webhook \"limits.example.com\" denied the request: no"` + "\n" +
+		"==== END logs for container web of pod shop/web-0 ====\n"
+	assert.Equal(t, report.AdmissionRejection, analyzeText(t, log).Category)
+	assert.Equal(t, report.None, analyzeText(t, "web-0 1/1 Running 0 9m\n"+log).Category)
+}
+
+func TestATableInAJSONStringIsRead(t *testing.T) {
+	r := analyzeText(t, "{\n  \"rc\": 0,\n  \"stdout\": \"NAME READY STATUS RESTARTS AGE\\ndb-0 1/1 Running 0 9m\\nweb-0 0/1 CrashLoopBackOff 5 9m\\n\"\n}\n")
+	assert.Equal(t, map[string]report.Role{"pod/web-0": report.Cause}, roles(r))
+	assert.Equal(t, 3, r.Findings[0].Evidence[0].Line)
+}

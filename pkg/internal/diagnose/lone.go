@@ -51,10 +51,19 @@ func (d *diagnosis) speaksForItself(it *item) bool {
 	switch {
 	case it.Source != observe.Log:
 		return true
+	case d.listsAsWell(it.Values[observe.LoggingPod]):
+		return false // the pods of any cluster log errors
 	case it.Rule.Transient || it.Rule.Weak:
 		return it.recurs() && it.Count >= 3 || it.file.closesWith(it.Last.Seq) && (it.Level.IsLoud() || it.Count >= 3)
 	}
 	return it.lasts(d) && (it.Level != logline.Debug || it.Count >= 3)
+}
+
+// listsAsWell is true when the state shows a pod of this name to be well.
+func (d *diagnosis) listsAsWell(pod string) bool {
+	return pod != "" && slices.ContainsFunc(d.Files, func(file File) bool {
+		return slices.ContainsFunc(file.Healthy["pod/"+pod], func(seen observe.Sighting) bool { return seen.Source > observe.Event })
+	})
 }
 
 // closesWith is true when a record is a file's last word: nothing follows it but a

@@ -77,7 +77,7 @@ func (d *diagnosis) mergeStep(told *observe.Step) {
 		known.Start = told.Start
 	}
 	if known.Evidence.Path == "" {
-		known.Evidence = told.Evidence
+		known.Evidence, known.FailedSeq = told.Evidence, told.FailedSeq
 	}
 }
 

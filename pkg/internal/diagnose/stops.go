@@ -41,7 +41,7 @@ func (d *diagnosis) findStops() []*finding {
 	case strong != nil && tests != nil && strong[0].category == report.BuildFailure:
 		return slices.Concat(strong[:1], tests)
 	case strong != nil && (tests == nil || outranksTests(strong[0], tests[0])):
-		return strong[:1]
+		return []*finding{innermost(strong)}
 	case timeout != nil && cutOff:
 		return slices.Concat(timeout[:1], tests)
 	case tests != nil:
@@ -54,8 +54,26 @@ func (d *diagnosis) findStops() []*finding {
 	return nil
 }
 
+// innermost is the first stop, or the program's own words where that is a wrapper's
+// and prints them below. The catalogue lists a program before those that wrap it.
+func innermost(stops []*finding) *finding {
+	const wrappedLines = 100
+	outer := stops[0].lead
+	for _, f := range stops[1:] {
+		if inner := f.lead; outer.Rule.Generic && inner.file == outer.file && f.category == stops[0].category &&
+			inner.Rule.Order < outer.Rule.Order && inner.Last.Seq-outer.Last.Seq <= wrappedLines {
+			return f
+		}
+	}
+	return stops[0]
+}
+
 func (d *diagnosis) inFailedStep(f *finding) bool {
-	return slices.ContainsFunc(f.items, func(it *item) bool { return d.failed.is(cmp.Or(it.file.Step, it.Step)) })
+	return slices.ContainsFunc(f.items, func(it *item) bool {
+		// ci-operator's own log tells of the interrupt first, and then of the step that it ended.
+		return d.failed.is(cmp.Or(it.file.Step, it.Step)) ||
+			it.Step == "" && it.file.Path == d.failed.Evidence.Path && it.First.Seq < d.failed.FailedSeq && !d.failed.End.Before(it.First.Time)
+	})
 }
 
 func (f *finding) isSetup() bool {

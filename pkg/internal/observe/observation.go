@@ -14,6 +14,9 @@ import (
 // Installer is the capture by which the catalogue says that a cluster's provisioner is speaking.
 const Installer = "installer"
 
+// LoggingPod is the capture that names the pod whose log a dump of a whole cluster is showing.
+const LoggingPod = "logging_pod"
+
 // Source is the form in which something was told.
 type Source int8
 
@@ -84,7 +87,9 @@ type Step struct {
 	// Build is true for an image build.
 	Build      bool
 	Start, End time.Time
-	Evidence   report.Evidence
+	// Evidence tells of its failure, in the record FailedSeq of that file.
+	Evidence  report.Evidence
+	FailedSeq int
 }
 
 // Telling is a line that no rule knows, but that may say why a step failed.

@@ -88,7 +88,8 @@ func (s *scanner) text(line logline.Line) {
 	if s.steps != nil && s.steps.Line(line) {
 		s.tests.Reset()
 	}
-	if s.tests != nil && s.tests.Line(line) || s.describe.Line(line.Body) || s.tables.Line(line.Body) || s.diagnostic(logline.TrimLeft(line.Body)) {
+	body := logline.TrimLeft(line.Body)
+	if s.tests != nil && s.tests.Line(line) || s.describe.Line(line.Body) || s.tables.Line(line.Body) || s.diagnostic(body) || s.embeddedTable(body) {
 		s.ledger.Pass(line)
 		return
 	}

@@ -94,7 +94,7 @@ func (t *Tracker) announcement(body []byte, line logline.Line) {
 
 func (t *Tracker) fail(step *observe.Step, body []byte) {
 	if !step.Failed {
-		step.Failed, step.Evidence = true, t.ledger.Evidence(logline.Normalise(body))
+		step.Failed, step.Evidence, step.FailedSeq = true, t.ledger.Evidence(logline.Normalise(body)), t.ledger.At.Seq
 	}
 	t.ledger.Step = step.Name
 }

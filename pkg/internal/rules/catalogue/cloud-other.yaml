@@ -101,14 +101,16 @@ rules:
 
   - id: installer-quota-check
     <<: *cloud
-    match: '(?P<detail>(?:error\(MissingQuota\): )?(?P<code>\S+) is not available in \S* ?because the required number of resources.*)'
+    match: '(?P<detail>(?:error\(MissingQuota\): )?(?P<code>\S+) is not available (?:in \S* ?)?because the required number of resources.*)'
     subject: cloud/quota
     signature: '{code}'
     retest: later
     summary: 'The installer finds too little cloud quota: {detail}'
     advice: Tell the account's owners, who can remove leaked resources or raise the quota. Retest once other runs pass.
     examples:
-      match: 'error(MissingQuota): compute.googleapis.com/cpus is not available in us-east1 because the required number of resources (24) is more than remaining quota of 4'
+      match:
+        - 'error(MissingQuota): compute.googleapis.com/cpus is not available in us-east1 because the required number of resources (24) is more than remaining quota of 4'
+        - 'error(MissingQuota): RAM is not available because the required number of resources (98304) is more than the limit of 51200'
       no_match: Generating Platform Quota Check...
 
   - id: cloud-quota

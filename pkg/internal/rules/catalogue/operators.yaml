@@ -67,12 +67,15 @@ rules:
   - id: ingress-controller-degraded
     <<: *operator
     transient: true
+    state: IngressController (?:Degraded=True|Available=False)
     match: 'IngressController is degraded: (?P<detail>.*)'
     subject: operator/ingress
     owner: the team of the ingress operator
-    summary: 'Operator ingress reports its controller degraded: {detail}'
+    summary: 'Operator ingress reports its controller degraded[: {detail}]'
     examples:
-      match: 'got retryable error; requeueing: IngressController is degraded: CanaryChecksSucceeding=False'
+      match:
+        - 'got retryable error; requeueing: IngressController is degraded: CanaryChecksSucceeding=False'
+        - IngressController Degraded=True DegradedConditions
       no_match: 'IngressController may become degraded soon: DeploymentReplicasAllAvailable=False'
 
   - id: operator-status-changed

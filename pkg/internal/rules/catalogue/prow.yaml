@@ -46,6 +46,7 @@ rules:
       - '(?P<detail>fatal: unable to access ''[^'']*'': (?:Could not resolve|Failed (?:to )?connect|The requested URL returned error: (?:5\d\d|429)|Empty reply|Recv failure|Operation timed out|Connection|OpenSSL|gnutls|GnuTLS|SSL|TLS).*)'
       - '(?P<detail>ssh: Could not resolve hostname (?:\S*git\S*).*)'
       - '(?P<detail>(?:error: RPC failed; |fatal: [Tt]he remote end hung up unexpectedly|fatal: early EOF|remote: Internal Server Error|fatal: Could not read from remote repository|fetch-pack: unexpected disconnect|fatal: remote error: upload-pack).*)'
+    unless: 'Permission (?:to \S+ )?denied'
     subject: git/host
     signature: unreachable
     retest: "yes"
@@ -54,7 +55,9 @@ rules:
     advice: The change was not tested. Retest; if it repeats, check the git host's status.
     examples:
       match: 'fatal: unable to access ''https://git.example.com/org/app.git/'': The requested URL returned error: 502'
-      no_match: From https://git.example.com/org/app
+      no_match:
+        - From https://git.example.com/org/app
+        - 'push: fatal: Could not read from remote repository., output: ERROR: Permission to org/app.git denied to deploy key'
 
   - id: clone-failed
     kind: stop

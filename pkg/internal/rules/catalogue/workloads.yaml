@@ -337,10 +337,26 @@ rules:
 
   - id: wait-announced
     kind: context
-    match: '^[Ww]aiting (?:up to \S+ )?(?:for|until) (?P<awaited>.{3,120}?)\.*$'
+    match: '^(?:[^\x00-\x7f] )?[Ww]aiting (?:up to \S+ )?(?:for|until) (?P<awaited>.{3,120}?)\.*$'
+    unless: '(?i)(?::|\.\.\.) *(?:ok|done)$'
     examples:
-      match: Waiting for cert-manager to be available...
-      no_match: 'error: timed out waiting for the condition'
+      match: [Waiting for cert-manager to be available..., '⠙ waiting for DNS: no ready pods']
+      no_match: ['error: timed out waiting for the condition', 'waiting for etcd to be healthy: OK']
+
+  - id: dumped-log-begins
+    kind: context
+    match: '^==== START logs for container \S+ of pod \S+/(?P<logging_pod>\S+) ===='
+    examples:
+      match: ==== START logs for container web of pod shop/web-0 ====
+      no_match: ==== END logs for container web of pod shop/web-0 ====
+
+  - id: dumped-log-ends
+    kind: context
+    forgets: [logging_pod]
+    match: '^==== END logs for container '
+    examples:
+      match: ==== END logs for container web of pod shop/web-0 ====
+      no_match: ==== START logs for container web of pod shop/web-0 ====
 
   - id: wait-expired
     kind: stop

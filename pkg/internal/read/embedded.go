@@ -1,0 +1,25 @@
+package read
+
+import (
+	"bytes"
+	"regexp"
+)
+
+// tableMember matches a member of a JSON object whose string is a command's table, as Ansible's "stdout" is.
+var tableMember = regexp.MustCompile(`^"[^"]*": "((?:NAME|NAMESPACE|LAST SEEN) .*)",?\s*$`)
+
+// embeddedTable reads a table that stands in a JSON string, and is true when the line holds one.
+func (s *scanner) embeddedTable(text []byte) bool {
+	if len(text) == 0 || text[0] != '"' {
+		return false
+	}
+	member := tableMember.FindSubmatch(text)
+	if member == nil {
+		return false
+	}
+	for row := range bytes.SplitSeq(bytes.ReplaceAll(member[1], []byte(`\"`), []byte(`"`)), []byte(`\n`)) {
+		s.ledger.Advance(s.ledger.At.Line)
+		s.tables.Line(row)
+	}
+	return true
+}
