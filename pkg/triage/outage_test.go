@@ -135,9 +135,16 @@ func TestAnOutageThatEndedExplainsOnlyTheTestsThatItStruck(t *testing.T) {
 func TestAnOutageIsToldWithItsTime(t *testing.T) {
 	files := failedSuite([]string{timedOut, timedOut, timedOut}, false, nodeDown(0, 100), operatorDown("etcd", "Degraded", "True", 720, 900))
 	r := analyzeFiles(t, t, localAnalyzer(t), files)
-	assert.Equal(t, "Tests failed in an outage of 3m from 10:12 UTC. Operator `etcd` is degraded (`Members`): `one is gone`.", r.Summary)
+	assert.Equal(t, "Operator `etcd` is degraded (`Members`): `one is gone`; that lasted 3m from 10:12 UTC, as the tests failed.", r.Summary)
 	assert.Equal(t, 4, r.Findings[0].Evidence[0].Line)
 	assert.Equal(t, report.Recovered, roles(r)["node/worker-b"])
+}
+
+func TestALookupThatFailsInADNSOutageIsNoCauseOfItsOwn(t *testing.T) {
+	failures := []string{timedOut, timedOut, timedOut, "fatal: unable to access 'https://git.example.com/a.git/': Could not resolve host: git.example.com"}
+	r := analyzeFiles(t, t, localAnalyzer(t), failedSuite(failures, false, operatorDown("dns", "Available", "False", 720, 900)))
+	assert.Equal(t, "operator/dns", r.Findings[0].Subject)
+	assert.NotEqual(t, report.Cause, r.Findings[1].Role, r.Findings[1].Subject)
 }
 
 func TestTheSmallerIntervalFileIsEnough(t *testing.T) {

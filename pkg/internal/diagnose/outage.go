@@ -16,6 +16,9 @@ import (
 // lostAPI matches a test's failure to get an answer from the API servers or etcd.
 var lostAPI = regexp.MustCompile(`etcdserver:|:6443\b.*(?:refused|reset|timeout|EOF|connection lost|no route)|unable to handle the request|apiserver is shutting down`)
 
+// lostDNS matches a failure to look a name up.
+var lostDNS = regexp.MustCompile(`(?i)could not resolve|no such host|failure in name resolution|server misbehaving`)
+
 // admitOutages adds the outages that struck the failed tests as items that stand, and the rest as recovered.
 func (d *diagnosis) admitOutages() {
 	runs, outages := d.spells()
@@ -59,7 +62,7 @@ func struckBy(outage *item, runs []*item, failures map[string]string) (struck []
 	named := false
 	for _, run := range runs {
 		failure, failed := failures[keyOf(run)]
-		likeOutage := waitWording.MatchString(failure) || lostAPI.MatchString(failure) || len(failures) >= massFailure
+		likeOutage := waitWording.MatchString(failure) || lostAPI.MatchString(failure) || outage.showsIn(failure) || len(failures) >= massFailure
 		if failed && likeOutage && outage.spans(run) && !slices.Contains(struck, keyOf(run)) {
 			struck, named = append(struck, keyOf(run)), named || outage.showsIn(failure)
 		}
@@ -97,7 +100,8 @@ func (it *item) showsIn(failure string) bool {
 		return hasWord(failure, name)
 	}
 	servesAPI := name == "kube-apiserver" || needs("kube-apiserver", name)
-	return signsOf(name, failure) || hasWord(failure, "openshift-"+name) || servesAPI && lostAPI.MatchString(failure)
+	return signsOf(name, failure) || hasWord(failure, "openshift-"+name) ||
+		servesAPI && lostAPI.MatchString(failure) || name == "dns" && lostDNS.MatchString(failure)
 }
 
 // hurtsAll is true for an outage that can fail a test of anything.

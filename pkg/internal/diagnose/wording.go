@@ -124,10 +124,11 @@ func (d *diagnosis) asCause(f *finding) report.Finding {
 		finding.Summary, finding.Owner, finding.Retest = "CI could not run the job's own pod. "+finding.Summary, "the CI platform team", report.RetestYes
 		finding.Advice, parts[1] = "The change was never tested. Retest; if it repeats, tell the CI platform team.", ""
 	}
-	if outage := f.outage(); outage != nil {
-		finding.Summary = "Tests failed in an outage of " + outage.lasted() + " from " + outage.First.Time.Format("15:04 UTC") + ". " + finding.Summary
-	}
 	additions, more := d.additions(f)
+	if outage := f.outage(); outage != nil {
+		additions += "; that lasted " + outage.lasted() + " from " + outage.First.Time.Format("15:04 UTC") + ", as the tests failed"
+		finding.Advice = "The outage has ended, so look at those minutes. " + finding.Advice
+	}
 	finding.Summary = strings.TrimSuffix(finding.Summary, ".") + additions + "."
 	finding.Signature = signature(f.category, append(parts, more...)...)
 	return finding

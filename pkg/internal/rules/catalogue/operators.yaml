@@ -40,7 +40,7 @@ rules:
     state: APIServer Available=False
     signature: '{aspect}'
     summary: 'The API of operator {name} stopped answering[: {detail}]'
-    advice: Read the API server's and etcd's logs for those minutes, and check the control-plane nodes and their load balancer. One retest is reasonable.
+    advice: Read the API server's and etcd's logs, and check the control-plane nodes and their load balancer. One retest is reasonable.
     examples:
       match: APIServer Available=False
       no_match: APIService Available=False MissingEndpoints
