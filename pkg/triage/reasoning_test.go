@@ -108,3 +108,11 @@ func TestATableInAJSONStringIsRead(t *testing.T) {
 	assert.Equal(t, map[string]report.Role{"pod/web-0": report.Cause}, roles(r))
 	assert.Equal(t, 3, r.Findings[0].Evidence[0].Line)
 }
+
+func TestALaterTerraformRunReplacesAnEarlierOne(t *testing.T) {
+	const plan = "Plan: 3 to add, 0 to change, 0 to destroy.\n"
+	r := analyzeText(t, plan+"Error: Error creating Network: googleapi: Error 403: Required 'compute.networks.create' permission for 'projects/p', forbidden\n"+
+		plan+"Error: Error creating Disk: googleapi: Error 403: Quota 'SSD_TOTAL_GB' exceeded. Limit: 250.0 in region us-east1.\n")
+	assert.Equal(t, "gcp/quota", r.Findings[0].Subject)
+	assert.Equal(t, report.Recovered, roles(r)["gcp/permissions"])
+}

@@ -80,7 +80,9 @@ func Record(l *ledger.Ledger, o *Object, text Text) bool {
 		object.States = []ledger.State{{Aspect: "State", Value: o.Status.State, Message: o.Status.Description}}
 	default:
 		object.States = states(&o.Status)
-		object.Unsettled = len(object.States) == 0
+		// A paste that cut off an operator's Degraded condition does not show it to be well.
+		object.Unsettled = len(object.States) == 0 || kind == "ClusterOperator" &&
+			!slices.ContainsFunc(object.States, func(s ledger.State) bool { return s.Aspect == "Degraded" || s.Aspect == "Failing" })
 		object.States = append(object.States, nestedMessages(object.States, text.Bytes)...)
 	}
 	for i := range object.States {

@@ -75,12 +75,17 @@ rules:
 
   - id: admission-policy
     <<: *refused
-    match: 'ValidatingAdmissionPolicy ''(?P<name>[^'']+)''(?: with binding ''[^'']*'')? denied request:? ?(?P<detail>.*)'
+    match:
+      - 'ValidatingAdmissionPolicy ''(?P<name>[^'']+)''(?: with binding ''[^'']*'')? denied request:? ?(?P<detail>.*)'
+      # A wrapped message may leave only the binding's name on the line.
+      - '^(?:with )?(?:binding )?''(?P<name>[^'']+)'' denied request: (?P<detail>.*)'
     subject: policy/{name}
     summary: 'ValidatingAdmissionPolicy {name} denied the request[ of {about}]: {detail}'
     advice: Change the object so that the policy accepts it, or change the policy or its binding.
     examples:
-      match: 'deployments.apps "web" is forbidden: ValidatingAdmissionPolicy ''replicas.example.com'' with binding ''replicas'' denied request: failed expression: object.spec.replicas <= 5'
+      match:
+        - 'deployments.apps "web" is forbidden: ValidatingAdmissionPolicy ''replicas.example.com'' with binding ''replicas'' denied request: failed expression: object.spec.replicas <= 5'
+        - 'binding ''replicas'' denied request: too many'
       no_match: 'Warning: Validation failed for ValidatingAdmissionPolicy ''replicas.example.com'' with binding ''replicas'': too many'
 
   - id: resource-quota
@@ -97,6 +102,16 @@ rules:
         - 'pods "web-1" is forbidden: exceeded quota: compute, requested: cpu=2, used: cpu=3, limited: cpu=4'
         - 'pods "web-1" is forbidden: failed quota: compute: must specify limits.cpu for: web'
       no_match: ReplicaSet should surface a failure condition on a common issue like exceeded quota
+
+  - id: quota-scope
+    <<: *refused
+    match: '(?P<detail>insufficient quota to (?:match these scopes|consume): .*)'
+    subject: resourcequota/scope
+    summary: 'The API server wants a ResourceQuota that covers the request[ of {about}]: {detail}'
+    advice: Add a ResourceQuota for that scope to the namespace, or use another priority class. This is not the cloud's quota.
+    examples:
+      match: 'Error creating: insufficient quota to match these scopes: [{PriorityClass In [system-node-critical]}]'
+      no_match: insufficient quota in region westus
 
   - id: limit-range
     <<: *refused

@@ -32,7 +32,7 @@ rules:
 
   - id: installer-run
     kind: retry
-    match: ['^OpenShift Installer v?\d', '^Install attempt \d+ of \d+']
+    match: ['^OpenShift Installer v?\d', '^Install attempt \d+ of \d+', '^Plan: [1-9]\d* to add, \d+ to change, \d+ to destroy']
     examples:
       match: 'time="2026-01-05T10:00:00Z" level=debug msg="OpenShift Installer 4.20.1"'
       no_match: Downloading the OpenShift Installer
@@ -185,7 +185,7 @@ rules:
     explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, workload-failure]
     match:
       - '(?P<detail>error execution phase (?:wait-control-plane|kubelet-start|control-plane-join)\S*: .*)'
-      - '(?P<detail>(?:The (?:kubelet|API server) is not healthy after|couldn''t initialize a Kubernetes cluster).*)'
+      - '(?P<detail>(?:The (?:kubelet|API server) is not healthy after|couldn''t initialize a Kubernetes cluster|abort connecting to API servers after timeout).*)'
     subject: install/kubeadm
     generic: true
     owner: the owners of the step that makes the cluster
@@ -283,6 +283,19 @@ rules:
     examples:
       match: 'Provisioning Error Code: OCM3013'
       no_match: 'Provisioning Error Code:'
+
+  - id: terraform-plugin-crashed
+    <<: *failure
+    kind: stop
+    retest: unknown
+    match: '^Error: (?P<detail>Plugin did not respond|The terraform-provider-\S+ plugin crashed)'
+    subject: install/terraform-plugin
+    generic: true
+    summary: 'A Terraform provider died: {detail}'
+    advice: Read the provider's stack trace below this line. Without one, it may have run out of memory.
+    examples:
+      match: ['Error: Plugin did not respond', 'Error: The terraform-provider-vsphere plugin crashed!']
+      no_match: 'provider.stdio: received EOF, stopping recv loop'
 
   - id: terraform-error
     <<: *failure

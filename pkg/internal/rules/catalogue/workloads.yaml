@@ -136,7 +136,7 @@ rules:
     <<: *said
     transient: true
     match:
-      - '(?P<detail>MountVolume\.\w+ failed for volume .*|AttachVolume\.Attach failed for volume .*|Multi-Attach error for volume .*|Unable to (?:attach or )?mount volumes.*)'
+      - '(?P<detail>MountVolume\.\w+ failed for volume .*|AttachVolume\.Attach failed for volume .*|Multi-Attach error for volume .*)'
       - '(?P<detail>Failed to create pod sandbox: .*)'
       - '^Error: (?P<detail>(?:secret|configmap) "[\w.-]+" not found)'
       - '(?P<detail>storageclass\.storage\.k8s\.io "[\w.-]+" not found)'
@@ -144,6 +144,16 @@ rules:
     advice: Create what the message names, or read the log of the storage or network plugin on that node.
     examples:
       match: 'MountVolume.SetUp failed for volume "certs" : secret "web-tls" not found'
+      no_match: MountVolume.SetUp succeeded for volume "certs"
+
+  - id: volumes-timed-out
+    <<: *said
+    transient: true
+    match: '(?P<detail>Unable to (?:attach or )?mount volumes.*)'
+    summary: 'A pod''s volumes were not mounted[ ({about})]: {detail}'
+    advice: Read the pod's other events, its claims, and the log of the storage plugin on that node.
+    examples:
+      match: 'Unable to attach or mount volumes: unmounted volumes=[certs], unattached volumes=[]: timed out waiting for the condition'
       no_match: MountVolume.SetUp succeeded for volume "certs"
 
   - id: container-backoff
