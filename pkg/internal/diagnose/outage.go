@@ -32,8 +32,9 @@ func (d *diagnosis) admitOutages() {
 			failures[keyOf(it)] += it.Evidence.Text + " " + it.Values["detail"] + " "
 		}
 	}
+	failed := failedRuns(runs, failures)
 	for _, outage := range outages {
-		if outage.struck = struckBy(outage, runs, failures); outage.struck == nil {
+		if outage.struck = struckBy(outage, failed); outage.struck == nil {
 			outage.aside, outage.why = report.Recovered, "It lasted "+outage.lasted()+", and does not account for the failed tests."
 		}
 		if outage.struck != nil || !told[outage.Subject] {
@@ -56,32 +57,43 @@ func (d *diagnosis) spells() (runs, outages []*item) {
 	return runs, outages
 }
 
-// struckBy returns the keys of the failed tests that an outage accounts for. Long
-// runs always have some outage, so it must account for most, and by more than chance.
-func struckBy(outage *item, runs []*item, failures map[string]string) (struck []string) {
-	named := false
+// failedRun is when a failed test ran, and what it said.
+type failedRun struct {
+	*item
+	key, failure string
+	// likeOutage is true when any outage could have failed it so.
+	likeOutage bool
+}
+
+// failedRuns leaves out the tests that are excused, and the monitor's own, which have no run.
+func failedRuns(runs []*item, failures map[string]string) (failed []failedRun) {
+	taken := map[string]bool{}
 	for _, run := range runs {
-		failure, failed := failures[keyOf(run)]
-		likeOutage := waitWording.MatchString(failure) || lostAPI.MatchString(failure) || outage.showsIn(failure) || len(failures) >= massFailure
-		if failed && likeOutage && outage.spans(run) && !slices.Contains(struck, keyOf(run)) {
-			struck, named = append(struck, keyOf(run)), named || outage.showsIn(failure)
+		key := keyOf(run)
+		if failure, counts := failures[key]; counts && !taken[key] {
+			likeOutage := waitWording.MatchString(failure) || lostAPI.MatchString(failure) || len(failures) >= massFailure
+			taken[key], failed = true, append(failed, failedRun{run, key, failure, likeOutage})
 		}
 	}
-	if 2*len(struck) > len(failures)-judgesOfRun(runs, failures) && (named || len(struck) >= severalTests && outage.hurtsAll()) {
+	return failed
+}
+
+// struckBy returns the keys of the failed tests that an outage accounts for. Long
+// runs always have some outage, so it must account for most, and by more than chance.
+func struckBy(outage *item, failed []failedRun) (struck []string) {
+	named := false
+	for _, run := range failed {
+		if !outage.spans(run.item) {
+			continue
+		}
+		if shows := outage.showsIn(run.failure); shows || run.likeOutage {
+			struck, named = append(struck, run.key), named || shows
+		}
+	}
+	if 2*len(struck) > len(failed) && (named || len(struck) >= severalTests && outage.hurtsAll()) {
 		return struck
 	}
 	return nil
-}
-
-// judgesOfRun counts the failed tests that have no run of their own: the monitor's, which judge the whole.
-func judgesOfRun(runs []*item, failures map[string]string) int {
-	ran := map[string]bool{}
-	for _, run := range runs {
-		if _, failed := failures[keyOf(run)]; failed {
-			ran[keyOf(run)] = true
-		}
-	}
-	return len(failures) - len(ran)
 }
 
 // spans is true when an outage was on as a test failed, or for half of its run.
