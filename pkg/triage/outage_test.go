@@ -165,3 +165,11 @@ func TestAnIntervalFileAloneGivesItsFailedTests(t *testing.T) {
 		assert.Equal(t, map[string]report.Role{"test/" + testName(1): report.Cause, "node/worker-b": report.Recovered}, roles(analyzeText(t, text)))
 	}
 }
+
+func TestAnObjectThatSharesAnIntervalsWordsIsStillRead(t *testing.T) {
+	for _, labels := range []string{`"app": "id-allocator", "from": "ci"`, `"locator": "a", "from": "ci"`} {
+		r := analyzeText(t, `{"items": [{"metadata": {"name": "ids-0", "labels": {`+labels+`}}, "status": {"phase": "Running",
+			"containerStatuses": [{"name": "ids", "restartCount": 5, "state": {"waiting": {"reason": "CrashLoopBackOff"}}}]}}]}`)
+		assert.Equal(t, map[string]report.Role{"pod/ids-0": report.Cause}, roles(r), labels)
+	}
+}

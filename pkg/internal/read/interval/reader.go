@@ -44,7 +44,8 @@ func NewReader(l *ledger.Ledger) *Reader { return &Reader{ledger: l} }
 
 // Item takes a JSON value that starts on a line, and is false if that is no interval.
 func (r *Reader) Item(value []byte, line func() int) bool {
-	if !bytes.Contains(value, []byte(`locator"`)) || !bytes.Contains(value, []byte(`"from"`)) {
+	// A Kubernetes object may hold the same words, but has metadata.
+	if !bytes.Contains(value, []byte(`"locator"`)) || !bytes.Contains(value, []byte(`"from"`)) || bytes.Contains(value, []byte(`"metadata"`)) {
 		return false
 	}
 	r.ledger.File.Objects++
