@@ -18,6 +18,7 @@ const (
 	BuildFailure       Category = "build-failure"
 	MergeConflict      Category = "merge-conflict"
 	TestFailure        Category = "test-failure"
+	ScriptFailure      Category = "script-failure"
 	JobTimeout         Category = "job-timeout"
 	Aborted            Category = "aborted"
 	Unknown            Category = "unknown"
@@ -28,7 +29,7 @@ func Categories() []Category {
 	return []Category{
 		None, InstallTimeout, InstallFailure, DegradedOperators, AdmissionRejection,
 		CloudProvider, CIInfrastructure, ImagePull, WorkloadFailure, BuildFailure,
-		MergeConflict, TestFailure, JobTimeout, Aborted, Unknown,
+		MergeConflict, TestFailure, ScriptFailure, JobTimeout, Aborted, Unknown,
 	}
 }
 
@@ -52,4 +53,14 @@ const (
 	RetestLater   Retest = "later"
 	RetestNo      Retest = "no"
 	RetestUnknown Retest = "unknown"
+)
+
+// Confidence says how firmly the cause is tied to the failure.
+type Confidence string
+
+// The levels of confidence. A low one neither blames nor clears a change.
+const (
+	ConfidenceHigh   Confidence = "high"
+	ConfidenceMedium Confidence = "medium"
+	ConfidenceLow    Confidence = "low"
 )

@@ -26,6 +26,9 @@ type Report struct {
 	Signature string `json:"signature"`
 	Advice    string `json:"advice"`
 	Retest    Retest `json:"retest"`
+	// Confidence is that of the first cause. It is empty in a report stored by a
+	// release that had none.
+	Confidence Confidence `json:"confidence,omitempty"`
 	// Findings lists the causes first. A report whose category is Unknown has
 	// one cause of that category, which holds the most telling lines.
 	Findings []Finding `json:"findings"`

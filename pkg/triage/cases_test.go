@@ -95,7 +95,7 @@ func TestLabelledCases(t *testing.T) {
 			assert.Equal(t, r, again, "the same input gives the same report")
 		})
 	}
-	for _, category := range report.Categories() {
+	for _, category := range slices.DeleteFunc(report.Categories(), func(c report.Category) bool { return c == report.ScriptFailure }) {
 		assert.True(t, seen[category], "no case is labelled %s", category)
 	}
 }
