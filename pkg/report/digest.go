@@ -44,6 +44,29 @@ type Pull struct {
 	// Overridden names the jobs that an administrator waved through. The digest
 	// does not count them.
 	Overridden []string `json:"overridden,omitempty"`
+
+	// The next four name the contexts and check runs that have not succeeded and
+	// have no Prow run to read. The digest does not count them, and a pull request
+	// with any of them is not green.
+	//
+	// NotStarted are queued or wait for a trigger.
+	NotStarted []string `json:"not_started,omitempty"`
+	// OtherFailed are red: another CI system's, or a job whose pod was never made.
+	OtherFailed []string `json:"other_failed,omitempty"`
+	// OtherRunning are running in another CI system.
+	OtherRunning []string `json:"other_running,omitempty"`
+	// OtherSkipped are check runs that ended as skipped or neutral.
+	OtherSkipped []string `json:"other_skipped,omitempty"`
+	// ChecksUnread is true when GitHub would not list the check runs, so any of
+	// them may be red.
+	ChecksUnread bool `json:"checks_unread,omitempty"`
+
+	// Remembered names the jobs whose run could not be read in full this time, and
+	// whose diagnosis is the one that the comment already held.
+	Remembered []string `json:"remembered,omitempty"`
+	// RulesError says why the repository's .whyred.yaml was not used. It is plain
+	// text that may quote the file.
+	RulesError string `json:"rules_error,omitempty"`
 }
 
 // Group is the runs whose first cause has one signature.
