@@ -13,10 +13,45 @@ const Marker = "[REDACTED]"
 // span is the secret at text[start:end].
 type span struct{ start, end int }
 
-// Text returns s with each secret replaced by Marker. Redact before you shorten:
-// half a secret may no longer look like one.
+// Text returns s with each secret replaced by Marker, and with as many lines.
+// Redact before you shorten: half a secret may no longer look like one.
 func Text(s string) string {
-	secrets := slices.Concat(shapedSecrets(s), assignedSecrets(s), encodedSecrets(s))
+	if !strings.Contains(s, "\n") {
+		return replace(s, secretsIn(s))
+	}
+	texts := strings.Split(s, "\n")
+	lines := make([]line, len(texts))
+	for i, text := range texts {
+		lines[i] = line{text: text, secrets: secretsIn(text)}
+	}
+	markKeyBodies(lines)
+	markBlocks(lines)
+	markContinued(lines)
+	for i, l := range lines {
+		texts[i] = replace(l.text, l.secrets)
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Lines redacts consecutive lines of a log, which have lost their prefix and may
+// have lost their indentation. It returns as many. A value is known by the name
+// above it, so pass a few more lines than will be shown.
+func Lines(lines []string) []string {
+	rest := strings.Split(Text(strings.Join(lines, "\n")), "\n")
+	redacted := slices.Clone(lines)
+	for i, text := range lines {
+		count := 1 + strings.Count(text, "\n")
+		redacted[i], rest = strings.Join(rest[:count], "\n"), rest[count:]
+	}
+	return redacted
+}
+
+// secretsIn finds what one line gives away by itself.
+func secretsIn(s string) []span {
+	return slices.Concat(shapedSecrets(s), assignedSecrets(s), encodedSecrets(s))
+}
+
+func replace(s string, secrets []span) string {
 	if len(secrets) == 0 {
 		return s
 	}

@@ -20,9 +20,9 @@ type shape struct {
 const quote = `\\*["']`
 
 var shapes = []shape{
-	{ // With no END line in sight, all that follows is the key.
+	{ // A key on one line. With no END in sight, all that follows is the key.
 		hints:   []string{"private key"},
-		pattern: regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(.+?)(?:-----END |$)`),
+		pattern: regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----\s*([^\s-].*?)(?:-----END |$)`),
 	},
 	{ // JWTs, and JSON or PEM in base64: pull secrets and kubeconfig data.
 		hints:   []string{"eyj", "ewog", "ls0tls1"},
