@@ -80,6 +80,9 @@ type Finding struct {
 	Generic bool   `json:"generic,omitempty"`
 	Advice  string `json:"advice,omitempty"`
 	Retest  Retest `json:"retest,omitempty"`
+	// Led is the exact number of failed tests that a cause led to or shares its
+	// reason with, its own subject aside. Findings may list only some of them.
+	Led int `json:"led,omitempty"`
 	// KnownIssue is the link that a user's rule attached.
 	KnownIssue string `json:"known_issue,omitempty"`
 }
