@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -66,8 +68,11 @@ func newRulesTestCommand(p *process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
 		Short: "Check rules against their examples",
-		Long:  "Check the rules in some files or directories against their examples, or else the built-in rules.",
+		Long: `Check the rules in some files or directories against their examples, or else the
+built-in rules. Known issues and owners are checked for mistakes, and a file named
+.whyred.yaml also against the limits on a repository's own file.`,
 		Example: `  whyred rules test ours.yaml
+  whyred rules test .whyred.yaml
   whyred rules test`,
 		RunE: func(_ *cobra.Command, args []string) error { return p.testRules(slices.Concat(paths, args)) },
 	}
@@ -85,6 +90,11 @@ func (p *process) testRules(paths []string) error {
 		tested = usersRules(set)
 	}
 	var failures []string
+	for _, path := range paths {
+		if err := checkRepositoryLimits(path); err != nil {
+			return usageError{err}
+		}
+	}
 	examples := 0
 	for _, rule := range tested {
 		if len(rule.Examples.Match) == 0 {
@@ -96,6 +106,26 @@ func (p *process) testRules(paths []string) error {
 	if failures != nil {
 		return errors.New(strings.Join(failures, "\n"))
 	}
-	_, err = fmt.Fprintf(p.stdout, "ok: %s, %s\n", wording.Count(len(tested), "rule"), wording.Count(examples, "example"))
+	counts := []string{wording.Count(len(tested), "rule"), wording.Count(examples, "example")}
+	if knownIssues, owners := set.Annotations(); knownIssues+owners > 0 {
+		counts = append(counts, wording.Count(knownIssues, "known issue"), wording.Count(owners, "owner"))
+	}
+	_, err = fmt.Fprintf(p.stdout, "ok: %s\n", strings.Join(counts, ", "))
+	return err
+}
+
+// checkRepositoryLimits loads a repository's file as "whyred pr" will.
+func checkRepositoryLimits(path string) error {
+	if filepath.Base(path) != rules.RepositoryFile {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	builtIn, err := rules.Load(nil, time.Now())
+	if err == nil {
+		_, err = builtIn.WithRepository(data)
+	}
 	return err
 }

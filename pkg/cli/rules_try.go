@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -58,6 +59,9 @@ func (p *process) tryRules(ctx context.Context, flags analysisFlags, target stri
 	for _, rule := range usersRules(set) {
 		describeFindings(&out, rule, with)
 	}
+	if knownIssues, owners := set.Annotations(); knownIssues+owners > 0 {
+		describeAnnotations(&out, with)
+	}
 	fmt.Fprintf(&out, "With the rules:    %s: %s\n", with.Category, wording.Clean(with.Summary))
 	// Standard input can be read only once.
 	if flags.rules = nil; target != "-" {
@@ -77,6 +81,8 @@ func describeFindings(out *strings.Builder, rule *rules.Rule, r *report.Report) 
 	fmt.Fprintf(out, "%s: %s\n", rule.ID, wording.Count(len(found), "finding"))
 	switch {
 	case len(found) > 0:
+	case len(rule.Jobs) > 0 && r.Job.Name == "":
+		out.WriteString("  The rule has \"jobs\", and this target names no job; try a whole run.\n")
 	case !rule.Kind.IsTrouble() && rule.Kind != rules.Noise:
 		fmt.Fprintf(out, "  A rule of kind %s makes none of its own; compare the verdicts.\n", rule.Kind)
 	case r.Job.Result == report.ResultSuccess:
@@ -92,6 +98,13 @@ func describeFindings(out *strings.Builder, rule *rules.Rule, r *report.Report) 
 		fmt.Fprintf(out, "    Why: %s\n", wording.Clean(f.Why))
 	}
 	out.WriteString("\n")
+}
+
+func describeAnnotations(out *strings.Builder, r *report.Report) {
+	for _, cause := range r.Causes() {
+		fmt.Fprintf(out, "%s\n  Known issue: %s\n  Owner: %s\n\n",
+			wording.Clean(cause.Subject), wording.Clean(cmp.Or(cause.KnownIssue, "none")), wording.Clean(cmp.Or(cause.Owner, "none")))
+	}
 }
 
 func (p *process) analyzeWith(ctx context.Context, flags analysisFlags, target string) (*report.Report, error) {

@@ -68,6 +68,8 @@ type Finding struct {
 	Why string `json:"why,omitempty"`
 	// CausedBy is the subject of the finding that a consequence follows from.
 	CausedBy string `json:"caused_by,omitempty"`
+	// Namespace is that of the subject, where it has one and the artifacts name it.
+	Namespace string `json:"namespace,omitempty"`
 	// Cluster is "management" or "hosted" in a run that has both.
 	Cluster   string    `json:"cluster,omitempty"`
 	FirstSeen time.Time `json:"first_seen,omitzero"`
@@ -83,8 +85,10 @@ type Finding struct {
 	// Led is the exact number of failed tests that a cause led to or shares its
 	// reason with, its own subject aside. Findings may list only some of them.
 	Led int `json:"led,omitempty"`
-	// KnownIssue is the link that a user's rule attached.
-	KnownIssue string `json:"known_issue,omitempty"`
+	// KnownIssue is the link that a rule file attached, and KnownIssueNote what the
+	// file says about it, as one line of prose.
+	KnownIssue     string `json:"known_issue,omitempty"`
+	KnownIssueNote string `json:"known_issue_note,omitempty"`
 }
 
 // Evidence is one line of an artifact.

@@ -41,8 +41,7 @@ func newReportCache(opts Options) *cache[*report.Report] {
 
 // get keeps what load returns if it is final. Callers that waited for anything
 // else load it themselves, so that one's deadline never fails another.
-func (c *cache[V]) get(ctx context.Context, run prow.Location, load func() (value V, final bool, err error)) (V, error) {
-	key := run.String()
+func (c *cache[V]) get(ctx context.Context, key string, load func() (value V, final bool, err error)) (V, error) {
 	for {
 		c.mu.Lock()
 		value, found := c.values.Get(key)
@@ -81,7 +80,7 @@ func hasEnded(job report.Job) bool { return job.Result != "" && job.Result != re
 
 // inspectOnce returns a report that the caller may change.
 func (a *Analyzer) inspectOnce(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
-	r, err := a.reports.get(ctx, run, func() (*report.Report, bool, error) {
+	r, err := a.reports.get(ctx, a.rules.Variant()+run.String(), func() (*report.Report, bool, error) {
 		r, err := a.inspectRun(ctx, run, brief)
 		// A brief report is cheap to make again, and must not stand in for a full one.
 		return r, err == nil && hasEnded(r.Job) && (!brief || r.Job.Result != report.ResultSuccess), err

@@ -8,8 +8,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/whyred/whyred/pkg/internal/prow"
 )
 
 func TestCacheLoadsAFinishedRunOnce(t *testing.T) {
@@ -19,7 +17,7 @@ func TestCacheLoadsAFinishedRunOnce(t *testing.T) {
 		var group sync.WaitGroup
 		for range 20 {
 			group.Go(func() {
-				value, err := c.get(t.Context(), prow.Location{Path: "1"}, func() (int, bool, error) {
+				value, err := c.get(t.Context(), "run", func() (int, bool, error) {
 					loads.Add(1)
 					return 7, final, nil
 				})
@@ -35,9 +33,9 @@ func TestCacheLoadsAFinishedRunOnce(t *testing.T) {
 func TestCacheForgetsWhatADeadlineCutShort(t *testing.T) {
 	c := newCache[string](2)
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err := c.get(ctx, prow.Location{}, func() (string, bool, error) { cancel(); return "part", true, nil })
+	_, err := c.get(ctx, "run", func() (string, bool, error) { cancel(); return "part", true, nil })
 	require.NoError(t, err)
-	value, err := c.get(t.Context(), prow.Location{}, func() (string, bool, error) { return "whole", true, nil })
+	value, err := c.get(t.Context(), "run", func() (string, bool, error) { return "whole", true, nil })
 	require.NoError(t, err)
 	assert.Equal(t, "whole", value)
 }

@@ -55,7 +55,7 @@ func (a *Analyzer) describe(ctx context.Context, alias prow.Location) (prow.Loca
 	if err != nil {
 		return alias, prow.Metadata{}, err
 	}
-	meta, err := a.metadata.get(ctx, run, func() (prow.Metadata, bool, error) {
+	meta, err := a.metadata.get(ctx, run.String(), func() (prow.Metadata, bool, error) {
 		meta, err := prow.ReadMetadata(ctx, a.gcs.Source(run.Bucket, run.Path))
 		meta.Files = nil
 		return meta, hasEnded(meta.Job), err

@@ -13,10 +13,18 @@ func (a *Analyzer) inspectOptions(brief bool) inspect.Options {
 	return inspect.Options{Rules: a.rules, Log: a.opts.Log, Brief: brief}
 }
 
-// inspectRun diagnoses a run in a bucket, and an aggregated job's failed runs with it.
-func (a *Analyzer) inspectRun(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
+func (a *Analyzer) remoteOptions(run prow.Location, brief bool) inspect.Options {
 	opts := a.inspectOptions(brief)
 	opts.Remote = true
+	if name := run.JobName(); name != "" { // not every Prow uploads a prowjob.json
+		opts.Rules = opts.Rules.ForJob(name)
+	}
+	return opts
+}
+
+// inspectRun diagnoses a run in a bucket, and an aggregated job's failed runs with it.
+func (a *Analyzer) inspectRun(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
+	opts := a.remoteOptions(run, brief)
 	opts.Child = func(ctx context.Context, link string) (*report.Report, error) { return a.inspectChild(ctx, run, link) }
 	return inspect.Run(ctx, a.gcs.Source(run.Bucket, run.Path), opts)
 }
@@ -31,9 +39,7 @@ func (a *Analyzer) inspectChild(ctx context.Context, parent prow.Location, link 
 	if child.Bucket != parent.Bucket {
 		return nil, errors.New("it lies in another bucket")
 	}
-	opts := a.inspectOptions(true)
-	opts.Remote = true
-	r, err := inspect.Run(ctx, a.gcs.Source(child.Bucket, child.Path), opts)
+	r, err := inspect.Run(ctx, a.gcs.Source(child.Bucket, child.Path), a.remoteOptions(child, true))
 	if err == nil {
 		linkEvidence(r, child)
 	}

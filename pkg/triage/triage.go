@@ -63,6 +63,19 @@ func New(ctx context.Context, opts Options) (*Analyzer, error) {
 	return &Analyzer{opts: opts, rules: set, gcs: gcs, reports: newReportCache(opts), metadata: newCache[prow.Metadata](cachedMetadata)}, nil
 }
 
+// WithRepositoryRules returns an Analyzer that also applies the content of a
+// repository's .whyred.yaml, within the limits that docs/rules.md gives. The error
+// has one line for each mistake. It shares a's connections and memory, so close only a.
+func (a *Analyzer) WithRepositoryRules(file []byte) (*Analyzer, error) {
+	set, err := a.rules.WithRepository(file)
+	if err != nil {
+		return nil, err
+	}
+	scoped := *a
+	scoped.rules = set
+	return &scoped, nil
+}
+
 // Warnings are about the user's rules, such as one that has expired.
 func (a *Analyzer) Warnings() []string { return a.rules.Warnings() }
 
@@ -76,6 +89,14 @@ func (a *Analyzer) Close() error { return a.gcs.Close() }
 // of the report's gaps. When ctx ends, Analyze returns what it has by then. It
 // fails only when it read too little to say anything.
 func (a *Analyzer) Analyze(ctx context.Context, target string) (*report.Report, error) {
+	r, err := a.analyze(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	return a.rules.Annotate(r), nil
+}
+
+func (a *Analyzer) analyze(ctx context.Context, target string) (*report.Report, error) {
 	if !prow.IsLink(target) {
 		return a.analyzeLocal(ctx, target)
 	}

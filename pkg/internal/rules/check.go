@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"regexp/syntax"
@@ -18,9 +19,7 @@ var validID = regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`)
 
 // check fills in a rule's defaults, compiles it, and records its mistakes.
 func (l *loader) check(rule *Rule, node *yaml.Node) {
-	fail := func(field, format string, args ...any) {
-		l.fail(rule.File, lineOf(node, field), "rule %s: %s", rule.ID, fmt.Sprintf(format, args...))
-	}
+	fail := l.failIn(rule.File, node, "rule "+rule.ID)
 	if !validID.MatchString(rule.ID) {
 		l.fail(rule.File, lineOf(node, "id"), "a rule needs an id of letters, digits and dashes, not %q", rule.ID)
 		return
@@ -47,13 +46,23 @@ func (l *loader) check(rule *Rule, node *yaml.Node) {
 	if rule.Kind == Healthy && rule.Subject == "" && rule.Clears == nil {
 		fail("kind", "a healthy rule needs a subject or a clears list")
 	}
-	if _, err := time.Parse(time.DateOnly, rule.Expires); rule.Expires != "" && err != nil {
-		fail("expires", "expires is a date such as 2027-03-31, not %q", rule.Expires)
-	}
-	if link := rule.KnownIssue; link != "" && !strings.HasPrefix(link, "https://") && !strings.HasPrefix(link, "http://") {
-		fail("known_issue", "known_issue is an http or https link, not %q", link)
+	checkExpiry(rule.Expires, fail)
+	if rule.KnownIssue != "" {
+		checkLink("known_issue", rule.KnownIssue, fail)
 	}
 	l.compile(rule, fail)
+}
+
+func checkExpiry(lastDay string, fail failFunc) {
+	if _, err := time.Parse(time.DateOnly, lastDay); lastDay != "" && err != nil {
+		fail("expires", "expires is a date such as 2027-03-31, not %q", lastDay)
+	}
+}
+
+func checkLink(field, link string, fail failFunc) {
+	if !strings.HasPrefix(link, "https://") && !strings.HasPrefix(link, "http://") {
+		fail(field, "%s is an http or https link, not %q", field, link)
+	}
 }
 
 type failFunc func(field, format string, args ...any)
@@ -98,9 +107,7 @@ func (l *loader) compile(rule *Rule, fail failFunc) {
 		default:
 			rule.patterns = append(rule.patterns, p)
 			if !p.indexed() && p.starts == nil {
-				l.warnings = append(l.warnings, fmt.Sprintf(
-					"%s:%d: rule %s is slow: the pattern %q has no %d fixed characters in a row, so it runs on every line",
-					rule.File, rule.Line, rule.ID, source, minLiteral))
+				l.noteSlow(rule, source)
 			}
 		}
 	}
@@ -124,6 +131,17 @@ func (l *loader) compile(rule *Rule, fail failFunc) {
 	}
 	rule.states = compileAll("state", rule.State, "^(?:", `)(?: |$)`)
 	rule.cut = compileAll("drop", rule.Drop, "", "")
+}
+
+// noteSlow is a warning, except in a repository's file, where one slow rule would delay other repositories.
+func (l *loader) noteSlow(rule *Rule, source string) {
+	slow := fmt.Sprintf("%s:%d: rule %s is slow: the pattern %q has no %d fixed characters in a row, so it runs on every line",
+		rule.File, rule.Line, rule.ID, source, minLiteral)
+	if l.inRepository {
+		l.mistakes = append(l.mistakes, errors.New(slow))
+	} else {
+		l.warnings = append(l.warnings, slow)
+	}
 }
 
 // stateCaptures are the values that readers supply with a state.

@@ -33,13 +33,15 @@ func (l *List) UnmarshalYAML(node *yaml.Node) error {
 }
 
 type ruleFile struct {
-	Version int         `yaml:"version"`
-	Rules   []yaml.Node `yaml:"rules"`
+	Version     int         `yaml:"version"`
+	Rules       []yaml.Node `yaml:"rules"`
+	KnownIssues []yaml.Node `yaml:"known_issues"`
+	Owners      []yaml.Node `yaml:"owners"`
 	// Shared is a place for YAML anchors that several rules merge in.
 	Shared yaml.Node `yaml:"shared"`
 }
 
-var flattenedFile = regexp.MustCompile(`(?m)rules: +- +\w+:`)
+var flattenedFile = regexp.MustCompile(`(?:rules|known_issues|owners): +- +\w+:`)
 
 func (l *loader) addFile(name string, data []byte, user bool) {
 	if user {
@@ -105,22 +107,36 @@ func (l *loader) addDocument(name string, root *yaml.Node, user bool) {
 		for i := range file.Rules {
 			l.addRule(name, &file.Rules[i], user)
 		}
+		for i := range file.KnownIssues {
+			l.addKnownIssue(name, &file.KnownIssues[i])
+		}
+		for i := range file.Owners {
+			l.addOwner(name, &file.Owners[i])
+		}
 	}
 }
 
 // addRule adds a rule. A user's rule with a known id changes only the fields that it gives.
 func (l *loader) addRule(name string, node *yaml.Node, user bool) {
-	if node.Kind != yaml.MappingNode {
-		l.fail(name, node.Line, "a rule is a mapping that starts with \"- id:\"")
-		return
-	}
 	rule := &Rule{}
-	if !l.decode(name, node, rule) {
+	if !l.decodeEntry(name, node, rule, `a rule is a mapping that starts with "- id:"`) {
 		return
 	}
+	before := len(l.mistakes)
+	fail := l.failIn(name, node, "rule "+rule.ID)
+	for _, source := range slices.Concat(rule.Match, rule.Unless, rule.State, rule.Drop) {
+		if !l.affords(source, "match", fail) {
+			return
+		}
+	}
+	jobs := l.compileCondition("jobs", rule.Jobs, fail)
 	known := slices.IndexFunc(l.rules, func(r *Rule) bool { return r.ID == rule.ID })
 	if known >= 0 && l.rules[known].File == name {
 		l.fail(name, node.Line, "the id %q is already used on line %d", rule.ID, l.rules[known].Line)
+		return
+	}
+	if known >= 0 && l.inRepository && !l.rules[known].BuiltIn() {
+		l.fail(name, node.Line, "rule %s is set by whoever runs whyred, so a repository cannot change it", rule.ID)
 		return
 	}
 	if known >= 0 {
@@ -129,20 +145,38 @@ func (l *loader) addRule(name string, node *yaml.Node, user bool) {
 		rule.overridden = true
 	}
 	rule.File, rule.Line, rule.User = name, node.Line, rule.User || user && known < 0
-	before := len(l.mistakes)
 	l.check(rule, node)
-	if len(l.mistakes) > before {
+	if len(l.mistakes) > before || l.hasExpired(name, node.Line, "rule "+rule.ID, rule.Expires) {
 		return
 	}
-	if last, err := time.Parse(time.DateOnly, rule.Expires); err == nil && !l.now.Before(last.AddDate(0, 0, 1)) {
-		l.warnings = append(l.warnings, fmt.Sprintf("%s:%d: rule %s expired on %s and is not applied", name, node.Line, rule.ID, rule.Expires))
-		return
+	if user {
+		l.written = append(l.written, writtenRule{name, node, jobs})
 	}
 	if known >= 0 {
 		l.rules[known] = rule
 	} else {
 		l.rules = append(l.rules, rule)
 	}
+}
+
+// hasExpired warns of an entry whose last day is past.
+func (l *loader) hasExpired(name string, line int, entry, lastDay string) bool {
+	last, err := time.Parse(time.DateOnly, lastDay)
+	if err != nil || l.now.Before(last.AddDate(0, 0, 1)) {
+		return false
+	}
+	l.warnings = append(l.warnings, fmt.Sprintf("%s:%d: %s expired on %s and is not applied", name, line, entry, lastDay))
+	return true
+}
+
+// decodeEntry decodes one item of a list, and says what shape it should have where it is no mapping.
+func (l *loader) decodeEntry(name string, node *yaml.Node, into any, shape string) bool {
+	if node.Kind != yaml.MappingNode {
+		l.fail(name, node.Line, "%s", shape)
+		return false
+	}
+	// A file that is over its budget has failed already, and aliases can make each entry as large as the file.
+	return l.steps <= maxRepositorySteps && l.decode(name, node, into)
 }
 
 func (l *loader) decode(name string, node *yaml.Node, into any) (ok bool) {
@@ -170,7 +204,7 @@ func (l *loader) checkFields(name string, node *yaml.Node, of reflect.Type) {
 	}
 	for i := 0; node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
 		switch key := node.Content[i]; {
-		case key.Value == "examples":
+		case key.Value == "examples" && of == reflect.TypeFor[Rule]():
 			l.checkFields(name, node.Content[i+1], reflect.TypeFor[Examples]())
 		case key.Value != "<<" && !slices.Contains(fields, key.Value):
 			l.fail(name, key.Line, "unknown field %q; the fields here are %s", key.Value, strings.Join(fields, ", "))

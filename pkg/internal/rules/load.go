@@ -34,15 +34,15 @@ func Load(paths []string, now time.Time) (*Set, error) {
 		}
 		loader.addFile(name, data, false)
 	}
+	loader.builtIn = slices.Clone(loader.rules)
 	for _, path := range paths {
 		loader.addPath(path)
 	}
-	rules := slices.DeleteFunc(loader.rules, func(r *Rule) bool { return r.Disabled })
-	loader.checkCaptures(rules)
+	set := loader.set()
 	if len(loader.mistakes) > 0 {
 		return nil, errors.Join(loader.mistakes...)
 	}
-	return newSet(rules, loader.warnings), nil
+	return set, nil
 }
 
 type loader struct {
@@ -50,6 +50,39 @@ type loader struct {
 	rules    []*Rule
 	mistakes []error
 	warnings []string
+
+	// rules is builtIn with written applied.
+	builtIn     []*Rule
+	written     []writtenRule
+	knownIssues []knownIssue
+	owners      []ownership
+
+	// inRepository is true while a repository's file is read, and steps is its patterns' size so far.
+	inRepository bool
+	steps        int
+	variant      string
+}
+
+// set copies the rules, since a Set numbers them, and shares what they have compiled.
+func (l *loader) set() *Set {
+	var rules []*Rule
+	for _, loaded := range l.rules {
+		if loaded.Disabled {
+			continue
+		}
+		rule := *loaded
+		rule.patterns = nil
+		for _, shared := range loaded.patterns {
+			p := *shared
+			p.rule = &rule
+			rule.patterns = append(rule.patterns, &p)
+		}
+		rules = append(rules, &rule)
+	}
+	l.checkCaptures(rules)
+	set := newSet(rules, l.warnings)
+	set.loaded = *l
+	return set
 }
 
 func (l *loader) fail(file string, line int, format string, args ...any) {
@@ -85,13 +118,17 @@ func readText(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
+	return decodeText(file, artifact.MaxLineBytes)
+}
+
+func decodeText(file io.Reader, limit int) ([]byte, error) {
 	text, err := artifact.Decode(file)
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(text, artifact.MaxLineBytes+1))
-	if len(data) > artifact.MaxLineBytes {
-		return nil, errors.New("it is larger than 16 MiB")
+	data, err := io.ReadAll(io.LimitReader(text, int64(limit)+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("it is larger than %d KiB", limit>>10)
 	}
 	return data, err
 }

@@ -96,6 +96,9 @@ type Rule struct {
 	// Forgets lists the captures of context rules that a match takes back.
 	Forgets List `yaml:"forgets"`
 
+	// Jobs holds patterns for the names of the jobs that the rule is for; see [Set.ForJob].
+	Jobs List `yaml:"jobs"`
+
 	Disabled bool     `yaml:"disabled"`
 	Expires  string   `yaml:"expires"`
 	Examples Examples `yaml:"examples"`

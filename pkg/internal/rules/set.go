@@ -11,6 +11,8 @@ type Set struct {
 	rules    []*Rule
 	filter   *prefilter
 	warnings []string
+	// loaded is what the set was made from.
+	loaded loader
 }
 
 func newSet(rules []*Rule, warnings []string) *Set {

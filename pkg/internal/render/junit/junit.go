@@ -149,7 +149,7 @@ func details(r *report.Report, cause report.Finding, isFirst bool) body {
 		b.add("Next: ", cause.Advice)
 	}
 	b.add("Owner: ", cause.Owner)
-	b.add("Known issue: ", cause.KnownIssue)
+	b.add("Known issue: ", wording.Join(" ", cause.KnownIssue, cause.KnownIssueNote))
 	if isFirst {
 		b.addGaps(r)
 	}

@@ -71,6 +71,7 @@ func (p *page) nextSteps(r *report.Report) {
 		p.prose(plain, causes[0].Owner)
 		p.block("Issue")
 		p.line(p.paint(plain, causes[0].KnownIssue))
+		p.prose(plain, causes[0].KnownIssueNote)
 	}
 }
 

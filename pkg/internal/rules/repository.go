@@ -1,0 +1,71 @@
+package rules
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp/syntax"
+	"slices"
+)
+
+// RepositoryFile is the rule file that a repository keeps at its root.
+const RepositoryFile = ".whyred.yaml"
+
+// One process serves many repositories, so one's file must not take the time or the memory of all.
+const (
+	maxRepositoryBytes = 128 << 10
+	// maxRepositorySteps bounds the compiled size of a file's patterns, which YAML
+	// aliases and counts such as {1000} make far larger than its text.
+	maxRepositorySteps = 100_000
+	maxPatternBytes    = 1000
+	maxMistakes        = 20
+)
+
+// WithRepository returns the set with a repository's own file applied last. Its
+// warnings are that file's alone. The error has one line for each mistake.
+func (s *Set) WithRepository(data []byte) (*Set, error) {
+	text, err := decodeText(bytes.NewReader(data), maxRepositoryBytes)
+	if err != nil {
+		return nil, fmt.Errorf("%s: cannot read the rule file: %w", RepositoryFile, err)
+	}
+	l := s.loaded
+	l.rules, l.written = slices.Clone(l.rules), slices.Clip(l.written)
+	l.knownIssues, l.owners = slices.Clip(l.knownIssues), slices.Clip(l.owners)
+	l.warnings, l.inRepository = nil, true
+	l.addFile(RepositoryFile, text, true)
+	if len(l.written) > len(s.loaded.written) {
+		l.variant = fmt.Sprintf("%x", sha256.Sum256(append([]byte(l.variant), text...)))
+	}
+	set := l.set()
+	if len(l.mistakes) > 0 {
+		return nil, errors.Join(l.mistakes[:min(len(l.mistakes), maxMistakes)]...)
+	}
+	return set, nil
+}
+
+// Variant tells apart the sets that [Set.WithRepository] makes from one set and that
+// may diagnose a run differently. Known issues and owners do not change it.
+func (s *Set) Variant() string { return s.loaded.variant }
+
+// affords charges a pattern to the budget of a repository's file.
+func (l *loader) affords(source, field string, fail failFunc) bool {
+	switch {
+	case !l.inRepository:
+		return true
+	case l.steps > maxRepositorySteps:
+		return false // said once is enough
+	case len(source) > maxPatternBytes:
+		fail(field, "a pattern in %s has at most %d characters", RepositoryFile, maxPatternBytes)
+		return false
+	}
+	l.steps += len(source) + 1
+	if tree, err := syntax.Parse(source, syntax.Perl); err == nil { // the caller reports a bad pattern
+		program, _ := syntax.Compile(tree.Simplify())
+		l.steps += len(program.Inst)
+	}
+	if l.steps > maxRepositorySteps {
+		fail(field, "the patterns up to here are more than %s may hold; take out what is no longer needed", RepositoryFile)
+	}
+	return l.steps <= maxRepositorySteps
+}
