@@ -62,6 +62,7 @@ func TestStepSaysWhyItPostedNothing(t *testing.T) {
 		"a batch run tests several":             {Type: "batch"},
 		"commit dddd555 merged no pull request": {Type: "postsubmit", Commit: "dddd5555"},
 		"there is no GitHub token":              {},
+		"presubmit-gears-e2e has skip_report":   {Type: "presubmit", SkipReport: true},
 	} {
 		c := newProwCase(t)
 		if job.Test = "e2e"; job.Type == "" {
@@ -147,4 +148,17 @@ func TestTheStepsOwnFilesDoNotChangeALaterDiagnosis(t *testing.T) {
 	stdout, _ := c.whyred(0, "analyze", own.String(), "--output=json")
 	require.NoError(t, json.Unmarshal([]byte(stdout), &later))
 	assert.Equal(t, c.stepReport("whyred.json").Findings, later.Findings)
+}
+
+func TestNoWriterPutsASkipReportJobOnThePullRequest(t *testing.T) {
+	c := newProwCase(t)
+	hidden := c.denied(citest.Job{Test: "hidden", SkipReport: true}).Finish(false)
+	c.whyred(0, "analyze", hidden.String(), "--comment")
+	c.whyred(0, "sweep", "gs://acme-ci/pr-logs/directory/"+hidden.JobName(), "--comment", "--since=100000h")
+	assert.Empty(t, c.GitHub.Writes())
+
+	shown := c.denied(citest.Job{Test: "shown"}).Finish(false)
+	c.step(c.Start(citest.Job{Test: "whyred"}), 0, "--strict", "--job", hidden.JobName(), "--job", shown.JobName())
+	assert.Contains(t, c.comment(), shown.Path)
+	assert.NotContains(t, c.comment(), "hidden")
 }

@@ -17,6 +17,8 @@ type Job struct {
 	// Optional is true when the job does not block a merge.
 	Optional bool `json:"optional"`
 
+	// SkipReport is true for a presubmit or postsubmit that Prow does not report to GitHub.
+	SkipReport bool `json:"skip_report,omitempty"`
 	// Stage is how far a failed run got.
 	Stage Stage `json:"stage,omitempty"`
 	// Location is "gs://BUCKET/RUN" for a run that was read from a bucket.

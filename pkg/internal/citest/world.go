@@ -77,6 +77,8 @@ type Job struct {
 	Pull               int
 	// Silent leaves out the commit statuses.
 	Silent bool
+	// SkipReport does too, and says so in prowjob.json.
+	SkipReport bool
 }
 
 // Run is a run that has started.
@@ -109,14 +111,14 @@ func (w *World) Start(job Job) *Run {
 	if job.Type == "batch" {
 		dir = "pr-logs/pull/batch"
 	}
-	spec := fmt.Sprintf(`"type":%q,"job":%q,"refs":{"org":"acme","repo":"gears",%s},"decoration_config":{"gcs_configuration":{"bucket":"acme-ci"}}`, job.Type, name, refs)
+	spec := fmt.Sprintf(`"type":%q,"job":%q,"refs":{"org":"acme","repo":"gears",%s},"decoration_config":{"timeout":"4h0m0s","gcs_configuration":{"bucket":"acme-ci"}}`, job.Type, name, refs)
 	r := &Run{
 		Location: prow.Location{Bucket: "acme-ci", Path: path.Join(dir, name, id), Deck: "https://prow.example.com"},
 		Spec:     fmt.Sprintf(`{%s,"buildid":%q}`, spec, id), job: job, world: w,
 	}
 	r.Put("started.json", fmt.Sprintf(`{"timestamp":%d}`, started))
-	r.Put("prowjob.json", fmt.Sprintf(`{"spec":{%s,"context":"ci/prow/%s","rerun_command":"/test %[2]s"},"status":{"state":"pending","url":%q,"build_id":%q}}`,
-		spec, job.Test, r.PageURL(), id))
+	r.Put("prowjob.json", fmt.Sprintf(`{"spec":{%s,"context":"ci/prow/%s","rerun_command":"/test %[2]s","report":%t},"status":{"state":"pending","url":%q,"build_id":%q}}`,
+		spec, job.Test, !job.SkipReport, r.PageURL(), id))
 	if job.Type == "presubmit" {
 		w.put(path.Join("pr-logs/directory", name, id+".txt"), r.String())
 	}
@@ -129,7 +131,7 @@ func (r *Run) Put(name, content string) { r.world.put(r.Path+"/"+name, content) 
 
 // Report sets the run's commit status.
 func (r *Run) Report(state, description string) {
-	if !r.job.Silent {
+	if !r.job.Silent && !r.job.SkipReport {
 		r.world.GitHub.AddStatus(r.job.Commit, githubtest.Status{Context: "ci/prow/" + r.job.Test, State: state, TargetURL: r.PageURL(), Description: description})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/redact"
@@ -30,6 +31,9 @@ type Metadata struct {
 	// Job.Result is PENDING for a run that has started and not ended. It is
 	// empty when no file states it, also when finished.json is there but unusable.
 	Job report.Job
+	// Deadline is when the time limit of a pending run falls. It is zero for a run
+	// that has ended, whose log says whether it timed out.
+	Deadline time.Time
 	// Pulls has every PR under test: several in a batch, and some in a payload job.
 	Pulls []Pull
 	// Files holds those of the three files that could be read.
@@ -102,6 +106,7 @@ func parseMetadata(files map[string][]byte, finishedUnreadable bool) Metadata {
 	job.ID = cmp.Or(string(status.BuildID), string(prowJob.Metadata.Labels["prow.k8s.io/build-id"]))
 	job.URL = webLink(status.URL)
 	job.Optional = prowJob.Metadata.Labels["prow.k8s.io/is-optional"] == "true"
+	job.SkipReport = prowJob.Spec.skipsReport()
 	job.Started = cmp.Or(started.Timestamp.time(), status.StartTime.time())
 	job.Finished = cmp.Or(finished.Timestamp.time(), status.CompletionTime.time())
 	if job.Type == "" {
@@ -117,6 +122,8 @@ func parseMetadata(files map[string][]byte, finishedUnreadable bool) Metadata {
 	job.Result = combine(finished.result(), endState(status.State))
 	if job.Result == "" && !hasFinished && !finishedUnreadable && len(files) > 0 {
 		job.Result = report.ResultPending
+		// The entrypoint's clock starts after started.json. ProwJob's startTime would count the wait for a pod too.
+		meta.Deadline = prowJob.Spec.deadline(started.Timestamp.time())
 	}
 	return meta
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -38,7 +39,7 @@ const (
 
 func prowJob(state string) string {
 	return `{"metadata":{"labels":{"prow.k8s.io/is-optional":"true"}},
-		"spec":{"type":"presubmit","job":"e2e","context":"ci/prow/e2e","rerun_command":"/test e2e",
+		"spec":{"type":"presubmit","job":"e2e","report":true,"decoration_config":{"timeout":"4h0m0s"},"context":"ci/prow/e2e","rerun_command":"/test e2e",
 			"refs":{"org":"acme","repo":"widget","base_sha":"aaa1","pulls":[{"number":42,"author":"kim","sha":"bbb2"}]}},
 		"status":{"state":"` + state + `","description":"Job failed.","url":"` + deck + `/view/gs/ci/` + run + `","build_id":"7001"}}`
 }
@@ -166,4 +167,35 @@ func FuzzParseMetadata(f *testing.F) {
 		_, err := meta.Job.Finished.MarshalJSON()
 		assert.NoError(t, err)
 	})
+}
+
+func TestOnlyAPendingRunHasADeadline(t *testing.T) {
+	for name, tc := range map[string]struct {
+		files files
+		want  time.Time
+	}{
+		"pending":    {files{StartedFile: started, ProwJobFile: prowJob("pending")}, time.Unix(1790000000, 0).Add(4 * time.Hour).UTC()},
+		"aborted":    {files: files{StartedFile: started, ProwJobFile: prowJob("aborted")}},
+		"finished":   {files: files{StartedFile: started, ProwJobFile: prowJob("pending"), FinishedFile: failed}},
+		"no start":   {files: files{ProwJobFile: prowJob("pending")}},
+		"no timeout": {files: files{StartedFile: started}},
+	} {
+		meta, err := ReadMetadata(t.Context(), source(t, tc.files))
+		require.NoError(t, err)
+		assert.Equal(t, tc.want, meta.Deadline, name)
+	}
+}
+
+func TestSkipReport(t *testing.T) {
+	unreported := strings.Replace(prowJob("pending"), `"report":true,`, "", 1)
+	for content, want := range map[string]bool{
+		prowJob("pending"): false,
+		unreported:         true,
+		strings.Replace(unreported, "presubmit", "periodic", 1): false,
+		"{cut": false,
+	} {
+		meta, err := ReadMetadata(t.Context(), source(t, files{StartedFile: started, ProwJobFile: content}))
+		require.NoError(t, err)
+		assert.Equal(t, want, meta.Job.SkipReport, content)
+	}
 }

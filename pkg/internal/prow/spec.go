@@ -7,6 +7,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -73,9 +74,11 @@ type specJSON struct {
 	BuildID      scalar     `json:"buildid"`
 	Context      string     `json:"context"`
 	RerunCommand string     `json:"rerun_command"`
+	Report       bool       `json:"report"`
 	Refs         refsJSON   `json:"refs"`
 	ExtraRefs    []refsJSON `json:"extra_refs"`
 	Decoration   struct {
+		Timeout string `json:"timeout"`
 		Storage struct {
 			Bucket       string `json:"bucket"`
 			PathPrefix   string `json:"path_prefix"`
@@ -111,6 +114,21 @@ func (s specJSON) identity() report.Job {
 		job.Pull, job.Author, job.Commit = pull.Number.int(), pull.Author, pull.SHA
 	}
 	return job
+}
+
+// skipsReport holds for prowjob.json only, where skip_report shows as a missing
+// "report". JOB_SPEC never has that field.
+func (s specJSON) skipsReport() bool {
+	return !s.Report && (s.Type == "presubmit" || s.Type == "postsubmit")
+}
+
+// deadline is when the entrypoint stops a run that started then, or zero if that is not stated.
+func (s specJSON) deadline(started time.Time) time.Time {
+	timeout, _ := time.ParseDuration(s.Decoration.Timeout)
+	if timeout <= 0 || started.IsZero() {
+		return time.Time{}
+	}
+	return started.Add(timeout)
 }
 
 // pulls includes those in extra_refs, where a payload job, a periodic, has them.

@@ -105,7 +105,11 @@ func (p *Publisher) Refresh(ctx context.Context, ref github.PullRef, known ...*r
 func (p *Publisher) Announce(ctx context.Context, runs ...*report.Report) (Outcome, error) {
 	job := runs[0].Job
 	ref := github.PullRef{Repo: github.Repo{Org: job.Org, Name: job.Repo}, Number: job.Pull}
+	// With no commit status to find it by, the next writer would drop such a run again.
+	runs = slices.DeleteFunc(slices.Clone(runs), func(r *report.Report) bool { return r.Job.SkipReport })
 	switch {
+	case len(runs) == 0:
+		return skipped(ref, "%s has skip_report, so it stays off the pull request", job.Name), nil
 	case job.Type == "periodic":
 		return skipped(ref, "a periodic run has no pull request"), nil
 	case job.Type == "batch":
