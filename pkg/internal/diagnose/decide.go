@@ -184,7 +184,7 @@ func (d *diagnosis) explainMassFailure(suspects []*finding) {
 		if test.waits() {
 			waiting++
 		} else if detail := test.lead.Values["detail"]; detail != "" {
-			alike[observe.Shape(detail)]++
+			alike[observe.Normalize(detail)]++
 		}
 	}
 	waiting = slices.Max(append(slices.Collect(maps.Values(alike)), waiting))

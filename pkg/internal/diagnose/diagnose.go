@@ -15,17 +15,17 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Part is the part that a file plays in a run.
-type Part int8
+// Role is the part that a file plays in a run.
+type Role int8
 
 // The parts, from the closest to the failure to the farthest.
 const (
-	// Story tells how a step or job went: its log, its JUnit, the installer's log.
-	Story Part = iota
-	// Side is another log among the failed step's artifacts, such as a controller's.
-	Side
-	// Cluster is gathered cluster state.
-	Cluster
+	// PrimaryLog tells how a step or job went: its log, its JUnit, the installer's log.
+	PrimaryLog Role = iota
+	// AuxiliaryLog is another log among the failed step's artifacts, such as a controller's.
+	AuxiliaryLog
+	// ClusterState is gathered cluster state.
+	ClusterState
 	// PodLog is the log of one pod that is already under suspicion.
 	PodLog
 	// JobPod describes Prow's own pod, not the cluster under test.
@@ -35,7 +35,7 @@ const (
 // File is a file's observations, with its place in the run.
 type File struct {
 	*observe.File
-	Part Part
+	Role Role
 	// Step is the step among whose files it lies.
 	Step string
 	// Pod is the subject that a pod's log speaks for.

@@ -87,7 +87,7 @@ var buildFarm = regexp.MustCompile(`^(?:test-pods|ci-op-[a-z0-9]+)$`)
 // isCIsOwn is true for the trouble of CI's own pod, and for such a pod that never started.
 func (f *finding) isCIsOwn() bool {
 	neverRan := f.category == report.ImagePull || f.is("pod") && (f.kind() == causeKind || f.lead.Values["value"] == "Unschedulable")
-	return f.lead.file.Part == JobPod || neverRan && buildFarm.MatchString(f.namespace())
+	return f.lead.file.Role == JobPod || neverRan && buildFarm.MatchString(f.namespace())
 }
 
 func keyOf(it *item) string {

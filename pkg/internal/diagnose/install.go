@@ -27,7 +27,7 @@ func (d *diagnosis) layOnInstall(cause *report.Finding) {
 	if expired {
 		cause.Category, cause.Summary = report.InstallTimeout, "The install gave up waiting: "
 	}
-	cause.Summary += rules.Quote(observe.Gist(line.Text, 260))
+	cause.Summary += rules.Quote(observe.Shorten(line.Text, 260))
 	if d.causes != nil && d.causes[0].lead.Values["awaited"] != "" {
 		cause.Summary += "; the last wait announced was for " + rules.Quote(d.causes[0].lead.Values["awaited"])
 	}
@@ -35,7 +35,7 @@ func (d *diagnosis) layOnInstall(cause *report.Finding) {
 	cause.Rule, cause.Owner = "install-stopped", "the owners of the step that installs the cluster"
 	cause.Advice = "Read the provisioner's output above this line. One retest is reasonable."
 	cause.Why = "The cluster was being installed, and no deeper cause shows."
-	cause.Signature = signature(cause.Category, cause.Rule, observe.Shape(line.Text))
+	cause.Signature = signature(cause.Category, cause.Rule, observe.Normalize(line.Text))
 }
 
 func (d *diagnosis) installerSaid(line report.Evidence) bool {

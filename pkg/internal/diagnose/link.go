@@ -27,11 +27,11 @@ func (d *diagnosis) linkMessages() {
 			if outer == nil || outer == inner || !outer.stands() || outer.kind() == stopKind {
 				continue
 			}
-			passing := it.Rule.Transient && (outer.is("operator") || it.file.Part == PodLog)
+			passing := it.Rule.Transient && (outer.is("operator") || it.file.Role == PodLog)
 			switch {
-			case inner.kind() == causeKind && inner.category == outer.category && !outer.is("operator") && it.file.Part != PodLog:
+			case inner.kind() == causeKind && inner.category == outer.category && !outer.is("operator") && it.file.Role != PodLog:
 				outer.foldInto(inner)
-			case outer.lead.Rule.ExplainedBy.Covers(inner.category) && !passing && (it.file.Part != PodLog || it.lasts(d)):
+			case outer.lead.Rule.ExplainedBy.Covers(inner.category) && !passing && (it.file.Role != PodLog || it.lasts(d)):
 				outer.follow(inner, "Its own message or log names the cause.")
 			case !inner.is("operator"):
 				inner.absorbInto(outer, "It is part of that subject's trouble.")
@@ -46,7 +46,7 @@ func (d *diagnosis) foldReplicas() {
 	for _, f := range d.standing(func(f *finding) bool { return (f.is("pod") || f.is("machine")) && f.parent == nil }) {
 		stem := observe.Stem(f.name())
 		if f.is("machine") {
-			stem = observe.Shape(f.lead.Values["detail"])
+			stem = observe.Normalize(f.lead.Values["detail"])
 		}
 		if key := [3]string{f.namespace(), stem, f.lead.Rule.ID}; first[key] == nil {
 			first[key] = f

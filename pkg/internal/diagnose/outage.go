@@ -22,7 +22,7 @@ var lostDNS = regexp.MustCompile(`(?i)could not resolve|no such host|failure in 
 // admitOutages adds the outages that struck the failed tests as items that stand, and the rest as recovered.
 func (d *diagnosis) admitOutages() {
 	runs, outages := d.spells()
-	if !slices.ContainsFunc(d.Files, func(file File) bool { return file.Part == Story && len(file.Spells) == 0 }) {
+	if !slices.ContainsFunc(d.Files, func(file File) bool { return file.Role == PrimaryLog && len(file.Intervals) == 0 }) {
 		d.items = append(d.items, runs...) // nothing else tells of them
 	}
 	// failures holds what the files say of each failed test.
@@ -45,7 +45,7 @@ func (d *diagnosis) admitOutages() {
 
 func (d *diagnosis) spells() (runs, outages []*item) {
 	for i := range d.Files {
-		for _, o := range d.Files[i].Spells {
+		for _, o := range d.Files[i].Intervals {
 			switch it := (&item{Observation: o, file: &d.Files[i]}); {
 			case o.Rule.Kind == stopKind:
 				runs = append(runs, it)

@@ -72,8 +72,8 @@ func heals(seen observe.Sighting, file *File, it *item) bool {
 		return seen.At.Seq > it.Last.Seq
 	}
 	// Gathered state is later than any log, and an object surer than a table of it.
-	return file.Part == Cluster && it.file.Part != Cluster && seen.Source > observe.Event ||
-		file.Part == it.file.Part && seen.Source == observe.Status && it.Source < observe.Status
+	return file.Role == ClusterState && it.file.Role != ClusterState && seen.Source > observe.Event ||
+		file.Role == it.file.Role && seen.Source == observe.Status && it.Source < observe.Status
 }
 
 func eventIsLater(a, b observe.Position) bool {
@@ -144,7 +144,7 @@ func (d *diagnosis) replaced(file *File, it *item) (observe.Position, bool) {
 // outsideWindow sets aside gathered trouble that began after the failed step
 // had ended, and events that had stopped before it began.
 func (d *diagnosis) outsideWindow(it *item) (report.Role, string) {
-	if d.failed == nil || it.file.Part != Cluster {
+	if d.failed == nil || it.file.Role != ClusterState {
 		return "", ""
 	}
 	// A pod's state has no onset to go by.
@@ -186,7 +186,7 @@ func (d *diagnosis) oldEvent() check {
 		failed, last := ends || d.jobFailed(), it.Last.Time
 		stale := !last.IsZero() && newest.Sub(last) > eventsRepeatWithin
 		switch {
-		case kind == "pod" && it.file.Part == Cluster && d.listsPodsOf(it.Namespace):
+		case kind == "pod" && it.file.Role == ClusterState && d.listsPodsOf(it.Namespace):
 			return report.Noise, "The pod is gone from the gathered state."
 		case (stale || !failed || it.Rule.Transient) && kind != "pod" && d.hasHealthyPod(name, it.Namespace):
 			return report.Recovered, "The workload has a healthy pod."
@@ -204,7 +204,7 @@ func (d *diagnosis) hasBrokenOperator() bool {
 }
 
 func (d *diagnosis) listsPodsOf(namespace string) bool {
-	return slices.ContainsFunc(d.Files, func(file File) bool { return file.Part == Cluster && file.PodNamespaces[namespace] })
+	return slices.ContainsFunc(d.Files, func(file File) bool { return file.Role == ClusterState && file.PodNamespaces[namespace] })
 }
 
 func (d *diagnosis) hasHealthyPod(workload, namespace string) bool {

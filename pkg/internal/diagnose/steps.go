@@ -44,7 +44,7 @@ func (d *diagnosis) orderSteps() {
 	for _, file := range d.Files {
 		for _, told := range file.Steps {
 			// A step's own log may hold the log of another job.
-			if file.Part == Story && file.Step == "" {
+			if file.Role == PrimaryLog && file.Step == "" {
 				d.mergeStep(told)
 			}
 		}

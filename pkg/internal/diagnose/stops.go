@@ -12,7 +12,9 @@ import (
 // findStops returns what ended the job: the failed tests, or the one thing that gave up.
 func (d *diagnosis) findStops() []*finding {
 	var timeout, aborted, strong, weak, tests []*finding
-	for _, f := range d.standing(func(f *finding) bool { return f.kind() == stopKind && f.parent == nil && f.lead.file.Part <= Side }) {
+	for _, f := range d.standing(func(f *finding) bool {
+		return f.kind() == stopKind && f.parent == nil && f.lead.file.Role <= AuxiliaryLog
+	}) {
 		switch {
 		case f.category == report.JobTimeout:
 			timeout = append(timeout, f)
@@ -85,7 +87,7 @@ func (f *finding) isSetup() bool {
 func earlier(a, b *finding) int {
 	order := cmp.Or(
 		falseFirst(a.category != report.CIInfrastructure, b.category != report.CIInfrastructure),
-		int(a.lead.file.Part-b.lead.file.Part),
+		int(a.lead.file.Role-b.lead.file.Role),
 		// What the installer's gather writes down afterwards comes after what a log says.
 		falseFirst(a.lead.Rule.State != nil, b.lead.Rule.State != nil),
 	)
@@ -96,7 +98,7 @@ func earlier(a, b *finding) int {
 }
 
 func outranksTests(stop, test *finding) bool {
-	if stop.lead.file.Part == Side && test.lead.file.Part == Story {
+	if stop.lead.file.Role == AuxiliaryLog && test.lead.file.Role == PrimaryLog {
 		return false
 	}
 	if stop.lead.file == test.lead.file {

@@ -62,17 +62,17 @@ func (d *diagnosis) tieToStep(stop, f *finding, it *item, told string) tie {
 	switch {
 	case stop != nil && stop.quotes(it):
 		return quoted
-	case it.file.Part == PodLog:
+	case it.file.Role == PodLog:
 		return untied
-	case it.file.Part == JobPod:
+	case it.file.Role == JobPod:
 		return nearby
 	case it.Source == observe.Log && !d.stillCounts(stop, it):
 		return untied
-	case f.isNamedIn(told) && (it.file.Part == Story || waits || stop == nil):
+	case f.isNamedIn(told) && (it.file.Role == PrimaryLog || waits || stop == nil):
 		return named
-	case it.file.Part == Story:
+	case it.file.Role == PrimaryLog:
 		return nearby
-	case it.file.Part == Side && (waits || stop == nil && it.recurs() || it.Level >= logline.Error && stop != nil):
+	case it.file.Role == AuxiliaryLog && (waits || stop == nil && it.recurs() || it.Level >= logline.Error && stop != nil):
 		return coincident
 	case waits && f.couldHoldUp(stop):
 		return coincident
@@ -90,7 +90,7 @@ func (d *diagnosis) stillCounts(stop *finding, it *item) bool {
 		return true // the installer logs its providers' errors at debug level
 	case it.Rule.Transient || it.Rule.Weak:
 		return it.lasts(d) && (loud || it.Count >= 3 || it.Rule.Kind == brokenKind && waits)
-	case stop != nil && !stop.lead.Rule.Weak && !isCut(stop.category) && it.file.Part == Story:
+	case stop != nil && !stop.lead.Rule.Weak && !isCut(stop.category) && it.file.Role == PrimaryLog:
 		return loud || waits
 	}
 	return it.lasts(d)
@@ -165,11 +165,11 @@ func (d *diagnosis) tieToTest(test, f *finding, it *item, told string) tie {
 			return untied
 		}
 		return quoted
-	case provokes || it.Test != "" && !own || it.file.Part == PodLog:
+	case provokes || it.Test != "" && !own || it.file.Role == PodLog:
 		return untied
 	case !test.waits():
 		// A test of the cluster's health fails by assertion.
-		if f.is("operator") && it.file.Part == Cluster && f.isNamedIn(test.text()) {
+		if f.is("operator") && it.file.Role == ClusterState && f.isNamedIn(test.text()) {
 			return named
 		}
 		return untied
@@ -183,7 +183,7 @@ func (d *diagnosis) tieToTest(test, f *finding, it *item, told string) tie {
 			return untied
 		}
 		return nearby
-	case it.file.Part == Cluster:
+	case it.file.Role == ClusterState:
 		if !f.is("operator") && f.couldHoldUp(test) {
 			return coincident
 		}

@@ -40,7 +40,9 @@ func (d *diagnosis) tellingLines() []report.Evidence {
 	slices.SortStableFunc(lines, func(a, b scored) int { return b.score - a.score })
 	var chosen []report.Evidence
 	for _, line := range lines {
-		repeated := slices.ContainsFunc(chosen, func(e report.Evidence) bool { return observe.Shape(e.Text) == observe.Shape(line.Evidence.Text) })
+		repeated := slices.ContainsFunc(chosen, func(e report.Evidence) bool {
+			return observe.Normalize(e.Text) == observe.Normalize(line.Evidence.Text)
+		})
 		if !repeated && len(chosen) < maxTellingLines && (len(chosen) < 3 || line.score >= wordScore) {
 			chosen = append(chosen, line.Evidence)
 		}
@@ -61,8 +63,8 @@ func (d *diagnosis) addTellingLines(cause *report.Finding, f *finding) {
 		before := line.Path == f.lead.Evidence.Path && line.Line < f.lead.Evidence.Line
 		if more := addEvidence(cause.Evidence, line); before && len(more) > len(cause.Evidence) && errorWords.MatchString(line.Text) {
 			cause.Evidence = more
-			cause.Summary = strings.TrimSuffix(cause.Summary, ".") + "; before that, " + rules.Quote(observe.Gist(line.Text, 200)) + "."
-			cause.Signature = signature(cause.Category, cause.Signature, observe.Shape(line.Text))
+			cause.Summary = strings.TrimSuffix(cause.Summary, ".") + "; before that, " + rules.Quote(observe.Shorten(line.Text, 200)) + "."
+			cause.Signature = signature(cause.Category, cause.Signature, observe.Normalize(line.Text))
 			return
 		}
 	}
@@ -75,7 +77,7 @@ func (d *diagnosis) endsPolling() bool {
 	shapes := map[string]int{}
 	for file, line := range d.failedOutput {
 		if text := line.Evidence.Text; pollWording.MatchString(text) {
-			shape := file.Path + observe.Shape(text)
+			shape := file.Path + observe.Normalize(text)
 			if shapes[shape]++; shapes[shape] >= polls {
 				return true
 			}
@@ -91,7 +93,7 @@ func (d *diagnosis) failedOutput(yield func(*File, observe.Telling) bool) {
 		for _, line := range file.Telling {
 			step := cmp.Or(file.Step, line.Step)
 			failed := d.failed == nil || d.failed.is(step) || step == "" && len(file.Steps) == 0
-			if file.Part == Story && failed && !yield(file, line) {
+			if file.Role == PrimaryLog && failed && !yield(file, line) {
 				return
 			}
 		}
@@ -135,7 +137,7 @@ func (d *diagnosis) firstExit(file *File, step string) int {
 // endsInError is true when input with no outcome closes on an error that no rule knows.
 func (d *diagnosis) endsInError() bool {
 	for file, line := range d.failedOutput {
-		goesOn := slices.ContainsFunc(file.Marks, func(mark observe.Sighting) bool {
+		goesOn := slices.ContainsFunc(file.Markers, func(mark observe.Sighting) bool {
 			// Clean-up after a script's success has errors of its own.
 			return mark.Rule.Kind == rules.Healthy && (mark.At.Seq > line.At.Seq || mark.Rule.ID == "script-succeeded")
 		})
@@ -178,14 +180,14 @@ func (d *diagnosis) unknown() (report.Finding, bool) {
 	}
 	telling := ""
 	if len(cause.Evidence) > 0 && errorWords.MatchString(cause.Evidence[0].Text) {
-		telling = observe.Gist(cause.Evidence[0].Text, 200)
+		telling = observe.Shorten(cause.Evidence[0].Text, 200)
 		cause.Summary += "; the most telling line is " + rules.Quote(telling)
 	}
 	cause.Summary += "."
 	if len(signs) > 0 {
 		cause.Evidence = append(cause.Evidence[:min(len(cause.Evidence), maxTellingLines-1)], signs[0].lead.Evidence)
 	}
-	cause.Signature = signature(report.Unknown, d.failedName(), observe.Shape(telling))
+	cause.Signature = signature(report.Unknown, d.failedName(), observe.Normalize(telling))
 	return cause, true
 }
 

@@ -39,9 +39,9 @@ func knownNoise(it *item) (report.Role, string) {
 	switch {
 	case it.Rule.Kind == rules.Noise:
 		return report.Noise, "Healthy runs have this too."
-	case it.Provoked && !isCut(it.Rule.Category):
+	case it.FromPassingTest && !isCut(it.Rule.Category):
 		return report.Noise, "A test that passed printed it."
-	case it.ends() && it.file.Part == Cluster, it.ends() && it.Rule.Weak && it.file.Part == Side:
+	case it.ends() && it.file.Role == ClusterState, it.ends() && it.Rule.Weak && it.file.Role == AuxiliaryLog:
 		return report.Noise, "It is not in the output of the step that failed."
 	}
 	return "", ""
@@ -53,7 +53,7 @@ func (d *diagnosis) inAnotherStep(it *item) (report.Role, string) {
 		name = it.Step
 	}
 	switch s := d.step(name); {
-	case it.file.Part > Side || s == d.failed || s == nil && (d.failed == nil || !d.IsCleanup(name)):
+	case it.file.Role > AuxiliaryLog || s == d.failed || s == nil && (d.failed == nil || !d.IsCleanup(name)):
 		return "", ""
 	case s != nil && s.Passed:
 		return report.Recovered, "Its step, " + rules.Quote(name) + ", passed."
@@ -68,7 +68,7 @@ func (d *diagnosis) inAnotherStep(it *item) (report.Role, string) {
 func (d *diagnosis) inExcusedTest() check {
 	exact, alike := map[string]bool{}, map[string]*observe.File{}
 	for _, file := range d.Files {
-		for _, name := range file.Excused {
+		for _, name := range file.NonBlockingTests {
 			exact[name], alike[observe.TestKey(name)] = true, file.File
 		}
 	}
@@ -88,7 +88,7 @@ func (d *diagnosis) inExcusedTest() check {
 func (d *diagnosis) inJobPod(it *item) (report.Role, string) {
 	killed := it.Values["value"] == "OOMKilled" || it.Values["value"] == "Evicted"
 	ran := it.Values["code"] != "" || it.Source == observe.Event && d.Job.Result != report.ResultError
-	if it.file.Part == JobPod && !killed && ran {
+	if it.file.Role == JobPod && !killed && ran {
 		return report.Noise, hidden
 	}
 	return "", ""
@@ -99,7 +99,7 @@ const hidden = "-"
 
 // cleared finds a later line that says that this kind of trouble is over.
 func cleared(it *item) (report.Role, string) {
-	for _, mark := range it.file.Marks {
+	for _, mark := range it.file.Markers {
 		clears := mark.Rule.Clears
 		// What a failed test printed is not undone by the next one passing.
 		if mark.At.Seq <= it.Last.Seq || mark.Step != it.Step && mark.Step != "" || it.Test != "" && !slices.Contains(clears, rules.All) {
@@ -118,7 +118,7 @@ func cleared(it *item) (report.Role, string) {
 // success, which is then only the clean-up's.
 func failsBetween(of *item, success int) bool {
 	return !of.ends() && slices.ContainsFunc(of.file.Observations, func(o *observe.Observation) bool {
-		final := o.Rule.Kind == stopKind && !o.Rule.Transient && o.Test == "" && !o.Provoked
+		final := o.Rule.Kind == stopKind && !o.Rule.Transient && o.Test == "" && !o.FromPassingTest
 		return final && of.Last.Seq <= o.Last.Seq && o.Last.Seq < success
 	})
 }
@@ -156,7 +156,7 @@ func (d *diagnosis) lastEnding() func(*item) int {
 func (d *diagnosis) superseded() check {
 	ending := d.lastEnding()
 	return func(it *item) (report.Role, string) {
-		for _, mark := range it.file.Marks {
+		for _, mark := range it.file.Markers {
 			if mark.Rule.Kind == rules.Retry && it.Last.Seq < mark.At.Seq && d.failsAgain(it, mark, ending(it)) {
 				return report.Recovered, "A later attempt, from line " + itoa(mark.At.Line) + ", got its own result."
 			}
@@ -202,7 +202,7 @@ func (d *diagnosis) movedOn() check {
 		if it.Source != observe.Log || it.ends() || it.Test != "" || d.jobFailed() || ending(it) > 0 {
 			return "", ""
 		}
-		for _, mark := range it.file.Marks {
+		for _, mark := range it.file.Markers {
 			if mark.At.Seq > it.Last.Seq && slices.Contains(mark.Rule.Clears, rules.Progress) && !strings.HasPrefix(it.Subject, "operator/") {
 				return report.Recovered, "The log goes on to succeed, on line " + itoa(mark.At.Line) + ", and nothing fails."
 			}

@@ -67,7 +67,7 @@ func (d *diagnosis) wants() Wants {
 
 func (f *finding) crashedPod() (Pod, bool) {
 	for _, it := range f.items {
-		if f.is("pod") && it.file.Part != JobPod && it.Namespace != "" &&
+		if f.is("pod") && it.file.Role != JobPod && it.Namespace != "" &&
 			(it.Values["code"] != "" || it.Values["value"] == "CrashLoopBackOff" || it.Values["value"] == "Error") {
 			return Pod{Namespace: it.Namespace, Name: f.name(), Container: it.Values["container"], SeenIn: it.file.Path, Explains: f.subject}, true
 		}
@@ -112,7 +112,7 @@ func (d *diagnosis) controllersUnderTest() (pods []Pod) {
 			kind, name := observe.Split(subject)
 			seen := sightings[0]
 			controls := kind == "pod" && (strings.Contains(name, "controller-") || strings.Contains(name, "operator-"))
-			if controls && file.Part == Cluster && seen.Source == observe.Status && !isPlatform(seen.Namespace) {
+			if controls && file.Role == ClusterState && seen.Source == observe.Status && !isPlatform(seen.Namespace) {
 				pods = append(pods, Pod{Namespace: seen.Namespace, Name: name, Container: "manager", SeenIn: file.Path})
 			}
 		}

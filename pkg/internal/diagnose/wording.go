@@ -79,11 +79,11 @@ func (d *diagnosis) asFinding(f *finding) report.Finding {
 }
 
 func addEvidence(evidence []report.Evidence, more ...report.Evidence) []report.Evidence {
-	opening := func(e report.Evidence) string { return observe.Cut(observe.Shape(e.Text), 120) }
+	opening := func(e report.Evidence) string { return observe.Cut(observe.Normalize(e.Text), 120) }
 	for _, next := range more {
 		repeats := slices.ContainsFunc(evidence, func(e report.Evidence) bool {
-			return e.Path == next.Path && e.Line == next.Line && e.Text == next.Text || strings.Contains(observe.Shape(e.Text), opening(next)) ||
-				strings.Contains(observe.Shape(next.Text), opening(e))
+			return e.Path == next.Path && e.Line == next.Line && e.Text == next.Text || strings.Contains(observe.Normalize(e.Text), opening(next)) ||
+				strings.Contains(observe.Normalize(next.Text), opening(e))
 		})
 		if !repeats && len(evidence) < maxEvidence {
 			evidence = append(evidence, next)
@@ -119,7 +119,7 @@ func (d *diagnosis) asCause(f *finding) report.Finding {
 	if rule.Signature == "" {
 		reason = cmp.Or(values["reason"]+values["detail"], values["value"])
 	}
-	parts := []string{rule.ID, stableSubject(f.subject), observe.Shape(reason)}
+	parts := []string{rule.ID, stableSubject(f.subject), observe.Normalize(reason)}
 	if f.category == report.CIInfrastructure && rule.Category != f.category {
 		finding.Summary, finding.Owner, finding.Retest = "CI could not run the job's own pod. "+finding.Summary, "the CI platform team", report.RetestYes
 		finding.Advice, parts[1] = "The change was never tested. Retest; if it repeats, tell the CI platform team.", ""
@@ -143,15 +143,15 @@ func (d *diagnosis) additions(f *finding) (text string, distinctive []string) {
 		switch {
 		case member.folded && member.is(strings.Split(f.subject, "/")[0]):
 			replicas++
-		case member != f && !member.folded && !detailed && !member.lead.Rule.Supporting && member.lead.About != f.subject && member.lead.file.Part != PodLog:
+		case member != f && !member.folded && !detailed && !member.lead.Rule.Supporting && member.lead.About != f.subject && member.lead.file.Role != PodLog:
 			detailed = true
 			inner := d.asFinding(member).Summary
 			text += "; " + strings.ToLower(inner[:1]) + strings.TrimSuffix(inner[1:], ".")
 			distinctive = append(distinctive, member.lead.Rule.ID)
 		}
 		if line, found := d.lastWords(member); found && !strings.Contains(text, lastError) {
-			text += lastError + rules.Quote(observe.Gist(line.Text, 200))
-			distinctive = append(distinctive, observe.Shape(line.Text))
+			text += lastError + rules.Quote(observe.Shorten(line.Text, 200))
+			distinctive = append(distinctive, observe.Normalize(line.Text))
 		}
 	}
 	if replicas > 0 {
@@ -209,11 +209,11 @@ func stableSubject(subject string) string {
 	case "node", "machine", "hostedcluster", "nodepool", "clusterdeployment":
 		return kind
 	case "pod", "replicaset", "job":
-		return kind + "/" + observe.Shape(observe.Stem(name))
+		return kind + "/" + observe.Normalize(observe.Stem(name))
 	case "test", "webhook", "operator", "policy":
 		return subject
 	}
-	return observe.Shape(subject)
+	return observe.Normalize(subject)
 }
 
 func signature(category report.Category, parts ...string) string {

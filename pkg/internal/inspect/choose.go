@@ -27,7 +27,7 @@ const (
 // choice is a file, and what is to be made of it.
 type choice struct {
 	path  string
-	part  diagnose.Part
+	part  diagnose.Role
 	round round
 	step  string
 	pod   string
@@ -55,35 +55,35 @@ var (
 )
 
 // classify says, by a path below a step's directory or the run's, what a file is and when to read it.
-func classify(name string) (diagnose.Part, round) {
+func classify(name string) (diagnose.Role, round) {
 	switch {
 	case intervalFile.MatchString(name):
-		return diagnose.Cluster, forIntervals
+		return diagnose.ClusterState, forIntervals
 	case useless.MatchString(name):
-		return diagnose.Side, never
+		return diagnose.AuxiliaryLog, never
 	case podLog.MatchString(name):
 		return diagnose.PodLog, onRequest
 	case dumpFile.MatchString(name):
-		return diagnose.Cluster, forWorkloads
+		return diagnose.ClusterState, forWorkloads
 	case strings.Contains(name, "log-bundle"):
 		if bundleLog.MatchString(name) {
-			return diagnose.Side, forWorkloads
+			return diagnose.AuxiliaryLog, forWorkloads
 		}
-		return diagnose.Side, never
+		return diagnose.AuxiliaryLog, never
 	case path.Base(name) == "junit_install_status.xml":
-		return diagnose.Cluster, forOperators
+		return diagnose.ClusterState, forOperators
 	case storyFile.MatchString(name):
-		return diagnose.Story, first
+		return diagnose.PrimaryLog, first
 	case operatorFile.MatchString(name):
-		return diagnose.Cluster, forOperators
+		return diagnose.ClusterState, forOperators
 	case workloadFile.MatchString(name):
-		return diagnose.Cluster, forWorkloads
+		return diagnose.ClusterState, forWorkloads
 	case gatherDir.MatchString(name):
-		return diagnose.Cluster, never
+		return diagnose.ClusterState, never
 	case objectFile.MatchString(name):
-		return diagnose.Cluster, forWorkloads
+		return diagnose.ClusterState, forWorkloads
 	}
-	return diagnose.Side, forWorkloads
+	return diagnose.AuxiliaryLog, forWorkloads
 }
 
 // withoutWholeRecords drops the monitor's whole record where the much smaller part of it will do.
@@ -112,7 +112,7 @@ func clusterOf(name string) string {
 // podLogChoice reads a log that speaks for no one subject like any controller's.
 func podLogChoice(path string, pod diagnose.Pod) choice {
 	if pod.Explains == "" {
-		return choice{path: path, part: diagnose.Side}
+		return choice{path: path, part: diagnose.AuxiliaryLog}
 	}
 	return choice{path: path, part: diagnose.PodLog, pod: pod.Explains}
 }

@@ -126,7 +126,7 @@ func (in *inspection) diagnose() (*report.Report, diagnose.Wants) {
 	input := diagnose.Input{Job: in.metadata.Job, IsCleanup: prow.IsCleanup, Files: slices.Clone(in.files)}
 	// Files arrive in any order, and the same input must give the same report.
 	slices.SortFunc(input.Files, func(a, b diagnose.File) int {
-		return cmp.Or(cmp.Compare(a.Part, b.Part), cmp.Compare(b.Step, a.Step), isPrevious(b)-isPrevious(a), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Member, b.Member))
+		return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(b.Step, a.Step), isPrevious(b)-isPrevious(a), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Member, b.Member))
 	})
 	for _, step := range in.steps {
 		input.Steps = append(input.Steps, diagnose.Step{

@@ -78,7 +78,7 @@ func (in *inspection) classifyStep(entries []artifact.Entry, step prow.Step, isF
 	var choices []choice
 	for _, entry := range entries {
 		c := choice{path: entry.Path, step: step.Name}
-		if c.part, c.round = classify(strings.TrimPrefix(entry.Path, step.Dir)); !entry.Dir && (isFailed || c.part >= diagnose.Cluster) {
+		if c.part, c.round = classify(strings.TrimPrefix(entry.Path, step.Dir)); !entry.Dir && (isFailed || c.part >= diagnose.ClusterState) {
 			choices = append(choices, c)
 		}
 	}
@@ -92,7 +92,7 @@ func (in *inspection) classifyAll(entries []artifact.Entry) []choice {
 	for i, entry := range entries {
 		c := choice{path: entry.Path}
 		c.part, c.round = classify(entry.Path)
-		if parts := strings.SplitN(entry.Path, "/", 4); len(parts) == 4 && parts[0] == "artifacts" && prow.IsCleanup(parts[2]) && c.part == diagnose.Story {
+		if parts := strings.SplitN(entry.Path, "/", 4); len(parts) == 4 && parts[0] == "artifacts" && prow.IsCleanup(parts[2]) && c.part == diagnose.PrimaryLog {
 			c.step = parts[2]
 		}
 		if entry.Path == "podinfo.json" {
@@ -108,14 +108,14 @@ func (in *inspection) classifyAll(entries []artifact.Entry) []choice {
 		if alone || len(choices) <= handfulOfFiles && !useless.MatchString(c.path) && c.part != diagnose.PodLog {
 			c.round = first
 		}
-		if alone && c.part != diagnose.JobPod && c.part != diagnose.Cluster || !hasLog && c.part == diagnose.Side {
-			c.part = diagnose.Story
+		if alone && c.part != diagnose.JobPod && c.part != diagnose.ClusterState || !hasLog && c.part == diagnose.AuxiliaryLog {
+			c.part = diagnose.PrimaryLog
 		}
 	}
 	if !slices.ContainsFunc(choices, func(c choice) bool { return c.round != never && c.round != onRequest }) {
 		for i := range choices {
 			if choices[i].round == onRequest {
-				choices[i].part, choices[i].round = diagnose.Story, first
+				choices[i].part, choices[i].round = diagnose.PrimaryLog, first
 			}
 		}
 	}

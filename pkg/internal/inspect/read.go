@@ -63,7 +63,7 @@ func (in *inspection) readFile(ctx context.Context, c choice, content io.Reader)
 	}
 	in.readMembers(ctx, c.path, buffered, func(member string) (choice, bool) {
 		part, when := classify(c.path + "/" + member)
-		return choice{part: max(part, diagnose.Side), step: c.step}, when == forOperators || when == forWorkloads && !dumpFile.MatchString(member)
+		return choice{part: max(part, diagnose.AuxiliaryLog), step: c.step}, when == forOperators || when == forWorkloads && !dumpFile.MatchString(member)
 	})
 }
 
@@ -102,10 +102,10 @@ func (in *inspection) readDumpedLog(ctx context.Context, path string, pod diagno
 
 func (in *inspection) add(file *observe.File, c choice) {
 	// Only a story's closing lines are ever quoted, and a dump has hundreds of files.
-	if c.part == diagnose.Cluster || c.part == diagnose.Side {
+	if c.part == diagnose.ClusterState || c.part == diagnose.AuxiliaryLog {
 		file.Telling = nil
 	}
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	in.files = append(in.files, diagnose.File{File: file, Part: c.part, Step: c.step, Pod: c.pod, Cluster: clusterOf(file.Path + "/" + file.Member)})
+	in.files = append(in.files, diagnose.File{File: file, Role: c.part, Step: c.step, Pod: c.pod, Cluster: clusterOf(file.Path + "/" + file.Member)})
 }

@@ -64,8 +64,8 @@ var variable = regexp.MustCompile(strings.Join([]string{
 
 var runsOfMarks = regexp.MustCompile(`#(?:[-.:,hmsnuµ ]*#)*(?:[nuµm]?s\b)?`)
 
-// Shape is text without its times, ids, addresses, generated names and counts.
-func Shape(text string) string {
+// Normalize is text without its times, ids, addresses, generated names and counts.
+func Normalize(text string) string {
 	return runsOfMarks.ReplaceAllString(variable.ReplaceAllString(text, "#"), "#")
 }
 

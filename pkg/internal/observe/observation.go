@@ -58,12 +58,12 @@ type Observation struct {
 	// Test is the failed test whose output said it; InFailure means in its very message.
 	Test      string
 	InFailure bool
-	// Provoked is true when a test that passed printed it.
-	Provoked    bool
-	Level       logline.Level
-	Count       int
-	First, Last Position
-	Evidence    report.Evidence
+	// FromPassingTest is true when a test that passed printed it.
+	FromPassingTest bool
+	Level           logline.Level
+	Count           int
+	First, Last     Position
+	Evidence        report.Evidence
 }
 
 // Sighting is a subject seen healthy, or a line that says trouble is over.
@@ -108,16 +108,16 @@ type Telling struct {
 type File struct {
 	Path, Member string
 	Observations []*Observation
-	// Spells are states that lasted from their First.Time to their Last.Time: outages, and the runs of failed tests.
-	Spells []*Observation
+	// Intervals are states that lasted from their First.Time to their Last.Time: outages, and the runs of failed tests.
+	Intervals []*Observation
 	// Healthy holds the sightings of each subject.
 	Healthy map[string][]Sighting
-	// Marks are the lines that clear trouble or begin a new attempt.
-	Marks []Sighting
-	Steps []*Step
-	// Excused names the failed tests that do not count: flakes and non-blocking ones.
-	Excused []string
-	Telling []Telling
+	// Markers are the lines that clear trouble or begin a new attempt.
+	Markers []Sighting
+	Steps   []*Step
+	// NonBlockingTests names the failed tests that do not count: flakes and non-blocking ones.
+	NonBlockingTests []string
+	Telling          []Telling
 	// PodNamespaces holds the namespaces whose pods the file lists.
 	PodNamespaces map[string]bool
 	// Links are the pages of an aggregated job's failed runs.

@@ -17,7 +17,7 @@ func (s *scanner) block(line logline.Line) bool {
 			return true
 		}
 		s.yaml = nil
-		s.ledger.Advance(number)
+		s.collector.Advance(number)
 	}
 	text := logline.TrimLeft(line.Body)
 	switch {
@@ -30,10 +30,10 @@ func (s *scanner) block(line logline.Line) bool {
 	case line.Level != logline.Plain:
 		return false
 	case kube.OpensYAML(text):
-		s.yaml = kube.NewYAML(s.ledger, line.Unlogged(), s.replay)
+		s.yaml = kube.NewYAML(s.collector, line.Unlogged(), s.replay)
 		s.yaml.Line(s.lines.number, line.Unlogged())
 	case len(text) > 120 && kube.LooksFlattened(text):
-		return kube.ScanKeys(s.ledger, kube.Text{Bytes: text, Line: s.lines.number})
+		return kube.ScanKeys(s.collector, kube.Text{Bytes: text, Line: s.lines.number})
 	default:
 		return false
 	}
@@ -45,7 +45,7 @@ func (s *scanner) replay(text kube.Text) {
 	var cleaner logline.Cleaner
 	number := text.Line
 	for line := range bytes.Lines(text.Bytes) {
-		s.ledger.Advance(number)
+		s.collector.Advance(number)
 		s.text(cleaner.Parse(line))
 		number++
 	}
@@ -56,12 +56,12 @@ func opensJUnit(text []byte) bool {
 }
 
 func (s *scanner) junit(first []byte) {
-	scope, step := s.ledger.Scope, s.ledger.Step
+	scope, step := s.collector.Scope, s.collector.Step
 	source := io.MultiReader(bytes.NewReader(append(bytes.Clone(first), '\n')), &unwrapped{lines: s.lines})
-	if _, err := junit.Read(s.ledger, source, s.lines.number, scanText); err != nil {
-		s.ledger.Fail(err)
+	if _, err := junit.Read(s.collector, source, s.lines.number, scanText); err != nil {
+		s.collector.Fail(err)
 	}
-	s.ledger.Scope, s.ledger.Step = scope, step
+	s.collector.Scope, s.collector.Step = scope, step
 }
 
 // json reads a value that starts on this line, if it holds Kubernetes objects.
@@ -107,12 +107,12 @@ func (s *scanner) json(line logline.Line) bool {
 
 // objects is true when source was well-formed and held some.
 func (s *scanner) objects(source io.Reader, line int) bool {
-	before := s.ledger.File.Objects
-	_, _, err := kube.ReadJSON(s.ledger, source, line)
+	before := s.collector.File.Objects
+	_, _, err := kube.ReadJSON(s.collector, source, line)
 	if err != nil && !s.nested {
-		s.ledger.Fail(err)
+		s.collector.Fail(err)
 	}
-	return err == nil && s.ledger.File.Objects > before
+	return err == nil && s.collector.File.Objects > before
 }
 
 // depthAfter follows the brackets of one line of JSON, outside its strings.

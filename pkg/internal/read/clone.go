@@ -10,7 +10,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 // cloneRecord is an entry of Prow's clone-records.json.
@@ -34,7 +34,7 @@ func isCloneRecords(head []byte) bool {
 
 // readCloneRecords reads the commands that made a clone fail. One that failed
 // in a clone that succeeded was retried.
-func readCloneRecords(l *ledger.Ledger, source io.Reader) error {
+func readCloneRecords(c *collect.Collector, source io.Reader) error {
 	data, err := io.ReadAll(io.LimitReader(source, artifact.MaxLineBytes))
 	var records []cloneRecord
 	if err != nil || json.Unmarshal(data, &records, jsontext.AllowInvalidUTF8(true)) != nil {
@@ -47,10 +47,10 @@ func readCloneRecords(l *ledger.Ledger, source io.Reader) error {
 			}
 			before, _, _ := bytes.Cut(data, []byte(command.Command))
 			line := bytes.Count(before, []byte("\n")) + 1
-			scanText(l, command.Output, line, false, nil)
-			l.Advance(line)
-			state := ledger.State{Aspect: "Result", Value: "Failed", Message: command.Command + ": " + command.Error}
-			l.State("Clone", record.Refs.Org+"/"+record.Refs.Repo, state, l.Here(observe.Log))
+			scanText(c, command.Output, line, false, nil)
+			c.Advance(line)
+			state := collect.State{Aspect: "Result", Value: "Failed", Message: command.Command + ": " + command.Error}
+			c.State("Clone", record.Refs.Org+"/"+record.Refs.Repo, state, c.Here(observe.Log))
 		}
 	}
 	return nil

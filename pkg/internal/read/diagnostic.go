@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 // compilerLine is "path:line:column: message", the form that compilers and linters share.
@@ -23,13 +23,13 @@ func (s *scanner) diagnostic(text []byte) bool {
 	if parts == nil {
 		return false
 	}
-	line := s.ledger.At.Line
-	state := ledger.State{Aspect: "Severity", Value: "error", Message: string(parts[2]), Quote: func() (int, string) { return line, string(text) }}
+	line := s.collector.At.Line
+	state := collect.State{Aspect: "Severity", Value: "error", Message: string(parts[2]), Quote: func() (int, string) { return line, string(text) }}
 	for _, milder := range []string{"warning", "note", "[warning]", "info"} {
 		if strings.HasPrefix(state.Message, milder) {
 			state.Value = "warning"
 		}
 	}
-	s.ledger.State("Diagnostic", string(parts[1]), state, s.ledger.Here(observe.Log))
+	s.collector.State("Diagnostic", string(parts[1]), state, s.collector.Here(observe.Log))
 	return true
 }

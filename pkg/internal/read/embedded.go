@@ -18,7 +18,7 @@ func (s *scanner) embeddedTable(text []byte) bool {
 		return false
 	}
 	for row := range bytes.SplitSeq(bytes.ReplaceAll(member[1], []byte(`\"`), []byte(`"`)), []byte(`\n`)) {
-		s.ledger.Advance(s.ledger.At.Line)
+		s.collector.Advance(s.collector.At.Line)
 		s.tables.Line(row)
 	}
 	return true

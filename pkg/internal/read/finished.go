@@ -6,7 +6,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 var finishedResult = regexp.MustCompile(`"result": ?"(?i:(aborted)|failure|error)"`)
@@ -17,11 +17,11 @@ func (s *scanner) jobResult(line logline.Line) {
 		return
 	}
 	if parts := finishedResult.FindSubmatch(line.Body); parts != nil {
-		number, state := s.lines.number, ledger.State{Aspect: "State", Value: "failure"}
+		number, state := s.lines.number, collect.State{Aspect: "State", Value: "failure"}
 		if parts[1] != nil {
 			state.Value = "aborted"
 		}
 		state.Quote = func() (int, string) { return number, string(line.Body) }
-		s.ledger.State("ProwJob", "job", state, s.ledger.Here(observe.Log))
+		s.collector.State("ProwJob", "job", state, s.collector.Here(observe.Log))
 	}
 }

@@ -10,11 +10,11 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/describe"
 	"github.com/whyred/whyred/pkg/internal/read/interval"
 	"github.com/whyred/whyred/pkg/internal/read/junit"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
 	"github.com/whyred/whyred/pkg/internal/read/steplog"
 	"github.com/whyred/whyred/pkg/internal/read/table"
 	"github.com/whyred/whyred/pkg/internal/read/testlog"
@@ -37,19 +37,19 @@ func checkEvidence(t *testing.T, data []byte, file *observe.File) {
 }
 
 // fuzzReader hands one reader input that the scanner would never have chosen it for.
-func fuzzReader(f *testing.F, read func(l *ledger.Ledger, data []byte)) {
+func fuzzReader(f *testing.F, read func(c *collect.Collector, data []byte)) {
 	addSamples(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		l := ledger.New(catalogue(), "output.txt", "")
-		read(l, data)
-		checkEvidence(t, data, l.Finish())
+		c := collect.New(catalogue(), "output.txt", "")
+		read(c, data)
+		checkEvidence(t, data, c.Finish())
 	})
 }
 
-func eachLine(l *ledger.Ledger, data []byte, take func(logline.Line)) {
+func eachLine(c *collect.Collector, data []byte, take func(logline.Line)) {
 	var cleaner logline.Cleaner
 	for number, line := range bytes.Split(data, []byte("\n")) {
-		l.Advance(number + 1)
+		c.Advance(number + 1)
 		take(cleaner.Parse(line))
 	}
 }
@@ -64,49 +64,49 @@ func FuzzFile(f *testing.F) {
 }
 
 func FuzzJSON(f *testing.F) {
-	fuzzReader(f, func(l *ledger.Ledger, data []byte) { _, _, _ = kube.ReadJSON(l, bytes.NewReader(data), 1) })
+	fuzzReader(f, func(c *collect.Collector, data []byte) { _, _, _ = kube.ReadJSON(c, bytes.NewReader(data), 1) })
 }
 
 func FuzzYAML(f *testing.F) {
 	f.Add([]byte("status: {<<: {}, []: a}"))
-	fuzzReader(f, func(l *ledger.Ledger, data []byte) {
-		y := kube.NewYAML(l, []byte("apiVersion: v1"), func(kube.Text) {})
-		eachLine(l, data, func(line logline.Line) { y.Line(l.At.Line, line.Unlogged()) })
+	fuzzReader(f, func(c *collect.Collector, data []byte) {
+		y := kube.NewYAML(c, []byte("apiVersion: v1"), func(kube.Text) {})
+		eachLine(c, data, func(line logline.Line) { y.Line(c.At.Line, line.Unlogged()) })
 		y.Close()
 	})
 }
 
 func FuzzKeys(f *testing.F) {
-	fuzzReader(f, func(l *ledger.Ledger, data []byte) { kube.ScanKeys(l, kube.Text{Bytes: data, Line: 1}) })
+	fuzzReader(f, func(c *collect.Collector, data []byte) { kube.ScanKeys(c, kube.Text{Bytes: data, Line: 1}) })
 }
 
 func FuzzJUnit(f *testing.F) {
-	fuzzReader(f, func(l *ledger.Ledger, data []byte) { _, _ = junit.Read(l, bytes.NewReader(data), 1, scanText) })
+	fuzzReader(f, func(c *collect.Collector, data []byte) { _, _ = junit.Read(c, bytes.NewReader(data), 1, scanText) })
 }
 
 func FuzzCloneRecords(f *testing.F) {
-	fuzzReader(f, func(l *ledger.Ledger, data []byte) { _ = readCloneRecords(l, bytes.NewReader(data)) })
+	fuzzReader(f, func(c *collect.Collector, data []byte) { _ = readCloneRecords(c, bytes.NewReader(data)) })
 }
 
 func FuzzTable(f *testing.F) {
-	fuzzReader(f, func(l *ledger.Ledger, data []byte) {
-		tables := table.New(l)
-		eachLine(l, data, func(line logline.Line) { tables.Line(line.Body) })
+	fuzzReader(f, func(c *collect.Collector, data []byte) {
+		tables := table.New(c)
+		eachLine(c, data, func(line logline.Line) { tables.Line(line.Body) })
 	})
 }
 
 func FuzzDescribe(f *testing.F) {
-	fuzzReader(f, func(l *ledger.Ledger, data []byte) {
-		reader := describe.New(l, table.New(l))
-		eachLine(l, data, func(line logline.Line) { reader.Line(line.Body) })
+	fuzzReader(f, func(c *collect.Collector, data []byte) {
+		reader := describe.New(c, table.New(c))
+		eachLine(c, data, func(line logline.Line) { reader.Line(line.Body) })
 		reader.Close()
 	})
 }
 
 func FuzzRunners(f *testing.F) {
-	fuzzReader(f, func(l *ledger.Ledger, data []byte) {
-		tests, steps := testlog.New(l), steplog.New(l)
-		eachLine(l, data, func(line logline.Line) {
+	fuzzReader(f, func(c *collect.Collector, data []byte) {
+		tests, steps := testlog.New(c), steplog.New(c)
+		eachLine(c, data, func(line logline.Line) {
 			steps.Line(line)
 			tests.Line(line)
 		})
@@ -132,11 +132,11 @@ func FuzzIntervals(f *testing.F) {
 	f.Add([]byte(`{"locator": {"keys": {"clusteroperator": "dns"}}, "message": {"annotations": {"condition": "Degraded", "status": "True"}}, ` + times))
 	f.Add([]byte(`{"level": "Error", "locator": "disruption/kube-api", "message": "reason/DisruptionBegan stopped", ` + times))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		l := ledger.New(catalogue(), "output.txt", "")
-		reader := interval.NewReader(l)
-		eachLine(l, data, func(line logline.Line) { reader.Item(line.Body, func() int { return l.At.Line }) })
+		c := collect.New(catalogue(), "output.txt", "")
+		reader := interval.NewReader(c)
+		eachLine(c, data, func(line logline.Line) { reader.Item(line.Body, func() int { return c.At.Line }) })
 		reader.Close()
-		for _, spell := range l.Finish().Spells {
+		for _, spell := range c.Finish().Intervals {
 			assert.True(t, utf8.ValidString(spell.Evidence.Text))
 			assert.False(t, spell.Last.Time.Before(spell.First.Time))
 		}

@@ -9,15 +9,15 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
 	"github.com/whyred/whyred/pkg/internal/read/unflatten"
 )
 
 // lines yields a text's records: its lines, or the parts of a line that lost its breaks.
 type lines struct {
-	ledger *ledger.Ledger
-	source *bufio.Reader
+	collector *collect.Collector
+	source    *bufio.Reader
 	// file is what source reads, or nil for text inside another format.
 	file *stickyReader
 	// number is the current line's.
@@ -31,16 +31,16 @@ type lines struct {
 	cleaner   logline.Cleaner
 }
 
-func newLines(l *ledger.Ledger, source *bufio.Reader, first int) *lines {
-	return &lines{ledger: l, source: source, number: first - 1}
+func newLines(c *collect.Collector, source *bufio.Reader, first int) *lines {
+	return &lines{collector: c, source: source, number: first - 1}
 }
 
-// next returns the next record and moves the ledger to it.
+// next returns the next record and moves the collector to it.
 func (r *lines) next() (logline.Line, bool) {
 	for {
 		if r.nextPart != nil {
 			if part, ok := r.nextPart(); ok {
-				r.ledger.Advance(r.number)
+				r.collector.Advance(r.number)
 				return r.cleaner.Parse(part), true
 			}
 			r.close()
@@ -56,14 +56,14 @@ func (r *lines) next() (logline.Line, bool) {
 		r.cleaner.NoControls = false
 		switch {
 		case line.Framed && len(line.Body) > 0 && line.Body[0] != ' ':
-			r.ledger.Advance(r.number)
+			r.collector.Advance(r.number)
 			return r.paragraph(line), true
 		case !plain && bytes.IndexByte(line.Body, '\r') >= 0:
 			r.nextPart, r.stopParts = iter.Pull(bytes.SplitSeq(raw, []byte("\r")))
 		case r.lostItsBreaks(line):
-			r.nextPart, r.stopParts = iter.Pull(unflatten.Records(raw, r.ledger.Rules().Opening))
+			r.nextPart, r.stopParts = iter.Pull(unflatten.Records(raw, r.collector.Rules().Opening))
 		default:
-			r.ledger.Advance(r.number)
+			r.collector.Advance(r.number)
 			return line, true
 		}
 	}
@@ -111,7 +111,7 @@ func (r *lines) rest(start []byte) []byte {
 		part, err := r.source.ReadSlice('\n')
 		if !over && len(r.long)+len(part) > artifact.MaxLineBytes {
 			over = true
-			r.ledger.Fail(&artifact.LimitError{Limit: artifact.MaxLineBytes, What: "bytes in a line"})
+			r.collector.Fail(&artifact.LimitError{Limit: artifact.MaxLineBytes, What: "bytes in a line"})
 			r.long = r.long[:headBytes]
 		}
 		if !over {

@@ -16,9 +16,9 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/junit"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
@@ -28,26 +28,26 @@ const headBytes = 64 << 10
 // File reads a file, or a member of the archive at path. What it cannot read is
 // in the result's Gaps, beside all that it could.
 func File(ctx context.Context, set *rules.Set, path, member string, content io.Reader) *observe.File {
-	l := ledger.New(set, path, member)
+	c := collect.New(set, path, member)
 	source := &stickyReader{ctx: ctx, source: content, plain: true}
-	if err := readGuarded(l, source); err != nil {
-		l.Fail(err)
-		l.File.Incomplete = l.File.Incomplete || source.err != nil
+	if err := readGuarded(c, source); err != nil {
+		c.Fail(err)
+		c.File.Incomplete = c.File.Incomplete || source.err != nil
 	}
-	return l.Finish()
+	return c.Finish()
 }
 
 // readGuarded keeps a reader's bug on one file from costing the report.
-func readGuarded(l *ledger.Ledger, source *stickyReader) (err error) {
+func readGuarded(c *collect.Collector, source *stickyReader) (err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			l.File.Incomplete, err = true, fmt.Errorf("whyred's reader failed on line %d: %v", l.At.Line, problem)
+			c.File.Incomplete, err = true, fmt.Errorf("whyred's reader failed on line %d: %v", c.At.Line, problem)
 		}
 	}()
-	return readInto(l, source)
+	return readInto(c, source)
 }
 
-func readInto(l *ledger.Ledger, source *stickyReader) error {
+func readInto(c *collect.Collector, source *stickyReader) error {
 	buffered := bufio.NewReaderSize(source, headBytes)
 	head, _ := buffered.Peek(headBytes)
 	whole := len(head) < headBytes
@@ -66,27 +66,27 @@ func readInto(l *ledger.Ledger, source *stickyReader) error {
 		head, _ = buffered.Peek(len(head))
 	}
 	if isCloneRecords(head) {
-		return readCloneRecords(l, buffered)
+		return readCloneRecords(c, buffered)
 	}
-	s := newScanner(l, buffered)
+	s := newScanner(c, buffered)
 	s.lines.flattened = bytes.Count(bytes.TrimSpace(head), []byte("\n")) < 3
 	// Reading on overwrites head, so it is asked only here.
 	switch {
 	case whole:
 	case kube.LooksLikeJSON(head):
 		// A large list skips the line reader, which would halve its speed.
-		rest, line, err := kube.ReadJSON(l, buffered, 1)
+		rest, line, err := kube.ReadJSON(c, buffered, 1)
 		if _, tooLarge := errors.AsType[*artifact.LimitError](err); tooLarge || source.err != nil {
 			return err
 		} else if err != nil {
-			l.Gap(err.Error())
+			c.Gap(err.Error())
 		}
-		s.lines = newLines(l, bufio.NewReaderSize(rest, headBytes), line)
+		s.lines = newLines(c, bufio.NewReaderSize(rest, headBytes), line)
 	case opensJUnit(bytes.TrimSpace(head)):
 		// A large document may stand on one line, which is longer than a line may be.
-		last, err := junit.Read(l, buffered, 1, scanText)
+		last, err := junit.Read(c, buffered, 1, scanText)
 		if err != nil && source.err == nil {
-			l.Fail(err)
+			c.Fail(err)
 		}
 		s.lines.number = last - 1
 		s.tests.Reset()

@@ -121,8 +121,8 @@ func TestADebugEchoIsNotAnotherOccurrence(t *testing.T) {
 func TestWhatAPassingTestPrintedIsProvoked(t *testing.T) {
 	file := readText(t, "=== RUN   TestA\n"+denial+"\n--- PASS: TestA (0.00s)\n"+strings.Replace(denial, "a.", "b.", 1)+"\n")
 	require.Len(t, file.Observations, 2)
-	assert.True(t, file.Observations[0].Provoked)
-	assert.False(t, file.Observations[1].Provoked)
+	assert.True(t, file.Observations[0].FromPassingTest)
+	assert.False(t, file.Observations[1].FromPassingTest)
 }
 
 func TestASecretIsRedactedBeforeItsLineIsCut(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/describe"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
 	"github.com/whyred/whyred/pkg/internal/read/steplog"
 	"github.com/whyred/whyred/pkg/internal/read/table"
 	"github.com/whyred/whyred/pkg/internal/read/testlog"
@@ -18,10 +18,10 @@ import (
 
 // scanner hands each line of a text to the reader of its format.
 type scanner struct {
-	ledger   *ledger.Ledger
-	lines    *lines
-	tables   *table.Reader
-	describe *describe.Reader
+	collector *collect.Collector
+	lines     *lines
+	tables    *table.Reader
+	describe  *describe.Reader
 	// steps and tests are nil in the output of a test that is already known.
 	steps *steplog.Tracker
 	tests *testlog.Tracker
@@ -30,28 +30,28 @@ type scanner struct {
 	nested bool
 }
 
-func newScanner(l *ledger.Ledger, source *bufio.Reader) *scanner {
-	tables := table.New(l)
+func newScanner(c *collect.Collector, source *bufio.Reader) *scanner {
+	tables := table.New(c)
 	return &scanner{
-		ledger: l, lines: newLines(l, source, 1), tables: tables, describe: describe.New(l, tables),
-		steps: steplog.New(l), tests: testlog.New(l),
+		collector: c, lines: newLines(c, source, 1), tables: tables, describe: describe.New(c, tables),
+		steps: steplog.New(c), tests: testlog.New(c),
 	}
 }
 
 // scanText reads output that stands inside another format, from the given line
 // on, or all on that line. With a scope, it is all that one test's.
-func scanText(l *ledger.Ledger, text string, line int, spansLines bool, scope *ledger.Scope) {
-	s := newScanner(l, bufio.NewReader(strings.NewReader(text)))
+func scanText(c *collect.Collector, text string, line int, spansLines bool, scope *collect.Scope) {
+	s := newScanner(c, bufio.NewReader(strings.NewReader(text)))
 	s.nested, s.lines.number = true, line-1
-	if outer := l.Pinned; !spansLines && outer == 0 {
-		l.Pinned = line
-		defer func() { l.Pinned = outer }()
+	if outer := c.Pinned; !spansLines && outer == 0 {
+		c.Pinned = line
+		defer func() { c.Pinned = outer }()
 	}
 	if scope != nil {
-		s.steps, s.tests, l.Scope = nil, nil, scope
+		s.steps, s.tests, c.Scope = nil, nil, scope
 	}
 	s.run()
-	l.Scope = nil
+	c.Scope = nil
 }
 
 func (s *scanner) run() {
@@ -82,7 +82,7 @@ func (s *scanner) run() {
 func (s *scanner) text(line logline.Line) {
 	// No table, and no runner's or step's own line, is logged at debug level.
 	if line.Format != logline.Text || line.Level == logline.Debug {
-		s.ledger.Line(line)
+		s.collector.Line(line)
 		return
 	}
 	if s.steps != nil && s.steps.Line(line) {
@@ -90,10 +90,10 @@ func (s *scanner) text(line logline.Line) {
 	}
 	body := logline.TrimLeft(line.Body)
 	if s.tests != nil && s.tests.Line(line) || s.describe.Line(line.Body) || s.tables.Line(line.Body) || s.diagnostic(body) || s.embeddedTable(body) {
-		s.ledger.Pass(line)
+		s.collector.SkipLine(line)
 		return
 	}
-	s.ledger.Line(line)
+	s.collector.Line(line)
 }
 
 // goTestOutput unwraps a line of "go test -json".

@@ -11,8 +11,8 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
 	"github.com/whyred/whyred/pkg/internal/read/table"
 )
 
@@ -21,9 +21,9 @@ const maxBytes = 1 << 20
 
 // Reader reads the describe blocks of one file.
 type Reader struct {
-	ledger *ledger.Ledger
-	tables *table.Reader
-	block  *block
+	collector *collect.Collector
+	tables    *table.Reader
+	block     *block
 }
 
 // block is the object being described.
@@ -43,7 +43,9 @@ type block struct {
 }
 
 // New starts a reader. Events are a table, so it tells tables whose they are.
-func New(l *ledger.Ledger, tables *table.Reader) *Reader { return &Reader{ledger: l, tables: tables} }
+func New(c *collect.Collector, tables *table.Reader) *Reader {
+	return &Reader{collector: c, tables: tables}
+}
 
 // kindsByKey holds keys that only one kind's description has.
 var kindsByKey = map[string]string{
@@ -64,7 +66,7 @@ func (r *Reader) Line(line []byte) bool {
 		return r.Line(line)
 	}
 	if r.block == nil {
-		r.block = &block{text: kube.Text{Line: r.ledger.At.Line}, lastLine: r.ledger.At.Line, indent: indent}
+		r.block = &block{text: kube.Text{Line: r.collector.At.Line}, lastLine: r.collector.At.Line, indent: indent}
 		r.tables.Described, r.tables.DescribedNamespace = "", ""
 		if key != "Name" {
 			r.block.indent = 0
@@ -74,7 +76,7 @@ func (r *Reader) Line(line []byte) bool {
 		r.Close()
 		return true
 	}
-	r.block.keep(r.ledger.At.Line, text)
+	r.block.keep(r.collector.At.Line, text)
 	return r.block.take(key, value, text, indent)
 }
 
@@ -113,13 +115,13 @@ func (r *Reader) Close() {
 	if b.object.Status.Containers != nil {
 		b.object.Kind = cmp.Or(b.object.Kind, "Pod")
 	}
-	line := r.ledger.At.Line
+	line := r.collector.At.Line
 	if b.object.Kind != "" && b.object.Metadata.Name != "" {
 		r.tables.Described, r.tables.DescribedNamespace = observe.Subject(b.object.Kind, b.object.Metadata.Name), b.object.Metadata.Namespace
 	}
 	if b.object.Kind != "" || b.object.Status.Conditions != nil {
-		kube.Record(r.ledger, &b.object, b.text)
-		r.ledger.Advance(line)
+		kube.Record(r.collector, &b.object, b.text)
+		r.collector.Advance(line)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 type interval struct {
@@ -75,9 +75,9 @@ var apiOperators = map[string]string{"kube-api": "kube-apiserver", "openshift-ap
 var connectionKind = regexp.MustCompile(`-(?:new|reused)-connections$`)
 
 // state words an interval as the state of an object. Its kind is "" for the many that tell of none.
-func (in *interval) state() (kind, name string, state ledger.State) {
+func (in *interval) state() (kind, name string, state collect.State) {
 	where, what := in.Locator.keys, in.Message.keys
-	state = ledger.State{Reason: what["reason"], Message: in.Message.sentence}
+	state = collect.State{Reason: what["reason"], Message: in.Message.sentence}
 	backend := connectionKind.ReplaceAllString(cmp.Or(where["backend-disruption-name"], where["disruption"]), "")
 	switch {
 	case where["clusteroperator"] != "" && what["condition"] != "":
@@ -88,13 +88,13 @@ func (in *interval) state() (kind, name string, state ledger.State) {
 		}
 		return "ClusterOperator", where["clusteroperator"], state
 	case where["node"] != "" && where["pod"] == "" && (state.Reason == "NotReady" || state.Message == "node is not ready"):
-		return "Node", where["node"], ledger.State{Aspect: "Ready", Value: "False"}
+		return "Node", where["node"], collect.State{Aspect: "Ready", Value: "False"}
 	case apiOperators[backend] != "" && in.Level == "Error":
 		// The sentence first repeats the locator.
 		if _, failure, found := strings.Cut(state.Message, "connections: "); found {
 			state.Message = failure
 		}
-		return "APIServer", apiOperators[backend], ledger.State{Aspect: "Available", Value: "False", Message: state.Message}
+		return "APIServer", apiOperators[backend], collect.State{Aspect: "Available", Value: "False", Message: state.Message}
 	}
 	return "", "", state
 }

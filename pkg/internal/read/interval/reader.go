@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 const (
@@ -28,19 +28,19 @@ type subject struct{ kind, name, aspect, value string }
 // spell is a state from its start to its end.
 type spell struct {
 	subject
-	state    ledger.State
+	state    collect.State
 	from, to time.Time
 	line     int
 }
 
 // Reader joins one list's intervals, which come in the order of their starts, into spells.
 type Reader struct {
-	ledger *ledger.Ledger
-	open   map[subject]*spell
+	collector *collect.Collector
+	open      map[subject]*spell
 }
 
 // NewReader starts on a list.
-func NewReader(l *ledger.Ledger) *Reader { return &Reader{ledger: l} }
+func NewReader(c *collect.Collector) *Reader { return &Reader{collector: c} }
 
 // Item takes a JSON value that starts on a line, and is false if that is no interval.
 func (r *Reader) Item(value []byte, line func() int) bool {
@@ -48,7 +48,7 @@ func (r *Reader) Item(value []byte, line func() int) bool {
 	if !bytes.Contains(value, []byte(`"locator"`)) || !bytes.Contains(value, []byte(`"from"`)) || bytes.Contains(value, []byte(`"metadata"`)) {
 		return false
 	}
-	r.ledger.File.Objects++
+	r.collector.File.Objects++
 	var in interval
 	if !mayMatter(value) || json.Unmarshal(value, &in, jsontext.AllowInvalidUTF8(true)) != nil || in.From.IsZero() || in.To.Before(in.From) {
 		return true
@@ -58,7 +58,7 @@ func (r *Reader) Item(value []byte, line func() int) bool {
 		switch in.outcome() {
 		case "Failed":
 			if r.open[failed] == nil {
-				r.begin(&spell{failed, ledger.State{Aspect: failed.aspect, Value: failed.value}, in.From, in.To, line()})
+				r.begin(&spell{failed, collect.State{Aspect: failed.aspect, Value: failed.value}, in.From, in.To, line()})
 			}
 		case "Passed", "Flaked":
 			delete(r.open, failed)
@@ -110,10 +110,10 @@ func (r *Reader) record(s *spell) {
 	if s.kind != "Test" && s.to.Sub(s.from) < blip {
 		return
 	}
-	r.ledger.Advance(s.line)
-	from := r.ledger.Here(observe.Event)
-	from.At.Time, from.IsSpell = s.to.UTC(), true
+	r.collector.Advance(s.line)
+	from := r.collector.Here(observe.Event)
+	from.At.Time, from.IsInterval = s.to.UTC(), true
 	// A cause in the message ended with the spell, so it is not looked for.
 	s.state.Since, s.state.Scanned = s.from.UTC(), true
-	r.ledger.State(s.kind, s.name, s.state, from)
+	r.collector.State(s.kind, s.name, s.state, from)
 }

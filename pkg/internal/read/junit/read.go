@@ -11,12 +11,12 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/testlog"
 )
 
 // Scan reads a case's text as a log. With a scope, all of it is that test's output.
-type Scan func(l *ledger.Ledger, text string, line int, spansLines bool, scope *ledger.Scope)
+type Scan func(c *collect.Collector, text string, line int, spansLines bool, scope *collect.Scope)
 
 // Bounds on the cases remembered.
 const (
@@ -26,30 +26,30 @@ const (
 )
 
 type reader struct {
-	ledger   *ledger.Ledger
-	scan     Scan
-	passed   map[uint64]struct{}
-	failures []failure
-	steps    stepGraph
+	collector *collect.Collector
+	scan      Scan
+	passed    map[uint64]struct{}
+	failures  []failure
+	steps     stepGraph
 }
 
 // failure waits for the end of the file, which may hold a pass of the same name.
 type failure struct {
 	id      uint64
-	from    ledger.Origin
+	from    collect.Origin
 	message testlog.Message
 	excused bool
 	// stage is set for a case that stands for a stage of the job, not for a test.
-	stage *ledger.State
+	stage *collect.State
 }
 
-// Read writes a JUnit document that starts on the given line to the ledger,
+// Read writes a JUnit document that starts on the given line to the collector,
 // and returns the line on which it ends.
-func Read(l *ledger.Ledger, source io.Reader, line int, scan Scan) (int, error) {
-	r := &reader{ledger: l, scan: scan, passed: map[uint64]struct{}{}}
+func Read(c *collect.Collector, source io.Reader, line int, scan Scan) (int, error) {
+	r := &reader{collector: c, scan: scan, passed: map[uint64]struct{}{}}
 	last, err := Decode(source, line, r.take)
-	l.File.Incomplete = l.File.Incomplete || errors.Is(err, ErrCutShort)
-	r.steps.finish(l)
+	c.File.Incomplete = c.File.Incomplete || errors.Is(err, ErrCutShort)
+	r.steps.finish(c)
 	r.finish()
 	return last, err
 }
@@ -59,83 +59,83 @@ var (
 	runLink         = regexp.MustCompile(`(?m)^\s*-? *humanurl: (https?://\S+)`)
 )
 
-func (r *reader) take(c *Case) {
-	l := r.ledger
-	l.Advance(cmp.Or(c.Failure.Line, c.Line))
-	operator, isOperator := strings.CutPrefix(c.Name, "operator conditions ")
+func (r *reader) take(tc *Case) {
+	c := r.collector
+	c.Advance(cmp.Or(tc.Failure.Line, tc.Line))
+	operator, isOperator := strings.CutPrefix(tc.Name, "operator conditions ")
 	switch {
-	case c.Suite == "whyred" || c.Suite == "Symptom Detection" || c.Skipped && !c.Failed || c.Interrupted:
-	case c.Suite == "step graph" || c.Suite == "job" && c.Name == "initialize" || strings.HasPrefix(c.Name, "Run multi-stage "):
-		r.steps.take(l, c, r.scan)
+	case tc.Suite == "whyred" || tc.Suite == "Symptom Detection" || tc.Skipped && !tc.Failed || tc.Interrupted:
+	case tc.Suite == "step graph" || tc.Suite == "job" && tc.Name == "initialize" || strings.HasPrefix(tc.Name, "Run multi-stage "):
+		r.steps.take(c, tc, r.scan)
 	case isOperator:
-		r.operator(operator, c)
-	case !c.Failed:
+		r.operator(operator, tc)
+	case !tc.Failed:
 		if len(r.passed) < maxPasses {
-			r.passed[idOf(c)] = struct{}{}
+			r.passed[idOf(tc)] = struct{}{}
 		}
 	case len(r.failures) < maxFailures:
-		r.fail(c)
+		r.fail(tc)
 	default:
-		l.Gap("more tests failed than the limit of 2,000 a file; the first were read")
+		c.Gap("more tests failed than the limit of 2,000 a file; the first were read")
 	}
 }
 
-func idOf(c *Case) uint64 {
+func idOf(tc *Case) uint64 {
 	hash := fnv.New64a()
-	_, _ = io.WriteString(hash, c.Suite+"\x00"+c.Class+"\x00"+c.Name)
+	_, _ = io.WriteString(hash, tc.Suite+"\x00"+tc.Class+"\x00"+tc.Name)
 	return hash.Sum64()
 }
 
 // operator reads the cases that gather-extra makes of the operators' conditions.
-func (r *reader) operator(name string, c *Case) {
-	object := ledger.Object{Kind: "ClusterOperator", Name: name}
-	if parts := operatorFailure.FindStringSubmatch(strings.TrimSpace(cmp.Or(c.Failure.Content, c.Message))); parts != nil {
-		state := ledger.State{Aspect: strings.ToUpper(parts[1][:1]) + parts[1][1:], Value: "True", Reason: parts[2], Message: parts[3]}
+func (r *reader) operator(name string, tc *Case) {
+	object := collect.Object{Kind: "ClusterOperator", Name: name}
+	if parts := operatorFailure.FindStringSubmatch(strings.TrimSpace(cmp.Or(tc.Failure.Content, tc.Message))); parts != nil {
+		state := collect.State{Aspect: strings.ToUpper(parts[1][:1]) + parts[1][1:], Value: "True", Reason: parts[2], Message: parts[3]}
 		if parts[1] == "unavailable" {
 			state.Aspect, state.Value = "Available", "False"
 		}
-		object.States = []ledger.State{state}
+		object.States = []collect.State{state}
 	}
-	object.Unsettled = c.Failed && object.States == nil
-	r.ledger.Object(object, r.ledger.Here(observe.Table))
+	object.HealthUnknown = tc.Failed && object.States == nil
+	r.collector.Object(object, r.collector.Here(observe.Table))
 }
 
 const nonBlocking = "*** NON-BLOCKING FAILURE"
 
-func (r *reader) fail(c *Case) {
-	name := testlog.SpecName(cmp.Or(c.Name, c.Class, c.Suite, "unnamed"))
+func (r *reader) fail(tc *Case) {
+	name := testlog.SpecName(cmp.Or(tc.Name, tc.Class, tc.Suite, "unnamed"))
 	f := failure{
-		id: idOf(c), from: r.ledger.Here(observe.Log), stage: stageOf(c), message: messageOf(c),
-		excused: c.Informing || strings.Contains(c.Output.Content, nonBlocking) || strings.Contains(c.Failure.Content, nonBlocking),
+		id: idOf(tc), from: r.collector.Here(observe.Log), stage: stageOf(tc), message: messageOf(tc),
+		excused: tc.Informing || strings.Contains(tc.Output.Content, nonBlocking) || strings.Contains(tc.Failure.Content, nonBlocking),
 	}
 	if f.stage == nil {
-		f.from.Scope = &ledger.Scope{Test: name, Outcome: ledger.Failed}
-		r.scan(r.ledger, c.Output.Content, c.Output.Line, c.Output.SpansLines, f.from.Scope)
+		f.from.Scope = &collect.Scope{Test: name, Outcome: collect.Failed}
+		r.scan(r.collector, tc.Output.Content, tc.Output.Line, tc.Output.SpansLines, f.from.Scope)
 	}
 	// A failure that only wraps other output, such as a package that did not compile, is a log.
-	r.scan(r.ledger, c.Failure.Content, c.Failure.Line, c.Failure.SpansLines, f.from.Scope)
+	r.scan(r.collector, tc.Failure.Content, tc.Failure.Line, tc.Failure.SpansLines, f.from.Scope)
 	r.failures = append(r.failures, f)
 
 	// An aggregated job lists each test's runs; those after "failures:" failed it.
-	_, failedRuns, _ := strings.Cut(c.Output.Content, "\nfailures:")
+	_, failedRuns, _ := strings.Cut(tc.Output.Content, "\nfailures:")
 	failedRuns, _, _ = strings.Cut(failedRuns, "\nskips:")
 	for _, link := range runLink.FindAllStringSubmatch(failedRuns, maxLinks) {
-		if file := r.ledger.File; len(file.Links) < maxLinks && !slices.Contains(file.Links, link[1]) {
+		if file := r.collector.File; len(file.Links) < maxLinks && !slices.Contains(file.Links, link[1]) {
 			file.Links = append(file.Links, strings.Clone(link[1]))
 		}
 	}
 }
 
 // stageOf recognises the cases that the installer's gather and kubetest write for whole stages.
-func stageOf(c *Case) *ledger.State {
-	state := &ledger.State{Aspect: "Name", Message: strings.TrimSpace(cmp.Or(c.Failure.Content, c.Message))}
-	stage, isInstall := strings.CutPrefix(c.Name, "install should succeed: ")
+func stageOf(tc *Case) *collect.State {
+	state := &collect.State{Aspect: "Name", Message: strings.TrimSpace(cmp.Or(tc.Failure.Content, tc.Message))}
+	stage, isInstall := strings.CutPrefix(tc.Name, "install should succeed: ")
 	switch {
 	case isInstall:
 		state.Value, state.Reason = "Install", stage
-	case c.Class == "e2e.go" || strings.HasPrefix(c.Class, "kubetest") || strings.HasPrefix(c.Suite, "kubetest"):
-		state.Value = c.Name
-	case strings.HasSuffix(c.Name, "[build failed]") || strings.HasSuffix(c.Name, "[setup failed]"):
+	case tc.Class == "e2e.go" || strings.HasPrefix(tc.Class, "kubetest") || strings.HasPrefix(tc.Suite, "kubetest"):
+		state.Value = tc.Name
+	case strings.HasSuffix(tc.Name, "[build failed]") || strings.HasSuffix(tc.Name, "[setup failed]"):
 		state.Value = "Build"
 	default:
 		return nil
@@ -144,7 +144,7 @@ func stageOf(c *Case) *ledger.State {
 	return state
 }
 
-func messageOf(c *Case) testlog.Message {
+func messageOf(tc *Case) testlog.Message {
 	var message testlog.Message
 	var cleaner logline.Cleaner
 	add := func(text Text) {
@@ -156,13 +156,13 @@ func messageOf(c *Case) testlog.Message {
 			}
 		}
 	}
-	add(c.Failure)
+	add(tc.Failure)
 	// Where the body is only a stack trace, the attribute or the output has the reason.
-	if told := strings.TrimSpace(c.Message); !message.Sure() && len(told) > len("Test failed.") {
+	if told := strings.TrimSpace(tc.Message); !message.Sure() && len(told) > len("Test failed.") {
 		message = testlog.Message{}
-		add(Text{Content: told, Line: c.Failure.Line})
+		add(Text{Content: told, Line: tc.Failure.Line})
 	} else if message.First == "" {
-		add(c.Output)
+		add(tc.Output)
 	}
 	return message
 }
@@ -179,14 +179,14 @@ func (r *reader) finish() {
 		_, alsoPassed := r.passed[f.id]
 		switch {
 		case f.stage != nil && !alsoPassed:
-			r.ledger.State("Stage", f.stage.Value, *f.stage, f.from)
+			r.collector.State("Stage", f.stage.Value, *f.stage, f.from)
 		case f.stage != nil || parents[f.from.Scope.Test]:
 		default:
 			// A suite's set-up runs once for each process, and one failure is enough.
 			if name := f.from.Scope.Test; f.excused || alsoPassed && !strings.HasSuffix(name, "Suite") {
-				r.ledger.Excuse(name)
+				r.collector.NonBlocking(name)
 			}
-			testlog.Record(r.ledger, &f.message, f.from.Scope.Test, f.from)
+			testlog.Record(r.collector, &f.message, f.from.Scope.Test, f.from)
 		}
 	}
 }

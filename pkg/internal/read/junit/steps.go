@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/steplog"
 )
 
@@ -24,37 +24,37 @@ type stepGraph struct {
 	sawPhases bool
 }
 
-func (g *stepGraph) take(l *ledger.Ledger, c *Case, scan Scan) {
-	text := cmp.Or(c.Failure.Content, c.Message)
-	l.Step = ""
-	if parts := stepCase.FindStringSubmatch(c.Name); parts != nil {
-		step := steplog.Find(l, parts[1]+parts[2])
-		if step.Failed = step.Failed || c.Failed; c.Failed {
-			step.Evidence, l.Step = l.Evidence(c.Name), step.Name
+func (g *stepGraph) take(c *collect.Collector, tc *Case, scan Scan) {
+	text := cmp.Or(tc.Failure.Content, tc.Message)
+	c.Step = ""
+	if parts := stepCase.FindStringSubmatch(tc.Name); parts != nil {
+		step := steplog.Find(c, parts[1]+parts[2])
+		if step.Failed = step.Failed || tc.Failed; tc.Failed {
+			step.Evidence, c.Step = c.Evidence(tc.Name), step.Name
 		}
 		step.Passed = !step.Failed
-	} else if parts := phaseCase.FindStringSubmatch(c.Name); parts != nil {
+	} else if parts := phaseCase.FindStringSubmatch(tc.Name); parts != nil {
 		g.sawPhases = true
 		for _, pod := range failedPod.FindAllStringSubmatch(text, 8) {
 			if g.blamed == nil {
 				g.blamed = map[string][]string{}
 			}
 			g.blamed[parts[1]] = append(g.blamed[parts[1]], pod[1])
-			l.Step = cmp.Or(l.Step, pod[1])
+			c.Step = cmp.Or(c.Step, pod[1])
 		}
 	}
-	if c.Failed {
-		from := l.Here(observe.Log)
-		scan(l, text, c.Failure.Line, c.Failure.SpansLines, nil)
-		from.At.Seq, from.Scope = l.At.Seq+1, nil
-		l.State("Stage", c.Name, ledger.State{Aspect: "Name", Value: "Step", Quote: func() (int, string) { return c.Line, c.Name }}, from)
+	if tc.Failed {
+		from := c.Here(observe.Log)
+		scan(c, text, tc.Failure.Line, tc.Failure.SpansLines, nil)
+		from.At.Seq, from.Scope = c.At.Seq+1, nil
+		c.State("Stage", tc.Name, collect.State{Aspect: "Name", Value: "Step", Quote: func() (int, string) { return tc.Line, tc.Name }}, from)
 	}
-	l.Step = ""
+	c.Step = ""
 }
 
 // finish puts the failed steps in the order of their phases. A failed step that
 // no phase names was best-effort, or an observer.
-func (g *stepGraph) finish(l *ledger.Ledger) {
+func (g *stepGraph) finish(c *collect.Collector) {
 	if !g.sawPhases {
 		return
 	}
@@ -64,13 +64,13 @@ func (g *stepGraph) finish(l *ledger.Ledger) {
 	}
 	for i, pod := range order {
 		// A step whose container never ran has no case of its own.
-		if !slices.ContainsFunc(l.File.Steps, func(step *observe.Step) bool { return step.Failed && place(step) == i }) {
-			step := steplog.Find(l, pod)
+		if !slices.ContainsFunc(c.File.Steps, func(step *observe.Step) bool { return step.Failed && place(step) == i }) {
+			step := steplog.Find(c, pod)
 			step.Failed, step.Passed = true, false
 		}
 	}
-	for _, step := range l.File.Steps {
+	for _, step := range c.File.Steps {
 		step.BestEffort = step.Failed && place(step) < 0
 	}
-	slices.SortStableFunc(l.File.Steps, func(a, b *observe.Step) int { return place(a) - place(b) })
+	slices.SortStableFunc(c.File.Steps, func(a, b *observe.Step) int { return place(a) - place(b) })
 }

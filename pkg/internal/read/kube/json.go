@@ -14,8 +14,8 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/interval"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
 )
 
 var objectKeys = regexp.MustCompile(`"(?:apiVersion|items|involvedObject|containerStatuses|conditions|resourceVersion|creationTimestamp|locator)" ?:`)
@@ -60,9 +60,9 @@ var (
 
 // jsonReader streams one JSON value and counts its lines.
 type jsonReader struct {
-	ledger  *ledger.Ledger
-	source  io.Reader
-	decoder *jsontext.Decoder
+	collector *collect.Collector
+	source    io.Reader
+	decoder   *jsontext.Decoder
 	// lines counts the newlines read from source, and unclaimed the bytes read since the last item.
 	lines, unclaimed int
 	intervals        *interval.Reader
@@ -70,8 +70,8 @@ type jsonReader struct {
 
 // ReadJSON reads an object, a list or an array of objects that starts on the
 // given line. It returns what follows the value, and the line on which that starts.
-func ReadJSON(l *ledger.Ledger, source io.Reader, line int) (rest io.Reader, restLine int, err error) {
-	r := &jsonReader{ledger: l, source: source, lines: line, intervals: interval.NewReader(l)}
+func ReadJSON(c *collect.Collector, source io.Reader, line int) (rest io.Reader, restLine int, err error) {
+	r := &jsonReader{collector: c, source: source, lines: line, intervals: interval.NewReader(c)}
 	defer r.intervals.Close()
 	r.decoder = jsontext.NewDecoder(r, lenient)
 	if r.decoder.PeekKind() == '[' {
@@ -182,7 +182,7 @@ func (r *jsonReader) item(value []byte, line func() int) error {
 	}
 	var o Object
 	_ = json.Unmarshal(value, &o, lenient) // see lenient
-	Record(r.ledger, &o, Text{Bytes: value, Line: line()})
+	Record(r.collector, &o, Text{Bytes: value, Line: line()})
 	return nil
 }
 
@@ -192,12 +192,12 @@ func (r *jsonReader) item(value []byte, line func() int) error {
 func (r *jsonReader) skipsNormalEvent(value []byte) bool {
 	involved := after(value, `"involved`, `Object"`)
 	if after(involved, `"`, `Normal"`) == nil || after(value, `"`, `Warning"`) != nil || after(value, `"`, `BackOff"`) != nil ||
-		r.ledger.Troubled(firstString(after(involved, `"`, `name"`))) {
+		r.collector.Troubled(firstString(after(involved, `"`, `name"`))) {
 		return false
 	}
-	r.ledger.File.Objects++
+	r.collector.File.Objects++
 	if last := firstString(after(value, `"last`, `Timestamp"`)); last != nil {
-		r.ledger.Saw(parseTime(string(last)))
+		r.collector.NoteTime(parseTime(string(last)))
 	}
 	return true
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 // yamlKeys are the keys that end a value in YAML without line breaks: those that
@@ -42,8 +42,8 @@ type field struct {
 
 // ScanKeys reads objects from YAML that has lost its layout, by the order of its
 // keys alone. It is false when it finds none.
-func ScanKeys(l *ledger.Ledger, text Text) bool {
-	s := keyScanner{ledger: l, text: text}
+func ScanKeys(c *collect.Collector, text Text) bool {
+	s := keyScanner{collector: c, text: text}
 	var previous field
 	for next := range fields(text.Bytes) {
 		s.take(previous, next)
@@ -94,9 +94,9 @@ func quoteIsOpen(words []string) bool {
 }
 
 type keyScanner struct {
-	ledger *ledger.Ledger
-	text   Text
-	found  bool
+	collector *collect.Collector
+	text      Text
+	found     bool
 
 	object Object
 	start  int
@@ -113,7 +113,7 @@ type keyScanner struct {
 func (s *keyScanner) flush(at int) {
 	s.endItem()
 	line := s.text.Line + bytes.Count(s.text.Bytes[:s.start], []byte("\n"))
-	s.found = Record(s.ledger, &s.object, Text{Bytes: s.text.Bytes[s.start:at], Line: line}) || s.found
+	s.found = Record(s.collector, &s.object, Text{Bytes: s.text.Bytes[s.start:at], Line: line}) || s.found
 	s.object, s.start, s.section = Object{}, at, ""
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
@@ -14,9 +14,9 @@ const LoopRestarts = 3
 
 // podStates words a pod's state as "oc get pods" does. The second result is
 // true unless the pod is known to be well.
-func podStates(status *Status) ([]ledger.State, bool) {
-	state := func(value, message string) ([]ledger.State, bool) {
-		return []ledger.State{{Aspect: "Status", Value: value, Message: message}}, true
+func podStates(status *Status) ([]collect.State, bool) {
+	state := func(value, message string) ([]collect.State, bool) {
+		return []collect.State{{Aspect: "Status", Value: value, Message: message}}, true
 	}
 	switch {
 	case status.Phase == "Succeeded":
@@ -26,10 +26,10 @@ func podStates(status *Status) ([]ledger.State, bool) {
 	}
 	for _, c := range status.Conditions {
 		if c.Type == "PodScheduled" && c.Status == "False" && c.Reason != "SchedulingGated" {
-			return []ledger.State{{Aspect: "Status", Value: "Unschedulable", Message: c.Message, Since: parseTime(c.LastTransitionTime)}}, true
+			return []collect.State{{Aspect: "Status", Value: "Unschedulable", Message: c.Message, Since: parseTime(c.LastTransitionTime)}}, true
 		}
 	}
-	var troubled []ledger.State
+	var troubled []collect.State
 	for _, container := range slices.Concat(status.InitContainers, status.Containers) {
 		if found, ok := containerState(container); ok {
 			troubled = append(troubled, found)
@@ -43,14 +43,14 @@ func podStates(status *Status) ([]ledger.State, bool) {
 	}
 	for _, container := range status.Containers {
 		if !container.Ready && container.State.Terminated == nil {
-			return []ledger.State{{Aspect: "Status", Value: "NotReady", Extra: captures(container, container.LastState.Terminated)}}, true
+			return []collect.State{{Aspect: "Status", Value: "NotReady", Extra: captures(container, container.LastState.Terminated)}}, true
 		}
 	}
 	return nil, false
 }
 
-func containerState(c Container) (ledger.State, bool) {
-	state := ledger.State{Aspect: "Status"}
+func containerState(c Container) (collect.State, bool) {
+	state := collect.State{Aspect: "Status"}
 	waiting, ended := c.State.Waiting, c.State.Terminated
 	crashed := c.LastState.Terminated != nil && c.LastState.Terminated.ExitCode != 0
 	switch {

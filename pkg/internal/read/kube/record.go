@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 // Text is the text that an object was read from, to find the line that tells a state.
@@ -51,8 +51,8 @@ func (t Text) short(number int, values ...string) string {
 	return ""
 }
 
-// Record writes an object to the ledger. It is false for something that is no object.
-func Record(l *ledger.Ledger, o *Object, text Text) bool {
+// Record writes an object to the collector. It is false for something that is no object.
+func Record(c *collect.Collector, o *Object, text Text) bool {
 	if o.Status.Conditions == nil {
 		o.Status.Conditions = o.Conditions
 	}
@@ -62,39 +62,39 @@ func Record(l *ledger.Ledger, o *Object, text Text) bool {
 			return false
 		}
 		// The command that printed a part of an object names it.
-		kind, name = cmp.Or(kind, KindOf(l.Context("shown_kind"))), cmp.Or(l.Context("shown_name"), "unnamed")
+		kind, name = cmp.Or(kind, KindOf(c.Context("shown_kind"))), cmp.Or(c.Context("shown_name"), "unnamed")
 	}
-	l.Advance(text.Line)
-	from := l.Here(observe.Status)
+	c.Advance(text.Line)
+	from := c.Here(observe.Status)
 	from.Namespace = o.Metadata.Namespace
 	if kind == "Event" {
-		recordEvent(l, o, text, from)
+		recordEvent(c, o, text, from)
 		return true
 	}
-	object := ledger.Object{Kind: cmp.Or(kind, "Object"), Name: name, Unsettled: o.Metadata.DeletionTimestamp != ""}
+	object := collect.Object{Kind: cmp.Or(kind, "Object"), Name: name, HealthUnknown: o.Metadata.DeletionTimestamp != ""}
 	switch {
-	case object.Unsettled:
+	case object.HealthUnknown:
 	case kind == "Pod":
-		object.States, object.Unsettled = podStates(&o.Status)
+		object.States, object.HealthUnknown = podStates(&o.Status)
 	case kind == "ProwJob":
-		object.States = []ledger.State{{Aspect: "State", Value: o.Status.State, Message: o.Status.Description}}
+		object.States = []collect.State{{Aspect: "State", Value: o.Status.State, Message: o.Status.Description}}
 	default:
 		object.States = states(&o.Status)
 		// A paste that cut off an operator's Degraded condition does not show it to be well.
-		object.Unsettled = len(object.States) == 0 || kind == "ClusterOperator" &&
-			!slices.ContainsFunc(object.States, func(s ledger.State) bool { return s.Aspect == "Degraded" || s.Aspect == "Failing" })
+		object.HealthUnknown = len(object.States) == 0 || kind == "ClusterOperator" &&
+			!slices.ContainsFunc(object.States, func(s collect.State) bool { return s.Aspect == "Degraded" || s.Aspect == "Failing" })
 		object.States = append(object.States, nestedMessages(object.States, text.Bytes)...)
 	}
 	for i := range object.States {
 		state := &object.States[i]
-		l.Saw(state.Since)
+		c.NoteTime(state.Since)
 		state.Quote = func() (int, string) {
 			line := text.lineOf(state.Message, state.Reason, state.Value)
 			told := cmp.Or(state.Message, text.short(line, state.Reason, state.Value))
 			return line, cmp.Or(told, strings.TrimSpace(state.Aspect+"="+state.Value+" "+state.Reason))
 		}
 	}
-	l.Object(object, from)
+	c.Object(object, from)
 	return true
 }
 
@@ -113,55 +113,55 @@ func KindOf(resource string) string {
 	return ""
 }
 
-func states(status *Status) []ledger.State {
-	var all []ledger.State
+func states(status *Status) []collect.State {
+	var all []collect.State
 	if status.Phase != "" || status.ErrorMessage != "" || status.FailureMessage != "" {
-		all = append(all, ledger.State{
+		all = append(all, collect.State{
 			Aspect: "Phase", Value: cmp.Or(status.Phase, "Failed"),
 			Reason:  cmp.Or(status.ErrorReason, status.FailureReason, status.Reason),
 			Message: cmp.Or(status.ErrorMessage, status.FailureMessage, status.Message),
 		})
 	}
 	if all == nil && status.Message != "" {
-		all = append(all, ledger.State{Aspect: "Phase", Value: cmp.Or(status.State, "Unknown"), Reason: status.Reason, Message: status.Message})
+		all = append(all, collect.State{Aspect: "Phase", Value: cmp.Or(status.State, "Unknown"), Reason: status.Reason, Message: status.Message})
 	}
 	if state := status.ConnectionState.LastObservedState; state != "" {
-		all = append(all, ledger.State{Aspect: "Connection", Value: state})
+		all = append(all, collect.State{Aspect: "Connection", Value: state})
 	}
 	for _, c := range slices.Concat(status.Conditions, status.ProviderStatus.Conditions) {
 		if c.Type != "" {
-			all = append(all, ledger.State{Aspect: c.Type, Value: c.Status, Reason: c.Reason, Message: c.Message, Since: parseTime(c.LastTransitionTime)})
+			all = append(all, collect.State{Aspect: c.Type, Value: c.Status, Reason: c.Reason, Message: c.Message, Since: parseTime(c.LastTransitionTime)})
 		}
 	}
 	return all
 }
 
 // nestedMessages finds the messages that a custom resource keeps deeper in its status.
-func nestedMessages(known []ledger.State, text []byte) []ledger.State {
+func nestedMessages(known []collect.State, text []byte) []collect.State {
 	const maxBytes, maxMessages = 256 << 10, 20
 	_, status, _ := bytes.Cut(text, []byte("status"))
-	told := slices.DeleteFunc(slices.Clone(known), func(s ledger.State) bool { return s.Message == "" })
+	told := slices.DeleteFunc(slices.Clone(known), func(s collect.State) bool { return s.Message == "" })
 	if len(status) > maxBytes || bytes.Count(status, []byte("message:"))+bytes.Count(status, []byte(`"message"`)) <= len(told) {
 		return nil
 	}
-	var nested []ledger.State
+	var nested []collect.State
 	for f := range fields(status) {
 		opening, _, _ := strings.Cut(observe.Cut(f.value, 30), `\`)
-		isTold := slices.ContainsFunc(told, func(s ledger.State) bool { return strings.HasPrefix(s.Message, opening) })
+		isTold := slices.ContainsFunc(told, func(s collect.State) bool { return strings.HasPrefix(s.Message, opening) })
 		if f.key == "message" && !isTold && len(nested) < maxMessages {
-			nested = append(nested, ledger.State{Aspect: "Message", Message: f.value})
+			nested = append(nested, collect.State{Aspect: "Message", Message: f.value})
 		}
 	}
 	return nested
 }
 
-func recordEvent(l *ledger.Ledger, o *Object, text Text, from ledger.Origin) {
-	l.File.Objects++
+func recordEvent(c *collect.Collector, o *Object, text Text, from collect.Origin) {
+	c.File.Objects++
 	about := cmp.Or(o.InvolvedObject, o.Regarding)
-	event := ledger.Event{Warning: o.Type == "Warning", Reason: o.Reason, Message: cmp.Or(o.Message, o.Note)}
+	event := collect.Event{Warning: o.Type == "Warning", Reason: o.Reason, Message: cmp.Or(o.Message, o.Note)}
 	from.About, from.Namespace = observe.Subject(about.Kind, about.Name), cmp.Or(about.Namespace, from.Namespace)
 	from.Count, from.Since = max(o.Count, o.Series.Count), parseTime(cmp.Or(o.FirstTimestamp, o.EventTime))
 	from.At.Time = parseTime(cmp.Or(o.Series.LastObservedTime, o.LastTimestamp, o.EventTime, o.FirstTimestamp))
 	from.At.Line = text.lineOf(event.Message, event.Reason)
-	l.Event(event, from)
+	c.Event(event, from)
 }

@@ -10,7 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 var (
@@ -35,7 +35,7 @@ func OpensYAML(text []byte) bool {
 // YAML reads a block of YAML line by line. It parses each item of a list alone,
 // and blanks out the bulky parts first: yaml.v3 needs 70 times a document's size.
 type YAML struct {
-	ledger *ledger.Ledger
+	collector *collect.Collector
 	// base is the block's indentation, itemIndent that of a list's dashes, and
 	// skipIndent that of the key whose value is being left out. The last two may be -1.
 	base, itemIndent, skipIndent int
@@ -50,9 +50,9 @@ type YAML struct {
 }
 
 // NewYAML starts a block whose first line is body.
-func NewYAML(l *ledger.Ledger, body []byte, unread func(Text)) *YAML {
+func NewYAML(c *collect.Collector, body []byte, unread func(Text)) *YAML {
 	base := indentation(body)
-	y := &YAML{ledger: l, base: base, itemIndent: -1, skipIndent: -1, Unread: unread}
+	y := &YAML{collector: c, base: base, itemIndent: -1, skipIndent: -1, Unread: unread}
 	y.bareConditions = bytes.HasPrefix(body[base:], []byte("- last"))
 	y.listOpens = body[base] == '-' && !y.bareConditions
 	return y
@@ -114,10 +114,10 @@ func (y *YAML) add(number, indent int, text []byte) {
 	}
 	switch {
 	case indent > 4*artifact.MaxDepth:
-		y.ledger.Fail(errTooDeep)
+		y.collector.Fail(errTooDeep)
 		return
 	case len(y.item)+len(text)+indent > maxYAMLBytes:
-		y.ledger.Fail(&artifact.LimitError{Limit: maxYAMLBytes, What: "bytes in a YAML object's status"})
+		y.collector.Fail(&artifact.LimitError{Limit: maxYAMLBytes, What: "bytes in a YAML object's status"})
 		return
 	}
 	// Blank lines stand in for those left out, so line numbers stay true.
@@ -138,7 +138,7 @@ func (y *YAML) Close() {
 		return
 	}
 	if hasAliasBomb(text.Bytes) {
-		y.ledger.Fail(&artifact.LimitError{Limit: maxAliases, What: "YAML aliases in an object"})
+		y.collector.Fail(&artifact.LimitError{Limit: maxAliases, What: "YAML aliases in an object"})
 		return
 	}
 	if y.bareConditions {
@@ -151,9 +151,9 @@ func (y *YAML) Close() {
 	}
 	switch {
 	case err != nil && strings.Contains(err.Error(), "max depth"):
-		y.ledger.Fail(errTooDeep)
-	case err == nil && Record(y.ledger, &o, text):
-	case err != nil && ScanKeys(y.ledger, text):
+		y.collector.Fail(errTooDeep)
+	case err == nil && Record(y.collector, &o, text):
+	case err != nil && ScanKeys(y.collector, text):
 	default:
 		y.Unread(text)
 	}

@@ -1,5 +1,5 @@
 // Package steplog follows ci-operator through its log, which holds the whole
-// output of every step and build that failed. It tells the ledger whose output
+// output of every step and build that failed. It tells the collector whose output
 // each line is, and records how each step ended.
 package steplog
 
@@ -9,7 +9,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/redact"
 )
 
@@ -27,12 +27,12 @@ var (
 
 // Tracker follows the steps of one log.
 type Tracker struct {
-	ledger    *ledger.Ledger
+	collector *collect.Collector
 	inSummary bool
 }
 
-// New starts a tracker that writes to the ledger.
-func New(l *ledger.Ledger) *Tracker { return &Tracker{ledger: l} }
+// New starts a tracker that writes to the collector.
+func New(c *collect.Collector) *Tracker { return &Tracker{collector: c} }
 
 // Line takes the next line, and is true when the output passes to another step.
 func (t *Tracker) Line(line logline.Line) bool {
@@ -40,19 +40,19 @@ func (t *Tracker) Line(line logline.Line) bool {
 	if len(body) == 0 || line.Format != logline.Text {
 		return false
 	}
-	before := t.ledger.Step
+	before := t.collector.Step
 	switch body[0] {
 	case 'R', 'S', 'L', 'B', 'P':
 		t.announcement(body, line)
 	}
 	if t.inSummary || bytes.HasPrefix(body, []byte("* could not run steps")) {
 		if parts := stepRepeated.FindSubmatch(body); parts != nil {
-			t.fail(Find(t.ledger, string(parts[1])), body)
+			t.fail(Find(t.collector, string(parts[1])), body)
 		} else if body[0] == '*' {
-			t.ledger.Step = ""
+			t.collector.Step = ""
 		}
 	}
-	return t.ledger.Step != before
+	return t.collector.Step != before
 }
 
 func (t *Tracker) announcement(body []byte, line logline.Line) {
@@ -60,56 +60,56 @@ func (t *Tracker) announcement(body []byte, line logline.Line) {
 	switch string(word) {
 	case "Running":
 		if parts := stepStarted.FindSubmatch(body); parts != nil {
-			Find(t.ledger, string(parts[1])).Start, t.ledger.Step = line.Time(), ""
+			Find(t.collector, string(parts[1])).Start, t.collector.Step = line.Time(), ""
 		}
 	case "Step", "Build":
 		if parts := stepEnded.FindSubmatch(body); parts != nil {
-			step := Find(t.ledger, string(parts[2]))
+			step := Find(t.collector, string(parts[2]))
 			step.End, step.Build = line.Time(), word[0] == 'B'
 			if step.Passed = parts[3][0] == 's'; step.Passed {
 				step.Failed = false
 			} else {
 				t.fail(step, body)
 			}
-			t.ledger.Step = ""
+			t.collector.Step = ""
 		} else if parts := buildOutput.FindSubmatch(body); parts != nil {
-			step := Find(t.ledger, string(parts[1]))
+			step := Find(t.collector, string(parts[1]))
 			step.Build = true
 			t.fail(step, body)
 		}
 	case "Logs":
 		if parts := stepOutput.FindSubmatch(body); parts != nil {
-			t.ledger.Step = Find(t.ledger, string(parts[1])).Name
+			t.collector.Step = Find(t.collector, string(parts[1])).Name
 		}
 	case "Pod":
 		if parts := bestEffort.FindSubmatch(body); parts != nil {
-			Find(t.ledger, string(parts[1])).BestEffort = true
+			Find(t.collector, string(parts[1])).BestEffort = true
 		}
 	case "Some", "Ran", "Reporting":
 		if ends := bytes.HasPrefix(body, []byte("Ran for ")) || bytes.HasPrefix(body, []byte("Reporting job state")); ends || string(body) == "Some steps failed:" {
-			t.inSummary, t.ledger.Step = !ends, ""
+			t.inSummary, t.collector.Step = !ends, ""
 		}
 	}
 }
 
 func (t *Tracker) fail(step *observe.Step, body []byte) {
 	if !step.Failed {
-		step.Failed, step.Evidence, step.FailedSeq = true, t.ledger.Evidence(logline.Normalise(body)), t.ledger.At.Seq
+		step.Failed, step.Evidence, step.FailedSeq = true, t.collector.Evidence(logline.Normalise(body)), t.collector.At.Seq
 	}
-	t.ledger.Step = step.Name
+	t.collector.Step = step.Name
 }
 
 // Find returns the file's step of that name, adding it if it is new.
-func Find(l *ledger.Ledger, name string) *observe.Step {
+func Find(c *collect.Collector, name string) *observe.Step {
 	name = observe.Cut(redact.Text(name), 200)
-	for _, step := range l.File.Steps {
+	for _, step := range c.File.Steps {
 		if step.Name == name {
 			return step
 		}
 	}
 	step := &observe.Step{Name: name}
-	if len(l.File.Steps) < maxSteps {
-		l.File.Steps = append(l.File.Steps, step)
+	if len(c.File.Steps) < maxSteps {
+		c.File.Steps = append(c.File.Steps, step)
 	}
 	return step
 }

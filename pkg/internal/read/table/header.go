@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 // IsHeader is true for a table's header.
@@ -87,12 +87,12 @@ func (t *Reader) byHeader(r row) bool {
 	if known < 0 || len(r.words) < 2 {
 		return false
 	}
-	object := ledger.Object{Kind: layouts[known].kind, Name: h.cell(r, "NAME")}
+	object := collect.Object{Kind: layouts[known].kind, Name: h.cell(r, "NAME")}
 	if object.Name == "" || !isNameByte(object.Name[0]) || strings.HasSuffix(object.Name, ":") || h.cell(r, "READY") == "0/0" {
 		return false
 	}
 	for column, aspect := range layouts[known].aspects {
-		state := ledger.State{Aspect: aspect, Value: h.cell(r, column)}
+		state := collect.State{Aspect: aspect, Value: h.cell(r, column)}
 		if at := slices.Index(h.words, "MESSAGE"); at >= 0 && h.aligned && h.offsets[at] < len(r.text) {
 			state.Message = r.text[h.offsets[at]:]
 		}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
@@ -35,18 +35,18 @@ func (t *Reader) pod(r row) bool {
 	}
 	age, _ := parseAge(r.word(ageAt))
 	ready, wanted, _ := strings.Cut(r.word(at), "/")
-	state := ledger.State{Aspect: "Status", Value: strings.TrimPrefix(status, "Init:"), Extra: rules.Values{}}
+	state := collect.State{Aspect: "Status", Value: strings.TrimPrefix(status, "Init:"), Extra: rules.Values{}}
 	if restarts > 0 {
 		state.Extra["restarts"] = strconv.Itoa(restarts)
 	}
-	object := ledger.Object{Kind: "Pod", Name: r.word(at - 1), Unsettled: true}
+	object := collect.Object{Kind: "Pod", Name: r.word(at - 1), HealthUnknown: true}
 	starting := state.Value == "Pending" || state.Value == "ContainerCreating" || state.Value == "PodInitializing" || isFraction([]byte(state.Value))
 	switch {
 	case status == "Completed" && (restarts < kube.LoopRestarts || !deploymentPod.MatchString(object.Name)), status == "Succeeded":
-		object.Unsettled = false
+		object.HealthUnknown = false
 	case status == "Running" && ready == wanted:
 		// A pod that keeps restarting has not recovered, however good one sample looks.
-		object.Unsettled = restarts >= kube.LoopRestarts && sinceRestart < time.Minute
+		object.HealthUnknown = restarts >= kube.LoopRestarts && sinceRestart < time.Minute
 	case status == "Running":
 		state.Value = "NotReady"
 	case starting && age >= stuckAfter:
@@ -56,7 +56,7 @@ func (t *Reader) pod(r row) bool {
 	case restarts >= kube.LoopRestarts && (state.Value == "Error" || state.Value == "Completed"):
 		state.Value = "CrashLoopBackOff"
 	}
-	object.States = []ledger.State{state}
+	object.States = []collect.State{state}
 	t.record(r, object, r.word(at-2))
 	return true
 }
@@ -86,24 +86,24 @@ func (t *Reader) operator(r row) bool {
 	if !named && (t.header != nil || end-first != 3 || !hasAge) {
 		return false
 	}
-	object := ledger.Object{Kind: "ClusterOperator", Name: name}
+	object := collect.Object{Kind: "ClusterOperator", Name: name}
 	for i, aspect := range []string{"Available", "Progressing", "Degraded"} {
 		value := r.word(first + i)
 		if end-first < 3 {
 			value = t.header.cell(r, strings.ToUpper(aspect))
 		}
-		object.States = append(object.States, ledger.State{Aspect: aspect, Value: value, Message: message})
+		object.States = append(object.States, collect.State{Aspect: aspect, Value: value, Message: message})
 	}
-	object.Unsettled = object.States[0].Value != "True"
+	object.HealthUnknown = object.States[0].Value != "True"
 	t.record(r, object, "")
 	// Where line breaks were lost, what follows a healthy row is the log going on.
-	return object.Unsettled || object.States[2].Value == "True" || message == ""
+	return object.HealthUnknown || object.States[2].Value == "True" || message == ""
 }
 
 func (t *Reader) clusterVersion(r row, available, message string) {
-	object := ledger.Object{Kind: "ClusterVersion", Name: "version", States: []ledger.State{{Aspect: "Available", Value: available, Message: message}}}
+	object := collect.Object{Kind: "ClusterVersion", Name: "version", States: []collect.State{{Aspect: "Available", Value: available, Message: message}}}
 	if strings.HasPrefix(message, "Unable to apply") || strings.HasPrefix(message, "Error while") {
-		object.States = []ledger.State{{Aspect: "Failing", Value: "True", Message: message}}
+		object.States = []collect.State{{Aspect: "Failing", Value: "True", Message: message}}
 	}
 	t.record(r, object, "")
 }
@@ -114,11 +114,11 @@ func (t *Reader) node(r row) bool {
 	if status != "Ready" && status != "NotReady" || !strings.HasPrefix(r.word(4), "v") && !strings.HasPrefix(r.word(3), "v") {
 		return false
 	}
-	state := ledger.State{Aspect: "Ready", Value: "True"}
+	state := collect.State{Aspect: "Ready", Value: "True"}
 	if status == "NotReady" {
 		state.Value = "False"
 	}
-	t.record(r, ledger.Object{Kind: "Node", Name: r.word(0), States: []ledger.State{state}}, "")
+	t.record(r, collect.Object{Kind: "Node", Name: r.word(0), States: []collect.State{state}}, "")
 	return true
 }
 
@@ -131,14 +131,14 @@ var (
 
 // event reads "[NAMESPACE] AGE TYPE REASON OBJECT MESSAGE", and describe's "TYPE REASON AGE FROM MESSAGE".
 func (t *Reader) event(r row) bool {
-	from := t.ledger.Here(observe.Event)
+	from := t.collector.Here(observe.Event)
 	if r.word(0) == "At" {
 		parts := e2eEvent.FindStringSubmatch(r.text)
 		if parts == nil {
 			return false
 		}
 		from.About = observe.Subject("Pod", parts[3])
-		t.ledger.Event(ledger.Event{Warning: warningWords.MatchString(parts[4]), Reason: parts[4], Message: parts[5]}, from)
+		t.collector.Event(collect.Event{Warning: warningWords.MatchString(parts[4]), Reason: parts[4], Message: parts[5]}, from)
 		return true
 	}
 	at := slices.IndexFunc(r.words, func(word string) bool { return word == "Warning" || word == "Normal" })
@@ -175,8 +175,8 @@ func (t *Reader) event(r row) bool {
 	}
 	age, _ := parseAge(r.word(ageAt))
 	from.At.Age = age + time.Nanosecond
-	t.ledger.File.Objects++
-	t.ledger.Event(ledger.Event{Warning: r.word(at) == "Warning", Reason: r.word(at + 1), Message: r.from(messageAt)}, from)
+	t.collector.File.Objects++
+	t.collector.Event(collect.Event{Warning: r.word(at) == "Warning", Reason: r.word(at + 1), Message: r.from(messageAt)}, from)
 	return true
 }
 
@@ -187,5 +187,5 @@ func isAge(word string) bool {
 
 // shown is the object that the last command asked for, for events pasted without their heading.
 func (t *Reader) shown() string {
-	return observe.Subject(cmp.Or(kube.KindOf(t.ledger.Context("shown_kind")), "Pod"), cmp.Or(t.ledger.Context("shown_name"), "unnamed"))
+	return observe.Subject(cmp.Or(kube.KindOf(t.collector.Context("shown_kind")), "Pod"), cmp.Or(t.collector.Context("shown_name"), "unnamed"))
 }

@@ -12,21 +12,21 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 // Reader reads the tables of one file.
 type Reader struct {
-	ledger *ledger.Ledger
-	header *header
+	collector *collect.Collector
+	header    *header
 	// listing counts the tables so far, and lastRow is the record of the latest row.
 	listing, lastRow int
 	// Described and DescribedNamespace are the object whose events a describe block lists.
 	Described, DescribedNamespace string
 }
 
-// New starts a reader that writes to the ledger.
-func New(l *ledger.Ledger) *Reader { return &Reader{ledger: l} }
+// New starts a reader that writes to the collector.
+func New(c *collect.Collector) *Reader { return &Reader{collector: c} }
 
 // row is a line split into words, with the offset of each.
 type row struct {
@@ -152,17 +152,17 @@ func parseAge(word string) (time.Duration, bool) {
 }
 
 // record writes a row's object, with the row as the evidence of each state.
-func (t *Reader) record(r row, object ledger.Object, namespace string) {
-	line := t.ledger.At.Line
+func (t *Reader) record(r row, object collect.Object, namespace string) {
+	line := t.collector.At.Line
 	for i := range object.States {
 		object.States[i].Quote = func() (int, string) { return line, r.text }
 	}
 	// "oc get all" puts the kind before each name.
 	object.Name = object.Name[strings.LastIndexByte(object.Name, '/')+1:]
-	from := t.ledger.Here(observe.Table)
+	from := t.collector.Here(observe.Table)
 	if from.At.Seq != t.lastRow+1 {
 		t.listing++
 	}
 	from.Namespace, from.At.Listing, t.lastRow = namespace, t.listing, from.At.Seq
-	t.ledger.Object(object, from)
+	t.collector.Object(object, from)
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 type ginkgoState struct {
@@ -43,7 +43,7 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 	case body[0] == "•"[0], hasPrefix(body, "Failure ["), hasPrefix(body, "S ["):
 		return t.ginkgoResult(body)
 	case body[0] == '[':
-		if parts := ginkgoListed.FindSubmatch(body); parts != nil && t.current.Outcome != ledger.Failed {
+		if parts := ginkgoListed.FindSubmatch(body); parts != nil && t.current.Outcome != collect.Failed {
 			if t.ginkgo.listing || len(t.ginkgo.failed) == 0 {
 				name := SpecName(string(parts[1]))
 				if headless := t.ginkgo.headless; headless != nil && headless.Test == "" {
@@ -59,7 +59,7 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 	case hasPrefix(body, "Summarizing "):
 		if parts := ginkgoSummary.FindSubmatch(body); parts != nil {
 			count, _ := strconv.Atoi(string(parts[1]))
-			if t.ginkgo.listing = count > len(t.ginkgo.failed); count == 1 && t.current.Outcome == ledger.Open {
+			if t.ginkgo.listing = count > len(t.ginkgo.failed); count == 1 && t.current.Outcome == collect.Open {
 				t.ginkgo.headless = t.current
 			}
 			t.begin()
@@ -98,7 +98,7 @@ func (t *Tracker) ginkgoResult(body []byte) bool {
 
 // ownScope keeps a result from being laid on the Go test or the spec before it.
 func (t *Tracker) ownScope() {
-	if t.current.Test != "" || t.current.Outcome != ledger.Open {
+	if t.current.Test != "" || t.current.Outcome != collect.Open {
 		t.begin()
 	}
 }
@@ -128,7 +128,7 @@ func ginkgoHeaderEnds(text string) bool {
 func (t *Tracker) endSuite(passed bool) {
 	if passed {
 		for _, flake := range t.ginkgo.failed {
-			t.ledger.Excuse(flake.Test)
+			t.collector.NonBlocking(flake.Test)
 		}
 	}
 	t.goTests.ranSuite = len(t.ginkgo.failed) > 0

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"regexp"
 
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 type goState struct {
@@ -60,7 +60,7 @@ func (t *Tracker) goHeader(body []byte) bool {
 func (t *Tracker) goTest(name string) *test {
 	running := t.goTests.open[name]
 	if running == nil {
-		running = &test{Scope: ledger.Scope{Test: name}, reading: true}
+		running = &test{Scope: collect.Scope{Test: name}, reading: true}
 		t.goTests.keep(running)
 	}
 	return running
@@ -92,7 +92,7 @@ func (t *Tracker) goSummary(body []byte) {
 		if string(parts[1]) == "FAIL" {
 			t.listed(string(parts[2]), body)
 		} else if parts[3] != nil {
-			t.ledger.Excuse(string(parts[2]))
+			t.collector.NonBlocking(string(parts[2]))
 		}
 		t.begin()
 		return
@@ -112,7 +112,7 @@ func (t *Tracker) goSummary(body []byte) {
 		if !passed && failed.pkg == "" {
 			failed.pkg = pkg
 		} else if passed && failed.pkg == pkg {
-			t.ledger.Excuse(failed.Test)
+			t.collector.NonBlocking(failed.Test)
 		}
 	}
 }

@@ -66,7 +66,7 @@ func (t *Tracker) originEnd(result, name string, marker []byte) {
 		t.pass(t.current)
 	}
 	if result == "failed" && t.origin.nonBlocking || result == "passed" && t.hasFailed(name) {
-		t.ledger.Excuse(name)
+		t.collector.NonBlocking(name)
 	}
 	t.origin.nonBlocking = false
 	t.begin()
@@ -90,7 +90,7 @@ func (t *Tracker) originListed(body []byte) bool {
 	if t.origin.list == failedList {
 		t.listed(string(name), body)
 	} else {
-		t.ledger.Excuse(string(name))
+		t.collector.NonBlocking(string(name))
 	}
 	return true
 }

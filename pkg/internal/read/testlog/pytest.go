@@ -55,11 +55,11 @@ func (t *Tracker) pytestResult(body []byte, level logline.Level) bool {
 	switch result {
 	case "FAILED", "ERROR":
 		if failed := t.listed(name, body); message != "" && !failed.message.Sure() {
-			failed.message.Add(t.ledger.At.Line, "E "+message)
+			failed.message.Add(t.collector.At.Line, "E "+message)
 		}
 	case "PASSED":
 		if t.byKey[observe.TestKey(name)] != nil && t.hasFailed(name) {
-			t.ledger.Excuse(name)
+			t.collector.NonBlocking(name)
 		}
 	}
 	return true

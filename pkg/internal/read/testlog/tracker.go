@@ -1,5 +1,5 @@
 // Package testlog follows test runners through a log: go test, Ginkgo v1 and
-// v2, openshift-tests and pytest. It tells the ledger whose output each line is,
+// v2, openshift-tests and pytest. It tells the collector whose output each line is,
 // so that an error a passing test asked for is not mistaken for a cause.
 package testlog
 
@@ -8,7 +8,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/read/ledger"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 // Bounds on the tests followed at once.
@@ -19,10 +19,10 @@ const (
 
 // Tracker follows the tests of one log.
 type Tracker struct {
-	ledger   *ledger.Ledger
-	current  *test
-	failures []*test
-	byKey    map[string]*test
+	collector *collect.Collector
+	current   *test
+	failures  []*test
+	byKey     map[string]*test
 
 	goTests goState
 	ginkgo  ginkgoState
@@ -31,20 +31,20 @@ type Tracker struct {
 
 // test is a stretch of output, and the test that it turns out to belong to.
 type test struct {
-	ledger.Scope
+	collect.Scope
 	message Message
-	// reading is true while the lines go to the message; until then the ledger's recent lines do.
+	// reading is true while the lines go to the message; until then the collector's recent lines do.
 	reading bool
-	from    ledger.Origin
+	from    collect.Origin
 	marker  string
 	// wrapper marks a Go test that only runs a Ginkgo suite.
 	wrapper bool
 	pkg     string
 }
 
-// New starts a tracker that writes to the ledger.
-func New(l *ledger.Ledger) *Tracker {
-	t := &Tracker{ledger: l, byKey: map[string]*test{}}
+// New starts a tracker that writes to the collector.
+func New(c *collect.Collector) *Tracker {
+	t := &Tracker{collector: c, byKey: map[string]*test{}}
 	t.begin()
 	return t
 }
@@ -60,7 +60,7 @@ func (t *Tracker) Line(line logline.Line) bool {
 		return true
 	}
 	if t.current.reading && line.Level.IsLoud() {
-		t.current.message.Add(t.ledger.At.Line, string(body))
+		t.current.message.Add(t.collector.At.Line, string(body))
 	}
 	return false
 }
@@ -75,28 +75,28 @@ func (t *Tracker) Reset() {
 }
 
 func (t *Tracker) enter(next *test) {
-	t.current, t.ledger.Scope = next, &next.Scope
+	t.current, t.collector.Scope = next, &next.Scope
 }
 
 func (t *Tracker) pass(passed *test) {
-	passed.Outcome, passed.message, passed.reading = ledger.Passed, Message{}, false
+	passed.Outcome, passed.message, passed.reading = collect.Passed, Message{}, false
 }
 
 // fail marks a test as failed by the runner's line, marker.
 func (t *Tracker) fail(failed *test, marker []byte) {
-	if failed.Outcome == ledger.Failed {
+	if failed.Outcome == collect.Failed {
 		return
 	}
 	if !failed.reading {
-		for line, text := range t.ledger.Output(&failed.Scope) {
+		for line, text := range t.collector.Output(&failed.Scope) {
 			failed.message.Add(line, text)
 		}
 		if !failed.message.Sure() {
 			failed.message = Message{}
 		}
 	}
-	failed.Outcome, failed.reading = ledger.Failed, true
-	failed.from, failed.marker = t.ledger.Here(observe.Log), string(marker[:min(len(marker), lineBytes)])
+	failed.Outcome, failed.reading = collect.Failed, true
+	failed.from, failed.marker = t.collector.Here(observe.Log), string(marker[:min(len(marker), lineBytes)])
 	if len(t.failures) < maxFailures {
 		t.failures = append(t.failures, failed)
 	}
@@ -114,7 +114,7 @@ func (t *Tracker) listed(name string, marker []byte) *test {
 	if known := t.byKey[observe.TestKey(name)]; known != nil {
 		return known
 	}
-	failed := &test{Scope: ledger.Scope{Test: name}, reading: true}
+	failed := &test{Scope: collect.Scope{Test: name}, reading: true}
 	t.fail(failed, marker)
 	return failed
 }
@@ -122,8 +122,8 @@ func (t *Tracker) listed(name string, marker []byte) *test {
 // Finish records the failures, now that retries and parents are known.
 func (t *Tracker) Finish() {
 	// No runner closed this test's output, so it may hold whatever ended the log.
-	if t.current.Outcome == ledger.Passed {
-		t.current.Outcome = ledger.Open
+	if t.current.Outcome == collect.Passed {
+		t.current.Outcome = collect.Open
 	}
 	names := make([]string, len(t.failures))
 	for i, failed := range t.failures {
@@ -135,7 +135,7 @@ func (t *Tracker) Finish() {
 			continue
 		}
 		failed.from.Scope = &failed.Scope
-		Record(t.ledger, &failed.message, failed.marker, failed.from)
+		Record(t.collector, &failed.message, failed.marker, failed.from)
 	}
 }
 
@@ -152,15 +152,15 @@ func Parents(names []string) map[string]bool {
 
 // Record writes the failure of from.Scope's test. The marker is its evidence
 // where it left no message.
-func Record(l *ledger.Ledger, message *Message, marker string, from ledger.Origin) {
-	state := ledger.State{Aspect: "Result", Value: "Failed", Message: message.String()}
+func Record(c *collect.Collector, message *Message, marker string, from collect.Origin) {
+	state := collect.State{Aspect: "Result", Value: "Failed", Message: message.String()}
 	state.Quote = func() (int, string) {
 		if state.Message == "" {
 			return from.At.Line, marker
 		}
 		return message.Line, state.Message
 	}
-	l.State("Test", from.Scope.Test, state, from)
+	c.State("Test", from.Scope.Test, state, from)
 }
 
 func hasPrefix(text []byte, prefix string) bool {

@@ -1,4 +1,4 @@
-package ledger
+package collect
 
 import (
 	"cmp"
@@ -21,7 +21,7 @@ const (
 )
 
 // observation redacts an entry, and only then cuts its text to size.
-func (l *Ledger) observation(e *entry) *observe.Observation {
+func (c *Collector) observation(e *entry) *observe.Observation {
 	text := redact.Text(e.text)
 	values, start := rules.Values{}, 0
 	for name, value := range e.values {
@@ -41,10 +41,10 @@ func (l *Ledger) observation(e *entry) *observe.Observation {
 			values["detail"] = strings.TrimSpace(detail + " " + redact.Text(strings.Join(e.after, " ")))
 		}
 	}
-	values["detail"] = observe.Gist(e.rule.Trim(unembed(values["detail"])), detailBytes)
+	values["detail"] = observe.Shorten(e.rule.Trim(unembed(values["detail"])), detailBytes)
 	for name, value := range values {
 		if name != "detail" {
-			values[name] = observe.Gist(value, nameBytes)
+			values[name] = observe.Shorten(value, nameBytes)
 		}
 	}
 	about := nameOf(e.origin.About)
@@ -53,11 +53,11 @@ func (l *Ledger) observation(e *entry) *observe.Observation {
 		Values: withDefaults(values, about, nameOf(e.step), e.context),
 		Source: e.origin.Source, About: about, Step: nameOf(e.step), Level: e.origin.Level,
 		Count: cmp.Or(e.count, e.debugCount), First: e.first, Last: e.last,
-		Evidence: l.evidence(e.origin.At.Line, e.rule.Trim(excerpt(text, start))),
+		Evidence: c.evidence(e.origin.At.Line, e.rule.Trim(excerpt(text, start))),
 	}
 	o.Evidence.Before, o.Evidence.After = contextLines(e.before), contextLines(e.after[:min(len(e.after), shownContext)])
 	if e.scope != nil {
-		o.Provoked = e.scope.Outcome == Passed
+		o.FromPassingTest = e.scope.Outcome == Passed
 		if e.scope.Outcome == Failed {
 			o.Test, o.InFailure = nameOf(e.scope.Test), e.inFailure
 		}
@@ -65,12 +65,12 @@ func (l *Ledger) observation(e *entry) *observe.Observation {
 	return o
 }
 
-func nameOf(raw string) string { return observe.Gist(redact.Text(raw), nameBytes) }
+func nameOf(raw string) string { return observe.Shorten(redact.Text(raw), nameBytes) }
 
 func contextLines(raw []string) []string {
 	var lines []string
 	for _, line := range raw {
-		lines = append(lines, observe.Gist(redact.Text(line), contextBytes))
+		lines = append(lines, observe.Shorten(redact.Text(line), contextBytes))
 	}
 	return lines
 }

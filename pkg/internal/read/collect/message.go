@@ -1,4 +1,4 @@
-package ledger
+package collect
 
 import (
 	"maps"
@@ -13,61 +13,61 @@ import (
 )
 
 // Line runs the rules on a line of a log at the reader's position.
-func (l *Ledger) Line(line logline.Line) {
+func (c *Collector) Line(line logline.Line) {
 	var hits []rules.Hit
-	if body := logline.TrimLeft(line.Body); l.prefilter(body, line.Level) {
-		from := l.Here(observe.Log)
+	if body := logline.TrimLeft(line.Body); c.prefilter(body, line.Level) {
+		from := c.Here(observe.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
-		if l.countsNoise(body, from) {
-			l.Pass(line)
+		if c.countsNoise(body, from) {
+			c.SkipLine(line)
 			return
 		}
-		hits = l.match(line.Message(), from)
+		hits = c.match(line.Message(), from)
 	}
-	l.remember(line, hits)
+	c.remember(line, hits)
 }
 
 // countsNoise counts one more line of a noise that is already on record, without
 // decoding it. Such lines are most of what matches in a large log.
-func (l *Ledger) countsNoise(body []byte, from Origin) bool {
-	rule := l.candidates[0].Rule()
-	if len(l.candidates) > 1 || rule.Kind != rules.Noise {
+func (c *Collector) countsNoise(body []byte, from Origin) bool {
+	rule := c.candidates[0].Rule()
+	if len(c.candidates) > 1 || rule.Kind != rules.Noise {
 		return false
 	}
-	e := l.entries[key{rule: rule, subject: string(rule.Subject)}]
-	if e == nil || !l.candidates[0].Certain(body) {
+	e := c.entries[key{rule: rule, subject: string(rule.Subject)}]
+	if e == nil || !c.candidates[0].Certain(body) {
 		return false
 	}
 	e.add(from)
 	return true
 }
 
-// Pass notes a line that another reader has dealt with, as context for its neighbours.
-func (l *Ledger) Pass(line logline.Line) {
-	l.recent.push(line, l.Here(observe.Log), true)
+// SkipLine notes a line that another reader has dealt with, as context for its neighbours.
+func (c *Collector) SkipLine(line logline.Line) {
+	c.recent.push(line, c.Here(observe.Log), true)
 }
 
 // Message runs the rules on text from an object or a test, and says whether one matched.
-func (l *Ledger) Message(text string, from Origin) bool {
-	if !l.prefilter([]byte(text), from.Level) {
+func (c *Collector) Message(text string, from Origin) bool {
+	if !c.prefilter([]byte(text), from.Level) {
 		return false
 	}
-	return len(l.match(logline.Normalise([]byte(text)), from)) > 0
+	return len(c.match(logline.Normalise([]byte(text)), from)) > 0
 }
 
-func (l *Ledger) prefilter(text []byte, level logline.Level) bool {
-	l.candidates = l.rules.Candidates(text, l.candidates[:0])
-	if len(l.candidates) == 0 {
+func (c *Collector) prefilter(text []byte, level logline.Level) bool {
+	c.candidates = c.rules.Candidates(text, c.candidates[:0])
+	if len(c.candidates) == 0 {
 		return false
 	}
-	l.candidates = slices.DeleteFunc(l.candidates, func(c rules.Candidate) bool {
-		rule := c.Rule()
+	c.candidates = slices.DeleteFunc(c.candidates, func(candidate rules.Candidate) bool {
+		rule := candidate.Rule()
 		onlyMarks := rule.Kind == rules.Retry || rule.Kind == rules.Healthy && rule.Subject == "" && !rule.Clears.Covers(rules.All)
-		return onlyMarks && l.lastTrouble <= l.markedAt[rule.Order]
+		return onlyMarks && c.lastTrouble <= c.markedAt[rule.Order]
 	})
 	// A line that no other rule wants need not be hidden from them.
-	return level >= logline.Plain && len(l.candidates) > 0 ||
-		slices.ContainsFunc(l.candidates, func(c rules.Candidate) bool { return c.Rule().Kind != rules.Ignore })
+	return level >= logline.Plain && len(c.candidates) > 0 ||
+		slices.ContainsFunc(c.candidates, func(candidate rules.Candidate) bool { return candidate.Rule().Kind != rules.Ignore })
 }
 
 // A longer message is matched in windows, since a pattern's cost grows with the text.
@@ -78,14 +78,14 @@ const (
 	windowTail      = 1 << 10
 )
 
-func (l *Ledger) match(message string, from Origin) []rules.Hit {
+func (c *Collector) match(message string, from Origin) []rules.Hit {
 	if len(message) <= maxMessageBytes {
-		return l.matchWhole(message, from, l.candidates)
+		return c.matchWhole(message, from, c.candidates)
 	}
 	// Cutting could part a secret from the words that give it away.
 	message = redact.Text(message)
-	pending := slices.DeleteFunc(l.rules.Candidates([]byte(message), nil), func(c rules.Candidate) bool {
-		return !slices.ContainsFunc(l.candidates, func(wanted rules.Candidate) bool { return wanted.Rule() == c.Rule() })
+	pending := slices.DeleteFunc(c.rules.Candidates([]byte(message), nil), func(found rules.Candidate) bool {
+		return !slices.ContainsFunc(c.candidates, func(wanted rules.Candidate) bool { return wanted.Rule() == found.Rule() })
 	})
 	slices.SortFunc(pending, func(a, b rules.Candidate) int { return a.At - b.At })
 	var hits []rules.Hit
@@ -94,7 +94,7 @@ func (l *Ledger) match(message string, from Origin) []rules.Hit {
 		for near < len(pending) && pending[near].At < at+windowAfter/2 {
 			near++
 		}
-		hits = append(hits, l.matchWhole(window(message, at), from, pending[:near])...)
+		hits = append(hits, c.matchWhole(window(message, at), from, pending[:near])...)
 		pending = pending[near:]
 	}
 	return hits
@@ -113,50 +113,50 @@ func window(message string, at int) string {
 	return message[start:at+windowAfter] + " … " + message[end-windowTail:end]
 }
 
-func (l *Ledger) matchWhole(message string, from Origin, candidates []rules.Candidate) []rules.Hit {
-	hits := l.rules.Match(message, candidates)
+func (c *Collector) matchWhole(message string, from Origin, candidates []rules.Candidate) []rules.Hit {
+	hits := c.rules.Match(message, candidates)
 	for _, hit := range hits {
 		rule := hit.Rule
-		l.forget(rule.Forgets)
+		c.forget(rule.Forgets)
 		if (rule.Kind == rules.Context || rule.Kind == rules.Wait) && len(hit.Values) > 0 {
-			l.lend(rule, message)
+			c.setContext(rule, message)
 		}
 		switch {
 		case rule.Kind == rules.Context || rule.Kind == rules.Ignore:
 		case rule.Kind == rules.Healthy && rule.Subject != "":
 			for _, values := range split(rule, hit.Values) {
-				l.Healthy(subjectOf(rule, values, from.About, l.context), "", from)
+				c.Healthy(subjectOf(rule, values, from.About, c.context), "", from)
 			}
 			if rule.Clears != nil {
-				l.mark(rule, from)
+				c.mark(rule, from)
 			}
 		case rule.Kind == rules.Healthy || rule.Kind == rules.Retry:
-			l.mark(rule, from)
+			c.mark(rule, from)
 		default:
 			for _, values := range split(rule, hit.Values) {
-				l.record(rule, subjectOf(rule, values, from.About, l.context), from, entry{text: message, values: values})
+				c.record(rule, subjectOf(rule, values, from.About, c.context), from, entry{text: message, values: values})
 			}
 		}
 	}
 	return hits
 }
 
-// lend replaces the context, never changes it: earlier entries hold the old one.
-func (l *Ledger) lend(rule *rules.Rule, message string) {
+// setContext replaces the context, never changes it: earlier entries hold the old one.
+func (c *Collector) setContext(rule *rules.Rule, message string) {
 	values, _ := rule.Capture(redact.Text(message))
 	next := rules.Values{}
-	maps.Copy(next, l.context)
+	maps.Copy(next, c.context)
 	for name, value := range values {
-		next[name] = strings.Clone(observe.Gist(value, detailBytes))
+		next[name] = strings.Clone(observe.Shorten(value, detailBytes))
 	}
-	l.context = next
+	c.context = next
 }
 
-func (l *Ledger) forget(names []string) {
+func (c *Collector) forget(names []string) {
 	for _, name := range names {
-		if l.context[name] != "" {
-			l.context = maps.Clone(l.context)
-			delete(l.context, name)
+		if c.context[name] != "" {
+			c.context = maps.Clone(c.context)
+			delete(c.context, name)
 		}
 	}
 }

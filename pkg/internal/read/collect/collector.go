@@ -1,8 +1,8 @@
-// Package ledger is where every reader writes. It runs the rules, folds repeats
+// Package collect is where every reader writes. It runs the rules, folds repeats
 // of one trouble into one entry, and keeps its size bounded whatever the file
 // holds. Text stays raw inside it, and is redacted once, as Finish makes the
 // observations and before anything is shortened for display.
-package ledger
+package collect
 
 import (
 	"cmp"
@@ -59,12 +59,12 @@ type Origin struct {
 	// Count and Since are an event's repeats and the time a state began.
 	Count int
 	Since time.Time
-	// IsSpell says that the state ended, at At.Time.
-	IsSpell bool
+	// IsInterval says that the state ended, at At.Time.
+	IsInterval bool
 }
 
-// Ledger collects one file's observations.
-type Ledger struct {
+// Collector collects one file's observations.
+type Collector struct {
 	// At, Step and Scope say where in the file the reader is.
 	At    observe.Position
 	Step  string
@@ -125,9 +125,9 @@ func (e *entry) add(from Origin) {
 	}
 }
 
-// New starts the ledger of a file, or of a member of an archive in the job.
-func New(set *rules.Set, path, member string) *Ledger {
-	return &Ledger{
+// New starts the collector of a file, or of a member of an archive in the job.
+func New(set *rules.Set, path, member string) *Collector {
+	return &Collector{
 		File: &observe.File{
 			Path: path, Member: member,
 			Healthy: map[string][]observe.Sighting{}, PodNamespaces: map[string]bool{},
@@ -141,86 +141,86 @@ func New(set *rules.Set, path, member string) *Ledger {
 	}
 }
 
-// Rules are those that the ledger runs.
-func (l *Ledger) Rules() *rules.Set { return l.rules }
+// Rules are those that the collector runs.
+func (c *Collector) Rules() *rules.Set { return c.rules }
 
 // Advance moves to the next record, which stands on the given line.
-func (l *Ledger) Advance(line int) {
-	l.At = observe.Position{Seq: l.At.Seq + 1, Line: cmp.Or(l.Pinned, line)}
+func (c *Collector) Advance(line int) {
+	c.At = observe.Position{Seq: c.At.Seq + 1, Line: cmp.Or(c.Pinned, line)}
 }
 
 // Here is the origin of something at the reader's position.
-func (l *Ledger) Here(source observe.Source) Origin {
-	return Origin{At: l.At, Source: source, Step: l.Step, Scope: l.Scope}
+func (c *Collector) Here(source observe.Source) Origin {
+	return Origin{At: c.At, Source: source, Step: c.Step, Scope: c.Scope}
 }
 
-// Saw notes a time in the file, so that the diagnosis can tell old events from new.
-func (l *Ledger) Saw(moment time.Time) {
-	if moment.After(l.File.End.Time) {
-		l.File.End.Time = moment
+// NoteTime notes a time in the file, so that the diagnosis can tell old events from new.
+func (c *Collector) NoteTime(moment time.Time) {
+	if moment.After(c.File.End.Time) {
+		c.File.End.Time = moment
 	}
 }
 
 // Gap records, once, something that could not be read.
-func (l *Ledger) Gap(reason string) {
-	if len(l.File.Gaps) < 5 && !slices.Contains(l.File.Gaps, reason) {
-		l.File.Gaps = append(l.File.Gaps, reason)
+func (c *Collector) Gap(reason string) {
+	if len(c.File.Gaps) < 5 && !slices.Contains(c.File.Gaps, reason) {
+		c.File.Gaps = append(c.File.Gaps, reason)
 	}
 }
 
 // Fail records why a document could not be read. Past a limit, a failure may lie in what was left.
-func (l *Ledger) Fail(err error) {
-	l.Gap(artifact.Reason(err))
+func (c *Collector) Fail(err error) {
+	c.Gap(artifact.Reason(err))
 	if _, overLimit := errors.AsType[*artifact.LimitError](err); overLimit {
-		l.File.Incomplete = true
+		c.File.Incomplete = true
 	}
 }
 
-// Excuse says that a test's failure does not count.
-func (l *Ledger) Excuse(test string) {
-	if len(l.File.Excused) < maxSubjects {
-		l.File.Excused = append(l.File.Excused, nameOf(test))
+// NonBlocking says that a test's failure does not count.
+func (c *Collector) NonBlocking(test string) {
+	if len(c.File.NonBlockingTests) < maxSubjects {
+		c.File.NonBlockingTests = append(c.File.NonBlockingTests, nameOf(test))
 	}
 }
 
 // Context is a value that a context rule captured earlier in the file.
-func (l *Ledger) Context(name string) string { return l.context[name] }
+func (c *Collector) Context(name string) string { return c.context[name] }
 
 // Troubled is true when something bad has been said about an object of this name.
-func (l *Ledger) Troubled(name []byte) bool { return l.troubled[string(name)] }
+func (c *Collector) Troubled(name []byte) bool { return c.troubled[string(name)] }
 
 // Evidence quotes text at the reader's line.
-func (l *Ledger) Evidence(text string) report.Evidence {
-	return l.evidence(l.At.Line, redact.Text(text))
+func (c *Collector) Evidence(text string) report.Evidence {
+	return c.evidence(c.At.Line, redact.Text(text))
 }
 
-func (l *Ledger) evidence(line int, redacted string) report.Evidence {
-	return report.Evidence{Path: l.File.Path, Member: l.File.Member, Line: line, Text: observe.Gist(redacted, evidenceBytes)}
+func (c *Collector) evidence(line int, redacted string) report.Evidence {
+	return report.Evidence{Path: c.File.Path, Member: c.File.Member, Line: line, Text: observe.Shorten(redacted, evidenceBytes)}
 }
 
 // record folds one sighting of trouble into its entry.
-func (l *Ledger) record(rule *rules.Rule, subject string, from Origin, fresh entry) {
-	from.At.Line = cmp.Or(l.Pinned, from.At.Line)
+func (c *Collector) record(rule *rules.Rule, subject string, from Origin, fresh entry) {
+	from.At.Line = cmp.Or(c.Pinned, from.At.Line)
 	k := key{rule, subject, from.About, from.Step, from.Scope, from.InFailure, 0}
-	if from.IsSpell {
+	if from.IsInterval {
 		k.spell = from.Since.Unix()
 	}
 	if rule.Kind == rules.Noise {
 		k = key{rule: rule, subject: subject}
 	} else {
-		l.lastTrouble = max(l.lastTrouble, from.At.Seq)
-		if _, name := observe.Split(from.About); name != "" && len(l.troubled) < maxSubjects {
-			l.troubled[name] = true
+		c.lastTrouble = max(c.lastTrouble, from.At.Seq)
+		if _, name := observe.Split(from.About); name != "" && len(c.troubled) < maxSubjects {
+			c.troubled[name] = true
 		}
 	}
-	e, known := l.entries[k]
+	e, known := c.entries[k]
 	if !known {
-		l.makeRoom(rule)
+		c.makeRoom(rule)
 		e = &entry{key: k, first: from.At}
 		if !from.Since.IsZero() {
 			e.first.Time = from.Since
 		}
-		l.entries[k], l.byRule[rule] = e, append(l.byRule[rule], e)
+		c.entries[k], c.byRule[rule] = e, append(c.byRule[rule], e)
 	}
 	e.add(from)
 	// A cause is quoted where it first came up; a state and a stop as they were last.
@@ -229,37 +229,37 @@ func (l *Ledger) record(rule *rules.Rule, subject string, from Origin, fresh ent
 	if known && (saysLess && rule.Kind == rules.Stop || from.Level < e.origin.Level || !latestTells && (from.Level == e.origin.Level || e.origin.Level.IsLoud())) {
 		return
 	}
-	l.textBytes += len(fresh.text) - len(e.text)
-	e.origin, e.text, e.values, e.isState, e.context = from, fresh.text, fresh.values, fresh.isState, l.context
-	if from.Source == observe.Log && from.At.Seq == l.At.Seq {
-		l.recent.surround(e)
+	c.textBytes += len(fresh.text) - len(e.text)
+	e.origin, e.text, e.values, e.isState, e.context = from, fresh.text, fresh.values, fresh.isState, c.context
+	if from.Source == observe.Log && from.At.Seq == c.At.Seq {
+		c.recent.surround(e)
 	}
 }
 
 // makeRoom forgets one of a rule's entries when it has too many: one that a
 // passing test printed, or else one from the middle, so the first and last stay.
-func (l *Ledger) makeRoom(rule *rules.Rule) {
-	held := l.byRule[rule]
-	if len(held) < maxEntriesPerRule && (l.textBytes < maxTextBytes || len(held) < 4) {
+func (c *Collector) makeRoom(rule *rules.Rule) {
+	held := c.byRule[rule]
+	if len(held) < maxEntriesPerRule && (c.textBytes < maxTextBytes || len(held) < 4) {
 		return
 	}
 	victim := slices.IndexFunc(held, func(e *entry) bool { return e.scope != nil && e.scope.Outcome == Passed })
 	if victim < 0 {
 		victim = len(held) / 2
 		if rule.Kind.IsTrouble() {
-			l.Gap(fmt.Sprintf("rule %s names more subjects than the limit of %d a file; the first and last were kept", rule.ID, maxEntriesPerRule))
+			c.Gap(fmt.Sprintf("rule %s names more subjects than the limit of %d a file; the first and last were kept", rule.ID, maxEntriesPerRule))
 		}
 	}
-	l.textBytes -= len(held[victim].text)
-	delete(l.entries, held[victim].key)
-	l.byRule[rule] = slices.Delete(held, victim, victim+1)
+	c.textBytes -= len(held[victim].text)
+	delete(c.entries, held[victim].key)
+	c.byRule[rule] = slices.Delete(held, victim, victim+1)
 }
 
 // Healthy records that a subject was seen well. Reason is a Normal event's.
-func (l *Ledger) Healthy(subject, reason string, from Origin) {
-	seen, known := l.File.Healthy[subject]
-	if !known && len(l.File.Healthy) >= maxSubjects {
-		if _, name := observe.Split(subject); !l.troubled[name] {
+func (c *Collector) Healthy(subject, reason string, from Origin) {
+	seen, known := c.File.Healthy[subject]
+	if !known && len(c.File.Healthy) >= maxSubjects {
+		if _, name := observe.Split(subject); !c.troubled[name] {
 			return
 		}
 	}
@@ -269,31 +269,31 @@ func (l *Ledger) Healthy(subject, reason string, from Origin) {
 	case same >= 0:
 		seen[same] = sighting
 	case len(seen) < 32:
-		l.File.Healthy[subject] = append(seen, sighting)
+		c.File.Healthy[subject] = append(seen, sighting)
 	}
 }
 
-func (l *Ledger) mark(rule *rules.Rule, from Origin) {
-	l.markedAt[rule.Order] = from.At.Seq
-	if len(l.File.Marks) == maxMarks {
-		l.File.Marks = slices.Delete(l.File.Marks, 0, maxMarks/2)
+func (c *Collector) mark(rule *rules.Rule, from Origin) {
+	c.markedAt[rule.Order] = from.At.Seq
+	if len(c.File.Markers) == maxMarks {
+		c.File.Markers = slices.Delete(c.File.Markers, 0, maxMarks/2)
 	}
-	l.File.Marks = append(l.File.Marks, observe.Sighting{Rule: rule, Step: from.Step, At: from.At})
+	c.File.Markers = append(c.File.Markers, observe.Sighting{Rule: rule, Step: from.Step, At: from.At})
 }
 
 // Finish returns what was observed, in the order of the file.
-func (l *Ledger) Finish() *observe.File {
-	entries := slices.SortedFunc(maps.Values(l.entries), func(a, b *entry) int {
+func (c *Collector) Finish() *observe.File {
+	entries := slices.SortedFunc(maps.Values(c.entries), func(a, b *entry) int {
 		return cmp.Or(a.first.Seq-b.first.Seq, a.rule.Order-b.rule.Order, cmp.Compare(a.subject, b.subject), cmp.Compare(a.about, b.about))
 	})
 	for _, e := range entries {
-		if e.origin.IsSpell {
-			l.File.Spells = append(l.File.Spells, l.observation(e))
+		if e.origin.IsInterval {
+			c.File.Intervals = append(c.File.Intervals, c.observation(e))
 		} else {
-			l.File.Observations = append(l.File.Observations, l.observation(e))
+			c.File.Observations = append(c.File.Observations, c.observation(e))
 		}
 	}
-	l.File.Telling = l.tellingLines()
-	l.File.End.Seq, l.File.End.Line = l.At.Seq, l.At.Line
-	return l.File
+	c.File.Telling = c.tellingLines()
+	c.File.End.Seq, c.File.End.Line = c.At.Seq, c.At.Line
+	return c.File
 }

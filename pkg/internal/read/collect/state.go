@@ -1,4 +1,4 @@
-package ledger
+package collect
 
 import (
 	"cmp"
@@ -16,8 +16,8 @@ import (
 type Object struct {
 	Kind, Name string
 	States     []State
-	// Unsettled means that the object is not known to be well, even if no rule minds it.
-	Unsettled bool
+	// HealthUnknown means that the object is not known to be well, even if no rule minds it.
+	HealthUnknown bool
 }
 
 // State is one aspect of an object, such as the condition Degraded=True. Rules
@@ -35,43 +35,43 @@ type State struct {
 }
 
 // Object records an object's states, or that it is well.
-func (l *Ledger) Object(object Object, from Origin) {
-	l.File.Objects++
+func (c *Collector) Object(object Object, from Origin) {
+	c.File.Objects++
 	subject := observe.Subject(object.Kind, object.Name)
-	if object.Kind == "Pod" && len(l.File.PodNamespaces) < maxSubjects {
-		l.File.PodNamespaces[from.Namespace] = true
+	if object.Kind == "Pod" && len(c.File.PodNamespaces) < maxSubjects {
+		c.File.PodNamespaces[from.Namespace] = true
 	}
-	well := !object.Unsettled
+	well := !object.HealthUnknown
 	for _, state := range object.States {
-		rule := l.State(object.Kind, object.Name, state, from)
-		if rule != nil && rule.Kind.IsTrouble() && !rule.Supporting || rule == nil && l.statesCause(object, state, from) {
+		rule := c.State(object.Kind, object.Name, state, from)
+		if rule != nil && rule.Kind.IsTrouble() && !rule.Supporting || rule == nil && c.statesCause(object, state, from) {
 			well = false
 		}
 	}
 	if well {
-		l.Healthy(subject, "", from)
+		c.Healthy(subject, "", from)
 	}
 }
 
 // statesCause reads the message of a state that no rule knows. Custom resources
 // name their conditions freely, and only the message shows one to be trouble.
-func (l *Ledger) statesCause(object Object, state State, from Origin) bool {
+func (c *Collector) statesCause(object Object, state State, from Origin) bool {
 	from.About = observe.Subject(object.Kind, object.Name)
 	// These kinds keep old errors in the messages of conditions that are well.
 	if kind, _ := observe.Split(from.About); state.Message == "" || kind == "pod" || slices.Contains(reportsOnOthers, kind) ||
-		!l.prefilter([]byte(state.Message), from.Level) {
+		!c.prefilter([]byte(state.Message), from.Level) {
 		return false
 	}
-	l.candidates = slices.DeleteFunc(l.candidates, func(c rules.Candidate) bool { return c.Rule().Kind != rules.Cause })
+	c.candidates = slices.DeleteFunc(c.candidates, func(candidate rules.Candidate) bool { return candidate.Rule().Kind != rules.Cause })
 	if state.Quote != nil {
 		from.At.Line, _ = state.Quote()
 	}
-	return len(l.match(logline.Normalise([]byte(state.Message)), from)) > 0
+	return len(c.match(logline.Normalise([]byte(state.Message)), from)) > 0
 }
 
 // State records one state if a rule minds it, and returns that rule.
-func (l *Ledger) State(kind, name string, state State, from Origin) *rules.Rule {
-	rule := l.stateRule(strings.TrimSpace(kind + " " + state.Aspect + "=" + state.Value + " " + state.Reason))
+func (c *Collector) State(kind, name string, state State, from Origin) *rules.Rule {
+	rule := c.stateRule(strings.TrimSpace(kind + " " + state.Aspect + "=" + state.Value + " " + state.Reason))
 	if rule == nil || rule.Kind == rules.Ignore {
 		return nil
 	}
@@ -81,9 +81,9 @@ func (l *Ledger) State(kind, name string, state State, from Origin) *rules.Rule 
 		"self": observe.Subject(kind, name), "state": state.Aspect + "=" + state.Value,
 	}
 	maps.Copy(values, state.Extra)
-	subject := subjectOf(rule, values, from.About, l.context)
+	subject := subjectOf(rule, values, from.About, c.context)
 	if rule.Kind == rules.Healthy {
-		l.Healthy(subject, "", from)
+		c.Healthy(subject, "", from)
 		return rule
 	}
 	text := cmp.Or(message, state.Aspect+"="+state.Value)
@@ -91,26 +91,26 @@ func (l *Ledger) State(kind, name string, state State, from Origin) *rules.Rule 
 		from.At.Line, text = state.Quote()
 	}
 	from.Since = state.Since
-	l.Saw(state.Since)
-	l.record(rule, subject, from, entry{text: window(logline.Normalise([]byte(text)), 0), values: values, isState: true})
+	c.NoteTime(state.Since)
+	c.record(rule, subject, from, entry{text: window(logline.Normalise([]byte(text)), 0), values: values, isState: true})
 	if rule.Kind != rules.Noise && !state.Scanned {
-		if len(l.troubled) < maxSubjects {
-			l.troubled[name] = true
+		if len(c.troubled) < maxSubjects {
+			c.troubled[name] = true
 		}
 		if from.InFailure = from.Scope != nil && kind == "Test"; !from.InFailure {
 			from.About = subject
 		}
-		l.Message(message, from)
+		c.Message(message, from)
 	}
 	return rule
 }
 
-func (l *Ledger) stateRule(state string) *rules.Rule {
-	rule, known := l.stateRules[state]
+func (c *Collector) stateRule(state string) *rules.Rule {
+	rule, known := c.stateRules[state]
 	if !known {
-		rule = l.rules.ForState(state)
-		if len(l.stateRules) < 4096 && len(state) < 256 {
-			l.stateRules[state] = rule
+		rule = c.rules.ForState(state)
+		if len(c.stateRules) < 4096 && len(state) < 256 {
+			c.stateRules[state] = rule
 		}
 	}
 	return rule
@@ -123,15 +123,15 @@ type Event struct {
 }
 
 // Event records an event about from.About. A warning that no rule knows is noise.
-func (l *Ledger) Event(event Event, from Origin) {
-	l.Saw(from.At.Time)
+func (c *Collector) Event(event Event, from Origin) {
+	c.NoteTime(from.At.Time)
 	from.Source = observe.Event
 	// The kubelet files a back-off from pulling as Normal.
 	if !event.Warning && event.Reason != "BackOff" {
-		l.Healthy(from.About, event.Reason, from)
+		c.Healthy(from.About, event.Reason, from)
 		return
 	}
-	if !l.Message(event.Message, from) {
-		l.State("Event", event.Reason, State{Aspect: "Type", Value: "Warning", Reason: event.Reason, Message: event.Message}, from)
+	if !c.Message(event.Message, from) {
+		c.State("Event", event.Reason, State{Aspect: "Type", Value: "Warning", Reason: event.Reason, Message: event.Message}, from)
 	}
 }

@@ -1,4 +1,4 @@
-package ledger
+package collect
 
 import (
 	"iter"
@@ -81,9 +81,9 @@ func (r *recent) surround(e *entry) {
 }
 
 // Output yields the line numbers and text of the recent lines of one scope.
-func (l *Ledger) Output(scope *Scope) iter.Seq2[int, string] {
+func (c *Collector) Output(scope *Scope) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		for kept := range l.recent.last(recentLines) {
+		for kept := range c.recent.last(recentLines) {
 			if kept.scope == scope && !yield(kept.at.Line, string(kept.body)) {
 				return
 			}

@@ -19,9 +19,9 @@ var bulk = []struct {
 	{regexp.MustCompile(`(\w\{)[^{}]{60,}\}`), "$1…}"},
 }
 
-// Gist shortens a message to limit bytes. It drops bulk first and then the
+// Shorten shortens a message to limit bytes. It drops bulk first and then the
 // middle, since a wrapped error has its reason at the far end.
-func Gist(text string, limit int) string {
+func Shorten(text string, limit int) string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	for _, b := range bulk {
 		if len(text) <= limit {

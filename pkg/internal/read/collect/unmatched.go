@@ -1,4 +1,4 @@
-package ledger
+package collect
 
 import (
 	"bytes"
@@ -31,27 +31,27 @@ type tellingLine struct {
 	repeats int
 }
 
-func (l *Ledger) remember(line logline.Line, hits []rules.Hit) {
+func (c *Collector) remember(line logline.Line, hits []rules.Hit) {
 	known := false
 	for _, hit := range hits {
 		known = known || hit.Rule.Kind != rules.Context && (!hit.Rule.Weak || hit.Rule.Kind == rules.Exit)
-		if hit.Rule.Kind == rules.Exit && (l.Scope == nil || l.Scope.Outcome != Passed) {
-			l.recent.keepEnding(false)
+		if hit.Rule.Kind == rules.Exit && (c.Scope == nil || c.Scope.Outcome != Passed) {
+			c.recent.keepEnding(false)
 		}
 	}
-	if line.Level == logline.Fatal && !known && l.context[observe.Installer] != "" {
-		from := l.Here(observe.Log)
+	if line.Level == logline.Fatal && !known && c.context[observe.Installer] != "" {
+		from := c.Here(observe.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
-		l.State("Installer", "error", State{Aspect: "Level", Value: "Fatal", Message: firstLine(line.Message()), Scanned: true}, from)
+		c.State("Installer", "error", State{Aspect: "Level", Value: "Fatal", Message: firstLine(line.Message()), Scanned: true}, from)
 	}
-	kept := l.recent.push(line, l.Here(observe.Log), known)
-	kept.context = l.context
+	kept := c.recent.push(line, c.Here(observe.Log), known)
+	kept.context = c.context
 	if line.Level < logline.Plain {
-		l.File.LastRoutine = l.At.Seq
+		c.File.LastRoutine = c.At.Seq
 	}
 	if line.Level >= logline.Error && !known {
-		l.recent.telling.keepError(kept)
-		l.lastTrouble = l.At.Seq
+		c.recent.telling.keepError(kept)
+		c.lastTrouble = c.At.Seq
 	}
 }
 
@@ -111,15 +111,15 @@ func (r *recent) keepEnding(final bool) {
 	}
 }
 
-func (l *Ledger) tellingLines() []observe.Telling {
-	l.recent.keepEnding(true)
+func (c *Collector) tellingLines() []observe.Telling {
+	c.recent.keepEnding(true)
 	lines := map[int]*tellingLine{}
-	for i, line := range l.recent.telling.endings {
+	for i, line := range c.recent.telling.endings {
 		if line.level < logline.Error {
-			lines[line.at.Seq] = &l.recent.telling.endings[i]
+			lines[line.at.Seq] = &c.recent.telling.endings[i]
 		}
 	}
-	for _, line := range l.recent.telling.errors {
+	for _, line := range c.recent.telling.errors {
 		lines[line.at.Seq] = line
 	}
 	var all []observe.Telling
@@ -134,7 +134,7 @@ func (l *Ledger) tellingLines() []observe.Telling {
 		}
 		if text = redact.Text(text); text != "" {
 			all = append(all, observe.Telling{
-				Evidence: l.evidence(line.at.Line, observe.Cut(text, 2*evidenceBytes)),
+				Evidence: c.evidence(line.at.Line, observe.Cut(text, 2*evidenceBytes)),
 				Level:    line.level, Step: nameOf(line.step), At: line.at, Repeats: line.repeats, Context: line.context,
 			})
 		}
