@@ -94,15 +94,13 @@ func diagnose(ctx context.Context, s *session, job report.Job, run prow.Location
 	return diagnosis{report: r}
 }
 
-// unread stands in for the report of a run that could not be read, which is never "healthy".
+// unread gives the step's files something to say about a run that could not be read.
+// It has a gap and no finding, since the run may well be green.
 func unread(job report.Job, location string, err error) diagnosis {
-	const summary, advice = "whyred could not read the run, so whether and why it failed is not known.", "Read the log of whyred's step."
 	return diagnosis{err: err, report: &report.Report{
-		Version: report.Version, Job: job, Category: report.Unknown, Summary: summary, Advice: advice, Retest: report.RetestUnknown,
-		Findings: []report.Finding{{
-			Role: report.Cause, Category: report.Unknown, Subject: "job/" + job.Name, Summary: summary, Count: 1,
-			Evidence: []report.Evidence{}, Generic: true, Advice: advice, Retest: report.RetestUnknown,
-		}},
-		Gaps: []report.Gap{{Path: location, Reason: strings.TrimPrefix(err.Error(), "cannot read "+location+": ")}},
+		Version: report.Version, Job: job, Category: report.Unknown, Retest: report.RetestUnknown, Findings: []report.Finding{},
+		Summary: "whyred could not read the run, so whether and why it failed is not known.",
+		Advice:  "Read the log of whyred's step.",
+		Gaps:    []report.Gap{{Path: location, Reason: strings.TrimPrefix(err.Error(), "cannot read "+location+": ")}},
 	}}
 }

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"encoding/json"
+	"encoding/xml"
 	"net/http"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -33,6 +35,27 @@ func (c *prowCase) stepReport(name string) report.Report {
 	var r report.Report
 	require.NoError(c.t, json.Unmarshal([]byte(c.artifact(name)), &r))
 	return r
+}
+
+type junitCase struct {
+	Name      string    `xml:"name,attr"`
+	Lifecycle string    `xml:"lifecycle,attr"`
+	Skipped   *struct{} `xml:"skipped"`
+	Failure   *struct{} `xml:"failure"`
+}
+
+// stepCase returns the one case of the step's JUnit, which must not count in an aggregated job.
+func (c *prowCase) stepCase() junitCase {
+	c.t.Helper()
+	var suites struct {
+		Cases []junitCase `xml:"testsuite>testcase"`
+	}
+	require.NoError(c.t, xml.Unmarshal([]byte(c.artifact("junit_whyred.xml")), &suites))
+	require.Len(c.t, suites.Cases, 1)
+	only := suites.Cases[0]
+	assert.Equal(c.t, "informing", only.Lifecycle)
+	assert.False(c.t, only.Skipped != nil && only.Failure != nil)
+	return only
 }
 
 func TestStepWritesItsFilesBeforeItPosts(t *testing.T) {
@@ -102,6 +125,7 @@ func TestStepFailsOnlyWhenStrict(t *testing.T) {
 			c.step(own, tc.status, append(tc.args, "--strict")...)
 			if tc.wrote != "" {
 				assert.Equal(t, tc.wrote, c.stepReport("whyred.json").Category)
+				assert.Equal(t, tc.wrote == report.Unknown, c.stepCase().Skipped != nil, "an unread run is skipped")
 			}
 			assert.Empty(t, c.GitHub.Comments(citest.Pull, githubtest.Login))
 		})
@@ -114,6 +138,21 @@ func TestStepNeverCallsAnIncompleteUploadHealthy(t *testing.T) {
 	own.Put(own.StepDir("deploy")+"/artifacts/notes.txt", "started\n")
 	assert.Contains(t, c.step(own, 0, "--timeout=3s"), "stopped waiting for the upload of artifacts/e2e/deploy")
 	assert.NotEmpty(t, c.stepReport("whyred.json").Gaps)
+}
+
+func TestStepFailsNoCaseOfAGreenRunThatItReadInPart(t *testing.T) {
+	c := newProwCase(t)
+	own := c.Start(citest.Job{Test: "e2e"}).Step("install", true, "done\n").Step("deploy", true, "done\n")
+	c.InterceptBucket(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasSuffix(r.URL.Path, "deploy/finished.json") {
+			w.WriteHeader(http.StatusForbidden)
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	})
+	c.step(own, 0, "--timeout=3s")
+	assert.NotEmpty(t, c.stepReport("whyred.json").Gaps)
+	assert.NotNil(t, c.stepCase().Skipped)
 }
 
 func TestStepAsAPostsubmitOfItsOwn(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/render/wording"
@@ -47,8 +48,14 @@ type testCase struct {
 	Name      string   `xml:"name,attr"`
 	ClassName string   `xml:"classname,attr"`
 	Time      string   `xml:"time,attr"`
+	Lifecycle string   `xml:"lifecycle,attr,omitempty"`
+	Skipped   *skipped `xml:"skipped"`
 	Failure   *failure `xml:"failure"`
 	Output    *body    `xml:"system-out"`
+}
+
+type skipped struct {
+	Message string `xml:"message,attr"`
 }
 
 type failure struct {
@@ -72,37 +79,80 @@ func (b *body) add(label, text string) {
 	}
 }
 
-// Report writes a failed case for each cause, or one passing case when there is none.
-func Report(w io.Writer, r *report.Report) error {
-	causes := r.Causes()
-	if len(causes) == 0 && r.Category != report.None {
-		causes = []report.Finding{{Category: r.Category, Summary: r.Summary}}
-	}
-	suite := testSuite{Properties: properties(r)}
-	uses := map[string]int{}
-	for i, cause := range causes {
-		name := caseName(cause)
-		if uses[name]++; uses[name] > 1 {
-			name = fmt.Sprintf("%s (%d)", name, uses[name])
-		}
-		suite.Cases = append(suite.Cases, testCase{Name: name, ClassName: suiteName, Time: noTime, Failure: &failure{
-			Message: wording.Clean(cause.Summary), Type: string(cause.Category), body: details(r, cause, i == 0),
-		}})
-	}
-	if len(causes) == 0 {
-		output := &body{}
-		output.add("", r.Summary)
-		output.addGaps(r)
-		suite.Cases = []testCase{{Name: "no failure found", ClassName: suiteName, Time: noTime, Output: output}}
-	}
-	suite.totals = totals{Name: suiteName, Tests: len(suite.Cases), Failures: len(causes), Time: noTime}
+// Report writes a failed case for each cause. With none it writes one case, which
+// is skipped unless the run is known to be healthy.
+func Report(w io.Writer, r *report.Report) error { return write(w, r, "") }
 
+// Informing is Report for a file among a job's own artifacts. OpenShift's job
+// aggregator fails a payload over any case that it never saw pass, unless the
+// case has lifecycle="informing". Jenkins's schema forbids that attribute.
+func Informing(w io.Writer, r *report.Report) error { return write(w, r, "informing") }
+
+func write(w io.Writer, r *report.Report, lifecycle string) error {
+	suite := testSuite{totals: totals{Name: suiteName, Time: noTime}, Properties: properties(r)}
+	for _, c := range cases(r) {
+		c.ClassName, c.Time, c.Lifecycle = suiteName, noTime, lifecycle
+		suite.Cases = append(suite.Cases, c)
+		suite.Tests++
+		if c.Failure != nil {
+			suite.Failures++
+		} else if c.Skipped != nil {
+			suite.Skipped++
+		}
+	}
 	document, err := xml.MarshalIndent(testSuites{totals: suite.totals, Suite: suite}, "", "  ")
 	if err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, document)
 	return err
+}
+
+func cases(r *report.Report) []testCase {
+	skip := &skipped{Message: wording.Clean(r.Summary)}
+	switch {
+	case isUnread(r):
+		return []testCase{{Name: "the run could not be read", Skipped: skip, Output: summary(r)}}
+	case r.Category != report.None:
+		return failedCases(r)
+	case r.Job.Result == report.ResultPending:
+		return []testCase{{Name: "no step has failed so far", Skipped: skip, Output: summary(r)}}
+	}
+	return []testCase{{Name: "no failure found", Output: summary(r)}}
+}
+
+// isUnread is true when files are missing and the rest shows no failure, so the run may be green.
+func isUnread(r *report.Report) bool {
+	ended := r.Job.Result != "" && r.Job.Result != report.ResultPending
+	hasEvidence := slices.ContainsFunc(r.Causes(), func(f report.Finding) bool { return len(f.Evidence) > 0 })
+	failed := ended || r.Job.FailedStep != "" || hasEvidence
+	return r.Category == report.Unknown && len(r.Gaps) > 0 && !failed
+}
+
+func failedCases(r *report.Report) []testCase {
+	causes := r.Causes()
+	if len(causes) == 0 {
+		causes = []report.Finding{{Category: r.Category, Summary: r.Summary}}
+	}
+	var failed []testCase
+	uses := map[string]int{}
+	for i, cause := range causes {
+		name := caseName(cause)
+		if uses[name]++; uses[name] > 1 {
+			name = fmt.Sprintf("%s (%d)", name, uses[name])
+		}
+		failed = append(failed, testCase{Name: name, Failure: &failure{
+			Message: wording.Clean(cause.Summary), Type: string(cause.Category), body: details(r, cause, i == 0),
+		}})
+	}
+	return failed
+}
+
+func summary(r *report.Report) *body {
+	var b body
+	b.add("", r.Summary)
+	b.addGaps(r)
+	return &b
 }
 
 func properties(r *report.Report) []property {

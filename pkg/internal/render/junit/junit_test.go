@@ -19,8 +19,10 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 type parsed struct {
 	Failures int `xml:"failures,attr"`
 	Cases    []struct {
-		Name    string `xml:"name,attr"`
-		Failure string `xml:"failure"`
+		Lifecycle string    `xml:"lifecycle,attr"`
+		Skipped   *struct{} `xml:"skipped"`
+		Name      string    `xml:"name,attr"`
+		Failure   string    `xml:"failure"`
 	} `xml:"testsuite>testcase"`
 }
 
@@ -69,6 +71,50 @@ func TestEachCauseIsAFailedCaseOfItsOwn(t *testing.T) {
 	r.Findings = nil
 	_, suites = render(t, r)
 	assert.Equal(t, 1, suites.Failures, "a red run never passes")
+}
+
+func TestARunWithNoVerdictIsSkipped(t *testing.T) {
+	gaps := []report.Gap{{Path: "artifacts/e2e", Reason: "HTTP 503"}}
+	pending := report.Job{Result: report.ResultPending}
+	errorLine := []report.Finding{{Role: report.Cause, Evidence: []report.Evidence{{Text: "Killed"}}}}
+	for name, tc := range map[string]struct {
+		report  report.Report
+		skipped bool
+	}{
+		"no step has failed":         {report.Report{Category: report.None, Job: pending}, true},
+		"nothing was read":           {report.Report{Category: report.Unknown, Gaps: gaps}, true},
+		"a step's result is unread":  {report.Report{Category: report.Unknown, Gaps: gaps, Job: pending}, true},
+		"a failed step's log is":     {report.Report{Category: report.Unknown, Gaps: gaps, Job: report.Job{Result: report.ResultPending, FailedStep: "e2e"}}, false},
+		"a failed job's log is":      {report.Report{Category: report.Unknown, Gaps: gaps, Job: report.Job{Result: report.ResultFailure}}, false},
+		"what was read has an error": {report.Report{Category: report.Unknown, Gaps: gaps, Findings: errorLine}, false},
+	} {
+		document, suites := render(t, &tc.report)
+		require.Len(t, suites.Cases, 1, name)
+		assert.Equal(t, tc.skipped, suites.Cases[0].Skipped != nil, name)
+		assert.Equal(t, tc.skipped, suites.Failures == 0, name)
+		assert.Equal(t, tc.skipped, strings.Contains(document, `skipped="1"`), name)
+	}
+}
+
+func TestOnlyInformingCasesHaveALifecycle(t *testing.T) {
+	for _, r := range []*report.Report{rendertest.Red(), rendertest.Green()} {
+		plain, _ := render(t, r)
+		assert.NotContains(t, plain, "lifecycle")
+
+		var out strings.Builder
+		var suites parsed
+		require.NoError(t, junit.Informing(&out, r))
+		require.NoError(t, xml.Unmarshal([]byte(out.String()), &suites))
+		require.Len(t, suites.Cases, 1)
+		assert.Equal(t, "informing", suites.Cases[0].Lifecycle)
+	}
+}
+
+func TestAKnownIssueShows(t *testing.T) {
+	r := rendertest.Red()
+	r.Findings[0].KnownIssue, r.Findings[0].KnownIssueNote = "https://issues.example.com/BUG-1?a&b", "Fixed on main."
+	_, suites := render(t, r)
+	assert.Regexp(t, `Known issue: https://issues.example.com/BUG-1\?a&b.*Fixed on main`, suites.Cases[0].Failure)
 }
 
 func FuzzArtifactTextStaysText(f *testing.F) {
