@@ -30,7 +30,10 @@ func run(ctx context.Context, p *process, args []string) int {
 	root := newRootCommand(p)
 	root.SetArgs(args)
 	started := false
-	beforeEachRun(root, func() { started = true })
+	beforeEachRun(root, func(cmd *cobra.Command, args []string) error {
+		started = true
+		return p.refuseOverwrite(cmd, args)
+	})
 
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
@@ -94,10 +97,12 @@ func completeBuiltIns(root *cobra.Command) {
 
 // beforeEachRun calls hook once cobra has accepted the command line. Its own
 // PreRun hooks come before it checks required and exclusive flags.
-func beforeEachRun(cmd *cobra.Command, hook func()) {
+func beforeEachRun(cmd *cobra.Command, hook func(*cobra.Command, []string) error) {
 	if runE := cmd.RunE; runE != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
-			hook()
+			if err := hook(cmd, args); err != nil {
+				return err
+			}
 			return runE(cmd, args)
 		}
 	}
