@@ -8,6 +8,8 @@ postsubmits:
     - ^main$
     always_run: true
     skip_report: true
+    # A build cluster that runs no PR's code, so that the token is never near any.
+    cluster: trusted
     decorate: true
     decoration_config:
       skip_cloning: true

@@ -26,6 +26,7 @@ spec:
       automountServiceAccountToken: false
       securityContext:
         runAsNonRoot: true
+        # On OpenShift, delete fsGroup from both jobs: the project assigns one.
         fsGroup: 65532
       containers:
       - name: shard

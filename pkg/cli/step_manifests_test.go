@@ -57,6 +57,7 @@ func TestStepRefFollowsTheRegistrysRules(t *testing.T) {
 	assert.Equal(t, ref.As+"-commands.sh", ref.Commands)
 	assert.NotEmpty(t, ref.Resources.Requests.Memory)
 	assert.True(t, ref.BestEffort)
+	assert.False(t, ref.NoKubeconfig, "with AWS STS it cancels the post phase, and so the teardown")
 	assert.Greater(t, ref.GracePeriod, lastLook)
 
 	ownLimit, err := time.ParseDuration(regexp.MustCompile(`--timeout (\S+)`).FindStringSubmatch(script)[1])
@@ -94,12 +95,12 @@ func TestWorkflowKeepsTheTeardown(t *testing.T) {
 func TestPostsubmitOutlastsItsWait(t *testing.T) {
 	var file struct {
 		Postsubmits map[string][]struct {
-			Name       string
-			Branches   []string
-			AlwaysRun  bool `yaml:"always_run"`
-			SkipReport bool `yaml:"skip_report"`
-			Decorate   bool
-			Decoration struct {
+			Name, Cluster string
+			Branches      []string
+			AlwaysRun     bool `yaml:"always_run"`
+			SkipReport    bool `yaml:"skip_report"`
+			Decorate      bool
+			Decoration    struct {
 				SkipCloning bool `yaml:"skip_cloning"`
 				Timeout     time.Duration
 				GracePeriod time.Duration `yaml:"grace_period"`
@@ -129,26 +130,34 @@ func TestPostsubmitOutlastsItsWait(t *testing.T) {
 func TestContainerfile(t *testing.T) {
 	content, err := os.ReadFile("../../ci/Containerfile")
 	require.NoError(t, err)
-	finalStage := map[string]string{}
-	for line := range strings.Lines(strings.ReplaceAll(string(content), "\\\n", "")) {
-		switch instruction, rest, _ := strings.Cut(strings.TrimSpace(line), " "); instruction {
+	var stages []map[string]string
+	for line := range strings.Lines(string(content)) {
+		instruction, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+		switch instruction {
 		case "", "#":
+			continue
 		case "FROM":
-			clear(finalStage)
+			stages = append(stages, map[string]string{})
 		case "COPY":
 			for sources := strings.Fields(rest); len(sources) > 1 && !strings.HasPrefix(sources[0], "--from"); sources = sources[1:] {
 				_, err := os.Stat(filepath.Join("../..", sources[0]))
 				require.NoError(t, err)
 			}
 		default:
-			require.Contains(t, []string{"RUN", "WORKDIR", "USER", "ENTRYPOINT"}, instruction)
-			finalStage[instruction] += rest
+			require.Contains(t, []string{"ARG", "RUN", "WORKDIR", "USER", "ENTRYPOINT"}, instruction)
 		}
+		stages[len(stages)-1][instruction] += rest
 	}
-	assert.Regexp(t, `^[1-9]\d*:`, finalStage["USER"], "Kubernetes can only verify a numeric user")
-	assert.Contains(t, finalStage["RUN"], "bash ca-certificates")
+	require.Len(t, stages, 2)
+	build, final := stages[0], stages[1]
 
 	module, err := os.ReadFile("../../go.mod")
 	require.NoError(t, err)
-	assert.Contains(t, string(content), "FROM golang:"+string(regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindSubmatch(module)[1]))
+	assert.Contains(t, build["FROM"], "--platform=$BUILDPLATFORM golang:"+string(regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindSubmatch(module)[1]))
+	assert.Equal(t, "TARGETARCH", build["ARG"], "a stage sees only the arguments that it declares")
+	assert.Contains(t, build["RUN"], "GOARCH=$TARGETARCH go build")
+
+	assert.Empty(t, final["RUN"], "for another architecture it would need an emulator")
+	assert.Contains(t, final["COPY"], "ca-certificates.crt")
+	assert.Regexp(t, `^[1-9]\d*:`, final["USER"], "Kubernetes can only verify a numeric user")
 }

@@ -11,8 +11,9 @@ ref:
     requests:
       cpu: 100m
       memory: 300Mi
+  # whyred needs no kubeconfig, but do not set no_kubeconfig. On a cluster profile with
+  # AWS STS, ci-operator would then refuse every post step, the teardown included.
   best_effort: true
-  no_kubeconfig: true
   timeout: 10m0s
   grace_period: 30s
   # The author of a PR can read a secret that a presubmit's step mounts. Use an
