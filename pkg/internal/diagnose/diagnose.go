@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -56,6 +57,10 @@ type Input struct {
 	Job   report.Job
 	Steps []Step
 	Files []File
+	// Deadline is when the time limit of a job that has not ended falls, if known.
+	Deadline time.Time
+	// Rules are those that made the observations.
+	Rules []*rules.Rule
 	// IsCleanup tells a gather or teardown step by its name.
 	IsCleanup func(step string) bool
 }

@@ -33,6 +33,9 @@ func (d *diagnosis) report() *report.Report {
 	r.Findings = append(r.Findings, d.theRest(r.Findings)...)
 	if r.Category == report.None {
 		r.Summary, r.Advice, r.Retest = d.healthySummary(r.Findings), "Nothing to do.", report.RetestNo
+		if d.Job.Result == report.ResultPending {
+			r.Summary, r.Advice, r.Retest = d.pendingVerdict()
+		}
 	}
 	r.Timeline = append(d.stepSpans(), d.operatorSpans()...)
 	return r
@@ -55,12 +58,8 @@ func count(n int, noun string) string {
 
 func (d *diagnosis) healthySummary(findings []report.Finding) string {
 	summary := "No failure shows in this input."
-	switch d.Job.Result {
-	case report.ResultSuccess:
+	if d.Job.Result == report.ResultSuccess {
 		summary = "The job passed."
-	case report.ResultPending:
-		summary = "The job has not ended, and no step that counts has failed so far."
-	default:
 	}
 	if recovered := len(slices.DeleteFunc(slices.Clone(findings), func(f report.Finding) bool { return f.Role != report.Recovered })); recovered > 0 {
 		summary += " " + count(recovered, "trouble") + " came and went."

@@ -17,7 +17,7 @@ type check func(*item) (report.Role, string)
 func (d *diagnosis) vet() {
 	for i := range d.Files {
 		for _, o := range d.Files[i].Observations {
-			d.items = append(d.items, &item{Observation: o, file: &d.Files[i]})
+			d.items = append(d.items, &item{Observation: d.timeoutIfDue(o), file: &d.Files[i]})
 		}
 	}
 	for _, pass := range [][]check{

@@ -123,7 +123,7 @@ func (in *inspection) isGreen(r *report.Report) bool {
 }
 
 func (in *inspection) diagnose() (*report.Report, diagnose.Wants) {
-	input := diagnose.Input{Job: in.metadata.Job, IsCleanup: prow.IsCleanup, Files: slices.Clone(in.files)}
+	input := diagnose.Input{Job: in.metadata.Job, Deadline: in.metadata.Deadline, Rules: in.Rules.Rules(), IsCleanup: prow.IsCleanup, Files: slices.Clone(in.files)}
 	// Files arrive in any order, and the same input must give the same report.
 	slices.SortFunc(input.Files, func(a, b diagnose.File) int {
 		return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(b.Step, a.Step), isPrevious(b)-isPrevious(a), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Member, b.Member))
