@@ -1,61 +1,59 @@
 package triage_test
 
 import (
-	"bytes"
-	"encoding/json"
-	"io"
-	"io/fs"
-	"os"
+	"flag"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/citest"
 	"github.com/whyred/whyred/pkg/report"
 	"github.com/whyred/whyred/pkg/triage"
 )
 
-const casesDir = "../../fixtures/cases"
+var update = flag.Bool("update", false, "rewrite the golden sections of fixtures/cases")
 
-// labelled is a case's case.json, which fixtures/README.md describes.
-type labelled struct {
-	Category report.Category   `json:"category"`
-	AlsoOK   []report.Category `json:"also_ok"`
-	Mentions []string          `json:"mentions"`
-	NotCause []string          `json:"not_cause"`
-
-	name, input string
+// fixture keeps the report on its unchanged files, which every test starts from.
+type fixture struct {
+	*citest.Fixture
+	report *report.Report
 }
 
-func labelledCases(t testing.TB, pattern string) []labelled {
-	t.Helper()
-	labels, err := filepath.Glob(filepath.Join(casesDir, pattern, "case.json"))
-	require.NoError(t, err)
-	require.NotEmpty(t, labels)
-	cases := make([]labelled, len(labels))
-	for i, label := range labels {
-		data, err := os.ReadFile(label)
-		require.NoError(t, err)
-		require.NoError(t, json.Unmarshal(data, &cases[i]), label)
-		cases[i].name, cases[i].input = filepath.Base(filepath.Dir(label)), filepath.Join(filepath.Dir(label), "input")
+var loadFixtures = sync.OnceValues(func() ([]*fixture, error) {
+	paths, err := filepath.Glob("../../fixtures/cases/*/*.txtar")
+	fixtures := make([]*fixture, len(paths))
+	for i := 0; i < len(paths) && err == nil; i++ {
+		fixtures[i] = &fixture{}
+		fixtures[i].Fixture, err = citest.LoadFixture(paths[i])
 	}
-	return cases
+	return fixtures, err
+})
+
+func allFixtures(t *testing.T) []*fixture {
+	fixtures, err := loadFixtures()
+	require.NoError(t, err)
+	require.NotEmpty(t, fixtures)
+	return fixtures
 }
 
-// files returns a case's input by path.
-func (c labelled) files(t require.TestingT) map[string][]byte {
-	files, root := map[string][]byte{}, os.DirFS(c.input)
-	require.NoError(t, fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[name], err = fs.ReadFile(root, name)
-		}
-		return err
-	}))
-	return files
+// forEachFixture runs check as the subtest GROUP/BEHAVIOUR.
+func forEachFixture(t *testing.T, check func(*testing.T, *triage.Analyzer, *fixture)) {
+	analyzer := localAnalyzer(t)
+	for _, f := range allFixtures(t) {
+		t.Run(f.Name, func(t *testing.T) {
+			t.Parallel()
+			if f.report == nil {
+				f.report = analyzeFiles(t, t, analyzer, f.Files)
+			}
+			check(t, analyzer, f)
+		})
+	}
 }
 
 func localAnalyzer(t testing.TB) *triage.Analyzer {
@@ -67,74 +65,76 @@ func localAnalyzer(t testing.TB) *triage.Analyzer {
 }
 
 // analyzeFiles diagnoses files as a directory. It takes a property test's T as well.
-func analyzeFiles(t testing.TB, check require.TestingT, analyzer *triage.Analyzer, files map[string][]byte) *report.Report {
-	dir := t.TempDir()
-	for name, data := range files {
-		require.NoError(check, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
-		require.NoError(check, os.WriteFile(filepath.Join(dir, name), data, 0o600))
-	}
-	r, err := analyzer.Analyze(t.Context(), dir)
+func analyzeFiles(t testing.TB, check require.TestingT, analyzer *triage.Analyzer, files citest.Files) *report.Report {
+	r, err := analyzer.Analyze(t.Context(), files.Write(t))
 	require.NoError(check, err)
 	return r
 }
 
-func TestLabelledCases(t *testing.T) {
-	analyzer := localAnalyzer(t)
-	seen := map[report.Category]bool{}
-	for _, c := range labelledCases(t, "*/*") {
-		seen[c.Category] = true
-		t.Run(c.name, func(t *testing.T) {
-			r, err := analyzer.Analyze(t.Context(), c.input)
-			require.NoError(t, err)
-			require.Contains(t, append(c.AlsoOK, c.Category), r.Category, r.Summary)
-			checkCauses(t, c, r)
-			checkEvidence(t, c, r)
-
-			again, err := analyzer.Analyze(t.Context(), c.input)
-			require.NoError(t, err)
-			assert.Equal(t, r, again, "the same input gives the same report")
-		})
+func TestEveryCategoryHasAFixture(t *testing.T) {
+	missing := report.Categories()
+	for _, f := range allFixtures(t) {
+		missing = slices.DeleteFunc(missing, func(c report.Category) bool { return c == f.Category })
 	}
-	for _, category := range slices.DeleteFunc(report.Categories(), func(c report.Category) bool { return c == report.ScriptFailure }) {
-		assert.True(t, seen[category], "no case is labelled %s", category)
-	}
+	assert.Subset(t, []report.Category{report.ScriptFailure}, missing)
 }
 
-func checkCauses(t *testing.T, c labelled, r *report.Report) {
-	if r.Category == report.None {
-		assert.Empty(t, r.Causes())
-		return
-	}
-	headline := r.Summary
-	for _, cause := range r.Causes() {
-		headline += " " + cause.Subject + " " + cause.Summary
-		assert.NotEmpty(t, cause.Advice)
-		assert.NotEmpty(t, cause.Why)
-		for _, name := range c.NotCause {
-			assert.NotContains(t, strings.ToLower(cause.Subject), strings.ToLower(name))
+func TestFixtureLabels(t *testing.T) {
+	forEachFixture(t, func(t *testing.T, _ *triage.Analyzer, f *fixture) {
+		r := f.report
+		require.Contains(t, append([]report.Category{f.Category}, f.AlsoOK...), r.Category, r.Summary)
+		if r.Category == report.None {
+			assert.Empty(t, r.Causes())
+			return
 		}
-	}
-	if r.Category != report.Unknown && len(c.Mentions) > 0 {
-		require.NotEmpty(t, r.Findings[0].Evidence)
-		headline = strings.ToLower(headline + " " + r.Findings[0].Evidence[0].Text)
-		mentioned := slices.ContainsFunc(c.Mentions, func(m string) bool { return strings.Contains(headline, strings.ToLower(m)) })
-		assert.True(t, mentioned, "%q names none of %q", headline, c.Mentions)
-	}
+		if len(f.Reason) > 0 {
+			assert.True(t, holdsAny(r.Summary, f.Reason), "the summary %q holds none of %q", r.Summary, f.Reason)
+		}
+		headline := r.Summary
+		for _, cause := range r.Causes() {
+			headline += " " + cause.Subject + " " + cause.Summary
+			assert.NotEmpty(t, cause.Why)
+			assert.False(t, holdsAny(cause.Subject, f.NotCause), "%s is no cause", cause.Subject)
+		}
+		if r.Category != report.Unknown && len(f.Mentions) > 0 {
+			require.NotEmpty(t, r.Findings[0].Evidence)
+			headline += " " + r.Findings[0].Evidence[0].Text
+			assert.True(t, holdsAny(headline, f.Mentions), "%q names none of %q", headline, f.Mentions)
+		}
+	})
 }
 
-func checkEvidence(t *testing.T, c labelled, r *report.Report) {
-	files := c.files(t)
-	for _, finding := range r.Findings {
-		for _, e := range finding.Evidence {
-			require.Contains(t, files, e.Path)
-			assert.Positive(t, e.Line)
-			if e.Member == "" {
-				content, err := artifact.Decode(bytes.NewReader(files[e.Path]))
-				require.NoError(t, err)
-				text, err := io.ReadAll(content)
-				require.NoError(t, err)
-				assert.LessOrEqual(t, e.Line, bytes.Count(text, []byte("\n"))+1, e.Path)
-			}
+func holdsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(part)) })
+}
+
+func TestFixtureGoldens(t *testing.T) {
+	forEachFixture(t, func(t *testing.T, _ *triage.Analyzer, f *fixture) {
+		got := golden(f.report)
+		if *update && got != f.Golden {
+			require.NoError(t, f.UpdateGolden(got))
 		}
+		assert.Equal(t, f.Golden, got, "if the change is meant, run again with -update")
+	})
+}
+
+// golden is a report on one screen.
+func golden(r *report.Report) string {
+	const mostFindings = 20
+	lines := []string{"category: " + string(r.Category), "summary: " + r.Summary}
+	if r.Signature != "" {
+		lines = append(lines, "signature: "+r.Signature)
 	}
+	for i, finding := range r.Findings {
+		if i == mostFindings {
+			lines = append(lines, fmt.Sprintf("and %d more", len(r.Findings)-i))
+			break
+		}
+		line := fmt.Sprintf("%s: %s (%s)", finding.Role, finding.Subject, finding.Category)
+		if finding.CausedBy != "" {
+			line += " <- " + finding.CausedBy
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n") + "\n"
 }

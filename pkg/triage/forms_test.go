@@ -2,16 +2,17 @@ package triage_test
 
 import (
 	"bytes"
-	"compress/gzip"
+	"maps"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/triage"
 )
 
 type form func(text string) string
@@ -31,13 +32,7 @@ var savedForms = map[string]form{
 		encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		return encoded
 	},
-	"gzip": func(text string) string {
-		var packed bytes.Buffer
-		w := gzip.NewWriter(&packed)
-		_, _ = w.Write([]byte(text))
-		_ = w.Close()
-		return packed.String()
-	},
+	"gzip": func(text string) string { return string(citest.Gzip([]byte(text))) },
 }
 
 var columnGap = regexp.MustCompile(`(\S) {2,}`)
@@ -57,53 +52,40 @@ var pastedForms = map[string]form{
 	"in a code fence": func(text string) string {
 		return "Our nightly run, from this morning:\n\n```\n" + text + "```\n\nAny idea?\n"
 	},
-	"lost line breaks": strings.NewReplacer("\n", " ").Replace,
 }
-
-// needsItsLines are the cases whose verdict rests on lines of no known form, which
-// cannot be told apart again once they are joined.
-var needsItsLines = []string{"managed-dns-linnet", "talos-coredns-wait", "workspace-volume-events"}
 
 func isText(data []byte) bool { return utf8.Valid(data) && !bytes.ContainsRune(data, 0) }
 
-func TestFilesAsPeopleSaveThemGiveTheSameReport(t *testing.T) {
-	analyzer := localAnalyzer(t)
-	for name, change := range savedForms {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			for _, c := range labelledCases(t, "*/*") {
-				clean, err := analyzer.Analyze(t.Context(), c.input)
-				require.NoError(t, err)
-				files := c.files(t)
-				for path, data := range files {
-					if isText(data) && len(data) > 0 {
-						files[path] = []byte(change(string(data)))
-					}
-				}
-				assert.Equal(t, clean, analyzeFiles(t, t, analyzer, files), c.name)
-			}
-		})
+func inForm(files citest.Files, change form) citest.Files {
+	changed := maps.Clone(files)
+	for path, data := range files {
+		if isText(data) && len(data) > 0 {
+			changed[path] = []byte(change(string(data)))
+		}
 	}
+	return changed
+}
+
+func TestFilesAsPeopleSaveThemGiveTheSameReport(t *testing.T) {
+	forEachFixture(t, func(t *testing.T, analyzer *triage.Analyzer, f *fixture) {
+		for name, change := range savedForms {
+			assert.Equal(t, f.report, analyzeFiles(t, t, analyzer, inForm(f.Files, change)), name)
+		}
+	})
 }
 
 func TestOutputAsPeoplePasteItGivesTheSameVerdict(t *testing.T) {
-	analyzer := localAnalyzer(t)
-	for name, change := range pastedForms {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			for _, c := range labelledCases(t, "short/*") {
-				if name == "lost line breaks" && slices.Contains(needsItsLines, c.name) {
-					continue
-				}
-				clean, err := analyzer.Analyze(t.Context(), c.input)
-				require.NoError(t, err)
-				files := c.files(t)
-				for path, data := range files {
-					files[path] = []byte(change(string(data)))
-				}
-				pasted := analyzeFiles(t, t, analyzer, files)
-				assert.Equal(t, clean.Category, pasted.Category, "%s: %s", c.name, pasted.Summary)
-			}
-		})
-	}
+	forEachFixture(t, func(t *testing.T, analyzer *triage.Analyzer, f *fixture) {
+		if f.Job != nil {
+			t.Skip("nobody pastes a whole job")
+		}
+		forms := maps.Clone(pastedForms)
+		if f.Flattened {
+			forms["lost line breaks"] = strings.NewReplacer("\n", " ").Replace
+		}
+		for name, change := range forms {
+			pasted := analyzeFiles(t, t, analyzer, inForm(f.Files, change))
+			assert.Equal(t, f.report.Category, pasted.Category, "%s: %s", name, pasted.Summary)
+		}
+	})
 }

@@ -131,10 +131,10 @@ func forEachRerun(t *testing.T, property func(t *rapid.T, files map[string][]byt
 			t.Cleanup(func() { _ = f.Value.Set(f.DefValue) })
 		}
 	}
-	for _, c := range labelledCases(t, "*/*") {
-		files := c.files(t)
+	for _, c := range allFixtures(t) {
+		files := c.Files
 		if !slices.ContainsFunc(slices.Collect(maps.Values(files)), func(data []byte) bool { return !isText(data) }) {
-			t.Run(c.name, rapid.MakeCheck(func(t *rapid.T) { property(t, files, drawRerun(t, files)) }))
+			t.Run(c.Name, rapid.MakeCheck(func(t *rapid.T) { property(t, files, drawRerun(t, files)) }))
 		}
 	}
 }

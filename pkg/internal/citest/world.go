@@ -1,5 +1,6 @@
 // Package citest is a small Prow installation for tests: a bucket and a GitHub
 // repository on loopback, and runs that start, take steps and end in them.
+// It also loads the labelled cases of fixtures/cases.
 package citest
 
 import (

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/citest"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -36,7 +37,9 @@ func (w *watched) Read(ctx context.Context, paths []string, visit artifact.Visit
 }
 
 func inspectJob(t *testing.T, job string, opts Options) (*report.Report, []string) {
-	src, err := artifact.OpenLocal(t.Context(), path.Join("../../../fixtures/cases/jobs", job, "input"))
+	fixture, err := citest.LoadFixture(path.Join("../../../fixtures/cases", job+".txtar"))
+	require.NoError(t, err)
+	src, err := artifact.OpenLocal(t.Context(), fixture.Files.Write(t))
 	require.NoError(t, err)
 	defer artifact.Close(src)
 	opts.Rules, err = rules.Load(nil, time.Time{})
@@ -48,7 +51,7 @@ func inspectJob(t *testing.T, job string, opts Options) (*report.Report, []strin
 }
 
 func TestAGreenRunCostsOnlyItsMetadata(t *testing.T) {
-	r, read := inspectJob(t, "aws-fips", Options{Brief: true})
+	r, read := inspectJob(t, "healthy/passed-job-with-retried-install", Options{Brief: true})
 	assert.Equal(t, report.None, r.Category)
 	for _, name := range read {
 		assert.NotContains(t, name, "/")
@@ -56,16 +59,16 @@ func TestAGreenRunCostsOnlyItsMetadata(t *testing.T) {
 }
 
 func TestACauseThatTheStepStatesNeedsNoClusterState(t *testing.T) {
-	r, read := inspectJob(t, "hive-gcp", Options{})
+	r, read := inspectJob(t, "install-errors/hive-unknown-error-explained-by-provision-log", Options{})
 	assert.Equal(t, report.InstallFailure, r.Category)
 	assert.NotContains(t, strings.Join(read, " "), "ipi-conf/build-log.txt")
-	r, read = inspectJob(t, "verify-api", Options{})
+	r, read = inspectJob(t, "merges/conflict-after-retried-fetch", Options{})
 	assert.Equal(t, report.MergeConflict, r.Category)
 	assert.NotContains(t, strings.Join(read, " "), "gather")
 }
 
 func TestOnlyTheSuspectedPodsLogIsRead(t *testing.T) {
-	_, read := inspectJob(t, "hosted-aws", Options{})
+	_, read := inspectJob(t, "workloads/hosted-apiserver-crash-loop", Options{})
 	assert.Contains(t, strings.Join(read, " "), "kube-apiserver-previous.log")
 	assert.NotContains(t, strings.Join(read, " "), "etcd-0-etcd.log")
 }
@@ -74,7 +77,7 @@ func TestAnAggregatedJobTakesItsRunsCommonestCause(t *testing.T) {
 	for category, want := range map[report.Category]report.Category{
 		report.CloudProvider: report.CloudProvider, report.TestFailure: report.TestFailure, report.Unknown: report.TestFailure,
 	} {
-		r, _ := inspectJob(t, "payload-analysis", Options{Child: func(context.Context, string) (*report.Report, error) {
+		r, _ := inspectJob(t, "tests/aggregated-test-below-its-pass-rate", Options{Child: func(context.Context, string) (*report.Report, error) {
 			cause := report.Finding{Role: report.Cause, Category: category, Subject: "aws/quota", Summary: "No room.", Signature: "same"}
 			return &report.Report{Category: category, Signature: cause.Signature, Findings: []report.Finding{cause}}, nil
 		}})
