@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/diagnose"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/internal/rules"
@@ -33,6 +34,9 @@ type Options struct {
 	Remote bool
 	// Child diagnoses one run of an aggregated job, by its page. It may be nil.
 	Child func(ctx context.Context, link string) (*report.Report, error)
+	// Baseline returns what green runs print in the logs at these paths. It is called
+	// at most once, and only when that could change the answer. It may be nil.
+	Baseline func(ctx context.Context, paths []string) baseline.Lines
 }
 
 type inspection struct {

@@ -1,0 +1,77 @@
+// Package baseline remembers what green runs print. A line that a passing run
+// of the same job also prints is not why the job failed.
+package baseline
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+)
+
+// Bounds on what one set holds, and on how much of a line is compared.
+const (
+	maxLines     = 100_000
+	maxLineBytes = 1 << 10
+	maxWords     = 24
+)
+
+// Fingerprint is equal for two messages that differ only in numbers, times, ids and generated names.
+type Fingerprint uint64
+
+// Of returns the fingerprint of a message's first line.
+func Of(message string) Fingerprint {
+	message, _, _ = strings.Cut(message, "\n")
+	hash, words := xxhash.New(), 0
+	for word := range strings.FieldsFuncSeq(message, isSeparator) {
+		if isGenerated(word) {
+			continue
+		}
+		_, _ = hash.WriteString(word)
+		if words++; words == maxWords {
+			break
+		}
+	}
+	return Fingerprint(hash.Sum64())
+}
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// isGenerated is true for "10", "7f66856499" and "msswj": Kubernetes makes its suffixes without vowels.
+func isGenerated(word string) bool {
+	return strings.ContainsAny(word, "0123456789") || len(word) >= 5 && !strings.ContainsAny(word, "aeiouyAEIOUY")
+}
+
+// Lines is the set of lines that green runs print. An empty one means that no green run is known.
+type Lines map[Fingerprint]struct{}
+
+// Has is true when a green run printed such a line.
+func (l Lines) Has(line Fingerprint) bool {
+	_, found := l[line]
+	return found
+}
+
+// Add reads a green run's log into the set. After an error the set holds the lines before it.
+func (l Lines) Add(log io.Reader) error {
+	var cleaner logline.Cleaner
+	lines := bufio.NewReaderSize(log, maxLineBytes)
+	for continued := false; len(l) < maxLines; {
+		raw, isPrefix, err := lines.ReadLine()
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			return err
+		}
+		if !continued {
+			// A terminal shows only what follows the last carriage return.
+			l[Of(cleaner.Parse(raw[bytes.LastIndexByte(raw, '\r')+1:]).Message())] = struct{}{}
+		}
+		continued = isPrefix
+	}
+	return nil
+}

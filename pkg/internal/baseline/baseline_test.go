@@ -1,0 +1,30 @@
+package baseline_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/internal/baseline"
+)
+
+func TestALineIsKnownByItsWords(t *testing.T) {
+	green := baseline.Lines{}
+	require.NoError(t, green.Add(strings.NewReader(
+		`time="2026-03-01T10:00:01Z" level=error msg="pod web-7f66856499-msswj on 10.0.0.4 took 31s"`+"\n"+
+			"dump: "+strings.Repeat("field ", 1000)+"tail of a long line\n"+
+			"\x1b[31mcannot remove the cache\x1b[0m\r\n")))
+
+	for message, known := range map[string]bool{
+		"pod web-5d449dcb-kgnld on 10.0.7.9 took 2s": true,
+		"cannot remove the cache":                    true,
+		"dump: " + strings.Repeat("field ", 900):     true,
+		"pod db-5d449dcb-kgnld on 10.0.7.9 took 2s":  false,
+		"cannot remove the lock":                     false,
+		"tail of a long line":                        false,
+	} {
+		assert.Equal(t, known, green.Has(baseline.Of(message)), message)
+	}
+}
