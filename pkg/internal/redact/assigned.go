@@ -1,58 +1,9 @@
 package redact
 
-import "strings"
-
-// keyKind says how readily the value after a key is taken for a secret.
-type keyKind int
-
-const (
-	ordinaryKey keyKind = iota
-	// passwordKey has values that people choose, so any word can be one.
-	passwordKey
-	// tokenKey has values that are generated.
-	tokenKey
-	// vagueKey, such as "secret", is mostly followed by a name or by prose.
-	vagueKey
+import (
+	"regexp"
+	"strings"
 )
-
-// keyEndings are matched in order against a key in lower case without punctuation.
-var keyEndings = []struct {
-	kind    keyKind
-	endings []string
-}{
-	{passwordKey, []string{"password", "passwd", "passphrase"}},
-	{tokenKey, []string{
-		"token", "apikey", "accesskey", "accesskeyid", "secretkey", "privatekey", "privatekeyid", "accountkey", "signingkey",
-		"encryptionkey", "clientsecret", "apisecret", "appsecret", "keysecret", "keydata", "certificatedata", "dockerconfigjson", "dockercfg",
-	}},
-	{vagueKey, []string{"secret", "auth", "authorization", "credential", "credentials", "tlskey", "signature"}},
-}
-
-func kindOf(key string) keyKind {
-	var buffer [24]byte // longer than any ending
-	start := len(buffer)
-	for i := len(key) - 1; i >= 0 && start > 0; i-- {
-		if isAlphanumeric(key[i]) {
-			start--
-			buffer[start] = key[i] | 0x20
-		}
-	}
-	last := buffer[len(buffer)-1]
-	for _, group := range keyEndings {
-		for _, ending := range group.endings {
-			if ending[len(ending)-1] == last && string(buffer[len(buffer)-len(ending):]) == ending {
-				if ending == "secret" && strings.HasSuffix(key, "_SECRET") && !strings.HasSuffix(key, "PULL_SECRET") {
-					return tokenKey
-				}
-				return group.kind
-			}
-		}
-	}
-	if strings.HasSuffix(key, "_PASS") || strings.HasSuffix(key, "_PWD") || key == "--pass" || key == "Pwd" {
-		return passwordKey
-	}
-	return ordinaryKey
-}
 
 // assignment is a key with the value that follows it.
 type assignment struct {
@@ -80,7 +31,7 @@ func assignedSecrets(s string) []span {
 			end++
 		}
 		// A full stop ends a sentence, not a key.
-		if end-start >= 3 && end < len(s) && s[end-1] != '.' && strings.IndexByte(`=: "'\`+"\t", s[end]) >= 0 {
+		if end-start >= 3 && end < len(s) && s[end-1] != '.' && strings.IndexByte(`=:, "'\`+"\t", s[end]) >= 0 {
 			if a, ok := parseAssignment(s, start, end); ok && a.isSecret() {
 				value := span{len(s) - len(a.after) - len(a.value), len(s) - len(a.after)}
 				secrets = append(secrets, value)
@@ -93,6 +44,10 @@ func assignedSecrets(s string) []span {
 	return secrets
 }
 
+// valueField matches what stands between a name and its value when each has a
+// field of its own: {"name": "DB_PASSWORD", "value": "x"}.
+var valueField = regexp.MustCompile(`^(?:[,\s]|\\+n)+(?:u?` + quote + `)?(?:Parameter)?[Vv]alue(?:` + quote + `)?[:=]`)
+
 // parseAssignment reads what follows the key at s[start:end].
 func parseAssignment(s string, start, end int) (assignment, bool) {
 	a := assignment{key: s[start:end], separator: ' ', inPath: start > 0 && (s[start-1] == '/' || s[start-1] == ':')}
@@ -100,8 +55,19 @@ func parseAssignment(s string, start, end int) (assignment, bool) {
 		return a, false
 	}
 	closing := quoteLength(s[end:])
-	rest := strings.TrimLeft(s[end+closing:], " \t")
+	rest := s[end+closing:]
+	if closing > 0 {
+		rest = strings.TrimPrefix(rest, "]") // env["PASSWORD"] = …
+	}
+	field := valueField.FindString(rest)
+	rest = strings.TrimLeft(rest[len(field):], " \t")
 	switch {
+	case field != "" && strings.HasPrefix(strings.TrimPrefix(rest, ","), "ValueFrom"): // Go's print of an empty value
+		return a, false
+	case field != "" && none(a.key, isLower): // an environment variable
+		a.separator = '='
+	case field != "":
+		a.separator = ':'
 	case strings.HasPrefix(rest, "=="):
 		return a, false
 	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"):
@@ -110,21 +76,21 @@ func parseAssignment(s string, start, end int) (assignment, bool) {
 		return a, false
 	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, ":"):
 		a.separator, rest = rest[0], strings.TrimLeft(rest[1:], " \t")
-	case strings.HasPrefix(a.key, "--"):
+	case strings.HasPrefix(a.key, "-"):
 		// An argument list may be an array: "--token", "value".
 		a.separator, rest = '=', strings.TrimLeft(rest, ", ")
 		if strings.HasPrefix(rest, "-") || isProseWord(firstWord(rest, " ")) {
 			return a, false
 		}
-	case closing > 0:
+	case closing > 0, s[end] == ',':
 		return a, false
 	default:
 		rest = strings.TrimPrefix(rest, "is ")
 	}
 
 	rest = strings.TrimPrefix(rest, "[") // as in Go's print of an HTTP header
-	if opening := quoteLength(rest); opening > 0 {
-		a.quoted, a.value, rest = true, quotedValue(rest[opening:], rest[:opening]), rest[opening:]
+	if text, at, ok := stringLiteral(rest); ok {
+		a.quoted, a.value, rest = true, text, rest[at:]
 	} else if a.kind == passwordKey {
 		a.value = strings.TrimRight(firstWord(rest, " \t\r\n\"'`\\"), ",.;)]}")
 	} else {
@@ -160,40 +126,4 @@ func (a assignment) isSecret() bool {
 		return generated || a.after == "" && len(a.value) >= 8 && !all(a.value, isLetter)
 	}
 	return a.quoted || a.separator == '=' || !isProseWord(a.value)
-}
-
-// maxValue bounds the search for a value's end, which keeps the scan linear.
-// The rest of a longer secret is found as encoded data.
-const maxValue = 8 << 10
-
-func firstWord(s, stops string) string {
-	s = s[:min(len(s), maxValue)]
-	if end := strings.IndexAny(s, stops); end >= 0 {
-		return s[:end]
-	}
-	return s
-}
-
-// quoteLength measures the quotation mark that starts s, with its backslashes.
-func quoteLength(s string) int {
-	rest := strings.TrimLeft(s, `\`)
-	if rest == "" || rest[0] != '"' && rest[0] != '\'' {
-		return 0
-	}
-	return len(s) - len(rest) + 1
-}
-
-// quotedValue returns s up to the mark that matches opening. A mark with more
-// backslashes than that is part of the value.
-func quotedValue(s, opening string) string {
-	s = s[:min(len(s), maxValue)]
-	for i := range len(s) {
-		if s[i] != opening[len(opening)-1] {
-			continue
-		}
-		if value := strings.TrimRight(s[:i], `\`); i-len(value) < len(opening) {
-			return value
-		}
-	}
-	return s
 }

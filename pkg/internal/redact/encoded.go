@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // minEncoded is the length of an AWS secret key. A line of a PEM key has 64.
 const minEncoded = 40
@@ -9,21 +12,13 @@ const minEncoded = 40
 // body of a key, or the password that the installer made for kubeadmin.
 func encodedSecrets(s string) []span {
 	var secrets []span
-	for start := 0; start < len(s); start++ {
-		end := start
-		for end < len(s) && isBase64(s[end]) {
-			end++
+	for run := range runs(s, isBase64) {
+		switch text := s[run.start:run.end]; {
+		case len(text) == 5 && isKubeadminPassword(s, run.start):
+			secrets = append(secrets, span{run.start, run.start + kubeadminLength})
+		case len(text) >= minEncoded && isMixedCase(text) && !isChecksum(s, run.start):
+			secrets = append(secrets, span{run.start, run.end + padding(s[run.end:])})
 		}
-		run := s[start:end]
-		switch {
-		case len(run) == 5 && isKubeadminPassword(s, start):
-			end = start + kubeadminLength
-			secrets = append(secrets, span{start, end})
-		case len(run) >= minEncoded && isMixedCase(run) && !followsHashName(s[:start]):
-			end += padding(s[end:])
-			secrets = append(secrets, span{start, end})
-		}
-		start = end
 	}
 	if line := strings.TrimSpace(s); isLastKeyLine(line) {
 		start := strings.Index(s, line)
@@ -43,14 +38,17 @@ func isLastKeyLine(line string) bool {
 	return isMixedCase(body) && (len(body) < len(line) || len(line) >= 20)
 }
 
-// followsHashName spares the checksums of Go modules, npm packages and SSH hosts.
-func followsHashName(before string) bool {
-	for _, name := range []string{"h1:", "SHA256:", "sha256-", "sha384-", "sha512-"} {
-		if strings.HasSuffix(before, name) {
-			return true
-		}
+// maxChecksum is the length of SHA-512 in base64.
+const maxChecksum = 88
+
+// isChecksum is true when s[at] lies in the checksum of a Go module, an npm package or an SSH host.
+func isChecksum(s string, at int) bool {
+	for limit := max(0, at-maxChecksum); at > limit && isBase64(s[at-1]); {
+		at--
 	}
-	return false
+	return slices.ContainsFunc([]string{"h1:", "SHA256:", "sha256-", "sha384-", "sha512-"}, func(name string) bool {
+		return strings.HasSuffix(s[:at], name) || strings.HasPrefix(s[at:], name)
+	})
 }
 
 const kubeadminLength = len("aaaaa-bbbbb-ccccc-ddddd")

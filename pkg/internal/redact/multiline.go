@@ -12,6 +12,38 @@ type line struct {
 	secrets []span
 }
 
+// examine finds the secrets of consecutive lines.
+func examine(texts []string) []line {
+	lines := make([]line, len(texts))
+	for i, text := range texts {
+		lines[i] = line{text: text, secrets: secretsIn(text)}
+	}
+	if len(lines) > 1 {
+		markKeyBodies(lines)
+		markBlocks(lines)
+		markContinued(lines)
+		markTracedPipes(lines)
+	}
+	return lines
+}
+
+// escapedLineSecrets reads the lines of a document that was logged as one quoted string.
+func escapedLineSecrets(s string) []span {
+	const lineBreak = `\n`
+	if !strings.Contains(s, lineBreak) {
+		return nil
+	}
+	var secrets []span
+	start := 0
+	for _, l := range examine(strings.Split(s, lineBreak)) {
+		for _, secret := range l.secrets {
+			secrets = append(secrets, span{start + secret.start, start + secret.end})
+		}
+		start += len(l.text) + len(lineBreak)
+	}
+	return secrets
+}
+
 func (l line) content() string { return strings.TrimSpace(l.text) }
 func (l line) indent() int     { return len(l.text) - len(strings.TrimLeft(l.text, " \t")) }
 
@@ -158,17 +190,31 @@ func markJoined(lines []line) {
 	starts := make([]int, len(lines))
 	for i, l := range lines {
 		starts[i] = len(joined)
-		joined = append(append(joined, strings.TrimRight(l.text, " \t\r")...), ' ')
+		joined = append(append(joined, strings.TrimRight(l.text, " \t\r\\")...), ' ')
 		if strings.HasPrefix(l.content(), "- ") {
 			joined[starts[i]+strings.IndexByte(l.text, '-')] = ' '
-		}
-		if strings.HasSuffix(l.content(), `\`) {
-			joined[starts[i]+strings.LastIndexByte(l.text, '\\')] = ' '
 		}
 	}
 	for _, secret := range secretsIn(strings.TrimRight(string(joined), " ")) {
 		// A quotation mark that nothing closes must not take the lines below with it.
 		after, _ := slices.BinarySearch(starts, secret.start+1)
 		lines[after-1].mark(span{secret.start - starts[after-1], secret.end - starts[after-1]})
+	}
+}
+
+// tracedEcho matches the line that "set -x" prints for an echo of one word.
+var tracedEcho = regexp.MustCompile(`^\s*(?:\++ )?(?:echo|printf)(?: -[ne]| '?%s\S*)? '?([^\s']+)'?\s*$`)
+
+// markTracedPipes finds what is piped to a login under "set -x", which prints
+// each command of a pipeline on a line of its own, in any order.
+func markTracedPipes(lines []line) {
+	for i := range lines {
+		match := tracedEcho.FindStringSubmatchIndex(lines[i].text)
+		if match == nil || isPlaceholder(lines[i].text[match[2]:match[3]]) {
+			continue
+		}
+		if slices.ContainsFunc(lines[max(0, i-2):min(len(lines), i+3)], func(l line) bool { return readsPassword(l.text) }) {
+			lines[i].mark(span{match[2], match[3]})
+		}
 	}
 }

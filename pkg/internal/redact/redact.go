@@ -16,19 +16,9 @@ type span struct{ start, end int }
 // Text returns s with each secret replaced by Marker, and with as many lines.
 // Redact before you shorten: half a secret may no longer look like one.
 func Text(s string) string {
-	if !strings.Contains(s, "\n") {
-		return replace(s, secretsIn(s))
-	}
 	texts := strings.Split(s, "\n")
-	lines := make([]line, len(texts))
-	for i, text := range texts {
-		lines[i] = line{text: text, secrets: secretsIn(text)}
-	}
-	markKeyBodies(lines)
-	markBlocks(lines)
-	markContinued(lines)
-	for i, l := range lines {
-		texts[i] = replace(l.text, l.secrets)
+	for i, l := range examine(texts) {
+		texts[i] = replace(l.text, append(l.secrets, escapedLineSecrets(l.text)...))
 	}
 	return strings.Join(texts, "\n")
 }
@@ -48,7 +38,7 @@ func Lines(lines []string) []string {
 
 // secretsIn finds what one line gives away by itself.
 func secretsIn(s string) []span {
-	return slices.Concat(shapedSecrets(s), assignedSecrets(s), encodedSecrets(s))
+	return slices.Concat(assignedSecrets(s), commandSecrets(s), shapedSecrets(s), tokenSecrets(s), encodedSecrets(s))
 }
 
 func replace(s string, secrets []span) string {

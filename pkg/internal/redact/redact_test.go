@@ -79,6 +79,73 @@ func TestSecretsGoAlsoWhenEscaped(t *testing.T) {
 		{`{"name": "ADMIN_PASSWORD", "value": "%s"}`, "marlinfin"},
 		{`X-Api-Key: %s`, hexed},
 		{`secret=%s`, hexed},
+
+		// Before an @.
+		{`Post "https://administrator@vsphere.local:%s@vc.example.com/sdk"`, "marlinfin"},
+		{`https_proxy=squid:%s@10.0.0.4:3128`, "marlinfin"},
+		{`dial app:%s@tcp(db:3306)/x`, "marlinfin"},
+		{`user:%s@db:5432`, "marlinfin"},
+		{`GOVC_URL=administrator@vsphere.local:%s@vc.example.com`, "m@rl!n#fin"},
+		{`redis://:%s@cache:6379`, "marlinfin"},
+		{`jdbc:mysql://app:%s@db/x`, "marlinfin"},
+		{`jdbc:oracle:thin:scott/%s@db:1521`, "marlinfin"},
+		{`https://%s@git.example.com:443/x@v1`, hexed},
+
+		// A tool's own flag, or its place among the arguments.
+		{`oc registry login --auth-basic=robot:%s`, "marlinfin"},
+		{`curl --proxy-user squid:%s https://example.com`, "marlinfin"},
+		{`rosa create idp --users admin:%s`, "marlinfin"},
+		{`htpasswd -c -B -b users.htpasswd kim %s`, "marlinfin"},
+		{`htpasswd -nbBC 10 kim '%s' > users`, "two words"},
+		{`ipmitool -H 10.0.0.4 -U root -P %s power status`, "marlinfin"},
+		{`sshpass -p%s ssh -p 22 host`, "marlinfin"},
+		{`/usr/bin/mysql -u root -p%s shop`, "marlinfin"},
+		{`mysql -p'%s' shop`, "two words"},
+		{`redis-cli -h cache -a %s ping`, "marlinfin"},
+		{`ldapsearch -x -D cn=admin -w %s`, "marlinfin"},
+		{`podman login -p="%s" registry.example.com`, "two words"},
+		{`rabbitmqctl add_user kim %s`, "marlinfin"},
+		{`mc alias set store https://minio:9000 admin %s`, "marlinfin"},
+		{`openssl pkcs12 -passin pass:%s -in a.p12`, "marlinfin"},
+		{`keytool -list -storepass %s`, "marlinfin"},
+		{`oc create secret generic db --from-literal=login=%s`, "marlin9fin"},
+		{`subscription-manager register --activationkey=%s`, "marlinfin"},
+		{`SSHPASS=%s`, "marlinfin"},
+		{`ansible_become_pass: %s`, "marlinfin"},
+		{`machine example.com login kim password %s`, "marlinfin"},
+		{`CREATE USER kim IDENTIFIED BY '%s';`, "marlinfin"},
+		{`kim:$2y$05$%s`, hexed},
+
+		// A command as a list, and other languages' quoting.
+		{`Command '['oc', 'login', '-u', 'admin', '-p', '%s']' returned 1`, "marlinfin"},
+		{`[u'oc', u'login', u'-p', u'%s']`, "marlinfin"},
+		{`["oc" "login" "-p" "%s"]`, "two words"},
+		{`running [oc login -p %s]`, "marlinfin"},
+		{`["curl","-u","robot:%s"]`, "marlinfin"},
+		{`password=b'%s'`, "marlinfin"},
+		{`{u'password': u'%s'}`, "marlinfin"},
+		{`password=SecretStr('%s')`, "marlinfin"},
+		{`password = '''%s'''`, "marlinfin"},
+		{`os.environ['API_TOKEN'] = '%s'`, "marlinfin"},
+		{`requests.get(url, auth=('kim', '%s'))`, "marlinfin"},
+		{`[('user', 'kim'), ('password', '%s')]`, "marlinfin"},
+		{`export PASSWORD=$'%s'`, "marlinfin"},
+		{`EnvVar{Name:API_TOKEN,Value:%s,ValueFrom:nil,}`, "marlinfin"},
+		{`<add key="Password" value="%s" />`, "marlinfin"},
+
+		// Standard input.
+		{`echo %s | podman login --password-stdin -u robot`, "marlinfin"},
+		{`printf '%%s' "%s"|helm registry login --password-stdin`, "two words"},
+		{`echo -n root:%s | sudo chpasswd`, "marlinfin"},
+		{`podman login --password-stdin <<< "%s"`, "marlinfin"},
+
+		// Tokens that nothing introduces.
+		{`got dop_v1_%s back`, hexed},
+		{`glrt-%s`, "t1_Zq8-xW3vK_p9Lm2Rb"},
+		{`xoxb-%s`, "1234567890-1234567890-" + hexed[:24]},
+		{`AGE-SECRET-KEY-1%s`, strings.ToUpper(hexed)},
+		{`vendor_%s`, "Zq8xW3vKp9Lm2RbT7yHc4NdF"},
+		{`https://example.webhook.office.com/webhookb2/%s`, hexed},
 	} {
 		text := fmt.Sprintf(c.form, c.secret)
 		for range 3 {
@@ -94,10 +161,14 @@ func TestSecretsGoAlsoWhenEscaped(t *testing.T) {
 
 func TestOnlyTheSecretGoes(t *testing.T) {
 	for text, want := range map[string]string{
-		`user: "kubeadmin", and password: "abc" then`:       `user: "kubeadmin", and password: "[REDACTED]" then`,
-		`msg="and password: \"abc\"" level=info`:            `msg="and password: \"[REDACTED]\"" level=info`,
-		`clone https://robot:abc@git.example.com/x: failed`: `clone https://[REDACTED]@git.example.com/x: failed`,
-		"ran `tool --token=abcdef` twice":                   "ran `tool --token=[REDACTED]` twice",
+		`user: "kubeadmin", and password: "abc" then`:            `user: "kubeadmin", and password: "[REDACTED]" then`,
+		`msg="and password: \"abc\"" level=info`:                 `msg="and password: \"[REDACTED]\"" level=info`,
+		`clone https://robot:abc@git.example.com/x: failed`:      `clone https://[REDACTED]@git.example.com/x: failed`,
+		`msg="ipmitool -U root -P abc power on" error="refused"`: `msg="ipmitool -U root -P [REDACTED] power on" error="refused"`,
+		`htpasswd -b users kim abc failed: exit status 1`:        `htpasswd -b users kim [REDACTED] failed: exit status 1`,
+		`proxy=squid:abc@10.0.0.4:3128: refused`:                 `proxy=[REDACTED]@10.0.0.4:3128: refused`,
+		`applying "data:\n  password: |\n    abc\n": denied`:     `applying "data:\n  password: |\n    [REDACTED]\n": denied`,
+		"ran `tool --token=abcdef` twice":                        "ran `tool --token=[REDACTED]` twice",
 	} {
 		assert.Equal(t, want, redact.Text(text))
 	}
@@ -138,6 +209,21 @@ func TestWhatADiagnosisNeedsStays(t *testing.T) {
 		"ssh://git@github.com/example/widget.git https://example.com:8443/users/kim@example.com",
 		"podman run -u 1000:1000 -p 8080:80 image",
 		"RequestID: 6f1c1b0e-7d5a-4c3b-9e2f-0a1b2c3d4e5f",
+		"app:v1.2@sha256:" + digest + " pulled by serviceAccount:ci-op-x7k2p@project.iam.gserviceaccount.com",
+		"mailto:kim@example.com {Email:Kim@example.com Unit:getty@tty1.service} user:kim.lee2@example.com",
+		"arn:aws:sts::123456789012:assumed-role/Admin/kim@example.com is not authorized",
+		"git@github.com:example/widget.git npm:left-pad@1.3.0 uses:actions/checkout@v4 ref:widget@" + hexed,
+		"scp core@10.0.0.4:/tmp/log kim@host:/tmp at 12:00:00@node",
+		"oc --user=system:admin get pods; date -u +%H:%M:%S; curl -u robot:${PASSWORD}",
+		"sshpass -e ssh -p 2222 host; mysql -p shop -P 3306; mkdir -p out; vault login -path=kubernetes",
+		"htpasswd -c users.htpasswd kim", "secret htpasswd not found in namespace openshift-config",
+		`echo "$TOKEN" | podman login --password-stdin`, "echo ready | tee status",
+		"cat /var/run/token | podman login --password-stdin -u robot registry.example.com",
+		"oc create configmap c --from-literal=region=us-east-1",
+		"EnvVar{Name:API_TOKEN,Value:,ValueFrom:&EnvVarSource{}} required: password, token, user",
+		"npm_config_user_agent_version2 hf_hub_download_timeout_10 task-" + hexed,
+		"TestAWSEC2IMDSv2RequiredOnNodePool AWSServiceRoleForEC2SpotFleet Standard_D8s_v3 TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+		"integrity sha512-" + base64.StdEncoding.EncodeToString(append(sum[:], sum[:]...)),
 		"CrashLoopBackOff", "ErrImagePull", "CreateContainerError",
 	} {
 		assert.Equal(t, text, redact.Text(text))
@@ -161,8 +247,11 @@ func TestEveryLineOfAKeyGoes(t *testing.T) {
 func FuzzText(f *testing.F) {
 	f.Add(`password: \"a`)
 	f.Add(`--token", "[`)
+	f.Add(`mysql -p'\n echo "" | <<< --password-stdin htpasswd -nnb`)
+	f.Add("- name: TOKEN\n  value: |\n\n- -p \\\n")
 	f.Add("-----BEGIN PRIVATE KEY-----İ")
 	f.Fuzz(func(t *testing.T, around string) {
+		assert.Equal(t, strings.Count(around, "\n"), strings.Count(redact.Text(around), "\n"))
 		assert.NotContains(t, redact.Text(around+" ghp_"+hexed[:36]+" "+around), "ghp_"+hexed[:36]+" ")
 	})
 }

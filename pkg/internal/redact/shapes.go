@@ -19,6 +19,13 @@ type shape struct {
 // quote is a quotation mark under any number of rounds of JSON escaping.
 const quote = `\\*["']`
 
+const (
+	// gap parts two arguments, in a shell or in a list.
+	gap = `(?:[ =,]|[ub]?` + quote + `)+`
+	// bare is an argument without its quotes.
+	bare = `[^\s"'\\` + "`]+"
+)
+
 var shapes = []shape{
 	{ // A key on one line. With no END in sight, all that follows is the key.
 		hints:   []string{"private key"},
@@ -28,14 +35,9 @@ var shapes = []shape{
 		hints:   []string{"eyj", "ewog", "ls0tls1"},
 		pattern: regexp.MustCompile(`(?:\b|\\[nt])((?:eyJ|ewog|LS0tLS1)[\w+/=-]{12,}(?:\.[\w-]+)*)`),
 	},
-	{
-		hints: []string{"sha256~", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox", "ya29.", "aiza", "gocspx-", "hvs.", "npm_", "_live_"},
-		pattern: regexp.MustCompile(`((?:sha256~|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|ya29\.|AIza|GOCSPX-|hvs\.)[\w-]{16,}(?:\.[\w-]{8,})*|` +
-			`npm_[A-Za-z0-9]{36}|[sr]k_live_\w{16,})`),
-	},
 	{ // AWS key ids, and Entra client secrets.
-		hints:   []string{"akia", "asia", "q~"},
-		pattern: regexp.MustCompile(`((?:AKIA|ASIA)[A-Z0-9]{16}\b|[\w~.-]{3}\dQ~[\w~.-]{31,34})`),
+		hints:   []string{"akia", "asia", "abia", "acca", "q~"},
+		pattern: regexp.MustCompile(`((?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b|[\w~.-]{3}\dQ~[\w~.-]{31,34})`),
 	},
 	{
 		hints:    []string{"bearer", "basic"},
@@ -51,46 +53,74 @@ var shapes = []shape{
 		hints:   []string{"cookie"},
 		pattern: regexp.MustCompile(`(?i)cookie(?:` + quote + `)?: ?\[?(?:` + quote + `)?([\w.-]+=[^\s"'\\\]]+(?: [\w.-]+=[^\s"'\\\]]+)*)`),
 	},
-	{ // A URL's user and password, or a token in the user's place.
-		hints:   []string{"@"},
-		pattern: regexp.MustCompile(`:(?://|\\/\\/)([^\s/@:"']*:[^\s@"']+(?:@[^\s@/"']+)*|[\w.~%-]{20,})@`),
-		harmless: func(secret, after string) bool {
-			_, password, _ := strings.Cut(secret, ":")
-			port, _, hasPath := strings.Cut(password, "/")
-			return strings.HasPrefix(after, "sha256:") || hasPath && strings.Trim(port, "0123456789]:") == ""
-		},
+	{ // A URL's user and password. In vSphere the user has an "@" too.
+		hints:    []string{"@"},
+		pattern:  regexp.MustCompile(`:(?://|\\/\\/)([^\s/:"']*:[^\s@"']+(?:@[^\s@/"']+)*)@`),
+		harmless: isPathNotPassword,
+	},
+	{ // A token in the place of a URL's user.
+		hints:    []string{"@"},
+		pattern:  regexp.MustCompile(`:(?://|\\/\\/)([\w.~%-]{20,})@`),
+		harmless: func(_, after string) bool { return strings.HasPrefix(after, "sha256:") },
+	},
+	{ // The same with no scheme: a proxy, or a database as in app:x@tcp(db:3306)/shop.
+		hints:    []string{"@"},
+		pattern:  regexp.MustCompile(`(?:^|[\s"'=(\[{,<` + "`" + `])(\w[\w.@+\\-]*:[^\s@"'/][^\s@"']*(?:@[^\s@/"']+)*)@\b`),
+		harmless: isNotLogin,
+	},
+	{ // Oracle's user/password@host.
+		hints:   []string{"jdbc:oracle", "sqlplus"},
+		pattern: regexp.MustCompile(`(?:jdbc:oracle:\w+:|sqlplus(?: -\w+)* )\w+/([^\s@]+)@`),
 	},
 	{ // The parameters that sign a URL.
 		hints:   []string{"signature=", "sig=", "credential=", "key=", "code="},
 		pattern: regexp.MustCompile(`(?i)(?:[?&]|&amp;|\\u0026|x-amz-|x-goog-)(?:signature|sig|credential|key|code)=([^\s&"'\\` + "`" + `]{12,})`),
 	},
-	{
-		hints:   []string{"hooks.slack.com"},
-		pattern: regexp.MustCompile(`hooks\.slack\.com/[a-z]+/([\w/]{16,})`),
+	{ // Webhooks whose address is the credential.
+		hints:   []string{"hooks.slack.com", "/webhook"},
+		pattern: regexp.MustCompile(`(?:hooks\.slack\.com/[a-z]+|webhook\.office\.com/webhookb2|discord(?:app)?\.com/api/webhooks)/([\w/@-]{16,})`),
 	},
-	{ // oc login -p, podman login -p, sshpass -p.
-		hints:    []string{" -p"},
-		pattern:  regexp.MustCompile(`\b(?:login|sshpass)(?: +[^\s;|&]+){0,8}? +-p[ =]+(?:` + quote + `)?([^\s"'\\` + "`" + `]+)`),
-		harmless: func(secret, _ string) bool { return isPlaceholder(secret) },
+	{ // curl -u, skopeo --src-creds, oc registry login --auth-basic, rosa create idp --users.
+		hints:    []string{"-u", "creds", "auth", "credentials", "-admin"},
+		pattern:  regexp.MustCompile(`\B(?:-[uU]|--[a-z-]*(?:users?|creds|credentials|auth|auth-basic|admin))` + gap + `(\w[^\s:"']*:` + bare + `)`),
+		harmless: isNotUserAndPassword,
 	},
-	{ // curl -u, skopeo --creds.
-		hints:   []string{" -u", "--user", "creds"},
-		pattern: regexp.MustCompile(`(?: -u|--user|--(?:src-|dest-)?creds)[ =]+(?:` + quote + `)?[^\s:"']+:([^\s"'\\` + "`" + `]+)`),
+	{ // The -p of a command whose first line is out of sight.
+		hints:   []string{"-p "},
+		pattern: regexp.MustCompile(`^\s*-p +(?:` + quote + `)?(` + bare + `)`),
 		harmless: func(secret, _ string) bool {
-			return isPlaceholder(secret) || strings.Trim(secret, "0123456789") == "" || strings.HasPrefix(secret, "serviceaccount:")
+			return !looksRandom(secret) || isResourceName(secret) || strings.ContainsAny(secret, ":/")
 		},
 	},
-	{ // An environment variable of a container, in JSON or YAML.
-		hints:    []string{"value"},
-		pattern:  regexp.MustCompile(`(?:PASSWORD|PASSWD|_PASS|TOKEN|SECRET|API_?KEY|ACCESS_KEY|SECRET_KEY|PRIVATE_KEY)(?:` + quote + `)?(?:[,\s]|\\+n)+(?:` + quote + `)?[Vv]alue(?:` + quote + `)?: ?(?:` + quote + `)?([^\s"'\\,]+)`),
-		harmless: func(secret, _ string) bool { return isPlaceholder(secret) },
+	{ // kubectl create secret, where any key holds one.
+		hints:   []string{"--from-literal"},
+		pattern: regexp.MustCompile(`--from-literal` + gap + `[\w.-]+=(?:` + quote + `)?(` + bare + `)`),
+		harmless: func(secret, _ string) bool {
+			return !looksRandom(secret) || isResourceName(secret) || strings.Contains(secret, "://")
+		},
+	},
+	{ // openssl's -passin pass:x, and a line of .netrc.
+		hints:    []string{"pass:", "machine "},
+		pattern:  regexp.MustCompile(`(?:-pass\w*` + gap + `pass:|\bmachine \S+ login \S+ password )(` + bare + `)`),
+		harmless: isStandIn,
+	},
+	{ // Python's auth=('user', 'x') and ('password', 'x'), and SQL.
+		hints:    []string{"auth=(", "auth(", "password',", "identified by"},
+		pattern:  regexp.MustCompile(`(?i)(?:auth=?\([ub]?` + quote + `[^"']*` + quote + `, ?|\([ub]?'password', ?|identified by )[ub]?` + quote + `([^"'\\]+)`),
+		harmless: isStandIn,
+	},
+	{ // A password's hash, as htpasswd and /etc/shadow keep it.
+		hints:   []string{"$2", "$5$", "$6$", "$y$", "$apr1$"},
+		pattern: regexp.MustCompile(`(\$(?:2[aby]|5|6|y|apr1)\$[\w./$=]{20,})`),
 	},
 	{
 		hints:    []string{"</", "u003c/"},
 		pattern:  regexp.MustCompile(`(?i)(?:password|token|secret|accesskey)(?:>|\\+u003e)([^<\\\s]+)(?:<|\\+u003c)/`),
-		harmless: func(secret, _ string) bool { return isPlaceholder(secret) },
+		harmless: isStandIn,
 	},
 }
+
+func isStandIn(secret, _ string) bool { return isPlaceholder(secret) }
 
 func shapedSecrets(s string) []span {
 	var secrets []span

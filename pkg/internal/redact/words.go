@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 func isUpper(c byte) bool        { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool        { return 'a' <= c && c <= 'z' }
@@ -9,6 +12,22 @@ func isLetter(c byte) bool       { return isLower(c) || isUpper(c) }
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 func isBase64(c byte) bool       { return isAlphanumeric(c) || c == '+' || c == '/' }
 func isKeyByte(c byte) bool      { return isAlphanumeric(c) || c == '_' || c == '-' || c == '.' }
+
+// runs yields the longest stretches of s whose bytes all pass a test.
+func runs(s string, is func(byte) bool) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		for start := 0; start < len(s); start++ {
+			end := start
+			for end < len(s) && is(s[end]) {
+				end++
+			}
+			if end > start && !yield(span{start, end}) {
+				return
+			}
+			start = end
+		}
+	}
+}
 
 func all(s string, is func(byte) bool) bool {
 	for i := range len(s) {
