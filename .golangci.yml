@@ -107,6 +107,15 @@ linters:
             - github.com/whyred/whyred/pkg/internal/observe
             - github.com/whyred/whyred/pkg/internal/rules
           deny: *upstream
+        # The layout lists directories, and reads no file.
+        layout:
+          list-mode: lax
+          files: ["**/pkg/internal/layout/**", "!$test"]
+          allow:
+            - github.com/whyred/whyred/pkg/internal/artifact
+            - github.com/whyred/whyred/pkg/internal/prow
+            - github.com/whyred/whyred/pkg/internal/diagnose
+          deny: *upstream
         # The one loop between reading and diagnosis.
         inspect:
           list-mode: lax
@@ -115,6 +124,7 @@ linters:
             - github.com/whyred/whyred/pkg/report
             - github.com/whyred/whyred/pkg/internal/artifact
             - github.com/whyred/whyred/pkg/internal/prow
+            - github.com/whyred/whyred/pkg/internal/layout
             - github.com/whyred/whyred/pkg/internal/redact
             - github.com/whyred/whyred/pkg/internal/logline
             - github.com/whyred/whyred/pkg/internal/observe

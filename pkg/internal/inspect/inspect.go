@@ -15,6 +15,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/layout"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
@@ -48,7 +49,7 @@ type inspection struct {
 	// failed is the step that failed the job, where it has a directory.
 	failed prow.Step
 	// found holds the files that listings have shown and that may be worth reading.
-	found    []choice
+	found    []layout.File
 	gathered bool
 
 	mutex sync.Mutex
@@ -72,15 +73,14 @@ func Run(ctx context.Context, src artifact.Source, opts Options) (*report.Report
 		return in.finish(r)
 	}
 	in.readMetadata(ctx)
-	in.readStory(ctx, r.Job.FailedStep)
+	in.readResults(ctx, r.Job.FailedStep)
 	r, wants := in.diagnose()
 	// Only the job's log tells that an earlier failed step was best-effort.
 	if in.failed.Dir != "" && r.Job.FailedStep != in.failed.Name {
-		in.found = nil
-		in.readStory(ctx, r.Job.FailedStep)
+		in.readResults(ctx, r.Job.FailedStep)
 		r, wants = in.diagnose()
 	}
-	// The cluster's state comes first, then its outages, and a suspected pod's log is the last word.
+	// The cluster's state comes first, then its outages, then a suspected pod's log.
 	for range 3 {
 		if !in.readWanted(ctx, wants) {
 			break

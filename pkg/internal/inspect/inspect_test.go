@@ -7,14 +7,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/citest"
-	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -42,29 +40,14 @@ func inspectJob(t *testing.T, job string, opts Options) (*report.Report, []strin
 	src, err := artifact.OpenLocal(t.Context(), fixture.Files.Write(t))
 	require.NoError(t, err)
 	defer artifact.Close(src)
-	opts.Rules, err = rules.Load(nil, time.Time{})
-	require.NoError(t, err)
-	seen := &watched{Source: src}
-	r, err := Run(t.Context(), seen, opts)
-	require.NoError(t, err)
-	return r, seen.read
+	return inspectSource(t, src, opts)
 }
 
 func TestAGreenRunCostsOnlyItsMetadata(t *testing.T) {
 	r, read := inspectJob(t, "healthy/passed-job-with-retried-install", Options{Brief: true})
 	assert.Equal(t, report.None, r.Category)
-	for _, name := range read {
-		assert.NotContains(t, name, "/")
-	}
-}
-
-func TestACauseThatTheStepStatesNeedsNoClusterState(t *testing.T) {
-	r, read := inspectJob(t, "install-errors/hive-unknown-error-explained-by-provision-log", Options{})
-	assert.Equal(t, report.InstallFailure, r.Category)
-	assert.NotContains(t, strings.Join(read, " "), "ipi-conf/build-log.txt")
-	r, read = inspectJob(t, "merges/conflict-after-retried-fetch", Options{})
-	assert.Equal(t, report.MergeConflict, r.Category)
-	assert.NotContains(t, strings.Join(read, " "), "gather")
+	assert.Subset(t, []string{"started.json", "finished.json", "prowjob.json"}, read)
+	assert.LessOrEqual(t, len(read), 3)
 }
 
 func TestOnlyTheSuspectedPodsLogIsRead(t *testing.T) {

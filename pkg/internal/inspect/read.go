@@ -11,6 +11,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/layout"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/internal/read"
@@ -27,85 +28,99 @@ func (in *inspection) readMetadata(ctx context.Context) {
 		if slices.ContainsFunc(in.metadata.Gaps, func(gap report.Gap) bool { return gap.Path == name }) {
 			file.Gaps = nil // one is enough
 		}
-		in.add(file, choice{})
+		in.add(file, layout.File{})
 	}
 }
 
-// read reads files in parallel. One that does not exist is no gap.
-func (in *inspection) read(ctx context.Context, choices []choice, why string) {
-	byPath := map[string]choice{}
+// read reads files in parallel, each only once.
+func (in *inspection) read(ctx context.Context, files []layout.File, why string) {
+	byPath := map[string]layout.File{}
 	var paths []string
 	in.mutex.Lock()
-	for _, c := range choices {
-		if !in.taken[c.path] {
-			in.taken[c.path], byPath[c.path], paths = true, c, append(paths, c.path)
+	for _, file := range files {
+		if !in.taken[file.Path] {
+			in.taken[file.Path], byPath[file.Path], paths = true, file, append(paths, file.Path)
 		}
 	}
 	in.mutex.Unlock()
 	in.src.Read(ctx, paths, func(path string, content io.Reader, err error) {
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
-			in.gap(path, err)
-		default:
+		switch file := byPath[path]; {
+		case err == nil:
 			in.Log.Info("reading", "path", path, "why", why)
-			in.readFile(ctx, byPath[path], content)
+			in.readFile(ctx, file, content)
+		case !errors.Is(err, fs.ErrNotExist):
+			in.gap(path, err)
+		case file.IfMissing != "":
+			in.mutex.Lock()
+			defer in.mutex.Unlock()
+			in.gaps = append(in.gaps, report.Gap{Path: path, Reason: file.IfMissing})
 		}
 	})
 }
 
-func (in *inspection) readFile(ctx context.Context, c choice, content io.Reader) {
+func (in *inspection) readFile(ctx context.Context, file layout.File, content io.Reader) {
 	const tarHeader = 512
 	buffered := bufio.NewReaderSize(content, tarHeader)
-	if head, _ := buffered.Peek(tarHeader); !artifact.IsTar(head) {
-		in.add(read.File(ctx, in.Rules, c.path, "", buffered), c)
-		return
+	head, err := buffered.Peek(tarHeader)
+	switch {
+	case file.MayBeEmpty && len(head) == 0 && errors.Is(err, io.EOF):
+	case artifact.IsTar(head):
+		in.readMembers(ctx, file.Path, buffered, func(name string) (layout.File, bool) { return layout.Member(file, name) })
+	default:
+		in.add(read.File(ctx, in.Rules, file.Path, "", buffered), file)
 	}
-	in.readMembers(ctx, c.path, buffered, func(member string) (choice, bool) {
-		part, when := classify(c.path + "/" + member)
-		return choice{part: max(part, diagnose.AuxiliaryLog), step: c.step}, when == forOperators || when == forWorkloads && !dumpFile.MatchString(member)
-	})
 }
 
 // readMembers streams an archive that lies in the job, and reads the members that want chooses.
-func (in *inspection) readMembers(ctx context.Context, path string, archive io.Reader, want func(member string) (choice, bool)) {
-	wanted := func(member string) bool {
-		_, ok := want(member)
+func (in *inspection) readMembers(ctx context.Context, path string, archive io.Reader, want func(name string) (layout.File, bool)) {
+	wanted := func(name string) bool {
+		_, ok := want(name)
 		return ok
 	}
-	err := artifact.EachMember(ctx, archive, wanted, func(member string, content io.Reader, err error) {
+	err := artifact.EachMember(ctx, archive, wanted, func(name string, content io.Reader, err error) {
 		if err != nil {
 			in.gap(path, err)
 			return
 		}
-		c, _ := want(member)
-		in.add(read.File(ctx, in.Rules, path, member, content), c)
+		member, _ := want(name)
+		in.add(read.File(ctx, in.Rules, path, name, content), member)
 	})
 	if err != nil {
 		in.gap(path, err)
 	}
 }
 
-// readDumpedLog goes through an archive once more, for one pod's log.
-func (in *inspection) readDumpedLog(ctx context.Context, path string, pod diagnose.Pod) {
-	if key := path + "#" + pod.Name; !in.taken[key] {
-		in.taken[key] = true
-		in.src.Read(ctx, []string{path}, func(_ string, content io.Reader, err error) {
-			if err == nil {
-				in.readMembers(ctx, path, content, func(member string) (choice, bool) {
-					return podLogChoice(path, pod), isLogOf(member, pod)
-				})
-			}
-		})
+// readDumpedLog goes through the archive that showed a pod once more, for its log.
+func (in *inspection) readDumpedLog(ctx context.Context, pod diagnose.Pod) {
+	key := pod.SeenIn + "#" + pod.Name
+	if in.taken[key] {
+		return
 	}
+	in.taken[key] = true
+	in.src.Read(ctx, []string{pod.SeenIn}, func(path string, content io.Reader, err error) {
+		if err != nil {
+			in.gap(path, err)
+			return
+		}
+		in.readMembers(ctx, path, content, func(name string) (layout.File, bool) { return layout.AsLogOf(pod, name) })
+	})
 }
 
-func (in *inspection) add(file *observe.File, c choice) {
-	// Only a story's closing lines are ever quoted, and a dump has hundreds of files.
-	if c.part == diagnose.ClusterState || c.part == diagnose.AuxiliaryLog {
-		file.Telling = nil
+func (in *inspection) add(observed *observe.File, file layout.File) {
+	// Unmatched lines are never quoted from these, and a dump has hundreds of files.
+	if file.Role == diagnose.ClusterState || file.Role == diagnose.AuxiliaryLog {
+		observed.Telling = nil
 	}
+	cluster := layout.ClusterOf(observed.Path + "/" + observed.Member)
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	in.files = append(in.files, diagnose.File{File: file, Role: c.part, Step: c.step, Pod: c.pod, Cluster: clusterOf(file.Path + "/" + file.Member)})
+	in.files = append(in.files, diagnose.File{File: observed, Role: file.Role, Step: file.Step, Pod: file.Pod, Cluster: cluster})
+}
+
+// isPrevious is 1 for the log of a container that has crashed, for sorting.
+func isPrevious(file diagnose.File) int {
+	if layout.IsPreviousLog(file.Path + file.Member) {
+		return 1
+	}
+	return 0
 }

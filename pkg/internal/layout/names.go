@@ -1,4 +1,4 @@
-package inspect
+package layout
 
 import (
 	"path"
@@ -9,29 +9,8 @@ import (
 	"github.com/whyred/whyred/pkg/internal/diagnose"
 )
 
-// round says when a file is worth reading. Names only choose what to open;
-// content decides how it is read.
-type round int8
-
-const (
-	never round = iota
-	// first is the failed step's own account.
-	first
-	forOperators
-	forWorkloads
-	forIntervals
-	// onRequest is a pod's log, read only when that pod is suspected.
-	onRequest
-)
-
-// choice is a file, and what is to be made of it.
-type choice struct {
-	path  string
-	part  diagnose.Role
-	round round
-	step  string
-	pod   string
-}
+// jobPodFile is where Prow describes its own pod.
+const jobPodFile = "podinfo.json"
 
 var (
 	useless = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|svg|ico|pdf|html?|css|js|zip|pcap\w*|prof|pprof|bin|iso|db|mp4|webm|crt|pem|key|csv|out)$|` +
@@ -47,58 +26,71 @@ var (
 	workloadFile = regexp.MustCompile(`(?i)(?:^|[/._-])(?:pods?|events?|deployments?)(?:\.(?:json|ya?ml|txt))?(?:\.gz)?$|` +
 		`/(?:pods?|events|deployments)/(?:[^/]+/)?[^/]+\.(?:json|ya?ml)$`)
 	objectFile = regexp.MustCompile(`\.(?:json|ya?ml)(?:\.gz)?$`)
-	storyFile  = regexp.MustCompile(`\.xml(?:\.gz)?$|build-log\.txt$|\.openshift_install[^/]*$|(?:^|/)(?:e2e|test_output|create|clone-records)\.(?:log|json)$|/build-logs/`)
-	dumpFile   = regexp.MustCompile(`(?:must-gather|hostedcluster|hypershift-dump|log-bundle[^/]*|inspect[^/]*)\.(?:tar|tgz|tar\.gz)$`)
+	resultFile = regexp.MustCompile(`\.xml(?:\.gz)?$|build-log\.txt$|\.openshift_install[^/]*$|(?:^|/)(?:e2e|test_output|create|clone-records)\.(?:log|json)$|/build-logs/`)
+	// dumpFile is an archive of cluster state. HyperShift's dump-management-cluster step names its own artifacts.tar.
+	dumpFile = regexp.MustCompile(`(?:must-gather|hostedcluster|hypershift-dump|/artifacts/artifacts|log-bundle[^/]*|inspect[^/]*)\.(?:tar|tgz|tar\.gz)$`)
 	// bundleLog is what says why a bootstrap host failed.
 	bundleLog = regexp.MustCompile(`journals/(?:release-image|bootkube)\.log$|serial/[^/]+$`)
 	gatherDir = regexp.MustCompile(`(?:^|/)(?:[\w-]*gather[\w-]*|dump[\w-]*|namespaces|cluster-scoped-resources|oc_cmds)/`)
+	// resultsDir is a directory where test runners usually leave their JUnit.
+	resultsDir = regexp.MustCompile(`^(?:_?artifacts|junit|(?:test[-_])?(?:results|reports))$`)
 )
 
 // classify says, by a path below a step's directory or the run's, what a file is and when to read it.
-func classify(name string) (diagnose.Role, round) {
+func classify(name string) (diagnose.Role, Round) {
 	switch {
 	case intervalFile.MatchString(name):
-		return diagnose.ClusterState, forIntervals
+		return diagnose.ClusterState, Intervals
 	case useless.MatchString(name):
-		return diagnose.AuxiliaryLog, never
+		return diagnose.AuxiliaryLog, Never
 	case podLog.MatchString(name):
-		return diagnose.PodLog, onRequest
+		return diagnose.PodLog, PodLogs
 	case dumpFile.MatchString(name):
-		return diagnose.ClusterState, forWorkloads
+		return diagnose.ClusterState, Workloads
 	case strings.Contains(name, "log-bundle"):
 		if bundleLog.MatchString(name) {
-			return diagnose.AuxiliaryLog, forWorkloads
+			return diagnose.AuxiliaryLog, Workloads
 		}
-		return diagnose.AuxiliaryLog, never
+		return diagnose.AuxiliaryLog, Never
 	case path.Base(name) == "junit_install_status.xml":
-		return diagnose.ClusterState, forOperators
-	case storyFile.MatchString(name):
-		return diagnose.PrimaryLog, first
+		return diagnose.ClusterState, Operators
+	case resultFile.MatchString(name):
+		return diagnose.PrimaryLog, Results
 	case operatorFile.MatchString(name):
-		return diagnose.ClusterState, forOperators
+		return diagnose.ClusterState, Operators
 	case workloadFile.MatchString(name):
-		return diagnose.ClusterState, forWorkloads
+		return diagnose.ClusterState, Workloads
 	case gatherDir.MatchString(name):
-		return diagnose.ClusterState, never
+		return diagnose.ClusterState, Never
 	case objectFile.MatchString(name):
-		return diagnose.ClusterState, forWorkloads
+		return diagnose.ClusterState, Workloads
 	}
-	return diagnose.AuxiliaryLog, forWorkloads
+	return diagnose.AuxiliaryLog, Workloads
 }
 
-// withoutWholeRecords drops the monitor's whole record where the much smaller part of it will do.
-func withoutWholeRecords(choices []choice) []choice {
-	isPart := func(c choice) bool {
-		return c.round == forIntervals && strings.Contains(path.Base(c.path), "_spyglass")
+// withoutFullIntervals drops e2e-events where the much smaller Spyglass timeline will do.
+func withoutFullIntervals(files []File) []File {
+	isTimeline := func(file File) bool {
+		return file.Round == Intervals && strings.Contains(path.Base(file.Path), "_spyglass")
 	}
-	if !slices.ContainsFunc(choices, isPart) {
-		return choices
+	if !slices.ContainsFunc(files, isTimeline) {
+		return files
 	}
-	return slices.DeleteFunc(choices, func(c choice) bool { return c.round == forIntervals && !isPart(c) })
+	return slices.DeleteFunc(files, func(file File) bool { return file.Round == Intervals && !isTimeline(file) })
 }
 
-// clusterOf tells HyperShift's two clusters apart by where their dumps lie.
-func clusterOf(name string) string {
+// IsDump is true for an archive of cluster state, which may hold pod logs too.
+func IsDump(name string) bool { return dumpFile.MatchString(name) }
+
+// Member describes a file inside an archive, and is true when it is worth reading with the archive.
+func Member(archive File, name string) (File, bool) {
+	role, round := classify(archive.Path + "/" + name)
+	member := File{Path: name, Round: round, Role: max(role, diagnose.AuxiliaryLog), Step: archive.Step}
+	return member, round == Operators || round == Workloads && !IsDump(name)
+}
+
+// ClusterOf tells HyperShift's two clusters apart by where their dumps lie.
+func ClusterOf(name string) string {
 	switch {
 	case strings.Contains(name, "hostedcluster-") && !strings.Contains(name, "/hostedclusters/"), strings.Contains(name, "hostedcluster.tar"):
 		return "hosted"
@@ -107,25 +99,4 @@ func clusterOf(name string) string {
 		return "management"
 	}
 	return ""
-}
-
-// podLogChoice reads a log that speaks for no one subject like any controller's.
-func podLogChoice(path string, pod diagnose.Pod) choice {
-	if pod.Explains == "" {
-		return choice{path: path, part: diagnose.AuxiliaryLog}
-	}
-	return choice{path: path, part: diagnose.PodLog, pod: pod.Explains}
-}
-
-func isPrevious(file diagnose.File) int {
-	if strings.Contains(file.Path+file.Member, "previous.log") {
-		return 1
-	}
-	return 0
-}
-
-// isLogOf is true when a path is the log of a pod's container, in any of the gathers' layouts.
-func isLogOf(name string, pod diagnose.Pod) bool {
-	return podLog.MatchString(name) && strings.Contains(name, pod.Name) &&
-		strings.Contains(name[strings.Index(name, pod.Name)+len(pod.Name):], pod.Container)
 }
