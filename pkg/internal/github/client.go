@@ -1,9 +1,10 @@
 // Package github is the part of GitHub's API that whyred uses: pull requests,
-// commit statuses and comments, with retries that are safe for each.
+// commit statuses, check runs and comments, with retries that are safe for each.
 package github
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -13,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	gogithub "github.com/google/go-github/v60/github"
+	gogithub "github.com/google/go-github/v88/github"
 )
 
 // DefaultEndpoint is the API of github.com.
@@ -27,6 +28,9 @@ type Options struct {
 	Token string
 	// Login is the account that Token comments as. An App's token cannot ask for it.
 	Login string
+	// AppID and AppKey, a private key in PEM, log in as a GitHub App in place of Token.
+	AppID  int64
+	AppKey []byte
 	// RetryWait is the first pause after a failed request; it is a second by default.
 	RetryWait time.Duration
 	// Log is told of each reply. It may be nil.
@@ -35,8 +39,10 @@ type Options struct {
 
 // Client talks to one GitHub endpoint. It is safe for concurrent use.
 type Client struct {
-	api       *gogithub.Client
+	base      *url.URL
 	token     string
+	app       *app
+	next      http.RoundTripper
 	retryWait time.Duration
 
 	mu    sync.Mutex
@@ -53,14 +59,41 @@ func New(opts Options) (*Client, error) {
 	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, errors.New("the GitHub token must be one word on one line")
 	}
-	c := &Client{token: token, login: opts.Login, retryWait: cmp.Or(opts.RetryWait, time.Second)}
-	c.api = gogithub.NewClient(&http.Client{Transport: newTransport(token, c.retryWait, cmp.Or(opts.Log, slog.New(slog.DiscardHandler)))})
-	c.api.BaseURL, c.api.UserAgent = base, "whyred"
+	c := &Client{base: base, token: token, login: opts.Login, retryWait: cmp.Or(opts.RetryWait, time.Second)}
+	retrying := newTransport(c.retryWait, cmp.Or(opts.Log, slog.New(slog.DiscardHandler)))
+	c.next = newConditional(retrying)
+	if opts.AppID != 0 {
+		// Asking for a token twice does no harm, although it is a POST.
+		if c.app, err = newApp(base, retrying.idempotent, opts.AppID, opts.AppKey); err != nil {
+			return nil, err
+		}
+	}
 	return c, nil
 }
 
+// api returns the API as one owner's repositories need it: an App has a token for each owner.
+func (c *Client) api(owner string) *gogithub.Client {
+	token := func(context.Context) (string, error) { return c.token, nil }
+	if c.app != nil {
+		token = func(ctx context.Context) (string, error) {
+			token, err := c.app.token(ctx, owner)
+			return token, c.refuse("log in as the GitHub App", err)
+		}
+	}
+	return newAPI(c.base, signed{token: token, next: c.next})
+}
+
+func newAPI(base *url.URL, transport http.RoundTripper) *gogithub.Client {
+	// Knowing when a limit resets, go-github would fail later calls itself and never let them wait.
+	api, _ := gogithub.NewClient( // fails only for an option that is nil or no URL
+		gogithub.WithTransport(transport), gogithub.WithURLs(new(base.String()), nil),
+		gogithub.WithUserAgent("whyred"), gogithub.WithDisableRateLimitCheck(),
+	)
+	return api
+}
+
 // HasToken is false for a client that can only read.
-func (c *Client) HasToken() bool { return c.token != "" }
+func (c *Client) HasToken() bool { return c.token != "" || c.app != nil }
 
 // RetryWait is the first pause after a failed request.
 func (c *Client) RetryWait() time.Duration { return c.retryWait }
@@ -79,6 +112,12 @@ func (e *Error) Unwrap() error { return e.cause }
 
 // IsNotFound is true when the thing asked for is gone, or hidden from the token.
 func IsNotFound(err error) bool { return status(err) == http.StatusNotFound }
+
+// IsRateLimit is true when GitHub wants to be left alone for longer than is worth waiting.
+func IsRateLimit(err error) bool {
+	refused, ok := errors.AsType[*refusal](err)
+	return ok && refused.rateLimit
+}
 
 // MayHaveLanded is true for a write that GitHub may have stored although it failed.
 func MayHaveLanded(err error) bool {
@@ -106,7 +145,7 @@ func (c *Client) explain(doing string, err error) error {
 	} else if refused, ok := errors.AsType[*refusal](err); ok {
 		reason = refused.Error()
 	} else if transport, ok := errors.AsType[*url.Error](err); ok {
-		reason = c.api.BaseURL.Host + ": " + transport.Err.Error()
+		reason = c.base.Host + ": " + transport.Err.Error()
 	}
 	if c.token != "" {
 		reason = strings.ReplaceAll(reason, c.token, "[token]")
@@ -115,9 +154,19 @@ func (c *Client) explain(doing string, err error) error {
 	return failed
 }
 
+// refuse is explain for an error that keeps a request from being sent at all.
+func (c *Client) refuse(doing string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &refusal{reason: c.explain(doing, err).Error(), rateLimit: IsRateLimit(err)}
+}
+
 func (c *Client) hint(status int) string {
 	switch {
-	case c.token == "" && (status == http.StatusUnauthorized || status == http.StatusNotFound):
+	case c.app != nil && status == http.StatusUnauthorized:
+		return "; check --github-app-id, the App's private key and this machine's clock"
+	case !c.HasToken() && (status == http.StatusUnauthorized || status == http.StatusNotFound):
 		return "; a private repository needs GITHUB_TOKEN or --github-token-path"
 	case status == http.StatusUnauthorized:
 		return "; the token is wrong or has expired"
@@ -129,21 +178,29 @@ func (c *Client) hint(status int) string {
 	return ""
 }
 
+const pageSize = 100
+
 // maxPages ends a listing that a faulty proxy would never end.
 const maxPages = 100
 
+// errLastPage, returned with a page's items, ends a listing early.
+var errLastPage = errors.New("no further page is wanted")
+
 func allPages[T any](fetch func(gogithub.ListOptions) ([]T, *gogithub.Response, error)) ([]T, error) {
 	var all []T
-	page := gogithub.ListOptions{PerPage: 100}
+	page := gogithub.ListOptions{PerPage: pageSize}
 	for range maxPages {
 		items, reply, err := fetch(page)
-		if err != nil {
-			return nil, err
-		}
 		all = append(all, items...)
-		if page.Page = reply.NextPage; page.Page == 0 {
+		switch {
+		case errors.Is(err, errLastPage):
+			return all, nil
+		case err != nil:
+			return nil, err
+		case reply.NextPage == 0:
 			return all, nil
 		}
+		page.Page = reply.NextPage
 	}
 	return nil, fmt.Errorf("the list has more than %d pages", maxPages)
 }

@@ -118,6 +118,7 @@ func TestRateLimits(t *testing.T) {
 			} else {
 				require.ErrorContains(t, err, tc.err)
 				assert.False(t, MayHaveLanded(err))
+				assert.Equal(t, strings.Contains(tc.err, "rate limit"), IsRateLimit(err))
 			}
 		})
 	}
@@ -198,27 +199,40 @@ func TestBadOptionsAreNotEchoed(t *testing.T) {
 	}
 }
 
-func TestParsePullURL(t *testing.T) {
-	for _, link := range []string{"https://github.com/acme/gears/pull/7", " github.com/acme/gears/pull/7/files?w=1\n", "https://GitHub.com/acme/gears/pull/7#issuecomment-1"} {
-		ref, host, err := ParsePullURL(link)
-		require.NoError(t, err, link)
-		assert.Equal(t, gears, ref)
-		assert.Equal(t, "github.com", host)
+func TestParseTarget(t *testing.T) {
+	for want, texts := range map[string][]string{
+		"acme/gears#7": {
+			"https://github.com/acme/gears/pull/7", " github.com/acme/gears/pull/7/files?w=1\n", "https://GitHub.com/acme/gears/pull/7#issuecomment-1",
+			"acme/gears#7", "acme/gears/pull/7", "github.com/acme/gears#7",
+		},
+		"acme/gears":    {"acme/gears", "https://github.com/acme/gears/", "https://github.com/acme/gears.git", "github.com/acme/gears/pulls?q=x", "github.com/acme/gears#readme"},
+		"acme/gears.io": {"acme/gears.io"},
+		"acme":          {"acme", "acme/", "https://github.com/acme", "https://github.com/orgs/acme/repositories"},
+	} {
+		for _, text := range texts {
+			target, err := ParseTarget(text)
+			require.NoError(t, err, text)
+			assert.Equal(t, want, target.String())
+			assert.Equal(t, strings.Contains(text, ".com"), target.Host == "github.com", text)
+		}
 	}
-	for _, link := range []string{"", "7", "https://github.com/acme/gears/issues/7", "https://github.com/acme/gears/pull/0", "https://github.com/acme/gears/pull/7x", "https://bot:hunter2@github.com/acme/gears"} {
-		_, _, err := ParsePullURL(link)
-		require.ErrorContains(t, err, "paste a link like", link)
+	// A mistyped pull request must not become its whole repository.
+	for _, text := range []string{
+		"", "7", "#7", "acme/gears#", "acme/gears#0", "acme/gears#7x", "acme/..", "gs://acme/gears", "https://github.com", "https://github.com/acme/gears/issues/7",
+		"https://github.com/acme/gears/pull/0", "https://github.com/acme/gears/pull/7x", "https://bot:hunter2@github.com/acme/gears/tree/main",
+	} {
+		_, err := ParseTarget(text)
+		require.ErrorContains(t, err, "paste a link like", text)
 		assert.NotContains(t, err.Error(), "hunter2")
 	}
 }
 
-func FuzzParsePullURL(f *testing.F) {
+func FuzzParseTarget(f *testing.F) {
 	f.Add("https://github.com/acme/gears/pull/7")
 	f.Add("ghe.example/%2e%2e/a/pull/1/")
-	f.Fuzz(func(t *testing.T, link string) {
-		if ref, _, err := ParsePullURL(link); err == nil {
-			assert.Positive(t, ref.Number)
-			assert.Equal(t, 1, strings.Count(ref.String(), "/"))
+	f.Fuzz(func(t *testing.T, text string) {
+		if target, err := ParseTarget(text); err == nil {
+			assert.Regexp(t, `^[\w-]+(/[\w.-]+(#[1-9]\d*)?)?$`, target.String())
 		}
 	})
 }

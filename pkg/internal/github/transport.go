@@ -22,18 +22,36 @@ const (
 )
 
 // refusal is a request that certainly changed nothing and is not worth repeating.
-type refusal struct{ reason string }
+type refusal struct {
+	reason    string
+	rateLimit bool
+}
 
 func (r *refusal) Error() string { return r.reason }
 
-// transport signs and retries requests. A POST that failed may have been stored
-// all the same, so it is repeated only when a rate limit turned it away.
-type transport struct {
-	token       string
-	post, other http.RoundTripper
+// signed gives each request the token, where there is one.
+type signed struct {
+	token func(context.Context) (string, error)
+	next  http.RoundTripper
 }
 
-func newTransport(token string, wait time.Duration, log *slog.Logger) *transport {
+func (s signed) RoundTrip(request *http.Request) (*http.Response, error) {
+	token, err := s.token(request.Context())
+	if err != nil {
+		return nil, err
+	}
+	if token != "" {
+		request = request.Clone(request.Context())
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	return s.next.RoundTrip(request)
+}
+
+// transport retries requests. A POST that failed may have been stored all the
+// same, so it is repeated only when a rate limit turned it away.
+type transport struct{ post, idempotent http.RoundTripper }
+
+func newTransport(wait time.Duration, log *slog.Logger) *transport {
 	connections := retryablehttp.NewClient().HTTPClient
 	connections.Timeout, connections.CheckRedirect = requestTimeout, stayAtEndpoint
 	retrying := func(idempotent bool) http.RoundTripper {
@@ -45,24 +63,14 @@ func newTransport(token string, wait time.Duration, log *slog.Logger) *transport
 			},
 		}}
 	}
-	return &transport{token: token, post: retrying(false), other: retrying(true)}
+	return &transport{post: retrying(false), idempotent: retrying(true)}
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if t.token != "" {
-		request = request.Clone(request.Context())
-		request.Header.Set("Authorization", "Bearer "+t.token)
-	}
-	next := t.other
 	if request.Method == http.MethodPost {
-		next = t.post
+		return t.post.RoundTrip(request)
 	}
-	reply, err := next.RoundTrip(request)
-	if err == nil {
-		// Knowing when the limit resets, go-github would fail later calls itself and never let them wait.
-		reply.Header.Del("X-RateLimit-Reset")
-	}
-	return reply, err
+	return t.idempotent.RoundTrip(request)
 }
 
 // stayAtEndpoint keeps the token from any other host, port or scheme. Go's own
@@ -70,11 +78,11 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 func stayAtEndpoint(next *http.Request, via []*http.Request) error {
 	switch first := via[0]; {
 	case next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host:
-		return &refusal{fmt.Sprintf("the GitHub endpoint redirects to %s://%s, which whyred does not follow; check GITHUB_API_URL", next.URL.Scheme, next.URL.Host)}
+		return &refusal{reason: fmt.Sprintf("the GitHub endpoint redirects to %s://%s, which whyred does not follow; check GITHUB_API_URL", next.URL.Scheme, next.URL.Host)}
 	case next.Method != first.Method:
-		return &refusal{"the GitHub endpoint's redirect would turn a write into a read; check GITHUB_API_URL"}
+		return &refusal{reason: "the GitHub endpoint's redirect would turn a write into a read; check GITHUB_API_URL"}
 	case len(via) > maxRedirects:
-		return &refusal{"the GitHub endpoint redirects in a circle; check GITHUB_API_URL"}
+		return &refusal{reason: "the GitHub endpoint redirects in a circle; check GITHUB_API_URL"}
 	}
 	return nil
 }
@@ -87,7 +95,7 @@ func retryPolicy(idempotent bool) retryablehttp.CheckRetry {
 		if wait, limited := rateLimit(reply); limited {
 			deadline, bounded := ctx.Deadline()
 			if wait > maxRateLimitWait || bounded && wait > time.Until(deadline) {
-				return false, &refusal{fmt.Sprintf("GitHub's rate limit lasts another %s; try again then", wait.Round(time.Second))}
+				return false, &refusal{rateLimit: true, reason: fmt.Sprintf("GitHub's rate limit lasts another %s; try again then", wait.Round(time.Second))}
 			}
 			return true, nil
 		}
@@ -141,7 +149,7 @@ func peek(reply *http.Response) []byte {
 // lastReply hands go-github the final status and body, which retryablehttp would drop.
 func lastReply(reply *http.Response, err error, attempts int) (*http.Response, error) {
 	if _, limited := rateLimit(reply); limited && err == nil {
-		err = &refusal{fmt.Sprintf("GitHub's rate limit refused %d attempts; try again later", attempts)}
+		err = &refusal{rateLimit: true, reason: fmt.Sprintf("GitHub's rate limit refused %d attempts; try again later", attempts)}
 	}
 	if err == nil {
 		return reply, nil

@@ -2,23 +2,39 @@ package githubtest
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
-	"github.com/google/go-github/v60/github"
+	"github.com/google/go-github/v88/github"
 )
 
 func (s *Server) routes() http.Handler {
-	mux, repo := http.NewServeMux(), "/repos/"+s.repo
+	mux, repo := http.NewServeMux(), "/repos/{org}/{repo}"
 	mux.HandleFunc("GET /user", func(w http.ResponseWriter, _ *http.Request) {
 		reply(w, http.StatusOK, github.User{Login: new(Login)})
 	})
+	mux.HandleFunc("GET /orgs/{org}/repos", func(w http.ResponseWriter, r *http.Request) {
+		if repos := s.reposOf(r.PathValue("org")); len(repos) > 0 {
+			replyPage(w, r, repos)
+		} else {
+			Fail(w, http.StatusNotFound, "Not Found")
+		}
+	})
+	mux.HandleFunc("GET "+repo+"/contents/{path...}", s.getFile)
+	mux.HandleFunc("GET "+repo+"/commits/{commit}/check-runs", func(w http.ResponseWriter, r *http.Request) {
+		reply(w, http.StatusOK, map[string][]CheckRun{"check_runs": s.checks[r.PathValue("commit")]})
+	})
+	mux.HandleFunc("GET "+repo+"/pulls", s.listOpenPulls)
 	mux.HandleFunc("GET "+repo+"/pulls/{pull}", s.withPull(func(w http.ResponseWriter, _ *http.Request, pull Pull) {
 		reply(w, http.StatusOK, s.pullJSON(pull))
 	}))
@@ -30,27 +46,90 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET "+repo+"/issues/{pull}/comments", s.withPull(s.listComments))
 	mux.HandleFunc("POST "+repo+"/issues/{pull}/comments", s.withPull(func(w http.ResponseWriter, r *http.Request, pull Pull) {
 		if body, ok := commentBody(w, r); ok {
-			reply(w, http.StatusCreated, s.commentJSON(s.addComment(pull.Number, Login, body)))
+			reply(w, http.StatusCreated, s.commentJSON(s.addComment(pull.Number, s.author(r), body)))
 		}
 	}))
 	mux.HandleFunc("PATCH "+repo+"/issues/comments/{id}", s.changeComment)
 	mux.HandleFunc("DELETE "+repo+"/issues/comments/{id}", s.changeComment)
+	s.appRoutes(mux)
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		given := r.Header.Get("Authorization")
-		if given != "Bearer "+Token && (given != "" || r.Method != http.MethodGet || r.URL.Path == "/user") {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if !s.admits(r) {
 			Fail(w, http.StatusUnauthorized, "Bad credentials")
 			return
 		}
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		mux.ServeHTTP(w, r)
+		s.serveWithETag(w, r, mux)
 	})
+}
+
+func (s *Server) admits(r *http.Request) bool {
+	given := r.Header.Get("Authorization")
+	switch {
+	case strings.HasPrefix(r.URL.Path, "/app"):
+		return s.app.signed(given)
+	case given == "":
+		return r.Method == http.MethodGet && r.URL.Path != "/user"
+	}
+	return given == "Bearer "+Token || s.app.issued(given)
+}
+
+func (s *Server) serveWithETag(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	answer := httptest.NewRecorder()
+	next.ServeHTTP(answer, r)
+	etag := fmt.Sprintf(`"%x"`, sha256.Sum256(answer.Body.Bytes()))
+	w.Header().Set("ETag", etag)
+	if r.Header.Get("If-None-Match") == etag {
+		s.notModified++
+		w.WriteHeader(http.StatusNotModified)
+		return
+	}
+	maps.Copy(w.Header(), answer.Header())
+	w.WriteHeader(answer.Code)
+	_, _ = answer.Body.WriteTo(w) // a client may hang up
+}
+
+func repoOf(r *http.Request) string { return r.PathValue("org") + "/" + r.PathValue("repo") }
+
+func (s *Server) reposOf(org string) []github.Repository {
+	names := map[string]bool{}
+	for _, pull := range s.pulls {
+		if name, ok := strings.CutPrefix(pull.Repo, org+"/"); ok {
+			names[name] = true
+		}
+	}
+	var repos []github.Repository
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		repos = append(repos, github.Repository{Name: &name, Archived: new(s.archived[org+"/"+name])})
+	}
+	return repos
+}
+
+func (s *Server) getFile(w http.ResponseWriter, r *http.Request) {
+	if content, ok := s.files[cmp.Or(r.FormValue("ref"), "main")+":"+r.PathValue("path")]; ok {
+		reply(w, http.StatusOK, github.RepositoryContent{Encoding: new("base64"), Content: new(base64.StdEncoding.EncodeToString([]byte(content)))})
+	} else {
+		Fail(w, http.StatusNotFound, "Not Found")
+	}
+}
+
+func (s *Server) listOpenPulls(w http.ResponseWriter, r *http.Request) {
+	var found []github.PullRequest
+	for _, n := range slices.Sorted(maps.Keys(s.pulls)) {
+		if pull := s.pulls[n]; pull.Repo == repoOf(r) && !pull.Closed && pull.MergeCommit == "" {
+			found = append(found, s.pullJSON(pull))
+		}
+	}
+	if r.FormValue("sort") == "updated" && r.FormValue("direction") == "desc" {
+		slices.SortStableFunc(found, func(a, b github.PullRequest) int { return b.UpdatedAt.Compare(a.UpdatedAt.Time) })
+	}
+	replyPage(w, r, found)
 }
 
 func (s *Server) withPull(handle func(http.ResponseWriter, *http.Request, Pull)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if pull, ok := s.pulls[number(r.PathValue("pull"))]; ok {
+		if pull, ok := s.pulls[number(r.PathValue("pull"))]; ok && pull.Repo == repoOf(r) {
 			handle(w, r, pull)
 		} else {
 			Fail(w, http.StatusNotFound, "Not Found")
@@ -61,6 +140,7 @@ func (s *Server) withPull(handle func(http.ResponseWriter, *http.Request, Pull))
 func (s *Server) pullJSON(pull Pull) github.PullRequest {
 	out := github.PullRequest{
 		Number: &pull.Number, State: new("open"), HTMLURL: new(s.pageOf(pull.Number)), Head: &github.PullRequestBranch{SHA: &pull.Head},
+		Base: &github.PullRequestBranch{Ref: new("main")}, UpdatedAt: &github.Timestamp{Time: pull.Updated}, Locked: &pull.Locked,
 		MergeCommitSHA: new(cmp.Or(pull.MergeCommit, "0123abcd")), // an open PR has its trial merge here
 	}
 	if pull.Closed || pull.MergeCommit != "" {
@@ -93,6 +173,7 @@ func (s *Server) listPulls(w http.ResponseWriter, r *http.Request) {
 func (s *Server) commentJSON(c Comment) github.IssueComment {
 	return github.IssueComment{
 		ID: &c.ID, Body: &c.Body, User: &github.User{Login: &c.Author}, HTMLURL: new(fmt.Sprint(s.pageOf(c.Pull), "#issuecomment-", c.ID)),
+		UpdatedAt: &github.Timestamp{Time: c.Edited},
 	}
 }
 
@@ -115,7 +196,7 @@ func (s *Server) changeComment(w http.ResponseWriter, r *http.Request) {
 		s.comments = slices.Delete(s.comments, i, i+1)
 		w.WriteHeader(http.StatusNoContent)
 	} else if body, ok := commentBody(w, r); ok {
-		s.comments[i].Body = strings.TrimSpace(body)
+		s.comments[i].Body, s.comments[i].Edited = strings.TrimSpace(body), time.Now()
 		reply(w, http.StatusOK, s.commentJSON(s.comments[i]))
 	}
 }

@@ -2,6 +2,7 @@
 package githubtest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 // The one account that the server knows.
@@ -18,11 +20,15 @@ const (
 	Login = "ci-reporter"
 )
 
-// Pull is a pull request. It is merged when MergeCommit is set.
+// Pull is a pull request against "main". It is merged when MergeCommit is set.
 type Pull struct {
+	// Repo is "ORG/NAME", and the server's first by default. No two pull requests share a Number.
+	Repo string
+	// Updated is now by default.
+	Updated           time.Time
 	Number            int
 	Head, MergeCommit string
-	Closed            bool
+	Closed, Locked    bool
 	Files             []string
 }
 
@@ -34,34 +40,50 @@ type Status struct {
 	Description string `json:"description"`
 }
 
+// CheckRun is a check's latest run on a commit.
+type CheckRun struct {
+	Name       string `json:"name"`
+	Status     string `json:"status"`
+	Conclusion string `json:"conclusion,omitempty"`
+}
+
 // Comment is a comment on a pull request.
 type Comment struct {
 	ID           int64
 	Pull         int
 	Author, Body string
+	Edited       time.Time
 }
 
 // Interceptor stands between a request and the server's own answer, which is next.
 type Interceptor func(w http.ResponseWriter, r *http.Request, next http.Handler)
 
-// Server holds one repository. Its methods are safe while requests are served.
+// Server holds the repositories of its pull requests. Its methods are safe while requests are served.
 type Server struct {
 	// URL is the API's base. It has a path, as an Enterprise server's does.
 	URL  string
 	repo string
 
-	mu        sync.Mutex
-	pulls     map[int]Pull
-	statuses  map[string][]Status
-	comments  []Comment
-	lastID    int64
-	requests  []string
-	intercept Interceptor
+	mu          sync.Mutex
+	pulls       map[int]Pull
+	statuses    map[string][]Status
+	checks      map[string][]CheckRun
+	files       map[string]string
+	archived    map[string]bool
+	app         *App
+	comments    []Comment
+	notModified int
+	lastID      int64
+	requests    []string
+	intercept   Interceptor
 }
 
 // New serves the repository "ORG/NAME" until the test ends.
 func New(t testing.TB, repo string) *Server {
-	s := &Server{repo: repo, pulls: map[int]Pull{}, statuses: map[string][]Status{}}
+	s := &Server{
+		repo: repo, pulls: map[int]Pull{}, statuses: map[string][]Status{},
+		checks: map[string][]CheckRun{}, files: map[string]string{}, archived: map[string]bool{},
+	}
 	api := s.routes()
 	server := httptest.NewServer(http.StripPrefix("/api/v3", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
@@ -102,7 +124,38 @@ func (s *Server) InterceptOnce(method string, f Interceptor) {
 func (s *Server) SetPull(pull Pull) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	pull.Repo, pull.Updated = cmp.Or(pull.Repo, s.repo), cmp.Or(pull.Updated, time.Now())
 	s.pulls[pull.Number] = pull
+}
+
+// Archive makes a repository read-only.
+func (s *Server) Archive(repo string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.archived[repo] = true
+}
+
+// SetFile puts a file at a branch or commit of every repository.
+func (s *Server) SetFile(ref, path, content string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.files[ref+":"+path] = content
+}
+
+// SetCheckRuns replaces a commit's check runs.
+func (s *Server) SetCheckRuns(commit string, runs ...CheckRun) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.checks[commit] = runs
+}
+
+// AgeComments makes every comment's last edit that much older.
+func (s *Server) AgeComments(by time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i := range s.comments {
+		s.comments[i].Edited = s.comments[i].Edited.Add(-by)
+	}
 }
 
 // AddStatus sets a commit's newest status.
@@ -122,7 +175,7 @@ func (s *Server) AddComment(pull int, author, body string) Comment {
 func (s *Server) addComment(pull int, author, body string) Comment {
 	s.lastID++
 	// GitHub does not keep the white space around a body.
-	s.comments = append(s.comments, Comment{ID: s.lastID, Pull: pull, Author: author, Body: strings.TrimSpace(body)})
+	s.comments = append(s.comments, Comment{ID: s.lastID, Pull: pull, Author: author, Body: strings.TrimSpace(body), Edited: time.Now()})
 	return s.comments[len(s.comments)-1]
 }
 
@@ -145,6 +198,13 @@ func (s *Server) Requests() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.requests)
+}
+
+// NotModified counts the requests so far that got a 304, which GitHub's rate limit leaves out.
+func (s *Server) NotModified() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.notModified
 }
 
 // Writes returns the methods of the requests so far that were not a GET.
@@ -172,5 +232,5 @@ func reply(w http.ResponseWriter, status int, body any) {
 }
 
 func (s *Server) pageOf(pull int) string {
-	return fmt.Sprintf("https://github.com/%s/pull/%d", s.repo, pull)
+	return fmt.Sprintf("https://github.com/%s/pull/%d", cmp.Or(s.pulls[pull].Repo, s.repo), pull)
 }

@@ -1,0 +1,73 @@
+package github
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+)
+
+// What is kept: the replies about the few pull requests that are being worked on.
+const (
+	keptReplies  = 32
+	maxKeptBytes = 1 << 20
+)
+
+// conditional repeats a GET with the ETag of its last reply. GitHub does not count
+// a 304 against the rate limit, and a writer reads each list several times. It
+// always asks: an HTTP cache would obey "max-age=60", and miss another writer.
+type conditional struct {
+	next    http.RoundTripper
+	replies *lru.Cache[string, keptReply]
+}
+
+type keptReply struct {
+	header http.Header
+	body   []byte
+}
+
+func newConditional(next http.RoundTripper) conditional {
+	replies, _ := lru.New[string, keptReply](keptReplies) // fails only for a size below 1
+	return conditional{next: next, replies: replies}
+}
+
+func (c conditional) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method != http.MethodGet {
+		return c.next.RoundTrip(request)
+	}
+	key := request.URL.String()
+	kept, known := c.replies.Get(key)
+	if known {
+		request = request.Clone(request.Context())
+		request.Header.Set("If-None-Match", kept.header.Get("ETag"))
+	}
+	reply, err := c.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	body, err := io.ReadAll(reply.Body)
+	if _ = reply.Body.Close(); err != nil {
+		return nil, err
+	}
+	switch {
+	case known && reply.StatusCode == http.StatusNotModified:
+		reply.StatusCode, reply.Header, body = http.StatusOK, kept.header, kept.body
+	case reply.StatusCode == http.StatusOK && canRevalidate(reply, body):
+		c.replies.Add(key, keptReply{reply.Header, body})
+	}
+	reply.Body = io.NopCloser(bytes.NewReader(body))
+	return reply, nil
+}
+
+// canRevalidate is false for a full page: its ETag stays the same when
+// the list grows another page, and the Link that was kept would not lead there.
+func canRevalidate(reply *http.Response, body []byte) bool {
+	return reply.Header.Get("ETag") != "" && len(body) <= maxKeptBytes && !isFullPage(body)
+}
+
+func isFullPage(body []byte) bool {
+	var items []struct{}
+	return json.Unmarshal(body, &items) == nil && len(items) >= pageSize
+}

@@ -1,0 +1,78 @@
+package github
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/internal/github/githubtest"
+)
+
+func TestOpenPullsEndsAtTheFirstIdleOne(t *testing.T) {
+	server, client := connect(t)
+	for age := 1; age <= 350; age++ {
+		server.SetPull(githubtest.Pull{Number: 1000 - age, Updated: time.Now().Add(-time.Duration(age) * time.Hour)})
+	}
+	pulls, err := client.OpenPulls(t.Context(), gears.Repo, time.Now().Add(-150*time.Hour-time.Minute))
+	require.NoError(t, err)
+	assert.Len(t, pulls, 151)
+	assert.Len(t, server.Requests(), 2)
+}
+
+func TestActiveReposOfAUser(t *testing.T) {
+	server, client := connect(t)
+	server.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.URL.Path != "/users/someone/repos" {
+			next.ServeHTTP(w, r)
+			return
+		}
+		fmt.Fprint(w, `[{"name": "busy", "open_issues_count": 2}, {"name": "quiet", "open_issues_count": 0},
+			{"name": "old", "open_issues_count": 2, "archived": true}, {"name": "taken-down", "open_issues_count": 2, "disabled": true}]`)
+	})
+	repos, err := client.ActiveRepos(t.Context(), "someone")
+	require.NoError(t, err)
+	assert.Equal(t, []Repo{{"someone", "busy"}}, repos)
+
+	_, err = client.ActiveRepos(t.Context(), "nobody")
+	assert.True(t, IsNotFound(err))
+}
+
+func TestARepeatedRequestIsConditionalAndNeverStale(t *testing.T) {
+	server, client := connect(t)
+	count := func() int {
+		comments, err := client.Comments(t.Context(), gears)
+		require.NoError(t, err)
+		return len(comments)
+	}
+	server.AddComment(7, "someone", "first")
+	assert.Equal(t, []int{1, 1}, []int{count(), count()})
+	assert.Equal(t, 1, server.NotModified())
+
+	for range pageSize - 1 {
+		server.AddComment(7, "someone", "more")
+	}
+	assert.Equal(t, pageSize, count())
+	server.AddComment(7, "someone", "the first of a new page")
+	assert.Equal(t, pageSize+1, count())
+}
+
+func TestFile(t *testing.T) {
+	server, client := connect(t)
+	server.SetFile("release/1.2", "a.yaml", "version: 1\n")
+	content, err := client.File(t.Context(), gears.Repo, "release/1.2", "a.yaml")
+	require.NoError(t, err)
+	assert.Equal(t, "version: 1\n", string(content))
+
+	_, err = client.File(t.Context(), gears.Repo, "main", "a.yaml")
+	assert.True(t, IsNotFound(err))
+
+	for _, reply := range []string{`{"type": "file", "encoding": "none", "content": ""}`, `[{"type": "file"}]`} {
+		server.InterceptOnce(http.MethodGet, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { fmt.Fprint(w, reply) })
+		_, err = client.File(t.Context(), gears.Repo, "main", "a.yaml")
+		require.EqualError(t, err, "cannot read a.yaml on main: it is no file, or is larger than 1 MB")
+	}
+}

@@ -1,0 +1,63 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	gogithub "github.com/google/go-github/v88/github"
+)
+
+// ActiveRepos lists the repositories of an organisation, or of a user, that may
+// have open pull requests. For an App, those are the ones that it is installed on.
+func (c *Client) ActiveRepos(ctx context.Context, owner string) ([]Repo, error) {
+	all, err := c.allRepos(ctx, owner)
+	var repos []Repo
+	for _, repo := range all {
+		// GitHub counts pull requests among the open issues.
+		nothingOpen := repo.OpenIssuesCount != nil && *repo.OpenIssuesCount == 0
+		if !repo.GetArchived() && !repo.GetDisabled() && !nothingOpen {
+			repos = append(repos, Repo{owner, repo.GetName()})
+		}
+	}
+	return repos, c.explain("list the repositories of "+owner, err)
+}
+
+func (c *Client) allRepos(ctx context.Context, owner string) ([]*gogithub.Repository, error) {
+	api := c.api(owner)
+	if c.app != nil {
+		return allPages(func(page gogithub.ListOptions) ([]*gogithub.Repository, *gogithub.Response, error) {
+			listed, reply, err := api.Apps.ListRepos(ctx, &page)
+			return listed.GetRepositories(), reply, err
+		})
+	}
+	repos, err := allPages(func(page gogithub.ListOptions) ([]*gogithub.Repository, *gogithub.Response, error) {
+		return api.Repositories.ListByOrg(ctx, owner, &gogithub.RepositoryListByOrgOptions{ListOptions: page})
+	})
+	if reply, ok := errors.AsType[*gogithub.ErrorResponse](err); !ok || reply.Response.StatusCode != http.StatusNotFound {
+		return repos, err
+	}
+	return allPages(func(page gogithub.ListOptions) ([]*gogithub.Repository, *gogithub.Response, error) {
+		return api.Repositories.ListByUser(ctx, owner, &gogithub.RepositoryListByUserOptions{ListOptions: page})
+	})
+}
+
+// File reads a file, of at most 1 MB, at the tip of a branch.
+func (c *Client) File(ctx context.Context, repo Repo, branch, path string) ([]byte, error) {
+	if err := repo.check(); err != nil {
+		return nil, err
+	}
+	doing := fmt.Sprintf("read %s on %s", path, branch)
+	file, _, _, err := c.api(repo.Org).Repositories.GetContents(ctx, repo.Org, repo.Name, path, &gogithub.RepositoryContentGetOptions{Ref: branch})
+	switch err = c.explain(doing, err); {
+	case status(err) == http.StatusForbidden:
+		return nil, fmt.Errorf("cannot %s: the token may not read the repository's contents", doing)
+	case err != nil:
+		return nil, err
+	case file.GetEncoding() != "base64":
+		return nil, fmt.Errorf("cannot %s: it is no file, or is larger than 1 MB", doing)
+	}
+	content, err := file.GetContent()
+	return []byte(content), c.explain(doing, err)
+}
