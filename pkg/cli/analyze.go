@@ -56,7 +56,7 @@ func (o *analyzeOptions) run(ctx context.Context, p *process, target string) err
 		return err
 	}
 	client, err := o.comment.github.client(p)
-	if err != nil && (o.comment.wanted() || o.comment.github.tokenPath != "") {
+	if err != nil && (o.comment.wanted() || o.comment.github.given()) {
 		return err
 	}
 	s, err := o.comment.open(ctx, p, &o.analysis, client)

@@ -2,8 +2,13 @@ package cli
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,6 +41,9 @@ func (f *commentFlags) registerWithoutComment(cmd *cobra.Command) {
 // wanted is true when a comment is to be posted or printed.
 func (f *commentFlags) wanted() bool { return f.post || f.dryRun }
 
+// posts is false for a dry run.
+func (f *commentFlags) posts() bool { return f.post && !f.dryRun }
+
 // session is what a command needs to analyse runs and to publish what it finds.
 type session struct {
 	analyzer  *triage.Analyzer
@@ -67,10 +75,30 @@ func (f *commentFlags) open(ctx context.Context, p *process, analysis *analysisF
 	}
 	s := &session{analyzer: analyzer}
 	s.publisher = &publish.Publisher{
-		GitHub: client, Bucket: bucket, Analyze: s.analyzeInTime,
-		Markdown: markdown.Options{QuotePrivate: f.quotePrivate}, DryRun: f.dryRun,
+		GitHub: client, Bucket: bucket, Private: analysis.credentials != "", Analyze: s.analyzeInTime,
+		WithRules: func(file []byte) (publish.AnalyzeFunc, error) {
+			scoped, err := analyzer.WithRepositoryRules(file)
+			return (&session{analyzer: scoped}).analyzeInTime, err
+		},
+		Settings: settings(analysis), Markdown: markdown.Options{QuotePrivate: f.quotePrivate}, DryRun: f.dryRun,
 	}
 	return s, nil
+}
+
+// settings has the content of the rule files and not their paths, which differ from pod to pod.
+func settings(analysis *analysisFlags) string {
+	hash := sha256.New()
+	for _, root := range analysis.rules {
+		inside, _ := filepath.Glob(filepath.Join(root, "*.y*ml"))
+		for _, path := range append(inside, root) {
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() { // a pipe can be read only once
+				content, _ := os.ReadFile(path) // loading the rules has just read it
+				hash.Write(content)
+			}
+		}
+	}
+	release, _, _ := strings.Cut(version(), " ")
+	return fmt.Sprintf("%s %d %t %x", release, analysis.history, analysis.credentials != "", hash.Sum(nil))
 }
 
 func (s *session) Close() error { return errors.Join(s.analyzer.Close(), s.publisher.Bucket.Close()) }

@@ -89,7 +89,7 @@ func TestAnalyzeComments(t *testing.T) {
 	stdout, stderr := c.whyred(0, "analyze", link, "--comment", "--output", "json")
 	assert.True(t, json.Valid([]byte(stdout)))
 	assert.Contains(t, stderr, "created the comment on acme/gears#7")
-	assert.Equal(t, draft, c.comment()+"\n")
+	assert.True(t, strings.HasPrefix(c.comment(), draft+"\n<!-- whyred-state "), "a dry run leaves out only the hidden line")
 	assert.Contains(t, draft, "2 jobs failed")
 
 	_, stderr = c.whyred(0, "pr", pullLink, "--comment")

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,6 +19,8 @@ import (
 // would show in the list of processes.
 type githubFlags struct {
 	tokenPath, login string
+	appID            int64
+	appKeyPath       string
 	// needed is set by a command that reads GitHub even with no token.
 	needed bool
 }
@@ -25,36 +29,61 @@ func (f *githubFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.tokenPath, "github-token-path", "", "read the GitHub token from `FILE` instead of GITHUB_TOKEN")
 	flags.StringVar(&f.login, "github-login", "", "the `ACCOUNT` that the token comments as; needed for an App's token: 'SLUG[bot]'")
+	flags.Int64Var(&f.appID, "github-app-id", 0, "log in as the GitHub App with this `ID`, instead of with a token")
+	flags.StringVar(&f.appKeyPath, "github-app-private-key-path", "", "read that App's private key from `FILE`")
 }
+
+// given is true when a flag names credentials.
+func (f *githubFlags) given() bool { return f.tokenPath != "" || f.appID != 0 || f.appKeyPath != "" }
 
 // configured is false when nothing says that whyred may talk to GitHub.
 func (f *githubFlags) configured(p *process) bool {
-	return f.needed || f.tokenPath != "" || p.getenv("GITHUB_TOKEN") != "" || p.getenv("GITHUB_API_URL") != ""
+	return f.needed || f.given() || p.getenv("GITHUB_TOKEN") != "" || p.getenv("GITHUB_API_URL") != ""
 }
 
 func (f *githubFlags) client(p *process) (*github.Client, error) {
-	token := p.getenv("GITHUB_TOKEN")
-	if f.tokenPath != "" {
-		// The path is not echoed: it is easy to pass the token in its place.
-		content, err := os.ReadFile(f.tokenPath)
-		if err != nil {
-			return nil, usagef("cannot read the file that --github-token-path names: %s", artifact.Reason(err))
-		}
-		if token = string(content); strings.TrimSpace(token) == "" {
-			return nil, usagef("the token file %s is empty", f.tokenPath)
-		}
+	opts := github.Options{Endpoint: p.getenv("GITHUB_API_URL"), Login: f.login, AppID: f.appID, Log: p.logger()}
+	var err error
+	switch {
+	case (f.appID == 0) != (f.appKeyPath == ""):
+		err = errors.New("--github-app-id and --github-app-private-key-path go together")
+	case f.appID != 0 && f.tokenPath != "":
+		err = errors.New("pass either --github-app-id or --github-token-path")
+	case f.appID != 0:
+		opts.AppKey, err = readSecret("--github-app-private-key-path", f.appKeyPath)
+	case f.tokenPath != "":
+		var token []byte
+		token, err = readSecret("--github-token-path", f.tokenPath)
+		opts.Token = string(token)
+	default:
+		opts.Token = p.getenv("GITHUB_TOKEN")
 	}
-	client, err := github.New(github.Options{Endpoint: p.getenv("GITHUB_API_URL"), Token: token, Login: f.login, Log: p.logger()})
+	if err != nil {
+		return nil, usageError{err}
+	}
+	client, err := github.New(opts)
 	if err != nil {
 		return nil, usageError{err}
 	}
 	return client, nil
 }
 
+func readSecret(flag, path string) ([]byte, error) {
+	content, err := os.ReadFile(path)
+	switch {
+	case err != nil:
+		// The path is not echoed: it is easy to pass the secret in its place.
+		return nil, fmt.Errorf("cannot read the file that %s names: %s", flag, artifact.Reason(err))
+	case len(bytes.TrimSpace(content)) == 0:
+		return nil, fmt.Errorf("the file %s, which %s names, is empty", path, flag)
+	}
+	return content, nil
+}
+
 // checkHost keeps an Enterprise token from going to github.com. A link never chooses
 // the endpoint, or pasting one could send the token anywhere.
 func checkHost(p *process, host string) error {
-	if host == "github.com" || host == "www.github.com" || p.getenv("GITHUB_API_URL") != "" {
+	if host == "" || host == "github.com" || host == "www.github.com" || p.getenv("GITHUB_API_URL") != "" {
 		return nil
 	}
 	return usagef("%s is not github.com; for GitHub Enterprise, set GITHUB_API_URL=https://%[1]s/api/v3", host)

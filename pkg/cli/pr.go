@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,32 +16,42 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
+// defaultIdleLimit leaves out the pull requests that nobody is waiting on.
+const defaultIdleLimit = 7 * 24 * time.Hour
+
 type prOptions struct {
 	analysis analysisFlags
 	comment  commentFlags
 	format   string
 	explain  bool
+	since    moment
+	shard    shardValue
 }
 
 func newPRCommand(p *process) *cobra.Command {
 	var opts prOptions
 	opts.comment.github.needed = true
 	cmd := &cobra.Command{
-		Use:   "pr URL",
-		Short: "Diagnose every job of a pull request",
+		Use:   "pr URL|ORG/REPO#N|ORG/REPO|ORG",
+		Short: "Diagnose every job of a pull request, or of all open ones",
 		Long: `Diagnose the newest run of every job on a pull request's head commit, and group
 the red ones by cause. Once it has merged, those are the jobs on its merge
 commit, if there are any.
 
-Reading a public repository needs no token. For GitHub Enterprise or ghproxy,
-set GITHUB_API_URL.`,
+Given a repository or an organisation, do so for each open pull request that has
+a red job, the most recently updated first. --comment then reads no bucket for a
+comment that is up to date, and --timeout is for each pull request.
+
+Reading a public repository needs no token, but GitHub then allows only 60
+requests an hour. For GitHub Enterprise or ghproxy, set GITHUB_API_URL.`,
 		Example: `  # Why is my PR red?
   whyred pr https://github.com/ORG/REPO/pull/123
+  whyred pr ORG/REPO#123
 
-  # See the comment, then post it
-  whyred pr https://github.com/ORG/REPO/pull/123 --dry-run
-  whyred pr https://github.com/ORG/REPO/pull/123 --comment --github-token-path token`,
-		Args:              oneArgument("the link to a pull request"),
+  # See the comments of a whole organisation, then post them
+  whyred pr ORG --dry-run
+  whyred pr ORG --comment --github-token-path token`,
+		Args:              oneArgument("a pull request, a repository or an organisation"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, args []string) error { return opts.run(cmd.Context(), p, args[0]) },
 	}
@@ -48,15 +59,20 @@ set GITHUB_API_URL.`,
 	opts.comment.register(cmd)
 	registerFormat(cmd, &opts.format, formatText, formatJSON, formatMarkdown)
 	cmd.Flags().BoolVar(&opts.explain, "explain", false, "show every finding, and why it was chosen or set aside")
+	cmd.Flags().Var(&opts.since, "since", "leave out pull requests last updated before `WHEN`: 12h, 30d or 2026-03-01 (default 7d)")
+	cmd.Flags().Var(&opts.shard, "shard", "take only share `I/N` of the pull requests, counting from 0")
 	return cmd
 }
 
-func (o *prOptions) run(ctx context.Context, p *process, link string) error {
-	ref, host, err := github.ParsePullURL(link)
+func (o *prOptions) run(ctx context.Context, p *process, name string) error {
+	target, err := github.ParseTarget(name)
 	if err != nil {
 		return usageError{err}
 	}
-	if err := cmp.Or(checkHost(p, host), o.comment.checkOutput(o.format)); err != nil {
+	if target.Number != 0 && (o.shard.Count != 0 || !time.Time(o.since).IsZero()) {
+		return usagef("--shard and --since choose among many pull requests, and %s is one", target)
+	}
+	if err := cmp.Or(checkHost(p, target.Host), o.comment.checkOutput(o.format)); err != nil {
 		return err
 	}
 	client, err := o.comment.github.client(p)
@@ -68,6 +84,13 @@ func (o *prOptions) run(ctx context.Context, p *process, link string) error {
 		return err
 	}
 	defer s.Close()
+	if target.Number == 0 {
+		return o.runMany(ctx, p, s.publisher, target)
+	}
+	return o.runOne(ctx, p, s, target.PullRef)
+}
+
+func (o *prOptions) runOne(ctx context.Context, p *process, s *session, ref github.PullRef) error {
 	ctx, cancel := context.WithTimeout(ctx, o.analysis.timeout)
 	defer cancel()
 

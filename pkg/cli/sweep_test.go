@@ -99,7 +99,7 @@ func TestSweepKeepsTheCommentsOfOpenPulls(t *testing.T) {
 	for index := range 3 {
 		c.whyred(0, "sweep", sweptPresubmit, "--comment", fmt.Sprintf("--shard=%d/3", index))
 	}
-	assert.Contains(t, draft, c.comment())
+	assert.Contains(t, draft, strings.Split(c.comment(), "\n\n<!-- whyred-state ")[0])
 	assert.Contains(t, c.comment(), "The same failure in 2 of 2 runs on other PRs")
 	_, stderr := c.whyred(0, "sweep", sweptPresubmit, "--comment")
 	assert.Contains(t, stderr, "3 pull requests: 0 created, 0 edited, 1 unchanged, 2 skipped")

@@ -76,7 +76,7 @@ func Reason(err error) string {
 		return "damaged gzip data"
 	}
 	if reply, ok := errors.AsType[*googleapi.Error](err); ok {
-		return fmt.Sprintf("the bucket answered %d %s", reply.Code, http.StatusText(reply.Code))
+		return fmt.Sprintf("%s %d %s", bucketAnswered, reply.Code, http.StatusText(reply.Code))
 	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return "the storage host's name does not resolve"

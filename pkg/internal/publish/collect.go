@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/digest"
 	"github.com/whyred/whyred/pkg/internal/github"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/report"
@@ -27,6 +25,9 @@ type collector struct {
 	known    []*report.Report
 	seen     map[string]sighting
 	analyses chan struct{}
+	// analyzeLink is nil until the repository's rules are known, and rulesError says why it lacks them.
+	analyzeLink AnalyzeFunc
+	rulesError  string
 }
 
 // sighting is what is known of a run.
@@ -37,33 +38,34 @@ type sighting struct {
 	failedSteps int
 }
 
-// view is one look at a pull request.
-type view struct {
-	digest *report.Digest
-	// states differs between two looks when a run has appeared, failed or ended.
-	states []string
-}
-
 func (p *Publisher) newCollector(known []*report.Report) *collector {
 	c := &collector{Publisher: p, known: known, seen: map[string]sighting{}, analyses: make(chan struct{}, parallelAnalyses)}
 	for _, r := range known {
-		c.seen[job{name: r.Job.Name, context: r.Job.Context, id: r.Job.ID}.key()] = sighting{report: r}
+		c.seen[jobOf(r).key()] = sighting{report: r}
 	}
 	return c
 }
 
 func (c *collector) look(ctx context.Context, pull github.Pull) (view, error) {
-	about := report.Pull{Org: pull.Org, Repo: pull.Name, Number: pull.Number, URL: pull.URL}
-	jobs, err := c.jobs(ctx, pull, &about)
+	sha, contexts, err := c.contexts(ctx, pull, c.known)
 	if err != nil {
 		return view{}, err
 	}
-	sightings := make([]sighting, len(jobs))
+	commit, err := c.describe(ctx, pull, sha, contexts, c.known)
+	if err != nil {
+		return view{}, err
+	}
+	if c.analyzeLink == nil {
+		c.applyRules(ctx, commit)
+	}
+	commit.about.RulesError += c.rulesError
+
+	v := view{commit: commit, sightings: make([]sighting, len(commit.jobs))}
 	var group errgroup.Group
 	group.SetLimit(parallelLooks)
-	for i, j := range jobs {
+	for i, j := range v.jobs {
 		group.Go(func() error {
-			sightings[i] = c.sight(ctx, j)
+			v.sightings[i] = c.sight(ctx, j, v.about)
 			return nil
 		})
 	}
@@ -72,94 +74,98 @@ func (c *collector) look(ctx context.Context, pull github.Pull) (view, error) {
 		// Reports that were cut short would replace a better comment.
 		return view{}, fmt.Errorf("cannot read the runs of %s: %w", pull.PullRef, context.Cause(ctx))
 	}
-
-	for i, j := range jobs {
-		if r := sightings[i].report; j.earlierFailure != "" && r != nil && r.Job.Result == report.ResultSuccess {
-			about.Retested = append(about.Retested, j.earlierFailure)
-		}
+	for i, j := range v.jobs {
+		c.seen[j.key()] = v.sightings[i]
 	}
-	builder := digest.ForPull(about)
-	states := append([]string{about.Commit}, about.Overridden...)
-	for i, j := range jobs {
-		s := sightings[i]
-		if !j.queued {
-			c.seen[j.key()] = s
-		}
-		if s.err != nil {
-			builder.AddUnreadable(j.run.PageURL(), artifact.Reason(s.err))
-			states = append(states, j.key()+" unreadable")
-			continue
-		}
-		builder.Add(j.label(s.report))
-		states = append(states, fmt.Sprint(j.key(), " ", s.report.Job.Result, " ", s.report.Category))
-	}
-	return view{digest: builder.Digest(), states: states}, nil
+	return v, nil
 }
 
-// jobs returns those of the merge commit or, when it has none, those of the head.
-func (c *collector) jobs(ctx context.Context, pull github.Pull, about *report.Pull) ([]job, error) {
-	var jobs []job
-	for _, commit := range []string{pull.MergeCommit, pull.Head} {
-		if commit == "" || len(jobs) > 0 {
-			continue
-		}
-		statuses, err := c.GitHub.Statuses(ctx, pull.Repo, commit)
-		if err != nil {
-			return nil, err
-		}
-		known := slices.DeleteFunc(slices.Clone(c.known), func(r *report.Report) bool { return r.Job.Commit != commit })
-		jobs = slices.DeleteFunc(newestRuns(statuses, known), c.isWhyred)
-		about.Commit, about.Merged = commit, commit == pull.MergeCommit
+// applyRules also diagnoses the known red runs again, since their reports were made without the rules.
+func (c *collector) applyRules(ctx context.Context, commit commit) {
+	if c.analyzeLink = c.Analyze; len(commit.rules) == 0 {
+		return
 	}
-	for _, j := range jobs {
-		if j.overridden {
-			about.Overridden = append(about.Overridden, j.context)
+	analyze, err := c.WithRules(commit.rules)
+	if err != nil {
+		c.rulesError = firstMistake(err)
+		return
+	}
+	c.analyzeLink = analyze
+	for _, j := range commit.jobs {
+		if r := c.seen[j.key()].report; r != nil && r.Category != report.None && j.run.Path != "" {
+			if again := c.analyze(ctx, j.run, 0); again.err == nil && again.report.Category != report.None && !again.metOutage() {
+				c.seen[j.key()] = again
+			}
 		}
 	}
-	return slices.DeleteFunc(jobs, func(j job) bool { return j.overridden }), nil
+}
+
+func firstMistake(err error) string {
+	first, rest, more := strings.Cut(err.Error(), "\n")
+	if more {
+		return fmt.Sprintf("%s (and %d more)", first, strings.Count(rest, "\n")+1)
+	}
+	return first
 }
 
 // sight asks the bucket how a run stands, and analyses it only if it has turned red
 // or ended since the last look.
-func (c *collector) sight(ctx context.Context, j job) sighting {
+func (c *collector) sight(ctx context.Context, j job, about report.Pull) sighting {
 	before := c.seen[j.key()]
 	switch {
-	case j.queued:
-		return stillGreen(report.Job{Result: report.ResultPending})
+	case j.status.State == stateSuccess && j.status == j.shown:
+		return stillGreen(report.Job{Result: report.ResultSuccess, Finished: j.status.Created})
 	case before.report != nil && (before.report.Job.Result != report.ResultPending || j.run.Path == ""):
 		return before
 	}
-	now := c.read(ctx, j, before)
+	now := c.read(ctx, j, about, before)
 	if now.err != nil && before.report != nil {
 		return before
 	}
 	return now
 }
 
-func (c *collector) read(ctx context.Context, j job, before sighting) sighting {
+// errNoSuchRun is the same for a run that is missing and for another's, so as to tell nothing of a private bucket.
+var errNoSuchRun = errors.New("the bucket holds no such run of this commit")
+
+func (c *collector) read(ctx context.Context, j job, about report.Pull, before sighting) sighting {
 	run, err := prow.Resolve(ctx, c.Bucket, j.run)
 	if err != nil {
 		return sighting{err: err}
 	}
 	src := c.Bucket.Source(run.Bucket, run.Path)
 	meta, err := prow.ReadMetadata(ctx, src)
-	switch {
+	switch missing := len(meta.Files) == 0 || !c.belongs(meta.Job, about); {
 	case err != nil:
 		return sighting{err: err}
+	case missing && hasOutage(meta.Gaps):
+		return sighting{err: errors.New(meta.Gaps[0].Reason)}
+	case missing && before.report == nil && j.status.State == statePending:
+		return stillGreen(report.Job{Result: report.ResultPending})
+	case missing:
+		return sighting{err: errNoSuchRun}
 	case meta.Job.Result == report.ResultSuccess:
 		return stillGreen(meta.Job)
-	case len(meta.Files) == 0 && before.report != nil:
-		return before
-	case len(meta.Files) == 0 && j.pending:
-		return stillGreen(report.Job{Result: report.ResultPending})
-	case len(meta.Files) == 0:
-		return sighting{err: errors.New("the bucket does not hold the run")}
 	case meta.Job.Result != report.ResultPending:
 		return c.analyze(ctx, run, 0)
 	case before.report != nil && before.report.Category != report.None:
 		return before
 	}
-	steps, gaps := prow.ReadSteps(ctx, src)
+	return c.readUnfinished(ctx, run, meta.Job, before)
+}
+
+// belongs checks a status's link, which anyone who may set a status can point at
+// any run. A run that takes credentials to read must itself name the repository
+// and the commit; a public one must only not name another commit.
+func (c *collector) belongs(run report.Job, about report.Pull) bool {
+	if !c.Private {
+		return run.Commit == "" || strings.HasPrefix(about.Commit, run.Commit)
+	}
+	return run.Commit == about.Commit && strings.EqualFold(run.Org, about.Org) && strings.EqualFold(run.Repo, about.Repo)
+}
+
+func (c *collector) readUnfinished(ctx context.Context, run prow.Location, job report.Job, before sighting) sighting {
+	steps, gaps := prow.ReadSteps(ctx, c.Bucket.Source(run.Bucket, run.Path))
 	failed := 0
 	for _, step := range steps {
 		if step.Finished && !step.Passed && !prow.IsCleanup(step.Name) {
@@ -174,7 +180,7 @@ func (c *collector) read(ctx context.Context, j job, before sighting) sighting {
 	case len(gaps) > 0:
 		return sighting{err: errors.New(gaps[0].Reason)}
 	}
-	return stillGreen(meta.Job)
+	return stillGreen(job)
 }
 
 func (c *collector) analyze(ctx context.Context, run prow.Location, failedSteps int) sighting {
@@ -184,7 +190,7 @@ func (c *collector) analyze(ctx context.Context, run prow.Location, failedSteps 
 	if run.Deck != "" {
 		link = run.PageURL()
 	}
-	r, err := c.Analyze(ctx, link)
+	r, err := c.analyzeLink(ctx, link)
 	if err != nil {
 		return sighting{err: err}
 	}
@@ -193,19 +199,4 @@ func (c *collector) analyze(ctx context.Context, run prow.Location, failedSteps 
 
 func stillGreen(job report.Job) sighting {
 	return sighting{report: &report.Report{Version: report.Version, Job: job, Category: report.None}}
-}
-
-// label names a run as its status does, so that every writer names it alike.
-func (j job) label(r *report.Report) *report.Report {
-	labelled := *r
-	if j.name != "" {
-		labelled.Job.Name = j.name
-	}
-	if j.context != "" {
-		labelled.Job.Context = j.context
-	}
-	if j.run.Deck != "" && !j.queued {
-		labelled.Job.URL = j.run.PageURL()
-	}
-	return &labelled
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func TestWhichRunsCountAndHow(t *testing.T) {
-	type counts struct{ failed, passed, running, unread, overridden int }
+	type counts struct{ failed, passed, running, unread, overridden, notStarted, otherFailed, otherRunning int }
 	status := func(f *fixture, context, state, link, description string) {
 		f.GitHub.AddStatus(citest.Head, githubtest.Status{Context: context, State: state, TargetURL: link, Description: description})
 	}
@@ -28,19 +28,36 @@ func TestWhichRunsCountAndHow(t *testing.T) {
 		"a failed gather is not": {func(f *fixture) {
 			f.Start(citest.Job{Test: "e2e"}).Step("test", true, "").Step("gather-extra", false, "")
 		}, counts{running: 1}},
-		"the bucket outranks the status": {func(f *fixture) {
+		"a run has passed only once its status says so": {func(f *fixture) {
 			f.Start(citest.Job{Test: "e2e"}).Finish(true).Report("pending", "Job triggered.")
-		}, counts{passed: 1}},
-		"an older run that ends last": {func(f *fixture) {
+		}, counts{running: 1}},
+		"a red status whose run shows no failure": {func(f *fixture) {
+			f.Start(citest.Job{Test: "e2e"}).Report("error", "Pod got deleted unexpectedly")
+		}, counts{otherFailed: 1}},
+		"an older run that fails while the newer is going": {func(f *fixture) {
+			older := f.failing("e2e", "boom")
+			f.Start(citest.Job{Test: "e2e"})
+			older.Finish(false)
+		}, counts{running: 1}},
+		"a retest whose pod was never made": {func(f *fixture) {
+			f.Start(citest.Job{Test: "e2e"}).Finish(true)
+			status(f, "ci/prow/e2e", "error", "", "Pod can not be created")
+		}, counts{otherFailed: 1}},
+		"another CI system": {func(f *fixture) {
+			status(f, "coverage", "failure", "https://storage.googleapis.com/acme-ci/coverage/index.html", "")
+			status(f, "netlify", "pending", "https://netlify.example.com/1", "")
+			status(f, "cla", "success", "", "")
+		}, counts{otherFailed: 1, otherRunning: 1}},
+		"an older run that ends last, and leaves the context red": {func(f *fixture) {
 			older := f.failing("e2e", "boom")
 			f.Start(citest.Job{Test: "e2e"}).Finish(true)
 			older.Finish(false)
-		}, counts{passed: 1}},
+		}, counts{otherFailed: 1}},
 		"a retest that has no build id yet": {func(f *fixture) {
 			f.failing("e2e", "boom").Finish(false)
 			status(f, "ci/prow/e2e", "pending", "", "Job triggered.")
-			status(f, "ci/prow/unit", "pending", "", "Job triggered.")
-		}, counts{running: 2}},
+			status(f, "ci/prow/unit", "pending", "", "")
+		}, counts{notStarted: 2}},
 		"an override": {func(f *fixture) {
 			f.failing("e2e", "boom").Finish(false).Report("success", "Overridden by an-admin")
 		}, counts{overridden: 1}},
@@ -50,7 +67,6 @@ func TestWhichRunsCountAndHow(t *testing.T) {
 		}, counts{}},
 		"what is no job": {func(f *fixture) {
 			status(f, "tide", "pending", "https://prow.example.com/pr?query=x", "Not mergeable.")
-			status(f, "coverage", "failure", "https://storage.googleapis.com/acme-ci/coverage/index.html", "")
 			f.Start(citest.Job{Test: "whyred"})
 			f.publisher.OwnJob = f.Start(citest.Job{Test: "reporter"}).JobName()
 		}, counts{}},
@@ -62,7 +78,7 @@ func TestWhichRunsCountAndHow(t *testing.T) {
 			tc.arrange(f)
 			d, err := f.publisher.Digest(t.Context(), ref())
 			require.NoError(t, err)
-			assert.Equal(t, tc.want, counts{d.Failed, d.Passed, d.Running, d.Unread, len(d.Pull.Overridden)})
+			assert.Equal(t, tc.want, counts{d.Failed, d.Passed, d.Running, d.Unread, len(d.Pull.Overridden), len(d.Pull.NotStarted), len(d.Pull.OtherFailed), len(d.Pull.OtherRunning)})
 			assert.Len(t, f.analysed, tc.want.failed, "only red runs are analysed")
 		})
 	}
@@ -145,12 +161,12 @@ func FuzzStatuses(f *testing.F) {
 			cells := strings.Split(line+"|||", "|")
 			statuses = append(statuses, github.Status{Context: cells[0], State: cells[1], TargetURL: cells[2], Description: cells[3]})
 		}
-		jobs, contexts := newestRuns(statuses, nil), map[string]bool{}
+		jobs, contexts := jobsOf(statuses), map[string]bool{}
 		for _, j := range jobs {
 			assert.False(t, contexts[j.context], "one run for each job")
 			contexts[j.context] = true
-			assert.True(t, j.queued || j.run.JobName() != "", "a job has a run, or waits for one")
+			assert.True(t, !j.hasRun() || j.run.JobName() != "", "a run is in Prow's layout")
 		}
-		assert.Equal(t, jobs, newestRuns(statuses, nil), "every writer finds the same")
+		assert.Equal(t, jobs, jobsOf(statuses), "every writer finds the same")
 	})
 }

@@ -15,27 +15,28 @@ import (
 
 const maxWriteAttempts = 4
 
-// write leaves one comment of ours that holds the outcome's body, and records what
-// that took. Each write is followed by a new listing, which finds a POST that landed
+// write leaves one comment of ours that shows the view, and records what that
+// took. Each write is followed by a new listing, which finds a POST that landed
 // although it failed, and the twin that a race made.
-func (p *Publisher) write(ctx context.Context, outcome *Outcome) (wrote bool, err error) {
-	if !p.GitHub.HasToken() {
-		return false, ErrNoToken
-	}
+func (p *Publisher) write(ctx context.Context, v view, outcome *Outcome) (wrote bool, err error) {
 	ref := outcome.Pull
 	var lastErr error
 	for attempt := 0; ; attempt++ {
 		ours, err := p.ours(ctx, ref)
+		body := p.compose(v, ours, outcome)
 		if err != nil {
 			return wrote, err
 		}
-		if len(ours) == 0 && outcome.Digest.Failed == 0 {
-			outcome.Action, outcome.Reason = Skipped, fmt.Sprintf("nothing is known to have failed, and %s has no comment to correct", ref)
+		if !p.DryRun && !p.GitHub.HasToken() {
+			return false, ErrNoToken
+		}
+		if reason := p.reasonNotToWrite(v, ours, outcome); reason != "" {
+			outcome.Action, outcome.Reason = Skipped, reason
 			return wrote, nil
 		}
 		if len(ours) > 0 {
 			outcome.URL = ours[0].URL
-			changed, err := p.keepOldest(ctx, ours, outcome)
+			changed, err := p.keepOldest(ctx, ours, body, outcome)
 			if wrote = wrote || changed; !github.IsNotFound(err) {
 				return wrote, err
 			}
@@ -46,7 +47,7 @@ func (p *Publisher) write(ctx context.Context, outcome *Outcome) (wrote bool, er
 		}
 		if len(ours) == 0 {
 			wrote, outcome.Action = true, Created
-			if lastErr = p.create(ctx, outcome); lastErr != nil && !github.MayHaveLanded(lastErr) {
+			if lastErr = p.create(ctx, ref, body); lastErr != nil && !github.MayHaveLanded(lastErr) {
 				return wrote, lastErr
 			} else if lastErr != nil {
 				pause(ctx, p.GitHub.RetryWait()<<attempt)
@@ -55,31 +56,62 @@ func (p *Publisher) write(ctx context.Context, outcome *Outcome) (wrote bool, er
 	}
 }
 
-func (p *Publisher) create(ctx context.Context, outcome *Outcome) error {
+// compose fills in the outcome's digest and body, and returns the body with its
+// state. It comes after the listing, so as to keep what another writer has just said.
+func (p *Publisher) compose(v view, ours []github.Comment, outcome *Outcome) string {
+	var current github.Comment
+	if len(ours) > 0 {
+		current = ours[0]
+	}
+	held := stateOf(current.Body)
+	next := state{Fingerprint: v.fingerprint}
+	outcome.Digest, next.Runs = v.digest(held.Runs)
+	outcome.Body = markdown.Comment(outcome.Digest, p.Markdown)
+	if next.Provisional = isProvisional(outcome.Digest); next.Provisional && held.Fingerprint == next.Fingerprint {
+		if next.Rechecks = held.Rechecks; held.dueForRecheck(current.Edited) {
+			next.Rechecks++
+		}
+	}
+	return outcome.Body + next.line(p.Markdown)
+}
+
+func (p *Publisher) reasonNotToWrite(v view, ours []github.Comment, outcome *Outcome) string {
+	switch {
+	case p.DryRun:
+		return "this is a dry run"
+	case len(ours) == 0 && outcome.Digest.Failed == 0:
+		return fmt.Sprintf("nothing is known to have failed, and %s has no comment to correct", outcome.Pull)
+	case len(ours) > 0 && v.wouldErase(ours[0].Body, stateOf(ours[0].Body)):
+		return fmt.Sprintf("a run that the comment on %s explains cannot be read in full now", outcome.Pull)
+	}
+	return ""
+}
+
+func (p *Publisher) create(ctx context.Context, ref github.PullRef, body string) error {
 	login, err := p.GitHub.Login(ctx)
 	if err != nil {
 		return err
 	}
-	comment, err := p.GitHub.CreateComment(ctx, outcome.Pull, outcome.Body)
+	comment, err := p.GitHub.CreateComment(ctx, ref, body)
 	if err != nil || strings.EqualFold(comment.Author, login) {
 		return err
 	}
 	// No later run would recognise this comment, so each would add another.
 	mistake := fmt.Errorf("the token comments as %q, not as %q; correct --github-login", comment.Author, login)
-	if err := p.GitHub.DeleteComment(ctx, outcome.Pull, comment.ID); err != nil {
+	if err := p.GitHub.DeleteComment(ctx, ref, comment.ID); err != nil {
 		return fmt.Errorf("%w (%s)", mistake, err.Error())
 	}
 	return mistake
 }
 
 // keepOldest gives the oldest comment the body and deletes the rest.
-func (p *Publisher) keepOldest(ctx context.Context, ours []github.Comment, outcome *Outcome) (changed bool, err error) {
-	if sameText(ours[0].Body, outcome.Body) {
+func (p *Publisher) keepOldest(ctx context.Context, ours []github.Comment, body string, outcome *Outcome) (changed bool, err error) {
+	if sameText(ours[0].Body, body) {
 		if outcome.Action != Created && outcome.Action != Edited {
 			outcome.Action = Unchanged
 		}
 	} else {
-		if err := p.GitHub.EditComment(ctx, outcome.Pull, ours[0].ID, outcome.Body); err != nil {
+		if err := p.GitHub.EditComment(ctx, outcome.Pull, ours[0].ID, body); err != nil {
 			return false, err
 		}
 		if changed = true; outcome.Action != Created {
@@ -112,6 +144,9 @@ func (p *Publisher) marked(ctx context.Context, ref github.PullRef) ([]github.Co
 
 // ours returns the comments with our marker and our author, oldest first.
 func (p *Publisher) ours(ctx context.Context, ref github.PullRef) ([]github.Comment, error) {
+	if !p.GitHub.HasToken() {
+		return nil, nil
+	}
 	comments, err := p.marked(ctx, ref)
 	if err != nil || len(comments) == 0 {
 		return nil, err

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,76 +11,111 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// job is the newest run of one job on a commit.
+// The states of a commit status, besides "failure" and "error".
+const (
+	statePending = "pending"
+	stateSuccess = "success"
+)
+
+func isRed(status github.Status) bool { return status.State == "failure" || status.State == "error" }
+
+// job is a context of a commit, and its newest run.
 type job struct {
 	name, context, id string
 	// run is zero when no status links to one.
 	run prow.Location
-	// pending is true when the status expects the run to be going.
-	pending bool
-	// queued is true when a newer run is triggered and has no build id yet.
-	queued     bool
-	overridden bool
+	// shown is the status that GitHub shows for the context, and status the newest
+	// of the run. They differ when an older run ended last, or a newer one has no link.
+	shown, status github.Status
+	// known is true for a run that only the caller knows of so far.
+	known bool
 	// earlierFailure is the page of a run that this one is the retest of.
 	earlierFailure string
 }
 
 func (j job) key() string { return cmp.Or(j.name, j.context) + "/" + j.id }
 
-// newestRuns finds a commit's jobs in its statuses, which come newest first, and
-// in the known reports. Statuses of other systems, and Tide's, link to no run.
-func newestRuns(statuses []github.Status, known []*report.Report) []job {
+func (j job) succeededWith(words string) bool {
+	return j.shown.State == stateSuccess && strings.HasPrefix(j.shown.Description, words)
+}
+
+func (j job) overridden() bool {
+	return j.succeededWith("Overridden by") || j.id != "" && j.succeededWith("Skipped")
+}
+
+// hasRun is false for another CI system's context, and for a Prow job that is
+// queued or whose pod was never made: Prow adds the link once there is a pod.
+func (j job) hasRun() bool {
+	if _, linked := runOf(j.shown.TargetURL); linked || j.known {
+		return true
+	}
+	return j.id != "" && j.shown.State != statePending && !isRed(j.shown)
+}
+
+// jobsOf returns a job for each context in a commit's statuses, which come newest first.
+func jobsOf(statuses []github.Status) []job {
 	byContext := map[string][]github.Status{}
 	for _, status := range statuses {
 		byContext[status.Context] = append(byContext[status.Context], status)
 	}
+	// Tide is pending until the PR has its labels, and tests nothing.
+	delete(byContext, "tide")
 	var jobs []job
 	for _, history := range byContext {
-		if j, ok := fromStatuses(history); ok {
+		if j := fromStatuses(history); !j.succeededWith("Context retired") {
 			jobs = append(jobs, j)
 		}
 	}
-	for _, r := range known {
-		own := job{name: r.Job.Name, context: r.Job.Context, id: r.Job.ID}
-		own.run, _ = runOf(r.Job.Location) // a local copy of a run has none
-		i := slices.IndexFunc(jobs, func(j job) bool { return j.name == own.name || j.context == own.context && own.context != "" })
-		if i < 0 {
-			jobs = append(jobs, own)
-		} else if prow.CompareIDs(own.id, jobs[i].id) > 0 {
-			jobs[i] = own
-		}
-	}
+	return inOrder(jobs)
+}
+
+// inOrder also drops a run's second context, which a renamed job leaves behind.
+func inOrder(jobs []job) []job {
 	slices.SortFunc(jobs, func(a, b job) int {
 		return cmp.Or(strings.Compare(a.key(), b.key()), strings.Compare(a.context, b.context))
 	})
-	return slices.CompactFunc(jobs, func(a, b job) bool { return a.key() == b.key() })
+	return slices.CompactFunc(jobs, func(a, b job) bool { return a.key() == b.key() && a.shown.State == b.shown.State })
 }
 
-func fromStatuses(history []github.Status) (job, bool) {
-	newest := history[0]
-	j := job{context: newest.Context}
+// An aborted run has the state "failure" too. Prow describes it as "Aborted by
+// trigger plugin.", and Deck as "[USER] successfully aborted NAME.".
+var aborted = regexp.MustCompile(`^Aborted|(?i)\bsuccessfully aborted\b`)
+
+func fromStatuses(history []github.Status) job {
+	j := job{context: history[0].Context, shown: history[0]}
 	for _, status := range history {
 		if run, ok := runOf(status.TargetURL); ok && (j.id == "" || prow.CompareIDs(run.ID(), j.id) > 0) {
-			j.run, j.name, j.id, j.pending = run, run.JobName(), run.ID(), status.State == "pending"
+			j.run, j.name, j.id, j.status = run, run.JobName(), run.ID(), status
 		}
 	}
 	for _, status := range history {
-		// An aborted run has the state "failure" too.
-		failed := (status.State == "failure" || status.State == "error") && !strings.HasPrefix(status.Description, "Aborted")
-		if run, ok := runOf(status.TargetURL); ok && failed && run.ID() != j.id && j.earlierFailure == "" {
+		if run, ok := runOf(status.TargetURL); ok && run.ID() != j.id && isRed(status) && !aborted.MatchString(status.Description) {
 			j.earlierFailure = run.PageURL()
+			break
 		}
 	}
-	_, linked := runOf(newest.TargetURL)
-	switch says := func(words string) bool { return strings.HasPrefix(newest.Description, words) }; {
-	case newest.State == "success" && says("Context retired"):
-		return job{}, false
-	case newest.State == "success" && (says("Overridden by") || says("Skipped")):
-		j.overridden = true
-	case newest.State == "pending" && !linked:
-		j.queued = j.id != "" || says("Job triggered")
+	return j
+}
+
+// withKnown adds the runs of reports whose statuses are not there yet.
+func withKnown(jobs []job, known []*report.Report) []job {
+	jobs = slices.Clone(jobs)
+	for _, r := range known {
+		own := jobOf(r)
+		i := slices.IndexFunc(jobs, func(j job) bool { return j.name == own.name || j.context == own.context && own.context != "" })
+		if i < 0 {
+			jobs = append(jobs, own)
+		} else if jobs[i].id == "" || prow.CompareIDs(own.id, jobs[i].id) > 0 {
+			own.shown.State = statePending // as it is about to be
+			jobs[i] = own
+		}
 	}
-	return j, j.id != "" || j.queued
+	return inOrder(jobs)
+}
+
+func jobOf(r *report.Report) job {
+	run, _ := runOf(r.Job.Location) // a local copy of a run has none
+	return job{name: r.Job.Name, context: r.Job.Context, id: r.Job.ID, run: run, known: true}
 }
 
 // runOf accepts only Prow's layout: other systems link into buckets too.

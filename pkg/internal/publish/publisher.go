@@ -1,8 +1,9 @@
 // Package publish gathers a pull request's runs and keeps its one comment true.
 //
-// Jobs end at the same time and GitHub has no compare-and-swap, so the comment
-// holds no state. Each writer rebuilds all of it from the bucket, writes, and looks
-// again: whoever writes last has then seen the last change.
+// Jobs end at the same time and GitHub has no compare-and-swap, so no writer adds
+// to what another wrote. Each rebuilds the whole comment from the bucket, writes, and
+// looks again: whoever writes last has then seen the last change. The comment's hidden
+// state only tells when there is no need to, and stands in for runs that an outage hides.
 package publish
 
 import (
@@ -10,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/github"
@@ -19,7 +21,10 @@ import (
 
 const maxRewrites = 3
 
-// Publisher is safe for concurrent use, and remembers nothing between calls.
+// AnalyzeFunc is called for red runs only, with a link, from several goroutines.
+type AnalyzeFunc func(ctx context.Context, link string) (*report.Report, error)
+
+// Publisher is safe for concurrent use. Between calls it remembers only the repositories' rule files.
 //
 // Its methods take reports that the caller has already, and do not analyse those
 // runs again. Such a run appears even when its commit status is not there yet.
@@ -27,8 +32,13 @@ type Publisher struct {
 	GitHub *github.Client
 	// Bucket tells how far each run has got.
 	Bucket *artifact.GCS
-	// Analyze is called for red runs only, with a link, from several goroutines.
-	Analyze  func(ctx context.Context, link string) (*report.Report, error)
+	// Private is true when Bucket has credentials.
+	Private bool
+	Analyze AnalyzeFunc
+	// WithRules returns Analyze with a repository's rule file applied, or that file's mistakes.
+	WithRules func(file []byte) (AnalyzeFunc, error)
+	// Settings stands for all else that shapes a diagnosis. When it changes, every comment is due.
+	Settings string
 	Markdown markdown.Options
 	// DryRun builds the comment and writes nothing.
 	DryRun bool
@@ -36,6 +46,8 @@ type Publisher struct {
 	OpenOnly bool
 	// OwnJob is the name of the job that whyred runs as, which is never listed.
 	OwnJob string
+
+	ruleFiles sync.Map
 }
 
 // Action is what became of the comment.
@@ -55,7 +67,7 @@ type Outcome struct {
 	Action Action
 	// Reason says why the action is Skipped.
 	Reason string
-	// Digest and Body are empty when there was no need to build them.
+	// Digest and Body are empty when there was no need to build them. Body is the visible part.
 	Digest *report.Digest
 	Body   string
 	// URL is the comment's.
@@ -87,7 +99,11 @@ func (p *Publisher) Digest(ctx context.Context, ref github.PullRef, known ...*re
 		return nil, err
 	}
 	view, err := p.newCollector(known).look(ctx, pull)
-	return view.digest, err
+	if err != nil {
+		return nil, err
+	}
+	digest, _ := view.digest(nil)
+	return digest, nil
 }
 
 // Refresh brings a pull request's comment up to date. Known reports of other
@@ -161,20 +177,15 @@ func (p *Publisher) refresh(ctx context.Context, pull github.Pull, known []*repo
 	view, err := runs.look(ctx, pull)
 	outcome := Outcome{Pull: ref}
 	for rewrites := 0; err == nil; rewrites++ {
-		outcome.Digest, outcome.Body = view.digest, markdown.Comment(view.digest, p.Markdown)
-		if p.DryRun {
-			outcome.Action, outcome.Reason = Skipped, "this is a dry run"
-			break
-		}
 		var wrote bool
-		if wrote, err = p.write(ctx, &outcome); err != nil || !wrote || rewrites == maxRewrites {
+		if wrote, err = p.write(ctx, view, &outcome); err != nil || !wrote || rewrites == maxRewrites {
 			break
 		}
 		written := view
 		if pull, err = p.GitHub.Pull(ctx, ref); err != nil {
 			break
 		}
-		if view, err = runs.look(ctx, pull); slices.Equal(view.states, written.states) {
+		if view, err = runs.look(ctx, pull); view.sameAs(written) {
 			break
 		}
 	}

@@ -2,7 +2,10 @@ package publish
 
 import (
 	"context"
+	"net/http"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -27,6 +30,8 @@ type fixture struct {
 
 	mu       sync.Mutex
 	analysed []string
+	// amend, if set, changes each report.
+	amend func(*report.Report)
 }
 
 func setUp(t *testing.T) *fixture {
@@ -61,11 +66,63 @@ func (f *fixture) analyze(ctx context.Context, link string) (*report.Report, err
 	steps, _ := prow.ReadSteps(ctx, src)
 	for _, step := range steps {
 		if step.Name == "test" && step.Finished && !step.Passed {
-			log, _ := artifact.ReadAll(ctx, src, step.Dir+"/build-log.txt")
-			r.Category, r.Signature, r.Summary = report.TestFailure, string(log), "It said `"+string(log)+"`."
+			blame(ctx, r, src, step.Dir+"/build-log.txt")
 		}
 	}
+	if f.amend != nil {
+		f.amend(r)
+	}
 	return r, err
+}
+
+func blame(ctx context.Context, r *report.Report, src artifact.Source, path string) {
+	log, err := artifact.ReadAll(ctx, src, path)
+	if err != nil {
+		r.Category, r.Signature, r.Summary = report.Unknown, "unknown", "Its files do not say why."
+		r.Gaps = []report.Gap{{Path: path, Reason: artifact.Reason(err)}}
+		return
+	}
+	r.Category, r.Signature, r.Summary = report.TestFailure, string(log), "It said `"+string(log)+"`."
+	r.Findings = []report.Finding{{
+		Role: report.Cause, Category: r.Category, Summary: r.Summary, Evidence: []report.Evidence{{Path: path, Line: 1, Text: string(log)}},
+	}}
+}
+
+// refuseFiles has the bucket refuse the names with that ending, and counts its requests.
+func (f *fixture) refuseFiles(ending string) *atomic.Int32 {
+	var requests atomic.Int32
+	f.InterceptBucket(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if requests.Add(1); strings.HasSuffix(r.URL.Path, ending) {
+			w.WriteHeader(http.StatusForbidden)
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	})
+	return &requests
+}
+
+func (f *fixture) countBucketRequests() *atomic.Int32 { return f.refuseFiles("no such ending") }
+
+// refuseGitHub answers 403 to the paths with that ending.
+func (f *fixture) refuseGitHub(ending string) {
+	f.GitHub.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasSuffix(r.URL.Path, ending) {
+			githubtest.Fail(w, http.StatusForbidden, "Resource not accessible by integration")
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+// update is one pass over the pull request.
+func (f *fixture) update() Action {
+	f.t.Helper()
+	f.publisher.ruleFiles.Clear()
+	pull, err := f.publisher.GitHub.Pull(f.t.Context(), ref())
+	require.NoError(f.t, err)
+	outcome, err := f.publisher.Update(f.t.Context(), pull)
+	require.NoError(f.t, err)
+	return outcome.Action
 }
 
 func (f *fixture) reportOf(run *citest.Run) *report.Report {

@@ -37,6 +37,9 @@ func (s Shard) has(key string) bool {
 	return s.Count <= 1 || xxhash.Sum64String(key)%uint64(s.Count) == uint64(s.Index) //nolint:gosec // neither is negative
 }
 
+// HasName is true when the share holds the thing of that name, such as a pull request.
+func (s Shard) HasName(name string) bool { return s.has(name) }
+
 // runKey is the same for a run and for its alias.
 func runKey(run prow.Location) string { return path.Join(run.Bucket, run.JobName(), run.ID()) }
 

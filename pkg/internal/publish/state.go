@@ -1,0 +1,118 @@
+package publish
+
+import (
+	"bytes"
+	"compress/flate"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/render/markdown"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// state is the comment's hidden last line: JSON, deflated and in base64, so that
+// no text in it can end the HTML comment or read as a Prow command.
+type state struct {
+	Fingerprint string `json:"fingerprint"`
+	// Provisional is true when the same statuses may give another comment later.
+	Provisional bool `json:"provisional,omitempty"`
+	// Rechecks counts the rebuilds for that reason. Raising it is the edit from which the next wait is timed.
+	Rechecks int `json:"rechecks,omitempty"`
+	// Runs has what the comment says of each red run.
+	Runs diagnoses `json:"runs,omitempty"`
+	// Complete is false when some of those did not fit, or the comment has no state.
+	Complete bool `json:"complete"`
+}
+
+const (
+	statePrefix = "\n<!-- whyred-state "
+	stateSuffix = " -->"
+	// maxStateBytes is what the visible part leaves of GitHub's 65,536 characters.
+	maxStateBytes = 9000
+	// maxStateJSON bounds what a line that was edited by hand can inflate to.
+	maxStateJSON = 1 << 20
+	keptEvidence = 2
+)
+
+// stateOf returns the zero state for a comment that has none, or a damaged one.
+func stateOf(body string) state {
+	at := strings.LastIndex(body, statePrefix)
+	if at < 0 {
+		return state{}
+	}
+	encoded, _, _ := strings.Cut(body[at+len(statePrefix):], stateSuffix)
+	inflated := flate.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
+	var s state
+	if err := json.NewDecoder(io.LimitReader(inflated, maxStateJSON)).Decode(&s); err != nil {
+		return state{}
+	}
+	maps.DeleteFunc(s.Runs, func(_ string, d diagnosis) bool { return d.Report == nil || d.Report.Category == report.None })
+	return s
+}
+
+// line sheds evidence, and then whole runs, until it fits.
+func (s state) line(opts markdown.Options) string {
+	whole := s.Runs.quotable(opts)
+	keys := slices.Sorted(maps.Keys(whole))
+	for evidence := keptEvidence; ; {
+		s.Runs, s.Complete = diagnoses{}, len(keys) == len(whole)
+		for _, key := range keys {
+			s.Runs[key] = diagnosis{gist(whole[key].Report, evidence), whole[key].Partial}
+		}
+		switch line := s.encode(); {
+		case len(line) <= maxStateBytes:
+			return line
+		case evidence > 0:
+			evidence--
+		default:
+			keys = keys[:len(keys)*3/4]
+		}
+	}
+}
+
+func (s state) encode() string {
+	// Nothing here can fail: the level is valid, the data is plain and the writer is memory.
+	var deflated bytes.Buffer
+	w, _ := flate.NewWriter(&deflated, flate.BestCompression)
+	_ = json.NewEncoder(w).Encode(s)
+	_ = w.Close()
+	return statePrefix + base64.StdEncoding.EncodeToString(deflated.Bytes()) + stateSuffix + "\n"
+}
+
+// quotable holds no more of a private run than the visible comment may, since anyone can decode it.
+func (all diagnoses) quotable(opts markdown.Options) diagnoses {
+	public, causes := diagnoses{}, []string{}
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		d := all[key]
+		if r := markdown.Quotable(d.Report, opts); r != d.Report {
+			// A signature is a hash of the run's text. A number groups the runs as well.
+			if !slices.Contains(causes, d.Report.Signature) {
+				causes = append(causes, d.Report.Signature)
+			}
+			r.Job.Private, r.Signature = true, fmt.Sprint("private:", slices.Index(causes, d.Report.Signature))
+			d.Report = r
+		}
+		public[key] = d
+	}
+	return public
+}
+
+// gist is enough of a report to show its first cause again.
+func gist(r *report.Report, evidence int) *report.Report {
+	short := *r
+	short.Findings, short.Timeline, short.Gaps = r.Causes(), nil, nil
+	if len(short.Findings) > 0 {
+		cause := short.Findings[0]
+		cause.Evidence = slices.Clone(cause.Evidence[:min(len(cause.Evidence), evidence)])
+		for i := range cause.Evidence {
+			cause.Evidence[i].Before, cause.Evidence[i].After = nil, nil
+		}
+		short.Findings = []report.Finding{cause}
+	}
+	return &short
+}
