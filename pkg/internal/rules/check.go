@@ -145,7 +145,7 @@ func (l *loader) noteSlow(rule *Rule, source string) {
 }
 
 // stateCaptures are the values that readers supply with a state.
-var stateCaptures = []string{"kind", "name", "self", "state", "aspect", "value", "reason", "detail", "container", "restarts", "code", "image"}
+var stateCaptures = []string{"kind", "name", "self", "state", "aspect", "value", "reason", "detail", "container", "restarts", "code", "image", "node"}
 
 // checkCaptures finds placeholders that nothing fills.
 func (l *loader) checkCaptures(rules []*Rule) {

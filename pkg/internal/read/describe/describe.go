@@ -188,6 +188,11 @@ func (b *block) takeOwn(key, value string) {
 		o.Metadata.Name = cmp.Or(o.Metadata.Name, value)
 	case "Namespace":
 		o.Metadata.Namespace = cmp.Or(o.Metadata.Namespace, value)
+	case "Node":
+		// Node:  worker-0/10.0.0.7
+		if node, _, _ := strings.Cut(value, "/"); node != "<none>" {
+			o.Spec.NodeName = node
+		}
 	case "Kind":
 		o.Kind = cmp.Or(o.Kind, value)
 	case "Status", "Phase":

@@ -264,32 +264,3 @@ func (s *keyScanner) takeContainer(f field, word string) {
 		s.stopped.Set(f.key, f.value)
 	}
 }
-
-// Enter puts a container into the state of that name, and returns where its details go.
-func (c *ContainerState) Enter(name string) *Stopped {
-	stopped := &Stopped{}
-	switch {
-	case c == nil:
-	case strings.EqualFold(name, "waiting"):
-		c.Waiting = stopped
-	case strings.EqualFold(name, "terminated"):
-		c.Terminated = stopped
-	}
-	return stopped
-}
-
-// Set takes one detail of a container's state, by its key in YAML or in describe output.
-func (s *Stopped) Set(key, value string) {
-	if s == nil {
-		return
-	}
-	word, _, _ := strings.Cut(value, " ")
-	switch strings.ToLower(key) {
-	case "reason":
-		s.Reason = word
-	case "message":
-		s.Message = value
-	case "exitcode", "exit code":
-		s.ExitCode, _ = strconv.Atoi(word)
-	}
-}

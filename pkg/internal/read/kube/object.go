@@ -12,7 +12,10 @@ import (
 type Object struct {
 	Kind     string    `json:"kind"`
 	Metadata Reference `json:"metadata"`
-	Status   Status    `json:"status"`
+	Spec     struct {
+		NodeName string `json:"nodeName" yaml:"nodeName"`
+	} `json:"spec"`
+	Status Status `json:"status"`
 	// Conditions stand here when only the status was pasted.
 	Conditions []Condition `json:"conditions"`
 
@@ -56,6 +59,10 @@ type Status struct {
 	ProviderStatus struct {
 		Conditions []Condition `json:"conditions"`
 	} `json:"providerStatus" yaml:"providerStatus"`
+	// Zones are a DNSRecord's.
+	Zones []struct {
+		Conditions []Condition `json:"conditions"`
+	} `json:"zones"`
 	// State and Description are a ProwJob's.
 	State       string `json:"state"`
 	Description string `json:"description"`
@@ -74,34 +81,13 @@ type Condition struct {
 	LastTransitionTime string `json:"lastTransitionTime" yaml:"lastTransitionTime"`
 }
 
-// Container is a container's status.
-type Container struct {
-	Name         string         `json:"name"`
-	Image        string         `json:"image"`
-	Ready        bool           `json:"ready"`
-	RestartCount int            `json:"restartCount" yaml:"restartCount"`
-	State        ContainerState `json:"state"`
-	LastState    ContainerState `json:"lastState"    yaml:"lastState"`
-}
-
-// ContainerState has neither field set for a running container.
-type ContainerState struct {
-	Waiting    *Stopped `json:"waiting"`
-	Terminated *Stopped `json:"terminated"`
-}
-
-// Stopped says why a container is not running.
-type Stopped struct {
-	Reason     string `json:"reason"`
-	Message    string `json:"message"`
-	ExitCode   int    `json:"exitCode"   yaml:"exitCode"`
-	FinishedAt string `json:"finishedAt" yaml:"finishedAt"`
-}
-
 // kindsByCondition tells an object's kind where a list or a paste left it out.
 var kindsByCondition = []struct{ kind, condition, reason string }{
 	{"Pod", "PodScheduled", ""},
 	{"Node", "MemoryPressure", ""},
+	{"Namespace", "NamespaceContentRemaining", ""},
+	{"Namespace", "NamespaceFinalizersRemaining", ""},
+	{"Namespace", "NamespaceDeletionDiscoveryFailure", ""},
 	{"ClusterVersion", "RetrievedUpdates", ""},
 	{"ClusterVersion", "Failing", ""},
 	{"HostedCluster", "KubeAPIServerAvailable", ""},

@@ -71,17 +71,20 @@ func Record(c *collect.Collector, o *Object, text Text) bool {
 		recordEvent(c, o, text, from)
 		return true
 	}
-	object := collect.Object{Kind: cmp.Or(kind, "Object"), Name: name, HealthUnknown: o.Metadata.DeletionTimestamp != ""}
+	deleted := o.Metadata.DeletionTimestamp != "" || o.Status.Phase == "Terminating"
+	object := collect.Object{Kind: cmp.Or(kind, "Object"), Name: name, HealthUnknown: deleted}
 	switch {
-	case object.HealthUnknown:
 	case kind == "Pod":
-		object.States, object.HealthUnknown = podStates(&o.Status)
+		pod := Pod{Name: name, Node: o.Spec.NodeName, Deleted: deleted, Status: o.Status}
+		object = pod.Judge()
+	case deleted && kind != "Namespace":
+		// What is on its way out is expected to fail. A namespace says why it is still there.
 	case kind == "ProwJob":
 		object.States = []collect.State{{Aspect: "State", Value: o.Status.State, Message: o.Status.Description}}
 	default:
 		object.States = states(&o.Status)
 		// A paste that cut off an operator's Degraded condition does not show it to be well.
-		object.HealthUnknown = len(object.States) == 0 || kind == "ClusterOperator" &&
+		object.HealthUnknown = deleted || len(object.States) == 0 || kind == "ClusterOperator" &&
 			!slices.ContainsFunc(object.States, func(s collect.State) bool { return s.Aspect == "Degraded" || s.Aspect == "Failing" })
 		object.States = append(object.States, nestedMessages(object.States, text.Bytes)...)
 	}
@@ -105,6 +108,7 @@ func KindOf(resource string) string {
 		"Pod": "po", "Node": "no", "Deployment": "deploy", "ReplicaSet": "rs", "StatefulSet": "sts", "DaemonSet": "ds", "Job": "job",
 		"ClusterOperator": "co", "ClusterVersion": "cv", "MachineConfigPool": "mcp", "Machine": "ma", "HostedCluster": "hc",
 		"NodePool": "np", "ClusterDeployment": "cd", "ClusterServiceVersion": "csv", "PersistentVolumeClaim": "pvc", "CatalogSource": "catsrc",
+		"Namespace": "ns",
 	} {
 		if resource == short || strings.TrimSuffix(resource, "s") == strings.ToLower(kind) {
 			return kind
@@ -128,7 +132,11 @@ func states(status *Status) []collect.State {
 	if state := status.ConnectionState.LastObservedState; state != "" {
 		all = append(all, collect.State{Aspect: "Connection", Value: state})
 	}
-	for _, c := range slices.Concat(status.Conditions, status.ProviderStatus.Conditions) {
+	conditions := slices.Concat(status.Conditions, status.ProviderStatus.Conditions)
+	for _, zone := range status.Zones {
+		conditions = append(conditions, zone.Conditions...)
+	}
+	for _, c := range conditions {
 		if c.Type != "" {
 			all = append(all, collect.State{Aspect: c.Type, Value: c.Status, Reason: c.Reason, Message: c.Message, Since: parseTime(c.LastTransitionTime)})
 		}

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -39,10 +40,12 @@ type YAML struct {
 	// base is the block's indentation, itemIndent that of a list's dashes, and
 	// skipIndent that of the key whose value is being left out. The last two may be -1.
 	base, itemIndent, skipIndent int
-	listOpens                    bool
-	item                         []byte
-	start, last                  int
-	sawAPIVersion                bool
+	// specIndent is the indentation of the keys of the spec that is being left out.
+	specIndent    int
+	listOpens     bool
+	item          []byte
+	start, last   int
+	sawAPIVersion bool
 	// bareConditions is true when only an object's list of conditions was pasted.
 	bareConditions bool
 	// Unread takes the text of what turned out to be no object.
@@ -68,6 +71,7 @@ func (y *YAML) Line(number int, line []byte) bool {
 		return true
 	}
 	if y.skipIndent >= 0 && (indent > y.skipIndent || indent == y.skipIndent && text[0] == '-' && indent > y.itemIndent && string(text) != "---") {
+		y.keepNodeName(number, indent, text)
 		return true
 	}
 	y.skipIndent = -1
@@ -97,6 +101,17 @@ func (y *YAML) Line(number int, line []byte) bool {
 	return true
 }
 
+// keepNodeName saves the one field that is wanted of a spec.
+func (y *YAML) keepNodeName(number, indent int, text []byte) {
+	if !bytes.HasSuffix(y.item, []byte("spec:")) {
+		return
+	}
+	y.specIndent = cmp.Or(y.specIndent, indent)
+	if indent == y.specIndent && bytes.HasPrefix(text, []byte("nodeName: ")) {
+		y.add(number, indent, text)
+	}
+}
+
 // isMessage tells a tool's output from a top-level key.
 func isMessage(text []byte) bool {
 	return bytes.HasPrefix(text, []byte("error: ")) || bytes.HasPrefix(text, []byte("make: ")) ||
@@ -110,7 +125,7 @@ func (y *YAML) add(number, indent int, text []byte) {
 	y.sawAPIVersion = y.sawAPIVersion || indent == y.base && bytes.HasPrefix(text, []byte("apiVersion:"))
 	switch string(text) {
 	case "spec:", "managedFields:", "annotations:", "labels:", "data:", "relatedObjects:", "images:", "history:", "conditionalUpdates:":
-		y.skipIndent = indent
+		y.skipIndent, y.specIndent = indent, 0
 	}
 	switch {
 	case indent > 4*artifact.MaxDepth:

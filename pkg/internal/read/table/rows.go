@@ -6,60 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
-	"github.com/whyred/whyred/pkg/internal/rules"
 )
-
-// stuckAfter is the age from which a pod that has not started is no longer just starting.
-const stuckAfter = 5 * time.Minute
-
-// deploymentPod is the name of a pod that is not meant ever to complete.
-var deploymentPod = regexp.MustCompile(`-[bcdf4-9]{8,10}-[a-z0-9]{5}$`)
-
-// pod reads "[NAMESPACE] NAME READY STATUS RESTARTS [(5m ago)] AGE …".
-func (t *Reader) pod(r row) bool {
-	at := slices.IndexFunc(r.words, func(word string) bool { return isFraction([]byte(word)) })
-	status := r.word(at + 1)
-	restarts, err := strconv.Atoi(r.word(at + 2))
-	if at < 1 || at > 2 || err != nil || status[0] < 'A' || status[0] > 'Z' {
-		return false
-	}
-	ageAt, sinceRestart := at+3, time.Hour
-	if ago, found := strings.CutPrefix(r.word(ageAt), "("); found {
-		sinceRestart, _ = parseAge(ago)
-		ageAt += 2
-	}
-	age, _ := parseAge(r.word(ageAt))
-	ready, wanted, _ := strings.Cut(r.word(at), "/")
-	state := collect.State{Aspect: "Status", Value: strings.TrimPrefix(status, "Init:"), Extra: rules.Values{}}
-	if restarts > 0 {
-		state.Extra["restarts"] = strconv.Itoa(restarts)
-	}
-	object := collect.Object{Kind: "Pod", Name: r.word(at - 1), HealthUnknown: true}
-	starting := state.Value == "Pending" || state.Value == "ContainerCreating" || state.Value == "PodInitializing" || isFraction([]byte(state.Value))
-	switch {
-	case status == "Completed" && (restarts < kube.LoopRestarts || !deploymentPod.MatchString(object.Name)), status == "Succeeded":
-		object.HealthUnknown = false
-	case status == "Running" && ready == wanted:
-		// A pod that keeps restarting has not recovered, however good one sample looks.
-		object.HealthUnknown = restarts >= kube.LoopRestarts && sinceRestart < time.Minute
-	case status == "Running":
-		state.Value = "NotReady"
-	case starting && age >= stuckAfter:
-		state.Value, state.Reason = "Stuck", status
-	case starting:
-		state.Value = "Pending"
-	case restarts >= kube.LoopRestarts && (state.Value == "Error" || state.Value == "Completed"):
-		state.Value = "CrashLoopBackOff"
-	}
-	object.States = []collect.State{state}
-	t.record(r, object, r.word(at-2))
-	return true
-}
 
 // operator reads "NAME [VERSION] AVAILABLE PROGRESSING DEGRADED SINCE [MESSAGE]",
 // and the cluster version's row, which has no DEGRADED.
@@ -173,8 +124,7 @@ func (t *Reader) event(r row) bool {
 			messageAt++
 		}
 	}
-	age, _ := parseAge(r.word(ageAt))
-	from.At.Age = age + time.Nanosecond
+	from.At.Age, _ = parseAge(r.word(ageAt))
 	t.collector.File.Objects++
 	t.collector.Event(collect.Event{Warning: r.word(at) == "Warning", Reason: r.word(at + 1), Message: r.from(messageAt)}, from)
 	return true

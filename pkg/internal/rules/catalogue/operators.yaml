@@ -78,6 +78,18 @@ rules:
         - IngressController Degraded=True DegradedConditions
       no_match: 'IngressController may become degraded soon: DeploymentReplicasAllAvailable=False'
 
+  - id: dns-record-unpublished
+    <<: *operator
+    state: DNSRecord (?:Failed=True|Published=False)
+    subject: dnsrecord/{name}
+    owner: the team of the ingress operator
+    signature: '{reason}'
+    summary: 'DNS record {name} is not published[: {detail}]'
+    advice: Check that the ingress operator can reach the cloud's DNS API and the zone, and read its log.
+    examples:
+      match: [DNSRecord Published=False ProviderError, DNSRecord Failed=True ProviderError]
+      no_match: [DNSRecord Published=True ProviderSuccess, DNSRecord Failed=False ProviderSuccess]
+
   - id: operator-status-changed
     <<: *operator
     match: 'Status for clusteroperator/(?P<name>[\w-]+) changed: .*?(?:Degraded changed from \w+ to True|Available changed from True to False)(?: \("(?P<detail>.*?)"\))?'

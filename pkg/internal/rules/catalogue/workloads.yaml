@@ -226,6 +226,21 @@ rules:
       match: Deployment Available=False MinimumReplicasUnavailable
       no_match: Deployment Available=True MinimumReplicasAvailable
 
+  - id: namespace-stuck
+    kind: broken
+    transient: true
+    category: workload-failure
+    explained_by: [admission-rejection, image-pull, workload-failure, degraded-operators]
+    state: Namespace Namespace(?:FinalizersRemaining|Deletion\w+Failure)=True
+    subject: namespace/{name}
+    signature: '{aspect} {detail}'
+    owner: the owner of the controller that the message names
+    summary: 'Namespace {name} is stuck in Terminating[: {detail}]'
+    advice: Read the log of the controller that should remove the finalizer, or that serves the API, which the message names.
+    examples:
+      match: [Namespace NamespaceFinalizersRemaining=True SomeFinalizersRemain, Namespace NamespaceDeletionDiscoveryFailure=True DiscoveryFailed]
+      no_match: [Namespace NamespaceFinalizersRemaining=False ContentHasNoFinalizers, Namespace NamespaceContentRemaining=True SomeResourcesRemain]
+
   - id: build-object-failed
     kind: broken
     category: build-failure
