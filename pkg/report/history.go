@@ -16,9 +16,12 @@ type History struct {
 	Comparable    int `json:"comparable"`
 	SameSignature int `json:"same_signature"`
 	// Pulls counts the distinct other PRs among the comparable runs, and
-	// SamePulls those with the same signature.
+	// SamePulls those with the same signature. Both include the PRs of OtherJobs.
 	Pulls     int `json:"pulls,omitempty"`
 	SamePulls int `json:"same_pulls,omitempty"`
+	// OtherJobs names the repository's other jobs in which the same failure showed.
+	// They are looked at only when this job's runs do not clear the change.
+	OtherJobs []string `json:"other_jobs,omitempty"`
 	// Unread counts runs that should have been compared and could not be read.
 	Unread int `json:"unread,omitempty"`
 	// CommitRuns counts this job's runs on the same commit that got as far, this

@@ -45,6 +45,9 @@ func (a *Analyzer) runError(run prow.Location, err error) error {
 	case !contextEnded(err):
 		problem += "; check the network, or try again later"
 	}
+	if moved := prow.MovedTo(run.Bucket); moved != "" && (errors.Is(err, artifact.ErrForbidden) || errors.Is(err, fs.ErrNotExist)) {
+		problem = "OpenShift's public results have moved to gs://" + moved + ", but this run was not found there; under the old name, " + problem
+	}
 	return &targetError{run.String(), problem, causes}
 }
 

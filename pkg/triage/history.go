@@ -39,12 +39,15 @@ func (a *Analyzer) withHistory(ctx context.Context, run prow.Location, r *report
 		List: func(ctx context.Context, job prow.JobLocation, id string, span time.Duration) ([]prow.Location, error) {
 			return prow.RunsSince(ctx, a.gcs, job, id, span)
 		},
+		Jobs: func(ctx context.Context, job prow.JobLocation, prefix string) ([]prow.JobLocation, error) {
+			return prow.JobsBeside(ctx, a.gcs, job, prefix)
+		},
 		Describe:     a.describe,
 		Analyze:      a.analyzeWitness,
 		ChangedFiles: a.opts.ChangedFiles,
 	}
 	judgement := history.Judge(checker.Collect(ctx, run, r))
-	job, _ := run.Job()
+	job, _ := run.Peers()
 	judgement.History.URL = job.PageURL()
 	a.opts.Log.InfoContext(ctx, "compared other runs", "run", run.String(), "runs", judgement.History.Runs, "verdict", judgement.History.Verdict)
 	return judgement.ApplyTo(r)

@@ -2,6 +2,7 @@ package triage_test
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -97,6 +98,17 @@ func TestHistoryReadsNoRunTwiceAndNoGreenRunsArtifacts(t *testing.T) {
 	assert.Equal(t, before, h.requestsFor("/artifacts/"))
 }
 
+func TestAnOutageInASiblingJobClearsThePR(t *testing.T) {
+	h := newJobHistory(t)
+	for _, pull := range []int{101, 102} {
+		h.Start(citest.Job{Test: "serial", Pull: pull}).Step("deploy", false, denial+"\n").Finish(false)
+	}
+	r, err := historyAnalyzer(t, triage.Options{}).Analyze(t.Context(), h.denied(7).String())
+	require.NoError(t, err)
+	assert.Equal(t, report.VerdictElsewhere, r.History.Verdict, r.History.Reason)
+	assert.Equal(t, []string{"presubmit-gears-serial"}, r.History.OtherJobs)
+}
+
 func TestAnUnfinishedRunIsReadAgain(t *testing.T) {
 	h := newJobHistory(t)
 	run := h.run(7).Step("install", true, "done\n")
@@ -143,19 +155,22 @@ func TestACompileErrorInAChangedFileIsThisChange(t *testing.T) {
 // BenchmarkHistory reports what comparing 20 runs adds to a diagnosis. Each red run is the demo job.
 func BenchmarkHistory(b *testing.B) {
 	for _, mix := range []struct {
-		name string
-		red  int
-	}{{"green", 0}, {"5red", 5}, {"20red", 20}} {
+		name          string
+		red, siblings int
+	}{{"green", 0, 0}, {"5red", 5, 0}, {"20red", 20, 0}, {"siblings", 0, 40}} {
 		b.Run(mix.name, func(b *testing.B) {
 			h := newJobHistory(b)
 			for i := range 20 {
 				if i < mix.red {
-					h.demo(b, 100+i)
+					h.demo(b, h.run(100+i))
 				} else {
 					h.passed(100 + i)
 				}
 			}
-			subject := h.demo(b, 7)
+			for i := range mix.siblings {
+				h.demo(b, h.Start(citest.Job{Test: fmt.Sprint("e2e-", i%10), Pull: 200 + i}))
+			}
+			subject := h.demo(b, h.run(7))
 			var requests, bytes int
 			for b.Loop() {
 				analyzer := historyAnalyzer(b, triage.Options{})
@@ -172,9 +187,10 @@ func BenchmarkHistory(b *testing.B) {
 	}
 }
 
-func (h *jobHistory) demo(b *testing.B, pull int) *citest.Run {
+func (h *jobHistory) demo(b *testing.B, run *citest.Run) *citest.Run {
 	b.Helper()
-	run, demo := h.run(pull).Finish(false), os.DirFS("../../fixtures/demo")
+	run.Finish(false)
+	demo := os.DirFS("../../fixtures/demo")
 	require.NoError(b, fs.WalkDir(demo, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !strings.Contains(name, "/") && strings.HasSuffix(name, ".json") {
 			return err

@@ -36,6 +36,9 @@ func (a *Analyzer) inspectChild(ctx context.Context, parent prow.Location, link 
 	if err != nil {
 		return nil, err
 	}
+	if prow.MovedTo(child.Bucket) == parent.Bucket {
+		child.Bucket = parent.Bucket
+	}
 	if child.Bucket != parent.Bucket {
 		return nil, errors.New("it lies in another bucket")
 	}

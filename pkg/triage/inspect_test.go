@@ -83,7 +83,7 @@ status:
 func BenchmarkLargeRun(b *testing.B) {
 	const files, fileBytes, delay = 5000, 50_000, 500 * time.Millisecond
 	h := newJobHistory(b)
-	run := h.demo(b, 1)
+	run := h.demo(b, h.run(1))
 	for i := range files {
 		run.Put(fmt.Sprintf("artifacts/e2e-operator-aws/gather-extra/artifacts/pods/ns%d_pod-%d_main.log", i%90, i), strings.Repeat("x", fileBytes))
 	}

@@ -7,43 +7,57 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// advise amends the cause's own advice, which was written without the history.
-func (t tally) advise(h report.History) (string, report.Retest) {
-	remedy := withoutRetestAdvice(t.cause.Advice)
-	switch h.Verdict {
+// retest amends the cause's own answer, which was given without the history.
+func (t tally) retest(verdict report.Verdict) report.Retest {
+	switch verdict {
 	case report.VerdictThisChange:
-		if t.cause.Category == report.MergeConflict || t.cause.Category == report.BuildFailure && remedy != "" {
-			return t.cause.Advice, report.RetestNo
+		certain := t.cause.Category == report.MergeConflict || t.cause.Category == report.BuildFailure
+		if len(t.repeats) == 1 && t.cause.Retest != report.RetestNo && !certain {
+			return report.RetestUnknown // seen once, it may yet be a rare flake
 		}
-		retest := report.RetestNo
-		if len(t.repeats) == 1 && t.cause.Retest != report.RetestNo && t.cause.Category != report.BuildFailure {
-			retest = report.RetestUnknown // seen once, it may yet be a rare flake
-		}
-		return strings.TrimSpace("Look for the fault in this change. " + remedy), retest
+		return report.RetestNo
 	case report.VerdictElsewhere:
-		if remedy != "" {
-			remedy = " For whoever owns it: " + remedy
+		if t.passesAgain() {
+			return report.RetestYes
 		}
-		if h.NewestPassed > 0 && !t.ongoing() {
-			if h.NewestSame > 0 {
-				return "Other runs hit this too, on and off." + remedy, report.RetestYes
-			}
-			return "Other runs hit this too, and recent ones pass." + remedy, report.RetestYes
-		}
-		return "Other runs hit this too, and the job is still failing." + remedy, report.RetestLater
+		return report.RetestLater
 	case report.VerdictUnknown:
 	}
 	switch {
 	case t.cause.Retest == report.RetestLater || t.endedBeforeTesting():
 	case slices.ContainsFunc(t.onCommit, Run.passed):
-		return t.cause.Advice, report.RetestYes
+		return report.RetestYes
+	case len(t.repeats) > 1 && t.cause.Retest == report.RetestYes:
+		return report.RetestLater // trouble that should pass has not yet
 	case len(t.repeats) > 1:
-		return strings.TrimSpace("The same failure twice on one commit is not luck: find its cause. " + remedy), report.RetestNo
+		return report.RetestNo
 	}
-	return t.cause.Advice, t.cause.Retest
+	return t.cause.Retest
 }
 
-// withoutRetestAdvice drops the sentences about retesting, which the verdict may contradict.
+// passesAgain is true when one of the job's newest runs shows that it can pass.
+func (t tally) passesAgain() bool {
+	return !t.ongoing() && slices.ContainsFunc(t.Newest, func(run Run) bool {
+		// An outage that only sibling jobs have seen began after this job's earlier passes.
+		return run.passed() && (len(t.inSiblings) == 0 || t.Subject.before(run))
+	})
+}
+
+// remedy returns the cause's advice and owner, without what the verdict contradicts.
+func (t tally) remedy(verdict report.Verdict, retest report.Retest) (advice, owner string) {
+	advice = withoutRetestAdvice(t.cause.Advice)
+	switch {
+	case verdict == report.VerdictThisChange && t.isEnvironment() && t.environmentWorked():
+		return "Look for what this change asks of the environment that other changes do not.", ""
+	case verdict == report.VerdictElsewhere && advice != "":
+		advice = "For whoever owns it: " + advice
+	case verdict == report.VerdictUnknown && retest == t.cause.Retest:
+		advice = t.cause.Advice
+	}
+	return advice, t.cause.Owner
+}
+
+// withoutRetestAdvice drops a rule's sentences about retesting.
 func withoutRetestAdvice(advice string) string {
 	var kept []string
 	keep := func(sentence string) {

@@ -15,13 +15,14 @@ type candidate struct {
 	describeOnce, analyzeOnce sync.Once
 	described, analyzed       Run
 	describeErr, analyzeErr   error
+	base                      string
 }
 
 func (c *candidate) describe(ctx context.Context, s *survey) {
 	c.describeOnce.Do(func() {
 		location, meta, err := s.Describe(ctx, c.location)
 		if c.describeErr = err; err == nil {
-			c.location = location.WithDeckOf(meta.Job.URL)
+			c.location, c.base = location.WithDeckOf(meta.Job.URL), meta.Base
 			c.described = newRun(c.location, &report.Report{Job: meta.Job}, meta.Pulls)
 		}
 	})
@@ -47,7 +48,7 @@ func (c *candidate) analyze(ctx context.Context, s *survey) {
 func newRun(location prow.Location, diagnosis *report.Report, pulls []prow.Pull) Run {
 	filled := *diagnosis
 	job := &filled.Job
-	job.ID, job.URL = location.ID(), location.PageURL()
+	job.ID, job.URL, job.Name = location.ID(), location.PageURL(), location.JobName()
 	if number := cmp.Or(job.Pull, location.Pull()); number > 0 || len(pulls) == 0 && location.OnPR() {
 		pulls = []prow.Pull{{Org: job.Org, Repo: job.Repo, Number: number, Author: job.Author, Commit: job.Commit}}
 	}

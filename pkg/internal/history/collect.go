@@ -34,6 +34,8 @@ type Checker struct {
 	Limit int
 	// List is [prow.RunsSince].
 	List func(ctx context.Context, job prow.JobLocation, id string, span time.Duration) ([]prow.Location, error)
+	// Jobs is [prow.JobsBeside].
+	Jobs func(ctx context.Context, job prow.JobLocation, prefix string) ([]prow.JobLocation, error)
 	// Describe follows an alias and reads only the run's metadata.
 	Describe func(context.Context, prow.Location) (prow.Location, prow.Metadata, error)
 	// Analyze diagnoses a red run in full, or fails.
@@ -84,6 +86,9 @@ func (c Checker) Collect(ctx context.Context, location prow.Location, subject *r
 	}
 	evidence.Others, evidence.Newest = nearest.wanted, newest.wanted
 	evidence.Own, evidence.Unread = slices.Concat(retests.wanted, nearest.own), nearest.unread+retests.unread
+	if count(evidence, cause).needsSiblings() {
+		evidence.Siblings = s.siblings(ctx)
+	}
 	return evidence
 }
 
@@ -93,7 +98,7 @@ type survey struct {
 	location prow.Location
 	subject  Run
 	analyses chan struct{}
-	// candidates maps a build id to its *candidate, since the nearest and the
+	// candidates maps a job and a build id to its *candidate, since the nearest and the
 	// newest runs are often the same.
 	candidates sync.Map
 }
@@ -113,7 +118,7 @@ func (s *survey) others(ctx context.Context) (nearest, newest selection) {
 		window = pullWindow
 	}
 	id := s.location.ID()
-	job, _ := s.location.Job()
+	job, _ := s.location.Peers()
 	all, err := s.List(ctx, job, id, window)
 	if err != nil {
 		return selection{err: err}, selection{}
@@ -128,10 +133,7 @@ func (s *survey) others(ctx context.Context) (nearest, newest selection) {
 
 	var group sync.WaitGroup
 	group.Go(func() { newest = s.pick(ctx, all, min(newestKept, s.Limit), isIndependent) })
-	nearest = s.pick(ctx, near, s.Limit, func(run Run) bool {
-		ours, theirs := s.subject.Job.Started, run.Job.Started
-		return isIndependent(run) && (ours.IsZero() || theirs.IsZero() || ours.Sub(theirs).Abs() <= window)
-	})
+	nearest = s.pick(ctx, near, s.Limit, func(run Run) bool { return isIndependent(run) && run.within(window, s.subject) })
 	group.Wait()
 	if s.location.Pull() > 0 {
 		nearest.own = nil // retests has them
@@ -149,8 +151,9 @@ func (s *survey) retests(ctx context.Context) selection {
 }
 
 func (s *survey) byDistance(runs []prow.Location) []prow.Location {
+	id := s.location.ID()
 	return slices.SortedStableFunc(slices.Values(runs), func(a, b prow.Location) int {
-		return cmp.Compare(prow.Distance(a.ID(), s.location.ID()), prow.Distance(b.ID(), s.location.ID()))
+		return cmp.Compare(prow.Distance(a.ID(), id), prow.Distance(b.ID(), id))
 	})
 }
 
@@ -161,11 +164,7 @@ func (s *survey) pick(ctx context.Context, runs []prow.Location, count int, want
 	var picked selection
 	var wanted, retests []*candidate
 	for spare := 0; len(runs) > 0 && len(wanted)+picked.unread < count; spare = patience {
-		wave := make([]*candidate, min(count-len(wanted)-picked.unread+spare, len(runs)))
-		for i := range wave {
-			entry, _ := s.candidates.LoadOrStore(runs[i].ID(), &candidate{location: runs[i]})
-			wave[i], _ = entry.(*candidate)
-		}
+		wave := s.candidatesFor(runs[:min(count-len(wanted)-picked.unread+spare, len(runs))])
 		runs = runs[len(wave):]
 		inParallel(wave, func(c *candidate) { c.describe(ctx, s) })
 		for _, c := range wave {
@@ -197,15 +196,24 @@ func (s *survey) pick(ctx context.Context, runs []prow.Location, count int, want
 	return picked
 }
 
+func (s *survey) candidatesFor(runs []prow.Location) []*candidate {
+	candidates := make([]*candidate, len(runs))
+	for i, run := range runs {
+		entry, _ := s.candidates.LoadOrStore(run.JobName()+"/"+run.ID(), &candidate{location: run})
+		candidates[i], _ = entry.(*candidate)
+	}
+	return candidates
+}
+
 // hasVerdict is false for a run that is still going or was called off.
 func hasVerdict(result report.Result) bool {
 	return result == report.ResultSuccess || result == report.ResultFailure || result == report.ResultError
 }
 
-func inParallel(candidates []*candidate, do func(*candidate)) {
+func inParallel[Item any](items []Item, do func(Item)) {
 	var group sync.WaitGroup
-	for _, c := range candidates {
-		group.Go(func() { do(c) })
+	for _, item := range items {
+		group.Go(func() { do(item) })
 	}
 	group.Wait()
 }

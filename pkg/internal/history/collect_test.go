@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -24,7 +25,7 @@ func locate(run Run) prow.Location {
 	case "presubmit":
 		dir = fmt.Sprint("pr-logs/pull/", run.Job.Pull)
 	}
-	return prow.Location{Bucket: "ci", Path: dir + "/e2e/" + run.Job.ID, Deck: "https://prow.example.com"}
+	return prow.Location{Bucket: "ci", Path: dir + "/" + run.Job.Name + "/" + run.Job.ID, Deck: "https://prow.example.com"}
 }
 
 // checker serves the job's runs from memory.
@@ -37,14 +38,25 @@ func (j *job) checker(limit int) Checker {
 		Limit: limit,
 		List: func(_ context.Context, dir prow.JobLocation, _ string, _ time.Duration) (locations []prow.Location, _ error) {
 			for _, run := range slices.Backward(j.runs) {
-				if location := locate(run); dir.Path == "pr-logs/directory/e2e" || location.Siblings() == dir {
+				if run.Job.Name != dir.Name() {
+					continue
+				}
+				if location := locate(run); strings.HasPrefix(dir.Path, "pr-logs/directory/") || location.Siblings() == dir {
 					locations = append(locations, location)
 				}
 			}
 			return locations, nil
 		},
+		Jobs: func(_ context.Context, ours prow.JobLocation, _ string) (jobs []prow.JobLocation, _ error) {
+			for _, run := range j.runs {
+				if job := (prow.JobLocation{Path: "pr-logs/directory/" + run.Job.Name}); job.Path != ours.Path && !slices.Contains(jobs, job) {
+					jobs = append(jobs, job)
+				}
+			}
+			return jobs, nil
+		},
 		Describe: func(_ context.Context, location prow.Location) (prow.Location, prow.Metadata, error) {
-			return location, prow.Metadata{Job: find(location).Job, Pulls: find(location).Pulls}, nil
+			return location, prow.Metadata{Job: find(location).Job, Pulls: find(location).Pulls, Base: j.branches[location.ID()]}, nil
 		},
 		Analyze: func(_ context.Context, location prow.Location) (*report.Report, error) {
 			return find(location).Report, nil

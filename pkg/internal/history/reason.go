@@ -21,7 +21,7 @@ func (t tally) reason(h report.History, grounds string) string {
 	if h.Unread > 0 {
 		sentences = append(sentences, fmt.Sprintf("%d more could not be read.", h.Unread))
 	}
-	sentences = append(sentences, grounds)
+	sentences = append(sentences, t.inOtherJobs(h), grounds)
 	if h.Verdict == report.VerdictUnknown && h.CommitSame > 1 && !strings.Contains(grounds, "on this commit") {
 		sentences = append(sentences, fmt.Sprintf("It struck %d of %d runs on this commit.", h.CommitSame, h.CommitRuns))
 	}
@@ -36,7 +36,10 @@ func (t tally) reason(h report.History, grounds string) string {
 
 func (t tally) counts(h report.History) string {
 	runs := func(n int) string { return plural(n, "earlier run") }
-	if len(t.Subject.Pulls) > 0 {
+	switch {
+	case t.isRehearsal():
+		runs = func(n int) string { return plural(n, "run") + " of the rehearsed job" }
+	case len(t.Subject.Pulls) > 0:
 		runs = func(n int) string { return plural(n, "run") + " on other PRs" }
 	}
 	switch {
@@ -49,6 +52,24 @@ func (t tally) counts(h report.History) string {
 	if h.Comparable < h.Runs {
 		sentence += " that got this far"
 	}
+	if len(t.inSiblings) == 0 {
+		sentence += witnessDetails(h)
+	}
+	return sentence + "."
+}
+
+func (t tally) inOtherJobs(h report.History) string {
+	if len(t.inSiblings) == 0 {
+		return ""
+	}
+	jobs := plural(len(h.OtherJobs), "other job") + " of this repository"
+	if len(h.OtherJobs) == 1 {
+		jobs = code(h.OtherJobs[0])
+	}
+	return fmt.Sprintf("It also struck %s of %s%s.", plural(len(t.inSiblings), "run"), jobs, witnessDetails(h))
+}
+
+func witnessDetails(h report.History) string {
 	var details []string
 	if h.SamePulls > 0 {
 		details = append(details, plural(h.SamePulls, "PR"))
@@ -56,10 +77,10 @@ func (t tally) counts(h report.History) string {
 	if span := seen(h); span != "" {
 		details = append(details, span)
 	}
-	if len(details) > 0 {
-		sentence += " (" + strings.Join(details, ", ") + ")"
+	if len(details) == 0 {
+		return ""
 	}
-	return sentence + "."
+	return " (" + strings.Join(details, ", ") + ")"
 }
 
 func seen(h report.History) string {

@@ -1,4 +1,5 @@
-// Package history answers "is it my PR?" from the other runs of the same job.
+// Package history answers "is it my PR?" from the other runs of the same job, and of
+// the repository's other jobs.
 //
 // A [Checker] collects the runs, and [Judge], a pure function of them, gives the verdict.
 package history
@@ -6,6 +7,7 @@ package history
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/report"
@@ -27,6 +29,8 @@ type Evidence struct {
 	Others, Newest []Run
 	// Own are other finished runs of the same PR, or of a postsubmit's commit.
 	Own []Run
+	// Siblings are red runs of the repository's other jobs. They can only clear the change.
+	Siblings []Run
 	// Unread counts the runs that are missing above because they could not be read.
 	Unread int
 	// Failure says why no run at all could be looked at, or is empty.
@@ -44,6 +48,19 @@ func (r Run) failedWith(cause report.Finding) bool {
 	})
 }
 
+// unsure is true for a run whose cause is little more than a guess.
+func (r Run) unsure() bool { return r.Confidence == report.ConfidenceLow }
+
+// confirms is true when r is proof that the cause strikes without the subject's change.
+func (r Run) confirms(cause report.Finding) bool {
+	return !cause.Generic && !r.unsure() && r.failedWith(cause)
+}
+
+// within takes a start that is not known for a near one.
+func (r Run) within(window time.Duration, other Run) bool {
+	return r.Job.Started.IsZero() || other.Job.Started.IsZero() || r.Job.Started.Sub(other.Job.Started).Abs() <= window
+}
+
 // gotAsFarAs is true when r had the chance to fail as subject did. Where that
 // cannot be told, it did not.
 func (r Run) gotAsFarAs(subject Run, cause report.Finding) bool {
@@ -51,7 +68,7 @@ func (r Run) gotAsFarAs(subject Run, cause report.Finding) bool {
 		return true
 	}
 	// A suite goes on after a failed test. Any other failure may have come first.
-	ranSuite := r.Category == report.TestFailure && cause.Category == report.TestFailure
+	ranSuite := r.Category == report.TestFailure && cause.Category == report.TestFailure && !r.unsure()
 	step := subject.Job.FailedStep
 	if step == "" {
 		own, other := stageRank(subject.Job.Stage), stageRank(r.Job.Stage)

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,6 +23,11 @@ type world struct {
 	random *rand.Rand
 	flakes []flake
 	outage bool
+	// inCloud says that the outage is a cause in the environment, and not a failed test.
+	inCloud bool
+	// siblings names the repository's other jobs, and brokenSibling a test that always fails in the first.
+	siblings      []string
+	brokenSibling string
 }
 
 type flake struct {
@@ -64,21 +71,42 @@ func (w *world) test(pull int, bugs []string, edits ...edit) {
 	w.add(pull, failures[0], append(edits, func(r *Run) {
 		for i := range r.Findings {
 			r.Findings[i].Generic = r.Findings[i].Signature == "bare timeout"
+			if name := r.Findings[i].Signature; name == "quota" || name == "outage" && w.inCloud {
+				r.Findings[i].Category, r.Findings[i].Retest = report.CloudProvider, report.RetestLater
+			}
 		}
 	})...)
 }
 
 // traffic adds runs of other PRs. One PR in ten has a bug of its own, and red ones are often retested.
 func (w *world) traffic(runs int) {
-	for end := len(w.runs) + runs; len(w.runs) < end; {
+	for runs > 0 {
 		pull := 100 + len(w.runs)
 		var bugs []string
 		if w.chance(0.1) {
 			bugs = []string{fmt.Sprint("bug of ", pull)}
 		}
-		for w.run(pull, bugs); len(w.runs) < end && !w.last().passed() && w.chance(0.6); {
+		w.push(pull, bugs)
+		for runs--; runs > 0 && !w.last().passed() && w.chance(0.6); runs-- {
 			w.run(pull, bugs)
 		}
+	}
+}
+
+// push runs every job of the repository on a PR, this one last.
+func (w *world) push(pull int, bugs []string, edits ...edit) {
+	w.runSiblings(pull, bugs, edits...)
+	w.run(pull, bugs, edits...)
+}
+
+// runSiblings gives the other jobs the same bugs, flakes and outages, which is the worst case for a wrong clearing.
+func (w *world) runSiblings(pull int, bugs []string, edits ...edit) {
+	for i, name := range w.siblings {
+		failures := bugs
+		if i == 0 && w.brokenSibling != "" && !slices.Contains(bugs, w.brokenSibling) {
+			failures = append(slices.Clone(bugs), w.brokenSibling)
+		}
+		w.run(pull, failures, append(slices.Clone(edits), in(name))...)
 	}
 }
 
@@ -96,11 +124,11 @@ func (w *world) guilty(bug string, n int) {
 	w.earlierCommit()
 	w.traffic(6)
 	if w.chance(0.2) {
-		w.run(43, []string{bug}, by("author-42"))
-		w.run(44, []string{bug}, by("author-42"))
+		w.push(43, []string{bug}, by("author-42"))
+		w.push(44, []string{bug}, by("author-42"))
 	}
 	for pull := 50; w.chance(0.05); pull++ { // a colleague has built on the PR
-		w.run(pull, []string{bug})
+		w.push(pull, []string{bug})
 		w.run(pull, []string{bug})
 	}
 	for range n {
@@ -130,6 +158,9 @@ type scenario struct {
 	play  func(*world)
 }
 
+// clearedAlone counts the runs that the job's own history would have cleared.
+const clearedAlone report.Verdict = "elsewhere, without sibling jobs"
+
 // simulate returns the percentage of each verdict.
 func (s scenario) simulate(t *testing.T) map[report.Verdict]float64 {
 	t.Helper()
@@ -137,9 +168,17 @@ func (s scenario) simulate(t *testing.T) map[report.Verdict]float64 {
 	for trial := range uint64(trials) {
 		w := &world{random: rand.New(rand.NewPCG(1, trial))} //nolint:gosec // seeded on purpose
 		w.flakes = []flake{{"known", s.flake}, {"common", 0.08}, {"seldom", 0.02}, {"bare timeout", 0.02}}
+		w.siblings = []string{"e2e-serial", "e2e-upgrade"}
 		w.traffic(25)
 		s.play(w)
-		shares[Judge(collect(t, w.checker(20), w.last())).History.Verdict]++
+		for i, run := range w.runs { // three jobs' runs are ten minutes apart
+			run.Job.Started = w.runs[0].Job.Started.Add(time.Duration(i) * 10 * time.Minute)
+		}
+		evidence := collect(t, w.checker(20), w.last())
+		shares[Judge(evidence).History.Verdict]++
+		if evidence.Siblings = nil; Judge(evidence).History.Verdict == report.VerdictElsewhere {
+			shares[clearedAlone]++
+		}
 	}
 	for verdict := range shares {
 		shares[verdict] *= 100.0 / trials
@@ -153,7 +192,7 @@ func TestSimulation(t *testing.T) {
 	measure := func(s scenario) (cleared, blamed float64) {
 		shares := s.simulate(t)
 		cleared, blamed = shares[report.VerdictElsewhere], shares[report.VerdictThisChange]
-		row := fmt.Sprintf("| %s | %.1f%% | %.1f%% | %.1f%% |", s.name, cleared, blamed, shares[report.VerdictUnknown])
+		row := fmt.Sprintf("| %s | %.1f%% | %.1f%% | %.1f%% | %.1f%% |", s.name, cleared, blamed, shares[report.VerdictUnknown], shares[clearedAlone])
 		if !strings.Contains(string(docs), row) {
 			t.Errorf("docs/history.md lacks the row\n%s", row)
 		}
@@ -167,10 +206,16 @@ func TestSimulation(t *testing.T) {
 		{"Guilty, a new failure, in a job with a 30% flake", 0.3, guilty("new", 1)},
 		{"Guilty, a new failure, during an outage", 0, func(w *world) { w.outage = true; w.guilty("new", 1) }},
 		{"Guilty, a bare timeout", 0, guilty("bare timeout", 1)},
+		{"Guilty, exceeds a cloud quota, first run", 0, guilty("quota", 1)},
+		{"Guilty, exceeds a cloud quota, third run", 0, guilty("quota", 3)},
 	} {
 		cleared, _ := measure(s)
 		assert.Less(t, cleared, 1.0, s.name)
 	}
+	measure(scenario{"Guilty, breaks a test that always fails in a sibling job", 0, func(w *world) {
+		w.brokenSibling = "known"
+		w.guilty("known", 1)
+	}})
 	for _, rate := range []float64{0.1, 0.3} {
 		name := fmt.Sprintf("Guilty, fails like a known %.0f%% flake", 100*rate)
 		first, _ := measure(scenario{name + ", first run", rate, guilty("known", 1)})
@@ -180,10 +225,24 @@ func TestSimulation(t *testing.T) {
 	for _, rate := range []float64{0.01, 0.05, 0.1, 0.3} {
 		measure(scenario{fmt.Sprintf("Innocent, a %.0f%% flake", 100*rate), rate, func(w *world) { w.innocent("known") }})
 	}
-	cleared, _ := measure(scenario{"Innocent, an outage 0 to 14 runs old", 0, func(w *world) {
+	outage := func(inCloud bool, oldest int) func(*world) {
+		return func(w *world) {
+			w.earlierCommit()
+			w.outage, w.inCloud = true, inCloud
+			w.traffic(w.random.IntN(oldest + 1))
+			w.test(ourPR, nil)
+		}
+	}
+	cleared, _ := measure(scenario{"Innocent, an outage 0 to 14 runs old", 0, outage(false, 14)})
+	assert.Greater(t, cleared, 50.0)
+	_, blamed := measure(scenario{"Innocent, the first that a cloud's outage strikes", 0, outage(true, 0)})
+	assert.Less(t, blamed, 5.0, "only a flake that fails beside it can be blamed")
+	cleared, _ = measure(scenario{"Innocent, an outage that 4 PRs met in sibling jobs only", 0, func(w *world) {
 		w.earlierCommit()
 		w.outage = true
-		w.traffic(w.random.IntN(15))
+		for pull := range 4 {
+			w.runSiblings(60+pull, nil)
+		}
 		w.test(ourPR, nil)
 	}})
 	assert.Greater(t, cleared, 50.0)

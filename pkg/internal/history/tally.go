@@ -13,8 +13,10 @@ type tally struct {
 	Evidence
 	cause report.Finding
 	// comparable got as far as the cause, and alike failed with its signature.
-	// matches is alike, unless the signature is generic.
+	// matches are those of alike that confirm it.
 	comparable, alike, matches []Run
+	// inSiblings confirm it in other jobs, and witnesses are those and matches.
+	inSiblings, witnesses []Run
 	// onCommit holds the subject and the comparable runs of the same commit;
 	// repeats are those that failed alike.
 	onCommit, repeats []Run
@@ -29,9 +31,9 @@ func count(evidence Evidence, cause report.Finding) tally {
 	t := tally{Evidence: evidence, cause: cause}
 	t.comparable = filter(evidence.Others, gotAsFar)
 	t.alike = filter(t.comparable, failedAlike)
-	if !cause.Generic {
-		t.matches = t.alike
-	}
+	t.matches = filter(t.alike, func(run Run) bool { return run.confirms(cause) })
+	t.inSiblings = t.outageInSiblings()
+	t.witnesses = newestFirst(slices.Concat(t.matches, t.inSiblings))
 	retests := filter(evidence.Own, func(run Run) bool {
 		return subject.head() != "" && run.head() == subject.head() && gotAsFar(run)
 	})
@@ -42,10 +44,10 @@ func count(evidence Evidence, cause report.Finding) tally {
 
 // witnessed is true when two other authors' PRs, or one run with no PR, failed alike.
 func (t tally) witnessed() bool {
-	if slices.ContainsFunc(t.matches, func(run Run) bool { return len(run.Pulls) == 0 }) {
+	if slices.ContainsFunc(t.witnesses, func(run Run) bool { return len(run.Pulls) == 0 }) {
 		return true
 	}
-	return t.Subject.hasKnownAuthors() && len(distinctPulls(filter(t.matches, Run.hasKnownAuthors))) >= minWitnesses
+	return t.Subject.hasKnownAuthors() && len(distinctPulls(filter(t.witnesses, Run.hasKnownAuthors))) >= minWitnesses
 }
 
 // newestAlike counts how many of the very latest runs failed alike, one after another.
@@ -96,8 +98,8 @@ func (t tally) history() report.History {
 		Failed:        len(t.Others) - len(filter(t.Others, Run.passed)),
 		Comparable:    len(t.comparable),
 		SameSignature: len(t.matches),
-		Pulls:         len(distinctPulls(t.comparable)),
-		SamePulls:     len(distinctPulls(t.matches)),
+		Pulls:         len(distinctPulls(slices.Concat(t.comparable, t.inSiblings))),
+		SamePulls:     len(distinctPulls(t.witnesses)),
 		Unread:        t.Unread,
 		CommitRuns:    len(t.onCommit),
 		CommitSame:    len(t.repeats),
@@ -107,17 +109,21 @@ func (t tally) history() report.History {
 	if !t.cause.Generic {
 		h.NewestSame = len(filter(t.Newest, func(run Run) bool { return run.failedWith(t.cause) }))
 	}
-	if len(t.matches) > 0 {
-		h.FirstSeen, h.LastSeen = t.matches[len(t.matches)-1].Job.Started, t.matches[0].Job.Started
+	for _, run := range t.inSiblings {
+		h.OtherJobs = append(h.OtherJobs, run.Job.Name)
+	}
+	h.OtherJobs = slices.Compact(slices.Sorted(slices.Values(h.OtherJobs)))
+	if len(t.witnesses) > 0 {
+		h.FirstSeen, h.LastSeen = t.witnesses[len(t.witnesses)-1].Job.Started, t.witnesses[0].Job.Started
 		for _, run := range t.Newest {
 			if run.failedWith(t.cause) && run.Job.Started.After(h.LastSeen) {
 				h.LastSeen = run.Job.Started
 			}
 		}
 	}
-	examples := distinctPulls(t.matches)
+	examples := distinctPulls(t.witnesses)
 	if len(examples) == 0 {
-		examples = t.matches
+		examples = t.witnesses
 	}
 	for _, run := range examples[:min(len(examples), maxExamples)] {
 		h.Examples = append(h.Examples, run.Job.URL)

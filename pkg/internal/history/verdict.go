@@ -20,9 +20,9 @@ const (
 
 // Judgement is a verdict, and the advice that follows from it.
 type Judgement struct {
-	History report.History
-	Advice  string
-	Retest  report.Retest
+	History       report.History
+	Advice, Owner string
+	Retest        report.Retest
 }
 
 // Judge gives the verdict on the subject's first cause. The subject must have one.
@@ -32,8 +32,9 @@ func Judge(evidence Evidence) Judgement {
 	var grounds string
 	history.Verdict, grounds = t.verdict()
 	history.Reason = t.reason(history, grounds)
-	advice, retest := t.advise(history)
-	return Judgement{History: history, Advice: advice, Retest: retest}
+	retest := t.retest(history.Verdict)
+	advice, owner := t.remedy(history.Verdict, retest)
+	return Judgement{History: history, Advice: advice, Owner: owner, Retest: retest}
 }
 
 // ApplyTo returns a copy of the subject's report with the verdict and its advice.
@@ -42,17 +43,21 @@ func (j Judgement) ApplyTo(subject *report.Report) *report.Report {
 	judged.History, judged.Advice, judged.Retest = &j.History, j.Advice, j.Retest
 	judged.Findings = slices.Clone(subject.Findings)
 	first := slices.IndexFunc(judged.Findings, func(f report.Finding) bool { return f.Role == report.Cause })
-	judged.Findings[first].Advice, judged.Findings[first].Retest = j.Advice, j.Retest
+	cause := &judged.Findings[first]
+	cause.Advice, cause.Owner, cause.Retest = j.Advice, j.Owner, j.Retest
 	return &judged
 }
 
 // verdict returns, beside the verdict, a sentence with what the counts alone do not say.
 func (t tally) verdict() (report.Verdict, string) {
+	if t.Subject.unsure() {
+		return report.VerdictUnknown, "The cause is too uncertain to blame or clear the change."
+	}
 	if t.cause.Category == report.MergeConflict && len(t.Subject.Pulls) > 0 {
 		return report.VerdictThisChange, "The PR does not merge into its base branch."
 	}
 	file, exact := changedFileIn(t.cause, t.Changed)
-	breaksBuild := exact && t.cause.Category == report.BuildFailure
+	breaksBuild := exact && t.cause.Category == report.BuildFailure && !t.passesByItself()
 	switch {
 	case t.witnessed() && breaksBuild:
 		return report.VerdictUnknown, fmt.Sprintf("But the error is in %s, which this PR changes.", code(file))
@@ -81,7 +86,7 @@ func (t tally) doubtAboutClearing() string {
 			return fmt.Sprintf("But this run also failed for %s, which other runs do not explain.", code(other.Subject))
 		}
 	}
-	rare := 2*len(t.matches) < len(t.comparable) && !t.ongoing()
+	rare := 2*len(t.matches) < len(t.comparable) && !t.ongoing() && (len(t.inSiblings) == 0 || t.environmentWorked())
 	if rare && len(t.repeats) >= suspiciousRepeats && len(t.repeats) == len(t.onCommit) {
 		return fmt.Sprintf("But it struck all %d runs on this commit, so the change may have made a flake worse.", len(t.repeats))
 	}
@@ -96,12 +101,12 @@ func (t tally) doubtAboutBlaming() string {
 	switch {
 	case t.Failure != "":
 		return "Other runs could not be compared: " + t.Failure + "."
-	case len(t.matches) > 0 && len(distinctPulls(t.matches)) < minWitnesses:
+	case len(t.witnesses) > 0 && len(distinctPulls(t.witnesses)) < minWitnesses:
 		return "One other PR is too few to tell: it may be broken too."
-	case len(t.matches) > 0:
+	case len(t.witnesses) > 0:
 		return "The runs do not name their authors, so these may be stacked changes that share a bug."
 	case len(t.alike) > 0:
-		return fmt.Sprintf("%s ended in a like way, but this failure is too unspecific to call it the same.", plural(len(t.alike), "run"))
+		return fmt.Sprintf("%s ended in a like way, but the cause is too vague to call it the same.", plural(len(t.alike), "run"))
 	case t.Unread > 0:
 		return "So its absence proves nothing."
 	case t.endedBeforeTesting():
@@ -114,6 +119,8 @@ func (t tally) doubtAboutBlaming() string {
 		return "The job also passed on this commit, so the failure comes and goes."
 	case t.Subject.Job.Type == "periodic" && len(t.Subject.Pulls) == 0:
 		return "It is new, but a periodic tests no one change."
+	case t.mayBeAnOutage():
+		return "But the cause lies in the environment, and this may be the first change that an outage has struck."
 	}
 	return ""
 }
@@ -123,6 +130,9 @@ func (t tally) secondSigns(changedFile string) []string {
 	if len(t.repeats) > 1 {
 		signs = append(signs, fmt.Sprintf("It struck %d of %d runs on this commit.", len(t.repeats), len(t.onCommit)))
 	}
+	if t.isEnvironment() && t.environmentWorked() {
+		signs = append(signs, "Other runs passed in between.")
+	}
 	if previous, ok := t.previousPassed(); ok {
 		signs = append(signs, fmt.Sprintf("The job passed on the commit before, %s.", code(fmt.Sprintf("%.7s", previous.head()))))
 	}
@@ -130,13 +140,4 @@ func (t tally) secondSigns(changedFile string) []string {
 		signs = append(signs, fmt.Sprintf("The error names %s, which this PR changes.", code(changedFile)))
 	}
 	return signs
-}
-
-const untested = "CI itself failed before the job tested the change, so this run says nothing about it."
-
-// endedBeforeTesting is false for a rehearsal, whose change is to CI itself.
-func (t tally) endedBeforeTesting() bool {
-	job := t.Subject.Job
-	early := job.Stage == report.StageSchedule || job.Stage == report.StageClone || job.Stage == report.StageSetup
-	return early && t.cause.Category == report.CIInfrastructure && !strings.HasPrefix(job.Name, "rehearse-")
 }

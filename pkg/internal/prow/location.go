@@ -48,7 +48,8 @@ func (l Location) Siblings() JobLocation {
 // WithDeckOf fills in a missing Deck from the link to any run's page, such as
 // the one in prowjob.json.
 func (l Location) WithDeckOf(page string) Location {
-	if other, err := ParseRun(page); err == nil && l.Deck == "" {
+	if l.Deck == "" {
+		other, _ := ParseRun(page) // a link that is no run's has no Deck
 		l.Deck = other.Deck
 	}
 	return l

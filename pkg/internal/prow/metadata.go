@@ -36,6 +36,8 @@ type Metadata struct {
 	Deadline time.Time
 	// Pulls has every PR under test: several in a batch, and some in a payload job.
 	Pulls []Pull
+	// Base is the branch under test, or the one that the PRs are for.
+	Base string
 	// Files holds those of the three files that could be read.
 	Files map[string][]byte
 	// Gaps lists the files that are there but unusable.
@@ -100,7 +102,7 @@ func parseMetadata(files map[string][]byte, finishedUnreadable bool) Metadata {
 	note(FinishedFile, err)
 
 	status := prowJob.Status
-	meta.Pulls = prowJob.Spec.pulls()
+	meta.Pulls, meta.Base = prowJob.Spec.pulls(), prowJob.Spec.Refs.BaseRef
 	meta.Job = prowJob.Spec.identity()
 	job := &meta.Job
 	job.ID = cmp.Or(string(status.BuildID), string(prowJob.Metadata.Labels["prow.k8s.io/build-id"]))
@@ -164,6 +166,7 @@ func (m *Metadata) identifyFrom(started startedJSON) {
 			m.Pulls = append(m.Pulls, pull)
 			if pull.Number == job.Pull {
 				job.Org, job.Repo, job.Commit = org, repo, commit
+				m.Base, _, _ = strings.Cut(refs[0], ":")
 			}
 		}
 	}

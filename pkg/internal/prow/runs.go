@@ -13,8 +13,9 @@ import (
 	"github.com/whyred/whyred/pkg/internal/artifact"
 )
 
-// Resolve follows a pr-logs/directory alias, and returns any other run as it is.
+// Resolve follows a pr-logs/directory alias and a bucket's move, and returns any other run as it is.
 func Resolve(ctx context.Context, gcs *artifact.GCS, run Location) (Location, error) {
+	run = afterMove(ctx, gcs, run)
 	if !parseLayout(run.Path).alias {
 		return run, nil
 	}
@@ -57,6 +58,16 @@ func LatestID(ctx context.Context, gcs *artifact.GCS, job JobLocation) (string, 
 // NewestRuns returns a job's newest runs, finished or not, newest first. Pass
 // each through Resolve, which costs nothing for most.
 func NewestRuns(ctx context.Context, gcs *artifact.GCS, job JobLocation, limit int) ([]Location, error) {
+	runs, err := newestRuns(ctx, gcs, job, limit)
+	if job.Bucket = MovedTo(job.Bucket); job.Bucket != "" && isClosed(err) {
+		if moved, _ := newestRuns(ctx, gcs, job, limit); len(moved) > 0 {
+			return moved, nil
+		}
+	}
+	return runs, err
+}
+
+func newestRuns(ctx context.Context, gcs *artifact.GCS, job JobLocation, limit int) ([]Location, error) {
 	// A bucket lists oldest first, and a job may have tens of thousands of runs.
 	// latest-build.txt is only a hint of where to begin, so its errors do not matter.
 	if latest, _ := LatestID(ctx, gcs, job); isTimed(latest) {

@@ -92,6 +92,7 @@ type specJSON struct {
 type refsJSON struct {
 	Org     string `json:"org"`
 	Repo    string `json:"repo"`
+	BaseRef string `json:"base_ref"`
 	BaseSHA string `json:"base_sha"`
 	Pulls   []struct {
 		Number scalar `json:"number"`
