@@ -1,6 +1,8 @@
 package triage_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,4 +45,28 @@ func TestARepositorysRulesReachNoOtherRepositorysReports(t *testing.T) {
 	assert.Equal(t, "licence", firstCause(t, withRepositoryRules(t, shared, licenceRule), run).Rule)
 	assert.Equal(t, before, firstCause(t, shared, run))
 	assert.Equal(t, reads, h.requestsFor("/artifacts/"), "known issues, and rules seen before, need no second reading")
+}
+
+func TestADownloadedRunGetsTheRulesOfItsJob(t *testing.T) {
+	analyzer := withRepositoryRules(t, historyAnalyzer(t, triage.Options{}), licenceRule)
+	for job, applies := range map[string]bool{"gears-e2e": true, "gears-unit": false} {
+		dir := t.TempDir()
+		for name, text := range map[string]string{
+			"prowjob.json":  `{"spec":{"job":"` + job + `"},"status":{"state":"failure"}}`,
+			"build-log.txt": "error: cannot reach licence server\n",
+		} {
+			require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+		}
+		assert.Equal(t, applies, firstCause(t, analyzer, dir).Rule == "licence", job)
+	}
+}
+
+func TestAnOwnerByNamespace(t *testing.T) {
+	pods := filepath.Join(t.TempDir(), "pods.txt")
+	require.NoError(t, os.WriteFile(pods, []byte(`NAMESPACE   NAME                   READY   STATUS             RESTARTS   AGE
+shop        web-6649bbf6c6-9bgcl   0/1     ImagePullBackOff   0          19m
+`), 0o600))
+	analyzer := withRepositoryRules(t, historyAnalyzer(t, triage.Options{}), "version: 1\nowners: [{namespace: ^shop$, owner: Shop}]")
+	cause := firstCause(t, analyzer, pods)
+	assert.Equal(t, []string{"shop", "Shop"}, []string{cause.Namespace, cause.Owner})
 }

@@ -42,7 +42,7 @@ func (d *diagnosis) values(f *finding) rules.Values {
 func (d *diagnosis) asFinding(f *finding) report.Finding {
 	rule, values := f.lead.Rule, d.values(f)
 	finding := report.Finding{
-		Category: cmp.Or(f.category, report.None), Subject: f.subject, Rule: rule.ID, KnownIssue: rule.KnownIssue, Cluster: f.lead.file.Cluster,
+		Category: cmp.Or(f.category, report.None), Subject: f.subject, Rule: rule.ID, KnownIssue: rule.KnownIssue, Cluster: f.lead.file.Cluster, Namespace: f.namespace(),
 		Summary: sentence(cmp.Or(rule.Summary.Prose(values), rules.Quote(f.lead.Evidence.Text))),
 		Owner:   cmp.Or(testOwner(f), rule.Owner.Plain(values)),
 	}

@@ -68,6 +68,7 @@ func Run(ctx context.Context, src artifact.Source, opts Options) (*report.Report
 	if err := in.survey(ctx); err != nil {
 		return nil, err
 	}
+	in.Rules = in.Rules.ForJob(in.metadata.Job.Name)
 	r, _ := in.diagnose()
 	if in.isGreen(r) {
 		return in.finish(r)
