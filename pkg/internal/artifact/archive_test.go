@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"io/fs"
@@ -19,10 +20,11 @@ import (
 	"github.com/whyred/whyred/pkg/internal/artifact"
 )
 
+// noise is text that hardly compresses.
 func noise(size int) string {
 	data := make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
-	return "text" + string(data)
+	return base64.StdEncoding.EncodeToString(data)[:size]
 }
 
 func TestOnlyWrapperDirectoriesAreStripped(t *testing.T) {

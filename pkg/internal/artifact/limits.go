@@ -1,6 +1,8 @@
 package artifact
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"strconv"
@@ -54,26 +56,29 @@ func tooManyFiles(limit int) error { return &LimitError{Limit: int64(limit), Wha
 
 const decompressedBytes = "bytes in a decompressed file"
 
-// limitedReader is like io.LimitedReader, but tells a cut from an end.
+// limitedReader fails past its limit, where io.LimitedReader would end, and once
+// its context has ended. It repeats its error, which a Peek would otherwise use up.
 type limitedReader struct {
+	ctx   context.Context //nolint:containedctx // io.Reader has no other place for it
 	r     io.Reader
 	left  int64
 	limit LimitError
+	err   error
 }
 
-func limitBytes(r io.Reader, limit int64, what string) io.Reader {
-	return &limitedReader{r: r, left: limit, limit: LimitError{Limit: limit, What: what}}
+func limitBytes(ctx context.Context, r io.Reader, bytes int64, what string) io.Reader {
+	return &limitedReader{ctx: ctx, r: r, left: bytes, limit: LimitError{Limit: bytes, What: what}}
 }
 
-func (l *limitedReader) Read(p []byte) (int, error) {
-	if l.left < 0 {
-		return 0, &l.limit
+func (l *limitedReader) Read(p []byte) (n int, err error) {
+	if l.err = cmp.Or(l.err, l.ctx.Err()); l.err != nil {
+		return 0, l.err
 	}
-	n, err := l.r.Read(p)
+	n, l.err = l.r.Read(p)
 	if l.left -= int64(n); l.left < 0 {
-		return n + int(l.left), &l.limit
+		n, l.err = n+int(l.left), &l.limit
 	}
-	return n, err
+	return n, l.err
 }
 
 func tooManyNames() error {

@@ -1,6 +1,7 @@
 package artifact
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"io"
@@ -67,24 +68,25 @@ const (
 )
 
 // sniff takes what does not decompress for one file, whose reader will report that.
-func sniff(r io.Reader) packing {
-	stored := peek(r)
-	head := stored.head
-	if bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06")) {
+func sniff(ctx context.Context, r io.Reader) packing {
+	stored := bufio.NewReader(r)
+	magic := head(stored)
+	if bytes.HasPrefix(magic, []byte("PK\x03\x04")) || bytes.HasPrefix(magic, []byte("PK\x05\x06")) {
 		return zipPacked
 	}
-	switch content, err := decompress(stored); {
-	case err != nil || !IsTar(content.head):
-		return oneFile
-	case isGzip(head):
-		return tarGzipPacked
+	kind := tarPacked
+	if isGzip(magic) {
+		kind = tarGzipPacked
 	}
-	return tarPacked
+	if content, err := decompress(ctx, stored); err != nil || !IsTar(head(content)) {
+		return oneFile
+	}
+	return kind
 }
 
 // openFile hands the file to the source, or closes it.
 func openFile(ctx context.Context, file storedFile, name string) (src Source, err error) {
-	switch kind := sniff(contextReader{ctx, file.fromStart()}); {
+	switch kind := sniff(ctx, file.fromStart()); {
 	case kind == zipPacked:
 		src, err = openZip(file)
 	case kind != oneFile:

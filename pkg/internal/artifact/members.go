@@ -19,7 +19,7 @@ func IsTar(head []byte) bool {
 // visits each regular file that want accepts. It returns what kept it from
 // reaching the archive's end.
 func EachMember(ctx context.Context, r io.Reader, want func(path string) bool, visit Visit) error {
-	return scanTar(ctx, contextReader{ctx, r}, func(m member, stored io.Reader) error {
+	return scanTar(ctx, r, func(m member, stored io.Reader) error {
 		if want(m.path) {
 			deliver(ctx, m.path, stored, visit)
 		}

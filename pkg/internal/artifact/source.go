@@ -45,7 +45,7 @@ type Visit func(path string, content io.Reader, err error)
 func ReadAll(ctx context.Context, src Source, path string) (data []byte, err error) {
 	src.Read(ctx, []string{path}, func(_ string, content io.Reader, openErr error) {
 		if err = openErr; err == nil {
-			data, err = io.ReadAll(limitBytes(content, MaxLineBytes, "bytes in a file that is read whole"))
+			data, err = io.ReadAll(limitBytes(ctx, content, MaxLineBytes, "bytes in a file that is read whole"))
 		}
 	})
 	if err != nil {
@@ -83,26 +83,8 @@ func readEach(ctx context.Context, paths []string, workers int, open func(path s
 
 // deliver decodes one stored file for visit.
 func deliver(ctx context.Context, path string, stored io.Reader, visit Visit) {
-	content, err := Decode(contextReader{ctx, stored})
-	if err != nil {
-		visit(path, nil, err)
-		return
-	}
-	// A few stored bytes can expand to gigabytes, so both ends watch the context.
-	visit(path, contextReader{ctx, content}, nil)
-}
-
-// contextReader fails once its context has ended.
-type contextReader struct {
-	ctx context.Context
-	r   io.Reader
-}
-
-func (c contextReader) Read(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.r.Read(p)
+	content, err := decode(ctx, stored)
+	visit(path, content, err)
 }
 
 func sortEntries(entries []Entry) []Entry {

@@ -1,6 +1,7 @@
 package artifact
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -23,14 +24,14 @@ func OpenStream(ctx context.Context, name string, r io.Reader) (Source, error) {
 func openStream(ctx context.Context, name string, open func() (io.ReadCloser, error)) (Source, error) {
 	input := interruptible(ctx, open)
 	var sniffed bytes.Buffer
-	kind := sniff(io.TeeReader(io.LimitReader(input, maxSniffBytes), &sniffed))
+	kind := sniff(ctx, io.TeeReader(io.LimitReader(input, maxSniffBytes), &sniffed))
 	whole := io.MultiReader(&sniffed, input)
 	if kind != oneFile {
 		defer input.Close()
 		return spool(ctx, name, whole)
 	}
-	content := peek(whole)
-	if len(content.head) == 0 && errors.Is(content.err, io.EOF) {
+	content := bufio.NewReader(whole)
+	if _, err := content.Peek(1); errors.Is(err, io.EOF) {
 		return &stream{Closer: input}, nil
 	}
 	return &stream{index: index{{path: name}}, content: content, Closer: input}, nil
@@ -63,7 +64,7 @@ func spool(ctx context.Context, name string, archive io.Reader) (Source, error) 
 	err = os.Remove(file.Name())
 	var size int64
 	if err == nil {
-		size, err = io.Copy(file, limitBytes(archive, MaxFileBytes, "bytes in a piped archive"))
+		size, err = io.Copy(file, limitBytes(ctx, archive, MaxFileBytes, "bytes in a piped archive"))
 	}
 	if err != nil {
 		_ = file.Close()

@@ -59,7 +59,7 @@ func (t *tarArchive) scan(ctx context.Context, each func(member, io.Reader) erro
 	if !t.compressed {
 		return scanTar(ctx, t.file.fromStart(), each)
 	}
-	content, err := decompress(contextReader{ctx, t.file.fromStart()})
+	content, err := decompress(ctx, t.file.fromStart())
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"unicode/utf8"
 )
 
 // keptBytes is how much is kept from each end of a very long text, which
@@ -14,7 +13,7 @@ import (
 const keptBytes = 1 << 20
 
 // cleanReader makes what scripts write acceptable to encoding/xml: it replaces
-// control characters and invalid UTF-8, and escapes a "<" that opens no JUnit tag.
+// control characters, and escapes a "<" that opens no JUnit tag.
 type cleanReader struct {
 	source  *bufio.Reader
 	pending []byte
@@ -101,9 +100,6 @@ func (r *cleanReader) escape(piece []byte) []byte {
 }
 
 func printable(piece []byte) []byte {
-	if !utf8.Valid(piece) {
-		piece = bytes.ToValidUTF8(piece, []byte("?"))
-	}
 	// An escape byte is dropped, as the line reader knows colour codes without it.
 	piece = bytes.Map(func(r rune) rune {
 		if r < ' ' && r != '\n' && r != '\t' && r != '\r' || r >= 0xFFFD && r <= 0xFFFF {
