@@ -4,7 +4,6 @@
 package logline
 
 import (
-	"bytes"
 	"time"
 )
 
@@ -51,12 +50,14 @@ type Line struct {
 // logger's prefix is content.
 func (l Line) Unlogged() []byte { return l.unlogged }
 
-// Cleaner parses lines, reusing one buffer. The zero value is ready.
+// Cleaner parses lines, reusing its buffers. The zero value is ready.
 type Cleaner struct {
-	// NoControls promises that lines hold no escape and no tab, which saves looking.
+	// NoControls promises that HasControls is false for each line, which saves looking.
 	NoControls bool
+	// Prefix is what stands before each line of this text.
+	Prefix Prefix
 
-	buffer []byte
+	uncoloured, untabbed []byte
 	// widestIndent is the most spaces that a line has begun with.
 	widestIndent int
 }
@@ -70,10 +71,21 @@ func (c *Cleaner) Unwrap(raw []byte) []byte {
 }
 
 func (c *Cleaner) unwrap(raw []byte, line *Line) {
-	line.Body = c.plain(raw)
-	for wrapped := true; wrapped; {
-		wrapped = line.cutWrapper()
+	mayHaveColours := !c.NoControls && HasControls(raw) || colourLength(raw) > 0
+	if line.Body = raw; mayHaveColours {
+		c.uncoloured = appendUncoloured(c.uncoloured[:0], raw)
+		line.Body = c.uncoloured
 	}
+	if c.Prefix != nil {
+		c.Prefix.cut(line)
+	}
+	if mayHaveColours {
+		line.Body = c.expandTabs(line.Body)
+	} else {
+		c.widestIndent = max(c.widestIndent, len(line.Body)-len(TrimLeft(line.Body)))
+	}
+	line.Body = trimRight(line.Body)
+	line.cutWrappers()
 	line.unlogged = line.Body
 }
 
@@ -113,92 +125,12 @@ func TrimLeft(text []byte) []byte {
 	return text
 }
 
-const escape = 0x1b
-
-// plain returns the line without colours, tabs and trailing space.
-func (c *Cleaner) plain(raw []byte) []byte {
-	if !c.NoControls && (bytes.IndexByte(raw, escape) >= 0 || bytes.IndexByte(raw, '\t') >= 0) || colourLength(raw) > 0 {
-		raw = c.rewrite(raw)
-	} else {
-		c.widestIndent = max(c.widestIndent, len(raw)-len(TrimLeft(raw)))
+// trimRight cuts trailing spaces and the end of the line.
+func trimRight(text []byte) []byte {
+	for len(text) > 0 && text[len(text)-1] <= ' ' {
+		text = text[:len(text)-1]
 	}
-	for len(raw) > 0 && raw[len(raw)-1] <= ' ' {
-		raw = raw[:len(raw)-1]
-	}
-	return raw
-}
-
-func (c *Cleaner) rewrite(raw []byte) []byte {
-	out := c.buffer[:0]
-	for len(raw) > 0 {
-		next := 0
-		for next < len(raw) && raw[next] != escape && raw[next] != '\t' && raw[next] != '[' {
-			next++
-		}
-		out, raw = append(out, raw[:next]...), raw[next:]
-		switch {
-		case len(raw) == 0:
-		case raw[0] == escape:
-			raw = raw[escapeLength(raw):]
-		case raw[0] == '[' && colourLength(raw) > 0:
-			raw = raw[colourLength(raw):]
-		case raw[0] == '[':
-			out, raw = append(out, '['), raw[1:]
-		case len(TrimLeft(out)) == 0 || out[len(out)-1] == ' ':
-			out, raw = append(out, "        "[:c.tabWidth()]...), raw[1:]
-		default:
-			out, raw = append(out, ' '), raw[1:]
-		}
-	}
-	c.buffer = out
-	return out
-}
-
-// tabWidth is what a tab of indentation stands for: an editor leaves as spaces
-// only what is narrower than its tab.
-func (c *Cleaner) tabWidth() int {
-	switch {
-	case c.widestIndent < 2:
-		return 2
-	case c.widestIndent < 4:
-		return 4
-	}
-	return 8
-}
-
-// escapeLength is the length of the terminal sequence at the start of text.
-func escapeLength(text []byte) int {
-	if len(text) < 2 || text[1] != '[' {
-		return 1
-	}
-	for i := 2; i < len(text); i++ {
-		if text[i] >= '@' && text[i] <= '~' {
-			return i + 1
-		}
-		if text[i] < '0' || text[i] > '?' {
-			return i
-		}
-	}
-	return len(text)
-}
-
-// colourLength finds a colour code that lost its escape byte, as in JUnit files and pastes.
-func colourLength(text []byte) int {
-	if len(text) < 3 || text[0] != '[' {
-		return 0
-	}
-	end := 1
-	for end < len(text) && (isDigit(text[end]) || text[end] == ';') {
-		end++
-	}
-	if end == 1 || end == len(text) || text[end] != 'm' {
-		return 0
-	}
-	// "[5m]" is a range in a Prometheus query.
-	if end+1 < len(text) && text[end+1] == ']' {
-		return 0
-	}
-	return end + 1
+	return text
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

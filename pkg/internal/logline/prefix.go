@@ -2,288 +2,177 @@ package logline
 
 import (
 	"bytes"
-	"strings"
+	"slices"
 )
 
-// fits is true when text starts with a shape in which "9" is any digit and "a" any letter.
-func fits(text []byte, shape string) bool {
-	if len(text) < len(shape) {
-		return false
-	}
-	for i := range len(shape) {
-		switch c := text[i]; shape[i] {
-		case '9':
-			if !isDigit(c) {
-				return false
-			}
-		case 'a':
-			if c|0x20 < 'a' || c|0x20 > 'z' {
-				return false
-			}
-		default:
-			if c != shape[i] {
-				return false
-			}
+// Prefix is the columns that a runner or a tool put before every line of a text.
+type Prefix []column
+
+const (
+	// fewestLines is the fewest lines from which a prefix can be told.
+	fewestLines = 3
+	mostColumns = 6
+	// sampledLines keeps the search cheap in a file of very short lines.
+	sampledLines = 400
+)
+
+// FindPrefix finds the prefix from what the first lines of a text share. A shared
+// start may also be content, as in "Waiting for …" or a table's first column, so
+// bare words go only if more lines make sense without them. Nothing goes if fewer
+// do. Known says whether a rule knows a line.
+func FindPrefix(head []byte, known func(Line) bool) Prefix {
+	lines := sample(head)
+	var prefix, best Prefix
+	bestScore := 0
+	for rest := lines; len(prefix) < mostColumns; {
+		next, found := sharedColumn(rest, len(lines))
+		if !found {
+			break
+		}
+		if prefix == nil {
+			bestScore = best.score(lines, known)
+		}
+		prefix, rest = append(prefix, next), next.remainders(rest)
+		if score := prefix.score(lines, known); score > bestScore || score == bestScore && next.marked {
+			best, bestScore = prefix, score
 		}
 	}
+	return best
+}
+
+func sample(head []byte) (lines [][]byte) {
+	for line := range bytes.Lines(head) {
+		if HasControls(line) {
+			line = appendUncoloured(nil, line)
+		}
+		if line = trimRight(line); len(line) > 0 {
+			lines = append(lines, line)
+		}
+		if len(lines) == sampledLines {
+			break
+		}
+	}
+	return lines
+}
+
+// score counts the lines that look, without the prefix, as a program prints them:
+// a logger's, one that a rule knows, or one that is indented or blank among others
+// that are not. If all are indented, the spaces are a table's padding.
+func (p Prefix) score(lines [][]byte, known func(Line) bool) int {
+	cleaner := Cleaner{Prefix: p}
+	var recognised, indented, flush int
+	for _, raw := range lines {
+		line := cleaner.Parse(raw)
+		if unlogged := line.Unlogged(); len(unlogged) == 0 || unlogged[0] == ' ' {
+			indented++
+		} else if p.begins(raw) {
+			flush++
+		}
+		if len(line.Body) < len(line.Unlogged()) || line.Format != Text {
+			recognised++
+		}
+		if known(line) {
+			recognised++
+		}
+	}
+	if flush == 0 {
+		return recognised
+	}
+	return recognised + indented
+}
+
+func (p Prefix) begins(raw []byte) bool { return p.cut(&Line{Body: raw}) }
+
+// cut removes the prefix from a line that has all of it, with any time between its columns.
+func (p Prefix) cut(line *Line) bool {
+	rest := *line
+	for _, c := range p {
+		rest.cutWrappers()
+		label, after, found := c.split(rest.Body)
+		if !found || !c.marked && !c.labels[string(label)] {
+			return false
+		}
+		rest.Body = after
+	}
+	*line = rest
 	return true
 }
 
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+// column is one part of a prefix, with the labels that the first lines have in it.
+type column struct {
+	delimiter
+	labels map[string]bool
 }
 
-// cutThrough drops the first n bytes, the rest of that word, and one space.
-func (l *Line) cutThrough(n int) bool {
-	if space := bytes.IndexByte(l.Body[n:], ' '); space >= 0 {
-		l.Body = l.Body[n+space+1:]
-	} else {
-		l.Body = nil
-	}
-	return true
-}
-
-// cutWrapper removes one prefix that is not the printing program's own.
-func (l *Line) cutWrapper() bool {
-	body := l.Body
-	switch {
-	case len(body) == 0:
-		return false
-	case body[0] == '>':
-		l.Body = bytes.TrimPrefix(body[1:], []byte(" "))
-		return true
-	case hasPrefix(body, "│"):
-		l.Framed = len(body) == len("│") || body[len("│")] == ' '
-		return l.Framed && l.cutThrough(1)
-	case isDigit(body[0]):
-		return l.cutTime()
-	case body[0] == '[':
-		return l.cutBracket()
-	case body[0] == '#' && len(body) > 1 && isDigit(body[1]):
-		// BuildKit: "#12 3.456 output".
-		_, rest, _ := bytes.Cut(body, []byte(" "))
-		return isSeconds(rest) && l.cutThrough(len(body)-len(rest))
-	case len(body) > 3 && body[3] == ' ' && (fits(body, "aaa 99 99:99:99") || fits(body, "aaa  9 99:99:99")):
-		l.cutThrough(len("Jan 02 15:04:05"))
-		l.cutJournalUnit()
-		return true
-	case hasPrefix(body, "stdout F"), hasPrefix(body, "stderr F"): // a container runtime's log file
-		return l.cutThrough(len("stdout F"))
-	}
-	return false
-}
-
-func (l *Line) cutTime() bool {
-	body := l.Body
-	switch {
-	case fits(body, "9999-99-99T99:99:99"):
-		l.stamp, _, _ = bytes.Cut(body, []byte(" "))
-		return l.cutThrough(len(l.stamp))
-	case fits(body, "9999-99-99 99:99:99"), fits(body, "9999/99/99 99:99:99"):
-		l.cutThrough(len("2006-01-02 15:04:05"))
-		if fits(l.Body, "+9999 aaa") {
-			l.cutThrough(len("+0000 UTC"))
-		}
-		return true
-	case fits(body, "99:99:99"):
-		return l.cutThrough(len("15:04:05"))
-	}
-	return false
-}
-
-func isSeconds(text []byte) bool {
-	word, _, _ := bytes.Cut(text, []byte(" "))
-	return bytes.IndexByte(word, '.') > 0 && len(bytes.Trim(word, "0123456789.")) == 0
-}
-
-// cutBracket removes a time or a source in brackets, and leaves a test's tags alone.
-func (l *Line) cutBracket() bool {
-	end := bytes.IndexByte(l.Body, ']')
-	if end < 0 || end+1 < len(l.Body) && l.Body[end+1] != ' ' && l.Body[end+1] != ':' {
-		return false
-	}
-	inside := l.Body[1:end]
-	if fits(inside, "9999-99-99T99:99:99") {
-		l.stamp = inside
-	} else if !fits(inside, "99:99:99") && !fits(inside, "9999-99-99 99:99") && !hasPrefix(inside, "pod/") &&
-		!bytes.Contains(inside, []byte(" : ")) { // the last is Tekton's "[task : step]"
-		return false
-	}
-	return l.cutThrough(end)
-}
-
-// cutJournalUnit removes the "host unit[pid]: " that follows the journal's time.
-func (l *Line) cutJournalUnit() {
-	host, rest, _ := bytes.Cut(l.Body, []byte(" "))
-	unit, _, _ := bytes.Cut(rest, []byte(" "))
-	if !bytes.HasSuffix(host, []byte(":")) && (bytes.HasSuffix(unit, []byte("]:")) || string(unit) == "kernel:") {
-		l.cutThrough(len(host) + 1)
-	}
-}
-
-// cutLogger removes one logger's prefix and takes its level.
-func (l *Line) cutLogger() bool {
-	body := l.Body
-	switch {
-	case len(body) < 4:
-		return false
-	case body[0] == 't' || body[0] == 'l':
-		return l.cutLogfmt()
-	case body[0] == '{' && body[1] == '"':
-		l.Format = JSON
-		l.Level, _ = levelOfName(jsonString(body, `"level":`, `"severity":`))
-		return true
-	case fits(body, "a9999 99:99:99"):
-		return l.cutKlog()
-	case hasPrefix(body, "##[error]"): // a failed step of GitHub Actions or Azure Pipelines
-		l.Body, l.Level = body[len("##[error]"):], Fatal
-		return true
-	case body[0] == '[':
-		name, _, closed := bytes.Cut(body[1:], []byte("] "))
-		level, known := levelOfName(name)
-		if known && closed {
-			l.Level = level
-			return l.cutThrough(len(name))
-		}
-		return false
-	}
-	return l.cutLevelWord()
-}
-
-func (l *Line) cutLogfmt() bool {
-	body := l.Body
-	var stamp []byte
-	switch {
-	case hasPrefix(body, "time="):
-		stamp, body = cutStamp(body[len("time="):])
-	case hasPrefix(body, "ts="):
-		stamp, body = cutStamp(body[len("ts="):])
-	case hasPrefix(body, "level="):
-		body = body[len("level="):]
-	default:
-		return false
-	}
-	end := 0
-	for end < len(body) && body[end] != ' ' {
-		end++
-	}
-	level, known := levelOfName(body[:end])
-	if !known {
-		return false
-	}
-	if len(stamp) > 2 && stamp[0] == '"' {
-		stamp = stamp[1 : len(stamp)-1]
-	}
-	if stamp != nil {
-		l.stamp = stamp
-	}
-	l.Level = level
-	if l.Body = body[min(end+1, len(body)):]; hasPrefix(l.Body, "msg=") {
-		l.Body = l.Body[len("msg="):]
-	}
-	l.openQuote()
-	return true
-}
-
-// cutStamp splits logfmt after its time and the key of its level.
-func cutStamp(text []byte) (stamp, rest []byte) {
-	const key = " level="
-	if at := bytes.IndexByte(text, ' '); at >= 0 && hasPrefix(text[at:], key) {
-		return text[:at], text[at+len(key):]
-	}
-	stamp, rest, _ = bytes.Cut(text, []byte(key))
-	return stamp, rest
-}
-
-func (l *Line) openQuote() {
-	if len(l.Body) > 0 && l.Body[0] == '"' {
-		l.Body, l.Format = l.Body[1:], Quoted
-	}
-}
-
-func (l *Line) cutKlog() bool {
-	end := bytes.IndexByte(l.Body, ']')
-	severity := strings.IndexByte("IWEF", l.Body[0])
-	if end < 0 || severity < 0 {
-		return false
-	}
-	// Without a source file it is Prow's old bootstrap, whose letter names the stream.
-	if bytes.Contains(l.Body[:end], []byte(".go:")) {
-		l.Level = [...]Level{Info, Warning, Error, Fatal}[severity]
-		l.cutThrough(end)
-		l.openQuote()
-		return true
-	}
-	return l.cutThrough(end)
-}
-
-// cutLevelWord removes "ERROR ", "INFO: " or logrus's "ERRO[time] ".
-func (l *Line) cutLevelWord() bool {
-	end := 0
-	for end < len(l.Body) && end < len("CRITICAL") && 'A' <= l.Body[end] && l.Body[end] <= 'Z' {
-		end++
-	}
-	level, known := levelOfName(l.Body[:end])
-	if !known {
-		return false
-	}
-	switch rest := l.Body[end:]; {
-	case hasPrefix(rest, "["):
-		l.stamp, _, _ = bytes.Cut(rest[1:], []byte("]"))
-	case len(rest) > 0 && rest[0] != ' ' && rest[0] != ':' && rest[0] != '>':
-		return false
-	}
-	l.Level = level
-	return l.cutThrough(end)
-}
-
-func levelOfName(name []byte) (Level, bool) {
-	switch string(name) {
-	case "debug", "DEBUG", "DEBU", "trace", "TRACE":
-		return Debug, true
-	case "info", "INFO", "ℹ", "✔":
-		return Info, true
-	case "warning", "warn", "WARNING", "WARN":
-		return Warning, true
-	case "error", "ERROR", "ERRO", "ERR", "✖":
-		return Error, true
-	case "fatal", "FATAL", "FATA", "panic", "PANI", "CRITICAL", "critical", "EMERGENCY":
-		return Fatal, true
-	}
-	return Plain, false
-}
-
-// levelOfWording knows the openings that command-line tools give their errors.
-func levelOfWording(body []byte, logged Level) Level {
-	if logged == Debug || len(body) < 6 {
-		return logged
-	}
-	switch string(body[:6]) {
-	case "error ":
-		if len(body) > 6 && body[6] != '-' {
-			return Error
-		}
-	case "Failed":
-		if !fits(body, "Failed: 9") { // a count in a summary
-			return Error
-		}
-	case "error:", "Error:", "Error ", "error[", "fatal:", "Fatal:", "FAILED":
-		return Error
-	case "panic:":
-		return Fatal
-	}
-	return logged
-}
-
-// jsonString returns the raw value of the first of some keys in a line of JSON.
-func jsonString(object []byte, keys ...string) []byte {
-	for _, key := range keys {
-		if _, rest, found := bytes.Cut(object, []byte(key)); found {
-			if rest, quoted := bytes.CutPrefix(TrimLeft(rest), []byte(`"`)); quoted {
-				value, _, _ := bytes.Cut(rest, []byte(`"`))
-				return value
+// sharedColumn finds a column with which nearly all of a text's lines go on.
+func sharedColumn(lines [][]byte, total int) (column, bool) {
+	// A person who pastes a short log puts a few lines of their own around it.
+	const fewLines = 4
+	needed := max(fewestLines, total/2+1, total-max(fewLines, total/10))
+	for _, d := range delimiters {
+		// A word that only ever stands alone, as "done" does, is a line and no label.
+		var labels, followed [][]byte
+		for _, raw := range lines {
+			text := unwrapped(raw)
+			if label, rest, found := d.split(text); found && !isProgramsOwn(text, rest) {
+				if labels = append(labels, label); len(rest) > 0 {
+					followed = append(followed, label)
+				}
 			}
 		}
+		if len(labels) >= needed && d.agree(labels) {
+			return column{d, setOf(followed)}, true
+		}
 	}
-	return nil
+	return column{}, false
+}
+
+func (c column) remainders(lines [][]byte) (rest [][]byte) {
+	for _, raw := range lines {
+		if line := (Line{Body: raw}); (Prefix{c}).cut(&line) {
+			rest = append(rest, line.Body)
+		}
+	}
+	return rest
+}
+
+func unwrapped(raw []byte) []byte {
+	line := Line{Body: raw}
+	line.cutWrappers()
+	return line.Body
+}
+
+// isProgramsOwn is true when what stands before rest in a line is a level, a
+// test's outcome, or the position in a compiler's "a.go:12:3: undefined: b".
+func isProgramsOwn(text, rest []byte) bool {
+	if (&Line{Body: text}).cutLogger() || levelOfWording(text, Plain) != Plain || hasPrefix(text, "[FAIL") {
+		return true
+	}
+	if !bytes.HasSuffix(text[:len(text)-len(rest)], []byte(":")) {
+		return false
+	}
+	afterColumn := bytes.TrimLeft(rest, "0123456789")
+	return hasPrefix(afterColumn, ": ") || hasPrefix(rest, " ") && !hasPrefix(rest, "  ")
+}
+
+func setOf(labels [][]byte) map[string]bool {
+	set := map[string]bool{}
+	for _, label := range labels {
+		set[string(label)] = true
+	}
+	return set
+}
+
+// fewSources is true when labels name a few sources, each of many lines.
+func fewSources(labels [][]byte) bool { return len(setOf(labels))*2 <= len(labels) }
+
+// countUp is true when labels are line numbers, which start again with each file.
+func countUp(labels [][]byte) bool {
+	restarts := 0
+	for i := 1; i < len(labels); i++ {
+		if before, after := labels[i-1], labels[i]; len(after) < len(before) || len(after) == len(before) && slices.Compare(after, before) <= 0 {
+			restarts++
+		}
+	}
+	return restarts*5 < len(labels)
 }

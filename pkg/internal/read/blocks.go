@@ -81,7 +81,7 @@ func (s *scanner) json(line logline.Line) bool {
 	head := append(bytes.Clone(line.Body), '\n')
 	depth := depthAfter(0, text)
 	for depth > 0 && len(head) < headBytes {
-		raw, ok := s.lines.raw()
+		raw, ok := s.lines.shown()
 		if !ok {
 			break
 		}

@@ -28,7 +28,9 @@ type lines struct {
 	// nextPart and stopParts pull the records of the line in hand.
 	nextPart  func() ([]byte, bool)
 	stopParts func()
-	cleaner   logline.Cleaner
+	// afterReturn is what follows a carriage return in the line in hand.
+	afterReturn []byte
+	cleaner     logline.Cleaner
 }
 
 func newLines(c *collect.Collector, source *bufio.Reader, first int) *lines {
@@ -45,12 +47,11 @@ func (r *lines) next() (logline.Line, bool) {
 			}
 			r.close()
 		}
-		raw, ok := r.raw()
+		raw, ok := r.shown()
 		if !ok {
 			return logline.Line{}, false
 		}
-		plain := r.file != nil && r.file.plain
-		r.cleaner.NoControls = plain
+		r.cleaner.NoControls = r.plain()
 		line := r.cleaner.Parse(raw)
 		// What is read ahead or unescaped from here on is not covered by that.
 		r.cleaner.NoControls = false
@@ -58,8 +59,6 @@ func (r *lines) next() (logline.Line, bool) {
 		case line.Framed && len(line.Body) > 0 && line.Body[0] != ' ':
 			r.collector.Advance(r.number)
 			return r.paragraph(line), true
-		case !plain && bytes.IndexByte(line.Body, '\r') >= 0:
-			r.nextPart, r.stopParts = iter.Pull(bytes.SplitSeq(raw, []byte("\r")))
 		case r.lostItsBreaks(line):
 			r.nextPart, r.stopParts = iter.Pull(unflatten.Records(raw, r.collector.Rules().Opening))
 		default:
@@ -73,7 +72,7 @@ func (r *lines) next() (logline.Line, bool) {
 func (r *lines) paragraph(first logline.Line) logline.Line {
 	const longestLine = 512
 	text := bytes.Clone(first.Unlogged())
-	for len(text) < headBytes {
+	for len(text) < headBytes && len(r.afterReturn) == 0 {
 		ahead, _ := r.source.Peek(longestLine)
 		ahead, _, whole := bytes.Cut(ahead, []byte("\n"))
 		next := r.cleaner.Parse(ahead)
@@ -91,6 +90,19 @@ func (r *lines) close() {
 		r.stopParts()
 	}
 	r.nextPart, r.stopParts = nil, nil
+}
+
+func (r *lines) plain() bool { return r.file != nil && r.file.plain }
+
+// shown returns the next line, or the next part of one that a carriage return started again.
+func (r *lines) shown() (line []byte, ok bool) {
+	if line, ok = r.afterReturn, true; len(line) == 0 {
+		line, ok = r.raw()
+	}
+	if !r.plain() {
+		line, r.afterReturn = logline.CutReturn(line)
+	}
+	return line, ok
 }
 
 func (r *lines) raw() ([]byte, bool) {
@@ -143,7 +155,7 @@ type unwrapped struct {
 
 func (u *unwrapped) Read(buffer []byte) (int, error) {
 	if len(u.pending) == 0 {
-		raw, ok := u.lines.raw()
+		raw, ok := u.lines.shown()
 		if !ok {
 			return 0, io.EOF
 		}

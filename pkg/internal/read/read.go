@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/junit"
@@ -51,15 +52,11 @@ func readInto(c *collect.Collector, source *stickyReader) error {
 	buffered := bufio.NewReaderSize(source, headBytes)
 	head, _ := buffered.Peek(headBytes)
 	whole := len(head) < headBytes
-	switch {
-	case len(head) == 0 && source.err != nil:
+	if len(head) == 0 && source.err != nil {
 		return source.err
-	case whole && len(bytes.TrimSpace(head)) == 0:
-		return errors.New("the file is empty")
-	case isBinary(head):
-		return errors.New("the file is not text")
-	case len(head) < 200 && bytes.Contains(head, []byte("potentially sensitive information")):
-		return errors.New("the file was replaced by a notice about sensitive information")
+	}
+	if err := refuse(head, whole); err != nil {
+		return err
 	}
 	if plain := plainSpace(head); plain != nil {
 		buffered = bufio.NewReaderSize(transform.NewReader(buffered, plain), headBytes)
@@ -70,6 +67,7 @@ func readInto(c *collect.Collector, source *stickyReader) error {
 	}
 	s := newScanner(c, buffered)
 	s.lines.flattened = bytes.Count(bytes.TrimSpace(head), []byte("\n")) < 3
+	s.lines.cleaner.Prefix = logline.FindPrefix(head, func(line logline.Line) bool { return isKnown(c.Rules(), line) })
 	// Reading on overwrites head, so it is asked only here.
 	switch {
 	case whole:
@@ -96,6 +94,14 @@ func readInto(c *collect.Collector, source *stickyReader) error {
 	return source.err
 }
 
+func isKnown(set *rules.Set, line logline.Line) bool {
+	// A pattern's cost grows with the text, and a prefix matters only to its start.
+	const longest = 1 << 10
+	line.Body = line.Body[:min(len(line.Body), longest)]
+	candidates := set.Candidates(logline.TrimLeft(line.Body), nil)
+	return len(candidates) > 0 && len(set.Match(line.Message(), candidates)) > 0
+}
+
 // plainSpace mends a web page's no-break spaces, and lines that end in a carriage
 // return alone. It is nil for a file whose head has neither.
 func plainSpace(head []byte) transform.Transformer {
@@ -112,17 +118,6 @@ func plainSpace(head []byte) transform.Transformer {
 		}
 		return r
 	})
-}
-
-func isBinary(head []byte) bool {
-	head = head[:min(len(head), 2048)]
-	controls := 0
-	for _, c := range head {
-		if c < '\b' || c > '\r' && c < 0x1b {
-			controls++
-		}
-	}
-	return controls*20 > len(head)
 }
 
 // stickyReader ends the stream at the first error and keeps that error, so that
@@ -144,9 +139,7 @@ func (r *stickyReader) Read(buffer []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := r.source.Read(buffer)
-	for _, control := range []byte("\x1b\t\r") {
-		r.plain = r.plain && bytes.IndexByte(buffer[:n], control) < 0
-	}
+	r.plain = r.plain && !logline.HasControls(buffer[:n])
 	if err != nil && !errors.Is(err, io.EOF) {
 		r.err, err = err, io.EOF
 	}
