@@ -90,7 +90,7 @@ func TestAnalyzeComments(t *testing.T) {
 	assert.True(t, json.Valid([]byte(stdout)))
 	assert.Contains(t, stderr, "created the comment on acme/gears#7")
 	assert.True(t, strings.HasPrefix(c.comment(), draft+"\n<!-- whyred-state "), "a dry run leaves out only the hidden line")
-	assert.Contains(t, draft, "2 jobs failed")
+	assert.Contains(t, draft, "1 job failed, and a step in 1 unfinished job")
 
 	_, stderr = c.whyred(0, "pr", pullLink, "--comment")
 	assert.Contains(t, stderr, "is up to date", "every writer builds the same text")
@@ -189,8 +189,8 @@ func TestPRPrintsEveryJob(t *testing.T) {
 	c.Start(citest.Job{Test: "slow"})
 
 	stdout, _ := c.whyred(0, "pr", pullLink)
-	assert.True(t, strings.HasPrefix(stdout, "acme/gears#7: 2 jobs failed, for 1 cause\ncommit aaaa111 · 1 passed · 1 running\n"), stdout)
-	for _, want := range []string{deniedBy, "ci/prow/e2e-aws", "ci/prow/e2e-gcp", "Running    ci/prow/slow"} {
+	assert.True(t, strings.HasPrefix(stdout, "acme/gears#7: 1 job failed, and a step in 1 unfinished job.\ncommit aaaa111 · 1 passed · 1 running\n"), stdout)
+	for _, want := range []string{deniedBy, "e2e-aws, e2e-gcp (unfinished)", "Running    slow"} {
 		assert.Contains(t, stdout, want)
 	}
 

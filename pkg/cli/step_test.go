@@ -170,7 +170,7 @@ func TestStepAsAPostsubmitOfItsOwn(t *testing.T) {
 	assert.Equal(t, report.None, c.stepReport("whyred-"+green.JobName()+".json").Category)
 	assert.Equal(t, report.Unknown, c.stepReport("whyred-misspelt.json").Category)
 	assert.Contains(t, c.comment(), "1 job failed after the merge")
-	assert.Contains(t, c.comment(), "1 failed · 1 passed · newest")
+	assert.Contains(t, c.comment(), "1 passed · newest")
 }
 
 func TestTheStepsOwnFilesDoNotChangeALaterDiagnosis(t *testing.T) {

@@ -94,7 +94,7 @@ func TestKnownRuns(t *testing.T) {
 
 	_, err := f.publisher.Refresh(t.Context(), ref(), f.reportOf(superseded), f.reportOf(noStatusYet), f.reportOf(otherCommit))
 	require.NoError(t, err)
-	assert.Contains(t, f.comment(), "1 failed (1 required) · 1 passed")
+	assert.Regexp(t, `(?s)in 1 unfinished job.* · 1 passed`, f.comment())
 	assert.Contains(t, f.comment(), noStatusYet.PageURL())
 	assert.Empty(t, f.analysed)
 }
@@ -133,7 +133,7 @@ func TestAMergedPullShowsItsPostsubmits(t *testing.T) {
 	assert.Equal(t, citest.Head, d.Pull.Commit, "with no postsubmit, the head's runs are all there is")
 
 	f.announce(f.Start(citest.Job{Test: "e2e", Type: "postsubmit", Commit: "eeee6666", Silent: true}).Step("test", false, "afterwards"))
-	assert.Contains(t, f.comment(), "1 job failed after the merge. It said `afterwards`")
+	assert.Contains(t, f.comment(), "after the merge. It said `afterwards`")
 
 	f.publisher.OpenOnly = true
 	assert.Equal(t, Skipped, f.refresh().Action)

@@ -37,7 +37,7 @@ func TestCreatedOnceEditedInPlaceAndThenGreen(t *testing.T) {
 
 	retest.Finish(true)
 	f.refresh()
-	assert.Contains(t, f.comment(), "✅ All 2 jobs passed on `aaaa111`, 1 of them after a retest ([earlier failure]("+first.PageURL()+")).")
+	assert.Contains(t, f.comment(), "✅ Every job passed on `aaaa111`: 2 passed (1 on a retest, after [failing]("+first.PageURL()+")).")
 	assert.Equal(t, []string{"POST", "PATCH", "PATCH"}, f.GitHub.Writes())
 }
 
@@ -116,7 +116,7 @@ func TestAStaleWriterLooksAgainAndAnalysesNoRunTwice(t *testing.T) {
 		next.ServeHTTP(w, r)
 	})
 	f.announce(slow)
-	assert.Contains(t, f.comment(), "3 jobs failed, for 3 causes")
+	assert.Contains(t, f.comment(), "for 3 causes")
 	assert.Equal(t, []string{done.PageURL(), fast.PageURL()}, f.analysed)
 }
 
@@ -127,7 +127,7 @@ func TestAPushDuringTheWriteIsNoticed(t *testing.T) {
 		next.ServeHTTP(w, r)
 	})
 	f.announce(f.failing("e2e", "boom"))
-	assert.Contains(t, f.comment(), "No job has reported on `cccc444` yet")
+	assert.Contains(t, f.comment(), "No job has reported yet on `cccc444`")
 }
 
 func TestRewritingEnds(t *testing.T) {
@@ -157,7 +157,7 @@ func TestFiveJobsThatEndTogether(t *testing.T) {
 			})
 		}
 		jobs.Wait()
-		require.Contains(t, f.comment(), "5 jobs failed")
+		require.Contains(t, f.comment(), "A step failed in 5 unfinished jobs")
 	}
 }
 

@@ -66,6 +66,8 @@ func arrange(findings []report.Finding) (chain, setAside []*node) {
 
 func (n *node) Occurrences() string { return wording.Occurrences(n.Finding) }
 
+func (n *node) FailedTests() string { return wording.Led(n.Finding) }
+
 // excerpt is a piece of evidence among its neighbouring lines.
 type excerpt struct {
 	Link  link

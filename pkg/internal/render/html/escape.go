@@ -25,7 +25,11 @@ var (
 	inText = strings.NewReplacer("<", "<<!---->", "&", "&<!---->")
 	// An attribute can hold no comment, so there look-alikes stand in.
 	inAttribute = strings.NewReplacer(`"`, "”", "<", "‹", ">", "›")
+	// Nor can a title, which Spyglass decodes and then writes into its own page unescaped.
+	inTitle = strings.NewReplacer(`"`, "”", "'", "’", "<", "‹", ">", "›", "&", "＆", "`", "")
 )
+
+func safeTitle(text string) string { return inTitle.Replace(wording.Clean(text)) }
 
 // withoutEntities rewrites the output of html/template. Working on the whole
 // page means that no template can forget to escape.

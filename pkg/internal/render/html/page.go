@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
-	"net/url"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/render/wording"
@@ -20,13 +19,15 @@ var (
 )
 
 // writePage executes body, which defines the template "body" and may define
-// "style", inside the frame that all pages share. Write it as for html/template,
+// "style" and "title", inside the frame that all pages share. Write it as for html/template,
 // with attribute values in double quotes; page.html has its building blocks.
 func writePage(w io.Writer, body string, data any) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"pageStyle": func() template.CSS { return template.CSS(pageStyle) },
 		"fragments": wording.Fragments,
 		"brief":     func(sentence string) string { return wording.Brief(sentence, wording.HeadingLength) },
+		"title":     safeTitle,
+		"more":      wording.MoreFindings,
 		"link":      newLink,
 		"count":     wording.Count,
 		"time":      wording.Time,
@@ -50,7 +51,7 @@ func writePage(w io.Writer, body string, data any) error {
 type link struct{ Label, URL string }
 
 func newLink(label, target string) link {
-	if parsed, err := url.Parse(target); err != nil || parsed.Scheme != "https" && parsed.Scheme != "http" || parsed.Host == "" {
+	if !wording.IsWebAddress(target) {
 		target = ""
 	}
 	return link{label, target}

@@ -15,18 +15,19 @@ var reportTemplate string
 // Report writes the page for one run.
 func Report(w io.Writer, r *report.Report) error {
 	view := reportView{
-		Report:       r,
-		Tone:         tone(r),
-		Headline:     wording.Headline(r),
-		Verdict:      wording.Verdict(r),
-		JobName:      wording.Join(" ", r.Job.Name, r.Job.ID),
-		Outcome:      wording.Outcome(r.Job),
-		Next:         wording.Next(r),
-		RetestAdvice: wording.Retest(r),
+		Report:           r,
+		Tone:             tone(r),
+		Headline:         wording.Headline(r),
+		LowConfidence:    wording.Confidence(r),
+		OtherKnownIssues: wording.OtherKnownIssues(r),
+		FirstCause:       wording.FirstCause(r),
+		Verdict:          wording.Verdict(r),
+		JobName:          wording.Join(" ", r.Job.Name, r.Job.ID),
+		Outcome:          wording.Outcome(r.Job),
+		Next:             wording.Next(r),
+		RetestAdvice:     wording.Retest(r),
 	}
-	if causes := r.Causes(); len(causes) > 0 {
-		view.FirstCause = causes[0]
-	}
+	view.Title = "whyred: " + wording.Join(" · ", view.Headline, view.LowConfidence, view.Verdict, wording.Brief(r.Summary, wording.HeadingLength))
 	view.Chain, view.SetAside = arrange(r.Findings)
 	view.Chart = newChart(r, view.FirstCause.FirstSeen)
 	if r.History != nil {
@@ -38,9 +39,11 @@ func Report(w io.Writer, r *report.Report) error {
 type reportView struct {
 	*report.Report
 	Tone, Headline, Verdict string
+	Title, LowConfidence    string
 	JobName, Outcome        string
 	Next, RetestAdvice      string
 	FirstCause              report.Finding
+	OtherKnownIssues        []report.Finding
 	Chain, SetAside         nodes
 	Chart                   *chart
 	HistoryFacts            string

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"html"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -29,6 +30,24 @@ func TestReport(t *testing.T) {
 		_, body, _ := strings.Cut(renderReport(t, r), "</head>\n")
 		rendertest.Golden(t, name, body, *update)
 	}
+}
+
+// titleOf reads a page's title as Spyglass does, before it writes that text into its own page unescaped.
+func titleOf(page string) string {
+	tokens := nethtml.NewTokenizer(strings.NewReader(page[strings.Index(page, "<title>"):]))
+	tokens.Next()
+	tokens.Next()
+	return tokens.Token().Data
+}
+
+func TestTheTitleHoldsTheVerdict(t *testing.T) {
+	r := rendertest.Red()
+	r.Summary = "Operator `ingress` said `<nil> & more`."
+	assert.Equal(t, "whyred: degraded-operators · Also failing elsewhere · Operator ingress said ‹nil› ＆ more.", titleOf(renderReport(t, r)))
+	r.Confidence = report.ConfidenceLow
+	page := renderReport(t, r)
+	assert.Contains(t, titleOf(page), "low confidence")
+	assert.Contains(t, page, `<span class="badge amber">low confidence</span>`)
 }
 
 func TestEveryFindingIsPlacedOnce(t *testing.T) {
@@ -73,6 +92,7 @@ func FuzzArtifactTextIsNeverMarkup(f *testing.F) {
 	f.Add("=x &quotdx=")
 	f.Fuzz(func(t *testing.T, hostile string) {
 		page := renderReport(t, rendertest.Hostile(hostile))
+		require.NotRegexp(t, `[<>&"']`, titleOf(page))
 		for _, decoded := range []string{page, html.UnescapeString(page)} {
 			root, err := nethtml.Parse(strings.NewReader(decoded))
 			require.NoError(t, err)
@@ -94,6 +114,6 @@ func TestALongListIsFoldedAndLosesNothing(t *testing.T) {
 		r.Findings = append(r.Findings, report.Finding{Role: report.Consequence, Subject: fmt.Sprint("test/", i), CausedBy: "operator/ingress"})
 	}
 	page := renderReport(t, r)
-	assert.Contains(t, page, "<summary>and 96 more</summary>")
-	assert.Equal(t, 100, strings.Count(page, ">test/"))
+	assert.Contains(t, page, "<summary>and at least 97 more</summary>")
+	assert.Len(t, regexp.MustCompile(`>test/\d`).FindAllString(page, -1), 100)
 }

@@ -183,9 +183,11 @@ func details(r *report.Report, cause report.Finding, isFirst bool) body {
 	for _, f := range r.Findings {
 		if f.Role == report.Consequence && f.CausedBy == cause.Subject {
 			b.add("Led to: ", f.Summary)
+			b.add("  Known issue: ", f.KnownIssue)
 		}
 	}
 	if isFirst {
+		b.add("Caution: ", wording.Confidence(r))
 		if h := r.History; h != nil {
 			b.add("History: ", wording.Join(" ", wording.Verdict(r)+".", h.Reason, wording.Counts(h)))
 			if h.LastGreen != nil && h.FirstRed != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,8 +17,8 @@ import (
 // Marker is the first line of whyred's comment.
 const Marker = "<!-- whyred -->"
 
-// maxBytes stays under GitHub's 65,536 characters however they are counted.
-const maxBytes = 65000
+// maxBytes leaves room under GitHub's 65,536 characters for the hidden state that follows a comment.
+const maxBytes = 56000
 
 // Options are the choices that a rendering leaves open.
 type Options struct {
@@ -25,107 +26,108 @@ type Options struct {
 	QuotePrivate bool
 }
 
-// detail says how much of each cause is shown.
-type detail struct {
-	fold     bool
-	evidence int  // lines for a cause
-	sections bool // false gives each cause one line
-	jobs     int  // named for a cause
-	summary  int  // characters
-}
-
-// details runs from the whole comment to the least that still names every cause.
-func details() []detail {
-	return []detail{
-		{fold: true, evidence: 4, sections: true, jobs: math.MaxInt, summary: maxProse},
-		{evidence: 4, sections: true, jobs: math.MaxInt, summary: maxProse},
-		{evidence: 1, sections: true, jobs: math.MaxInt, summary: maxProse},
-		{sections: true, jobs: math.MaxInt, summary: maxProse},
-		{jobs: 3, summary: 200},
-		{summary: 120},
-		{summary: 40},
-		{},
-	}
-}
-
 // Comment returns the comment for a digest whose Pull is set.
 func Comment(d *report.Digest, opts Options) string {
 	if d.Failed == 0 {
 		return Marker + "\n" + nothingRed(d) + "\n"
 	}
-	p := page{digest: d, scope: openPull}
-	if d.Pull.Merged {
-		p.scope = mergedPull
-	}
-	for _, group := range d.Groups {
-		p.causes = append(p.causes, newCause(group.Examples, opts))
-	}
-	slices.SortStableFunc(p.causes, func(a, b cause) int { return wording.AuthorsFirst(a.Failure, b.Failure) })
-	return p.fit()
+	return newPage(d, wording.Failures(d), opts).fit()
 }
 
 // Report writes one run's diagnosis in the shape of the comment.
 func Report(w io.Writer, r *report.Report, opts Options) error {
-	p := page{causes: []cause{newCause([]*report.Report{r}, opts)}, scope: noPull}
-	if r.Job.Pull != 0 {
-		p.scope = openPull
-	}
-	_, err := io.WriteString(w, p.fit())
+	_, err := io.WriteString(w, newPage(nil, []wording.Failure{wording.Weigh(r)}, opts).fit())
 	return err
 }
 
 // page is a rendering of a pull request or, when digest is nil, of one report.
 type page struct {
-	digest *report.Digest
-	causes []cause
-	scope  scope
+	digest   *report.Digest
+	failures []wording.Failure
+	// withheld has the runs that stand in for private ones.
+	withheld map[*report.Report]bool
+	detail
 }
 
+// detail says how much a page shows.
+type detail struct {
+	folds   int // causes that have their evidence
+	jobs    int // named for a cause
+	summary int // characters
+}
+
+func newPage(d *report.Digest, failures []wording.Failure, opts Options) page {
+	p := page{digest: d, withheld: map[*report.Report]bool{}, detail: detail{folds: len(failures), jobs: math.MaxInt, summary: wording.HeadingLength}}
+	for _, f := range failures {
+		runs := slices.Clone(f.Runs)
+		for i, r := range runs {
+			if r.Job.Private && !opts.QuotePrivate {
+				runs[i] = withoutExcerpts(r)
+				p.withheld[runs[i]] = true
+			}
+		}
+		p.failures = append(p.failures, wording.Weigh(runs...))
+	}
+	return p
+}
+
+// fit renders as much as is quick to read and GitHub takes. It sheds the folds,
+// the last one first, and then shortens the rows. It never drops a row.
 func (p page) fit() string {
-	var body string
-	for _, level := range details() {
-		if body = p.render(level); len(body) <= maxBytes {
-			break
+	const shortestSummary = 60
+	for p.summary > shortestSummary && p.wordy() {
+		p.summary -= 20
+	}
+	body := p.render()
+	for len(body) > maxBytes && p.folds > 1 {
+		p.folds = p.folds * 3 / 4
+		body = p.render()
+	}
+	for _, less := range []detail{{folds: 1, jobs: 3, summary: p.summary}, {summary: 120}, {summary: 40}, {}} {
+		if len(body) > maxBytes {
+			p.detail = less
+			body = p.render()
 		}
 	}
 	return body
 }
 
-func (p page) render(level detail) string {
-	blocks := []string{wording.Join("\n", Marker, "### "+p.heading(level), p.tally())}
-	switch {
-	case p.causes[0].Lead.Category == report.None:
-	case !level.sections:
-		blocks = append(blocks, p.list(level), "Details are left out to fit GitHub's limit.")
-	default:
-		for i, c := range p.causes {
-			section := c.section(level, p.scope)
-			if len(p.causes) > 1 {
-				section = fmt.Sprintf("#### %d. %s\n%s", i+1, c.title(level, p.scope), section)
-			}
-			blocks = append(blocks, section)
+var word = regexp.MustCompile(`\S*\w\S*`)
+
+// wordy is true when up to six causes take over 300 words outside the folds. More
+// causes, or a long list of jobs, are skimmed anyway, so no reason is cut for them.
+func (p page) wordy() bool {
+	p.folds, p.jobs = 0, 1
+	return len(p.failures) <= 6 && len(word.FindAllString(strings.ReplaceAll(p.render(), "<br>", " "), -1)) > 300
+}
+
+func (p page) render() string {
+	blocks := []string{Marker + "\n### " + p.heading()}
+	switch first := p.failures[0]; {
+	case first.Lead.Category == report.None:
+		blocks = append(blocks, notRead(first.Runs))
+	case len(p.failures) > 1:
+		blocks = append(blocks, p.table(), p.retests(), caveats(p.digest))
+		for _, f := range p.failures[:p.folds] {
+			blocks = append(blocks, p.fold(f))
 		}
+	case p.folds > 0:
+		blocks = append(blocks, p.onlyCause(first), caveats(p.digest))
 	}
-	if level.fold {
-		blocks = append(blocks, p.fold())
-	}
-	if p.digest != nil {
-		blocks = append(blocks, "<sub>"+wording.Join(" ", "whyred edits this comment as jobs finish.", p.seeYourself())+"</sub>")
-	}
-	return wording.Join("\n\n", blocks...) + "\n"
+	return wording.Join("\n\n", append(blocks, p.footer())...) + "\n"
 }
 
-func (p page) list(level detail) string {
-	var lines []string
-	for i, c := range p.causes {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, wording.Join(" · ", code(string(c.Lead.Category)), c.title(level, p.scope), c.jobs(level))))
-	}
-	return strings.Join(lines, "\n")
-}
-
-func (p page) seeYourself() string {
-	if p.digest == nil || p.digest.Pull.URL == "" {
+// footer makes a stale comment obvious. It uses no clock, so that an unchanged
+// pull request gives an unchanged body.
+func (p page) footer() string {
+	d := p.digest
+	if d == nil {
 		return ""
 	}
-	return "To see this yourself: " + code("whyred pr "+p.digest.Pull.URL)
+	facts := append([]string{"Commit " + prose(wording.Commit(d.Pull.Commit))}, wording.NotFailed(d)...)
+	if !d.Newest.IsZero() {
+		facts = append(facts, d.Newest.UTC().Format("newest result 15:04 UTC, 2 January"))
+	}
+	facts = append(facts, "see it yourself: "+code(fmt.Sprintf("whyred pr %s/%s#%d", d.Pull.Org, d.Pull.Repo, d.Pull.Number)))
+	return "<sub>" + wording.Join(" · ", facts...) + "</sub>"
 }

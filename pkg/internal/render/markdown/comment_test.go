@@ -3,6 +3,7 @@ package markdown
 import (
 	"flag"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -59,11 +60,11 @@ func denied(test string) *report.Report {
 			Role: report.Cause, Category: report.AdmissionRejection, Subject: "webhook/gears.acme.example",
 			Summary: "Webhook `gears.acme.example` denied a request: `spec.teeth must be even`.",
 			Advice:  "Change the object, or the webhook's rule.", Retest: report.RetestNo,
-			Count: 12, FirstSeen: clock(9, 2), LastSeen: clock(9, 20),
+			Count: 12, Led: 2, Owner: "Gears", FirstSeen: clock(9, 2), LastSeen: clock(9, 20),
 			Evidence: []report.Evidence{line("manager.log", 731, denial), line("manager.log", 740, denial), line("events.json", 52, `"reason": "FailedCreate"`)},
 		},
-		report.Finding{Role: report.Consequence, Subject: "test/TestMesh", Evidence: []report.Evidence{line("build-log.txt", 904, "--- FAIL: TestMesh (300.01s)")}},
-		report.Finding{Role: report.Consequence, Subject: "test/TestSpin"},
+		report.Finding{Role: report.Consequence, Subject: "test/TestMesh", CausedBy: "webhook/gears.acme.example", Evidence: []report.Evidence{line("build-log.txt", 904, "--- FAIL: TestMesh (300.01s)")}},
+		report.Finding{Role: report.Consequence, Subject: "test/TestSpin", CausedBy: "webhook/gears.acme.example"},
 		report.Finding{Role: report.Recovered, Subject: "operator/console"})
 	r.History = &report.History{Verdict: report.VerdictThisChange, Reason: "It failed twice on this commit and in 0 of 18 comparable runs on other PRs."}
 	return r
@@ -73,10 +74,12 @@ func overQuota(test string) *report.Report {
 	r := failed(test, "ipi-install-install", report.Finding{
 		Role: report.Cause, Category: report.CloudProvider, Subject: "quota/CPUS", Summary: "The GCP project is out of quota `CPUS`.",
 		Advice: "Tell the owners of the cloud account.", Retest: report.RetestLater, KnownIssue: "https://issues.example.com/CI-7",
-		Evidence: []report.Evidence{line("install.log", 288, "Quota 'CPUS' exceeded. Limit: 600.0 in region us-east1")},
+		KnownIssueNote: "More quota has been asked for.",
+		Evidence:       []report.Evidence{line("install.log", 288, "Quota 'CPUS' exceeded. Limit: 600.0 in region us-east1")},
 	})
 	r.History = &report.History{
 		Verdict: report.VerdictElsewhere, Reason: "The same failure is in 6 of 20 runs on other PRs, since 06:15 UTC.",
+		Comparable: 20, SamePulls: 5, NewestSame: 3,
 		Examples: []string{runPage(51, test), runPage(55, test)}, URL: "https://prow.example.com/job-history/" + test,
 	}
 	return r
@@ -119,6 +122,7 @@ func TestGolden(t *testing.T) {
 	postsubmit.Job.Pull, postsubmit.History.Examples, postsubmit.History.Reason = 0, nil, "The same failure is in 2 of 20 earlier runs."
 	postsubmit.History.LastGreen = &report.Run{URL: "https://prow.example.com/1", Commit: "1111111111"}
 	postsubmit.History.FirstRed = &report.Run{URL: "https://prow.example.com/2", Commit: "2222222222"}
+	postsubmit.History.SamePulls = 0
 	merged := pullOf(postsubmit)
 	merged.Pull.Merged = true
 	assertGolden(t, "after-merge", Comment(merged, Options{}))
@@ -136,28 +140,111 @@ func TestGolden(t *testing.T) {
 }
 
 func TestNothingRedIsOneLine(t *testing.T) {
-	retested := pullOf(passed("unit"), passed("e2e"))
-	retested.Pull.Retested = []string{"https://prow.example.com/1"}
-	overridden := pullOf(passed("unit"))
-	overridden.Pull.Overridden = []string{"ci/prow/e2e"}
-	unread := pullOf(passed("unit"))
-	unread.Unread, unread.Unreadable = 1, []report.Gap{{Path: "gs://ci/logs/e2e/1", Reason: "forbidden"}}
-	for want, d := range map[string]*report.Digest{
-		"✅ All 2 jobs passed on `7c1d90e`, 1 of them after a retest ([earlier failure](https://prow.example.com/1)).": retested,
-		"✅ The one job passed on `7c1d90e`.":                                                             pullOf(passed("unit")),
-		"⏳ No failures so far on `7c1d90e`: 1 passed, 1 running.":                                        pullOf(passed("unit"), running("e2e")),
-		"⏳ No job has reported on `7c1d90e` yet.":                                                        pullOf(),
-		"☑️ No failures are left on `7c1d90e`: 1 passed, 1 overridden.":                                  overridden,
-		"⚠️ Not every result on `7c1d90e` is known: 1 passed, 1 could not be read (`e2e`: `forbidden`).": unread,
+	type digest = report.Digest
+	for want, edit := range map[string]func(*digest){
+		"✅ Every job passed on `7c1d90e`: 2 passed.":                    func(*digest) {},
+		"⏳ No job has reported yet on `7c1d90e`.":                       func(d *digest) { d.Passed = 0 },
+		"⏳ No failures so far on `7c1d90e`: 2 passed, 1 running.":       func(d *digest) { d.Running = 1 },
+		"⏳ No failures so far on `7c1d90e`: 2 passed, 2 running.":       func(d *digest) { d.Pull.OtherRunning = []string{"a", "b"} },
+		"⏳ No failures so far on `7c1d90e`: 2 passed, 1 not started.":   func(d *digest) { d.Pull.NotStarted = []string{"a"} },
+		"☑️ No failures are left on `7c1d90e`: 2 passed, 1 overridden.": func(d *digest) { d.Pull.Overridden = []string{"a"} },
+		"☑️ No failures are left on `7c1d90e`: 2 passed, 1 skipped.":    func(d *digest) { d.Pull.OtherSkipped = []string{"a"} },
+		"✅ Every job passed on `7c1d90e`: 2 passed (1 on a retest, after [failing](https://prow.example.com/1)).": func(d *digest) {
+			d.Pull.Retested = []string{"https://prow.example.com/1"}
+		},
+		"⚠️ Not everything is green on `7c1d90e`: 2 passed. 1 red check with no run to read: `lint`.": func(d *digest) {
+			d.Pull.OtherFailed = []string{"ci/prow/lint"}
+		},
+		"⚠️ Not every result is known on `7c1d90e`: 2 passed. GitHub's check runs could not be read.": func(d *digest) {
+			d.Pull.ChecksUnread = true
+		},
+		"⚠️ Not every result is known on `7c1d90e`: 2 passed. 1 run could not be read: `e2e` (`forbidden`).": func(d *digest) {
+			d.Unread, d.Unreadable = 1, []report.Gap{{Path: "gs://ci/logs/e2e/1", Reason: "forbidden"}}
+		},
 	} {
+		d := pullOf(passed("unit"), passed("e2e"))
+		edit(d)
 		assert.Equal(t, Marker+"\n"+want+"\n", Comment(d, Options{}))
 	}
 	assert.Equal(t, Marker+"\n### ✅ The job passed\n", rendered(t, passed("unit"), Options{}))
 }
 
+func unfolded(body string) string {
+	return regexp.MustCompile(`(?s)<details>.*?</details>|<!--.*?-->|<br>`).ReplaceAllString(body, " ")
+}
+
+func TestWhatCouldNotBeUsedStandsOutsideTheFolds(t *testing.T) {
+	for _, d := range []*report.Digest{pullOf(denied("a")), pullOf(denied("a"), degraded("b"))} {
+		d.Pull.RulesError, d.Pull.Remembered, d.Pull.OtherFailed = "line 2: no such field", []string{"ci/prow/a"}, []string{"lint"}
+		d.Pull.NotStarted = []string{"ci/prow/c"}
+		for _, want := range []string{"`.whyred.yaml` was not used: `line 2: no such field`", "diagnosis stands: `a`", "no run to read: `lint`", "1 not started"} {
+			assert.Contains(t, unfolded(Comment(d, Options{})), want)
+		}
+	}
+}
+
+func TestSixCausesTakeAtMost300WordsAndLoseNothing(t *testing.T) {
+	for words, shortened := range map[string]bool{"the operator stopped ": false, "it is up to us ": true, "a ": true} {
+		var runs []*report.Report
+		for i := range 6 {
+			r := overQuota(fmt.Sprint("e2e-", i))
+			r.Signature, r.Retest, r.Job.Optional = fmt.Sprint(i), report.RetestYes, shortened
+			r.Summary = fmt.Sprintf("Step `%d` stopped: `%.217s!`.", i, strings.Repeat(words, 120))
+			if !shortened {
+				r.Findings[0].KnownIssue, r.History = "", nil
+			}
+			require.Len(t, r.Summary, 239)
+			runs = append(runs, r)
+		}
+		body := Comment(pullOf(runs...), Options{})
+		assert.LessOrEqual(t, len(regexp.MustCompile(`\S*\w\S*`).FindAllString(unfolded(body), -1)), 300, words)
+		assert.Equal(t, shortened, strings.Contains(unfolded(body), "…"), words)
+		for _, r := range runs {
+			assert.Equal(t, 1, strings.Count(body, strings.TrimSuffix(r.Summary, ".")), "whole, and once")
+		}
+	}
+}
+
+func TestOneCommandRetestsAllThatIsWorthIt(t *testing.T) {
+	runs := []*report.Report{denied("own"), overQuota("outage")}
+	var want []string
+	for i := range 30 {
+		want = append(want, fmt.Sprintf("e2e-flaky-%02d", i))
+		runs = append(runs, degraded(want[i]))
+	}
+	custom := degraded("custom")
+	custom.Job.RerunCommand = "/run-custom"
+	assert.Contains(t, Comment(pullOf(append(runs, custom)...), Options{}), "\nWorth a retest now: `/test "+strings.Join(want, " ")+"`, `/run-custom`\n")
+}
+
+func TestAnUnfinishedRunIsNotCalledAFailedJob(t *testing.T) {
+	unfinished := degraded("slow")
+	unfinished.Job.Result = report.ResultPending
+	alone := Comment(pullOf(unfinished), Options{})
+	assert.Contains(t, alone, "### ⚠️ A step failed in 1 unfinished job. ")
+	assert.Contains(t, alone, "Worth a retest if it ends red: `/test slow`")
+	assert.NotRegexp(t, `required|job failed|retest now`, alone)
+	assert.Contains(t, Comment(pullOf(unfinished, denied("e2e")), Options{}), "1 job failed, and a step in 1 unfinished job, for 2 causes.")
+}
+
+func TestLowConfidenceShowsAndNeitherBlamesNorClears(t *testing.T) {
+	own, other := denied("a"), overQuota("b")
+	own.Confidence, other.Confidence, other.Job.Private = report.ConfidenceLow, report.ConfidenceLow, true
+	table := unfolded(Comment(pullOf(own, other), Options{}))
+	assert.Equal(t, 2, strings.Count(table, "(low confidence)"))
+	assert.Equal(t, 2, strings.Count(table, "**Not known**"))
+	assert.Regexp(t, `### ⚠️ Not known .* \(low confidence\)\n`, rendered(t, own, Options{}))
+}
+
+func TestEveryKnownIssueIsLinked(t *testing.T) {
+	r := denied("e2e")
+	r.Findings[2].KnownIssue, r.Findings[2].KnownIssueNote = "https://github.com/acme/gears/issues/9", "It is flaky."
+	assert.Contains(t, rendered(t, r, Options{}), "- `test/TestSpin` is a [known issue](https://github.com/acme/gears/issues/9): It is flaky.")
+}
+
 func TestJobsWhoseHistoriesDisagreeNeverClearThePR(t *testing.T) {
 	for other, want := range map[report.Verdict]string{
-		report.VerdictElsewhere:  "⚠️ 2 jobs failed. Also failing on other PRs",
+		report.VerdictElsewhere:  "⚠️ 2 jobs failed. Also on 5+ other PRs",
 		report.VerdictUnknown:    "⚠️ 2 jobs failed. Not known",
 		report.VerdictThisChange: "⚠️ 2 jobs failed. Not known",
 	} {
@@ -170,21 +257,21 @@ func TestJobsWhoseHistoriesDisagreeNeverClearThePR(t *testing.T) {
 func TestElsewhereDoesNotCoverASecondCause(t *testing.T) {
 	r := degraded("e2e")
 	r.History.Verdict = report.VerdictElsewhere
-	assert.Contains(t, Comment(pullOf(r), Options{}), "may still be this change:\n- `image-pull`")
+	assert.Contains(t, Comment(pullOf(r), Options{}), "may still be this change:\n- Pod `gears/oiler`")
 }
 
 func TestSizeLimitShedsDetailAndNeverACause(t *testing.T) {
-	for causes, keeps := range map[int]string{20: "<details>", 70: "**Next:**", 150: "e2e-149", 500: "cause-499", 1000: "1000. "} {
+	for causes, keeps := range map[int]string{20: "<code>e2e-9</code>", 70: "<code>e2e-0</code>", 110: "[`e2e-109`]", 500: "cause-499", 1000: "1000 causes"} {
 		var runs []*report.Report
 		for i := range causes {
 			r := denied(fmt.Sprint("e2e-", i))
-			r.Signature, r.Summary = fmt.Sprint(i), fmt.Sprintf("`cause-%d` said `%s`", i, strings.Repeat("long ", 900))
+			r.Signature, r.Summary = fmt.Sprint(i), fmt.Sprintf("`cause-%d` said `%s`", i, strings.Repeat("long ", 60))
 			runs = append(runs, r)
 		}
 		body := Comment(pullOf(runs...), Options{})
-		assert.LessOrEqual(t, len(body), 65536, causes)
+		assert.LessOrEqual(t, len(body), maxBytes, causes)
 		assert.Contains(t, body, keeps, causes)
-		assert.Equal(t, causes, strings.Count(body, "Likely this PR"), "every cause keeps its verdict")
+		assert.Equal(t, causes, strings.Count(body, "\n| ❌ **Likely this PR**"), "every cause keeps its row")
 	}
 }
 
@@ -202,10 +289,14 @@ func TestAHeadingKeepsTheNamesAndTheEndOfALongSummary(t *testing.T) {
 	assert.Regexp(t, "`gears.acme.example` denied: `the gear .* … .* spec.teeth must be even`$", heading)
 }
 
-func TestAConsequenceThatRepeatsTheCausesLineIsNotQuoted(t *testing.T) {
-	r := denied("e2e")
-	r.Findings[1].Evidence = r.Findings[0].Evidence
-	assert.Equal(t, 1, strings.Count(rendered(t, r, Options{}), "denied the request"))
+func TestALineThatTheSummaryQuotesIsNotRepeated(t *testing.T) {
+	line := line("build-log.txt", 9, "oc: command not found")
+	body := rendered(t, failed("e2e", "deploy", report.Finding{
+		Role: report.Cause, Category: report.ScriptFailure, Summary: "Step `deploy` stopped: `oc: command not found`.", Evidence: []report.Evidence{line},
+	}), Options{})
+	assert.Equal(t, 1, strings.Count(body, line.Text))
+	assert.Contains(t, body, line.URL)
+	assert.NotContains(t, body, "\n\n\n", "empty advice leaves no gap")
 }
 
 func TestAFileThatWasReadInPartGetsNoTick(t *testing.T) {

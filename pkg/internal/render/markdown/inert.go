@@ -2,29 +2,30 @@ package markdown
 
 import (
 	"fmt"
-	"net/url"
+	"html"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/whyred/whyred/pkg/internal/render/wording"
 )
 
-// Everything that whyred did not write itself reaches the page through code,
-// prose or link. None of them returns a line break, so no text of a job's can
+// Everything that whyred did not write itself reaches the page through the
+// functions here. None of them returns a line break, so no text of a job's can
 // start a line, where Prow looks for commands even inside code.
 
 const (
-	maxQuote     = 200 // characters of one code span
+	maxQuote     = 240 // characters of one code span
 	maxProse     = 600
 	maxURL       = 1000
 	maxBackticks = 8 // GitHub stops seeing code spans once their fences get very long
 )
 
 // code returns text as a code span that it cannot close.
-func code(text string) string {
-	text = strings.TrimSpace(wording.Elide(strings.TrimSpace(oneLine(text)), maxQuote))
-	if text == "" {
+func code(text string) string { return wholeCode(wording.Elide(oneLine(text), maxQuote)) }
+
+// wholeCode is code for a command, which is of no use shortened.
+func wholeCode(text string) string {
+	if text = oneLine(text); text == "" {
 		return ""
 	}
 	fence := "`"
@@ -40,22 +41,18 @@ func code(text string) string {
 	return fence + text + fence
 }
 
-// oneLine removes what breaks, hides or reorders text. It also takes HTML comments
-// apart, since Prow and whyred recognise their own comments by one.
-func oneLine(text string) string {
-	text = strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsControl(r), unicode.IsSpace(r):
-			return ' '
-		case unicode.Is(unicode.Cf, r):
-			return -1
-		}
-		return r
-	}, strings.ToValidUTF8(text, "\uFFFD"))
-	return strings.ReplaceAll(text, "<!--", "<! --")
+// htmlCode is code for a fold's summary, where GitHub reads HTML and no Markdown.
+func htmlCode(text string) string {
+	return wording.Around("<code>", strings.ReplaceAll(html.EscapeString(oneLine(text)), "`", "&#96;"), "</code>")
 }
 
-func shorten(text string, limit int) string {
+// oneLine also takes HTML comments apart, since Prow and whyred recognise their own comments by one.
+func oneLine(text string) string {
+	return strings.ReplaceAll(strings.TrimSpace(wording.Clean(text)), "<!--", "<! --")
+}
+
+// truncate cuts at the end, which unlike an elision cannot swap a sentence's quotes with its own words.
+func truncate(text string, limit int) string {
 	if runes := []rune(text); len(runes) > limit {
 		return string(runes[:limit-1]) + "…"
 	}
@@ -66,6 +63,8 @@ var (
 	plainWord = regexp.MustCompile(`^[\pL\pN.,:;'"()/%?!=+’…–—-]*$`)
 	// GitHub makes links and emoji of these although they hold no markup.
 	autoMarkup = regexp.MustCompile(`(?i)://|www\.|gh-\d|:[a-z0-9+-]*[a-z+-][a-z0-9+-]*:`)
+	// At the start of a line these are a Prow command, a list or a rule.
+	opensLine = regexp.MustCompile(`^[/+=-]|^\d+[.)]$`)
 )
 
 // prose renders a sentence in which backticks enclose the text of artifacts.
@@ -80,7 +79,7 @@ func proseWithin(sentence string, limit int) string {
 		out.WriteString(code(quoted.String()))
 		quoted.Reset()
 	}
-	parts := strings.Split(shorten(strings.TrimSpace(oneLine(sentence)), limit), "`")
+	parts := strings.Split(truncate(oneLine(sentence), limit), "`")
 	for i, part := range parts {
 		if i%2 == 1 {
 			quoted.WriteString(part)
@@ -94,7 +93,7 @@ func proseWithin(sentence string, limit int) string {
 				flush()
 				out.WriteByte(' ')
 			}
-			if !plainWord.MatchString(word) || autoMarkup.MatchString(word) {
+			if isMarkup(word) || i+j == 0 && opensLine.MatchString(word) {
 				quoted.WriteString(word)
 			} else if word != "" {
 				flush()
@@ -106,10 +105,11 @@ func proseWithin(sentence string, limit int) string {
 	return out.String()
 }
 
+func isMarkup(word string) bool { return !plainWord.MatchString(word) || autoMarkup.MatchString(word) }
+
 // link returns label, which is Markdown already, as a link if target is a web address.
 func link(label, target string) string {
-	parsed, err := url.Parse(target)
-	if err != nil || parsed.Scheme != "https" && parsed.Scheme != "http" || parsed.Host == "" || parsed.User != nil || len(target) > maxURL {
+	if !wording.IsWebAddress(target) || len(target) > maxURL {
 		return label
 	}
 	var escaped strings.Builder
@@ -125,4 +125,4 @@ func link(label, target string) string {
 }
 
 // cell makes rendered Markdown fit for a table, where a bar ends a cell even inside code.
-func cell(markdown string) string { return strings.ReplaceAll(markdown, "|", "¦") }
+func cell(markdown string) string { return strings.ReplaceAll(markdown, "|", `\|`) }

@@ -12,9 +12,12 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	htmlrenderer "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
+	"golang.org/x/net/html"
 	"pgregory.net/rapid"
 
+	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -26,7 +29,7 @@ func hostileText() *rapid.Generator[string] {
 		canary, canary, " ", "`", "``", "```", strings.Repeat("`", 90), "~~~", "\n", "\r", "\n\n", "\u2028", "\u0085", "\u200b", "\x00", "\xff",
 		"\n/lgtm", "/approve", "@acme/admins", "#12", "GH-12", ":tada:", "www.evil.example", "http://evil.example", "a@evil.example",
 		"<img src=x>", "</details>", "<!-- test report -->", "<!\u200b-- test report -->", Marker, "<", ">", "&lt;", "&#64;", "\\", "|", "\\|",
-		"[", "]", "]: ", "](", "(", ")", "![x](y)", "**", "_", "~~", "$", "\"", "# ", "- ", "1. ", strings.Repeat("long ", 50),
+		"[", "]", "]: ", "](", "(", ")", "![x](y)", "**", "_", "~~", "$", "\"", "# ", "- ", "1. ", "---", "===", "</code></summary>", strings.Repeat("long ", 50),
 	}))
 	return rapid.Map(rapid.SliceOfN(piece, 0, 10), func(pieces []string) string { return strings.Join(pieces, "") + canary })
 }
@@ -36,13 +39,14 @@ func hostileRun(raw, sentence func() string) *report.Report {
 	address := func() string { return "https://ci.example/" + raw() }
 	finding := func(role report.Role) report.Finding {
 		return report.Finding{
-			Role: role, Category: report.TestFailure, Subject: raw(), Summary: sentence(), Owner: sentence(), KnownIssue: address(), Count: 2,
+			Role: role, Category: report.TestFailure, Subject: raw(), Summary: sentence(), Owner: sentence(), KnownIssue: address(), KnownIssueNote: sentence(),
+			Cluster: "hosted", Count: 2, Led: 2,
 			Evidence: []report.Evidence{{Path: raw(), Line: 3, Text: raw(), URL: address()}, {Path: raw(), Member: raw(), Text: raw(), URL: raw()}},
 		}
 	}
 	return &report.Report{
 		Job:      report.Job{Name: raw(), Context: raw(), URL: address(), FailedStep: raw(), RerunCommand: raw(), Pull: 1},
-		Category: report.TestFailure, Summary: sentence(), Signature: raw(), Advice: sentence(), Retest: report.RetestLater,
+		Category: report.TestFailure, Summary: sentence(), Signature: raw(), Advice: sentence(), Retest: report.RetestUnknown,
 		Findings: []report.Finding{finding(report.Cause), finding(report.Cause), finding(report.Consequence), finding(report.Recovered), finding(report.Noise)},
 		History:  &report.History{Verdict: report.VerdictElsewhere, Reason: sentence(), Examples: []string{address(), raw()}},
 		Gaps:     []report.Gap{{Path: raw(), Reason: raw()}},
@@ -56,19 +60,20 @@ func everyForm(t require.TestingT, raw, sentence func() string) []string {
 	red, calm := pullOf(first, second, going), pullOf()
 	for _, d := range []*report.Digest{red, calm} {
 		d.Pull.Commit, d.Pull.URL, d.Pull.Overridden = raw(), raw(), []string{raw()}
+		d.Pull.Repo, d.Pull.OtherFailed, d.Pull.Remembered, d.Pull.RulesError = raw(), []string{raw()}, []string{raw()}, raw()
 		d.Unread, d.Unreadable = 1, []report.Gap{{Path: "https://ci.example/" + raw() + "/1", Reason: raw()}}
 	}
 	bodies := []string{rendered(t, first, Options{}), Comment(red, Options{}), Comment(calm, Options{})}
-	p := page{digest: red, causes: []cause{newCause([]*report.Report{first, second}, Options{})}}
-	for _, level := range details() {
-		bodies = append(bodies, p.render(level))
+	p := newPage(red, []wording.Failure{wording.Weigh(first, second), wording.Weigh(second)}, Options{})
+	for _, p.detail = range []detail{p.detail, {folds: 1, jobs: 1, summary: 40}, {}} {
+		bodies = append(bodies, p.render())
 	}
 	return bodies
 }
 
 var (
-	ownHTML    = regexp.MustCompile(`^(<!-- whyred -->|</?sub>|</details>|<details><summary>[a-zA-Z, ]+</summary>)\s*$`)
-	ownBold    = regexp.MustCompile(`^(Next|Also failed|Why [a-zA-Z ]+)[:,]$`)
+	ownHTML    = regexp.MustCompile(`^(<!-- whyred -->|</?sub>|<br>|</details>|<details><summary>[a-zA-Z, ]+(<code>[^<>]+</code>)?( and \d+ more)?</summary>)\s*$`)
+	ownBold    = regexp.MustCompile(`^(Retest:|Also failed[:,]|Not known|Likely this PR|Also failing elsewhere)$`)
 	liveInText = regexp.MustCompile("(?i)[@#`<&$\\\\]|gh-\\d|:tada:")
 )
 
@@ -144,6 +149,33 @@ func TestASentenceWithBrokenBackticksIsStillInert(t *testing.T) {
 			requireInert(t, body)
 		}
 	})
+}
+
+func TestLogTextReadsTheSameInACellAndInAFoldsSummary(t *testing.T) {
+	for _, hostile := range []string{`a | b \| c || d \\| e`, "x `y` ``z`` |", `</code></summary></td><img src=x> &lt; @acme/admins "q"`} {
+		r := denied(hostile)
+		r.Summary = quotedIn(hostile)
+		var page strings.Builder
+		gfm := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(htmlrenderer.WithUnsafe()))
+		require.NoError(t, gfm.Convert([]byte(Comment(pullOf(r, overQuota("e2e")), Options{})), &page))
+		root, err := html.Parse(strings.NewReader(page.String()))
+		require.NoError(t, err)
+		codeIn := map[string][]string{}
+		for node := range root.Descendants() {
+			if node.Type == html.TextNode && node.Parent.Data == "code" {
+				around := node.Parent.Parent.Data
+				codeIn[around] = append(codeIn[around], node.Data)
+			}
+		}
+		assert.Equal(t, []string{strings.ReplaceAll(hostile, "`", "'"), "CPUS"}, codeIn["td"])
+		assert.Equal(t, []string{hostile, "e2e"}, codeIn["summary"])
+	}
+}
+
+func TestAdviceCannotOpenALineWithACommand(t *testing.T) {
+	r := denied("e2e")
+	r.Advice = "/approve this"
+	assert.Contains(t, rendered(t, r, Options{}), "\n`/approve` this")
 }
 
 func TestNoTextOfAPrivateRunIsShown(t *testing.T) {

@@ -16,7 +16,7 @@ func withoutExcerpts(r *report.Report) *report.Report {
 			Name: r.Job.Name, Context: r.Job.Context, URL: r.Job.URL, Result: r.Job.Result,
 			Optional: r.Job.Optional, Pull: r.Job.Pull, RerunCommand: r.Job.RerunCommand,
 		},
-		Category: r.Category, Summary: inGeneral(r.Category), Retest: r.Retest,
+		Category: r.Category, Summary: inGeneral(r.Category), Retest: r.Retest, Confidence: r.Confidence,
 	}
 	if !strings.Contains(r.Advice, "`") {
 		public.Advice = r.Advice
@@ -25,7 +25,10 @@ func withoutExcerpts(r *report.Report) *report.Report {
 		public.Findings = append(public.Findings, report.Finding{Role: f.Role, Category: f.Category, Summary: inGeneral(f.Category)})
 	}
 	if h := r.History; h != nil {
-		public.History = &report.History{Comparable: h.Comparable, Verdict: h.Verdict, Reason: h.Reason, Examples: h.Examples, URL: h.URL}
+		public.History = &report.History{
+			Verdict: h.Verdict, Reason: h.Reason, Examples: h.Examples, URL: h.URL,
+			Comparable: h.Comparable, SamePulls: h.SamePulls, CommitSame: h.CommitSame, NewestSame: h.NewestSame,
+		}
 		if strings.Contains(h.Reason, "`") {
 			public.History.Reason = fmt.Sprintf("The same failure is in %d of %s.", h.SameSignature, wording.Count(h.Comparable, "comparable run"))
 		}
@@ -47,8 +50,9 @@ func inGeneral(category report.Category) string {
 		report.BuildFailure:       "A build or check of the code failed.",
 		report.MergeConflict:      "The PR does not merge.",
 		report.TestFailure:        "A test failed.",
+		report.ScriptFailure:      "A script or tool stopped with an error.",
 		report.JobTimeout:         "The job ran out of time.",
 		report.Aborted:            "The job was aborted.",
-		report.Unknown:            "The job failed, and its files do not say why.",
+		report.Unknown:            "The job's files do not say why.",
 	}[category]
 }

@@ -38,7 +38,7 @@ func Red() *report.Report {
 		Rule:    "operator-degraded", Owner: "Network Edge", Signature: "5f0c2a9e", Retest: report.RetestLater,
 		Advice: "Read the log of the router pods in `openshift-ingress`.", KnownIssue: "https://issues.example.com/show?product=ci&bug_id=7",
 		Why:       "It was still degraded at the end, and depends on no other degraded operator.",
-		FirstSeen: at(41), LastSeen: at(79),
+		FirstSeen: at(41), LastSeen: at(79), Led: 140,
 		Evidence: []report.Evidence{{
 			Path: "artifacts/e2e/ipi-install-install/build-log.txt", Line: 212, URL: "https://files.example.com/7001/build-log.txt",
 			Text:   `level=error msg=Cluster operator ingress Degraded is True with IngressDegraded: The "default" ingress controller reports Degraded=True: DegradedConditions: One or more other status conditions indicate a degraded state: DeploymentAvailable=False (DeploymentUnavailable: Deployment does not have minimum availability), DeploymentReplicasAllAvailable=False (0/2 of replicas are available)`,
@@ -55,6 +55,8 @@ func Red() *report.Report {
 			Evidence: []report.Evidence{{Path: "build-log.txt", Line: 40, Text: name + " is not ready"}},
 		}
 	}
+	test := follower(report.Consequence, "test/TestRoutes", "Test `TestRoutes` failed.", "operator/ingress", "It needs a route.")
+	test.KnownIssue = "https://issues.example.com/CI-8"
 	return &report.Report{
 		Version: report.Version, Category: cause.Category, Summary: cause.Summary, Signature: cause.Signature, Advice: cause.Advice, Retest: cause.Retest,
 		Job: report.Job{
@@ -66,6 +68,7 @@ func Red() *report.Report {
 			follower(report.Consequence, "operator/authentication", "Operator `authentication` cannot reach its route.", "operator/ingress", "It needs `ingress`."),
 			follower(report.Consequence, "operator/console", "Operator `console` is unavailable.", "operator/authentication", "It needs `authentication`."),
 			follower(report.Consequence, "installer/init", "The installer gave up after `40m0s`.", "operator/ingress", "Its last wait names the operator."),
+			test,
 			follower(report.Recovered, "operator/dns", "Operator `dns` was degraded and recovered.", "", "Its last state is healthy."),
 			follower(report.Noise, "event/BadConfig", "Warning event `BadConfig`.", "", "Healthy runs have it too."),
 		},

@@ -74,18 +74,23 @@ func (p *page) prose(style lipgloss.Style, sentence string) {
 	}
 }
 
-// quote adds a line of an artifact to the current block, in at most maxLines
-// lines if that is above 0. A message's point is often at its end, so the middle goes.
-func (p *page) quote(text string, maxLines int) {
-	bar := p.paint(faint, "│") + " "
-	lines := p.wrap(strings.Fields(wording.Clean(text)), labelWidth+2)
-	if maxLines > 0 && len(lines) > maxLines {
-		// Wrapped as if it stood further in, the first line has room for its mark.
-		start := p.wrap(strings.Fields(lines[0]), labelWidth+4)[0]
-		lines = append([]string{strings.TrimSuffix(start, " …") + " …"}, lines[len(lines)-maxLines+1:]...)
+// paragraph adds a sentence outside any block.
+func (p *page) paragraph(indent string, style lipgloss.Style, sentence string) {
+	for _, line := range p.wrap(p.words(style, sentence), len(indent)) {
+		p.out.WriteString(indent + line + "\n")
 	}
-	for _, line := range lines {
-		p.line(bar + line)
+}
+
+// quote adds a line of an artifact to the current block, cut to about maxLines
+// lines of a terminal if that is above 0.
+func (p *page) quote(text string, maxLines int) {
+	const lineLength = 80
+	text = wording.Clean(text)
+	if maxLines > 0 {
+		text = wording.Elide(text, maxLines*lineLength)
+	}
+	for _, line := range p.wrap(strings.Fields(text), labelWidth+2) {
+		p.line(p.paint(faint, "│") + " " + line)
 	}
 }
 

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -11,45 +10,89 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Pull writes the jobs of a pull request, grouped by cause.
+// Pull writes a pull request's overview, as its comment has it, and then the evidence for each cause.
 func Pull(w io.Writer, d *report.Digest, opts Options) error {
 	p := &page{Options: opts}
-	p.pullHeading(d)
-	var failures []wording.Failure
-	for _, group := range d.Groups {
-		failures = append(failures, wording.Weigh(group.Examples))
+	failures := wording.Failures(d)
+	p.pullHeading(d, failures)
+	for _, f := range failures {
+		p.gap()
+		p.row(f)
 	}
-	slices.SortStableFunc(failures, wording.AuthorsFirst)
+	p.gap()
+	now, ifRed := wording.Retests(failures)
+	p.commands("Worth a retest now: ", now)
+	p.commands("Worth a retest if it ends red: ", ifRed)
+	p.gap()
+	p.otherJobs(d)
 	for _, f := range failures {
 		p.gap()
 		p.failure(f)
 	}
-	p.gap()
-	var running []string
-	for _, job := range d.Unfinished {
-		running = append(running, checkName(job))
-	}
-	p.block("Running")
-	p.prose(plain, strings.Join(running, ", "))
-	p.block("Overridden")
-	p.prose(plain, strings.Join(d.Pull.Overridden, ", "))
-	p.gaps(d.Unreadable)
 	_, err := io.WriteString(w, p.String())
 	return err
 }
 
+func (p *page) pullHeading(d *report.Digest, failures []wording.Failure) {
+	_, answer := wording.Standing(d)
+	if len(failures) > 0 {
+		answer = wording.Answer(d, failures)
+	}
+	commit := "commit"
+	if d.Pull.Merged {
+		commit = "merge commit"
+	}
+	p.paragraph("", bold, fmt.Sprintf("%s/%s#%d: %s", d.Pull.Org, d.Pull.Repo, d.Pull.Number, answer))
+	p.paragraph("", faint, strings.Join(append([]string{fmt.Sprintf("%s %.7s", commit, d.Pull.Commit)}, wording.NotFailed(d)...), " · "))
+}
+
+func (p *page) row(f wording.Failure) {
+	mark, style := "?", yellow
+	switch f.Verdict {
+	case report.VerdictThisChange:
+		mark, style = "✗", red
+	case report.VerdictElsewhere:
+		mark, style = "~", bold
+	default:
+	}
+	jobs := wording.Each(f.Runs, func(r *report.Report) string { return wording.Join(" ", wording.JobName(r.Job), wording.JobNote(r)) })
+	p.paragraph("", style, wording.Join(" · ", mark+" "+f.WhoseBriefly(), strings.Join(jobs, ", "), f.Action()))
+	p.paragraph("  ", plain, wording.Join(" ", p.brief(f.Lead.Summary, wording.HeadingLength), wording.Around("(", wording.Confidence(f.Lead), ")")))
+}
+
+// commands stay unwrapped, so that they can be copied.
+func (p *page) commands(label string, commands []string) {
+	for _, command := range commands {
+		p.out.WriteString(label + p.paint(cyan, command) + "\n")
+	}
+}
+
+func (p *page) otherJobs(d *report.Digest) {
+	p.block("Running")
+	p.prose(plain, strings.Join(slices.Concat(wording.Each(d.Unfinished, wording.JobName), d.Pull.OtherRunning), ", "))
+	p.block("Overridden")
+	p.prose(plain, strings.Join(d.Pull.Overridden, ", "))
+	p.gaps(d.Unreadable)
+	p.block("Note")
+	for _, caveat := range wording.Caveats(d.Pull) {
+		p.prose(yellow.UnsetBold(), caveat)
+	}
+}
+
 func (p *page) failure(f wording.Failure) {
-	p.verdict(f.Lead, wording.Whose(f.Verdict, f.Lead.Job))
-	p.block("Jobs")
+	p.paragraph("", bold, "── "+wording.List(wording.Each(f.Runs, func(r *report.Report) string { return wording.JobName(r.Job) }), briefNames)+" · "+wording.Headline(f.Lead))
+	p.block("Runs")
 	for _, r := range f.Runs {
-		p.prose(plain, wording.Join(" · ", checkName(r.Job), wording.Outcome(r.Job)))
+		p.prose(plain, wording.Outcome(r.Job))
 		p.line(p.paint(faint, r.Job.URL))
 	}
-	p.nextSteps(f.Lead)
+	p.block("Next")
+	p.prose(plain, wording.Next(f.Lead))
+	p.contacts(f.Lead)
 	for _, r := range f.Sides {
 		p.block("History")
 		if len(f.Runs) > 1 {
-			p.prose(faint, "Counted for "+checkName(r.Job)+":")
+			p.prose(faint, "In "+wording.JobName(r.Job)+":")
 		}
 		p.history(r)
 	}
@@ -60,25 +103,3 @@ func (p *page) failure(f wording.Failure) {
 	}
 	p.gaps(f.Lead.Gaps)
 }
-
-func (p *page) pullHeading(d *report.Digest) {
-	answer := "no failures"
-	switch {
-	case d.Failed > 0:
-		answer = wording.Count(d.Failed, "job") + " failed, for " + wording.Count(len(d.Groups), "cause")
-	case d.Unread > 0:
-		answer = "not every result is known"
-	case d.Running > 0:
-		answer = "no failures so far"
-	case d.Runs == 0 && len(d.Pull.Overridden) == 0:
-		answer = "no Prow job has reported"
-	}
-	commit := "commit"
-	if d.Pull.Merged {
-		commit = "merge commit"
-	}
-	p.out.WriteString(p.paint(bold, fmt.Sprintf("%s/%s#%d: %s", d.Pull.Org, d.Pull.Repo, d.Pull.Number, answer)) + "\n")
-	p.out.WriteString(p.paint(faint, wording.Join(" · ", append([]string{fmt.Sprintf("%s %.7s", commit, d.Pull.Commit)}, wording.NotFailed(d)...)...)) + "\n")
-}
-
-func checkName(job report.Job) string { return cmp.Or(job.Context, job.Name) }

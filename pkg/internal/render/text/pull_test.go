@@ -14,7 +14,7 @@ import (
 
 // The PR's own failure comes first, and jobs that disagree give both sides and no verdict.
 func TestPull(t *testing.T) {
-	builder := digest.ForPull(report.Pull{Org: "acme", Repo: "gears", Number: 58, Commit: "7c1d90e55aa"})
+	builder := digest.ForPull(report.Pull{Org: "acme", Repo: "gears", Number: 58, Commit: "7c1d90e55aa", NotStarted: []string{"e2e-metal"}, OtherFailed: []string{"lint"}})
 	for _, job := range []struct {
 		name, signature string
 		verdict         report.Verdict
@@ -25,6 +25,10 @@ func TestPull(t *testing.T) {
 		r := rendertest.Red()
 		r.Job.Name, r.Signature, r.Gaps = job.name, job.signature, nil
 		r.History = &report.History{Verdict: job.verdict, Reason: "The counts say " + string(job.verdict) + "."}
+		if job.verdict == report.VerdictThisChange {
+			r.Retest = report.RetestUnknown
+		}
+		r.Job.RerunCommand = "/test " + job.name
 		builder.Add(r)
 	}
 	var out strings.Builder

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"fmt"
 	"io"
 	"strings"
 
@@ -13,21 +12,24 @@ import (
 const (
 	briefCauses       = 3
 	briefEvidence     = 2
-	briefClues        = 5 // when the cause is unknown, its lines are all there is
+	briefErrors       = 5 // when the cause is unknown, its lines are all there is
 	briefQuoteLines   = 3
 	briefConsequences = 2
 	briefAside        = 160 // characters of a sentence about anything but the first cause
 	briefNames        = 3
-	briefName         = 50
 	briefGaps         = 3
 )
 
 // Report writes one run's diagnosis, the verdict first.
 func Report(w io.Writer, r *report.Report, opts Options) error {
 	p := &page{Options: opts}
-	p.verdict(r, wording.Verdict(r))
+	p.verdict(r)
 	p.gap()
-	p.nextSteps(r)
+	p.block("Next")
+	p.prose(plain, wording.Next(r))
+	p.block("Retest")
+	p.prose(plain, wording.Retest(r))
+	p.contacts(r)
 	p.block("History")
 	p.history(r)
 	p.gap()
@@ -47,7 +49,7 @@ func Report(w io.Writer, r *report.Report, opts Options) error {
 	return err
 }
 
-func (p *page) verdict(r *report.Report, whose string) {
+func (p *page) verdict(r *report.Report) {
 	mark, style := "✗", red
 	switch {
 	case wording.Doubtful(r):
@@ -55,23 +57,20 @@ func (p *page) verdict(r *report.Report, whose string) {
 	case r.Category == report.None:
 		mark, style = "✓", green
 	}
-	p.out.WriteString(wording.Join(" · ", p.paint(style, mark+" "+wording.Headline(r)), p.paint(bold, whose)) + "\n")
-	for _, line := range p.wrap(p.words(bold, p.brief(r.Summary, wording.HeadingLength)), 2) {
-		p.out.WriteString("  " + line + "\n")
-	}
+	p.out.WriteString(wording.Join(" · ", p.paint(style, mark+" "+wording.Headline(r)), p.paint(yellow, wording.Confidence(r)), p.paint(bold, wording.Verdict(r))) + "\n")
+	p.paragraph("  ", bold, p.brief(r.Summary, wording.HeadingLength))
 }
 
-func (p *page) nextSteps(r *report.Report) {
-	p.block("Next")
-	p.prose(plain, wording.Next(r))
-	p.block("Retest")
-	p.prose(plain, wording.Retest(r))
-	if causes := r.Causes(); len(causes) > 0 {
-		p.block("Owner")
-		p.prose(plain, causes[0].Owner)
-		p.block("Issue")
-		p.line(p.paint(plain, causes[0].KnownIssue))
-		p.prose(plain, causes[0].KnownIssueNote)
+func (p *page) contacts(r *report.Report) {
+	cause := wording.FirstCause(r)
+	p.block("Owner")
+	p.prose(plain, cause.Owner)
+	p.block("Issue")
+	p.line(p.paint(plain, cause.KnownIssue))
+	p.prose(plain, cause.KnownIssueNote)
+	for _, f := range first(p, briefNames, wording.OtherKnownIssues(r)) {
+		p.line(p.paint(plain, f.KnownIssue))
+		p.prose(plain, wording.Join(": ", "for "+wording.Subject(f), f.KnownIssueNote))
 	}
 }
 
@@ -100,26 +99,29 @@ func (p *page) causes(r *report.Report) {
 		case i > 0:
 			p.block("Also")
 			p.prose(plain, p.brief(cause.Summary, briefAside))
+			p.prose(plain, wording.Join(" · ", wording.Led(cause), wording.Around("Owner: ", cause.Owner, "")))
 			p.evidence(first(p, 1, cause.Evidence))
 		case cause.Category == report.Unknown:
-			p.block("Clues")
-			p.evidence(first(p, briefClues, cause.Evidence))
+			p.block("Errors")
+			p.evidence(first(p, briefErrors, cause.Evidence))
 		default:
 			p.block("Cause")
 			p.subject(cause)
 			p.evidence(first(p, briefEvidence, cause.Evidence))
 		}
 	}
-	p.more(len(causes)-briefCauses, "more cause")
+	p.more(wording.MoreFindings(len(causes) - briefCauses))
 }
 
 func (p *page) otherFindings(r *report.Report) {
+	tests, consequences := wording.Consequences(r)
+	p.block("Tests")
+	p.prose(plain, tests)
 	p.block("Led to")
-	consequences := wording.WithRole(r, report.Consequence)
 	for _, f := range first(p, briefConsequences, consequences) {
-		p.prose(plain, wording.Gist(f.Summary, briefAside))
+		p.prose(plain, wording.Brief(f.Summary, briefAside))
 	}
-	p.more(len(consequences)-briefConsequences, "more consequence")
+	p.more(wording.MoreFindings(len(consequences) - briefConsequences))
 
 	p.block("Recovered")
 	p.names(wording.WithRole(r, report.Recovered))
@@ -133,16 +135,19 @@ func (p *page) everyFinding(r *report.Report) {
 		p.block(labels[f.Role])
 		p.subject(f)
 		p.prose(plain, f.Summary)
-		for _, note := range [][2]string{{"Why", f.Why}, {"Follows from", f.CausedBy}, {"Rule", f.Rule}, {"Signature", f.Signature}} {
-			if note[1] != "" {
-				p.prose(plain, note[0]+": "+note[1])
-			}
-		}
-		if i > 0 && f.Advice != "" {
-			p.prose(plain, "Next: "+f.Advice)
+		p.notes([][2]string{{"Why", f.Why}, {"Follows from", f.CausedBy}, {"Rule", f.Rule}, {"Signature", f.Signature}})
+		p.prose(plain, wording.Led(f))
+		if i > 0 {
+			p.notes([][2]string{{"Next", f.Advice}, {"Owner", f.Owner}})
 		}
 		p.evidence(f.Evidence)
 		p.gap()
+	}
+}
+
+func (p *page) notes(labelled [][2]string) {
+	for _, note := range labelled {
+		p.prose(plain, wording.Around(note[0]+": ", note[1], ""))
 	}
 }
 
@@ -171,17 +176,7 @@ func (p *page) evidence(evidence []report.Evidence) {
 }
 
 func (p *page) names(findings []report.Finding) {
-	var names []string
-	for _, f := range first(p, briefNames, findings) {
-		names = append(names, wording.Elide(f.Subject, briefName))
-	}
-	list := strings.Join(names, ", ")
-	if rest := len(findings) - len(names); rest > 0 {
-		list += fmt.Sprintf(" and %d more", rest)
-	}
-	if list != "" {
-		p.prose(faint, list+" (--explain says why)")
-	}
+	p.prose(faint, wording.Around("", wording.ListFindings(wording.Each(findings, wording.Subject), briefNames), " (--explain says why)"))
 }
 
 func (p *page) gaps(gaps []report.Gap) {
@@ -189,12 +184,14 @@ func (p *page) gaps(gaps []report.Gap) {
 	for _, gap := range first(p, briefGaps, gaps) {
 		p.prose(yellow.UnsetBold(), wording.Join(": ", gap.Path, gap.Reason))
 	}
-	p.more(len(gaps)-briefGaps, "more gap")
+	if len(gaps) > briefGaps {
+		p.more("and " + wording.Count(len(gaps)-briefGaps, "more gap"))
+	}
 }
 
-func (p *page) more(n int, noun string) {
-	if n > 0 && !p.Explain {
-		p.prose(faint, "and "+wording.Count(n, noun)+" (--explain shows all)")
+func (p *page) more(count string) {
+	if !p.Explain {
+		p.prose(faint, wording.Around("", count, " (see --explain)"))
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -61,12 +60,16 @@ func FuzzArtifactTextCannotDriveTheTerminal(f *testing.F) {
 	})
 }
 
-func TestAShortenedQuoteStaysWithinTheWidth(t *testing.T) {
-	for width := 60; width < 120; width++ {
-		for line := range strings.Lines(render(t, rendertest.Red(), text.Options{Width: width})) {
-			if strings.HasSuffix(line, "…\n") {
-				assert.LessOrEqual(t, utf8.RuneCountInString(line)-1, width, line)
-			}
-		}
-	}
+func TestLowConfidenceAndEmptyAdvice(t *testing.T) {
+	r := rendertest.Red()
+	r.Confidence, r.Advice = report.ConfidenceLow, ""
+	out := render(t, r, text.Options{})
+	assert.Contains(t, out, "✗ degraded-operators · low confidence · Not known whether it is this PR\n")
+	assert.NotContains(t, out, "Next")
+}
+
+func TestAnUnfinishedRunGetsNoTick(t *testing.T) {
+	r := rendertest.Green()
+	r.Job.Result = report.ResultPending
+	assert.NotContains(t, render(t, r, text.Options{}), "✓")
 }

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"net/url"
 	"regexp"
 	"strings"
 	"unicode"
@@ -25,6 +26,15 @@ func Clean(s string) string {
 // escapeSequence matches colours, cursor movements and complete OSC strings.
 // Of any other sequence only the ESC goes, so that none can swallow the line.
 var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))`)
+
+// Quote marks text that whyred did not write, as a report's sentences do. It is "" for no text.
+func Quote(text string) string { return Around("`", strings.ReplaceAll(text, "`", "'"), "`") }
+
+// IsWebAddress is true for the only targets that an output may link to.
+func IsWebAddress(target string) bool {
+	parsed, err := url.Parse(target)
+	return err == nil && (parsed.Scheme == "https" || parsed.Scheme == "http") && parsed.Host != "" && parsed.User == nil
+}
 
 // Fragment is a stretch of a sentence.
 type Fragment struct {

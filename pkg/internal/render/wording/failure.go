@@ -2,6 +2,7 @@ package wording
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,10 +22,10 @@ type Failure struct {
 }
 
 // Weigh lets one job's history clear the change only if no other job's leaves a doubt.
-func Weigh(runs []*report.Report) Failure {
+func Weigh(runs ...*report.Report) Failure {
 	f := Failure{Runs: slices.SortedStableFunc(slices.Values(runs), func(a, b *report.Report) int { return strings.Compare(a.Job.Name, b.Job.Name) })}
 	for _, verdict := range []report.Verdict{report.VerdictThisChange, report.VerdictUnknown, report.VerdictElsewhere} {
-		side := slices.DeleteFunc(slices.Clone(f.Runs), func(r *report.Report) bool { return r.History == nil || r.History.Verdict != verdict })
+		side := slices.DeleteFunc(slices.Clone(f.Runs), func(r *report.Report) bool { return verdictOf(r) != verdict })
 		if len(side) > 0 {
 			f.Sides = append(f.Sides, slices.MaxFunc(side, func(a, b *report.Report) int { return a.History.Comparable - b.History.Comparable }))
 		}
@@ -33,22 +34,68 @@ func Weigh(runs []*report.Report) Failure {
 		f.Lead = f.Runs[0]
 		return f
 	}
-	f.Lead, f.Verdict = f.Sides[0], f.Sides[0].History.Verdict
-	if len(f.Sides) > 1 && f.Sides[len(f.Sides)-1].History.Verdict == report.VerdictElsewhere {
+	f.Lead, f.Verdict = f.Sides[0], verdictOf(f.Sides[0])
+	if len(f.Sides) > 1 && verdictOf(f.Sides[len(f.Sides)-1]) == report.VerdictElsewhere {
 		f.Verdict = report.VerdictUnknown
 	}
 	return f
 }
 
-// Required counts the runs that block a merge.
-func (f Failure) Required() int {
-	n := 0
-	for _, r := range f.Runs {
-		if !r.Job.Optional {
-			n++
+// Whose answers "did my change do it?". It is "" when no runs were compared.
+func (f Failure) Whose() string {
+	switch f.Verdict {
+	case report.VerdictThisChange:
+		return "Likely " + change(f.Lead.Job)
+	case report.VerdictElsewhere:
+		// A history looks at only so many runs.
+		if pulls := f.Lead.History.SamePulls; pulls > 1 {
+			return fmt.Sprintf("Also on %d+ other PRs", pulls)
 		}
+		return "Also failing elsewhere"
+	case report.VerdictUnknown:
+		return "Not known whether it is " + change(f.Lead.Job)
 	}
-	return n
+	return ""
+}
+
+// WhoseBriefly is [Failure.Whose] for a row of an overview.
+func (f Failure) WhoseBriefly() string {
+	if f.Verdict == "" || f.Verdict == report.VerdictUnknown {
+		return "Not known"
+	}
+	return f.Whose()
+}
+
+// Action is what the author does next, in a few words.
+func (f Failure) Action() string {
+	own, worth := f.Verdict == report.VerdictThisChange, len(f.worthRetest())
+	switch {
+	case own && worth == 0:
+		return "Fix it"
+	case own:
+		return "Fix it, or retest once"
+	case worth == len(f.Runs) && f.Lead.Retest == report.RetestYes:
+		return "Retest"
+	case worth == len(f.Runs):
+		return "Retest once"
+	case worth > 0:
+		return fmt.Sprintf("Retest %d of these", worth)
+	case f.Lead.Retest == report.RetestNo:
+		return "Retest won't help"
+	case historyOf(f.Lead).NewestSame > 0:
+		return "Wait: still failing"
+	}
+	return "Retest later"
+}
+
+// worthRetest returns the runs that a retest now could turn green, or of which that is not known.
+func (f Failure) worthRetest() []*report.Report {
+	return slices.DeleteFunc(slices.Clone(f.Runs), func(r *report.Report) bool {
+		if f.Verdict == report.VerdictThisChange {
+			r = f.Lead // one job's grounds for blame hold for all that failed alike
+		}
+		return r.Retest == report.RetestNo || r.Retest == report.RetestLater
+	})
 }
 
 // AuthorsFirst orders failures by what the author must act on: the PR's own, then
@@ -58,7 +105,7 @@ func AuthorsFirst(a, b Failure) int {
 		switch {
 		case f.Verdict == report.VerdictThisChange:
 			return 0
-		case f.Required() > 0:
+		case slices.ContainsFunc(f.Runs, func(r *report.Report) bool { return !r.Job.Optional }):
 			return 1
 		}
 		return 2

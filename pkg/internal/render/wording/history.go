@@ -1,35 +1,37 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/whyred/whyred/pkg/report"
 )
 
 // Verdict answers "did my change do it?". It is "" when no runs were compared.
-func Verdict(r *report.Report) string {
-	if r.History == nil {
-		return ""
-	}
-	return Whose(r.History.Verdict, r.Job)
-}
+func Verdict(r *report.Report) string { return Weigh(r).Whose() }
 
-// Whose words a verdict on a job.
-func Whose(verdict report.Verdict, job report.Job) string {
-	onPull := job.Pull != 0
+// verdictOf withholds a verdict that the rest of the report would contradict: any
+// on a doubtful cause, and blame where a retest is expected to pass.
+func verdictOf(r *report.Report) report.Verdict {
+	verdict := historyOf(r).Verdict
+	passes := r.Retest == report.RetestYes || r.Retest == report.RetestLater
 	switch {
 	case verdict == "":
 		return ""
-	case verdict == report.VerdictThisChange && onPull:
-		return "Likely this PR"
-	case verdict == report.VerdictThisChange:
-		return "Likely this change"
-	case verdict == report.VerdictElsewhere:
-		return "Also failing elsewhere"
-	case onPull:
-		return "Not known whether it is this PR"
+	case r.Confidence == report.ConfidenceLow, verdict == report.VerdictThisChange && passes:
+		return report.VerdictUnknown
 	}
-	return "Not known whether it is this change"
+	return verdict
+}
+
+func historyOf(r *report.Report) *report.History { return cmp.Or(r.History, &report.History{}) }
+
+// change is what a job tested.
+func change(job report.Job) string {
+	if job.Pull != 0 {
+		return "this PR"
+	}
+	return "this change"
 }
 
 // Counts gives the figures behind a history's verdict. It is "" when there were no other runs.
@@ -58,9 +60,8 @@ func Seen(h *report.History) string {
 
 // Run names another run by its id, commit and start.
 func Run(run *report.Run) string {
-	var commit string
-	if run.Commit != "" {
-		commit = "commit `" + run.Commit[:min(len(run.Commit), 7)] + "`"
-	}
-	return Join(", ", run.ID, commit, Time(run.Started))
+	return Join(", ", run.ID, Around("commit ", Commit(run.Commit), ""), Time(run.Started))
 }
+
+// Commit quotes a commit's short id.
+func Commit(sha string) string { return Quote(fmt.Sprintf("%.7s", sha)) }

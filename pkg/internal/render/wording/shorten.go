@@ -46,18 +46,3 @@ func Brief(sentence string, limit int) string {
 	}
 	return sentence
 }
-
-// Gist is a long sentence without the message that it goes on to quote.
-func Gist(sentence string, limit int) string {
-	if utf8.RuneCountInString(sentence) <= limit {
-		return sentence
-	}
-	parts := strings.Split(sentence, "`")
-	for i := 0; i < len(parts)-1; i += 2 {
-		if strings.HasSuffix(parts[i], ": ") {
-			sentence = strings.TrimSuffix(strings.Join(parts[:i+1], "`"), ": ") + "."
-			break
-		}
-	}
-	return Brief(sentence, limit)
-}

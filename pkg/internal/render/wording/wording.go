@@ -4,25 +4,10 @@ package wording
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/whyred/whyred/pkg/report"
 )
-
-// Count returns "1 run" or "2 runs".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
-// Join is strings.Join without the empty parts.
-func Join(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
-}
 
 // Time is a moment to the minute, or "" for the zero time.
 func Time(t time.Time) string {
@@ -77,23 +62,37 @@ func Headline(r *report.Report) string {
 
 // Doubtful is true for a report that neither names a cause nor clears the run.
 func Doubtful(r *report.Report) bool {
-	return r.Category == report.Unknown || r.Category == report.None && r.Job.Result != report.ResultSuccess && len(r.Gaps) > 0
+	if r.Category == report.None {
+		return Unfinished(r) || r.Job.Result != report.ResultSuccess && len(r.Gaps) > 0
+	}
+	return r.Category == report.Unknown
 }
 
-// Outcome is the job's own account of the run, as in "failed in step e2e after 1h 5m, optional".
+// Unfinished is true for a run that had not ended when it was read. It may yet
+// pass although a step has failed, since that step may be best-effort.
+func Unfinished(r *report.Report) bool { return r.Job.Result == report.ResultPending }
+
+// Confidence is "low confidence", or "" at any other level.
+func Confidence(r *report.Report) string {
+	if r.Confidence != report.ConfidenceLow {
+		return ""
+	}
+	return "low confidence"
+}
+
+// Outcome is the job's own account of the run, as in "failed in step e2e, ran 1h 5m, optional".
 func Outcome(job report.Job) string {
 	outcome := map[report.Result]string{
 		report.ResultSuccess: "passed",
 		report.ResultFailure: "failed",
 		report.ResultAborted: "aborted",
 		report.ResultError:   "ended in error",
-		report.ResultPending: "still running",
+		report.ResultPending: "had not ended",
 	}[job.Result]
-	if job.FailedStep != "" {
-		if job.Result != report.ResultFailure && job.Result != report.ResultAborted {
-			outcome = Join(", ", outcome, "failed")
-		}
-		outcome += " in step `" + job.FailedStep + "`"
+	if step := Quote(job.FailedStep); job.Result == report.ResultFailure || job.Result == report.ResultAborted {
+		outcome += Around(" in step ", step, "")
+	} else {
+		outcome = Join(", ", outcome, Around("step ", step, " failed"))
 	}
 	if !job.Started.IsZero() && job.Finished.After(job.Started) {
 		outcome = Join(", ", outcome, "ran "+Duration(job.Finished.Sub(job.Started)))
@@ -102,55 +101,4 @@ func Outcome(job report.Job) string {
 		outcome = Join(", ", outcome, "optional")
 	}
 	return outcome
-}
-
-// Occurrences says where, how often and when, as in "15 times, 14:02 to 14:19 UTC".
-func Occurrences(f report.Finding) string {
-	var cluster, times string
-	if f.Cluster != "" {
-		cluster = f.Cluster + " cluster"
-	}
-	if f.Count > 1 {
-		times = Count(f.Count, "time")
-	}
-	return Join(", ", cluster, times, Period(f.FirstSeen, f.LastSeen))
-}
-
-// Place is "path:line". A member of an archive follows the archive's path and "!".
-func Place(e report.Evidence) string {
-	place := Join("!", e.Path, e.Member)
-	if e.Line > 0 {
-		place += fmt.Sprint(":", e.Line)
-	}
-	return place
-}
-
-// WithRole returns the findings that played one role.
-func WithRole(r *report.Report, role report.Role) []report.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return f.Role != role })
-}
-
-// Next is the advice for an output that also shows [Retest], without the sentence that would repeat it.
-func Next(r *report.Report) string {
-	repeated := map[report.Retest]string{report.RetestNo: " A retest will not help.", report.RetestUnknown: " One retest is reasonable."}
-	return strings.TrimSuffix(r.Advice, repeated[r.Retest])
-}
-
-// Retest answers whether a retest helps. It is "" when nothing failed.
-func Retest(r *report.Report) string {
-	var command string
-	if r.Job.RerunCommand != "" {
-		command = "Comment `" + r.Job.RerunCommand + "`."
-	}
-	switch {
-	case r.Category == report.None:
-		return ""
-	case r.Retest == report.RetestNo:
-		return "Will not help."
-	case r.Retest == report.RetestYes:
-		return Join(" ", "Can help.", command)
-	case r.Retest == report.RetestLater:
-		return Join(" ", "Can help later, once other runs pass.", command)
-	}
-	return Join(" ", "One retest shows whether it repeats.", command)
 }

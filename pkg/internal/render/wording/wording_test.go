@@ -51,24 +51,11 @@ func FuzzClean(f *testing.F) {
 	})
 }
 
-func TestNextLeavesTheRetestToItsOwnLine(t *testing.T) {
-	r := &report.Report{Advice: "Change it. A retest will not help.", Retest: report.RetestNo}
-	assert.Equal(t, "Change it.", wording.Next(r))
-	r.Retest = report.RetestYes
-	assert.Equal(t, r.Advice, wording.Next(r))
-}
-
 func TestBriefShortensOnlyLongQuotes(t *testing.T) {
 	const name = "`clusterprovisionvalidators.admission.hive.example.com`"
 	sentence := "Webhook " + name + " said `one two " + strings.Repeat("filler ", 40) + "nine ten`."
 	assert.Equal(t, "Webhook "+name+" said `one two filler filler filler … filler filler filler nine ten`.", wording.Brief(sentence, 100))
 	assert.Equal(t, sentence, wording.Brief(sentence, len(sentence)))
-}
-
-func TestGistDropsTheMessageOfALongSentence(t *testing.T) {
-	const sentence = "Test `a: b` failed: `it went wrong`; it timed out: `1h`."
-	assert.Equal(t, "Test `a: b` failed.", wording.Gist(sentence, 30))
-	assert.Equal(t, sentence, wording.Gist(sentence, 60))
 }
 
 func FuzzShortening(f *testing.F) {

@@ -1,0 +1,192 @@
+package markdown
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/render/wording"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+const (
+	maxLines = 3 // of a cause's evidence
+	maxNames = 3 // in a list
+)
+
+// fold holds all that stands behind one row of the table.
+func (p page) fold(f wording.Failure) string {
+	title := htmlCode(wording.JobName(f.Lead.Job))
+	if more := len(f.Runs) - 1; more > 0 {
+		title += fmt.Sprintf(" and %d more", more)
+	}
+	return details("Evidence for "+title, where(f), p.evidence(f), otherCauses(f), leftovers(f))
+}
+
+// onlyCause stands open below a heading that holds the reason.
+func (p page) onlyCause(f wording.Failure) string {
+	others, title := otherCauses(f), "What else the run shows"
+	if others != "" {
+		title = "What else failed, for other reasons"
+	}
+	return wording.Join("\n\n", wording.Join(" · ", p.jobList(f), where(f)), cmp.Or(p.retests(), "**Retest:** "+wording.RetestHelps(f.Lead)),
+		p.evidence(f), details(title, others, leftovers(f)))
+}
+
+func where(f wording.Failure) string {
+	steps := wording.Each(f.Runs, func(r *report.Report) string { return code(r.Job.FailedStep) })
+	return wording.Join(" in step ", code(string(f.Lead.Category)), wording.List(steps, maxNames))
+}
+
+func details(title string, blocks ...string) string {
+	return wording.Around("<details><summary>"+title+"</summary>\n\n", wording.Join("\n\n", blocks...), "\n\n</details>")
+}
+
+func (p page) evidence(f wording.Failure) string {
+	var whole, withheld string
+	if summary(f.Lead.Summary, p.summary) != summary(f.Lead.Summary, maxProse) {
+		whole = prose(f.Lead.Summary)
+	}
+	if slices.ContainsFunc(f.Runs, func(r *report.Report) bool { return p.withheld[r] }) {
+		withheld = "Nothing is quoted from a private bucket without `--quote-private`. The job's page has the logs."
+	}
+	cause := wording.FirstCause(f.Lead)
+	return wording.Join("\n\n", whole, history(f), lines(f), withheld,
+		wording.Join(" ", prose(wording.Next(f.Lead)), owner(cause)), knownIssues(f.Lead))
+}
+
+// knownIssues adds to the link in the overview: its note, and the issues of other findings.
+func knownIssues(r *report.Report) string {
+	others := wording.Each(wording.OtherKnownIssues(r), func(f report.Finding) string {
+		return wording.Join(": ", prose(wording.Subject(f))+" is a "+knownIssue(f), prose(f.KnownIssueNote))
+	})
+	return wording.Join("\n\n", wording.Around("On the known issue: ", prose(wording.FirstCause(r).KnownIssueNote), ""), findingBullets(others))
+}
+
+func owner(f report.Finding) string { return wording.Around("Owner: ", prose(f.Owner), ".") }
+
+// history gives the counts and witnesses behind the verdict, so that a reader can
+// overrule it. Where the jobs' histories disagree it gives each side.
+func history(f wording.Failure) string {
+	return strings.Join(wording.Each(f.Sides, func(r *report.Report) string {
+		var job string
+		if len(f.Runs) > 1 {
+			job = wording.Around("In ", code(wording.JobName(r.Job)), ":")
+		}
+		return wording.Join(" ", job, prose(r.History.Reason), witnesses(r.History))
+	}), "\n\n")
+}
+
+var pullOfRun = regexp.MustCompile(`/pr-logs/pull/(?:[^/]+/)?(\d{1,9})/[^/]+/\d+/?$`)
+
+func witnesses(h *report.History) string {
+	var links []string
+	for i, page := range h.Examples[:min(len(h.Examples), 3)] {
+		label := fmt.Sprint("run ", i+1)
+		if match := pullOfRun.FindStringSubmatch(page); match != nil {
+			label = "#" + match[1]
+		}
+		// A bare #409 would put a cross-reference on that PR.
+		if linked := link(label, page); linked != label {
+			links = append(links, linked)
+		}
+	}
+	if h.LastGreen != nil && h.FirstRed != nil {
+		links = append(links,
+			wording.Join(" on ", link("the last green run", h.LastGreen.URL), prose(wording.Commit(h.LastGreen.Commit))),
+			wording.Join(" on ", link("the first red one", h.FirstRed.URL), prose(wording.Commit(h.FirstRed.Commit))))
+	}
+	if h.Comparable > 0 && wording.IsWebAddress(h.URL) {
+		links = append(links, link("the job's history", h.URL))
+	}
+	return wording.Around("See ", strings.Join(links, ", "), ".")
+}
+
+// lines lists the lines that show the cause, and the tests that it took down.
+func lines(f wording.Failure) string {
+	cause := wording.FirstCause(f.Lead)
+	var quotes []string
+	seen := map[string]bool{}
+	for _, e := range cause.Evidence {
+		if !seen[e.Text] && len(quotes) < maxLines {
+			seen[e.Text] = true
+			quotes = append(quotes, quote(e, f.Lead.Summary))
+		}
+	}
+	if cause.Count > 1 && len(quotes) > 0 {
+		quotes[0] += " (" + prose(wording.Occurrences(cause)) + ")"
+	}
+	tests, _ := wording.Consequences(f.Lead)
+	return bullets(append(quotes, prose(tests)))
+}
+
+func quote(e report.Evidence, summary string) string {
+	if strings.Contains(summary, wording.Quote(e.Text)) {
+		return place(e) + ", quoted above"
+	}
+	return wording.Join(" ", place(e), code(e.Text))
+}
+
+// place is a link whose text has the line's number, which not every viewer can jump to.
+func place(e report.Evidence) string {
+	file := report.Evidence{Path: wording.Elide(path.Base(cmp.Or(e.Member, e.Path)), 80), Line: e.Line}
+	return link(code(wording.Place(file)), e.URL)
+}
+
+func bullets(items []string) string {
+	return strings.Join(wording.Each(items, func(item string) string { return wording.Around("- ", item, "") }), "\n")
+}
+
+func findingBullets(items []string) string {
+	shown := min(len(items), maxNames)
+	return bullets(append(items[:shown:shown], wording.MoreFindings(len(items)-shown)))
+}
+
+// otherCauses names what else failed in these runs for a reason of its own. The
+// verdict is about the first cause only, so these must not hide behind it.
+func otherCauses(f wording.Failure) string {
+	var causes []report.Finding
+	for _, r := range f.Runs {
+		own := r.Causes()
+		causes = append(causes, own[min(1, len(own)):]...)
+	}
+	seen := map[string]bool{}
+	items := wording.Each(causes, func(cause report.Finding) string {
+		key := cmp.Or(cause.Signature, cause.Summary)
+		if seen[key] {
+			return ""
+		}
+		seen[key] = true
+		at := strings.Join(wording.Each(cause.Evidence[:min(1, len(cause.Evidence))], place), "")
+		return wording.Join(" ", summary(cause.Summary, wording.HeadingLength)+wording.Around(" (", at, ")")+".",
+			wording.Around("", wording.Led(cause), "."), owner(cause))
+	})
+	label := "**Also failed:**\n"
+	if f.Verdict == report.VerdictElsewhere {
+		label = "**Also failed,** and may still be this change:\n"
+	}
+	return wording.Around(label, findingBullets(items), "")
+}
+
+// leftovers holds what followed, was ruled out or could not be read, so that it is out of the way and not lost.
+func leftovers(f wording.Failure) string {
+	subjects := func(label string, findings []report.Finding) string {
+		return wording.Around(label, wording.ListFindings(wording.Each(findings, func(f report.Finding) string { return prose(wording.Subject(f)) }), maxNames), ".")
+	}
+	_, consequences := wording.Consequences(f.Lead)
+	return wording.Join(" ", subjects("Consequences: ", consequences), subjects("Recovered: ", wording.WithRole(f.Lead, report.Recovered)),
+		subjects("Set aside: ", wording.WithRole(f.Lead, report.Noise)), notRead(f.Runs))
+}
+
+func notRead(runs []*report.Report) string {
+	var gaps []report.Gap
+	for _, r := range runs {
+		gaps = append(gaps, r.Gaps...)
+	}
+	return wording.Around("Not read: ", wording.List(wording.Each(gaps, func(gap report.Gap) string {
+		return wording.Join(" ", code(path.Base(gap.Path)), wording.Around("(", code(gap.Reason), ")"))
+	}), maxNames), ".")
+}

@@ -1,0 +1,92 @@
+package wording
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// WithRole returns the findings that played one role.
+func WithRole(r *report.Report, role report.Role) []report.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return f.Role != role })
+}
+
+// FirstCause is empty when the report has none.
+func FirstCause(r *report.Report) report.Finding {
+	if causes := r.Causes(); len(causes) > 0 {
+		return causes[0]
+	}
+	return report.Finding{}
+}
+
+// OtherKnownIssues returns, for each known issue but the first cause's, the first finding that has it.
+func OtherKnownIssues(r *report.Report) []report.Finding {
+	var known []report.Finding
+	seen := map[string]bool{"": true, FirstCause(r).KnownIssue: true}
+	for _, f := range r.Findings {
+		if !seen[f.KnownIssue] {
+			seen[f.KnownIssue], known = true, append(known, f)
+		}
+	}
+	return known
+}
+
+// Occurrences says where, how often and when, as in "15 times, 14:02 to 14:19 UTC".
+func Occurrences(f report.Finding) string {
+	var times string
+	if f.Count > 1 {
+		times = Count(f.Count, "time")
+	}
+	return Join(", ", Around("", f.Cluster, " cluster"), times, Period(f.FirstSeen, f.LastSeen))
+}
+
+// Place is "path:line". A member of an archive follows the archive's path and "!".
+func Place(e report.Evidence) string {
+	place := Join("!", e.Path, e.Member)
+	if e.Line > 0 {
+		place += fmt.Sprint(":", e.Line)
+	}
+	return place
+}
+
+// nameLength is how much of a name stands in a list of names.
+const nameLength = 80
+
+// Subject quotes a finding's subject for a list.
+func Subject(f report.Finding) string { return Quote(Elide(f.Subject, nameLength)) }
+
+// Led counts the failed tests that go with a cause. It is "" when none do.
+func Led(cause report.Finding) string {
+	switch _, isTest := testName(cause); {
+	case cause.Led == 0:
+		return ""
+	case isTest:
+		return Count(cause.Led, "more test") + " failed with it"
+	}
+	return "It led to " + Count(cause.Led, "failed test")
+}
+
+// Consequences counts the first cause's failed tests in a sentence that names a
+// few, and returns the consequences which that sentence does not cover.
+func Consequences(r *report.Report) (tests string, rest []report.Finding) {
+	const named = 4
+	cause := FirstCause(r)
+	var names []string
+	for _, f := range WithRole(r, report.Consequence) {
+		if name, isTest := testName(f); isTest && cause.Led > 0 && f.CausedBy == cause.Subject {
+			names = append(names, Quote(Elide(name, nameLength)))
+		} else {
+			rest = append(rest, f)
+		}
+	}
+	names = names[:min(len(names), named, cause.Led)]
+	separator := ": "
+	if len(names) < cause.Led {
+		separator = ", among them "
+	}
+	return Join(separator, Led(cause), strings.Join(names, ", ")), rest
+}
+
+func testName(f report.Finding) (string, bool) { return strings.CutPrefix(f.Subject, "test/") }
