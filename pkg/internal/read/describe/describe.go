@@ -40,6 +40,8 @@ type block struct {
 	condition kube.Condition
 	// message is the value that a line without a key goes on with.
 	message *string
+	// indented is false where pasting has lost the indentation.
+	indented bool
 }
 
 // New starts a reader. Events are a table, so it tells tables whose they are.
@@ -149,10 +151,11 @@ func (b *block) take(key, value string, text []byte, indent int) bool {
 			return true
 		}
 	}
-	// A message's later lines start at the margin, and may hold a colon.
-	if b.message != nil && !endsMessage[key] {
+	// A message's later lines start at the margin, and may look like a key: "Status: 403".
+	b.indented = b.indented || indent > b.indent
+	if b.message != nil && (!endsMessage[key] || b.indented && indent <= b.indent) {
 		if len(*b.message) < 8<<10 {
-			*b.message += " " + string(text)
+			*b.message += "\n" + string(text)
 		}
 		return true
 	}
@@ -179,7 +182,9 @@ func (b *block) take(key, value string, text []byte, indent int) bool {
 	return b.message != nil
 }
 
-var endsMessage = map[string]bool{"Reason": true, "Status": true, "Type": true, "Observed Generation": true, "Severity": true, "Exit Code": true, "Ready": true}
+var endsMessage = map[string]bool{
+	"Reason": true, "Status": true, "Type": true, "Observed Generation": true, "Severity": true, "Exit Code": true, "Ready": true, "Last State": true,
+}
 
 func (b *block) takeOwn(key, value string) {
 	o := &b.object
@@ -248,7 +253,7 @@ func (b *block) takeContainer(key, value string) {
 		if key == "Message" && b.stopped != nil {
 			b.message = &b.stopped.Message
 		}
-		if value == "" && key != "" && key[0] >= 'a' {
+		if value == "" && key != "" && key == strings.ToLower(key) {
 			b.heading = key
 		}
 	}

@@ -60,8 +60,8 @@ var finishedAs = regexp.MustCompile(`finished As "?(\w+)`)
 
 // outcome is how a test's run ended, or "" for the instants at which it started and ended.
 func (in *interval) outcome() string {
-	if told := finishedAs.FindStringSubmatch(in.Message.sentence); told != nil {
-		return told[1]
+	if match := finishedAs.FindStringSubmatch(in.Message.sentence); match != nil {
+		return match[1]
 	}
 	if in.To.After(in.From) {
 		return in.Message.keys["status"]
@@ -80,6 +80,10 @@ func (in *interval) state() (kind, name string, state collect.State) {
 	state = collect.State{Reason: what["reason"], Message: in.Message.sentence}
 	backend := connectionKind.ReplaceAllString(cmp.Or(where["backend-disruption-name"], where["disruption"]), "")
 	switch {
+	case where["e2e-test"] != "":
+		if outcome := in.outcome(); outcome == "Failed" || outcome == "Passed" || outcome == "Flaked" {
+			return "Test", where["e2e-test"], collect.State{Aspect: "Result", Value: outcome}
+		}
 	case where["clusteroperator"] != "" && what["condition"] != "":
 		state.Aspect, state.Value = what["condition"], what["status"]
 		// The oldest releases put the whole message in the reason's place.

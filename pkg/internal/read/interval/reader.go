@@ -3,40 +3,39 @@ package interval
 import (
 	"bytes"
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
 const (
-	// blip is how long healthy clusters are down now and then, and the longest pause within one outage.
-	blip = 15 * time.Second
-	// maxOpen bounds the subjects followed at once.
-	maxOpen = 2000
+	// minOutage is longer than healthy clusters are down now and then. It is also the longest pause within one outage.
+	minOutage = 15 * time.Second
 	// maxBytes is more than any interval of interest has.
 	maxBytes = 32 << 10
+	// maxKeptBytes bounds what is kept of one list, at spanBytes and its text for each interval.
+	maxKeptBytes, spanBytes = 32 << 20, 256
 )
 
-type subject struct{ kind, name, aspect, value string }
-
-// spell is a state from its start to its end.
-type spell struct {
-	subject
-	state    collect.State
-	from, to time.Time
-	line     int
+// span is an object's state from its start to its end.
+type span struct {
+	kind, name string
+	state      collect.State
+	from, to   time.Time
+	line       int
 }
 
-// Reader joins one list's intervals, which come in the order of their starts, into spells.
+// Reader joins one list's intervals into outages and the runs of failed tests.
 type Reader struct {
 	collector *collect.Collector
-	open      map[subject]*spell
+	spans     []*span
+	keptBytes int
 }
 
 // NewReader starts on a list.
@@ -53,19 +52,15 @@ func (r *Reader) Item(value []byte, line func() int) bool {
 	if !mayMatter(value) || json.Unmarshal(value, &in, jsontext.AllowInvalidUTF8(true)) != nil || in.From.IsZero() || in.To.Before(in.From) {
 		return true
 	}
-	if test := in.Locator.keys["e2e-test"]; test != "" {
-		failed := subject{"Test", test, "Result", "Failed"}
-		switch in.outcome() {
-		case "Failed":
-			if r.open[failed] == nil {
-				r.begin(&spell{failed, collect.State{Aspect: failed.aspect, Value: failed.value}, in.From, in.To, line()})
-			}
-		case "Passed", "Flaked":
-			delete(r.open, failed)
-		}
-	} else if kind, name, state := in.state(); kind != "" && in.To.After(in.From) {
-		r.extend(&spell{subject{kind, name, state.Aspect, state.Value}, state, in.From, in.To, line()})
+	kind, name, state := in.state()
+	if kind == "" || kind != "Test" && in.To.Equal(in.From) {
+		return true
 	}
+	if r.keptBytes += spanBytes + len(name) + len(state.Message); r.keptBytes > maxKeptBytes {
+		r.collector.Fail(&artifact.LimitError{Limit: maxKeptBytes, What: "bytes of intervals"})
+		return true
+	}
+	r.spans = append(r.spans, &span{kind, name, state, in.From, in.To, line()})
 	return true
 }
 
@@ -75,45 +70,39 @@ func mayMatter(value []byte) bool {
 		func(sign string) bool { return bytes.Contains(value, []byte(sign)) })
 }
 
-func (r *Reader) begin(s *spell) {
-	if r.open == nil {
-		r.open = map[subject]*spell{}
-	}
-	if len(r.open) < maxOpen {
-		r.open[s.subject] = s
-	}
-}
-
-func (r *Reader) extend(next *spell) {
-	last := r.open[next.subject]
-	switch {
-	case last == nil:
-		r.begin(next)
-	case next.from.After(last.to.Add(blip)) || next.from.Before(last.from):
-		r.record(last)
-		r.open[next.subject] = next
-	case next.to.After(last.to):
-		last.to = next.to
-	}
-}
-
-// Close records the spells that are still open.
+// Close records the list's outages and failed tests, in the order of their starts.
 func (r *Reader) Close() {
-	for _, s := range slices.SortedFunc(maps.Values(r.open), func(a, b *spell) int {
-		return cmp.Or(a.from.Compare(b.from), cmp.Compare(a.name, b.name), cmp.Compare(a.kind+a.aspect+a.value, b.kind+b.aspect+b.value))
-	}) {
-		r.record(s)
+	slices.SortStableFunc(r.spans, func(a, b *span) int { return cmp.Or(a.from.Compare(b.from), cmp.Compare(a.name, b.name)) })
+	for _, s := range join(r.spans) {
+		if s.kind != "Test" && s.to.Sub(s.from) < minOutage {
+			continue
+		}
+		r.collector.Advance(s.line)
+		from := r.collector.Here(observe.Event)
+		from.At.Time, from.IsInterval = s.to.UTC(), true
+		// A cause in the message ended with the interval, so it is not looked for.
+		s.state.Since, s.state.Scanned = s.from.UTC(), true
+		r.collector.State(s.kind, s.name, s.state, from)
 	}
 }
 
-func (r *Reader) record(s *spell) {
-	if s.kind != "Test" && s.to.Sub(s.from) < blip {
-		return
+// join merges the parts of each outage. Of a test it keeps the first failure, unless a retry passed.
+func join(sorted []*span) []*span {
+	type key struct{ kind, name, aspect, value string }
+	latest, kept := map[key]*span{}, map[*span]bool{}
+	for _, s := range sorted {
+		k := key{s.kind, s.name, s.state.Aspect, s.state.Value}
+		last := latest[k]
+		switch {
+		case s.kind == "Test" && s.state.Value != "Failed":
+			k.value = "Failed"
+			delete(kept, latest[k])
+			delete(latest, k)
+		case last == nil, s.kind != "Test" && s.from.After(last.to.Add(minOutage)):
+			latest[k], kept[s] = s, true
+		case s.kind != "Test" && s.to.After(last.to):
+			last.to = s.to
+		}
 	}
-	r.collector.Advance(s.line)
-	from := r.collector.Here(observe.Event)
-	from.At.Time, from.IsInterval = s.to.UTC(), true
-	// A cause in the message ended with the spell, so it is not looked for.
-	s.state.Since, s.state.Scanned = s.from.UTC(), true
-	r.collector.State(s.kind, s.name, s.state, from)
+	return slices.DeleteFunc(sorted, func(s *span) bool { return !kept[s] })
 }

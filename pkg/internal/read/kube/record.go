@@ -10,7 +10,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
-// Text is the text that an object was read from, to find the line that tells a state.
+// Text is the text that an object was read from, to find the line that shows a state.
 type Text struct {
 	Bytes []byte
 	// Line is the number of its first line.
@@ -34,15 +34,15 @@ func (t Text) lineOf(values ...string) int {
 	return t.Line
 }
 
-// short returns a line if it is brief and holds a telling one of some values.
+// short returns a line if it is brief and holds one of some values. True and False stand on too many lines to count.
 func (t Text) short(number int, values ...string) string {
 	const longest = 120
 	for line := range bytes.Lines(t.Bytes) {
 		if number--; number < t.Line {
-			tells := func(value string) bool {
+			holds := func(value string) bool {
 				return len(value) >= len("Error") && value != "False" && bytes.Contains(line, []byte(value))
 			}
-			if len(line) > longest || !slices.ContainsFunc(values, tells) {
+			if len(line) > longest || !slices.ContainsFunc(values, holds) {
 				break
 			}
 			return strings.Trim(string(line), ", \r\n")
@@ -93,8 +93,8 @@ func Record(c *collect.Collector, o *Object, text Text) bool {
 		c.NoteTime(state.Since)
 		state.Quote = func() (int, string) {
 			line := text.lineOf(state.Message, state.Reason, state.Value)
-			told := cmp.Or(state.Message, text.short(line, state.Reason, state.Value))
-			return line, cmp.Or(told, strings.TrimSpace(state.Aspect+"="+state.Value+" "+state.Reason))
+			quote := cmp.Or(state.Message, text.short(line, state.Reason, state.Value))
+			return line, cmp.Or(quote, strings.TrimSpace(state.Aspect+"="+state.Value+" "+state.Reason))
 		}
 	}
 	c.Object(object, from)
@@ -142,25 +142,6 @@ func states(status *Status) []collect.State {
 		}
 	}
 	return all
-}
-
-// nestedMessages finds the messages that a custom resource keeps deeper in its status.
-func nestedMessages(known []collect.State, text []byte) []collect.State {
-	const maxBytes, maxMessages = 256 << 10, 20
-	_, status, _ := bytes.Cut(text, []byte("status"))
-	told := slices.DeleteFunc(slices.Clone(known), func(s collect.State) bool { return s.Message == "" })
-	if len(status) > maxBytes || bytes.Count(status, []byte("message:"))+bytes.Count(status, []byte(`"message"`)) <= len(told) {
-		return nil
-	}
-	var nested []collect.State
-	for f := range fields(status) {
-		opening, _, _ := strings.Cut(observe.Cut(f.value, 30), `\`)
-		isTold := slices.ContainsFunc(told, func(s collect.State) bool { return strings.HasPrefix(s.Message, opening) })
-		if f.key == "message" && !isTold && len(nested) < maxMessages {
-			nested = append(nested, collect.State{Aspect: "Message", Message: f.value})
-		}
-	}
-	return nested
 }
 
 func recordEvent(c *collect.Collector, o *Object, text Text, from collect.Origin) {

@@ -41,7 +41,10 @@ type YAML struct {
 	// skipIndent that of the key whose value is being left out. The last two may be -1.
 	base, itemIndent, skipIndent int
 	// specIndent is the indentation of the keys of the spec that is being left out.
-	specIndent    int
+	specIndent int
+	// inScalar is true below a key, at scalarIndent, that opens a block of text.
+	inScalar      bool
+	scalarIndent  int
 	listOpens     bool
 	item          []byte
 	start, last   int
@@ -123,9 +126,13 @@ func (y *YAML) add(number, indent int, text []byte) {
 		y.start, y.last = number, number
 	}
 	y.sawAPIVersion = y.sawAPIVersion || indent == y.base && bytes.HasPrefix(text, []byte("apiVersion:"))
-	switch string(text) {
-	case "spec:", "managedFields:", "annotations:", "labels:", "data:", "relatedObjects:", "images:", "history:", "conditionalUpdates:":
-		y.skipIndent, y.specIndent = indent, 0
+	// The lines of a "message: |-" are no keys, whatever they look like.
+	if y.inScalar = y.inScalar && indent > y.scalarIndent; !y.inScalar {
+		y.inScalar, y.scalarIndent = bytes.HasSuffix(bytes.TrimRight(text, "-+"), []byte(": |")), indent
+		switch string(text) {
+		case "spec:", "managedFields:", "annotations:", "labels:", "data:", "relatedObjects:", "images:", "history:", "conditionalUpdates:":
+			y.skipIndent, y.specIndent = indent, 0
+		}
 	}
 	switch {
 	case indent > 4*artifact.MaxDepth:
@@ -148,7 +155,7 @@ func (y *YAML) add(number, indent int, text []byte) {
 // Close parses the item in hand.
 func (y *YAML) Close() {
 	text := Text{Bytes: y.item, Line: y.start}
-	y.item, y.sawAPIVersion = y.item[:0], false
+	y.item, y.sawAPIVersion, y.inScalar = y.item[:0], false, false
 	if len(text.Bytes) == 0 {
 		return
 	}

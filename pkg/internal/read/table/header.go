@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,46 +62,65 @@ func (h *header) cell(r row, column string) string {
 	return r.word(slices.Index(r.offsets, h.offsets[at]))
 }
 
-// layout is a kind of table that is known by its columns, and the columns that hold its states.
+// span is all the text under a column of an aligned table. kubectl aligns by characters.
+func (h *header) span(r row, column string) string {
+	at, text := slices.Index(h.words, column), []rune(r.text)
+	if at < 0 || !h.aligned {
+		return ""
+	}
+	if at+1 < len(h.offsets) {
+		text = text[:min(len(text), h.offsets[at+1])]
+	}
+	return strings.TrimSpace(string(text[min(len(text), h.offsets[at]):]))
+}
+
+// fits tells a row from a log line below the table, by the gap after its first cell.
+func (h *header) fits(r row) bool {
+	return !h.aligned || slices.Contains(h.offsets, r.offsets[1]) && strings.HasSuffix(r.text[:r.offsets[1]], "  ")
+}
+
+// layout is a kind of table that is known by its columns.
 type layout struct {
 	kind    string
 	columns []string
-	aspects map[string]string
+	// column holds the object's state, which is the aspect of that name.
+	column, aspect string
 }
 
 var layouts = []layout{
-	{"MachineConfigPool", []string{"UPDATED", "UPDATING", "DEGRADED"}, map[string]string{"DEGRADED": "Degraded"}},
-	{"HostedCluster", []string{"KUBECONFIG", "PROGRESS", "AVAILABLE"}, map[string]string{"AVAILABLE": "Available"}},
-	{"ClusterDeployment", []string{"INFRAID", "PROVISIONSTATUS"}, map[string]string{"PROVISIONSTATUS": "Phase"}},
-	{"ClusterServiceVersion", []string{"DISPLAY", "PHASE"}, map[string]string{"PHASE": "Phase"}},
-	{"Machine", []string{"PHASE", "TYPE", "REGION"}, map[string]string{"PHASE": "Phase"}},
-	{"Machine", []string{"PHASE", "PROVIDERID"}, map[string]string{"PHASE": "Phase"}},
-	{"PersistentVolumeClaim", []string{"STATUS", "VOLUME", "CAPACITY"}, map[string]string{"STATUS": "Phase"}},
-	{"Build", []string{"FROM", "STATUS", "STARTED"}, map[string]string{"STATUS": "Phase"}},
-	{"Job", []string{"STATUS", "COMPLETIONS"}, map[string]string{"STATUS": "Phase"}},
-	{"Deployment", []string{"READY", "UP-TO-DATE", "AVAILABLE"}, map[string]string{"AVAILABLE": "AvailableReplicas"}},
+	{"MachineConfigPool", []string{"UPDATED", "UPDATING"}, "DEGRADED", "Degraded"},
+	{"HostedCluster", []string{"KUBECONFIG", "PROGRESS"}, "AVAILABLE", "Available"},
+	{"ClusterDeployment", []string{"INFRAID"}, "PROVISIONSTATUS", "Phase"},
+	{"ClusterServiceVersion", []string{"DISPLAY"}, "PHASE", "Phase"},
+	{"Machine", []string{"TYPE", "REGION"}, "PHASE", "Phase"},
+	{"Machine", []string{"PROVIDERID"}, "PHASE", "Phase"},
+	{"PersistentVolumeClaim", []string{"VOLUME", "CAPACITY"}, "STATUS", "Phase"},
+	{"Build", []string{"FROM", "STARTED"}, "STATUS", "Phase"},
+	{"Job", []string{"COMPLETIONS"}, "STATUS", "Phase"},
+	{"Deployment", []string{"READY", "UP-TO-DATE"}, "AVAILABLE", "AvailableReplicas"},
 }
+
+// notYetUp are the values that show neither a failure nor health.
+var notYetUp = []string{"", "0", "Pending", "Installing", "Provisioning"}
 
 func (t *Reader) byHeader(r row) bool {
 	h := t.header
-	known := slices.IndexFunc(layouts, func(l layout) bool { return h.has(l.columns...) })
-	if known < 0 || len(r.words) < 2 {
+	known := slices.IndexFunc(layouts, func(l layout) bool { return h.has(l.column) && h.has(l.columns...) })
+	if known < 0 || len(r.words) < 2 || !h.fits(r) {
 		return false
 	}
-	object := collect.Object{Kind: layouts[known].kind, Name: h.cell(r, "NAME")}
-	if object.Name == "" || !isNameByte(object.Name[0]) || strings.HasSuffix(object.Name, ":") || h.cell(r, "READY") == "0/0" {
+	l, name := layouts[known], h.cell(r, "NAME")
+	state := collect.State{Aspect: l.aspect, Value: h.cell(r, l.column), Message: h.span(r, "MESSAGE")}
+	if l.column == h.word(len(h.words)-1) {
+		state.Value = r.word(len(r.words) - 1) // cells before it may hold spaces
+	}
+	isProse := !h.aligned && !stateCell.MatchString(state.Value)
+	if isProse || name == "" || !isNameByte(name[0]) || strings.HasSuffix(name, ":") || h.cell(r, "READY") == "0/0" {
 		return false
 	}
-	for column, aspect := range layouts[known].aspects {
-		state := collect.State{Aspect: aspect, Value: h.cell(r, column)}
-		if at := slices.Index(h.words, "MESSAGE"); at >= 0 && h.aligned && h.offsets[at] < len(r.text) {
-			state.Message = r.text[h.offsets[at]:]
-		}
-		if last := r.word(len(r.words) - 1); column == h.word(len(h.words)-1) {
-			state.Value = last // cells before it may hold spaces
-		}
-		object.States = append(object.States, state)
-	}
+	object := collect.Object{Kind: l.kind, Name: name, States: []collect.State{state}, HealthUnknown: slices.Contains(notYetUp, state.Value)}
 	t.record(r, object, h.cell(r, "NAMESPACE"))
 	return true
 }
+
+var stateCell = regexp.MustCompile(`^(?:[A-Z][A-Za-z]+|\d+)$`)

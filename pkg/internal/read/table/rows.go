@@ -125,8 +125,14 @@ func (t *Reader) event(r row) bool {
 		}
 	}
 	from.At.Age, _ = parseAge(r.word(ageAt))
+	message := r.from(messageAt)
+	// With -o wide, the message stands between other columns.
+	if h := t.header; h != nil && h.aligned && h.has("SUBOBJECT", "MESSAGE") {
+		message = h.span(r, "MESSAGE")
+		from.Count, _ = strconv.Atoi(h.span(r, "COUNT"))
+	}
 	t.collector.File.Objects++
-	t.collector.Event(collect.Event{Warning: r.word(at) == "Warning", Reason: r.word(at + 1), Message: r.from(messageAt)}, from)
+	t.collector.Event(collect.Event{Warning: r.word(at) == "Warning", Reason: r.word(at + 1), Message: message}, from)
 	return true
 }
 

@@ -108,7 +108,7 @@ func mayBeRow(text []byte) bool {
 	if bytes.HasPrefix(text, []byte("At 2")) {
 		return true
 	}
-	for i := range 5 {
+	for i := range 6 {
 		var word []byte
 		word, text, _ = bytes.Cut(logline.TrimLeft(text), []byte(" "))
 		switch {
@@ -117,6 +117,8 @@ func mayBeRow(text []byte) bool {
 		case string(word) == "Warning" || string(word) == "Normal":
 			return true
 		case i == 0 && !isNameByte(word[0]) && word[0] != '<':
+			return false
+		case i == 4 && word[len(word)-1] != ')': // only "shop 2m (x4 over 9m) Warning" has its type later
 			return false
 		case i == 0 || i > 2:
 		case isTruth(string(word)) || isFraction(word) || bytes.HasPrefix(word, []byte("Ready")) || bytes.HasPrefix(word, []byte("NotReady")):
