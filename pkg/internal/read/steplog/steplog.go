@@ -22,7 +22,7 @@ var (
 	buildOutput = regexp.MustCompile(`^Build ([\w.-]+) failed, printing logs:`)
 	bestEffort  = regexp.MustCompile(`^Pod ([\w.-]+) is running in best-effort mode`)
 	// The closing summary repeats the tail of each failed step's log.
-	stepRepeated = regexp.MustCompile(`pod "([\w.-]+)" failed: `)
+	stepRepeated = regexp.MustCompile(`pod "([\w.-]+)" (?:failed: |exceeded the configured timeout)`)
 )
 
 // Tracker follows the steps of one log.

@@ -134,6 +134,20 @@ rules:
       match: 'pods "web-5d8-" is forbidden: error looking up service account shop/web: serviceaccount "web" not found'
       no_match: looking up service account shop/web
 
+  - id: namespace-terminating
+    <<: *refused
+    transient: true
+    # Only a client's own error counts: controllers say this of every namespace that a test deletes.
+    match: '(?:Error from server \(Forbidden\)|(?:INSTALLATION|UPGRADE) FAILED): .*unable to create new content in namespace (?P<name>[\w.-]+) because it is being terminated'
+    subject: namespace/{name}
+    signature: terminating
+    retest: unknown
+    summary: 'The API server refuses new objects in namespace {name}, because it is being terminated'
+    advice: Wait for the deletion before using the name again, with kubectl wait --for=delete namespace {name}. If it never ends, the namespace's conditions name the finalizer.
+    examples:
+      match: 'Error from server (Forbidden): error when creating "web.yaml": secrets "tls" is forbidden: unable to create new content in namespace shop because it is being terminated'
+      no_match: 'Error creating: pods "web-" is forbidden: unable to create new content in namespace shop because it is being terminated'
+
   - id: built-in-admission
     <<: *refused
     match:

@@ -18,7 +18,7 @@ rules:
     match:
       - '(?:^|: )go: (?:downloading )?(?P<detail>.*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|Too Many Requests|stream error|server misbehaving|name resolution).*)'
       - '(?P<detail>\S+@v[\w.+-]+: (?:Get|reading|read|verifying \S+) .*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|Too Many Requests|stream error|server misbehaving|name resolution).*)'
-      - '(?P<detail>(?:Failed to download (?:metadata for repo|packages)|Error downloading packages|Cannot download repomd\.xml|Cannot retrieve (?:repository metadata|metalink)|Could not retrieve mirrorlist).*)'
+      - '(?P<detail>(?:Failed to download (?:metadata for repo|packages)|Error downloading packages|Cannot download repomd\.xml|Cannot retrieve (?:repository metadata|metalink)|Could not retrieve mirrorlist|Failed to synchronize cache for repo|\[Errno 256\] No more mirrors to try).*)'
       - '(?P<detail>(?:E: Failed to fetch http|Temporary failure resolving ).*)'
       - '(?P<detail>npm (?:ERR!|error) (?:network .*|code (?:ETIMEDOUT|ECONNRESET|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ERR_SOCKET_TIMEOUT|E50\d|E429)))'
       - '(?P<detail>(?:error (?:An unexpected error occurred: "|Error: )?https://.*(?:ESOCKETTIMEDOUT|ETIMEDOUT|ECONNRESET|Request failed "50\d)|ReadTimeoutError: HTTPSConnectionPool|Could not transfer artifact .*(?:timed out|Connection reset|50\d|Unknown host)|Error downloading \[http).*)'
@@ -37,25 +37,78 @@ rules:
     match:
       - '(?P<detail>curl: \((?:6|18|35|56|92)\) .*)'
       - '(?P<detail>curl: \(22\) The requested URL returned error: (?:50\d|429).*)'
-      - '(?P<detail>wget: unable to resolve host.*)'
+      - '(?P<detail>wget: (?:unable to resolve host|download timed out|server returned error: HTTP/\S+ (?:50[0234]|429)).*)'
       - '(?P<detail>(?:Error response from daemon: (?:toomanyrequests|Get "?https://\S+ .*(?:[Tt]imeout|no such host)|received unexpected HTTP status: 50\d)|ServiceException: 50\d).*)'
+      # GNU wget's "DATE TIME ERROR 502: Bad Gateway.", once its time and level are taken off.
+      - '^(?P<detail>(?:500: Internal Server Error|502: Bad Gateway|503: Service (?:Temporarily )?Unavailable|504: Gateway Time-?out|429: Too Many Requests))\.$'
     unless: 'pull image|localhost|127\.0\.0\.1|\.svc\b|\.apps\.|cluster\.local'
     subject: download/tool
     summary: 'A download failed: {detail}'
     examples:
-      match: 'curl: (6) Could not resolve host: downloads.example.com'
-      no_match: 'curl: (6) Could not resolve host: web.shop.svc'
+      match:
+        - 'curl: (6) Could not resolve host: downloads.example.com'
+        - 'wget: server returned error: HTTP/1.1 503 Service Unavailable'
+        - '2026-01-05 10:00:00 ERROR 502: Bad Gateway.'
+      no_match:
+        - 'curl: (6) Could not resolve host: web.shop.svc'
+        - '2026-01-05 10:00:00 ERROR 404: Not Found.'
 
   - id: builder-registry
     <<: *download
     match:
       - '(?P<detail>(?:error: build error: )?(?:[Ff]ailed to (?:push|pull) image: |(?:error )?creating build(?:ah builder| container): |failed to resolve source metadata for |failed to copy: httpReadSeeker|[Ee]rror (?:pushing|committing) image).*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|network is unreachable|no route to host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|toomanyrequests|Too Many Requests|unauthorized|status(?: code)?:? 50\d).*)'
+      - '(?P<detail>error: build error: no such image.*)'
     unless: 'Failed to pull image "'
     subject: registry/build
     summary: 'The image build could not reach its registry: {detail}'
     examples:
-      match: 'error: build error: Failed to push image: writing blob: received unexpected HTTP status: 504 Gateway Time-out'
+      match:
+        - 'error: build error: Failed to push image: writing blob: received unexpected HTTP status: 504 Gateway Time-out'
+        - 'error: build error: no such image'
       no_match: 'Warning: Pull failed, retrying in 5s ...'
+
+  # oc, and the tools built on go-containerregistry: ko, crane, cosign.
+  - id: registry-unavailable
+    <<: *download
+    transient: true
+    match:
+      - 'unable to (?:read image|retrieve source image|connect to image repository|push|upload blob \S+ to) (?:\w+://)?(?P<host>[\w.:-]+)/\S*.*?: (?P<detail>[^:]*(?:Client\.Timeout|i/o timeout|handshake timeout|connection reset|no such host|deadline exceeded|toomanyrequests|unexpected HTTP status: 50\d).*)'
+      - '(?:GET|HEAD|PUT|POST|PATCH) https://(?P<host>[\w.:-]+)/v2/\S*: (?P<detail>(?:unexpected status code (?:50\d|429)|TOOMANYREQUESTS).*)'
+    subject: registry/{host}
+    signature: unavailable
+    summary: 'Registry {host} did not serve an image: {detail}'
+    advice: Retest. If it repeats, tell the owners of {host}.
+    examples:
+      match:
+        - 'error: unable to read image registry.example.com/ci/release:4.20: Get "https://registry.example.com/v2/": net/http: TLS handshake timeout'
+        - 'Error: GET https://images.example.com/v2/static/manifests/latest: unexpected status code 503 Service Unavailable'
+      no_match: 'error: unable to read image registry.example.com/ci/release:4.20: manifest unknown'
+
+  # Nothing but the kernel, when memory runs out, commonly sends SIGKILL to a build.
+  - id: process-killed
+    category: ci-infrastructure
+    transient: true
+    match:
+      - '^(?P<detail>make(?:\[\d+\])?: \*\*\* \[(?:\S+ )?(?P<name>[^\]]+)\] (?:Killed|Error 137))'
+      - ': line \d+: +\d+ (?P<detail>Killed +(?P<name>\S+).*)'
+      - '(?P<detail>\S+/(?P<name>compile|link|vet): signal: killed)'
+      - '(?P<detail>Killed signal terminated program (?P<name>\S+))'
+    # A script kills its own helpers when it is done with them.
+    unless: 'Killed +(?:sleep|tail|watch|timeout) |port-forward| proxy\b| logs? -f| --watch| -w\b'
+    subject: process/{name}
+    signature: killed
+    owner: the owners of the job's configuration
+    summary: 'A process was killed, most likely for want of memory: {detail}'
+    advice: Raise the step's memory in the job's configuration, unless the change itself made {name} use more.
+    examples:
+      match:
+        - 'make: *** [Makefile:40: vet] Killed'
+        - 'hack/build.sh: line 31: 412 Killed go build ./...'
+        - 'example.com/app/pkg/api: /usr/lib/go/pkg/tool/linux_amd64/compile: signal: killed'
+        - 'g++: fatal error: Killed signal terminated program cc1plus'
+      no_match:
+        - 'hack/e2e.sh: line 80: 412 Killed kubectl port-forward svc/web 8080'
+        - 'make: *** [Makefile:40: e2e] Terminated'
 
   - id: compiler-error
     <<: *broken-code
@@ -150,7 +203,6 @@ rules:
     match:
       - '(?P<detail>.*undefined reference to .*)'
       - '(?P<detail>(?:ld: cannot find -l|Module not found: Error: |FATAL ERROR: .*JavaScript heap out of memory).*)'
-      - '(?P<detail>\S+/(?:compile|link): signal: killed)'
     subject: compiler/link
     summary: 'The build fails: {detail}'
     advice: Add what is missing to the build image or the sources. If the tool was killed, give the build more memory.
@@ -182,6 +234,52 @@ rules:
     examples:
       match: api/openapi.json is out of date. Please run hack/update-openapi.sh
       no_match: api/openapi.json is up to date.
+
+  - id: verify-deps-failed
+    kind: stop
+    <<: *broken-code
+    explained_by: [build-failure, ci-infrastructure]
+    match:
+      - 'An? discrepancy was found in go dependency metadata'
+      - 'go list -mod=readonly -m all failed with the message listed above'
+    subject: verify/deps
+    generic: true
+    summary: The check of Go dependencies finds go.mod, go.sum or vendor out of date
+    advice: Run go mod tidy and go mod vendor, and commit all that git status --porcelain --ignored lists.
+    examples:
+      match:
+        - 'ERROR: An discrepancy was found in go dependency metadata or it could not'
+        - 'ERROR: go list -mod=readonly -m all failed with the message listed above.'
+      no_match: Checking that vendor/ is correct
+
+  - id: module-not-on-proxy
+    kind: stop
+    <<: *broken-code
+    match: go\.mod pins one or more Go module pseudo-versions that the Go
+    subject: verify/module-proxy
+    generic: true
+    summary: go.mod pins a pseudo-version that the Go module proxy cannot resolve
+    advice: The log lists the modules under this line. Have each commit tagged, and require the tag with go get MODULE@TAG.
+    examples:
+      match: 'ERROR: go.mod pins one or more Go module pseudo-versions that the Go'
+      no_match: Checking that pinned Go module versions are resolvable on the Go module proxy
+
+  - id: security-scan-failed
+    kind: stop
+    # Many builds print a scan's findings and go on.
+    weak: true
+    <<: *broken-code
+    match:
+      - '(?P<detail>Tested \d+ dependencies for known (?:issues|vulnerabilities), found [1-9].*)'
+      - '(?P<detail>\b[1-9]\d* Code issues found)'
+    subject: verify/security
+    generic: true
+    owner: the owners of the repository
+    summary: 'The Snyk scan fails: {detail}'
+    advice: Upgrade or fix what the scan lists above this line, or record the exception in the repository's .snyk file.
+    examples:
+      match: ['Tested 212 dependencies for known issues, found 2 issues, 5 vulnerable paths.', 3 Code issues found]
+      no_match: Tested 212 dependencies for known issues, no vulnerable paths found.
 
   - id: verify-failed
     kind: stop
@@ -228,6 +326,20 @@ rules:
     examples:
       match: 'error: build error: building at STEP "RUN make build": while running runtime: exit status 2'
       no_match: 'STEP 5/6: RUN make build'
+
+  - id: cloud-build-failed
+    kind: stop
+    weak: true
+    <<: *broken-code
+    explained_by: [build-failure, ci-infrastructure, cloud-provider]
+    match: 'build step (?P<number>\d+) "[^"]+" failed: step exited with non-zero status'
+    subject: build/cloud-build
+    generic: true
+    summary: The Cloud Build failed in its step {number}
+    advice: Run the command of step {number} in cloudbuild.yaml on your machine.
+    examples:
+      match: 'ERROR: build step 0 "builders.example.com/docker" failed: step exited with non-zero status: 2'
+      no_match: 'Finished Step #0'
 
   - id: build-stage-failed
     kind: stop

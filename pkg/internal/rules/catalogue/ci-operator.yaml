@@ -29,6 +29,35 @@ rules:
       match: '* could not run steps: step e2e failed: failed to acquire lease for "aws-quota-slice": resources not found'
       no_match: 'Acquired 1 lease(s) for aws-quota-slice: [us-east-1--aws-quota-slice-04]'
 
+  - id: lease-lost
+    <<: *platform
+    stage: test
+    match: '(?P<detail>exceeded number of retries for lease "[^"]*")'
+    subject: lease/heartbeat
+    signature: heartbeat
+    summary: 'ci-operator could not renew its lease, and cancelled the test: {detail}'
+    examples:
+      match: 'level=warning msg="Failed to update leases." error="exceeded number of retries for lease \"us-east-1--aws-quota-slice-04\""'
+      no_match: Failed to update lease "us-east-1--aws-quota-slice-04"
+
+  - id: lease-not-released
+    <<: *platform
+    # When the test failed as well, that is the answer.
+    weak: true
+    stage: cleanup
+    match:
+      - 'step \S+ failed: (?P<detail>(?:status .*statusCode \d+ releasing |Post "\S*boskos\S*/release\?|failed to delete cluster claim ).*)'
+      - 'with reason ''[\w:]*(?P<reason>releasing_(?:(?:ip_pool_)?lease|cluster_claim))'''
+    subject: lease/release
+    signature: release
+    summary: 'ci-operator could not give back its lease or cluster claim[: {detail}]'
+    advice: Retest. If it repeats, tell the CI platform team.
+    examples:
+      match:
+        - '* could not run steps: step e2e failed: status 500 Internal Server Error, statusCode 500 releasing us-east-1--aws-quota-slice-04'
+        - 'Reporting job state ''failed'' with reason ''executing_graph:step_failed:utilizing_lease:releasing_lease'''
+      no_match: Releasing leases for test e2e
+
   - id: cluster-claim
     <<: *platform
     match:
@@ -58,6 +87,28 @@ rules:
       match: 'could not watch pod: the pod ci-op-1a2b3c4d/release-images-latest failed after 2m50s (failed containers: ): Evicted The node was low on resource: memory.'
       no_match: 'could not watch pod: the pod ci-op-1a2b3c4d/e2e-test failed after 2m50s (failed containers: test): ContainerFailed one or more containers exited'
 
+  - id: ci-container-failed
+    <<: *platform
+    explained_by: [ci-infrastructure]
+    # The containers that ci-operator adds to a step's pod. The step's own is "test".
+    match: 'the pod \S+ failed after \S+ \(failed containers: (?P<name>cp-(?:entrypoint|secret)-wrapper|place-entrypoint|inject-cli|sidecar)\)'
+    subject: ci-container/{name}
+    generic: true
+    summary: 'CI''s own container {name} failed[ in step {step}]'
+    advice: Retest. If it repeats, show the CI platform team the output of {name} in build-log.txt.
+    examples:
+      match: 'could not watch pod: the pod ci-op-1a2b3c4d/e2e-test failed after 9s (failed containers: inject-cli): ContainerFailed one or more containers exited'
+      no_match: 'could not watch pod: the pod ci-op-1a2b3c4d/e2e-test failed after 9m (failed containers: sidecar, test): ContainerFailed one or more containers exited'
+
+  - id: ci-namespace-deleted
+    <<: *platform
+    match: The namespace in which this test is executing has been deleted
+    subject: build-farm/namespace
+    summary: The job's namespace on the build farm was deleted while the job ran
+    examples:
+      match: The namespace in which this test is executing has been deleted, cancelling the test...
+      no_match: Creating namespace ci-op-1a2b3c4d
+
   - id: ci-pod-pending
     <<: *platform
     absorbs: [workload-failure, image-pull, admission-rejection]
@@ -74,6 +125,24 @@ rules:
       match: 'pod pending for more than 1h0m0s: containers have not started in 1h0m0s: test'
       no_match: Waiting for pod e2e-test, which is pending
 
+  - id: promotion-failed
+    <<: *platform
+    stage: cleanup
+    explained_by: [ci-infrastructure]
+    absorbs: [image-pull]
+    match:
+      - 'unable to run promotion(?:-quay)? pod: '
+      - 'with reason ''[\w:]*promoting_images'
+    subject: release/promotion
+    generic: true
+    summary: The images were built, and ci-operator could not promote them
+    advice: Read the output of the promotion pod in build-log.txt. Rerun the job if the registry timed out or answered 5xx.
+    examples:
+      match:
+        - 'unable to run promotion pod: could not watch pod: the pod ci-op-1a2b3c4d/promotion failed after 3m (failed containers: promotion)'
+        - 'Reporting job state ''failed'' with reason ''executing_post:promoting_images:running_pod'''
+      no_match: 'Promoting tags to ocp/4.20:${component}: cli, tools'
+
   - id: release-import
     <<: *platform
     absorbs: [image-pull]
@@ -83,7 +152,7 @@ rules:
       - '(?P<detail>could not resolve (?:inputs: |base image|source imagestream).*)'
       - 'step \[(?:release|input|release-inputs)[^\]]*\] failed: (?P<detail>.*)'
       - '(?P<detail>release "release-[\w-]+" failed: .*)'
-      - 'with reason ''[\w:]*(?P<reason>(?:resolving|importing|assembling|creating)_release|tagging_input_image|resolving_inputs|promoting_images)'''
+      - 'with reason ''[\w:]*(?P<reason>(?:resolving|importing|assembling|creating)_release|tagging_input_image|resolving_inputs)'''
     subject: release/import
     retest: unknown
     summary: 'CI could not import or assemble an image or release[ ({reason})][: {detail}]'
@@ -97,24 +166,49 @@ rules:
     stage: build
     explained_by: [ci-infrastructure]
     absorbs: [image-pull]
-    match: 'the build (?P<name>[\w.-]+) failed after \S+ with reason (?P<reason>BuildPodEvicted|BuildPodDeleted|BuildPodExists|FetchSourceFailed|FetchImageContentFailed|PullBuilderImageFailed|PushImageToRegistryFailed|CannotCreateBuildPod\w*|CannotRetrieveServiceAccount|ExceededRetryTimeout|NoBuildContainerStatus|InvalidOutputReference|InvalidImageReference):? ?(?P<detail>.*)'
-    subject: build/{name}
+    # The reasons that ci-operator itself counts as infrastructure, and retries five times.
+    match:
+      - 'the build (?P<name>[\w.-]+) failed after \S+ with reason (?P<reason>BuildPodEvicted|BuildPodDeleted|BuildPodExists|FetchSourceFailed|FetchImageContentFailed|PullBuilderImageFailed|PushImageToRegistryFailed|CannotCreateBuildPod\w*|CannotRetrieveServiceAccount|ExceededRetryTimeout|NoBuildContainerStatus|InvalidOutputReference|InvalidImageReference|FailedContainer|GenericBuildFailed|OutOfMemoryKilled):? ?(?P<detail>.*)'
+      - 'handling build (?P<name>[\w.-]+): build not successful after \d+ attempts: \[?the build \S+ failed after \S+ with reason (?P<reason>\w+)'
+    subject: 'build-farm/{reason}'
     signature: '{reason}'
     summary: 'The build farm could not run build {name} ({reason})[: {detail}]'
     examples:
-      match: 'the build src-amd64 failed after 2m with reason FetchSourceFailed: Failed to fetch the input source.'
+      match:
+        - 'the build src-amd64 failed after 2m with reason FetchSourceFailed: Failed to fetch the input source.'
+        - 'the build app-amd64 failed after 9m with reason OutOfMemoryKilled: The build pod was killed due to an out of memory condition.'
+        - 'the build app-amd64 failed after 1m with reason GenericBuildFailed: Generic Build failure - check logs for details.'
+        - 'the build app-amd64 failed after 4s with reason FailedContainer: The pod for this build has at least one container with a non-zero exit status.'
+        - 'error occurred handling build app-amd64: build not successful after 5 attempts: [the build app-amd64 failed after 3m with reason DockerBuildFailed: Dockerfile build strategy has failed.'
       no_match: 'the build src-amd64 failed after 2m with reason DockerBuildFailed: Dockerfile build strategy has failed.'
 
   - id: build-farm-api
     <<: *platform
-    match: '(?P<detail>(?:failed to create or restart \S+ pod|could not create (?:or restart (?:test )?pod|build \S+|secret|test pod)|could not get (?:build|pod) \S+|failed to (?:create|delete) (?:shared directory|credentials|secret|RBAC objects)|could not (?:watch|list) pods?): .*(?:etcdserver|connection re(?:set|fused)|i/o timeout|Timeout|unable to return a response|unable to handle the request|calling webhook|being terminated|exceeded quota|TLS handshake).*)'
+    match:
+      - '(?P<detail>(?:failed to create or restart \S+ pod|could not create (?:or restart (?:test )?pod|build \S+|secret|test pod)|could not get (?:build|pod) \S+|failed to (?:create|delete) (?:shared directory|credentials|secret|RBAC objects)|could not (?:watch|list) pods?): .*?(?P<reason>etcdserver|connection re(?:set|fused)|i/o timeout|Timeout|unable to return a response|unable to handle the request|calling webhook|being terminated|exceeded quota|TLS handshake).*)'
+      - '(?P<detail>failed to create or restart \S+ pod: unable to create pod: (?P<reason>.*))'
     absorbs: [admission-rejection]
     subject: build-farm/api
-    signature: api
+    signature: '{reason}'
     summary: 'The build farm refused or failed a request of ci-operator: {detail}'
     examples:
-      match: 'failed to create or restart e2e-test pod: unable to create pod: etcdserver: request timed out'
+      match:
+        - 'failed to create or restart e2e-test pod: unable to create pod: etcdserver: request timed out'
+        - 'failed to create or restart e2e-test pod: unable to create pod: pods "e2e-test" is forbidden: error looking up service account ci-op-1a2b3c4d/e2e'
       no_match: 'could not watch pod: the pod ci-op-1a2b3c4d/e2e-test failed after 2m50s'
+
+  - id: ci-operator-file-invalid
+    category: build-failure
+    stage: setup
+    match: '(?P<detail>(?:invalid|failed to read|failed to unmarshal) \.ci-operator\.yaml(?: file)?: .*)'
+    subject: file/.ci-operator.yaml
+    retest: "no"
+    owner: the author of the change
+    summary: 'ci-operator cannot find the build root: {detail}'
+    advice: Give build_root_image a namespace, a name and a tag in the repository's .ci-operator.yaml.
+    examples:
+      match: 'failed to read buildRootImageStream from repository: invalid .ci-operator.yaml: all build_root_image members (namespace, name, tag) must be non-empty'
+      no_match: Reading the build root from .ci-operator.yaml
 
   - id: ci-configuration
     <<: *platform
@@ -122,13 +216,19 @@ rules:
       - '(?P<detail>failed to load (?:config(?:uration)?|registry): .*(?:configresolver|resolver|ci-operator|invalid configuration).*)'
       - '(?P<detail>(?:step \S+ is missing dependencies|got unexpected http \d+ status code from configresolver|could not read source credential|could not initialize namespace|could not set up namespace for test|the following names were not found in the config).*)'
       - 'with reason ''[\w:]*(?P<reason>loading_config|validating_config|config_resolver|building_graph|loading_args|defaulting_config|initializing_namespace)'''
+      - 'failed to generate steps from config: (?P<detail>.*)'
+      - '(?P<detail>(?:step \S+ sets no_kubeconfig but the test has STS enabled|could not determine image pull spec for image|failed to resolve credentials: ).*)'
     subject: configuration/job
     retest: unknown
     owner: the owners of the job's configuration
+    explained_by: [build-failure]
     summary: 'ci-operator could not set the job up[ ({reason})][: {detail}]'
     advice: Fix the job's configuration or its secret. A retest helps only if a CI service was unreachable.
     examples:
-      match: 'Reporting job state ''failed'' with reason ''loading_args:loading_config:config_resolver'''
+      match:
+        - 'Reporting job state ''failed'' with reason ''loading_args:loading_config:config_resolver'''
+        - '* failed to generate steps from config: failed to get steps from configuration: failed to parse pull spec'
+        - '"e2e" post steps failed: step e2e-notify sets no_kubeconfig but the test has STS enabled (home_role_arn=a, hub_role_arn=b, target_role_arn=c); STS requires kubeconfig'
       no_match: 'Reporting job state ''failed'' with reason ''executing_graph:step_failed:utilizing_lease:executing_test:executing_multi_stage_test'''
 
   - id: image-build-failed
@@ -147,6 +247,22 @@ rules:
     examples:
       match: 'the build app-amd64 failed after 6m35s with reason DockerBuildFailed: Dockerfile build strategy has failed.'
       no_match: Build app-amd64 succeeded after 6m35s
+
+  - id: operator-bundle-invalid
+    kind: stop
+    category: build-failure
+    stage: build
+    explained_by: [build-failure]
+    match: failed to generate operator index due to invalid bundle info
+    subject: build/operator-index
+    generic: true
+    retest: "no"
+    owner: the author of the change
+    summary: The operator index cannot be built, since its bundle is invalid
+    advice: Run operator-sdk bundle validate on the bundle's directory.
+    examples:
+      match: 'step ci-index failed: failed to generate operator index due to invalid bundle info: the build ci-index-amd64 failed after 1m with reason DockerBuildFailed'
+      no_match: Building ci-index
 
   - id: step-out-of-memory
     kind: stop
@@ -175,6 +291,28 @@ rules:
     examples:
       match: 'error: Process interrupted with signal interrupt, cancelling execution...'
       no_match: Press Ctrl-C to have the process interrupted
+
+  # With no pod or build behind a step's failure, the error is ci-operator's own.
+  - id: ci-operator-error
+    <<: *platform
+    weak: true
+    absorbs: [admission-rejection]
+    match:
+      - 'could not run steps: step \S+ failed: (?P<detail>\w.*)'
+      - '(?P<detail>(?:could not resolve the node architectures|failed to initialize GSM client): .*)'
+    unless: 'steps failed|(?:pod|test|build) \S+ (?:failed|exceeded)|could not wait for (?:build|template)|cancell?ed'
+    subject: ci-operator/error
+    retest: unknown
+    summary: 'ci-operator stopped with an error of its own: {detail}'
+    advice: Retest if the error is a timeout or a 5xx. If it names a secret, an image or a profile, correct the job's configuration in openshift/release.
+    examples:
+      match:
+        - '* could not run steps: step [output:stable:app] failed: could not upsert output imagestreamtag: etcdserver: leader changed'
+        - '* could not resolve the node architectures: failed to list nodes: Unauthorized'
+      no_match:
+        - '* could not run steps: step unit failed: test "unit" failed: could not watch pod: the pod ci-op-1a2b3c4d/unit failed after 2m'
+        - '* could not run steps: step e2e failed: "e2e" test steps failed: "e2e" pod "e2e-test" failed'
+        - '* could not run steps: step e2e failed: context canceled'
 
   - id: step-failed
     kind: exit

@@ -131,16 +131,47 @@ rules:
   - id: infrastructure-wait-expired
     <<: *timeout
     match:
-      - '(?P<detail>(?P<what>infrastructure was not ready|(?:control-plane )?machines were not provisioned) within \w+.*)'
+      - '(?P<detail>(?P<what>infrastructure was not ready|(?:control-plane )?machines were not provisioned|failed to provision control-plane machines) within \w+.*)'
       - '(?P<detail>(?P<what>infrastructure is not ready|failed to provision control-plane machines)[^:]*: .*(?:timed out|deadline).*)'
     subject: install/infrastructure
     signature: '{what}'
     generic: true
+    explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, install-timeout]
     summary: 'The installer gave up on the infrastructure: {detail}'
     advice: Look for the provider's error above this line in .openshift_install.log, often at debug level. One retest is reasonable.
     examples:
-      match: 'failed to create cluster: infrastructure was not ready within 15m0s: client rate limiter Wait returned an error: context deadline exceeded'
+      match:
+        - 'failed to create cluster: infrastructure was not ready within 15m0s: client rate limiter Wait returned an error: context deadline exceeded'
+        - 'failed to create cluster: failed to provision control-plane machines within 15m0s'
       no_match: Network infrastructure is ready
+
+  # The installer prints Cluster API's unmet conditions just before it gives up.
+  - id: infrastructure-condition
+    category: install-timeout
+    stage: install
+    match: '^Condition (?P<name>\w+) has status: "False", reason: "(?P<reason>\w*)", message: "(?P<detail>.+)"'
+    # A quota is left to cloud-quota, which as a catch-all would come after this rule.
+    unless: 'Condition (?:Paused|Deleting) |message: "\d+ of \d+ completed"|[Qq]uota'
+    subject: install/condition
+    owner: the installer team for the platform
+    summary: 'The installer gave up waiting for {name}[ ({reason})]: {detail}'
+    advice: Search .openshift_install.log for {name}; the provider's whole error is there at debug level.
+    examples:
+      match: 'level=warning msg=Condition VMProvisioned has status: "False", reason: "CloningFailed", message: "unable to find template rhcos-9"'
+      no_match:
+        - 'level=warning msg=Condition Ready has status: "False", reason: "InstanceProvisionStarted", message: "1 of 3 completed"'
+        - 'level=warning msg=Condition Paused has status: "False", reason: "NotPaused", message: ""'
+
+  - id: nodes-never-joined
+    <<: *timeout
+    match: '(?P<detail>Timed out waiting for node count .*)'
+    subject: install/nodes
+    generic: true
+    summary: 'A machine never became a node: {detail}'
+    advice: Find the machine that has no node in gather-extra's machines.json, and read its console log and any pending request in csr.json.
+    examples:
+      match: Timed out waiting for node count (4) to equal or exceed machine count (6).
+      no_match: node count (6) now matches or exceeds machine count (6)
 
   - id: operators-not-ready
     <<: *operators

@@ -28,11 +28,15 @@ rules:
   - id: operator-unavailable
     <<: *operator
     state: ClusterOperator Available=False
-    match: 'Cluster operator (?P<name>[\w-]+) (?P<aspect>Available) is False with (?P<reason>\S*): ?(?P<detail>.*)'
+    match:
+      - 'Cluster operator (?P<name>[\w-]+) (?P<aspect>Available) is False with (?P<reason>\S*): ?(?P<detail>.*)'
+      - 'clusteroperator/(?P<name>[\w-]+) is not (?P<aspect>available) \((?P<detail>.*?)(?:\) because |$)'
     signature: '{reason}'
     summary: 'Operator {name} is unavailable[ ({reason})][: {detail}]'
     examples:
-      match: 'Cluster operator console Available is False with RouteHealth_RouteNotAdmitted: console route is not admitted'
+      match:
+        - 'Cluster operator console Available is False with RouteHealth_RouteNotAdmitted: console route is not admitted'
+        - 'clusteroperator/console is not available (RouteHealthAvailable: console route is not admitted) because RouteHealthDegraded: console route is not admitted'
       no_match: 'Cluster operator insights SCAAvailable is False with Forbidden: no token'
 
   - id: api-disrupted
@@ -99,6 +103,34 @@ rules:
       match: 'Status for clusteroperator/etcd changed: Degraded changed from False to True ("EtcdMembersDegraded: 2 of 3 members are available")'
       no_match: 'Status for clusteroperator/etcd changed: Degraded changed from True to False ("No unhealthy members found")'
 
+  - id: operator-alert
+    <<: *operator
+    transient: true
+    match: '(?:alert (?P<alert>ClusterOperator(?:Down|Degraded)) fired for |alertname="(?P<alert>ClusterOperator(?:Down|Degraded))", ?alertstate="firing").*?\bname="(?P<name>[\w-]+)"(?:.*?\breason="(?P<reason>[^"]+)")?'
+    # The name "version" stands for the ClusterVersion, which only repeats an operator's trouble.
+    unless: '\bname="version"|result=allow'
+    signature: '{reason}'
+    summary: 'Alert {alert} fired for operator {name}[ ({reason})]'
+    examples:
+      match: 'alert ClusterOperatorDegraded fired for 1800 seconds with labels: {name="dns", namespace="openshift-cluster-version", reason="DNSDegraded", severity="warning"}'
+      no_match: 'ALERTS{alertname="ClusterOperatorDown", alertstate="pending", name="dns", severity="critical"}'
+
+  # The monitor of openshift-tests prints every change of a condition, and a healthy upgrade has many.
+  - id: operator-condition-changed
+    <<: *operator
+    supporting: true
+    transient: true
+    match:
+      - 'clusteroperator/(?P<name>[\w-]+) condition/(?P<aspect>Available) (?:reason/(?P<reason>\S+) )?status/(?P<value>False) (?:reason/(?P<reason>\S+) )?(?:changed: )?(?P<detail>.*)'
+      - 'clusteroperator/(?P<name>[\w-]+) condition/(?P<aspect>Degraded) (?:reason/(?P<reason>\S+) )?status/(?P<value>True) (?:reason/(?P<reason>\S+) )?(?:changed: )?(?P<detail>.*)'
+    drop: ' ?\(exception: .*'
+    summary: 'Operator {name} had {aspect} {value}[ ({reason})]: {detail}'
+    examples:
+      match:
+        - 'Jan 05 10:00:00.000 - 95s E clusteroperator/console condition/Available reason/RouteHealth_FailedGet status/False RouteHealthAvailable: failed to GET route'
+        - 'Jan 05 10:00:00.000 E clusteroperator/dns condition/Degraded status/True reason/DNSDegraded changed: DNS default is degraded'
+      no_match: 'Jan 05 10:02:00.000 W clusteroperator/console condition/Available reason/AsExpected status/True All is well'
+
   - id: operator-progressing
     <<: *operator
     supporting: true
@@ -127,6 +159,20 @@ rules:
     examples:
       match: All clusteroperators are stable
       no_match: Waiting until all clusteroperators are stable
+
+  - id: manifest-not-applied
+    kind: stop
+    category: degraded-operators
+    explained_by: [admission-rejection]
+    match: 'Cluster did not complete upgrade: .*?(?P<detail>Could not update (?P<kind>\w+) "(?P<name>[^"]+)".*)'
+    drop: ' \(\d+ of \d+\)'
+    subject: manifest/{name}
+    owner: the team that ships the manifest
+    summary: 'The upgrade stopped at a manifest: {detail}'
+    advice: Search the cluster-version-operator's log for {name}; it has the API server's whole answer.
+    examples:
+      match: 'Cluster did not complete upgrade: timed out waiting for the condition: Could not update deployment "openshift-dns-operator/dns-operator" (700 of 950): the object is invalid'
+      no_match: 'Cluster did not complete upgrade: timed out waiting for the condition: Working towards 4.20.1: 700 of 950 done'
 
   - id: operators-wait-expired
     kind: stop

@@ -86,6 +86,8 @@ rules:
       - '(?:Build timed out \(after (?P<limit_of_job>\d+ minutes)\)|has exceeded the maximum execution time of (?P<limit_of_job>\w+ ?\w*))'
       - '^(?:Timeout has been exceeded|Cancelling nested steps due to timeout)'
       - '(?:execution took longer than (?P<limit_of_job>\w+) seconds|(?:Pipeline|Task)Run "\S+" failed to finish within "(?P<limit_of_job>\w+)"|Terminate \d+ on timeout|[Cc]aught timeout)'
+      - 'pod "\S+" exceeded the configured timeout'
+      - 'build \S+ completed with status "TIMEOUT"'
     state: ProwJob State=\w+ Pod running timeout
     subject: job/timeout
     signature: '{step}'
@@ -94,7 +96,10 @@ rules:
     summary: 'The job[, in step {step},] ran out of time: the process did not finish[ before its {limit_of_job} timeout]'
     advice: See in the timeline where the time went. If nothing hung, raise the timeout.
     examples:
-      match: '{"component":"entrypoint","level":"error","msg":"Process did not finish before 4h0m0s timeout","severity":"error"}'
+      match:
+        - '{"component":"entrypoint","level":"error","msg":"Process did not finish before 4h0m0s timeout","severity":"error"}'
+        - '"e2e" test steps failed: "e2e" pod "e2e-test" exceeded the configured timeout activeDeadlineSeconds=7200: could not watch pod'
+        - 'ERROR: (gcloud.builds.submit) build 5f0c2f6e completed with status "TIMEOUT"'
       no_match: Process gracefully exited before 15s grace period
 
   - id: job-aborted
@@ -148,6 +153,16 @@ rules:
       match: 'write /tmp/go-build123/b001/exe/a.out: no space left on device'
       no_match: 'Filesystem /dev/sda1: 40G of space left'
 
+  # The entrypoint says this after a timeout and after an interrupt alike, so it names no cause.
+  - id: grace-period-ended
+    kind: exit
+    match: '(?P<detail>Process did not exit before \w+ grace period)'
+    subject: exit/grace-period
+    summary: 'Prow told the process to stop, and then killed it: {detail}'
+    examples:
+      match: '{"component":"entrypoint","level":"error","msg":"Process did not exit before 15s grace period","severity":"error"}'
+      no_match: Process gracefully exited before 15s grace period
+
   - id: process-failed
     kind: exit
     state: ProwJob State=failure
@@ -157,7 +172,7 @@ rules:
       - '^(?P<detail>\++ (?:exit [1-9]\d*|EXIT_VALUE=[1-9]\d*)$)'
       - '^(?P<detail>(?:# )?(?:[Ee]rror: )?exit (?:status|code):? [1-9]\d*)$'
       - '(?P<detail>(?:[Pp]rocess completed with exit code|[Cc]ommand terminated with exit code|script returned exit code|Command failed with exit code|process \d+ exited with code|Job failed: exit code) [1-9]\d*)'
-      - '(?P<detail>Something went wrong: encountered \d+ errors.*|marked build as failure|FINISHED STAGE: FAILURE.*|Test started .* (?:failed|error) after \d.*)'
+      - '(?P<detail>Something went wrong: encountered \d+ errors.*|marked build as failure|Failed to run some build jobs.*|FINISHED STAGE: FAILURE.*|Test started .* (?:failed|error) after \d.*)'
       - '^(?P<detail>Finished: FAILURE|Traceback \(most recent call last\))'
       - '(?P<detail>unreachable=\d+ +failed=[1-9]\d*|unreachable=[1-9])'
     unless: '\(ignored\)'
