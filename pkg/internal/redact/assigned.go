@@ -72,7 +72,7 @@ func parseAssignment(s string, start, end int) (assignment, bool) {
 		return a, false
 	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"):
 		a.separator, rest = '=', strings.TrimLeft(rest[2:], " \t")
-	case strings.HasPrefix(rest, "= ") && s[end] == '=': // an empty value, then the next field
+	case strings.HasPrefix(rest, "= ") && s[end] == '=' && quoteLength(rest[2:]) == 0: // an empty value, then the next field
 		return a, false
 	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, ":"):
 		a.separator, rest = rest[0], strings.TrimLeft(rest[1:], " \t")
@@ -92,9 +92,9 @@ func parseAssignment(s string, start, end int) (assignment, bool) {
 	if text, at, ok := stringLiteral(rest); ok {
 		a.quoted, a.value, rest = true, text, rest[at:]
 	} else if a.kind == passwordKey {
-		a.value = strings.TrimRight(firstWord(rest, " \t\r\n\"'`\\"), ",.;)]}")
+		a.value = strings.TrimRight(firstWord(rest, " \t\r\n\x1b\"'`\\"), ",.;)]}")
 	} else {
-		a.value = strings.TrimRight(firstWord(rest, " \t\r\n\"'`\\,;&)]}"), ".")
+		a.value = strings.TrimRight(firstWord(rest, " \t\r\n\x1b\"'`\\,;&)]}"), ".")
 	}
 	a.after = rest[len(a.value):]
 	return a, true
@@ -108,10 +108,12 @@ func (a assignment) isSecret() bool {
 		return false
 	case a.quoted && strings.IndexByte(" ,}", a.value[0]) >= 0: // the quote closed an outer string
 		return false
-	case !a.quoted && (a.value[0] == '{' || strings.HasPrefix(a.value, "map[")): // a structure, whose keys are judged in turn
+	case !a.quoted && (a.value[0] == '{' || strings.HasPrefix(a.value, "map[") || strings.HasPrefix(a.value, "(*")): // a structure, whose keys are judged in turn
 		return false
 	case !a.quoted && a.separator != '=' && strings.HasSuffix(a.value, ":"): // a link in a chain of errors
 		return false
+	case a.kind == anyKey:
+		return generated && len(a.value) >= minRandomWord && a.separator != ' ' && !strings.ContainsAny(a.value, "/:") && hasLongWord(a.value)
 	case a.separator == ' ':
 		return a.kind == passwordKey && (a.quoted && !a.inPath || generated) || a.kind == tokenKey && generated && len(a.value) >= 16
 	case a.inPath && a.separator == ':':
@@ -126,4 +128,14 @@ func (a assignment) isSecret() bool {
 		return generated || a.after == "" && len(a.value) >= 8 && !all(a.value, isLetter)
 	}
 	return a.quoted || a.separator == '=' || !isProseWord(a.value)
+}
+
+// hasLongWord tells a generated key from a name of many parts, such as "Linux-node18_e2e.cache-v2".
+func hasLongWord(s string) bool {
+	for word := range runs(s, isAlphanumeric) {
+		if word.end-word.start >= 12 && looksRandom(s[word.start:word.end]) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 )
@@ -8,16 +9,17 @@ import (
 // minEncoded is the length of an AWS secret key. A line of a PEM key has 64.
 const minEncoded = 40
 
-// encodedSecrets finds random data that nothing introduces: a line from the
-// body of a key, or the password that the installer made for kubeadmin.
+// encodedSecrets finds data that nothing introduces: a line from the body of a key,
+// a value of a Secret, or the password that the installer made for kubeadmin.
 func encodedSecrets(s string) []span {
 	var secrets []span
 	for run := range runs(s, isBase64) {
+		end := run.end + padding(s[run.end:])
 		switch text := s[run.start:run.end]; {
 		case len(text) == 5 && isKubeadminPassword(s, run.start):
 			secrets = append(secrets, span{run.start, run.start + kubeadminLength})
-		case len(text) >= minEncoded && isMixedCase(text) && !isChecksum(s, run.start):
-			secrets = append(secrets, span{run.start, run.end + padding(s[run.end:])})
+		case len(text) >= minEncoded && isMixedCase(text) && !isChecksum(s, run.start), isEncodedText(s[run.start:end]):
+			secrets = append(secrets, span{run.start, end})
 		}
 	}
 	if line := strings.TrimSpace(s); isLastKeyLine(line) {
@@ -29,10 +31,20 @@ func encodedSecrets(s string) []span {
 
 func padding(s string) int { return len(s) - len(strings.TrimLeft(s, "=")) }
 
+// isEncodedText recognises text in base64, as a Secret holds it under any key.
+// A short word may decode to text by chance, so that needs padding as well.
+func isEncodedText(s string) bool {
+	if len(s)%4 != 0 || len(s) < 8 || len(s) < 12 && !strings.HasSuffix(s, "=") || none(s, isUpper) {
+		return false
+	}
+	text, err := base64.StdEncoding.Strict().DecodeString(s)
+	return err == nil && all(string(text), func(c byte) bool { return ' ' <= c && c <= '~' || c == '\n' })
+}
+
 // isLastKeyLine recognises the short line that ends a PEM body.
 func isLastKeyLine(line string) bool {
 	body := strings.TrimRight(line, "=")
-	if len(line)%4 != 0 || len(line) < 12 || len(line) > 76 || !all(body, isBase64) {
+	if len(line)%4 != 0 || len(body) < 10 || len(line) > 76 || !all(body, isBase64) {
 		return false
 	}
 	return isMixedCase(body) && (len(body) < len(line) || len(line) >= 20)

@@ -16,6 +16,8 @@ const (
 	tokenKey
 	// vagueKey, such as "secret", is mostly followed by a name or by prose.
 	vagueKey
+	// anyKey ends in "key", which is mostly that of a map, a label or a cache.
+	anyKey
 )
 
 // keyEndings are matched in order against a key in lower case without punctuation.
@@ -29,7 +31,8 @@ var keyEndings = []struct {
 		"encryptionkey", "clientsecret", "apisecret", "appsecret", "keysecret", "keydata", "certificatedata", "dockerconfigjson", "dockercfg",
 		"activationkey", "licensekey", "masterkey", "sharedkey", "appkey", "authkey", "adminkey", "subscriptionkey", "secretkeybase",
 	}},
-	{vagueKey, []string{"secret", "auth", "authorization", "credential", "credentials", "creds", "tlskey", "signature"}},
+	{vagueKey, []string{"secret", "auth", "authorization", "credential", "credentials", "creds", "tlskey", "signature", "session", "sessionid"}},
+	{anyKey, []string{"key"}},
 }
 
 // keySuffixes are matched as they are written: "DB_PASS" names a password, and "--- PASS" does not.
@@ -43,6 +46,9 @@ var keySuffixes = []struct {
 }
 
 func kindOf(key string) keyKind {
+	if name := strings.TrimRight(key, "0123456789"); name != "" && isLetter(name[len(name)-1]) {
+		key = name // PASSWORD2
+	}
 	kind := kindByEnding(key)
 	if kind == passwordKey || kind == tokenKey {
 		return kind

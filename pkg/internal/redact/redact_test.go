@@ -79,12 +79,23 @@ func TestSecretsGoAlsoWhenEscaped(t *testing.T) {
 		{`{"name": "ADMIN_PASSWORD", "value": "%s"}`, "marlinfin"},
 		{`X-Api-Key: %s`, hexed},
 		{`secret=%s`, hexed},
+		{`using Key=%s`, hexed[:32]},
+		{`serviceKey := "%s"`, "6f1c1b0e-7d5a-4c3b-9e2f-0a1b2c3d4e5f"},
+		{`_shop_session=%s`, hexed[:32]},
+		{`PASSWORD2=%s`, "marlinfin"},
+		{`API_KEY= '%s'`, hexed},
+
+		// A Secret's data, under any key.
+		{`error when applying patch: {"data":{"login":"%s"}}`, base64.StdEncoding.EncodeToString([]byte("marlinfin"))},
+		{`  dsn: %s`, base64.StdEncoding.EncodeToString([]byte("carp"))},
+		{`+ echo %s | base64 -d`, base64.StdEncoding.EncodeToString([]byte("two words\n"))},
 
 		// Before an @.
 		{`Post "https://administrator@vsphere.local:%s@vc.example.com/sdk"`, "marlinfin"},
 		{`https_proxy=squid:%s@10.0.0.4:3128`, "marlinfin"},
 		{`dial app:%s@tcp(db:3306)/x`, "marlinfin"},
 		{`user:%s@db:5432`, "marlinfin"},
+		{`[try:1][app:%s@db:5432]`, "marlinfin"},
 		{`GOVC_URL=administrator@vsphere.local:%s@vc.example.com`, "m@rl!n#fin"},
 		{`redis://:%s@cache:6379`, "marlinfin"},
 		{`jdbc:mysql://app:%s@db/x`, "marlinfin"},
@@ -224,6 +235,12 @@ func TestWhatADiagnosisNeedsStays(t *testing.T) {
 		"npm_config_user_agent_version2 hf_hub_download_timeout_10 task-" + hexed,
 		"TestAWSEC2IMDSv2RequiredOnNodePool AWSServiceRoleForEC2SpotFleet Standard_D8s_v3 TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
 		"integrity sha512-" + base64.StdEncoding.EncodeToString(append(sum[:], sum[:]...)),
+		"[sig-storage] [rfe_id:3106][crit:medium][vendor:qe-team@example.com][level:component] starts a VM",
+		`key="openshift-ingress/router-default-5d4f8b7c9d-x7k2p" topologyKey=topology.ebs.csi.aws.com/zone`,
+		"cache key: Linux-node18_e2e.modules-v2 not found; gpg: key " + strings.ToUpper(hexed) + ": no user ID",
+		"GitRepo:(*v1.GitRepoVolumeSource)(nil), Secret:(*v1.SecretVolumeSource)(0xc420aa4e00)",
+		"\x1b[0;31m  \"url_password\": null,\x1b[0m",
+		"oauth2: cannot fetch token", "================================",
 		"CrashLoopBackOff", "ErrImagePull", "CreateContainerError",
 	} {
 		assert.Equal(t, text, redact.Text(text))

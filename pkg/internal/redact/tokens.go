@@ -12,6 +12,9 @@ var tokenPrefixes = strings.Fields(`
 	npm_ pypi-Ag rubygems_ CLOJARS_ hf_ sk-ant- sk-proj- sk-svcacct- sk-admin- nvapi- lsv2_
 	bkua_ CCIPAT_ sgp_ sqp_ squ_ sqa_ sntryu_ glsa_ dt0c01. NRAK- NRII- PMAK- sbp_ rdme_
 	sk_live_ sk_test_ rk_live_ rk_test_ shpat_ shpca_ shppa_ shpss_ sq0atp- sq0csp- SG. xkeysib-
+	sk_prod_ rk_prod_ shippo_live_ shippo_test_ duffel_live_ duffel_test_ FLWSECK EZAK EZTK EAAA EAAC EAAM
+	dp.pt. dp.st. dp.ct. atlasv1. pscale_tkn_ pscale_oauth_ pscale_pw_ glc_ ico- pnu_ tk-us- lin_api_ p8e- fio-u-
+	api_org_ sm_aat_ sm_pat_ sm_sat_ s-s4t2 ATBB ATATT ntn_ pplx-
 `)
 
 const (

@@ -22,10 +22,14 @@ var (
 )
 
 // addressLabels stand before a mail address or a unit, as in Google Cloud's "serviceAccount:ci@…".
-var addressLabels = strings.Fields("mailto email mail from to author owner user username member group principal serviceaccount deleted name unit")
+var addressLabels = strings.Fields("mailto email mail from to author owner vendor contact user username member group principal serviceaccount deleted name unit")
 
 // isNotLogin clears what has the form of user:password@host with no scheme before it.
 func isNotLogin(userinfo, after string) bool {
+	// Of a test's labels, only the last holds the "@": [crit:high][vendor:qe@example.com].
+	if at := strings.LastIndex(userinfo, "]["); at >= 0 && strings.Contains(userinfo[at:], ":") {
+		userinfo = userinfo[at+len("]["):]
+	}
 	user, password, _ := strings.Cut(userinfo, ":")
 	isAddress := slices.Contains(addressLabels, strings.ToLower(user)) && !endpoint.MatchString(after) && !(looksRandom(password) && isMixedCase(password))
 	isPath := strings.Contains(password, "/") && !isMixedCase(password)
