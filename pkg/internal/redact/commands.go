@@ -197,6 +197,9 @@ func piped(c call) argument {
 	return c.args[len(c.args)-1]
 }
 
-var passwordReader = regexp.MustCompile(`--(?:password|token)-stdin|--with-token|\bchpasswd\b|\bpasswd +--stdin|\bsudo +-S\b|\bkinit\b`)
+// passwordReaders are no regexp, which would take seconds over a line of many pipes.
+var passwordReaders = []string{"--password-stdin", "--token-stdin", "--with-token", "chpasswd", "passwd --stdin", "sudo -S", "kinit"}
 
-func readsPassword(s string) bool { return passwordReader.MatchString(s) }
+func readsPassword(s string) bool {
+	return slices.ContainsFunc(passwordReaders, func(reader string) bool { return strings.Contains(s, reader) })
+}

@@ -281,6 +281,14 @@ func BenchmarkCleanLine(b *testing.B) {
 	}
 }
 
+func BenchmarkLineOfManyPipes(b *testing.B) {
+	line := strings.Repeat("echo x |", 8<<10)
+	b.SetBytes(int64(len(line)))
+	for b.Loop() {
+		redact.Text(line)
+	}
+}
+
 func FuzzANamedValueGoesWhateverSurroundsIt(f *testing.F) {
 	f.Add("level=info msg=", "user=admin")
 	f.Add(`{"token": "a", `, `"}`)

@@ -30,7 +30,7 @@ func tokenSecrets(s string) []span {
 	var secrets []span
 	for word := range runs(s, isTokenByte) {
 		text := strings.TrimRight(s[word.start:word.end], ".")
-		if len(text) <= minTokenBody || isResourceName(text) {
+		if len(text) <= minTokenBody || !looksRandom(text) || isResourceName(text) {
 			continue
 		}
 		if at := prefixedToken(text); at >= 0 {
