@@ -86,12 +86,13 @@ linters:
         # Readers make observations.
         read:
           list-mode: lax
-          files: ["**/pkg/internal/logline/**", "**/pkg/internal/observe/**", "**/pkg/internal/rules/**", "**/pkg/internal/read/**", "!$test"]
+          files: ["**/pkg/internal/logline/**", "**/pkg/internal/baseline/**", "**/pkg/internal/observe/**", "**/pkg/internal/rules/**", "**/pkg/internal/read/**", "!$test"]
           allow:
             - github.com/whyred/whyred/pkg/report
             - github.com/whyred/whyred/pkg/internal/artifact
             - github.com/whyred/whyred/pkg/internal/redact
             - github.com/whyred/whyred/pkg/internal/logline
+            - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe
             - github.com/whyred/whyred/pkg/internal/rules
             - github.com/whyred/whyred/pkg/internal/read
@@ -104,6 +105,7 @@ linters:
             - github.com/whyred/whyred/pkg/report
             - github.com/whyred/whyred/pkg/internal/redact
             - github.com/whyred/whyred/pkg/internal/logline
+            - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe
             - github.com/whyred/whyred/pkg/internal/rules
           deny: *upstream
@@ -127,6 +129,7 @@ linters:
             - github.com/whyred/whyred/pkg/internal/layout
             - github.com/whyred/whyred/pkg/internal/redact
             - github.com/whyred/whyred/pkg/internal/logline
+            - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe
             - github.com/whyred/whyred/pkg/internal/rules
             - github.com/whyred/whyred/pkg/internal/read
@@ -173,6 +176,7 @@ linters:
             - github.com/whyred/whyred/pkg/internal/rules
             - github.com/whyred/whyred/pkg/internal/inspect
             - github.com/whyred/whyred/pkg/internal/history
+            - github.com/whyred/whyred/pkg/internal/baseline
           deny: *upstream
         heavy:
           list-mode: lax

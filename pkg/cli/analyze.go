@@ -14,6 +14,7 @@ type analyzeOptions struct {
 	analysis analysisFlags
 	output   reportFlags
 	comment  commentFlags
+	baseline []string
 }
 
 func newAnalyzeCommand(p *process) *cobra.Command {
@@ -32,6 +33,9 @@ TARGET is a Prow, gcsweb or storage link, a gs:// address, a directory, a
   # Downloaded artifacts, with the reasoning
   whyred analyze artifacts.tar.gz --explain
 
+  # A log, less the lines that a green run prints too
+  whyred analyze red.log --baseline green.log
+
   # The output of another command
   oc get events -A -o json | whyred analyze -
 
@@ -44,6 +48,7 @@ TARGET is a Prow, gcsweb or storage link, a gs:// address, a directory, a
 		RunE: func(cmd *cobra.Command, args []string) error { return opts.run(cmd.Context(), p, args[0]) },
 	}
 	opts.analysis.register(cmd)
+	cmd.Flags().StringArrayVar(&opts.baseline, "baseline", nil, "compare with the green run or log `TARGET` (repeatable)")
 	opts.output.register(cmd)
 	opts.comment.register(cmd)
 	return cmd
@@ -90,5 +95,5 @@ func (o *analyzeOptions) analyze(ctx context.Context, p *process, analyzer *tria
 	} else {
 		defer p.spin("Reading")()
 	}
-	return analyzer.Analyze(ctx, target)
+	return analyzer.AnalyzeWithBaseline(ctx, target, o.baseline...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -81,9 +82,10 @@ func hasEnded(job report.Job) bool { return job.Result != "" && job.Result != re
 // inspectOnce returns a report that the caller may change.
 func (a *Analyzer) inspectOnce(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
 	r, err := a.reports.get(ctx, a.rules.Variant()+run.String(), func() (*report.Report, bool, error) {
-		r, err := a.inspectRun(ctx, run, brief)
+		var lacksBaseline atomic.Bool
+		r, err := a.inspectRun(ctx, run, brief, &lacksBaseline)
 		// A brief report is cheap to make again, and must not stand in for a full one.
-		return r, err == nil && hasEnded(r.Job) && (!brief || r.Job.Result != report.ResultSuccess), err
+		return r, err == nil && hasEnded(r.Job) && !lacksBaseline.Load() && (!brief || r.Job.Result != report.ResultSuccess), err
 	})
 	if err != nil {
 		return nil, err

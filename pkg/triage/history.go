@@ -9,12 +9,11 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// maxHistoryTime bounds history's share, which is otherwise half of the time
-// that the diagnosis left. The rest is for writing and posting the result.
+// maxHistoryTime bounds history's share of the time that the diagnosis left.
 const maxHistoryTime = 2 * time.Minute
 
-// WithoutHistory returns an Analyzer that compares no other runs. It shares a's
-// connections and what a has analysed, so close only a.
+// WithoutHistory returns an Analyzer whose reports have no history. It finds the same
+// causes as a, and shares its connections and what it has analysed, so close only a.
 func (a *Analyzer) WithoutHistory() *Analyzer {
 	plain := *a
 	plain.opts.History = 0
@@ -26,15 +25,27 @@ func (a *Analyzer) withHistory(ctx context.Context, run prow.Location, r *report
 	if a.opts.History <= 0 || !history.Applies(run, r) {
 		return r
 	}
-	share := maxHistoryTime
-	if deadline, ok := ctx.Deadline(); ok {
-		share = min(share, time.Until(deadline)/2)
-	}
-	ctx, cancel := context.WithTimeout(ctx, share)
+	ctx, cancel := withHalfTheTime(ctx, maxHistoryTime)
 	defer cancel()
 
 	run = run.WithDeckOf(r.Job.URL)
-	checker := history.Checker{
+	judgement := history.Judge(a.checker().Collect(ctx, run, r))
+	job, _ := run.Peers()
+	judgement.History.URL = job.PageURL()
+	a.opts.Log.InfoContext(ctx, "compared other runs", "run", run.String(), "runs", judgement.History.Runs, "verdict", judgement.History.Verdict)
+	return judgement.ApplyTo(r)
+}
+
+// withHalfTheTime leaves the other half for the work that follows.
+func withHalfTheTime(ctx context.Context, most time.Duration) (context.Context, context.CancelFunc) {
+	if deadline, ok := ctx.Deadline(); ok {
+		most = min(most, time.Until(deadline)/2)
+	}
+	return context.WithTimeout(ctx, most)
+}
+
+func (a *Analyzer) checker() history.Checker {
+	return history.Checker{
 		Limit: a.opts.History,
 		List: func(ctx context.Context, job prow.JobLocation, id string, span time.Duration) ([]prow.Location, error) {
 			return prow.RunsSince(ctx, a.gcs, job, id, span)
@@ -46,21 +57,23 @@ func (a *Analyzer) withHistory(ctx context.Context, run prow.Location, r *report
 		Analyze:      a.analyzeWitness,
 		ChangedFiles: a.opts.ChangedFiles,
 	}
-	judgement := history.Judge(checker.Collect(ctx, run, r))
-	job, _ := run.Peers()
-	judgement.History.URL = job.PageURL()
-	a.opts.Log.InfoContext(ctx, "compared other runs", "run", run.String(), "runs", judgement.History.Runs, "verdict", judgement.History.Verdict)
-	return judgement.ApplyTo(r)
 }
 
 func (a *Analyzer) describe(ctx context.Context, alias prow.Location) (prow.Location, prow.Metadata, error) {
-	run, err := prow.Resolve(ctx, a.gcs, alias)
+	run, err := a.aliases.get(ctx, alias.String(), func() (prow.Location, bool, error) {
+		run, err := prow.Resolve(ctx, a.gcs, alias)
+		return run, run != alias, err
+	})
+	run.Deck = alias.Deck
 	if err != nil {
 		return alias, prow.Metadata{}, err
 	}
 	meta, err := a.metadata.get(ctx, run.String(), func() (prow.Metadata, bool, error) {
-		meta, err := prow.ReadMetadata(ctx, a.gcs.Source(run.Bucket, run.Path))
-		meta.Files = nil
+		meta, err := a.unfinished.get(ctx, run.String(), func() (prow.Metadata, bool, error) {
+			meta, err := prow.ReadMetadata(ctx, a.gcs.Source(run.Bucket, run.Path))
+			meta.Files = nil
+			return meta, !hasEnded(meta.Job), err
+		})
 		return meta, hasEnded(meta.Job), err
 	})
 	return run, meta, err

@@ -3,18 +3,33 @@ package triage
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 
+	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/inspect"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
 
-func (a *Analyzer) inspectOptions(brief bool) inspect.Options {
-	return inspect.Options{Rules: a.rules, Log: a.opts.Log, Brief: brief}
+// inspectOptions sets lacking if the diagnosis asks for a baseline and cannot have it now.
+func (a *Analyzer) inspectOptions(run prow.Location, brief bool, lacking *atomic.Bool) inspect.Options {
+	opts := inspect.Options{Rules: a.rules, Log: a.opts.Log, Brief: brief}
+	if a.baseline != nil {
+		opts.Baseline = func(ctx context.Context, paths []string) baseline.Lines {
+			lines, err := a.baseline(ctx, run, paths)
+			if err != nil {
+				a.opts.Log.InfoContext(ctx, "cannot read green runs", "reason", artifact.Reason(err))
+				lacking.Store(true)
+			}
+			return lines
+		}
+	}
+	return opts
 }
 
-func (a *Analyzer) remoteOptions(run prow.Location, brief bool) inspect.Options {
-	opts := a.inspectOptions(brief)
+func (a *Analyzer) remoteOptions(run prow.Location, brief bool, lacking *atomic.Bool) inspect.Options {
+	opts := a.inspectOptions(run, brief, lacking)
 	opts.Remote = true
 	if name := run.JobName(); name != "" { // not every Prow uploads a prowjob.json
 		opts.Rules = opts.Rules.ForJob(name)
@@ -23,15 +38,17 @@ func (a *Analyzer) remoteOptions(run prow.Location, brief bool) inspect.Options 
 }
 
 // inspectRun diagnoses a run in a bucket, and an aggregated job's failed runs with it.
-func (a *Analyzer) inspectRun(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
-	opts := a.remoteOptions(run, brief)
-	opts.Child = func(ctx context.Context, link string) (*report.Report, error) { return a.inspectChild(ctx, run, link) }
+func (a *Analyzer) inspectRun(ctx context.Context, run prow.Location, brief bool, lacking *atomic.Bool) (*report.Report, error) {
+	opts := a.remoteOptions(run, brief, lacking)
+	opts.Child = func(ctx context.Context, link string) (*report.Report, error) {
+		return a.inspectChild(ctx, run, link, lacking)
+	}
 	return inspect.Run(ctx, a.gcs.Source(run.Bucket, run.Path), opts)
 }
 
 // inspectChild follows a link that an artifact holds, so it stays in the
 // parent's bucket and follows no link of the child's.
-func (a *Analyzer) inspectChild(ctx context.Context, parent prow.Location, link string) (*report.Report, error) {
+func (a *Analyzer) inspectChild(ctx context.Context, parent prow.Location, link string, lacking *atomic.Bool) (*report.Report, error) {
 	child, err := prow.ParseRun(link)
 	if err != nil {
 		return nil, err
@@ -42,7 +59,7 @@ func (a *Analyzer) inspectChild(ctx context.Context, parent prow.Location, link 
 	if child.Bucket != parent.Bucket {
 		return nil, errors.New("it lies in another bucket")
 	}
-	r, err := inspect.Run(ctx, a.gcs.Source(child.Bucket, child.Path), a.remoteOptions(child, true))
+	r, err := inspect.Run(ctx, a.gcs.Source(child.Bucket, child.Path), a.remoteOptions(child, true, lacking))
 	if err == nil {
 		linkEvidence(r, child)
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/inspect"
@@ -30,7 +31,7 @@ func (a *Analyzer) analyzeLocal(ctx context.Context, target string) (*report.Rep
 	}
 	defer artifact.Close(src)
 
-	r, err := inspect.Run(ctx, src, a.inspectOptions(a.opts.Brief))
+	r, err := inspect.Run(ctx, src, a.inspectOptions(prow.Location{}, a.opts.Brief, new(atomic.Bool)))
 	if err != nil {
 		return nil, localError(target, err)
 	}

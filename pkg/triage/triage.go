@@ -24,6 +24,7 @@ type Options struct {
 	// Rules are files, or directories of files, that add to the built-in rules.
 	Rules []string
 	// History is how many other runs of the job a red run in a bucket is compared with.
+	// Up to five green ones among them also show which lines of a log are normal.
 	History int
 	// ChangedFiles lists the paths that a presubmit's PR changes, which lets history
 	// tell that an error is in one of them. It may be nil, and may fail.
@@ -47,6 +48,11 @@ type Analyzer struct {
 	gcs      *artifact.GCS
 	reports  *cache[*report.Report]
 	metadata *cache[prow.Metadata]
+	aliases  *cache[prow.Location]
+	green    *greenMemory
+	// These are set only in the copy that analyses one target.
+	baseline   baselineFunc
+	unfinished *cache[prow.Metadata]
 }
 
 // New returns an Analyzer, or the mistake in the files that opts names.
@@ -60,7 +66,10 @@ func New(ctx context.Context, opts Options) (*Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Analyzer{opts: opts, rules: set, gcs: gcs, reports: newReportCache(opts), metadata: newCache[prow.Metadata](cachedMetadata)}, nil
+	return &Analyzer{
+		opts: opts, rules: set, gcs: gcs, reports: newReportCache(opts), green: newGreenMemory(opts.History),
+		metadata: newCache[prow.Metadata](cachedMetadata), aliases: newCache[prow.Location](cachedMetadata),
+	}, nil
 }
 
 // WithRepositoryRules returns an Analyzer that also applies the content of a
@@ -108,6 +117,7 @@ func (a *Analyzer) analyze(ctx context.Context, target string) (*report.Report, 
 	if err != nil {
 		return nil, a.runError(link, err)
 	}
+	a = a.forTarget(run)
 	r, err := a.analyzeRun(ctx, run, a.opts.Brief)
 	if err != nil {
 		return nil, err

@@ -113,11 +113,8 @@ type selection struct {
 }
 
 func (s *survey) others(ctx context.Context) (nearest, newest selection) {
-	onPR, window := len(s.subject.Pulls) > 0, branchWindow
-	if onPR {
-		window = pullWindow
-	}
-	id := s.location.ID()
+	onPR := len(s.subject.Pulls) > 0
+	id, window := s.location.ID(), windowOf(onPR)
 	job, _ := s.location.Peers()
 	all, err := s.List(ctx, job, id, window)
 	if err != nil {
@@ -139,6 +136,13 @@ func (s *survey) others(ctx context.Context) (nearest, newest selection) {
 		nearest.own = nil // retests has them
 	}
 	return nearest, newest
+}
+
+func windowOf(onPR bool) time.Duration {
+	if onPR {
+		return pullWindow
+	}
+	return branchWindow
 }
 
 func (s *survey) retests(ctx context.Context) selection {

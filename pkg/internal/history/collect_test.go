@@ -136,3 +136,19 @@ func TestCollectNotesWhatItCannotRead(t *testing.T) {
 	assert.Equal(t, report.VerdictUnknown, got.Verdict)
 	assert.Equal(t, "Other runs could not be compared: no listing.", got.Reason)
 }
+
+func TestGreenRunsAreTheNearestAndOnABranchTheEarlierFirst(t *testing.T) {
+	find := func(j *job, subject, limit int) (ids []string) {
+		runs, err := j.checker(limit).GreenRuns(t.Context(), locate(j.runs[subject-1]), 3)
+		assert.NoError(t, err)
+		for _, run := range runs {
+			ids = append(ids, run.ID())
+		}
+		return ids
+	}
+	pulls := new(job).others(3, green).add(7, "a").add(ourPR, green).add(8, green, ended(report.ResultPending)).add(ourPR, "a")
+	assert.Equal(t, []string{"5", "3", "2"}, find(pulls, 7, 20))
+	assert.Equal(t, []string{"5"}, find(pulls, 7, 2), "no more finished runs than history compares")
+	branch := new(job).repeat(2, 0, green).repeat(3, 0, "a").repeat(2, 0, green)
+	assert.Equal(t, []string{"2", "1", "6"}, find(branch, 5, 20))
+}
