@@ -18,9 +18,10 @@ const (
 	readAhead = 64 << 10
 )
 
-// Decode returns r's content decompressed, and as UTF-8 text unless it is a tar
-// archive. It goes by the bytes, since Prow's uploader drops ".gz" from names.
-// Reading past MaxFileBytes gives a LimitError.
+// Decode returns r's content decompressed, and in UTF-8 if it has a byte order
+// mark. It goes by the bytes, since Prow's uploader drops ".gz" from names.
+// Reading past MaxFileBytes gives a LimitError. Stray bytes that are not UTF-8
+// stay: replacing them here would cost half as much as all the rest of reading.
 func Decode(r io.Reader) (io.Reader, error) {
 	return decode(context.Background(), r)
 }
@@ -30,10 +31,7 @@ func decode(ctx context.Context, r io.Reader) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if IsTar(head(content)) {
-		return content, nil
-	}
-	return transform.NewReader(content, unicode.BOMOverride(unicode.UTF8.NewDecoder())), nil
+	return transform.NewReader(content, unicode.BOMOverride(transform.Nop)), nil
 }
 
 // decompress removes every layer of gzip from r. A few stored bytes can expand

@@ -45,12 +45,6 @@ func TestDecodeGivesTheSameTextForEveryForm(t *testing.T) {
 	}
 }
 
-func TestDecodeReplacesBytesThatAreNotUTF8(t *testing.T) {
-	got, err := decode(strings.NewReader("gr\xf6\xdfe: 3\n"))
-	require.NoError(t, err)
-	assert.Equal(t, "gr\ufffd\ufffde: 3\n", got)
-}
-
 func TestDecodeLeavesZerosAndArchivesAlone(t *testing.T) {
 	for _, stored := range []string{"", "a log\x00with a stray zero", tarred(t, files{"a": gzipped(t, "b")})} {
 		got, err := decode(strings.NewReader(stored))

@@ -3,8 +3,8 @@
 package junit
 
 import (
+	"bufio"
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -26,8 +26,8 @@ type Case struct {
 	// Interrupted marks a Ginkgo spec that was cut off, and did not fail by itself.
 	Interrupted bool
 	Message     string
-	Failure     Text
-	Output      Text
+	// Failure and Output are a failed case's. Most of a file is the output of the others.
+	Failure, Output Text
 }
 
 // Text is an element's content.
@@ -38,109 +38,101 @@ type Text struct {
 	SpansLines bool
 }
 
+// rawText is an element's content as the file has it.
+type rawText struct {
+	escaped     []byte
+	first, last int
+}
+
+func (r *rawText) text() Text {
+	content := unescape(r.escaped)
+	return Text{Content: content, Line: r.first, SpansLines: content != "" && r.last-r.first >= strings.Count(content, "\n")}
+}
+
 type decoder struct {
-	xml    *xml.Decoder
-	clean  *cleanReader
-	offset int
-	suites []string
-	// depth counts the open suites and their wrapper.
-	depth   int
-	current *Case
+	tags tagReader
+	// suites holds the names of the open suites and their wrapper.
+	suites          []string
+	current         *Case
+	failure, output rawText
 	// text is where the open element's content goes.
-	text  *Text
+	text  *rawText
 	visit func(*Case)
 }
 
 // Decode visits each case of the document that starts on the given line, and
 // stops at the end of its root element, whose line it returns.
 func Decode(source io.Reader, line int, visit func(*Case)) (int, error) {
-	d := &decoder{clean: newCleanReader(source), offset: line - 1, visit: visit}
-	d.xml = xml.NewDecoder(d.clean)
-	d.xml.Strict = false
-	// The bytes are UTF-8 by now, whatever the file declares.
-	d.xml.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	d := &decoder{tags: tagReader{source: bufio.NewReader(source), line: line}, visit: visit}
 	err := d.run()
-	return d.line(), err
+	return d.tags.line, err
 }
 
 func (d *decoder) run() error {
-	for {
-		start := d.line()
-		token, err := d.xml.RawToken()
-		if err != nil {
+	for tag := &d.tags.tag; ; {
+		if err := d.next(); err != nil {
 			return d.end(err)
 		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			if d.open(token, start); d.depth > artifact.MaxDepth {
-				return &artifact.LimitError{Limit: artifact.MaxDepth, What: "levels of nesting"}
-			}
-		case xml.CharData:
-			if d.text != nil && len(d.text.Content) < 2*keptBytes {
-				d.text.Content += string(token)
-				d.text.SpansLines = d.line()-d.text.Line >= strings.Count(d.text.Content, "\n")
-			}
-		case xml.EndElement:
-			if d.close(token.Name.Local) {
-				return nil
-			}
+		if tag.opens {
+			d.open(tag)
+		}
+		if len(d.suites) > artifact.MaxDepth {
+			return &artifact.LimitError{Limit: artifact.MaxDepth, What: "levels of nesting"}
+		}
+		if tag.closes && d.close(tag.name) {
+			return nil
 		}
 	}
 }
 
-func (d *decoder) line() int {
-	line, _ := d.xml.InputPos()
-	return line + d.offset + d.clean.lostLines
+func (d *decoder) next() error {
+	if d.text == nil {
+		return d.tags.next(nil)
+	}
+	err := d.tags.next(&d.text.escaped)
+	d.text.last = d.tags.line
+	return err
 }
 
 func (d *decoder) end(err error) error {
-	cut := d.depth > 0 || d.current != nil
+	cut := len(d.suites) > 0 || d.current != nil
 	if d.current != nil && d.current.Failed {
-		d.visit(d.current)
+		d.finishCase()
 	}
-	syntax, malformed := errors.AsType[*xml.SyntaxError](err)
 	switch {
-	case malformed && syntax.Msg != "unexpected EOF":
-		return fmt.Errorf("the XML is malformed on line %d; the cases before it were read", d.line())
+	case errors.Is(err, errMalformed):
+		return fmt.Errorf("the XML is malformed on line %d; the cases before it were read", d.tags.line)
 	case cut:
 		return ErrCutShort
 	}
 	return nil
 }
 
-func attribute(element xml.StartElement, name string) string {
-	for _, a := range element.Attr {
-		if a.Name.Local == name {
-			return a.Value
-		}
-	}
-	return ""
-}
-
-func (d *decoder) open(element xml.StartElement, line int) {
+func (d *decoder) open(tag *tag) {
 	c := d.current
-	switch name := element.Name.Local; {
+	switch name := tag.name; {
 	case name == "testsuites" || name == "testsuite":
-		d.depth, d.suites = d.depth+1, append(d.suites, attribute(element, "name"))
+		d.suites = append(d.suites, tag.attribute("name"))
 	case name == "testcase":
 		d.current = &Case{
-			Class: attribute(element, "classname"), Name: attribute(element, "name"), Line: line,
-			Informing: attribute(element, "lifecycle") == "informing",
+			Class: tag.attribute("classname"), Name: tag.attribute("name"), Line: tag.line,
+			Informing: tag.attribute("lifecycle") == "informing",
 		}
+		d.failure, d.output = rawText{escaped: d.failure.escaped[:0]}, rawText{escaped: d.output.escaped[:0]}
 		if len(d.suites) > 0 {
 			d.current.Suite = d.suites[len(d.suites)-1]
 		}
 	case c == nil:
 	case (name == "failure" || name == "error") && !c.Failed:
-		kind := attribute(element, "type")
-		c.Failed, c.Message, c.Interrupted = true, attribute(element, "message"), kind == "interrupted" || kind == "aborted"
-		c.Failure.Line, d.text = d.line(), &c.Failure
+		kind := tag.attribute("type")
+		c.Failed, c.Message, c.Interrupted = true, tag.attribute("message"), kind == "interrupted" || kind == "aborted"
+		d.failure.first, d.text = d.tags.line, &d.failure
 	case name == "skipped":
 		c.Skipped = true
 	case name == "system-out" || name == "system-err":
-		c.Output.Line, d.text = cmp.Or(c.Output.Line, d.line()), &c.Output
-	case name == "property" && attribute(element, "name") == "lifecycle":
-		c.Informing = attribute(element, "value") == "informing"
+		d.output.first, d.text = cmp.Or(d.output.first, d.tags.line), &d.output
+	case name == "property" && tag.attribute("name") == "lifecycle":
+		c.Informing = tag.attribute("value") == "informing"
 	}
 }
 
@@ -149,11 +141,18 @@ func (d *decoder) close(name string) bool {
 	d.text = nil
 	switch {
 	case name == "testcase" && d.current != nil:
-		d.visit(d.current)
-		d.current = nil
-	case (name == "testsuites" || name == "testsuite") && d.depth > 0:
-		d.depth, d.suites = d.depth-1, d.suites[:len(d.suites)-1]
-		return d.depth == 0
+		d.finishCase()
+	case (name == "testsuites" || name == "testsuite") && len(d.suites) > 0:
+		d.suites = d.suites[:len(d.suites)-1]
+		return len(d.suites) == 0
 	}
 	return false
+}
+
+func (d *decoder) finishCase() {
+	if d.current.Failed {
+		d.current.Failure, d.current.Output = d.failure.text(), d.output.text()
+	}
+	d.visit(d.current)
+	d.current = nil
 }

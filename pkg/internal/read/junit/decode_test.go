@@ -1,12 +1,17 @@
 package junit
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
+	"encoding/xml"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -62,5 +67,93 @@ func TestOtherProjectsDialects(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, want, count(t, content))
 		})
+	}
+}
+
+func decodeAll(t *testing.T, source io.Reader) (cases []Case, err error) {
+	t.Helper()
+	_, err = Decode(source, 1, func(c *Case) { cases = append(cases, *c) })
+	return cases, err
+}
+
+func TestWellFormedXMLReadsAsItWasWritten(t *testing.T) {
+	type failure struct {
+		Message string `xml:"message,attr"`
+		Text    string `xml:",chardata"`
+	}
+	type output struct {
+		Text string `xml:",cdata"`
+	}
+	type testcase struct {
+		Name    string  `xml:"name,attr"`
+		Output  output  `xml:"system-out"`
+		Failure failure `xml:"failure"`
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"a", " ", "\n", "\t", "<", ">", "&", `"`, "'", "]]", "]]>", "&amp;", "&#xA;", "<testcase ", "</failure>", "<!--", "<![CDATA[", "é", "！", "/", "="}
+	text := func() (text string) {
+		for range random.IntN(12) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		return text
+	}
+	var suite struct {
+		XMLName xml.Name   `xml:"testsuite"`
+		Cases   []testcase `xml:"testcase"`
+	}
+	for range 500 {
+		suite.Cases = append(suite.Cases, testcase{text(), output{text()}, failure{text(), text()}})
+	}
+	document, err := xml.MarshalIndent(suite, "", " ")
+	require.NoError(t, err)
+	for _, source := range []io.Reader{bytes.NewReader(document), bufio.NewReaderSize(iotest.OneByteReader(bytes.NewReader(document)), 16)} {
+		cases, err := decodeAll(t, source)
+		require.NoError(t, err)
+		require.Len(t, cases, len(suite.Cases))
+		for i, c := range cases {
+			assert.Equal(t, suite.Cases[i], testcase{c.Name, output{c.Output.Content}, failure{c.Message, c.Failure.Content}})
+		}
+	}
+}
+
+func TestTextAsScriptsAndRunnersWriteIt(t *testing.T) {
+	for written, want := range map[string]string{
+		"got <nil> && <b>x</b> &nbsp; &#xZ;":                       "got <nil> && <b>x</b> &nbsp; &#xZ;",
+		"a \x1b[31mb&#x1b;[0m \ufffd[38;5;9m[FAILED]&#27;[0m\x00c": "a b [FAILED]c",
+		"a\r\nb\rc&#xD;d":                        "a\nb\nc\rd",
+		"a &lt;<![CDATA[ &lt; ]] > ]]>&#x1F600;": "a < &lt; ]] > 😀",
+	} {
+		cases, err := decodeAll(t, strings.NewReader("<testcase><failure>"+written+"</failure></testcase>"))
+		require.NoError(t, err)
+		assert.Equal(t, want, cases[0].Failure.Content)
+	}
+}
+
+func TestAttributesInEveryForm(t *testing.T) {
+	for _, tag := range []string{`name="a" classname="b"/`, "name = 'a'\n classname\n=\n\"b\" /", `name=a classname=b/`, `x="" y='">' name="a"classname="b"></testcase `} {
+		cases, err := decodeAll(t, strings.NewReader(`<!-- <testcase name="old"/> --><testcase `+tag+">"))
+		require.NoError(t, err, tag)
+		assert.Equal(t, []Case{{Name: "a", Class: "b", Line: 1}}, cases, tag)
+	}
+}
+
+func TestABrokenDocumentKeepsTheCasesBeforeTheBreak(t *testing.T) {
+	const start = "<testsuite>\n<testcase name=\"a\"/>\n"
+	cases, err := decodeAll(t, strings.NewReader(start+"<testcase name=\"b/>\n<testcase name=\"c\"/></testsuite>"))
+	require.ErrorContains(t, err, "malformed on line 4")
+	assert.Len(t, cases, 1)
+
+	cases, err = decodeAll(t, strings.NewReader(start+"<testcase\nname=\"b\">\n<failure><![CDATA[one\ntwo"))
+	require.ErrorIs(t, err, ErrCutShort)
+	assert.Equal(t, Case{Name: "b", Line: 3, Failed: true, Failure: Text{Content: "one\ntwo", Line: 5, SpansLines: true}}, cases[1])
+}
+
+func TestALongTextKeepsBothEnds(t *testing.T) {
+	for _, filler := range []string{"line\n", "<nil>"} {
+		cases, err := decodeAll(t, strings.NewReader("<testcase><failure>first"+strings.Repeat(filler, keptBytes)+"last</failure></testcase>"))
+		require.NoError(t, err)
+		content := cases[0].Failure.Content
+		assert.True(t, strings.HasPrefix(content, "first") && strings.HasSuffix(content, "last"))
+		assert.LessOrEqual(t, len(content), 3*keptBytes)
 	}
 }
