@@ -13,6 +13,7 @@ type pattern struct {
 	rule     *Rule
 	order    int
 	regexp   lazyRegexp
+	search   func() *search
 	names    []string
 	required []choice
 	// starts holds the openings of a pattern that is anchored at a message's start.
@@ -30,7 +31,7 @@ func parsePattern(rule *Rule, source string) (*pattern, error) {
 	}
 	p := &pattern{rule: rule, names: tree.CapNames(), regexp: lazily(source)}
 	required, prefix := requiredLiterals(tree)
-	p.required = required
+	p.required, p.search = required, sync.OnceValue(func() *search { return newSearch(source, prefix) })
 	if tree.Op == syntax.OpConcat && tree.Sub[0].Op == syntax.OpBeginText && prefix.shortest() > 0 {
 		for _, start := range prefix {
 			p.starts = append(p.starts, beforeEscapable(start))
@@ -59,6 +60,14 @@ func lazily(source string) lazyRegexp {
 
 func (p *pattern) indexed() bool {
 	return len(p.required) > 0 && p.required[0].shortest() >= minLiteral
+}
+
+// find returns the offsets of the first match and its groups, or nil.
+func (p *pattern) find(message, lowered string) []int {
+	if !p.plausible(lowered) {
+		return nil
+	}
+	return p.search().find(message, lowered)
 }
 
 // plausible is a second, still cheap, look before the regular expression runs.

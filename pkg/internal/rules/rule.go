@@ -4,7 +4,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -136,17 +135,18 @@ type Values map[string]string
 // Capture matches the rule against a message. It returns the captures and the
 // offset at which the match starts, or nil.
 func (r *Rule) Capture(message string) (Values, int) {
+	lowered := lowerASCII(message)
 	for _, p := range r.patterns {
-		if values, start := r.capture(p, message); values != nil {
+		if values, start := r.capture(p, message, lowered); values != nil {
 			return values, start
 		}
 	}
 	return nil, 0
 }
 
-func (r *Rule) capture(p *pattern, message string) (Values, int) {
-	spans := p.regexp().FindStringSubmatchIndex(message)
-	if spans == nil || r.excludes(message) {
+func (r *Rule) capture(p *pattern, message, lowered string) (Values, int) {
+	spans := p.find(message, lowered)
+	if spans == nil || r.excludes(message, lowered) {
 		return nil, 0
 	}
 	values := Values{}
@@ -166,6 +166,6 @@ func (r *Rule) Trim(detail string) string {
 	return detail
 }
 
-func (r *Rule) excludes(text string) bool {
-	return slices.ContainsFunc(r.unless, func(p *pattern) bool { return p.plausible(strings.ToLower(text)) && p.regexp().MatchString(text) })
+func (r *Rule) excludes(text, lowered string) bool {
+	return slices.ContainsFunc(r.unless, func(p *pattern) bool { return p.find(text, lowered) != nil })
 }

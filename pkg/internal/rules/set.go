@@ -3,7 +3,6 @@ package rules
 import (
 	"bytes"
 	"slices"
-	"strings"
 )
 
 // Set is the rules in force, ready to match. It is safe for concurrent use.
@@ -61,7 +60,7 @@ type Hit struct {
 // each kind of trouble, or only that of kind Ignore; Noise hides a weak Stop and an Exit.
 func (s *Set) Match(message string, candidates []Candidate) []Hit {
 	slices.SortFunc(candidates, func(a, b Candidate) int { return a.pattern.order - b.pattern.order })
-	lowered := strings.ToLower(message)
+	lowered := lowerASCII(message)
 	var hits []Hit
 	has := func(kind Kind) bool {
 		return slices.ContainsFunc(hits, func(h Hit) bool { return h.Rule.Kind == kind })
@@ -69,10 +68,10 @@ func (s *Set) Match(message string, candidates []Candidate) []Hit {
 	for _, c := range candidates {
 		rule := c.Rule()
 		settled := has(rule.Kind) && (rule.Kind != Healthy && rule.Kind != Context || hits[len(hits)-1].Rule == rule)
-		if settled || !c.pattern.plausible(lowered) {
+		if settled {
 			continue
 		}
-		values, _ := rule.capture(c.pattern, message)
+		values, _ := rule.capture(c.pattern, message, lowered)
 		if values == nil {
 			continue
 		}
@@ -100,7 +99,7 @@ func (s *Set) ForState(state string) *Rule {
 
 // MatchesState is true when the rule is one for this state.
 func (r *Rule) MatchesState(state string) bool {
-	return slices.ContainsFunc(r.states, func(p lazyRegexp) bool { return p().MatchString(state) }) && !r.excludes(state)
+	return slices.ContainsFunc(r.states, func(p lazyRegexp) bool { return p().MatchString(state) }) && !r.excludes(state, lowerASCII(state))
 }
 
 // Opening says whether text starts a message that a rule knows only from its start,
