@@ -17,7 +17,10 @@ type Digest struct {
 	Unread  int `json:"unread"`
 	// Newest is the time of the latest result.
 	Newest time.Time `json:"newest,omitzero"`
-	// Groups has the failure that cost the most runs first.
+	// Jobs is in order of name, and counts the runs that were read.
+	Jobs []JobResults `json:"jobs,omitempty"`
+	// Groups has the failure that cost the most runs first, except that those
+	// that have stopped come last.
 	Groups []Group `json:"groups"`
 	// Ungrouped counts failed runs in no group: a sweep that meets very many
 	// signatures lets go of the rarest.
@@ -83,6 +86,69 @@ type Group struct {
 	// holds every run's whole report; for a sweep a few, cut to their first cause.
 	Examples []*Report `json:"examples"`
 	Days     []Day     `json:"days,omitempty"`
+	// Jobs has the job with the most of these runs first.
+	Jobs []JobRuns `json:"jobs"`
+	// Hours is how long the runs took together. It is a lower bound if any are
+	// Untimed: still going, or without a stated start and end.
+	Hours   float64 `json:"hours"`
+	Untimed int     `json:"untimed,omitempty"`
+
+	// Trend, and all below it, is set in a sweep only.
+	Trend Trend `json:"trend,omitempty"`
+	// Affected counts the runs that have this cause, also as a later one.
+	// Comparable counts the runs of their jobs that got as far, these included,
+	// and FreeSince those of them that started after the last affected one.
+	Affected   int `json:"affected,omitempty"`
+	Comparable int `json:"comparable,omitempty"`
+	FreeSince  int `json:"free_since,omitempty"`
+	// Onset is set when the trend is new.
+	Onset *Onset `json:"onset,omitempty"`
+}
+
+// Trend says how a cause has gone over the runs of a sweep.
+type Trend string
+
+// The trends. A cause is ongoing unless the runs show otherwise.
+const (
+	TrendNew     Trend = "new"
+	TrendOngoing Trend = "ongoing"
+	TrendStopped Trend = "stopped"
+)
+
+// Onset is where a new cause began: two runs of the job that had it first.
+type Onset struct {
+	Job         string `json:"job"`
+	LastWithout Run    `json:"last_without"`
+	FirstWith   Run    `json:"first_with"`
+	// CompareURL shows the commits between the two, if they tested different
+	// commits of a branch.
+	CompareURL string `json:"compare_url,omitempty"`
+}
+
+// JobRuns counts some runs of one job.
+type JobRuns struct {
+	Name string `json:"name"`
+	Runs int    `json:"runs"`
+}
+
+// JobResults is how the runs of one job went. Those that neither passed nor
+// failed are still going.
+type JobResults struct {
+	Name   string `json:"name"`
+	Runs   int    `json:"runs"`
+	Passed int    `json:"passed"`
+	Failed int    `json:"failed"`
+	// Newest has up to 100 runs of a sweep, the newest first.
+	Newest []RunResult `json:"newest,omitempty"`
+}
+
+// RunResult is how one run counts in a digest.
+type RunResult struct {
+	Run
+	// Result is ResultSuccess, ResultFailure or ResultPending.
+	Result Result `json:"result"`
+	// Signature names the group of a run that failed.
+	Signature string `json:"signature,omitempty"`
 }
 
 // Day counts the runs that started on one day. Lists of days are in order of

@@ -4,6 +4,7 @@ package digest
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -11,31 +12,25 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// What a sweep keeps, so that its memory does not grow with the number of runs.
+// How much a sweep's digest lists. Its counts cover every run.
 const (
-	maxExamples   = 3
-	maxEvidence   = 3
 	maxUnreadable = 50
 	maxGroups     = 1000
+	maxNewest     = 100
 )
 
 // Builder gathers reports. The digest does not depend on the order in which they
-// are added, unless a sweep meets more than maxGroups signatures. It is not safe
-// for concurrent use.
+// are added. It is not safe for concurrent use.
 type Builder struct {
-	totals report.Digest
-	groups map[string]*group
-	days   calendar
+	totals   report.Digest
+	runs     []*run
+	examples examples
 }
 
-type group struct {
-	report.Group
-	days calendar
-}
-
-// ForSweep returns a builder that keeps a bounded sample of what it is given.
+// ForSweep returns a builder that keeps a line on each run, and a bounded sample
+// of the reports.
 func ForSweep() *Builder {
-	return &Builder{totals: report.Digest{Version: report.Version}, groups: map[string]*group{}, days: calendar{}}
+	return &Builder{totals: report.Digest{Version: report.Version}, examples: examples{headlines: map[string]headline{}}}
 }
 
 // ForPull returns a builder that keeps every failed run of a pull request whole.
@@ -45,22 +40,27 @@ func ForPull(pull report.Pull) *Builder {
 	return b
 }
 
-func (b *Builder) bounded() bool { return b.totals.Pull == nil }
+func (b *Builder) isSweep() bool { return b.totals.Pull == nil }
 
 // Add counts one run. It never changes r.
 func (b *Builder) Add(r *report.Report) {
+	added := newRun(r)
+	b.runs = append(b.runs, added)
 	b.totals.Runs++
-	b.days.count(r.Job.Started)
 	if at := resultTime(r); at.After(b.totals.Newest) {
 		b.totals.Newest = at
 	}
-	switch {
-	case r.Category != report.None:
+	switch added.result() {
+	case report.ResultFailure:
 		b.totals.Failed++
-		b.addFailure(r)
-	case r.Job.Result == report.ResultPending:
+		if b.isSweep() {
+			b.examples.sample(r, added)
+		} else {
+			b.examples.keep(r)
+		}
+	case report.ResultPending:
 		b.totals.Running++
-		if !b.bounded() {
+		if !b.isSweep() {
 			b.totals.Unfinished = insert(b.totals.Unfinished, r.Job, byName)
 		}
 	default:
@@ -75,66 +75,102 @@ func (b *Builder) AddUnreadable(run, reason string) {
 	gaps := insert(b.totals.Unreadable, report.Gap{Path: run, Reason: reason}, func(a, b report.Gap) int {
 		return strings.Compare(a.Path, b.Path)
 	})
-	if b.bounded() {
+	if b.isSweep() {
 		gaps = gaps[:min(len(gaps), maxUnreadable)]
 	}
 	b.totals.Unreadable = gaps
 }
 
-func (b *Builder) addFailure(r *report.Report) {
-	g := b.groups[r.Signature]
-	if g == nil {
-		if b.bounded() && len(b.groups) == maxGroups {
-			b.dropRarest()
-		}
-		g = &group{Group: report.Group{Signature: r.Signature}, days: calendar{}}
-		b.groups[r.Signature] = g
-	}
-	g.Runs++
-	g.days.count(r.Job.Started)
-	if started := r.Job.Started; !started.IsZero() {
-		if g.FirstSeen.IsZero() || started.Before(g.FirstSeen) {
-			g.FirstSeen = started
-		}
-		if started.After(g.LastSeen) {
-			g.LastSeen = started
-		}
-	}
-	if b.bounded() {
-		g.Examples = insert(g.Examples, firstCauseOnly(r), newestFirst)
-		g.Examples = slices.Delete(g.Examples, min(len(g.Examples), maxExamples), len(g.Examples))
-	} else {
-		g.Examples = insert(g.Examples, r, newestFirst)
-	}
-	g.Category, g.Summary = g.Examples[0].Category, g.Examples[0].Summary
-}
-
-// dropRarest makes room for new signatures, any of which may yet turn out common.
-func (b *Builder) dropRarest() {
-	for _, g := range b.ranked()[maxGroups/2:] {
-		b.totals.Ungrouped += g.Runs
-		delete(b.groups, g.Signature)
-	}
-}
-
-func (b *Builder) ranked() []*group {
-	return slices.SortedFunc(maps.Values(b.groups), func(a, b *group) int {
-		return cmp.Or(b.Runs-a.Runs, b.LastSeen.Compare(a.LastSeen), strings.Compare(a.Signature, b.Signature))
-	})
-}
-
 // Digest returns what has been added so far.
 func (b *Builder) Digest() *report.Digest {
+	return b.digest(func(string) bool { return true })
+}
+
+// DigestOf is Digest with no group but that of one signature, however rare.
+func (b *Builder) DigestOf(signature string) *report.Digest {
+	return b.digest(func(other string) bool { return other == signature })
+}
+
+func (b *Builder) digest(wanted func(signature string) bool) *report.Digest {
+	slices.SortFunc(b.runs, oldestFirst)
 	d := b.totals
 	d.Unreadable, d.Unfinished = slices.Clone(d.Unreadable), slices.Clone(d.Unfinished)
-	d.Days = b.days.list()
-	d.Groups = make([]report.Group, 0, len(b.groups))
-	for _, g := range b.ranked() {
-		done := g.Group
-		done.Examples, done.Days = slices.Clone(g.Examples), g.days.list()
-		d.Groups = append(d.Groups, done)
+	d.Days, d.Jobs = days(b.runs), b.jobs()
+	d.Groups, d.Ungrouped = []report.Group{}, d.Failed
+	for _, runs := range b.commonest(wanted) {
+		d.Groups = append(d.Groups, b.group(runs))
+		d.Ungrouped -= len(runs)
 	}
+	stopped := func(g report.Group) bool { return g.Trend == report.TrendStopped }
+	live := func(g report.Group) bool { return !stopped(g) }
+	d.Groups = append(slices.DeleteFunc(slices.Clone(d.Groups), stopped), slices.DeleteFunc(d.Groups, live)...)
 	return &d
+}
+
+// commonest returns the failed runs by their first cause, the commonest first.
+func (b *Builder) commonest(wanted func(signature string) bool) [][]*run {
+	failed := slices.DeleteFunc(slices.Clone(b.runs), func(r *run) bool {
+		return r.result() != report.ResultFailure || !wanted(r.signature())
+	})
+	ranked := slices.SortedFunc(maps.Values(groupBy(failed, (*run).signature)), func(a, b []*run) int {
+		return cmp.Or(len(b)-len(a), last(b).started.Compare(last(a).started), strings.Compare(a[0].signature(), b[0].signature()))
+	})
+	return ranked[:min(len(ranked), maxGroups)]
+}
+
+func (b *Builder) group(runs []*run) report.Group {
+	g := report.Group{Signature: runs[0].signature(), Runs: len(runs), LastSeen: last(runs).started, Days: days(runs)}
+	g.Examples = b.examples.of(g.Signature)
+	g.Category, g.Summary = g.Examples[0].Category, g.Examples[0].Summary
+	for _, r := range runs {
+		if g.FirstSeen.IsZero() {
+			g.FirstSeen = r.started
+		}
+		if r.took == 0 {
+			g.Untimed++
+		}
+		g.Hours += r.took.Hours()
+	}
+	g.Hours = math.Round(100*g.Hours) / 100
+	for name, own := range groupBy(runs, (*run).job) {
+		g.Jobs = append(g.Jobs, report.JobRuns{Name: name, Runs: len(own)})
+	}
+	slices.SortFunc(g.Jobs, func(a, b report.JobRuns) int { return cmp.Or(b.Runs-a.Runs, strings.Compare(a.Name, b.Name)) })
+	if b.isSweep() {
+		newSeries(b.runs, g.Signature).describe(&g)
+	}
+	return g
+}
+
+func (b *Builder) jobs() []report.JobResults {
+	var jobs []report.JobResults
+	for name, runs := range groupBy(b.runs, (*run).job) {
+		byResult := groupBy(runs, (*run).result)
+		job := report.JobResults{Name: name, Runs: len(runs), Passed: len(byResult[report.ResultSuccess]), Failed: len(byResult[report.ResultFailure])}
+		if b.isSweep() {
+			for _, r := range slices.Backward(runs[max(len(runs)-maxNewest, 0):]) {
+				job.Newest = append(job.Newest, report.RunResult{Run: r.link(), Result: r.result(), Signature: r.signature()})
+			}
+		}
+		jobs = append(jobs, job)
+	}
+	slices.SortFunc(jobs, func(a, b report.JobResults) int { return strings.Compare(a.Name, b.Name) })
+	return jobs
+}
+
+// days counts runs, given oldest first, by the date of their start.
+func days(runs []*run) []report.Day {
+	var days []report.Day
+	for _, r := range runs {
+		if r.started.IsZero() {
+			continue
+		}
+		if date := r.started.UTC().Format(time.DateOnly); len(days) == 0 || last(days).Date != date {
+			days = append(days, report.Day{Date: date})
+		}
+		days[len(days)-1].Runs++
+	}
+	return days
 }
 
 // resultTime is when the run ended or, if it is red and still going, its failed step.
@@ -149,47 +185,21 @@ func resultTime(r *report.Report) time.Time {
 	return r.Job.Finished
 }
 
-// firstCauseOnly is a copy of r that is small enough to keep thousands of.
-func firstCauseOnly(r *report.Report) *report.Report {
-	brief := *r
-	brief.Findings, brief.Gaps, brief.Timeline = []report.Finding{}, []report.Gap{}, nil
-	if len(r.Findings) > 0 {
-		cause := r.Findings[0]
-		cause.Evidence = slices.Clone(cause.Evidence[:min(len(cause.Evidence), maxEvidence)])
-		for i := range cause.Evidence {
-			cause.Evidence[i].Before, cause.Evidence[i].After = nil, nil
-		}
-		brief.Findings = append(brief.Findings, cause)
+func groupBy[Key comparable](runs []*run, key func(*run) Key) map[Key][]*run {
+	groups := map[Key][]*run{}
+	for _, r := range runs {
+		groups[key(r)] = append(groups[key(r)], r)
 	}
-	return &brief
+	return groups
 }
+
+func last[T any](items []T) T { return items[len(items)-1] }
 
 func insert[T any](sorted []T, item T, order func(a, b T) int) []T {
 	at, _ := slices.BinarySearchFunc(sorted, item, order)
 	return slices.Insert(sorted, at, item)
 }
 
-func newestFirst(a, b *report.Report) int {
-	return cmp.Or(b.Job.Started.Compare(a.Job.Started), byName(a.Job, b.Job))
-}
-
 func byName(a, b report.Job) int {
 	return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.ID, b.ID), strings.Compare(a.Location, b.Location))
-}
-
-// calendar counts runs by the date of their start.
-type calendar map[string]int
-
-func (c calendar) count(started time.Time) {
-	if !started.IsZero() {
-		c[started.UTC().Format(time.DateOnly)]++
-	}
-}
-
-func (c calendar) list() []report.Day {
-	var days []report.Day
-	for _, date := range slices.Sorted(maps.Keys(c)) {
-		days = append(days, report.Day{Date: date, Runs: c[date]})
-	}
-	return days
 }
