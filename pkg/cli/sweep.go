@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,6 +14,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/github"
 	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/internal/sweep"
 )
 
@@ -19,8 +22,9 @@ type sweepOptions struct {
 	analysis        analysisFlags
 	comment         commentFlags
 	format, html    string
+	cause           string
 	limit, parallel int
-	since           moment
+	since, until    moment
 	shard           shardValue
 	merge           bool
 }
@@ -30,17 +34,20 @@ func newSweepCommand(p *process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sweep JOB...",
 		Short: "Rank the causes of many runs",
-		Long: `Diagnose the newest runs of one or more jobs, and rank the causes by the runs
-they cost.
+		Long: `Diagnose the newest runs of one or more jobs, and say what is failing now, in
+which jobs, since which change, and what has stopped.
 
 JOB is gs://BUCKET/logs/NAME, gs://BUCKET/pr-logs/directory/NAME for a presubmit,
-or the link to Prow's job history. With --merge the arguments are files that
---output ndjson wrote, or - for standard input.
+or the link to Prow's job history. In NAME, * stands for any text. With --merge
+the arguments are files that --output ndjson wrote, or - for standard input.
 
 --timeout is for each run, and for each comment. Runs are compared with their
 history only for --comment.`,
-		Example: `  # What has cost this job the most runs this week?
-  whyred sweep gs://BUCKET/logs/JOB --since 7d --limit 1000 --html sweep.html
+		Example: `  # What has cost a release's jobs the most this week?
+  whyred sweep 'gs://BUCKET/logs/periodic-*-4.22-*' --since 7d --html sweep.html
+
+  # One of those causes as a bug report
+  whyred sweep 'gs://BUCKET/logs/periodic-*-4.22-*' --since 7d --cause SIGNATURE
 
   # Keep the comment of every open PR that these jobs ran on
   whyred sweep gs://BUCKET/pr-logs/directory/{JOB1,JOB2} --since 12h --comment
@@ -61,9 +68,11 @@ history only for --comment.`,
 	opts.comment.register(cmd)
 	registerFormat(cmd, &opts.format, formatText, formatJSON, formatMarkdown, formatNDJSON)
 	flags := cmd.Flags()
-	flags.StringVar(&opts.html, "html", "", "also write a page with a chart to `FILE`")
+	flags.StringVar(&opts.html, "html", "", "also write a page with a grid of jobs and runs to `FILE`")
+	flags.StringVar(&opts.cause, "cause", "", "print only the cause with this `SIGNATURE`, as a bug report")
 	flags.Var(count{&opts.limit, 1}, "limit", "take the newest `N` runs of each job")
 	flags.Var(&opts.since, "since", "leave out runs that started before `WHEN`: 12h, 7d, 2026-03-01 or an RFC 3339 time")
+	flags.Var(&opts.until, "until", "take only runs that started before `WHEN`, given as for --since")
 	flags.Var(&opts.shard, "shard", "take only share `I/N` of the runs, counting from 0")
 	flags.Var(count{&opts.parallel, 1}, "parallel", "analyse `N` runs at once")
 	flags.BoolVar(&opts.merge, "merge", false, "rank the reports in files, and read no bucket")
@@ -76,6 +85,10 @@ func (o *sweepOptions) checkCommandLine(cmd *cobra.Command, args []string) error
 		return errors.New("missing the files to merge")
 	case len(args) == 0:
 		return errors.New("missing the jobs, such as gs://BUCKET/logs/JOB")
+	case !time.Time(o.until).IsZero() && !time.Time(o.since).Before(time.Time(o.until)):
+		return errors.New("--until must be later than --since, as in --since 14d --until 7d")
+	case o.cause != "" && (o.format == formatNDJSON || o.comment.wanted()):
+		return errors.New("--cause prints one bug report, so it goes with none of --output ndjson, --comment and --dry-run")
 	case o.merge:
 		for _, name := range []string{"comment", "dry-run", "shard", "limit", "rules"} {
 			if cmd.Flags().Changed(name) {
@@ -86,11 +99,18 @@ func (o *sweepOptions) checkCommandLine(cmd *cobra.Command, args []string) error
 	return o.comment.checkOutput(o.format)
 }
 
+func (o *sweepOptions) window() sweep.Window {
+	return sweep.Window{Since: time.Time(o.since), Until: time.Time(o.until)}
+}
+
 func parseJobs(links []string) ([]prow.JobLocation, error) {
 	jobs := make([]prow.JobLocation, len(links))
 	for i, link := range links {
 		var err error
 		if jobs[i], err = prow.ParseJob(link); err == nil {
+			if strings.Contains(path.Dir(jobs[i].Path), "*") {
+				return nil, usagef("in %s, * may stand only in the job's name", jobs[i])
+			}
 			continue
 		}
 		if _, statErr := os.Stat(link); statErr == nil {
@@ -123,19 +143,22 @@ func (o *sweepOptions) sweepJobs(ctx context.Context, p *process, links []string
 	defer s.Close()
 	plan := sweep.Sweep{
 		Bucket: s.publisher.Bucket, Analyze: s.analyzer.WithoutHistory().Analyze,
-		Limit: o.limit, Since: time.Time(o.since), Shard: o.shard.Shard, ByPull: o.comment.wanted(),
+		Limit: o.limit, Window: o.window(), Shard: o.shard.Shard, ByPull: o.comment.wanted(),
 		Workers: o.parallel, Timeout: o.analysis.timeout,
 	}
 
 	stop := p.spin("Listing runs")
-	runs, listErr := plan.List(ctx, jobs)
+	listing, listErr := plan.List(ctx, jobs)
 	stop()
-	if listErr != nil && len(runs) == 0 {
+	if listErr != nil && len(listing.Runs) == 0 {
 		return listErr
 	}
-	p.logger().InfoContext(ctx, "listed the jobs", "runs", len(runs))
+	p.logger().InfoContext(ctx, "listed the jobs", "runs", len(listing.Runs))
+	if limited := listing.Limited; len(limited) > 0 {
+		p.notef("--limit %d leaves out runs since --since in %s, such as %s", o.limit, wording.Count(len(limited), "job"), limited[0])
+	}
 	out := o.newOutput(p)
-	if err := out.addAll(ctx, plan, runs); err != nil {
+	if err := out.addAll(ctx, plan, listing.Runs); err != nil {
 		return err
 	}
 	err = errors.Join(listErr, out.finish())
@@ -150,7 +173,7 @@ func (o *sweepOptions) sweepJobs(ctx context.Context, p *process, links []string
 
 func (o *sweepOptions) mergeFiles(ctx context.Context, p *process, names []string) error {
 	out := o.newOutput(p)
-	merger := sweep.NewMerger(time.Time(o.since), out.add)
+	merger := sweep.NewMerger(o.window(), out.add)
 	merged := make(chan error, 1)
 	go func() { // standard input may block, which must not outlast Ctrl-C
 		for _, name := range names {

@@ -86,12 +86,25 @@ func (o *sweepOutput) print(d *report.Digest) error {
 	switch {
 	case o.comment.dryRun, o.format == formatNDJSON:
 		return nil
+	case o.cause != "":
+		return o.printCause(o.builder.DigestOf(o.cause))
 	case o.format == formatJSON:
 		return writeJSON(o.p.stdout, d)
 	case o.format == formatMarkdown:
 		return markdown.Sweep(o.p.stdout, d)
 	}
 	return text.Sweep(o.p.stdout, d, o.p.textOptions())
+}
+
+// printCause writes Markdown also for --output text: a bug report is for pasting.
+func (o *sweepOutput) printCause(d *report.Digest) error {
+	switch {
+	case len(d.Groups) == 0:
+		return fmt.Errorf("none of these runs has %q as its first cause; without --cause, the sweep lists each signature", o.cause)
+	case o.format == formatJSON:
+		return writeJSON(o.p.stdout, d)
+	}
+	return markdown.BugReport(o.p.stdout, d)
 }
 
 // progressBar shows on a terminal how much is done, and keeps notes above itself.

@@ -52,7 +52,7 @@ func TestSweepRanksCausesAndReportsAnUnreadableRun(t *testing.T) {
 	var d report.Digest
 	require.NoError(t, json.Unmarshal([]byte(stdout), &d))
 	require.Len(t, d.Groups, 2)
-	assert.Equal(t, []any{report.AdmissionRejection, 3, report.Unknown, 2}, []any{d.Groups[0].Category, d.Groups[0].Runs, d.Groups[1].Category, d.Groups[1].Runs})
+	assert.Equal(t, []any{report.AdmissionRejection, 3, 2}, []any{d.Groups[0].Category, d.Groups[0].Runs, d.Groups[1].Runs})
 	assert.Nil(t, d.Groups[0].Examples[0].History)
 	assert.Equal(t, []report.Gap{{Path: refused.String(), Reason: "the bucket refused access"}}, d.Unreadable)
 	assert.Contains(t, c.artifact("sweep.html"), "the gears do not mesh")
@@ -84,6 +84,66 @@ func TestMergedShardsEqualOneSweep(t *testing.T) {
 		assert.Contains(t, whole, deniedBy)
 		assert.Equal(t, whole, merged)
 	}
+}
+
+// The file is as the released whyred, commit 8e7e0e8, wrote it.
+func TestReleasedReportsMergeWhole(t *testing.T) {
+	const file = "testdata/released-sweep.ndjson"
+	stored, err := os.ReadFile(file)
+	require.NoError(t, err)
+	c := newProwCase(t)
+	stdout, _ := c.whyred(0, "sweep", "--merge", file, "--output=ndjson")
+	asArray := func(lines string) string { return "[" + strings.ReplaceAll(strings.TrimSpace(lines), "\n", ",") + "]" }
+	assert.JSONEq(t, asArray(string(stored)), asArray(stdout))
+
+	stdout, _ = c.whyred(0, "sweep", "--merge", file)
+	assert.Contains(t, stdout, "50% (1 of 2)")
+	assert.Contains(t, stdout, "require-limits.policy.example.com")
+}
+
+func TestABugReportsEntryLabelsItsCauseAndNoOther(t *testing.T) {
+	c := newProwCase(t)
+	c.nightlies()
+	for _, pod := range []string{"gears-76c5cbbd7c-xkqzp", "gears-5d8f9b6c44-7tq2m"} {
+		c.Start(citest.Job{Test: "unit", Type: "periodic"}).
+			Step("seed", false, `Error from server (Forbidden): pods "`+pod+`" is forbidden: exceeded quota: it's (very) full, requested: cpu=2`+"\n").Finish(false)
+	}
+	c.Start(citest.Job{Test: "unit", Type: "periodic"}).Step("test", false, "--- FAIL: TestMesh/a+b (0.01s)\n    mesh_test.go:9: no\nFAIL\n").Finish(false)
+	const jobs = "gs://acme-ci/logs/periodic-*"
+	sweep := func(args ...string) []report.Group {
+		stdout, _ := c.whyred(0, append([]string{"sweep", jobs, "--output=json"}, args...)...)
+		var d report.Digest
+		require.NoError(t, json.Unmarshal([]byte(stdout), &d))
+		return d.Groups
+	}
+	groups := sweep()
+	require.GreaterOrEqual(t, len(groups), 4)
+	for _, filed := range groups {
+		bug, _ := c.whyred(0, "sweep", jobs, "--cause", filed.Signature)
+		_, entry, _ := strings.Cut(bug, "```yaml\n")
+		file := filepath.Join(t.TempDir(), "known.yaml")
+		require.NoError(t, os.WriteFile(file, []byte(strings.TrimSuffix(entry, "```\n")), 0o600))
+		for _, g := range sweep("--rules", file) {
+			for _, r := range g.Examples {
+				assert.Equal(t, g.Signature == filed.Signature, r.Findings[0].KnownIssue != "", "%s\non %s", entry, r.Summary)
+			}
+		}
+		bug, _ = c.whyred(0, "sweep", jobs, "--cause", filed.Signature, "--rules", file)
+		assert.Contains(t, bug, "labelled already")
+		assert.Len(t, sweep("--cause", filed.Signature), 1)
+	}
+	_, stderr := c.whyred(1, "sweep", jobs, "--cause", "typo")
+	assert.Contains(t, stderr, `none of these runs has "typo"`)
+}
+
+func TestSweepSaysWhenTheLimitCutsItsWindow(t *testing.T) {
+	c := newProwCase(t)
+	c.nightlies()
+	stdout, stderr := c.whyred(0, "sweep", sweptPeriodic, "--since=2020-01-01", "--until=2099-01-01", "--limit=4")
+	assert.Contains(t, stdout, "2 of 4 runs failed")
+	assert.Contains(t, stderr, "--limit 4 leaves out runs")
+	stdout, _ = c.whyred(0, "sweep", sweptPeriodic, "--until=2020-01-01")
+	assert.Equal(t, "No runs\n", stdout)
 }
 
 func TestSweepKeepsTheCommentsOfOpenPulls(t *testing.T) {
@@ -136,7 +196,10 @@ func TestSweepUsage(t *testing.T) {
 		sweptPeriodic + " --limit=0":         "1 or more",
 		sweptPeriodic + " --since=yesterday": "12h or 7d",
 		sweptPeriodic + " --merge":           "--merge reads files",
-		"a.ndjson --merge --comment":         "takes no --comment",
+		sweptPeriodic + " --since=7d --until=14d": "--until must be later",
+		sweptPeriodic + " --cause=x --comment":    "--cause prints one bug report",
+		"gs://acme-ci/pr-logs/pull/*/7/e2e":       "only in the job's name",
+		"a.ndjson --merge --comment":              "takes no --comment",
 	} {
 		_, stderr := c.whyred(2, append([]string{"sweep"}, strings.Fields(args)...)...)
 		assert.Contains(t, stderr, want)

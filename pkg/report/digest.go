@@ -96,11 +96,15 @@ type Group struct {
 	// Trend, and all below it, is set in a sweep only.
 	Trend Trend `json:"trend,omitempty"`
 	// Affected counts the runs that have this cause, also as a later one.
-	// Comparable counts the runs of their jobs that got as far, these included,
-	// and FreeSince those of them that started after the last affected one.
+	// Comparable counts the runs of their jobs that got as far, these included.
+	// FreeBefore of them started before the first affected one, and FreeSince
+	// after the last.
 	Affected   int `json:"affected,omitempty"`
 	Comparable int `json:"comparable,omitempty"`
+	FreeBefore int `json:"free_before,omitempty"`
 	FreeSince  int `json:"free_since,omitempty"`
+	// OnlyPull is "ORG/REPO#N" if every affected run tested that pull request.
+	OnlyPull string `json:"only_pull,omitempty"`
 	// Onset is set when the trend is new.
 	Onset *Onset `json:"onset,omitempty"`
 }

@@ -108,12 +108,17 @@ func (b *Builder) digest(wanted func(signature string) bool) *report.Digest {
 }
 
 // commonest returns the failed runs by their first cause, the commonest first.
+// In a sweep, the hours that they took decide between equally common ones.
 func (b *Builder) commonest(wanted func(signature string) bool) [][]*run {
 	failed := slices.DeleteFunc(slices.Clone(b.runs), func(r *run) bool {
 		return r.result() != report.ResultFailure || !wanted(r.signature())
 	})
-	ranked := slices.SortedFunc(maps.Values(groupBy(failed, (*run).signature)), func(a, b []*run) int {
-		return cmp.Or(len(b)-len(a), last(b).started.Compare(last(a).started), strings.Compare(a[0].signature(), b[0].signature()))
+	ranked := slices.SortedFunc(maps.Values(groupBy(failed, (*run).signature)), func(x, y []*run) int {
+		order := len(y) - len(x)
+		if order == 0 && b.isSweep() {
+			order = cmp.Compare(took(y), took(x))
+		}
+		return cmp.Or(order, last(y).started.Compare(last(x).started), strings.Compare(x[0].signature(), y[0].signature()))
 	})
 	return ranked[:min(len(ranked), maxGroups)]
 }
@@ -129,9 +134,8 @@ func (b *Builder) group(runs []*run) report.Group {
 		if r.took == 0 {
 			g.Untimed++
 		}
-		g.Hours += r.took.Hours()
 	}
-	g.Hours = math.Round(100*g.Hours) / 100
+	g.Hours = math.Round(100*took(runs).Hours()) / 100
 	for name, own := range groupBy(runs, (*run).job) {
 		g.Jobs = append(g.Jobs, report.JobRuns{Name: name, Runs: len(own)})
 	}
@@ -156,6 +160,14 @@ func (b *Builder) jobs() []report.JobResults {
 	}
 	slices.SortFunc(jobs, func(a, b report.JobResults) int { return strings.Compare(a.Name, b.Name) })
 	return jobs
+}
+
+func took(runs []*run) time.Duration {
+	var sum time.Duration
+	for _, r := range runs {
+		sum += r.took
+	}
+	return sum
 }
 
 // days counts runs, given oldest first, by the date of their start.

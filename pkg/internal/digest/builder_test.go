@@ -68,6 +68,12 @@ func TestSweepRanksByRunsInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestOfEquallyCommonCausesTheOneThatTookLongerIsFirst(t *testing.T) {
+	slow := ran(1, "slow")
+	slow.Job.Finished = hour(5)
+	assert.Equal(t, "slow", sweepOf(slow, ran(2, "quick")).Digest().Groups[0].Signature)
+}
+
 func TestPastItsBoundsASweepStillCountsExactlyAndInAnyOrder(t *testing.T) {
 	var runs []*report.Report
 	for i := range maxAllExamples + 200 {

@@ -2,6 +2,7 @@ package digest
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -30,8 +31,9 @@ type run struct {
 
 type origin struct {
 	job string
-	// repo is "ORG/REPO" if the run's commit is on a branch, and not a PR's head.
-	repo string
+	// repo is "ORG/REPO" if the run's commit is on a branch, and pull is
+	// "ORG/REPO#N" if it is a PR's head.
+	repo, pull string
 	// page is the run's URL, less its id if pageEndsInID.
 	page         string
 	pageEndsInID bool
@@ -55,8 +57,12 @@ func newRun(r *report.Report) *run {
 	job := r.Job
 	from := origin{job: job.Name}
 	from.page, from.pageEndsInID = strings.CutSuffix(job.URL, job.ID)
-	if job.Repo != "" && job.Pull == 0 && job.Type != "batch" {
-		from.repo = job.Org + "/" + job.Repo
+	switch repo := job.Org + "/" + job.Repo; {
+	case job.Repo == "", job.Type == "batch":
+	case job.Pull > 0:
+		from.pull = fmt.Sprint(repo, "#", job.Pull)
+	default:
+		from.repo = repo
 	}
 	var signatures []string
 	for _, cause := range r.Causes() {

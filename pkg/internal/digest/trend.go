@@ -55,13 +55,16 @@ func (s series) describe(g *report.Group) {
 	affected := slices.DeleteFunc(slices.Clone(s.runs), func(r *run) bool { return !r.has(s.signature) })
 	g.Trend, g.Affected, g.Comparable = report.TrendOngoing, len(affected), len(s.runs)
 	first, latest := affected[0], last(affected)
+	if pull := first.origin.Value().pull; !slices.ContainsFunc(affected, func(r *run) bool { return r.origin.Value().pull != pull }) {
+		g.OnlyPull = pull
+	}
 	if first.started.IsZero() {
 		return
 	}
 	dated := slices.DeleteFunc(slices.Clone(s.runs), func(r *run) bool { return r.started.IsZero() })
 	before, after := dated[:slices.Index(dated, first)], dated[slices.Index(dated, latest)+1:]
 	counts := tally{before: len(before), affected: len(affected), after: len(after), all: len(dated)}
-	g.FreeSince = len(after)
+	g.FreeBefore, g.FreeSince = len(before), len(after)
 
 	// Jobs run at different rates, so only the same job shows that a cause came or went.
 	lastWithout, nextWithout := newestOf(before, first.job()), newestOf(after, latest.job())

@@ -122,7 +122,7 @@ func TestANewCauseHasItsOnsetAndAStoppedOneComesLast(t *testing.T) {
 	}
 	d := sweepOf(runs...).Digest()
 	g := d.Groups[0]
-	assert.Equal(t, []any{"bug", 2, 3, 9, 1}, []any{g.Signature, g.Runs, g.Affected, g.Comparable, g.FreeSince})
+	assert.Equal(t, []any{"bug", 2, 3, 9, 5, 1}, []any{g.Signature, g.Runs, g.Affected, g.Comparable, g.FreeBefore, g.FreeSince})
 	assert.Equal(t, &report.Onset{
 		Job:         "e2e",
 		LastWithout: report.Run{ID: "12", URL: runs[12].Job.URL, Commit: "c12", Started: hour(12)},
@@ -145,6 +145,16 @@ func TestOnlyTwoCommitsOfABranchAreCompared(t *testing.T) {
 			change(&r.Job)
 		}
 		assert.Empty(t, groupOf(t, "bug", runs).Onset.CompareURL, name)
+	}
+}
+
+func TestACauseThatOnlyOnePullHasNamesIt(t *testing.T) {
+	for pulls, want := range map[[3]int]string{{1, 7, 7}: "acme/gears#7", {7, 7, 8}: "", {7, 7, 0}: "", {0, 0, 7}: ""} {
+		runs := history("e2e", ".X2")
+		for i, r := range runs {
+			r.Job.Pull = pulls[i]
+		}
+		assert.Equal(t, want, groupOf(t, "bug", runs).OnlyPull, pulls)
 	}
 }
 

@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"path"
 	"slices"
-	"sort"
-	"time"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,51 +14,84 @@ import (
 	"github.com/whyred/whyred/pkg/internal/prow"
 )
 
-// startDelay is how long a run's pod may wait, so that runs start out of the order of their ids.
-const startDelay = 2 * time.Hour
+var (
+	errNoRuns  = errors.New("it has no runs; check the job's name, and note that a presubmit's runs are below pr-logs/directory")
+	errNoMatch = errors.New("no job's name matches; note that presubmits are below pr-logs/directory")
+)
 
-// ListError is a job whose runs could not be listed.
-type ListError struct {
-	Job prow.JobLocation
-	Err error
-}
-
-func (e *ListError) Error() string {
-	problem := artifact.Reason(e.Err)
-	switch {
-	case errors.Is(e.Err, artifact.ErrForbidden):
+func listError(job prow.JobLocation, err error) error {
+	problem := artifact.Reason(err)
+	if errors.Is(err, artifact.ErrForbidden) {
 		problem += "; pass --gcs-credentials for an account that may list it"
-	case errors.Is(e.Err, fs.ErrNotExist) && !errors.Is(e.Err, artifact.ErrNoBucket):
-		problem = "it has no runs; check the job's name, and note that a presubmit's runs are below pr-logs/directory"
 	}
-	return fmt.Sprintf("cannot list %s: %s", e.Job, problem)
+	return fmt.Errorf("cannot list %s: %s", job, problem)
 }
 
-func (e *ListError) Unwrap() error { return e.Err }
+// Listing is what a sweep will read.
+type Listing struct {
+	// Runs are this shard's, job by job and newest first.
+	Runs []prow.Location
+	// Limited names the jobs that have more runs after Since than Limit.
+	Limited []string
+}
 
-// List returns this shard's runs, job by job and newest first. A job that
-// cannot be listed adds a ListError, and the others' runs are still returned.
-func (s Sweep) List(ctx context.Context, jobs []prow.JobLocation) ([]prow.Location, error) {
-	listed, errs := make([][]prow.Location, len(jobs)), make([]error, len(jobs))
-	var group errgroup.Group
-	group.SetLimit(s.Workers)
-	for i, job := range jobs {
-		group.Go(func() error {
-			var err error
-			if listed[i], err = s.listJob(ctx, job); err != nil {
-				errs[i] = &ListError{Job: job, Err: err}
-			}
-			return nil
-		})
+// List finds the runs of some jobs, in whose names * stands for any text. A job
+// that cannot be listed adds an error, and the others' runs are still returned.
+func (s Sweep) List(ctx context.Context, given []prow.JobLocation) (Listing, error) {
+	var jobs []prow.JobLocation
+	var errs []error
+	for _, job := range given {
+		matches, err := s.expand(ctx, job)
+		if err != nil {
+			errs = append(errs, listError(job, err))
+		}
+		jobs = append(jobs, matches...)
 	}
-	_ = group.Wait() // errs has them all
 
+	var listing Listing
 	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Concat(listed...), func(run prow.Location) bool {
-		repeated := seen[runKey(run)]
-		seen[runKey(run)] = true
-		return repeated || !s.owns(run)
-	}), errors.Join(errs...)
+	for listed := range InOrder(ctx, jobs, s.Workers, s.listJob) {
+		// A pattern also finds jobs whose runs have all expired.
+		expired := errors.Is(listed.err, errNoRuns) && !slices.Contains(given, listed.job)
+		if listed.err != nil && !expired {
+			errs = append(errs, listError(listed.job, listed.err))
+		}
+		if listed.limited {
+			listing.Limited = append(listing.Limited, listed.job.Name())
+		}
+		for _, run := range listed.runs {
+			if !seen[runKey(run)] && s.owns(run) {
+				listing.Runs = append(listing.Runs, run)
+			}
+			seen[runKey(run)] = true
+		}
+	}
+	return listing, errors.Join(errs...)
+}
+
+// expand lists only the names that start as the pattern does, and nothing below them.
+func (s Sweep) expand(ctx context.Context, pattern prow.JobLocation) ([]prow.JobLocation, error) {
+	prefix, _, isPattern := strings.Cut(pattern.Path, "*")
+	if !isPattern {
+		return []prow.JobLocation{pattern}, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+	var jobs []prow.JobLocation
+	for object, err := range s.Bucket.Objects(ctx, pattern.Bucket, artifact.Query{Prefix: prefix}) {
+		if err != nil {
+			return nil, err
+		}
+		job := pattern
+		job.Path = strings.TrimSuffix(object.Name, "/")
+		if matches, _ := path.Match(pattern.Path, job.Path); matches && object.Dir {
+			jobs = append(jobs, job)
+		}
+	}
+	if len(jobs) == 0 {
+		return nil, errNoMatch
+	}
+	return jobs, nil
 }
 
 func (s Sweep) owns(run prow.Location) bool {
@@ -69,34 +101,28 @@ func (s Sweep) owns(run prow.Location) bool {
 	return s.Shard.has(runKey(run))
 }
 
-func (s Sweep) listJob(ctx context.Context, job prow.JobLocation) ([]prow.Location, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
-	defer cancel()
-	runs, err := prow.NewestRuns(ctx, s.Bucket, job, s.Limit)
-	if err != nil {
-		return nil, err
-	}
-	if len(runs) == 0 {
-		return nil, fs.ErrNotExist
-	}
-	if !s.Since.IsZero() {
-		runs = runs[:sort.Search(len(runs), func(i int) bool { return s.longBefore(ctx, runs[i]) })]
-	}
-	if s.ByPull && s.Shard.Count > 1 {
-		s.resolveAll(ctx, runs)
-	}
-	return runs, nil
+type listedJob struct {
+	job     prow.JobLocation
+	runs    []prow.Location
+	limited bool
+	err     error
 }
 
-// longBefore is true when this run, and so every earlier one, started before
-// Since. A run that does not say is kept; Run drops the few that are too old.
-func (s Sweep) longBefore(ctx context.Context, run prow.Location) bool {
-	run, err := prow.Resolve(ctx, s.Bucket, run)
+func (s Sweep) listJob(ctx context.Context, job prow.JobLocation) listedJob {
+	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+	runs, err := s.newestInWindow(ctx, job)
 	if err != nil {
-		return false
+		return listedJob{job: job, err: err}
 	}
-	meta, err := prow.ReadMetadata(ctx, s.Bucket.Source(run.Bucket, run.Path))
-	return err == nil && startedBefore(meta.Job, s.Since.Add(-startDelay))
+	listed := listedJob{job: job, runs: runs[:min(len(runs), s.Limit)]}
+	if len(runs) > s.Limit && !s.Since.IsZero() {
+		listed.limited = s.has(s.started(ctx, runs[s.Limit]))
+	}
+	if s.ByPull && s.Shard.Count > 1 {
+		s.resolveAll(ctx, listed.runs)
+	}
+	return listed
 }
 
 // resolveAll finds the PR behind each alias that the listing left unresolved.

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/report"
@@ -18,9 +17,9 @@ import (
 
 // Merger passes on each run of several NDJSON files once.
 type Merger struct {
-	since time.Time
-	add   func(*report.Report) error
-	seen  map[runID]struct{}
+	window Window
+	add    func(*report.Report) error
+	seen   map[runID]struct{}
 	// unfinished runs wait for Flush, since another file may have their end.
 	unfinished []unfinishedRun
 }
@@ -33,9 +32,9 @@ type unfinishedRun struct {
 	report *report.Report
 }
 
-// NewMerger returns a Merger that leaves out the runs that started before since.
-func NewMerger(since time.Time, add func(*report.Report) error) *Merger {
-	return &Merger{since: since, add: add, seen: map[runID]struct{}{}}
+// NewMerger returns a Merger that leaves out the runs that started outside the window.
+func NewMerger(window Window, add func(*report.Report) error) *Merger {
+	return &Merger{window: window, add: add, seen: map[runID]struct{}{}}
 }
 
 // Read takes in one file, and stops at its first bad line.
@@ -57,7 +56,7 @@ func (m *Merger) Read(name string, file io.Reader) error {
 			return fmt.Errorf("%s:%d: %w", name, number, err)
 		}
 		switch id := identify(r.Job, line); {
-		case startedBefore(r.Job, m.since):
+		case !m.window.has(r.Job.Started):
 		case r.Job.Result == report.ResultPending:
 			m.unfinished = append(m.unfinished, unfinishedRun{id, r})
 		default:

@@ -21,10 +21,9 @@ type Sweep struct {
 	Bucket *artifact.GCS
 	// Analyze is given a link to a run, from several goroutines.
 	Analyze func(ctx context.Context, link string) (*report.Report, error)
-	// Limit is the most runs to take of each job, in all shards together.
+	Window
+	// Limit is the most runs to take of each job within the window, in all shards together.
 	Limit int
-	// Since, unless zero, leaves out the runs that started before it.
-	Since time.Time
 	Shard Shard
 	// ByPull keeps a PR's runs in one shard, so that its comment has one writer.
 	ByPull  bool
@@ -34,7 +33,7 @@ type Sweep struct {
 }
 
 // Result is what became of one run. With neither a Report nor an Err, the run
-// turned out to be older than Since.
+// turned out to be outside the window.
 type Result struct {
 	Run    prow.Location
 	Report *report.Report
@@ -55,14 +54,10 @@ func (s Sweep) analyze(ctx context.Context, run prow.Location) Result {
 		link = run.PageURL()
 	}
 	r, err := s.Analyze(ctx, link)
-	if err != nil || startedBefore(r.Job, s.Since) {
+	if err != nil || !s.has(r.Job.Started) {
 		return Result{Run: run, Err: err}
 	}
 	return Result{Run: run, Report: r}
-}
-
-func startedBefore(job report.Job, since time.Time) bool {
-	return !job.Started.IsZero() && job.Started.Before(since)
 }
 
 // InOrder works on several items at once, and yields the results in the items'

@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -47,10 +48,10 @@ func TestShardsAreDisjointAndKeepAPullTogether(t *testing.T) {
 		shardOfRun, shardOfPull := map[string]int{}, map[int]int{}
 		for index := range 3 {
 			s.Shard = Shard{Index: index, Count: 3}
-			runs, err := s.List(t.Context(), jobs)
+			listing, err := s.List(t.Context(), jobs)
 			require.NoError(t, err)
-			assert.NotEmpty(t, runs)
-			for _, run := range runs {
+			assert.NotEmpty(t, listing.Runs)
+			for _, run := range listing.Runs {
 				assert.NotContains(t, shardOfRun, run.ID(), "also when a job is given twice")
 				shardOfRun[run.ID()] = index
 				if earlier, seen := shardOfPull[run.Pull()]; seen && byPull {
@@ -72,23 +73,23 @@ func TestTheHashOfARunNeverChanges(t *testing.T) {
 	assert.Equal(t, []int{0, 3, 2, 2, 2, 2}, owners, "shards of different releases must agree")
 }
 
-func TestLimitAndSince(t *testing.T) {
+func TestLimitAndWindow(t *testing.T) {
 	world := citest.New(t)
 	var all []*citest.Run
 	for range 150 { // a minute apart
 		all = append(all, world.Start(citest.Job{Test: "e2e", Type: "periodic"}))
 	}
 	s := newSweep(world)
-	swept := func() (listed int, ids []string) {
-		runs, err := s.List(t.Context(), []prow.JobLocation{jobOf(all[0])})
+	swept := func() (listing Listing, ids []string) {
+		listing, err := s.List(t.Context(), []prow.JobLocation{jobOf(all[0])})
 		require.NoError(t, err)
-		for result := range s.Run(t.Context(), runs) {
+		for result := range s.Run(t.Context(), listing.Runs) {
 			require.NoError(t, result.Err)
 			if result.Report != nil {
 				ids = append(ids, result.Report.Job.ID)
 			}
 		}
-		return len(runs), ids
+		return listing, ids
 	}
 	third, err := s.Analyze(t.Context(), all[147].String())
 	require.NoError(t, err)
@@ -96,11 +97,51 @@ func TestLimitAndSince(t *testing.T) {
 	s.Since = third.Job.Started
 	listed, ids := swept()
 	assert.Equal(t, []string{all[149].ID(), all[148].ID(), all[147].ID()}, ids)
-	assert.Equal(t, 3+120, listed, "runs from long before are not analysed")
+	assert.Len(t, listed.Runs, 3+120, "runs from long before are not analysed")
 
+	s.Limit = 3
+	listed, _ = swept()
+	assert.Empty(t, listed.Limited)
 	s.Limit = 2
-	_, ids = swept()
+	listed, ids = swept()
 	assert.Equal(t, []string{all[149].ID(), all[148].ID()}, ids)
+	assert.Equal(t, []string{"periodic-gears-e2e"}, listed.Limited)
+
+	s.Window = Window{Until: third.Job.Started.Add(-137 * time.Minute)}
+	_, ids = swept()
+	assert.Equal(t, []string{all[9].ID(), all[8].ID()}, ids, "later runs do not use up the limit")
+	s.Until = s.Until.Add(-time.Hour)
+	_, ids = swept()
+	assert.Empty(t, ids)
+}
+
+func TestAPatternFindsJobsByListingNames(t *testing.T) {
+	world := citest.New(t)
+	for _, test := range []string{"4.22-aws", "4.22-gcp", "4.21-aws", "4x22-aws"} {
+		world.Start(citest.Job{Test: test, Type: "periodic"})
+		world.Start(citest.Job{Test: test})
+	}
+	expired := world.Start(citest.Job{Test: "e2e", Type: "periodic"})
+	expired.Path = "logs/periodic-gears-4.22-expired"
+	expired.Put("latest-build.txt", "1")
+	world.InterceptBucket(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if query := r.URL.Query(); query.Has("prefix") {
+			assert.Equal(t, "/", query.Get("delimiter"))
+			assert.Regexp(t, `^(logs|pr-logs/directory)/(periodic|presubmit)-[^/]*/?$`, query.Get("prefix"))
+		}
+		next.ServeHTTP(w, r)
+	})
+	listing, err := newSweep(world).List(t.Context(), []prow.JobLocation{
+		{Bucket: "acme-ci", Path: "logs/periodic-*-4.22-*"},
+		{Bucket: "acme-ci", Path: "logs/periodic-*-5.0-*"},
+		{Bucket: "acme-ci", Path: "pr-logs/directory/presubmit-*-gcp"},
+	})
+	require.EqualError(t, err, "cannot list gs://acme-ci/logs/periodic-*-5.0-*: "+errNoMatch.Error())
+	var jobs []string
+	for _, run := range listing.Runs {
+		jobs = append(jobs, run.JobName())
+	}
+	assert.Equal(t, []string{"periodic-gears-4.22-aws", "periodic-gears-4.22-gcp", "presubmit-gears-4.22-gcp"}, jobs)
 }
 
 func TestOneBadJobOrRunDoesNotStopTheRest(t *testing.T) {
@@ -108,7 +149,7 @@ func TestOneBadJobOrRunDoesNotStopTheRest(t *testing.T) {
 	job := jobOf(world.Start(citest.Job{Test: "e2e", Type: "periodic"}))
 	broken := world.Start(citest.Job{Test: "e2e", Type: "periodic"})
 	s := newSweep(world)
-	runs, err := s.List(t.Context(), []prow.JobLocation{{Bucket: job.Bucket, Path: "logs/typo"}, job})
+	listing, err := s.List(t.Context(), []prow.JobLocation{{Bucket: job.Bucket, Path: "logs/typo"}, job})
 	require.ErrorContains(t, err, "cannot list gs://acme-ci/logs/typo: it has no runs")
 
 	analyze := s.Analyze
@@ -118,7 +159,7 @@ func TestOneBadJobOrRunDoesNotStopTheRest(t *testing.T) {
 		}
 		return analyze(ctx, link)
 	}
-	results := slices.Collect(s.Run(t.Context(), runs))
+	results := slices.Collect(s.Run(t.Context(), listing.Runs))
 	require.Len(t, results, 2)
 	require.EqualError(t, results[0].Err, "broken")
 	assert.NotNil(t, results[1].Report)

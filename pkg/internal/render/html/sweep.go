@@ -1,121 +1,158 @@
 package html
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"io"
-	"time"
+	"slices"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
 
-//go:embed sweep.html
-var sweepTemplate string
-
-const (
-	sweepGroups = 50
-	chartGroups = 15
-	maxColumns  = 28
+var (
+	//go:embed sweep.html
+	sweepTemplate string
+	//go:embed sweep.css
+	sweepStyle string
 )
 
-// Sweep writes the page for many runs: a chart of runs by cause, then each cause.
+const (
+	overviewGroups = 9  // with the new and the stopped ones, a first screen
+	sweepGroups    = 99 // a cell of the grid has room for two digits
+	sweepColours   = 9  // the classes c1 to c9 of sweep.css
+	namedJobs      = 20
+)
+
+// Sweep writes the page for many runs: the causes that matter most, a grid of
+// jobs against runs, and then the other causes.
 func Sweep(w io.Writer, d *report.Digest) error {
-	groups, rest := wording.Ranked(d, sweepGroups)
-	days := newDayScale(d.Days)
+	overview, rest := wording.Overview(d, overviewGroups)
+	listed := min(len(rest), sweepGroups-len(overview))
 	view := sweepView{
-		Digest: d, Tone: "red", Headline: wording.SweepHeadline(d), Facts: wording.SweepFacts(d),
-		Rest: rest, Unexplained: wording.Unexplained(d), Scale: days, MoreUnread: d.Unread - len(d.Unreadable),
+		Digest: d, Tone: sweepTone(d), Headline: wording.SweepHeadline(d), Facts: wording.SweepFacts(d),
+		LeftOut: wording.LeftOut(d, rest[listed:]), ToFile: wording.ToFile(d), Unexplained: wording.Unexplained(d),
+		Scale: newDayScale(d.Days), MoreUnread: d.Unread - len(d.Unreadable), JobPrefix: jobPrefix(d.Jobs),
 	}
-	if d.Failed == 0 && d.Unread == 0 && d.Passed > 0 {
-		view.Tone = "green"
-	} else if d.Failed == 0 {
-		view.Tone = "amber"
-	}
-	for i, g := range groups {
-		view.Causes = append(view.Causes, sweepCause{
-			Group: g, Rank: i + 1, Tone: tone(g.Examples[0]), Share: wording.Share(g, d), Seen: wording.GroupSeen(g),
-			Width: fmt.Sprintf("%.1f", 100*float64(g.Runs)/float64(groups[0].Runs)),
-			Cells: days.cells(g.Days, d.Days),
-		})
-		if causes := g.Examples[0].Causes(); len(causes) > 0 {
-			view.Causes[i].Cause = causes[0]
-		}
-	}
-	view.Charted = view.Causes[:min(len(groups), chartGroups)]
-	return writePage(w, sweepTemplate, view)
+	causes := view.causes(slices.Concat(overview, rest[:listed]))
+	view.Overview, view.Others = causes[:len(overview)], causes[len(overview):]
+	view.Grid = view.grid(causes)
+	return writePage(w, `{{define "style"}}`+sweepStyle+`{{end}}`+sweepTemplate, view)
 }
 
 type sweepView struct {
 	*report.Digest
-	Tone, Headline, Facts string
-	Rest, Unexplained     string
-	Causes, Charted       []sweepCause
-	Scale                 dayScale
-	MoreUnread            int
+	Tone, Headline, Facts        string
+	LeftOut, ToFile, Unexplained string
+	Overview, Others             []sweepCause
+	Grid                         []gridRow
+	// JobPrefix starts every job's name, and is left out of each.
+	JobPrefix  string
+	Scale      dayScale
+	MoreUnread int
 }
+
+func sweepTone(d *report.Digest) string {
+	switch {
+	case slices.ContainsFunc(d.Groups, func(g report.Group) bool { return g.Trend != report.TrendStopped }):
+		return "red"
+	case d.Unread == 0 && d.Passed > 0:
+		return "green"
+	}
+	return "amber"
+}
+
+// mark stands for a result in the grid. Its label tells causes apart without colour.
+type mark struct{ Label, Class string }
 
 type sweepCause struct {
 	report.Group
-	Rank                     int
-	Tone, Share, Seen, Width string
-	Cause                    report.Finding
-	Cells                    []dayCell
+	Mark                         mark
+	Cause                        report.Finding
+	TrendWord, Share, Cost, Rate string
+	Seen, Doubts, JobNames       string
+	NeedsIssue                   bool
+	// Width is the bar's, in per cent.
+	Width string
+	Cells []dayCell
 }
 
-// dayCell is one cause in one column of days. Its Strength grows with the part
-// of those days' runs that the cause struck.
-type dayCell struct{ Title, Strength string }
-
-// dayScale puts a sweep's days into at most maxColumns columns.
-type dayScale struct {
-	First, Last string
-	// PerColumn is in days. It is 0 when no run has a date.
-	PerColumn int
-	columns   int
-}
-
-func newDayScale(days []report.Day) dayScale {
-	if len(days) == 0 {
-		return dayScale{}
+func (v sweepView) causes(groups []report.Group) []sweepCause {
+	var most int
+	for _, g := range groups {
+		most = max(most, g.Runs)
 	}
-	s := dayScale{First: days[0].Date, Last: days[len(days)-1].Date}
-	span := max(dayNumber(s.Last)-dayNumber(s.First), 0)
-	s.PerColumn = span/maxColumns + 1
-	s.columns = span/s.PerColumn + 1
-	return s
-}
-
-func (s dayScale) cells(struck, all []report.Day) []dayCell {
-	hits, totals := s.sum(struck), s.sum(all)
-	cells := make([]dayCell, s.columns)
-	for i := range cells {
-		date := time.Unix(int64(dayNumber(s.First)+i*s.PerColumn)*secondsPerDay, 0).UTC().Format(time.DateOnly)
-		if s.PerColumn > 1 {
-			date = fmt.Sprintf("%d days from %s", s.PerColumn, date)
+	causes := make([]sweepCause, len(groups))
+	for i, g := range groups {
+		causes[i] = sweepCause{
+			Group: g, Mark: mark{fmt.Sprint(i + 1), "failed"}, Cause: wording.GroupCause(g),
+			TrendWord: wording.Trend(g), Share: wording.Share(g, v.Digest), Cost: wording.Hours(g), Rate: wording.Rate(g),
+			Seen: wording.GroupSeen(g), Doubts: wording.Doubts(g), JobNames: wording.GroupJobs(g, namedJobs), NeedsIssue: wording.NeedsIssue(g),
+			Width: fmt.Sprintf("%.1f", 100*float64(g.Runs)/float64(most)), Cells: v.Scale.cells(g.Days, v.Days),
 		}
-		cells[i].Title = fmt.Sprintf("%s: %d of %s", date, hits[i], wording.Count(totals[i], "run"))
-		if hits[i] > 0 {
-			// Even one run in a thousand has to show.
-			cells[i].Strength = fmt.Sprintf("%.2f", 0.25+0.75*float64(hits[i])/float64(max(totals[i], hits[i])))
+		if i < sweepColours {
+			causes[i].Mark.Class = fmt.Sprint("c", i+1)
 		}
 	}
-	return cells
+	return causes
 }
 
-func (s dayScale) sum(days []report.Day) []int {
-	sums := make([]int, s.columns)
-	for _, day := range days {
-		if column := (dayNumber(day.Date) - dayNumber(s.First)) / max(s.PerColumn, 1); column >= 0 && column < len(sums) {
-			sums[column] += day.Runs
+type gridRow struct {
+	Name, PassRate string
+	Cells          []gridCell
+	// Older counts the runs that have no cell.
+	Older int
+}
+
+type gridCell struct {
+	link
+	Class, Title string
+}
+
+func (v sweepView) grid(causes []sweepCause) []gridRow {
+	bySignature := map[string]sweepCause{}
+	for _, cause := range causes {
+		bySignature[cause.Signature] = cause
+	}
+	var rows []gridRow
+	for _, job := range wording.WorstJobs(v.Digest) {
+		row := gridRow{Name: cmp.Or(strings.TrimPrefix(job.Name, v.JobPrefix), "no name"), PassRate: wording.PassRate(job), Older: job.Runs - len(job.Newest)}
+		for _, run := range job.Newest {
+			m, what := markOf(run, bySignature)
+			row.Cells = append(row.Cells, gridCell{newLink(m.Label, run.URL), m.Class, wording.Join(": ", wording.Time(run.Started), what)})
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func markOf(run report.RunResult, causes map[string]sweepCause) (m mark, what string) {
+	const tooltipLength = 120
+	cause, listed := causes[run.Signature]
+	switch {
+	case run.Result == report.ResultSuccess:
+		return mark{"·", "passed"}, "passed"
+	case run.Result == report.ResultPending:
+		return mark{"…", "running"}, "running"
+	case listed:
+		return cause.Mark, wording.Elide(strings.ReplaceAll(cause.Summary, "`", ""), tooltipLength)
+	}
+	return mark{"×", "failed"}, "failed, " + run.Signature
+}
+
+// jobPrefix returns the words that all names start with, given the jobs in order of name.
+func jobPrefix(jobs []report.JobResults) string {
+	if len(jobs) < 2 {
+		return ""
+	}
+	first, last := jobs[0].Name, jobs[len(jobs)-1].Name
+	var prefix string
+	for i := range len(first) - 1 {
+		if first[i] == '-' && strings.HasPrefix(last, first[:i+1]) {
+			prefix = first[:i+1]
 		}
 	}
-	return sums
-}
-
-const secondsPerDay = 24 * 60 * 60
-
-func dayNumber(date string) int {
-	day, _ := time.Parse(time.DateOnly, date) // the digest wrote it
-	return int(day.Unix() / secondsPerDay)
+	return prefix
 }

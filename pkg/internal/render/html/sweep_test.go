@@ -26,13 +26,36 @@ func TestSweep(t *testing.T) {
 	assert.Contains(t, renderSweep(t, digest.ForSweep().Digest()), "<h1>No runs</h1>")
 }
 
+func TestInABrowserEachCellOfTheGridLinksToItsRun(t *testing.T) {
+	d := rendertest.Sweep()
+	seen := browse(t, directly(renderSweep(t, d)))
+	assert.Zero(t, seen.Foreign)
+	for _, job := range d.Jobs {
+		require.Len(t, job.Newest, 20)
+		for _, run := range job.Newest {
+			assert.Contains(t, seen.Links, run.URL)
+		}
+	}
+	assert.Contains(t, seen.Links, "https://github.com/acme/gears/compare/31c0ffee11...35c0ffee11")
+}
+
+func TestJobPrefix(t *testing.T) {
+	for names, want := range map[string]string{"a-b-c a-b-d": "a-b-", "a-b a-b-c": "a-", "a-bc a-bd": "a-", "a-b": "", "a-b b-b": "", "a- a-b": ""} {
+		var jobs []report.JobResults
+		for name := range strings.FieldsSeq(names) {
+			jobs = append(jobs, report.JobResults{Name: name})
+		}
+		assert.Equal(t, want, jobPrefix(jobs), names)
+	}
+}
+
 func TestALongSweepFitsTheChart(t *testing.T) {
 	days := []report.Day{{Date: "2026-01-01", Runs: 4}, {Date: "2026-01-02", Runs: 4}, {Date: "2026-12-31", Runs: 1}}
 	cells := newDayScale(days).cells([]report.Day{{Date: "2026-01-02", Runs: 4}, {Date: "2026-12-31", Runs: 1}}, days)
 	require.Len(t, cells, 27)
-	assert.Equal(t, dayCell{"14 days from 2026-01-01: 4 of 8 runs", "0.62"}, cells[0])
-	assert.Empty(t, cells[1].Strength)
-	assert.Equal(t, "1.00", cells[26].Strength)
+	assert.Equal(t, dayCell{"14 days from 2026-01-01: 4 of 8 runs", "100"}, cells[0])
+	assert.Empty(t, cells[1].Height)
+	assert.Equal(t, "40", cells[26].Height)
 }
 
 func TestABrowserShowsASweepAsTextInSpyglass(t *testing.T) {

@@ -73,7 +73,7 @@ func everyForm(t require.TestingT, raw, sentence func() string) []string {
 
 var (
 	ownHTML    = regexp.MustCompile(`^(<!-- whyred -->|</?sub>|<br>|</details>|<details><summary>[a-zA-Z, ]+(<code>[^<>]+</code>)?( and \d+ more)?</summary>)\s*$`)
-	ownBold    = regexp.MustCompile(`^(Retest:|Also failed[:,]|Not known|Likely this PR|Also failing elsewhere)$`)
+	ownBold    = regexp.MustCompile(`^(Retest:|Also failed[:,]|Not known|Likely this PR|Also failing elsewhere|New|No known issue)$`)
 	liveInText = regexp.MustCompile("(?i)[@#`<&$\\\\]|gh-\\d|:tada:")
 )
 

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -11,37 +12,73 @@ import (
 
 // With these, a sweep of ordinary runs fits in a GitHub issue.
 const (
-	sweepGroups     = 30
+	sweepGroups     = 21
+	sweepJobs       = 50
 	sweepUnreadable = 10
 )
 
-// Sweep writes the causes of many runs as a table, the costliest first.
+// Sweep writes the causes of many runs as a table, the live ones first, and then the jobs' pass rates.
 func Sweep(w io.Writer, d *report.Digest) error {
-	groups, rest := wording.Ranked(d, sweepGroups)
-	var rows []string
-	if len(groups) > 0 {
-		rows = []string{"| Runs | Cause | First seen | Last seen | Examples |", "|--:|---|---|---|---|"}
-	}
-	for _, g := range groups {
-		cells := []string{
-			fmt.Sprintf("%d (%s)", g.Runs, wording.Share(g, d)), cell(groupCause(g)),
-			wording.Time(g.FirstSeen), wording.Time(g.LastSeen), cell(groupExamples(g)),
-		}
-		rows = append(rows, "| "+strings.Join(cells, " | ")+" |")
-	}
+	groups, rest := wording.Overview(d, sweepGroups)
 	_, err := fmt.Fprintln(w, wording.Join("\n\n",
 		wording.Join("\n", "### "+wording.SweepHeadline(d), wording.SweepFacts(d)),
-		strings.Join(rows, "\n"), prose(rest), prose(wording.Unexplained(d)), unreadableRuns(d),
+		causeTable(groups, d), prose(wording.LeftOut(d, rest)), prose(wording.ToFile(d)), prose(wording.Unexplained(d)),
+		jobTable(d), unreadableRuns(d),
 	))
 	return err
+}
+
+func causeTable(groups []report.Group, d *report.Digest) string {
+	var rows string
+	for _, g := range groups {
+		trend := wording.Trend(g)
+		if g.Trend == report.TrendNew {
+			trend = "**New**"
+		}
+		rows += sweepRow(trend, wording.Join(", ", fmt.Sprintf("%d (%s)", g.Runs, wording.Share(g, d)), wording.Hours(g)),
+			groupCause(g), prose(wording.GroupJobs(g, 2)), wording.Join(" ", wording.Time(g.LastSeen), wording.Around("(", groupExamples(g), ")")),
+			wording.Join(" ", groupIssue(g), code(g.Signature)))
+	}
+	return wording.Around("| Trend | Runs | Cause | Jobs | Last seen | Issue and signature |\n|---|--:|---|---|---|---|", rows, "")
+}
+
+func sweepRow(cells ...string) string {
+	for i := range cells {
+		cells[i] = cell(cells[i])
+	}
+	return "\n| " + strings.Join(cells, " | ") + " |"
 }
 
 func groupCause(g report.Group) string {
 	text := wording.Join(": ", code(string(g.Category)), prose(wording.Brief(g.Summary, wording.HeadingLength)))
 	if clue, ok := wording.Clue(g); ok {
-		text = wording.Join(" ", text, "Most telling line:", code(clue.Text))
+		text = wording.Join(" ", text, "Evidence:", code(clue.Text))
 	}
-	return text
+	return wording.Join(" ", text, wording.Around("Note: ", prose(wording.Doubts(g)), "."), onset(g.Onset))
+}
+
+func onset(o *report.Onset) string {
+	if o == nil {
+		return ""
+	}
+	run := func(label string, r report.Run) string {
+		return wording.Join(" ", link(label, r.URL), wording.Around("(", wording.Join(", ", prose(wording.Commit(r.Commit)), wording.Time(r.Started)), ")"))
+	}
+	text := "Began between " + run("the last run without it", o.LastWithout) + " and " + run("the first with it", o.FirstWith)
+	if o.CompareURL != "" {
+		text += ": " + link("compare their commits", o.CompareURL)
+	}
+	return text + "."
+}
+
+func groupIssue(g report.Group) string {
+	if wording.NeedsIssue(g) {
+		return "**No known issue**"
+	}
+	if cause := wording.GroupCause(g); cause.KnownIssue != "" {
+		return wording.Join(": ", link("Known issue", cause.KnownIssue), prose(cause.KnownIssueNote))
+	}
+	return ""
 }
 
 func groupExamples(g report.Group) string {
@@ -53,6 +90,18 @@ func groupExamples(g report.Group) string {
 		}
 	}
 	return strings.Join(links, ", ")
+}
+
+func jobTable(d *report.Digest) string {
+	jobs := wording.WorstJobs(d)
+	var rows string
+	for _, job := range jobs[:min(len(jobs), sweepJobs)] {
+		rows += sweepRow(cmp.Or(code(job.Name), "no name"), wording.PassRate(job))
+	}
+	if more := len(jobs) - sweepJobs; more > 0 {
+		rows += sweepRow(fmt.Sprintf("and %d more", more), "")
+	}
+	return wording.Around("| Job | Passed |\n|---|--:|", rows, "")
 }
 
 func unreadableRuns(d *report.Digest) string {

@@ -7,43 +7,58 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Sweep is two weeks of a job: a steady failure, an outage, and one that no rule knows.
+// Sweep is five days of two jobs: an outage that is over, a known flake, a
+// failure with no stated reason, and a regression in the newest runs.
 func Sweep() *report.Digest {
 	builder := digest.ForSweep()
 	failing := func(r *report.Report, category report.Category, subject, summary, line string) {
-		r.Category, r.Signature, r.Summary = category, subject, summary
+		r.Category, r.Signature, r.Summary = category, string(category)+":5f0c2a9e", summary
 		r.Findings = []report.Finding{{
-			Role: report.Cause, Category: category, Subject: subject, Summary: summary,
+			Role: report.Cause, Category: category, Subject: subject, Summary: summary, Generic: category == report.Unknown,
 			Evidence: []report.Evidence{{Path: "build-log.txt", Line: 88, Text: line}},
 		}}
 	}
-	for i := range 112 {
+	for i := range 40 {
 		r := Red()
+		r.Confidence = report.ConfidenceHigh
 		switch {
-		case i >= 60 && i < 78:
+		case i >= 8 && i < 16:
 			failing(r, report.CloudProvider, "cloud/aws", "The AWS account is out of quota: `NatGatewayLimitExceeded`.", "NatGatewayLimitExceeded: The maximum number of NAT Gateways has been reached.")
+		case i > 34 && i%2 == 1:
+			r.Job.FailedStep = "deploy"
+			failing(r, report.AdmissionRejection, "webhook/limits", "Webhook `limits.example.com` denied `pod/gears-76c5cbbd7c-xkqzp`: `container \"proxy\" has no memory limit`.", `admission webhook "limits.example.com" denied the request`)
 		case i%11 == 0:
-		case i%29 == 3:
-			r.Job.FailedStep = "seed-data"
+		case i%23 == 3:
+			r.Job.FailedStep, r.Confidence = "seed-data", report.ConfidenceLow
 			failing(r, report.Unknown, "step/seed-data", "Step `seed-data` failed, and no rule knows why.", "loader: checksum of gears.csv | does not match")
 		default:
 			r = Green()
 		}
-		r.Job.ID = fmt.Sprint(7001 + i)
-		r.Job.URL, r.Job.Started = page+r.Job.ID, at(180*i)
+		job := &r.Job
+		job.Name, job.ID, job.Pull = []string{"branch-gears-e2e-aws", "branch-gears-e2e-gcp"}[i%2], fmt.Sprint(7001+i), 0
+		job.Org, job.Repo, job.Commit = "acme", "gears", fmt.Sprintf("%02dc0ffee11", i)
+		job.URL, job.Started, job.Finished = "https://prow.example.com/view/gs/ci/logs/"+job.Name+"/"+job.ID, at(180*i), at(180*i+102)
 		builder.Add(r)
 	}
-	builder.AddUnreadable("gs://ci/logs/periodic-gears/6999", "the bucket answered 503 Service Unavailable")
+	builder.AddUnreadable("gs://ci/logs/branch-gears-e2e-aws/6999", "the bucket answered 503 Service Unavailable")
 	return builder.Digest()
 }
 
-// HostileSweep is a sweep of [Hostile] runs.
+// HostileSweep is a sweep of [Hostile] runs, in which each cause is new.
 func HostileSweep(text string) *report.Digest {
 	builder := digest.ForSweep()
-	unknown := Hostile(text)
-	unknown.Category, unknown.Signature = report.Unknown, "another"
-	builder.Add(Hostile(text))
-	builder.Add(unknown)
+	for i := range 32 {
+		r := Hostile(text)
+		r.Job.Org, r.Job.Repo, r.Job.Commit, r.Job.Pull, r.Job.Started = text, text, fmt.Sprint(text, i), 0, at(i)
+		r.Findings[0].KnownIssueNote = text
+		if i < 30 {
+			r.Category, r.Findings = report.None, nil
+		} else if i == 31 {
+			r.Category, r.Signature, r.Findings[0].KnownIssue, r.Findings[0].Generic = report.Unknown, "another", "", true
+			r.Job.Pull, r.Findings[0].Signature = 7, r.Signature
+		}
+		builder.Add(r)
+	}
 	builder.AddUnreadable(text, text)
 	return builder.Digest()
 }

@@ -9,24 +9,26 @@ import (
 )
 
 const (
-	sweepGroups     = 15
-	sweepExamples   = 2
+	sweepGroups     = 9
+	sweepJobs       = 15
 	sweepUnreadable = 5
 )
 
-// Sweep writes the causes of many runs, the costliest first.
+// Sweep writes the causes of many runs, the live ones first, and then the jobs' pass rates.
 func Sweep(w io.Writer, d *report.Digest, opts Options) error {
 	p := &page{Options: opts}
-	p.out.WriteString(p.paint(bold, wording.SweepHeadline(d)) + "\n")
-	p.out.WriteString(p.paint(faint, wording.SweepFacts(d)) + "\n")
-	groups, rest := wording.Ranked(d, sweepGroups)
+	p.paragraph("", bold, wording.SweepHeadline(d))
+	p.paragraph("", faint, wording.SweepFacts(d))
+	groups, rest := wording.Overview(d, sweepGroups)
 	for _, g := range groups {
 		p.gap()
 		p.group(g, d)
 	}
 	p.gap()
 	p.block("More")
-	p.prose(plain, rest)
+	p.prose(plain, wording.LeftOut(d, rest))
+	p.block("To file")
+	p.prose(plain, wording.ToFile(d))
 	p.block("Unknown")
 	p.prose(plain, wording.Unexplained(d))
 	p.block("Not read")
@@ -37,28 +39,54 @@ func Sweep(w io.Writer, d *report.Digest, opts Options) error {
 	if more := d.Unread - len(unreadable); more > 0 {
 		p.prose(faint, fmt.Sprintf("and %d more", more))
 	}
+	p.gap()
+	p.passRates(wording.WorstJobs(d))
 	_, err := io.WriteString(w, p.String())
 	return err
 }
 
 func (p *page) group(g report.Group, d *report.Digest) {
 	style := red
-	if g.Category == report.Unknown {
+	if g.Trend == report.TrendStopped {
+		style = green
+	} else if g.Category == report.Unknown {
 		style = yellow
 	}
-	example := g.Examples[0]
-	var step string
-	if example.Job.FailedStep != "" {
-		step = "step " + example.Job.FailedStep
+	var unfiled string
+	if wording.NeedsIssue(g) {
+		unfiled = p.paint(yellow, "no known issue")
 	}
+	example, cause := g.Examples[0], wording.GroupCause(g)
 	p.block(wording.Count(g.Runs, "run"))
-	p.line(wording.Join(" · ", p.paint(style, wording.Headline(example)), wording.Share(g, d)+" of failures", p.paint(plain, step)))
+	p.line(wording.Join(" · ", p.paint(style, wording.Trend(g)), p.paint(plain, wording.Headline(example)),
+		wording.Share(g, d)+" of failures", wording.Hours(g), unfiled))
 	p.prose(plain, p.brief(g.Summary, wording.HeadingLength))
 	if clue, ok := wording.Clue(g); ok {
 		p.quote(clue.Text, briefQuoteLines)
 	}
-	p.prose(faint, wording.GroupSeen(g))
-	for _, r := range first(p, sweepExamples, g.Examples) {
-		p.line(p.paint(faint, r.Job.URL))
+	p.prose(yellow.UnsetBold(), wording.Around("Note: ", wording.Doubts(g), "."))
+	p.prose(plain, wording.Around("Known issue: ", wording.Join(" ", cause.KnownIssue, cause.KnownIssueNote), ""))
+	p.prose(plain, "Jobs: "+wording.GroupJobs(g, 2)+wording.Around("; step ", wording.Quote(example.Job.FailedStep), ""))
+	if o := g.Onset; o != nil {
+		p.prose(plain, "Last run without it: "+wording.Run(&o.LastWithout))
+		p.prose(plain, "First run with it: "+wording.Run(&o.FirstWith))
+		p.line(p.paint(plain, o.CompareURL))
+	}
+	p.prose(faint, wording.Join(" ", wording.Rate(g), wording.GroupSeen(g)))
+	p.line(p.paint(faint, example.Job.URL))
+	p.line(p.paint(faint, "--cause "+g.Signature))
+}
+
+func (p *page) passRates(jobs []report.JobResults) {
+	shown, width := first(p, sweepJobs, jobs), 0
+	for _, job := range shown {
+		width = max(width, len(wording.PassRate(job)))
+	}
+	p.block("Passed")
+	for _, job := range shown {
+		p.line(fmt.Sprintf("%*s  %s", width, wording.PassRate(job), p.paint(plain, job.Name)))
+	}
+	if more := len(jobs) - len(shown); more > 0 {
+		p.prose(faint, fmt.Sprintf("and %d more, which passed at least as often", more))
 	}
 }

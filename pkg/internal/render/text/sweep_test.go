@@ -33,5 +33,5 @@ func TestASweepCountsTheCausesThatItLeavesOut(t *testing.T) {
 		r.Signature = strings.Repeat("x", i)
 		builder.Add(r)
 	}
-	assert.Contains(t, renderSweep(t, builder.Digest()), "Rarer causes cost another 5 runs")
+	assert.Contains(t, renderSweep(t, builder.Digest()), "11 more causes cost another 11 runs")
 }

@@ -1,7 +1,9 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -19,58 +21,84 @@ func SweepHeadline(d *report.Digest) string {
 	case d.Ungrouped > 0:
 		return fmt.Sprintf("%d of %s failed, for over %s", d.Failed, Count(read, "run"), Count(len(d.Groups), "cause"))
 	}
-	return fmt.Sprintf("%d of %s failed, for %s", d.Failed, Count(read, "run"), Count(len(d.Groups), "cause"))
+	trends := map[string]int{}
+	for _, g := range d.Groups {
+		trends[Trend(g)]++
+	}
+	counts := Each([]string{"new", "ongoing", seenOnce, "stopped"}, func(trend string) string { return ifAny(trends[trend], trend) })
+	return fmt.Sprintf("%d of %s failed, for %s: %s", d.Failed, Count(read, "run"), Count(len(d.Groups), "cause"), Join(", ", counts...))
 }
 
-// SweepFacts counts the runs that did not fail, and gives the days covered.
+// SweepFacts counts the jobs, the runs that did not fail and the hours of those that did, and gives the days covered.
 func SweepFacts(d *report.Digest) string {
-	some := func(n int, what string) string {
-		if n == 0 {
-			return ""
-		}
-		return fmt.Sprint(n, " ", what)
+	failed := report.Group{Untimed: d.Ungrouped}
+	for _, g := range d.Groups {
+		failed.Hours, failed.Untimed = failed.Hours+g.Hours, failed.Untimed+g.Untimed
 	}
-	var days string
+	var jobs, days string
+	if len(d.Jobs) > 0 {
+		jobs = Count(len(d.Jobs), "job")
+	}
 	if n := len(d.Days); n == 1 {
 		days = d.Days[0].Date
 	} else if n > 1 {
 		days = d.Days[0].Date + " to " + d.Days[n-1].Date
 	}
-	return Join(" · ", some(d.Passed, "passed"), some(d.Running, "running"), some(d.Unread, "unreadable"), days)
+	return Join(" · ", jobs, ifAny(d.Passed, "passed"), ifAny(d.Running, "running"), ifAny(d.Unread, "unreadable"),
+		Around("", Hours(failed), " of CI in failed runs"), days)
 }
 
-// Share is a group's part of all failed runs, as in "62%".
-func Share(g report.Group, d *report.Digest) string {
-	if 100*g.Runs < d.Failed {
-		return "under 1%"
+func ifAny(n int, what string) string {
+	if n == 0 {
+		return ""
 	}
-	return fmt.Sprintf("%d%%", (100*g.Runs+d.Failed/2)/max(d.Failed, 1))
+	return fmt.Sprint(n, " ", what)
 }
 
-// GroupSeen says when a group's runs started.
-func GroupSeen(g report.Group) string {
-	return Seen(&report.History{FirstSeen: g.FirstSeen, LastSeen: g.LastSeen})
+// Overview returns the room costliest live causes, and a third as many again of
+// the new and of the stopped ones, which would otherwise be crowded out.
+func Overview(d *report.Digest, room int) (shown, rest []report.Group) {
+	extra := map[report.Trend]int{report.TrendNew: room / 3, report.TrendStopped: room / 3}
+	for i, g := range d.Groups {
+		switch {
+		case i < room && g.Trend != report.TrendStopped:
+			shown = append(shown, g)
+		case extra[g.Trend] > 0:
+			extra[g.Trend]--
+			shown = append(shown, g)
+		default:
+			rest = append(rest, g)
+		}
+	}
+	return shown, rest
 }
 
-// Clue is the most telling line of a group whose cause is unknown.
-func Clue(g report.Group) (report.Evidence, bool) {
-	if causes := g.Examples[0].Causes(); g.Category == report.Unknown && len(causes) > 0 && len(causes[0].Evidence) > 0 {
-		return causes[0].Evidence[0], true
+// LeftOut accounts for the causes that an output has no room for.
+func LeftOut(d *report.Digest, rest []report.Group) string {
+	runs := d.Ungrouped
+	for _, g := range rest {
+		runs += g.Runs
 	}
-	return report.Evidence{}, false
+	switch {
+	case runs == 0:
+		return ""
+	case d.Ungrouped > 0:
+		return fmt.Sprintf("Other causes cost another %s; `--output json` lists the commonest.", Count(runs, "run"))
+	}
+	return fmt.Sprintf("%s cost another %s; `--output json` lists all.", Count(len(rest), "more cause"), Count(runs, "run"))
 }
 
-// Ranked returns the groups that an output has room for, and a sentence on the rest.
-func Ranked(d *report.Digest, room int) (groups []report.Group, rest string) {
-	groups = d.Groups[:min(room, len(d.Groups))]
-	runs := d.Failed
-	for _, g := range groups {
-		runs -= g.Runs
+// ToFile counts the causes that call for a bug report, or is "" when none does.
+func ToFile(d *report.Digest) string {
+	n := len(slices.DeleteFunc(slices.Clone(d.Groups), func(g report.Group) bool { return !NeedsIssue(g) }))
+	if n == 0 {
+		return ""
 	}
-	if runs > 0 {
-		rest = fmt.Sprintf("Rarer causes cost another %s; `--output json` lists them.", Count(runs, "run"))
+	var atLeast string
+	if d.Ungrouped > 0 {
+		atLeast = "at least "
 	}
-	return groups, rest
+	return "No known issue for " + atLeast + Count(n, "live cause") + ". For a bug report, sweep again with `--cause SIGNATURE`."
 }
 
 // Unexplained says how many runs call for a new rule, or is "" when none does.
@@ -84,5 +112,39 @@ func Unexplained(d *report.Digest) string {
 	if runs == 0 {
 		return ""
 	}
-	return fmt.Sprintf("No rule explains %s, in %s. To write one, start with `whyred rules try` on an example.", Count(runs, "run"), Count(groups, "group"))
+	counts := Count(runs, "run") + ", in " + Count(groups, "group")
+	if d.Ungrouped > 0 {
+		counts = "at least " + Count(runs, "run")
+	}
+	return "No reason was found for " + counts + ". To write a rule, start with `whyred rules try` on an example."
+}
+
+// WorstJobs has the job with the lowest pass rate first.
+func WorstJobs(d *report.Digest) []report.JobResults {
+	return slices.SortedStableFunc(slices.Values(d.Jobs), func(a, b report.JobResults) int {
+		failing := func(job report.JobResults) float64 {
+			return float64(job.Failed) / float64(max(job.Passed+job.Failed, 1))
+		}
+		return cmp.Or(cmp.Compare(failing(b), failing(a)), b.Failed-a.Failed)
+	})
+}
+
+// PassRate is "40% (6 of 15)", of the runs that have a result.
+func PassRate(job report.JobResults) string {
+	ended := job.Passed + job.Failed
+	if ended == 0 {
+		return "no result yet"
+	}
+	return fmt.Sprintf("%s (%d of %d)", percent(job.Passed, ended), job.Passed, ended)
+}
+
+// percent is 0% only for none, and 100% only for all.
+func percent(part, whole int) string {
+	switch {
+	case part > 0 && 100*part < whole:
+		return "under 1%"
+	case part < whole && 100*part > 99*whole:
+		return "over 99%"
+	}
+	return fmt.Sprintf("%d%%", (100*part+whole/2)/max(whole, 1))
 }

@@ -1,0 +1,77 @@
+package markdown
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/render/wording"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// BugReport writes a digest's first group for an issue tracker.
+func BugReport(w io.Writer, d *report.Digest) error {
+	g := d.Groups[0]
+	cause := wording.GroupCause(g)
+	facts := []string{
+		wording.Join(" in step ", code(string(g.Category)), code(g.Examples[0].Job.FailedStep)) + ", with the signature " + code(g.Signature),
+		wording.Around("Note: ", prose(wording.Doubts(g)), "."),
+		wording.Join(" ", "Trend: "+wording.Trend(g)+".", wording.Rate(g)),
+		"Cost: " + wording.Join(" and ", wording.Count(g.Runs, "run"), wording.Around("", wording.Hours(g), " of CI")) + ".",
+		wording.Join(" ", wording.GroupSeen(g), sweptSince(d)), onset(g.Onset), owner(cause),
+	}
+	evidence := wording.Each(cause.Evidence, func(e report.Evidence) string { return wording.Join(" ", place(e), wholeCode(e.Text)) })
+	examples := wording.Each(g.Examples, func(r *report.Report) string {
+		return wording.Join(", ", link(code(wording.Join(" ", r.Job.Name, r.Job.ID)), r.Job.URL), wording.Time(r.Job.Started))
+	})
+	_, err := fmt.Fprintln(w, wording.Join("\n\n",
+		"### "+prose(g.Summary), bullets(facts), prose(cause.Advice),
+		wording.Around("#### Evidence\n\n", bullets(evidence), ""),
+		"#### Jobs\n\n"+affectedJobs(g, d),
+		wording.Around("#### Example runs\n\n", bullets(examples), ""),
+		"#### Known issue\n\n"+issueEntry(g),
+	))
+	return err
+}
+
+// sweptSince keeps "first seen" from passing for the day on which the bug began.
+func sweptSince(d *report.Digest) string {
+	if len(d.Days) == 0 {
+		return ""
+	}
+	return "The runs looked at go back to " + d.Days[0].Date + "."
+}
+
+func affectedJobs(g report.Group, d *report.Digest) string {
+	results := map[string]report.JobResults{}
+	for _, job := range d.Jobs {
+		results[job.Name] = job
+	}
+	table := "| Job | Runs with this cause | Passed |\n|---|--:|--:|"
+	for _, job := range g.Jobs[:min(len(g.Jobs), sweepJobs)] {
+		table += sweepRow(cmp.Or(code(job.Name), "no name"), fmt.Sprint(job.Runs), wording.PassRate(results[job.Name]))
+	}
+	if more := len(g.Jobs) - sweepJobs; more > 0 {
+		table += sweepRow(fmt.Sprintf("and %d more", more), "", "")
+	}
+	return table
+}
+
+// issueEntry is safe in a fence, since no pattern holds a backtick or a line break.
+func issueEntry(g report.Group) string {
+	if wording.GroupCause(g).KnownIssue != "" {
+		return "These runs are labelled already. " + groupIssue(g)
+	}
+	entry := wording.KnownIssueFor(g)
+	if entry.Test == "" && entry.Message == "" {
+		return "These runs have no words in common that an entry of `known_issues` could match."
+	}
+	field := func(name, pattern string) string {
+		return wording.Around("    "+name+": '", strings.ReplaceAll(pattern, "'", "''"), "'")
+	}
+	return wording.Join("\n",
+		"To label these runs, put this issue's link in the entry below and add it to a rule file or `.whyred.yaml`.\n",
+		"```yaml", "version: 1", "known_issues:", "  - link: https://issues.example.com/THIS-ISSUE",
+		field("test", entry.Test), field("message", entry.Message), field("jobs", entry.Jobs), "```")
+}
