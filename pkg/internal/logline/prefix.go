@@ -112,19 +112,29 @@ func sharedColumn(lines [][]byte, total int) (column, bool) {
 	for _, d := range delimiters {
 		// A word that only ever stands alone, as "done" does, is a line and no label.
 		var labels, followed [][]byte
+		rows := 0
 		for _, raw := range lines {
 			text := unwrapped(raw)
 			if label, rest, found := d.split(text); found && !isProgramsOwn(text, rest) {
 				if labels = append(labels, label); len(rest) > 0 {
 					followed = append(followed, label)
 				}
+				if !d.marked && isRestOfRow(rest) {
+					rows++
+				}
 			}
 		}
-		if len(labels) >= needed && d.agree(labels) {
+		if len(labels) >= needed && rows*2 < len(labels) && d.agree(labels) {
 			return column{d, setOf(followed)}, true
 		}
 	}
 	return column{}, false
+}
+
+// isRestOfRow is true after the first cell of "web-0   0/1   Error". A table that is
+// printed again and again repeats its names as a prefix does.
+func isRestOfRow(rest []byte) bool {
+	return hasPrefix(rest, "  ") && bytes.Count(TrimLeft(rest), []byte("   ")) >= 2
 }
 
 func (c column) remainders(lines [][]byte) (rest [][]byte) {

@@ -1,6 +1,7 @@
 package table_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -133,6 +134,14 @@ func TestALaterTableIsALaterListing(t *testing.T) {
 	require.Len(t, file.Observations, 3)
 	assert.Equal(t, file.Observations[0].Last.Listing, file.Observations[1].Last.Listing)
 	assert.Greater(t, file.Observations[2].Last.Listing, file.Observations[1].Last.Listing)
+}
+
+func TestTheFirstColumnOfARepeatedTableIsNoPrefix(t *testing.T) {
+	const rows = "shop   db-0    1/1   Running            0   9m\nshop   web-0   0/1   CrashLoopBackOff   7   9m\n"
+	readtest.Run(t, []readtest.Case{
+		{Name: "namespaces", Text: strings.Repeat("poll again\n"+rows, 5), Want: []string{"15 pod/web-0 in shop Status=CrashLoopBackOff", "well pod/db-0"}},
+		{Name: "names", Text: strings.Repeat("poll again\n"+strings.ReplaceAll(rows, "shop   ", ""), 5), Want: []string{"15 pod/web-0 Status=CrashLoopBackOff", "well pod/db-0"}},
+	})
 }
 
 func TestHeaderLength(t *testing.T) {
