@@ -57,7 +57,7 @@ func sample(head []byte) (lines [][]byte) {
 
 // score counts the lines that look, without the prefix, as a program prints them:
 // a logger's, one that a rule knows, or one that is indented or blank among others
-// that are not. If all are indented, the spaces are a table's padding.
+// that are not. If all are indented, the spaces are padding, as before cat -n's numbers.
 func (p Prefix) score(lines [][]byte, known func(Line) bool) int {
 	cleaner := Cleaner{Prefix: p}
 	var recognised, indented, flush int
@@ -89,7 +89,7 @@ func (p Prefix) cut(line *Line) bool {
 	for _, c := range p {
 		rest.cutWrappers()
 		label, after, found := c.split(rest.Body)
-		if !found || !c.marked && !c.labels[string(label)] {
+		if !found || !c.has(label) {
 			return false
 		}
 		rest.Body = after
@@ -104,37 +104,29 @@ type column struct {
 	labels map[string]bool
 }
 
+func (c column) has(label []byte) bool { return c.marked || c.labels[string(label)] }
+
 // sharedColumn finds a column with which nearly all of a text's lines go on.
 func sharedColumn(lines [][]byte, total int) (column, bool) {
 	// A person who pastes a short log puts a few lines of their own around it.
 	const fewLines = 4
 	needed := max(fewestLines, total/2+1, total-max(fewLines, total/10))
 	for _, d := range delimiters {
-		// A word that only ever stands alone, as "done" does, is a line and no label.
-		var labels, followed [][]byte
-		rows := 0
+		var labels [][]byte
+		c := column{d, map[string]bool{}}
 		for _, raw := range lines {
 			text := unwrapped(raw)
 			if label, rest, found := d.split(text); found && !isProgramsOwn(text, rest) {
-				if labels = append(labels, label); len(rest) > 0 {
-					followed = append(followed, label)
-				}
-				if !d.marked && isRestOfRow(rest) {
-					rows++
-				}
+				labels = append(labels, label)
+				// A word that is always padded is a table's cell, and one that stands alone is a line.
+				c.labels[string(label)] = c.labels[string(label)] || len(rest) > 0 && rest[0] > ' '
 			}
 		}
-		if len(labels) >= needed && rows*2 < len(labels) && d.agree(labels) {
-			return column{d, setOf(followed)}, true
+		if labels = slices.DeleteFunc(labels, func(label []byte) bool { return !c.has(label) }); len(labels) >= needed && d.agree(labels) {
+			return c, true
 		}
 	}
 	return column{}, false
-}
-
-// isRestOfRow is true after the first cell of "web-0   0/1   Error". A table that is
-// printed again and again repeats its names as a prefix does.
-func isRestOfRow(rest []byte) bool {
-	return hasPrefix(rest, "  ") && bytes.Count(TrimLeft(rest), []byte("   ")) >= 2
 }
 
 func (c column) remainders(lines [][]byte) (rest [][]byte) {
@@ -165,16 +157,14 @@ func isProgramsOwn(text, rest []byte) bool {
 	return hasPrefix(afterColumn, ": ") || hasPrefix(rest, " ") && !hasPrefix(rest, "  ")
 }
 
-func setOf(labels [][]byte) map[string]bool {
-	set := map[string]bool{}
-	for _, label := range labels {
-		set[string(label)] = true
-	}
-	return set
-}
-
 // fewSources is true when labels name a few sources, each of many lines.
-func fewSources(labels [][]byte) bool { return len(setOf(labels))*2 <= len(labels) }
+func fewSources(labels [][]byte) bool {
+	sources := map[string]bool{}
+	for _, label := range labels {
+		sources[string(label)] = true
+	}
+	return len(sources)*2 <= len(labels)
+}
 
 // countUp is true when labels are line numbers, which start again with each file.
 func countUp(labels [][]byte) bool {
