@@ -33,13 +33,16 @@ func (l Line) Message() string {
 	return m.String()
 }
 
+// usualBytes is a buffer that holds most messages, and can stand on the stack.
+const usualBytes = 1 << 10
+
 type message struct {
 	text, err []byte
 	fields    [][]byte
 }
 
-func (m *message) add(key string, value []byte) {
-	switch {
+func (m *message) add(name, value []byte) {
+	switch key := string(name); {
 	case (key == "msg" || key == "message") && m.text == nil:
 		m.text = value
 	case (key == "error" || key == "err") && m.err == nil:
@@ -47,12 +50,12 @@ func (m *message) add(key string, value []byte) {
 	case key == "level" || key == "severity" || key == "time" || key == "ts" || key == "timestamp" ||
 		key == "stacktrace" || key == "errorVerbose":
 	default:
-		m.fields = append(m.fields, []byte(key), value)
+		m.fields = append(m.fields, name, value)
 	}
 }
 
 func (m *message) String() string {
-	out := appendNormal(nil, m.text)
+	out := appendNormal(make([]byte, 0, usualBytes), m.text)
 	if len(out) > 0 && len(m.err) > 0 {
 		out = append(out, ": "...)
 	}
@@ -84,7 +87,7 @@ func (m *message) addJSON(object []byte) bool {
 		if value.Kind() == '"' {
 			value = value[1 : len(value)-1]
 		}
-		m.add(key, bytes.Clone(value))
+		m.add([]byte(key), bytes.Clone(value))
 	}
 	_, err := decoder.ReadToken()
 	// More text after the object means that the line is something else.
@@ -103,40 +106,43 @@ func (m *message) addPairs(rest []byte) {
 		} else {
 			value, rest, _ = bytes.Cut(value, []byte(" "))
 		}
-		m.add(string(key), value)
+		m.add(key, value)
 	}
 }
 
 // cutQuoted splits text at the quote that closes an already opened string.
 func cutQuoted(text []byte) (inside, rest []byte) {
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '"':
-			return text[:i], text[i+1:]
+	for end := 0; ; end++ {
+		next := bytes.IndexByte(text[end:], '"')
+		if next < 0 {
+			return text, nil
+		}
+		end += next
+		if backslashes := end - len(bytes.TrimRight(text[:end], `\`)); backslashes%2 == 0 {
+			return text[:end], text[end+1:]
 		}
 	}
-	return text, nil
 }
 
 // Normalise undoes escapes and makes text one line with single spaces.
 func Normalise(text []byte) string {
-	return string(appendNormal(make([]byte, 0, len(text)), text))
+	return string(appendNormal(make([]byte, 0, usualBytes), text))
 }
 
 var unicodeEscapes = map[string]byte{"u003c": '<', "u003e": '>', "u0026": '&', "u0027": '\'', "u0022": '"'}
 
 func appendNormal(out, text []byte) []byte {
 	start := len(out)
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		if c == '\\' {
-			var skipped int
-			c, skipped = unescape(text[i:])
-			i += skipped
+	for len(text) > 0 {
+		normal := normalLength(text)
+		if out, text = append(out, text[:normal]...), text[normal:]; len(text) == 0 {
+			break
 		}
-		if c > ' ' && c != 0x7f {
+		c, skipped := text[0], 0
+		if c == '\\' {
+			c, skipped = unescape(text)
+		}
+		if text = text[1+skipped:]; c > ' ' && c != 0x7f {
 			out = append(out, c)
 		} else if len(out) > start && out[len(out)-1] != ' ' {
 			out = append(out, ' ')
@@ -146,6 +152,32 @@ func appendNormal(out, text []byte) []byte {
 		out = out[:len(out)-1]
 	}
 	return out
+}
+
+// Marks of a byte. With them a space between words costs no branch, which would be mispredicted.
+const (
+	abnormal = 1 << iota
+	space
+)
+
+var marks = func() (marks [256]uint8) {
+	for c := range ' ' {
+		marks[c] = abnormal
+	}
+	marks['\\'], marks[0x7f], marks[' '] = abnormal, abnormal, space
+	return marks
+}()
+
+// normalLength is how much of text's start is words with single spaces after them.
+func normalLength(text []byte) int {
+	before := uint8(space)
+	for i, c := range text {
+		if marks[c]&(before|abnormal) != 0 {
+			return i
+		}
+		before = marks[c]
+	}
+	return len(text)
 }
 
 // unescape reads a run of backslashes and what they escape. It returns the

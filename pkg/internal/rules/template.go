@@ -39,28 +39,38 @@ func Quote(text string) string {
 }
 
 func (t Template) fill(values Values, wrap func(string) string) string {
-	if !strings.Contains(string(t), "{") {
-		return string(t)
+	if !strings.Contains(string(t), "[") {
+		filled, _ := fillPart(string(t), values, wrap)
+		return filled
 	}
 	return optionalPart.ReplaceAllStringFunc(string(t), func(part string) string {
-		optional := part[0] == '['
-		if optional {
-			part = part[1 : len(part)-1]
-		}
-		complete := true
-		part = placeholder.ReplaceAllStringFunc(part, func(name string) string {
-			value := values[name[1:len(name)-1]]
-			if value == "" {
-				complete = false
-				return "unnamed"
-			}
-			return wrap(value)
-		})
+		part, optional := strings.CutPrefix(part, "[")
+		filled, complete := fillPart(strings.TrimSuffix(part, "]"), values, wrap)
 		if optional && !complete {
 			return ""
 		}
-		return part
+		return filled
 	})
+}
+
+// fillPart runs for the subject of every line that matches, so it does without a regexp.
+func fillPart(part string, values Values, wrap func(string) string) (filled string, complete bool) {
+	complete = true
+	for {
+		before, rest, found := strings.Cut(part, "{")
+		if !found {
+			return filled + part, complete
+		}
+		after := strings.TrimLeftFunc(rest, func(r rune) bool { return 'a' <= r && r <= 'z' || r == '_' })
+		switch name := rest[:len(rest)-len(after)]; {
+		case name == "" || !strings.HasPrefix(after, "}"):
+			filled, part = filled+before+"{", rest
+		case values[name] == "":
+			filled, part, complete = filled+before+"unnamed", after[1:], false
+		default:
+			filled, part = filled+before+wrap(values[name]), after[1:]
+		}
+	}
 }
 
 func (t Template) names() []string {
