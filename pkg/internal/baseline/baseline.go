@@ -4,7 +4,6 @@ package baseline
 
 import (
 	"bufio"
-	"bytes"
 	"io"
 	"strings"
 	"unicode"
@@ -17,7 +16,7 @@ import (
 // Bounds on what one set holds, and on how much of a line is compared.
 const (
 	maxLines     = 100_000
-	maxLineBytes = 1 << 10
+	maxLineBytes = 64 << 10
 	maxWords     = 24
 )
 
@@ -29,7 +28,7 @@ func Of(message string) Fingerprint {
 	message, _, _ = strings.Cut(message, "\n")
 	hash, words := xxhash.New(), 0
 	for word := range strings.FieldsFuncSeq(message, isSeparator) {
-		if isGenerated(word) {
+		if isGenerated(word) || isDate(word) {
 			continue
 		}
 		_, _ = hash.WriteString(word)
@@ -47,6 +46,12 @@ func isGenerated(word string) bool {
 	return strings.ContainsAny(word, "0123456789") || len(word) >= 5 && !strings.ContainsAny(word, "aeiouyAEIOUY")
 }
 
+// isDate is true for the words that date(1) prints: "Mon Jan  5 10:00:01 UTC 2026".
+func isDate(word string) bool {
+	const names = "Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
+	return len(word) == 3 && strings.Contains(names, word)
+}
+
 // Lines is the set of lines that green runs print. An empty one means that no green run is known.
 type Lines map[Fingerprint]struct{}
 
@@ -56,22 +61,33 @@ func (l Lines) Has(line Fingerprint) bool {
 	return found
 }
 
-// Add reads a green run's log into the set. After an error the set holds the lines before it.
+// Add reads a green run's log into the set. After an error the set may hold a part of it.
 func (l Lines) Add(log io.Reader) error {
-	var cleaner logline.Cleaner
 	lines := bufio.NewReaderSize(log, maxLineBytes)
+	head, err := lines.Peek(maxLineBytes)
+	if err != nil && err != io.EOF {
+		return err
+	}
+	// How much of a prefix goes from the red log depends on its lines, so each length is kept.
+	cleaners, prefix := []logline.Cleaner{{}}, logline.LongestPrefix(head)
+	for i := range prefix {
+		cleaners = append(cleaners, logline.Cleaner{Prefix: prefix[:i+1]})
+	}
 	for continued := false; len(l) < maxLines; {
-		raw, isPrefix, err := lines.ReadLine()
+		raw, isCut, err := lines.ReadLine()
 		if err == io.EOF {
 			break
 		} else if err != nil {
 			return err
 		}
-		if !continued {
-			// A terminal shows only what follows the last carriage return.
-			l[Of(cleaner.Parse(raw[bytes.LastIndexByte(raw, '\r')+1:]).Message())] = struct{}{}
+		for !continued && len(raw) > 0 {
+			var shown []byte
+			shown, raw = logline.CutReturn(raw)
+			for i := range cleaners {
+				l[Of(cleaners[i].Parse(shown).Message())] = struct{}{}
+			}
 		}
-		continued = isPrefix
+		continued = isCut
 	}
 	return nil
 }

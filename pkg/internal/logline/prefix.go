@@ -22,22 +22,34 @@ const (
 // do. Known says whether a rule knows a line.
 func FindPrefix(head []byte, known func(Line) bool) Prefix {
 	lines := sample(head)
-	var prefix, best Prefix
-	bestScore := 0
+	shared := sharedColumns(lines)
+	if shared == nil {
+		return nil
+	}
+	var best Prefix
+	bestScore := best.score(lines, known)
+	for i, last := range shared {
+		prefix := shared[:i+1]
+		if score := prefix.score(lines, known); score > bestScore || score == bestScore && last.marked {
+			best, bestScore = prefix, score
+		}
+	}
+	return best
+}
+
+// LongestPrefix returns all columns that the first lines of a text share.
+// FindPrefix returns some of its first ones.
+func LongestPrefix(head []byte) Prefix { return sharedColumns(sample(head)) }
+
+func sharedColumns(lines [][]byte) (prefix Prefix) {
 	for rest := lines; len(prefix) < mostColumns; {
 		next, found := sharedColumn(rest, len(lines))
 		if !found {
 			break
 		}
-		if prefix == nil {
-			bestScore = best.score(lines, known)
-		}
 		prefix, rest = append(prefix, next), next.remainders(rest)
-		if score := prefix.score(lines, known); score > bestScore || score == bestScore && next.marked {
-			best, bestScore = prefix, score
-		}
 	}
-	return best
+	return prefix
 }
 
 func sample(head []byte) (lines [][]byte) {
