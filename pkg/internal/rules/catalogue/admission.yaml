@@ -17,7 +17,7 @@ rules:
     continues: true
     subject: webhook/{name}
     summary: 'Webhook {name} denied the request[ of {about}][: {detail}]'
-    advice: Change the object so that the webhook accepts it, or change the webhook's rule. A retest will not help.
+    advice: Change the object so that the webhook accepts it, or change the webhook's rule.
     examples:
       match:
         - 'Error creating: admission webhook "limits.example.com" denied the request: container "proxy" has no memory limit'

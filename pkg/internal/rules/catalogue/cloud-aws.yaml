@@ -47,7 +47,7 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'An AWS quota is used up[ for {about}]: {detail}'
-    advice: Tell the account's owners, who can remove leaked resources or raise the quota. Retest once other runs pass.
+    advice: Tell the account's owners, who can remove leaked resources or raise the quota.
     examples:
       match:
         - 'error launching instance: VcpuLimitExceeded: You have requested more vCPU capacity than your current vCPU limit of 640 allows'
@@ -88,7 +88,7 @@ rules:
     subject: aws/credentials
     signature: '{code}'
     summary: 'AWS refuses the credentials: {detail}'
-    advice: Tell the cluster profile's owners to replace the credentials. A retest will not help.
+    advice: Tell the cluster profile's owners to replace the credentials.
     examples:
       match: 'InvalidClientTokenId: The security token included in the request is invalid.'
       no_match: Credentials loaded from the "default" profile

@@ -15,7 +15,7 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'An Azure quota is used up[ for {about}]: {detail}'
-    advice: Tell the subscription's owners, who can remove leaked resources or raise the quota. Retest once other runs pass.
+    advice: Tell the subscription's owners, who can remove leaked resources or raise the quota.
     examples:
       match:
         - 'Code="OperationNotAllowed" Message="Operation could not be completed as it results in exceeding approved standardDSv3Family Cores quota."'
@@ -47,7 +47,7 @@ rules:
     signature: '{code}'
     retest: "no"
     summary: 'Azure refuses the credentials or the action: {detail}'
-    advice: Tell the subscription's owners to renew the service principal's secret or grant it the role. A retest will not help.
+    advice: Tell the subscription's owners to renew the service principal's secret or grant it the role.
     examples:
       match: 'AADSTS7000222: The provided client secret keys for app ''1234'' are expired.'
       no_match: Credentials loaded from file "osServicePrincipal.json"

@@ -33,7 +33,7 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'A Google Cloud quota is used up[ for {about}]: {detail}'
-    advice: Tell the project's owners, who can remove leaked resources or raise the quota. Retest once other runs pass.
+    advice: Tell the project's owners, who can remove leaked resources or raise the quota.
     examples:
       match:
         - 'Quota ''CPUS'' exceeded. Limit: 2400.0 in region us-east1.'
@@ -67,7 +67,7 @@ rules:
     subject: gcp/permissions
     retest: "no"
     summary: 'Google Cloud refuses the credentials or the action: {detail}'
-    advice: Tell the project's owners to renew the key, grant the role or enable the API. A retest will not help.
+    advice: Tell the project's owners to renew the key, grant the role or enable the API.
     examples:
       match: 'googleapi: Error 403: Required ''compute.instances.create'' permission for ''projects/ci/zones/us-east1-b/instances/m0'', forbidden'
       no_match: 'googleapi: Error 404: The resource was not found, notFound'

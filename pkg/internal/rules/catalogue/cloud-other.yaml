@@ -15,7 +15,7 @@ rules:
     signature: '{code}'
     retest: "no"
     summary: 'vCenter refuses the login or the action: {detail}'
-    advice: Tell the vCenter's owners to renew the password or grant the privilege. A retest will not help.
+    advice: Tell the vCenter's owners to renew the password or grant the privilege.
     examples:
       match: 'Error: error cloning virtual machine: ServerFaultCode: Permission to perform this operation was denied.'
       no_match: Connecting to vCenter vcenter.example.com
@@ -28,7 +28,7 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'vSphere has no room[ for {about}]: {detail}'
-    advice: Tell the vCenter's owners, who can remove leaked machines. Retest once other runs pass.
+    advice: Tell the vCenter's owners, who can remove leaked machines.
     examples:
       match: 'error cloning virtual machine: Insufficient disk space on datastore ''ci-1''.'
       no_match: Using datastore ci-1
@@ -43,7 +43,7 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'The cloud has no room or quota left[ for {about}]: {detail}'
-    advice: Tell the cloud's owners, who can remove leaked resources. Retest once other runs pass.
+    advice: Tell the cloud's owners, who can remove leaked resources.
     examples:
       match:
         - 'fault: No valid host was found. There are not enough hosts available.'
@@ -106,7 +106,7 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'The installer finds too little cloud quota: {detail}'
-    advice: Tell the account's owners, who can remove leaked resources or raise the quota. Retest once other runs pass.
+    advice: Tell the account's owners, who can remove leaked resources or raise the quota.
     examples:
       match:
         - 'error(MissingQuota): compute.googleapis.com/cpus is not available in us-east1 because the required number of resources (24) is more than remaining quota of 4'
@@ -122,7 +122,7 @@ rules:
     subject: cloud/quota
     retest: later
     summary: 'A quota or limit of the cloud is used up[ for {about}]: {detail}'
-    advice: Tell the account's owners, who can remove leaked resources or raise the quota. Retest once other runs pass.
+    advice: Tell the account's owners, who can remove leaked resources or raise the quota.
     examples:
       match:
         - 'ERR: Failed to create cluster: status is 400, code is ''CLUSTERS-MGMT-400'': Insufficient quota to create the cluster'
@@ -150,7 +150,7 @@ rules:
     subject: cloud/credentials
     retest: "no"
     summary: 'The cloud''s credentials are missing or refused: {detail}'
-    advice: Tell the cluster profile's owners to supply or renew them. A retest will not help.
+    advice: Tell the cluster profile's owners to supply or renew them.
     examples:
       match: 'failed to create client: google: could not find default credentials'
       no_match: Using default credentials

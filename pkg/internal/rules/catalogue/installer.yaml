@@ -104,7 +104,7 @@ rules:
     signature: api
     generic: true
     summary: 'Bootstrap failed to complete: the Kubernetes API never came up[ in {limit}][: {detail}]'
-    advice: Open the log bundle. An empty bootkube.log points to the release image's pull, and a healthy API on the bootstrap host to DNS or the load balancer. One retest is reasonable.
+    advice: Open the log bundle. An empty bootkube.log points to the release image's pull, and a healthy API on the bootstrap host to DNS or the load balancer.
     examples:
       match: 'level=error msg=Failed waiting for Kubernetes API. This error usually happens when there is a problem on the bootstrap host'
       no_match: 'Still waiting for the Kubernetes API: Get "https://api.ci.example.com:6443/version": EOF'
@@ -120,7 +120,7 @@ rules:
     signature: bootstrap
     generic: true
     summary: 'Bootstrap failed to complete: the installer gave up waiting[ for {wait}][ after {limit}][: {detail}]'
-    advice: Open the log bundle and see whether three control-plane nodes joined. If not, read their serial logs; if so, read etcd's and then kube-apiserver's. One retest is reasonable.
+    advice: Open the log bundle and see whether three control-plane nodes joined. If not, read their serial logs; if so, read etcd's and then kube-apiserver's.
     examples:
       match:
         - 'level=error msg=Bootstrap failed to complete: timed out waiting for the condition'
@@ -138,7 +138,7 @@ rules:
     generic: true
     explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, install-timeout]
     summary: 'The installer gave up on the infrastructure: {detail}'
-    advice: Look for the provider's error above this line in .openshift_install.log, often at debug level. One retest is reasonable.
+    advice: Look for the provider's error above this line in .openshift_install.log, often at debug level.
     examples:
       match:
         - 'failed to create cluster: infrastructure was not ready within 15m0s: client rate limiter Wait returned an error: context deadline exceeded'
@@ -206,7 +206,7 @@ rules:
     subject: install/operators
     generic: true
     summary: 'The installer gave up waiting for the cluster to initialize[ after {limit}][: {detail}]'
-    advice: Read the ClusterVersion's conditions to see which manifest or operator it waits for. One retest is reasonable.
+    advice: Read the ClusterVersion's conditions to see which manifest or operator it waits for.
     examples:
       match: 'failed to initialize the cluster: Working towards 4.20.1: 99% complete'
       no_match: 'Still waiting for the cluster to initialize: Working towards 4.20.1'
@@ -221,7 +221,7 @@ rules:
     generic: true
     owner: the owners of the step that makes the cluster
     summary: 'kubeadm gave up waiting for the control plane: {detail}'
-    advice: Read the kubelet's and the control plane's logs on the first node. One retest is reasonable.
+    advice: Read the kubelet's and the control plane's logs on the first node.
     examples:
       match: 'error execution phase wait-control-plane: couldn''t initialize a Kubernetes cluster'
       no_match: '[wait-control-plane] Waiting for the kubelet to boot up the control plane'
@@ -243,7 +243,7 @@ rules:
     subject: install/provisioner
     generic: true
     summary: 'The provisioner gave up waiting for the cluster: {detail}'
-    advice: Read the kubelet's and the control plane's logs on the first node. One retest is reasonable.
+    advice: Read the kubelet's and the control plane's logs on the first node.
     examples:
       match:
         - 'validation failed: wait time exceeded during validation'
@@ -390,7 +390,7 @@ rules:
     subject: install/exit
     generic: true
     summary: The install failed in its bootstrap stage
-    advice: Read the installer's log and the log bundle. One retest is reasonable.
+    advice: Read the installer's log and the log bundle.
     examples:
       match: [Installer exit with code 5, Stage Name=Install cluster bootstrap]
       no_match: Installer exit with code 0

@@ -44,7 +44,7 @@ rules:
     state: APIServer Available=False
     signature: '{aspect}'
     summary: 'The API of operator {name} stopped answering[: {detail}]'
-    advice: Read the API server's and etcd's logs, and check the control-plane nodes and their load balancer. One retest is reasonable.
+    advice: Read the API server's and etcd's logs, and check the control-plane nodes and their load balancer.
     examples:
       match: APIServer Available=False
       no_match: APIService Available=False MissingEndpoints
@@ -227,7 +227,7 @@ rules:
     signature: '{aspect} {reason}'
     owner: the Node team, or the OS team if the machine never came back
     summary: 'Node {name} has {state}[ ({reason})][: {detail}]'
-    advice: Read the node's journal and console log. One retest is reasonable.
+    advice: Read the node's journal and console log.
     examples:
       match: Node Ready=Unknown NodeStatusUnknown
       no_match: Node MemoryPressure=False KubeletHasSufficientMemory

@@ -397,7 +397,7 @@ rules:
     subject: wait/expired
     generic: true
     summary: 'A wait expired[ in step {step}]: {detail}[; the last wait announced was for {awaited}]'
-    advice: The files do not say what held it up. Find what the wait was for, and describe that object. One retest is reasonable.
+    advice: The files do not say what held it up. Find what the wait was for, and describe that object.
     examples:
       match: ['error: timed out waiting for the condition', 'ERROR: gave up on deployment/web in namespace shop']
       no_match: Watching for changes to Job migrate with timeout of 10m0s
