@@ -2,11 +2,14 @@ package cli
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/internal/render/markdown"
 )
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {
@@ -21,11 +24,17 @@ func TestTheReadmeShowsRealOutput(t *testing.T) {
 	}
 	verdict, _, _ := strings.Cut(analyze(formatText), "Recovered")
 	assert.Contains(t, string(readme), verdict)
+}
 
-	comment, _, _ := strings.Cut(analyze(formatMarkdown), "<details>")
-	for line := range strings.Lines(comment) {
-		if strings.ContainsAny(line[:1], "#-*") {
-			assert.Contains(t, string(readme), "> "+line)
-		}
+func TestTheReadmeShowsARealComment(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	require.NoError(t, err)
+	sample, err := os.ReadFile("../internal/render/markdown/testdata/five-jobs.md")
+	require.NoError(t, err)
+	// The sample's links lead nowhere, so the README has only their text.
+	unlinked := regexp.MustCompile(`\[([^]]*)]\(http[^)]*\)`).ReplaceAllString(string(sample), "$1")
+	toFirstFold, _, _ := strings.Cut(strings.TrimPrefix(unlinked, markdown.Marker), "</details>")
+	for line := range strings.Lines(toFirstFold) {
+		assert.Contains(t, string(readme), strings.TrimSpace("> "+line)+"\n")
 	}
 }

@@ -24,7 +24,6 @@ func Report(w io.Writer, r *report.Report) error {
 		Verdict:          wording.Verdict(r),
 		JobName:          wording.Join(" ", r.Job.Name, r.Job.ID),
 		Outcome:          wording.Outcome(r.Job),
-		Next:             wording.Next(r),
 		RetestAdvice:     wording.Retest(r),
 	}
 	view.Title = "whyred: " + wording.Join(" · ", view.Headline, view.LowConfidence, view.Verdict, wording.Brief(r.Summary, wording.HeadingLength))
@@ -41,7 +40,7 @@ type reportView struct {
 	Tone, Headline, Verdict string
 	Title, LowConfidence    string
 	JobName, Outcome        string
-	Next, RetestAdvice      string
+	RetestAdvice            string
 	FirstCause              report.Finding
 	OtherKnownIssues        []report.Finding
 	Chain, SetAside         nodes

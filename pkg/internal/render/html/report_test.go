@@ -117,3 +117,16 @@ func TestALongListIsFoldedAndLosesNothing(t *testing.T) {
 	assert.Contains(t, page, "<summary>and at least 97 more</summary>")
 	assert.Len(t, regexp.MustCompile(`>test/\d`).FindAllString(page, -1), 100)
 }
+
+func TestAStepIsDrawnOnlyForTheTimeThatIsKnown(t *testing.T) {
+	r := rendertest.Red()
+	start := r.Job.Started
+	r.Timeline = []report.Span{
+		{Kind: "step", Name: "untimed", State: "passed"},
+		{Kind: "step", Name: "ended", State: "passed", Start: start},
+		{Kind: "step", Name: "going", State: "running", Start: start},
+	}
+	rows := newChart(r, start).Sections[0].Rows
+	require.Len(t, rows, 2)
+	assert.Equal(t, []string{"0.00", "100.00"}, []string{rows[0].Bars[0].Width, rows[1].Bars[0].Width})
+}

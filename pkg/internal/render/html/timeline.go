@@ -74,7 +74,8 @@ func newChart(r *report.Report, onset time.Time) *chart {
 func (c *chart) rows(spans []report.Span, kind string) []row {
 	var rows []row
 	for _, span := range spans {
-		if span.Kind != kind {
+		// A log that lost its beginning leaves dozens of passed steps with no time.
+		if span.Kind != kind || span.State == "passed" && span.Start.IsZero() && span.End.IsZero() {
 			continue
 		}
 		i := slices.IndexFunc(rows, func(r row) bool { return r.Name == span.Name })
@@ -97,7 +98,11 @@ func (c *chart) bar(span report.Span) (bar, bool) {
 	if start.IsZero() { // all that is known is when it ended
 		start = end
 	}
-	if end.IsZero() {
+	switch {
+	case !end.IsZero():
+	case span.State == "passed", span.State == "failed": // all that is known is when it began
+		end = start
+	default:
 		end = c.to
 	}
 	return bar{

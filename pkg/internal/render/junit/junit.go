@@ -180,10 +180,10 @@ func details(r *report.Report, cause report.Finding, isFirst bool) body {
 		b.add("", wording.Join(": ", wording.Place(e), e.Text))
 		b.add("  ", e.URL)
 	}
+	b.add("", wording.Led(cause))
 	for _, f := range r.Findings {
 		if f.Role == report.Consequence && f.CausedBy == cause.Subject {
 			b.add("Led to: ", f.Summary)
-			b.add("  Known issue: ", f.KnownIssue)
 		}
 	}
 	if isFirst {
@@ -195,7 +195,7 @@ func details(r *report.Report, cause report.Finding, isFirst bool) body {
 				b.add("First red: ", wording.Run(h.FirstRed))
 			}
 		}
-		b.add("Next: ", wording.Next(r))
+		b.add("Next: ", r.Advice)
 		b.add("Retest: ", wording.Retest(r))
 	} else {
 		b.add("Next: ", cause.Advice)
@@ -203,6 +203,11 @@ func details(r *report.Report, cause report.Finding, isFirst bool) body {
 	b.add("Owner: ", cause.Owner)
 	b.add("Known issue: ", wording.Join(" ", cause.KnownIssue, cause.KnownIssueNote))
 	if isFirst {
+		for _, f := range wording.OtherKnownIssues(r) {
+			if f.Role != report.Cause { // a cause has a case of its own
+				b.add("Known issue of "+f.Subject+": ", wording.Join(" ", f.KnownIssue, f.KnownIssueNote))
+			}
+		}
 		b.addGaps(r)
 	}
 	return b

@@ -231,7 +231,7 @@ func TestLowConfidenceShowsAndNeitherBlamesNorClears(t *testing.T) {
 	own, other := denied("a"), overQuota("b")
 	own.Confidence, other.Confidence, other.Job.Private = report.ConfidenceLow, report.ConfidenceLow, true
 	table := unfolded(Comment(pullOf(own, other), Options{}))
-	assert.Equal(t, 2, strings.Count(table, "(low confidence)"))
+	assert.Equal(t, 2, strings.Count(table, "(low confidence"))
 	assert.Equal(t, 2, strings.Count(table, "**Not known**"))
 	assert.Regexp(t, `### ⚠️ Not known .* \(low confidence\)\n`, rendered(t, own, Options{}))
 }
@@ -295,6 +295,7 @@ func TestALineThatTheSummaryQuotesIsNotRepeated(t *testing.T) {
 		Role: report.Cause, Category: report.ScriptFailure, Summary: "Step `deploy` stopped: `oc: command not found`.", Evidence: []report.Evidence{line},
 	}), Options{})
 	assert.Equal(t, 1, strings.Count(body, line.Text))
+	assert.Equal(t, 1, strings.Count(body, "`deploy`"))
 	assert.Contains(t, body, line.URL)
 	assert.NotContains(t, body, "\n\n\n", "empty advice leaves no gap")
 }
@@ -302,4 +303,12 @@ func TestALineThatTheSummaryQuotesIsNotRepeated(t *testing.T) {
 func TestAFileThatWasReadInPartGetsNoTick(t *testing.T) {
 	r := &report.Report{Category: report.None, Summary: "No failure shows.", Gaps: []report.Gap{{Path: "pods.json", Reason: "cut short"}}}
 	assert.Contains(t, rendered(t, r, Options{}), "### ⚠️ ")
+}
+
+func TestALineThatAnotherFileRepeatsIsQuotedOnceAndWhole(t *testing.T) {
+	text := "error: " + strings.Repeat("/long/path", 15) + "/tests.gz does not exist in " + strings.Repeat("sha", 50)
+	r := denied("e2e")
+	r.Findings[0].Evidence = []report.Evidence{line("build-log.txt", 1, text), line("junit.xml", 2, "* "+text), line("junit.xml", 3, text[7:])}
+	assert.Equal(t, 1, strings.Count(rendered(t, r, Options{}), "tests.gz"))
+	assert.Contains(t, rendered(t, r, Options{}), text)
 }

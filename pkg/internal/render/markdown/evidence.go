@@ -23,7 +23,7 @@ func (p page) fold(f wording.Failure) string {
 	if more := len(f.Runs) - 1; more > 0 {
 		title += fmt.Sprintf(" and %d more", more)
 	}
-	return details("Evidence for "+title, where(f), p.evidence(f), otherCauses(f), leftovers(f))
+	return details("Evidence for "+title, "Category "+where(f)+".", p.evidence(f), otherCauses(f), leftovers(f))
 }
 
 // onlyCause stands open below a heading that holds the reason.
@@ -32,12 +32,16 @@ func (p page) onlyCause(f wording.Failure) string {
 	if others != "" {
 		title = "What else failed, for other reasons"
 	}
-	return wording.Join("\n\n", wording.Join(" · ", p.jobList(f), where(f)), cmp.Or(p.retests(), "**Retest:** "+wording.RetestHelps(f.Lead)),
+	return wording.Join("\n\n", wording.Join(" · ", p.jobList(f), where(f)), cmp.Or(p.retests(), "**Retest:** "+f.RetestHelps()),
 		p.evidence(f), details(title, others, leftovers(f)))
 }
 
+// where gives the category, and the steps unless the summary names the only one.
 func where(f wording.Failure) string {
 	steps := wording.Each(f.Runs, func(r *report.Report) string { return code(r.Job.FailedStep) })
+	if len(steps) == 1 && strings.Contains(f.Lead.Summary, steps[0]) {
+		steps = nil
+	}
 	return wording.Join(" in step ", code(string(f.Lead.Category)), wording.List(steps, maxNames))
 }
 
@@ -55,13 +59,13 @@ func (p page) evidence(f wording.Failure) string {
 	}
 	cause := wording.FirstCause(f.Lead)
 	return wording.Join("\n\n", whole, history(f), lines(f), withheld,
-		wording.Join(" ", prose(wording.Next(f.Lead)), owner(cause)), knownIssues(f.Lead))
+		wording.Join(" ", prose(f.Lead.Advice), owner(cause)), knownIssues(f.Lead))
 }
 
 // knownIssues adds to the link in the overview: its note, and the issues of other findings.
 func knownIssues(r *report.Report) string {
 	others := wording.Each(wording.OtherKnownIssues(r), func(f report.Finding) string {
-		return wording.Join(": ", prose(wording.Subject(f))+" is a "+knownIssue(f), prose(f.KnownIssueNote))
+		return wording.Join(": ", cmp.Or(prose(wording.Subject(f)), "Another cause")+" is a "+knownIssue(f), prose(f.KnownIssueNote))
 	})
 	return wording.Join("\n\n", wording.Around("On the known issue: ", prose(wording.FirstCause(r).KnownIssueNote), ""), findingBullets(others))
 }
@@ -109,11 +113,11 @@ func witnesses(h *report.History) string {
 func lines(f wording.Failure) string {
 	cause := wording.FirstCause(f.Lead)
 	var quotes []string
-	seen := map[string]bool{}
-	for _, e := range cause.Evidence {
-		if !seen[e.Text] && len(quotes) < maxLines {
-			seen[e.Text] = true
-			quotes = append(quotes, quote(e, f.Lead.Summary))
+	length := maxCauseLine
+	for _, e := range wording.DistinctLines(cause.Evidence) {
+		if len(quotes) < maxLines {
+			quotes = append(quotes, quote(e, f.Lead.Summary, length))
+			length = maxQuote
 		}
 	}
 	if cause.Count > 1 && len(quotes) > 0 {
@@ -123,11 +127,11 @@ func lines(f wording.Failure) string {
 	return bullets(append(quotes, prose(tests)))
 }
 
-func quote(e report.Evidence, summary string) string {
+func quote(e report.Evidence, summary string, length int) string {
 	if strings.Contains(summary, wording.Quote(e.Text)) {
 		return place(e) + ", quoted above"
 	}
-	return wording.Join(" ", place(e), code(e.Text))
+	return wording.Join(" ", place(e), wholeCode(wording.Elide(oneLine(e.Text), length)))
 }
 
 // place is a link whose text has the line's number, which not every viewer can jump to.

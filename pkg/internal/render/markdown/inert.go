@@ -15,6 +15,7 @@ import (
 
 const (
 	maxQuote     = 240 // characters of one code span
+	maxCauseLine = 400 // the line that holds the reason, often between long paths
 	maxProse     = 600
 	maxURL       = 1000
 	maxBackticks = 8 // GitHub stops seeing code spans once their fences get very long

@@ -73,7 +73,7 @@ func everyForm(t require.TestingT, raw, sentence func() string) []string {
 
 var (
 	ownHTML    = regexp.MustCompile(`^(<!-- whyred -->|</?sub>|<br>|</details>|<details><summary>[a-zA-Z, ]+(<code>[^<>]+</code>)?( and \d+ more)?</summary>)\s*$`)
-	ownBold    = regexp.MustCompile(`^(Retest:|Also failed[:,]|Not known|Likely this PR|Also failing elsewhere|New|No known issue)$`)
+	ownBold    = regexp.MustCompile(`^(Retest:|Also failed[:,]|Not known|Likely this PR|Also failing elsewhere|Retest once|New|No known issue)$`)
 	liveInText = regexp.MustCompile("(?i)[@#`<&$\\\\]|gh-\\d|:tada:")
 )
 
@@ -183,6 +183,10 @@ func TestNoTextOfAPrivateRunIsShown(t *testing.T) {
 	// The commit's status shows these already, and the job's configuration has the command.
 	r.Job.Name, r.Job.Context, r.Job.URL, r.Job.RerunCommand, r.History.Examples = "e2e", "e2e", "https://ci.example/1", "/test e2e", nil
 	r.Job.Private = true
+	for i := range r.Findings {
+		r.Findings[i].KnownIssue = "https://issues.example.com/CI-7" // from a rule file, not from the run
+	}
+	assert.Contains(t, Comment(pullOf(r), Options{}), "(https://issues.example.com/CI-7)")
 	assert.NotContains(t, Comment(pullOf(r), Options{}), canary)
 	assert.NotContains(t, rendered(t, r, Options{}), canary)
 	assert.Contains(t, rendered(t, r, Options{QuotePrivate: true}), canary)

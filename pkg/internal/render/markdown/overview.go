@@ -19,7 +19,7 @@ func (p page) heading() string {
 		heading = append(heading, wording.Answer(p.digest, p.failures))
 	}
 	if len(p.failures) == 1 {
-		heading = append(heading, wording.Join(": ", first.Whose(), p.reason(first)))
+		heading = append(heading, wording.Join(". ", first.Whose(), p.reason(first)))
 	}
 	return wording.Join(" ", heading...)
 }
@@ -37,15 +37,15 @@ func icon(f wording.Failure) string {
 	return "⚠️"
 }
 
-// table has the verdict and the jobs above each reason. In columns of their own they
-// would push the reason off a phone's screen, since GitHub never breaks a long word in a table.
+// table has one column. GitHub never breaks a word in a table, so on a phone a name such as
+// "TestCreateClusterPrivateWithRouteKAS" would push any other column off the screen.
 func (p page) table() string {
 	icons := map[report.Verdict]string{report.VerdictThisChange: "❌", report.VerdictElsewhere: "🌐"}
-	rows := []string{"| Cause | Next |", "|:--|:--|"}
+	rows := []string{"| Is it this PR? What next? |", "|:--|"}
 	for _, f := range p.failures {
-		verdict := cmp.Or(icons[f.Verdict], "❔") + " **" + f.WhoseBriefly() + "**"
+		verdict := cmp.Or(icons[f.Verdict], "❔") + " **" + f.WhoseBriefly() + "** → **" + f.Action() + "**"
 		cause := wording.Join("<br>", wording.Join(" · ", verdict, p.jobList(f)), p.reason(f))
-		rows = append(rows, "| "+cell(cause)+" | "+f.Action()+" |")
+		rows = append(rows, "| "+cell(cause)+" |")
 	}
 	return strings.Join(rows, "\n")
 }

@@ -22,7 +22,7 @@ func withoutExcerpts(r *report.Report) *report.Report {
 		public.Advice = r.Advice
 	}
 	for _, f := range r.Causes() {
-		public.Findings = append(public.Findings, report.Finding{Role: f.Role, Category: f.Category, Summary: inGeneral(f.Category)})
+		public.Findings = append(public.Findings, report.Finding{Role: f.Role, Category: f.Category, Summary: inGeneral(f.Category), KnownIssue: f.KnownIssue})
 	}
 	if h := r.History; h != nil {
 		public.History = &report.History{

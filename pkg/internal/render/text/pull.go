@@ -56,7 +56,7 @@ func (p *page) row(f wording.Failure) {
 	default:
 	}
 	jobs := wording.Each(f.Runs, func(r *report.Report) string { return wording.Join(" ", wording.JobName(r.Job), wording.JobNote(r)) })
-	p.paragraph("", style, wording.Join(" · ", mark+" "+f.WhoseBriefly(), strings.Join(jobs, ", "), f.Action()))
+	p.paragraph("", style, wording.Join(" · ", mark+" "+f.WhoseBriefly()+" → "+f.Action(), strings.Join(jobs, ", ")))
 	p.paragraph("  ", plain, wording.Join(" ", p.brief(f.Lead.Summary, wording.HeadingLength), wording.Around("(", wording.Confidence(f.Lead), ")")))
 }
 
@@ -70,6 +70,8 @@ func (p *page) commands(label string, commands []string) {
 func (p *page) otherJobs(d *report.Digest) {
 	p.block("Running")
 	p.prose(plain, strings.Join(slices.Concat(wording.Each(d.Unfinished, wording.JobName), d.Pull.OtherRunning), ", "))
+	p.block("Waiting")
+	p.prose(plain, strings.Join(wording.Each(d.Pull.NotStarted, wording.ContextName), ", "))
 	p.block("Overridden")
 	p.prose(plain, strings.Join(d.Pull.Overridden, ", "))
 	p.gaps(d.Unreadable)
@@ -87,7 +89,7 @@ func (p *page) failure(f wording.Failure) {
 		p.line(p.paint(faint, r.Job.URL))
 	}
 	p.block("Next")
-	p.prose(plain, wording.Next(f.Lead))
+	p.prose(plain, f.Lead.Advice)
 	p.contacts(f.Lead)
 	for _, r := range f.Sides {
 		p.block("History")
@@ -100,6 +102,9 @@ func (p *page) failure(f wording.Failure) {
 		p.everyFinding(f.Lead)
 	} else {
 		p.causes(f.Lead)
+		tests, _ := wording.Consequences(f.Lead)
+		p.block("Tests")
+		p.prose(plain, tests)
 	}
 	p.gaps(f.Lead.Gaps)
 }

@@ -26,7 +26,7 @@ func Report(w io.Writer, r *report.Report, opts Options) error {
 	p.verdict(r)
 	p.gap()
 	p.block("Next")
-	p.prose(plain, wording.Next(r))
+	p.prose(plain, r.Advice)
 	p.block("Retest")
 	p.prose(plain, wording.Retest(r))
 	p.contacts(r)
@@ -103,11 +103,11 @@ func (p *page) causes(r *report.Report) {
 			p.evidence(first(p, 1, cause.Evidence))
 		case cause.Category == report.Unknown:
 			p.block("Errors")
-			p.evidence(first(p, briefErrors, cause.Evidence))
+			p.evidence(first(p, briefErrors, wording.DistinctLines(cause.Evidence)))
 		default:
 			p.block("Cause")
 			p.subject(cause)
-			p.evidence(first(p, briefEvidence, cause.Evidence))
+			p.evidence(first(p, briefEvidence, wording.DistinctLines(cause.Evidence)))
 		}
 	}
 	p.more(wording.MoreFindings(len(causes) - briefCauses))

@@ -7,30 +7,23 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Next is the report's advice, or "" when it has none.
-func Next(r *report.Report) string {
-	if verdictOf(r) == report.VerdictElsewhere {
-		return Around("For whoever owns it: ", r.Advice, "")
-	}
-	return r.Advice
-}
-
 // Retest answers whether a retest helps, with the command. It is "" when nothing failed.
 func Retest(r *report.Report) string {
+	helps := Weigh(r).RetestHelps()
 	switch {
 	case r.Category == report.None:
 		return ""
 	case r.Retest == report.RetestNo:
-		return RetestHelps(r)
+		return helps
 	case Unfinished(r):
-		return Join(" ", RetestHelps(r), Around("If the job ends red, comment ", command(r), "."))
+		return Join(" ", helps, Around("If the job ends red, comment ", command(r), "."))
 	}
-	return Join(" ", RetestHelps(r), Around("Comment ", command(r), "."))
+	return Join(" ", helps, Around("Comment ", command(r), "."))
 }
 
 // RetestHelps says whether a retest helps and, where other runs show it, why.
-func RetestHelps(r *report.Report) string {
-	verdict, h := verdictOf(r), historyOf(r)
+func (f Failure) RetestHelps() string {
+	r, verdict, h := f.Lead, f.Verdict, historyOf(f.Lead)
 	switch r.Retest {
 	case report.RetestNo:
 		switch {

@@ -99,13 +99,15 @@ func (f Failure) worthRetest() []*report.Report {
 }
 
 // AuthorsFirst orders failures by what the author must act on: the PR's own, then
-// what blocks the merge.
+// what blocks the merge, and of that first what no retest will cure.
 func AuthorsFirst(a, b Failure) int {
 	rank := func(f Failure) int {
 		switch {
 		case f.Verdict == report.VerdictThisChange:
 			return 0
-		case slices.ContainsFunc(f.Runs, func(r *report.Report) bool { return !r.Job.Optional }):
+		case !slices.ContainsFunc(f.Runs, func(r *report.Report) bool { return !r.Job.Optional }):
+			return 3
+		case f.Lead.Retest == report.RetestNo:
 			return 1
 		}
 		return 2

@@ -36,7 +36,7 @@ func TestVerdictAndAdviceAgree(t *testing.T) {
 	} {
 		r := run("e2e", c.retest, c.history)
 		f := wording.Weigh(r)
-		assert.Equal(t, []string{c.whose, c.action, c.helps}, []string{f.WhoseBriefly(), f.Action(), wording.RetestHelps(r)})
+		assert.Equal(t, []string{c.whose, c.action, c.helps}, []string{f.WhoseBriefly(), f.Action(), f.RetestHelps()})
 	}
 }
 
@@ -75,4 +75,22 @@ func TestFailedTestsAreCountedFromTheCauseAndNotFromTheList(t *testing.T) {
 		assert.Equal(t, c.want, tests)
 		assert.Len(t, rest, c.rest)
 	}
+}
+
+func TestJobsThatDisagreeDoNotSendTheAuthorToLookInThePR(t *testing.T) {
+	f := wording.Weigh(run("a", report.RetestNo, report.History{Verdict: report.VerdictThisChange}), run("b", report.RetestLater, report.History{Verdict: report.VerdictElsewhere}))
+	assert.Equal(t, []string{"Not known", "Will not help."}, []string{f.WhoseBriefly(), f.RetestHelps()})
+}
+
+func TestWhatTheAuthorMustActOnComesFirst(t *testing.T) {
+	optional := run("optional", report.RetestNo, report.History{})
+	optional.Job.Optional = true
+	d := &report.Digest{}
+	for _, r := range []*report.Report{
+		optional, run("flaky", report.RetestYes, report.History{}), run("stuck", report.RetestNo, report.History{}),
+		run("own", report.RetestUnknown, report.History{Verdict: report.VerdictThisChange}),
+	} {
+		d.Groups = append(d.Groups, report.Group{Examples: []*report.Report{r}})
+	}
+	assert.Equal(t, []string{"own", "stuck", "flaky", "optional"}, wording.Each(wording.Failures(d), func(f wording.Failure) string { return f.Lead.Job.Name }))
 }

@@ -51,6 +51,21 @@ func Place(e report.Evidence) string {
 	return place
 }
 
+// DistinctLines leaves out evidence that only repeats an earlier line, as JUnit
+// does a log's, with or without its prefix.
+func DistinctLines(evidence []report.Evidence) []report.Evidence {
+	var distinct []report.Evidence
+	for _, e := range evidence {
+		repeats := func(shown report.Evidence) bool {
+			return strings.Contains(shown.Text, e.Text) || shown.Text != "" && strings.HasSuffix(e.Text, shown.Text)
+		}
+		if !slices.ContainsFunc(distinct, repeats) {
+			distinct = append(distinct, e)
+		}
+	}
+	return distinct
+}
+
 // nameLength is how much of a name stands in a list of names.
 const nameLength = 80
 

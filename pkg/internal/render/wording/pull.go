@@ -109,9 +109,9 @@ func Caveats(p *report.Pull) []string {
 		checks = "GitHub's check runs could not be read."
 	}
 	return []string{
-		Around(Count(len(p.OtherFailed), "red check")+" with no run to read: ", List(Each(p.OtherFailed, contextName), named), "."),
+		Around(Count(len(p.OtherFailed), "red check")+" with no run to read: ", List(Each(p.OtherFailed, quotedContext), named), "."),
 		checks,
-		Around("Could not be read again, so the earlier diagnosis stands: ", List(Each(p.Remembered, contextName), named), "."),
+		Around("Could not be read again, so the earlier diagnosis stands: ", List(Each(p.Remembered, quotedContext), named), "."),
 		Around("`.whyred.yaml` was not used: ", Quote(Elide(p.RulesError, HeadingLength)), "."),
 	}
 }
@@ -135,11 +135,12 @@ func Retests(failures []Failure) (now, ifRed []string) {
 }
 
 // JobName is the short name of a job's commit status.
-func JobName(job report.Job) string {
-	return cmp.Or(strings.TrimPrefix(job.Context, "ci/prow/"), job.Name)
-}
+func JobName(job report.Job) string { return cmp.Or(ContextName(job.Context), job.Name) }
 
-func contextName(context string) string { return Quote(JobName(report.Job{Context: context})) }
+// ContextName is a commit status's name without what all of Prow's share.
+func ContextName(context string) string { return strings.TrimPrefix(context, "ci/prow/") }
+
+func quotedContext(context string) string { return Quote(ContextName(context)) }
 
 // JobNote is what sets a job apart in a list of failed ones, as in "(optional)".
 func JobNote(r *report.Report) string {

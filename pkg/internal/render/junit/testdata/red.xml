@@ -16,15 +16,16 @@
 artifacts/e2e/ipi-install-install/build-log.txt:212: level=error msg=Cluster operator ingress Degraded is True with IngressDegraded: The "default" ingress controller reports Degraded=True: DegradedConditions: One or more other status conditions indicate a degraded state: DeploymentAvailable=False (DeploymentUnavailable: Deployment does not have minimum availability), DeploymentReplicasAllAvailable=False (0/2 of replicas are available)
   https://files.example.com/7001/build-log.txt
 artifacts/e2e/gather-must-gather/artifacts/must-gather.tar!clusteroperators/ingress.yaml:31: reason: IngressDegraded
+It led to 140 failed tests
 Led to: Operator `authentication` cannot reach its route.
 Led to: The installer gave up after `40m0s`.
 Led to: Test `TestRoutes` failed.
-  Known issue: https://issues.example.com/CI-8
 History: Also failing elsewhere. The same failure in 6 of 18 comparable runs, on 5 other PRs. The newest 3 all failed. 20 other runs: 7 failed, 18 got as far, 6 failed the same way.
-Next: For whoever owns it: Read the log of the router pods in `openshift-ingress`.
+Next: Read the log of the router pods in `openshift-ingress`.
 Retest: Can help later, once other runs pass. Comment `/test e2e`.
 Owner: Network Edge
 Known issue: https://issues.example.com/show?product=ci&amp;bug_id=7
+Known issue of test/TestRoutes: https://issues.example.com/CI-8
 Not read: artifacts/e2e/gather-extra/artifacts/pods.json: cut short
 </failure>
     </testcase>
