@@ -33,6 +33,8 @@ type load struct {
 }
 
 var loads = []load{
+	{name: "e2e-log", file: "build-log.txt", megabytes: 100, record: e2eOutput, tail: e2eEnd, want: report.TestFailure},
+	{name: "e2e-junit", file: "junit_e2e.xml", megabytes: 100, head: `<testsuite name="openshift-tests">` + "\n", record: e2eCase, tail: "</testsuite>\n", want: report.TestFailure},
 	{name: "log", file: "build-log.txt", megabytes: 200, record: controllerLine, tail: deniedLine, want: report.AdmissionRejection},
 	{name: "tenth-of-the-log", file: "build-log.txt", megabytes: 20, record: controllerLine, tail: deniedLine, want: report.AdmissionRejection},
 	{
@@ -44,13 +46,6 @@ var loads = []load{
 		name: "pods-yaml", file: "pods.yaml", megabytes: 100, head: "apiVersion: v1\nitems:\n",
 		record: func(w io.Writer, i int) { fmt.Fprintf(w, podYAML, i, "true", "running: {}") },
 		tail:   fmt.Sprintf(podYAML, -1, "false", "waiting: {reason: CrashLoopBackOff}") + "kind: List\n", want: report.WorkloadFailure,
-	},
-	{
-		name: "junit", file: "junit.xml", megabytes: 100, head: `<testsuite name="e2e">` + "\n",
-		record: func(w io.Writer, i int) {
-			fmt.Fprintf(w, "<testcase name=\"[sig-apps] keeps replica %d\"><system-out>%s</system-out></testcase>\n", i, strings.Repeat("STEP: waiting&#xA;", 20))
-		},
-		tail: `<testcase name="scales down"><failure>Expected 2 to equal 1</failure></testcase></testsuite>`, want: report.TestFailure,
 	},
 	{
 		name: "every-line-matches", file: "build-log.txt", megabytes: 20, want: report.AdmissionRejection,
