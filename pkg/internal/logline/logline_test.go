@@ -23,6 +23,7 @@ func TestLevelAndMessageOfEachLogger(t *testing.T) {
 		{"colour in caret form", "^[[38;5;9mError: ^[[1mgone^[(B^[[m^[[K", "Error: gone", Error},
 		{"a link and a cursor's moves", "\x1b[?25l\x1b[2K\x1b[1GError: \x1b]8;;https://example.com\x1b\\gone\x1b]8;;\x1b\\", "Error: gone", Error},
 		{"a regular expression stays", "must match ^[[:alpha:]]+ or ^[a-z]+", "must match ^[[:alpha:]]+ or ^[a-z]+", Plain},
+		{"colours inside JSON", `{"level":"error","msg":"it \u001b[31mbroke\u001b[0m","error":"\\x1b[1mgone"}`, "it broke: gone", Error},
 		{"Ansible", `fatal: [a]: FAILED! => {"msg": "refused", "rc": 1}`, "fatal: [a]: FAILED! => refused\nrc=1", Error},
 		{"journal", "Jan  5 10:00:00 node-1 kubelet[12]: E0105 10:00:00.1 1 pod.go:1] gone", "gone", Error},
 		{"quoted, collected and from a pod", "> 2026-01-05T10:00:00.1Z [pod/web/app] level=info msg=up\r\n", "up", Info},

@@ -124,12 +124,12 @@ func cutQuoted(text []byte) (inside, rest []byte) {
 	}
 }
 
-// Normalise undoes escapes and makes text one line with single spaces.
+// Normalise undoes escapes, drops colours and makes text one line with single spaces.
 func Normalise(text []byte) string {
 	return string(appendNormal(make([]byte, 0, usualBytes), text))
 }
 
-var unicodeEscapes = map[string]byte{"u003c": '<', "u003e": '>', "u0026": '&', "u0027": '\'', "u0022": '"'}
+var unicodeEscapes = map[string]byte{"u003c": '<', "u003e": '>', "u0026": '&', "u0027": '\'', "u0022": '"', "u001b": escape}
 
 func appendNormal(out, text []byte) []byte {
 	start := len(out)
@@ -142,9 +142,12 @@ func appendNormal(out, text []byte) []byte {
 		if c == '\\' {
 			c, skipped = unescape(text)
 		}
-		if text = text[1+skipped:]; c > ' ' && c != 0x7f {
+		switch text = text[1+skipped:]; {
+		case c > ' ' && c != 0x7f:
 			out = append(out, c)
-		} else if len(out) > start && out[len(out)-1] != ' ' {
+		case c == escape && colourLength(text) > 0:
+			text = text[colourLength(text):]
+		case len(out) > start && out[len(out)-1] != ' ':
 			out = append(out, ' ')
 		}
 	}
@@ -193,6 +196,8 @@ func unescape(text []byte) (byte, int) {
 		return rest[0], run
 	case strings.IndexByte("ntr", rest[0]) >= 0:
 		return ' ', run
+	case hasPrefix(rest, "x1b"):
+		return escape, run + 2
 	case len(rest) >= 5 && unicodeEscapes[string(rest[:5])] != 0:
 		return unicodeEscapes[string(rest[:5])], run + 4
 	}

@@ -66,6 +66,7 @@ func TestARuleFileAsPeopleSaveIt(t *testing.T) {
 	require.NoError(t, err)
 	for name, text := range map[string]string{
 		"CRLF": strings.ReplaceAll(ours, "\n", "\r\n"), "BOM": "\uFEFF" + ours, "UTF-16": wide,
+		"from a web page": strings.ReplaceAll(ours, " ", "\u00a0"), "a comment in Latin-1": "# caf\xe9\n" + ours,
 		"tabs": strings.ReplaceAll(ours, "  ", "\t"), "indented": eachLine("    "), "quoted": eachLine("> "),
 		"coloured": eachLine("\x1b[32m"), "collected": eachLine("2026-01-05T10:00:00Z "), "fenced": "Try this:\n```yaml\n" + ours + "```\nThanks",
 	} {

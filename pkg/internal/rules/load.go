@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"embed"
 	"errors"
 	"fmt"
@@ -130,5 +131,6 @@ func decodeText(file io.Reader, limit int) ([]byte, error) {
 	if len(data) > limit {
 		return nil, fmt.Errorf("it is larger than %d KiB", limit>>10)
 	}
-	return data, err
+	// A pattern copied from a web page has no-break spaces, and would never match.
+	return bytes.ReplaceAll(bytes.ToValidUTF8(data, []byte("\uFFFD")), []byte("\u00a0"), []byte(" ")), err
 }
