@@ -23,7 +23,7 @@ const (
 	overviewGroups = 9  // with the new and the stopped ones, a first screen
 	sweepGroups    = 99 // a cell of the grid has room for two digits
 	sweepColours   = 9  // the classes c1 to c9 of sweep.css
-	namedJobs      = 20
+	namedJobs      = 10
 )
 
 // Sweep writes the page for many runs: the causes that matter most, a grid of
@@ -72,7 +72,9 @@ type sweepCause struct {
 	Mark                         mark
 	Cause                        report.Finding
 	TrendWord, Share, Cost, Rate string
-	Seen, Doubts, JobNames       string
+	Seen, Doubts                 string
+	NamedJobs                    []report.JobRuns
+	MoreJobs                     int
 	NeedsIssue                   bool
 	// Width is the bar's, in per cent.
 	Width string
@@ -89,7 +91,8 @@ func (v sweepView) causes(groups []report.Group) []sweepCause {
 		causes[i] = sweepCause{
 			Group: g, Mark: mark{fmt.Sprint(i + 1), "failed"}, Cause: wording.GroupCause(g),
 			TrendWord: wording.Trend(g), Share: wording.Share(g, v.Digest), Cost: wording.Hours(g), Rate: wording.Rate(g),
-			Seen: wording.GroupSeen(g), Doubts: wording.Doubts(g), JobNames: wording.GroupJobs(g, namedJobs), NeedsIssue: wording.NeedsIssue(g),
+			Seen: wording.GroupSeen(g), Doubts: wording.Doubts(g), NeedsIssue: wording.NeedsIssue(g),
+			NamedJobs: g.Jobs[:min(len(g.Jobs), namedJobs)], MoreJobs: max(len(g.Jobs)-namedJobs, 0),
 			Width: fmt.Sprintf("%.1f", 100*float64(g.Runs)/float64(most)), Cells: v.Scale.cells(g.Days, v.Days),
 		}
 		if i < sweepColours {
