@@ -8,11 +8,10 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// A trend is called only if a cause that strikes at a steady rate would seldom
-// look so by luck. A wrong "stopped" closes a live bug, so it is harder to earn.
 const (
-	stoppedByLuck = 0.05
-	newByLuck     = 0.10
+	// byLuck is how often a cause that strikes at a steady rate may look new, or
+	// stopped. It is small because a sweep meets dozens of steady flakes.
+	byLuck = 0.01
 	// minFreeRuns holds however often a cause struck.
 	minFreeRuns = 3
 )
@@ -98,11 +97,11 @@ func (t tally) stopped() bool {
 	if t.affected > 1 {
 		t.all, t.affected = t.all-t.before-1, t.affected-1
 	}
-	return t.after >= minFreeRuns && chanceToMiss(t.after, t.affected, t.all) <= stoppedByLuck
+	return t.after >= minFreeRuns && chanceToMiss(t.after, t.affected, t.all) <= byLuck
 }
 
 func (t tally) isNew() bool {
-	return t.before >= minFreeRuns && chanceToMiss(t.before, t.affected, t.all) <= newByLuck
+	return t.before >= minFreeRuns && chanceToMiss(t.before, t.affected, t.all) <= byLuck
 }
 
 // chanceToMiss is the chance that failures, dealt at random among all runs, miss
@@ -112,7 +111,7 @@ func chanceToMiss(given, failures, all int) float64 {
 	for i := range failures {
 		chance *= float64(all-given-i) / float64(all-i)
 	}
-	return chance - 1e-9 // or rounding would decide whether 1 in 20 is within 5%
+	return chance - 1e-9 // or rounding would decide whether 1 in 100 is within 1%
 }
 
 func compareURL(from, to *run) string {

@@ -63,19 +63,19 @@ func TestTrend(t *testing.T) {
 	green := func(n int) string { return strings.Repeat(".", n) }
 	for want, histories := range map[report.Trend][]string{
 		report.TrendStopped: {
-			"XXXXXX...", green(60) + "XXXXXX...", "X.X.X.X" + green(9), "XX" + green(19), "X" + green(19),
-			"XXXXXXggg", "XXXXXXttt", "XXXXXX.i.i.", "XXXXXX...|XXXX",
+			"XXXXXX....", green(60) + "XXXXXX....", "X.X.X.X" + green(18), "XX" + green(99), "X" + green(99),
+			"XXXXXXgggg", "XXXXXXtttt", "XXXXXX.i.i.i.", "XXXXXX...|XXXX",
 		},
 		report.TrendNew: {
-			"...XX", "...XXXXXXXXXXXX", green(9) + "X", green(20) + "X..X.", "tttXXX", "......XXX|......X.X",
+			green(7) + "XXX", green(13) + "XX", "...XXXXXXXXXXXX", green(99) + "X", green(45) + "X..X.", "ttttXXXXXX", "......XXX|......X.X",
 		},
 		report.TrendOngoing: {
-			"X", "XXXXXX", "X.X.X.X...", "..X.......X...", green(11) + "X...", "XX" + green(18), green(30) + "X" + green(30),
-			strings.Repeat("X", 50) + "..", "..XXXXXXXXXXXX", ".....X",
+			"X", "XXXXXX", "X.X.X.X...", "..X.......X...", green(11) + "X...", "XX" + green(98), green(30) + "X" + green(30),
+			strings.Repeat("X", 50) + "..", "..XXXXXXXXXXXXXXXXXXXX", green(98) + "X", green(12) + "XX", "XXXXXX...",
 			// These runs do not show that they are free of it.
-			"XXXXXXiiiiii", "iiiiiiXXX", "XXXXXXssssss", "XXXXXXmmmmmm", "XXXXXX??????", "XXXXXX...222",
+			"XXXXXXiiiiii", "iiiiiiXXXXXX", "XXXXXXssssss", "XXXXXXmmmmmm", "XXXXXX??????", "XXXXXX......222",
 			// Another job does not speak for the one that had it last, or first.
-			"XXXXXX..........|      X", "      XXXXXX|..........X", "XXXXXX...|        2", "XXX|..........",
+			"XXXXXX..........|      X", "      XXXXXX|..........X", "XXXXXX......|        2", "XXXXXX|............",
 		},
 	} {
 		for _, jobs := range histories {
@@ -92,7 +92,7 @@ func TestWithoutStepsTheStageShowsHowFarARunGot(t *testing.T) {
 	for stage, want := range map[report.Stage]report.Trend{
 		report.StageCleanup: report.TrendStopped, report.StageTest: report.TrendOngoing, report.StageClone: report.TrendOngoing, "": report.TrendOngoing,
 	} {
-		runs := history("e2e", "XXXXXXsss")
+		runs := history("e2e", "XXXXXXssss")
 		for i, r := range runs {
 			if r.Job.FailedStep, r.Job.Stage = "", report.StageTest; i >= 6 {
 				r.Job.Stage = stage
@@ -109,20 +109,20 @@ func TestACauseWithAnUndatedRunHasNotStopped(t *testing.T) {
 }
 
 func TestANewSignatureForAnOldBugIsNoTrend(t *testing.T) {
-	runs := history("e2e", "O.OO.OO.OO.X.X..X.X..X.X.X")
+	runs := history("e2e", "O.OO.OO.OO.O.O.O.O.X.X.X.X.X.X.X.X.X.X.X.X")
 	assert.Equal(t, report.TrendOngoing, groupOf(t, "old", runs).Trend)
 	assert.Equal(t, report.TrendOngoing, groupOf(t, "bug", runs).Trend)
-	assert.Equal(t, report.TrendStopped, groupOf(t, "old", history("e2e", "OOOOOO..i.")).Trend)
+	assert.Equal(t, report.TrendStopped, groupOf(t, "old", history("e2e", "OOOOOO..i..")).Trend)
 }
 
 func TestANewCauseHasItsOnsetAndAStoppedOneComesLast(t *testing.T) {
-	runs := history("e2e", "iiiiiiii.....iXX2.")
+	runs := history("e2e", "iiiiiiii.....iXXXXXX2.")
 	for _, r := range runs[13:14] {
 		r.Signature = "another"
 	}
 	d := sweepOf(runs...).Digest()
 	g := d.Groups[0]
-	assert.Equal(t, []any{"bug", 2, 3, 9, 5, 1}, []any{g.Signature, g.Runs, g.Affected, g.Comparable, g.FreeBefore, g.FreeSince})
+	assert.Equal(t, []any{"bug", 6, 7, 13, 5, 1}, []any{g.Signature, g.Runs, g.Affected, g.Comparable, g.FreeBefore, g.FreeSince})
 	assert.Equal(t, &report.Onset{
 		Job:         "e2e",
 		LastWithout: report.Run{ID: "12", URL: runs[12].Job.URL, Commit: "c12", Started: hour(12)},
@@ -140,7 +140,7 @@ func TestOnlyTwoCommitsOfABranchAreCompared(t *testing.T) {
 		"no commit":    func(job *report.Job) { job.Commit = "" },
 		"no repo":      func(job *report.Job) { job.Org, job.Repo = "", "" },
 	} {
-		runs := history("e2e", "....XXX")
+		runs := history("e2e", ".......XXX")
 		for _, r := range runs {
 			change(&r.Job)
 		}
@@ -190,9 +190,9 @@ func TestASteadyFlakeSeldomGetsATrend(t *testing.T) {
 		steady, fixed := share(rate, 100), share(rate, 50)
 		t.Logf("rate %.2f: steady is stopped in %.3f and new in %.3f; fixed half way is stopped in %.3f",
 			rate, steady[report.TrendStopped], steady[report.TrendNew], fixed[report.TrendStopped])
-		const samplingError = 0.01
-		assert.Less(t, steady[report.TrendStopped], stoppedByLuck+samplingError, rate)
-		assert.Less(t, steady[report.TrendNew], newByLuck+samplingError, rate)
+		const samplingError = 0.005
+		assert.Less(t, steady[report.TrendStopped], byLuck+samplingError, rate)
+		assert.Less(t, steady[report.TrendNew], byLuck+samplingError, rate)
 		if rate == 0.5 {
 			assert.Greater(t, fixed[report.TrendStopped], 0.99)
 		}

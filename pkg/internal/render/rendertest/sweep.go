@@ -47,13 +47,13 @@ func Sweep() *report.Digest {
 // HostileSweep is a sweep of [Hostile] runs, in which each cause is new.
 func HostileSweep(text string) *report.Digest {
 	builder := digest.ForSweep()
-	for i := range 32 {
+	for i := range 102 {
 		r := Hostile(text)
 		r.Job.Org, r.Job.Repo, r.Job.Commit, r.Job.Pull, r.Job.Started = text, text, fmt.Sprint(text, i), 0, at(i)
 		r.Findings[0].KnownIssueNote = text
-		if i < 30 {
+		if i < 100 {
 			r.Category, r.Findings = report.None, nil
-		} else if i == 31 {
+		} else if i == 101 {
 			r.Category, r.Signature, r.Findings[0].KnownIssue, r.Findings[0].Generic = report.Unknown, "another", "", true
 			r.Job.Pull, r.Findings[0].Signature = 7, r.Signature
 		}
