@@ -34,7 +34,8 @@ func TestReport(t *testing.T) {
 
 // titleOf reads a page's title as Spyglass does, before it writes that text into its own page unescaped.
 func titleOf(page string) string {
-	tokens := nethtml.NewTokenizer(strings.NewReader(page[strings.Index(page, "<title>"):]))
+	_, rest, _ := strings.Cut(page, "<title>")
+	tokens := nethtml.NewTokenizer(strings.NewReader("<title>" + rest))
 	tokens.Next()
 	tokens.Next()
 	return tokens.Token().Data
