@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -8,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -31,11 +34,72 @@ func TestEveryPatternIsBehindThePrefilter(t *testing.T) {
 	assert.Empty(t, strings.Join(builtIn(t).Warnings(), "\n"))
 }
 
-func TestEveryCauseSaysWhatToDoAndWhoOwnsIt(t *testing.T) {
+// An example that another pattern of its rule takes first shows nothing of the later one.
+func TestEveryPatternHasAnExample(t *testing.T) {
+	for _, rule := range builtIn(t).Rules() {
+		shown := map[int]bool{}
+		for _, example := range rule.Examples.Match {
+			shown[slices.IndexFunc(rule.patterns, func(p *pattern) bool { return p.regexp().MatchString(messageOf(example)) })] = true
+		}
+		for i, source := range rule.Match {
+			assert.True(t, shown[i], "%s: no example for the pattern %s", rule.ID, source)
+		}
+		for i, source := range rule.State {
+			assert.True(t, slices.ContainsFunc(rule.Examples.Match, rule.states[i]().MatchString), "%s: no example for the state %s", rule.ID, source)
+		}
+	}
+}
+
+func TestEveryExceptionHasANearMiss(t *testing.T) {
+	for _, rule := range builtIn(t).Rules() {
+		without := *rule
+		without.unless = nil
+		isRuledOut := func(example string) bool {
+			values, _ := without.Capture(messageOf(example))
+			return values != nil || without.MatchesState(example)
+		}
+		if rule.Unless != nil {
+			assert.True(t, slices.ContainsFunc(rule.Examples.NoMatch, isRuledOut), "%s: no no_match example needs its unless", rule.ID)
+		}
+	}
+}
+
+func messageOf(example string) string { return new(logline.Cleaner).Parse([]byte(example)).Message() }
+
+// Users' files change built-in rules by id.
+func TestEveryReleasedIDStays(t *testing.T) {
+	released, err := os.ReadFile("testdata/released-ids.txt")
+	require.NoError(t, err)
+	var ids []string
+	for _, rule := range builtIn(t).Rules() {
+		ids = append(ids, rule.ID)
+	}
+	for id := range strings.FieldsSeq(string(released)) {
+		assert.True(t, slices.Contains(ids, id), "rule %s is gone", id)
+	}
+}
+
+func TestEveryCauseHasAnOwner(t *testing.T) {
 	for _, rule := range builtIn(t).Rules() {
 		if rule.Kind == Cause || rule.Kind == Broken || rule.Kind == Stop {
-			assert.NotEmpty(t, rule.Advice, rule.ID)
 			assert.True(t, rule.Owner != "" || rule.Category == report.Unknown || rule.Category == report.Aborted, rule.ID)
+		}
+	}
+}
+
+// Every output says from the retest field whether a retest helps, and history may change that answer.
+func TestAdviceLeavesRetestingToItsField(t *testing.T) {
+	for _, rule := range builtIn(t).Rules() {
+		assert.NotContains(t, strings.ToLower(string(rule.Advice)), "retest", rule.ID)
+	}
+}
+
+func TestASummaryLeavesRoomForTheReason(t *testing.T) {
+	const mostOwnCharacters = 64 // of a summary's 240
+	for _, rule := range builtIn(t).Rules() {
+		if slices.Contains(rule.Summary.names(), "detail") {
+			own := strings.NewReplacer("[", "", "]", "").Replace(placeholder.ReplaceAllString(string(rule.Summary), ""))
+			assert.LessOrEqual(t, len(own), mostOwnCharacters, "%s: %s", rule.ID, rule.Summary)
 		}
 	}
 }

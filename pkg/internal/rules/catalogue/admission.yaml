@@ -17,23 +17,28 @@ rules:
     continues: true
     subject: webhook/{name}
     summary: 'Webhook {name} denied the request[ of {about}][: {detail}]'
-    advice: Change the object so that the webhook accepts it, or change the webhook's rule.
+    advice: 'Change the object so that it passes, or change the rule of webhook {name}. To try a fix, use kubectl apply --dry-run=server.'
     examples:
       match:
         - 'Error creating: admission webhook "limits.example.com" denied the request: container "proxy" has no memory limit'
         - 'level=error msg="Reconciler error" error="admission webhook \"widgets.example.com\" denied the request: spec.size is immutable"'
-      no_match: Registering admission webhook "limits.example.com"
+        - 'admission webhook "limits.example.com" does not support dry run'
+        - 'Error from server ([denied by must-have-owner] you must provide labels: {"owner"})'
+      no_match:
+        - 'Registering admission webhook "limits.example.com"'
+        - 'rejected as expected: admission webhook "limits.example.com" denied the request: no memory limit'
 
   - id: webhook-unreachable
     category: admission-rejection
     transient: true
-    match: 'failed calling (?:admission )?webhook "?(?P<name>[\w./-]+)"?: ?(?:failed to call webhook: ?)?(?P<detail>.*)'
+    match: 'failed calling (?:admission )?webhook "?(?P<name>[\w./-]+)"?: ?(?:failed to call webhook: ?)?(?P<detail>(?:.*(?P<untrusted>x509): )?.*)'
     continues: true
     unless: '(?i)failing open'
     subject: webhook/{name}
-    signature: unreachable
-    summary: 'The API server cannot call webhook {name}, so it refuses the request[ of {about}]: {detail}'
-    advice: Check that the pod behind the webhook's service is ready and that its certificate is trusted. If it was only just installed, wait for it before using it.
+    # A webhook that is down is refused, timed out and without endpoints in turn.
+    signature: 'unreachable[ {untrusted}]'
+    summary: 'The API server cannot call webhook {name}[ for {about}]: {detail}'
+    advice: 'Find the service of {name} with kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations -o yaml. Check that its pod is ready before the first request, and for an x509 error its caBundle.'
     owner: the owner of the webhook
     examples:
       match: 'Internal error occurred: failed calling webhook "pools.example.com": failed to call webhook: Post "https://hook.lb.svc:443/validate": no endpoints available for service "hook"'
@@ -46,7 +51,7 @@ rules:
     subject: webhook/{name}
     signature: conversion
     summary: 'The conversion webhook of {name} fails: {detail}'
-    advice: Check the pod that serves the CRD's conversion webhook, and the CRD's caBundle.
+    advice: 'In the CRD of {name}, spec.conversion names the service and holds the caBundle. Check that service''s pod.'
     owner: the owner of the CRD
     examples:
       match: 'conversion webhook for shop.example.com/v1, Kind=Cart failed: Post "https://shop.shop.svc:443/convert": EOF'
@@ -57,7 +62,7 @@ rules:
     match: '(?:pods? "(?P<object>[\w.-]+)" is forbidden: )?violates PodSecurity "?(?P<level>\w+):[\w.]+"?:? ?(?P<detail>.*)'
     subject: podsecurity/{level}
     summary: 'PodSecurity level {level} refuses the pod[ {object}][ of {about}]: {detail}'
-    advice: Set the pod's securityContext as the message asks, or label the namespace with a level that allows it.
+    advice: 'Set the securityContext[ of {about}] as the message asks, or lower the namespace''s label pod-security.kubernetes.io/enforce from {level}.'
     examples:
       match: 'Error creating: pods "web-5d8-" is forbidden: violates PodSecurity "restricted:latest": allowPrivilegeEscalation != false (container "web")'
       no_match: 'Warning: would violate PodSecurity "restricted:latest": seccompProfile (pod or container "web")'
@@ -68,7 +73,7 @@ rules:
     drop: '(?:, )?provider "?[\w-]+"?: Forbidden: not usable by user or serviceaccount(?:, )?'
     subject: scc/{name}
     summary: 'No {name} admits the pod[ {object}][ of {about}][: {detail}]'
-    advice: Drop the field that the constraint refuses, or grant the service account a constraint that allows it.
+    advice: 'Drop the refused field from the securityContext[ of {about}], or grant its service account a constraint with oc adm policy add-scc-to-user.'
     examples:
       match: 'pods "db-0" is forbidden: unable to validate against any security context constraint: [provider "anyuid": Forbidden: not usable by user or serviceaccount, provider restricted-v2: .spec.securityContext.fsGroup: Invalid value: []int64{26}: 26 is not an allowed group]'
       no_match: 'openshift.io/scc: restricted-v2 validated against security context constraint'
@@ -81,7 +86,7 @@ rules:
       - '^(?:with )?(?:binding )?''(?P<name>[^'']+)'' denied request: (?P<detail>.*)'
     subject: policy/{name}
     summary: 'ValidatingAdmissionPolicy {name} denied the request[ of {about}]: {detail}'
-    advice: Change the object so that the policy accepts it, or change the policy or its binding.
+    advice: 'Change the object so that it passes the expression, which kubectl get validatingadmissionpolicy {name} -o yaml shows.'
     examples:
       match:
         - 'deployments.apps "web" is forbidden: ValidatingAdmissionPolicy ''replicas.example.com'' with binding ''replicas'' denied request: failed expression: object.spec.replicas <= 5'
@@ -96,19 +101,20 @@ rules:
       - '(?P<how>exceeded quota): (?P<name>[\w.-]+), (?P<detail>requested: .*)'
     subject: resourcequota/{name}
     summary: 'ResourceQuota {name} refuses the request[ for {object}] ({how}): {detail}'
-    advice: Ask for less, set the limits that the quota requires, or raise the namespace's quota. This is not the cloud's quota.
+    advice: 'Compare the request with kubectl describe resourcequota {name}, and ask for less or raise it. This is not the cloud''s quota.'
     examples:
       match:
         - 'pods "web-1" is forbidden: exceeded quota: compute, requested: cpu=2, used: cpu=3, limited: cpu=4'
         - 'pods "web-1" is forbidden: failed quota: compute: must specify limits.cpu for: web'
+        - 'Internal error occurred: exceeded quota: storage, requested: requests.storage=5Gi, used: requests.storage=8Gi, limited: requests.storage=10Gi'
       no_match: ReplicaSet should surface a failure condition on a common issue like exceeded quota
 
   - id: quota-scope
     <<: *refused
     match: '(?P<detail>insufficient quota to (?:match these scopes|consume): .*)'
     subject: resourcequota/scope
-    summary: 'The API server wants a ResourceQuota that covers the request[ of {about}]: {detail}'
-    advice: Add a ResourceQuota for that scope to the namespace, or use another priority class. This is not the cloud's quota.
+    summary: 'No ResourceQuota covers the request[ of {about}]: {detail}'
+    advice: Add a ResourceQuota with that scopeSelector to the namespace, or change the pod's priorityClassName. This is not the cloud's quota.
     examples:
       match: 'Error creating: insufficient quota to match these scopes: [{PriorityClass In [system-node-critical]}]'
       no_match: insufficient quota in region westus
@@ -118,7 +124,7 @@ rules:
     match: '"(?P<object>[\w.-]+)" is forbidden: \[?(?P<detail>(?:(?:maximum|minimum) [\w-]+ usage per \w+ is|\w+ max limit to request ratio per) .*)'
     subject: limitrange/namespace
     summary: 'A LimitRange refuses {object}: {detail}'
-    advice: Bring the requests and limits within the namespace's LimitRange.
+    advice: 'Bring the resources of {object} within what kubectl describe limitrange shows.'
     examples:
       match: 'pods "web-1" is forbidden: maximum memory usage per Container is 1Gi, but limit is 2Gi'
       no_match: maximum memory usage per Container was 1Gi
@@ -129,7 +135,7 @@ rules:
     match: 'is forbidden: (?P<detail>error looking up service account (?P<name>[\w./-]+): .*)'
     subject: serviceaccount/{name}
     summary: 'The API server refuses the pods[ of {about}]: {detail}'
-    advice: Create the service account before the workload, or correct serviceAccountName.
+    advice: 'Create service account {name} before the workload, or correct serviceAccountName.'
     examples:
       match: 'pods "web-5d8-" is forbidden: error looking up service account shop/web: serviceaccount "web" not found'
       no_match: looking up service account shop/web
@@ -143,7 +149,7 @@ rules:
     signature: terminating
     retest: unknown
     summary: 'The API server refuses new objects in namespace {name}, because it is being terminated'
-    advice: Wait for the deletion before using the name again, with kubectl wait --for=delete namespace {name}. If it never ends, the namespace's conditions name the finalizer.
+    advice: 'Wait for the deletion with kubectl wait --for=delete namespace {name}. If it never ends, the namespace''s conditions name the finalizer.'
     examples:
       match: 'Error from server (Forbidden): error when creating "web.yaml": secrets "tls" is forbidden: unable to create new content in namespace shop because it is being terminated'
       no_match: 'Error creating: pods "web-" is forbidden: unable to create new content in namespace shop because it is being terminated'
@@ -154,7 +160,6 @@ rules:
       - '"(?P<object>[\w.-]+)" is forbidden: (?P<detail>(?:no PriorityClass with name|pod rejected: |PodSecurityPolicy: unable to admit|pod node label selector|image policy webhook backend denied|pods with [\w-]+ priorityClass is not permitted|insufficient quota to match|only dynamically provisioned pvc|autoscaling\.openshift\.io/ManagementCPUsOverride).*)'
     subject: admission/plugin
     summary: 'An admission plugin refuses {object}: {detail}'
-    advice: Create what the object refers to, or change the field that the message names.
     examples:
       match: 'pods "web-1" is forbidden: no PriorityClass with name urgent was found'
       no_match: 'pods "web-1" is forbidden: User "dev" cannot get resource "pods" in API group ""'
@@ -168,12 +173,14 @@ rules:
     drop: ',? <nil>: Invalid value: "null": some validation rules were not checked[^\]]*'
     subject: schema/{name}
     summary: 'The API server refuses {name}[ {object}] as invalid: {detail}'
-    advice: Correct the field. If the code is right, the installed CRD is out of step with it; regenerate and apply the CRD.
+    advice: 'Correct that field of the {name}; kubectl explain {name} shows its schema. If the type is yours and the code is right, regenerate and apply its CRD.'
     examples:
       match:
         - 'Widget.shop.example.com "small" is invalid: spec.size: Required value'
         - 'The Deployment "web" is invalid: spec.selector: Invalid value: v1.LabelSelector{}: field is immutable'
-      no_match: the token is invalid, logging in again
+      no_match:
+        - 'the token is invalid, logging in again'
+        - 'ConfigMap "install-config" is invalid: data: Required value'
 
   - id: unknown-field
     <<: *refused
@@ -183,7 +190,10 @@ rules:
       - 'failed to create typed patch object \([^)]*Kind=(?P<name>\w+)\): (?P<detail>.*)'
     subject: schema/{name}
     summary: 'The schema of {name} refuses the object: {detail}'
-    advice: Correct the field, or install the CRD version that has it.
+    advice: 'Compare the field with kubectl explain {name}. If the type is yours, regenerate and apply its CRD.'
     examples:
-      match: 'Widget in version "v1" cannot be handled as a Widget: strict decoding error: unknown field "spec.colour"'
+      match:
+        - 'Widget in version "v1" cannot be handled as a Widget: strict decoding error: unknown field "spec.colour"'
+        - 'error validating data: ValidationError(Deployment.spec): unknown field "replica" in io.k8s.api.apps.v1.DeploymentSpec'
+        - 'failed to create typed patch object (shop/small; shop.example.com/v1, Kind=Widget): .spec.colour: field not declared in schema'
       no_match: 'Warning: unknown field "spec.colour"'

@@ -11,7 +11,6 @@ shared:
     stage: build
     retest: "yes"
     owner: the CI platform team
-    advice: A download failed, and the code was not at fault. Retest; if it repeats, tell the CI platform team.
 rules:
   - id: dependency-download
     <<: *download
@@ -28,6 +27,10 @@ rules:
       match:
         - 'go: example.com/lib@v1.2.3: Get "https://modules.example.com/example.com/lib/@v/v1.2.3.zip": dial tcp 192.0.2.1:443: i/o timeout'
         - 'Error: Failed to download metadata for repo ''baseos'': Cannot download repomd.xml: All mirrors were tried'
+        - 'main.go:8:2: example.com/lib@v1.2.3: reading https://modules.example.com/example.com/lib/@v/v1.2.3.zip: 502 Bad Gateway'
+        - 'E: Failed to fetch http://mirror.example.com/pool/main/j/jq.deb Connection timed out'
+        - 'npm error code ECONNRESET'
+        - 'ReadTimeoutError: HTTPSConnectionPool(host=''files.example.com'', port=443): Read timed out.'
       no_match: 'go: downloading example.com/lib v1.2.3'
 
   - id: tool-download
@@ -49,6 +52,8 @@ rules:
         - 'curl: (6) Could not resolve host: downloads.example.com'
         - 'wget: server returned error: HTTP/1.1 503 Service Unavailable'
         - '2026-01-05 10:00:00 ERROR 502: Bad Gateway.'
+        - 'curl: (22) The requested URL returned error: 503'
+        - 'Error response from daemon: received unexpected HTTP status: 502 Bad Gateway'
       no_match:
         - 'curl: (6) Could not resolve host: web.shop.svc'
         - '2026-01-05 10:00:00 ERROR 404: Not Found.'
@@ -65,7 +70,9 @@ rules:
       match:
         - 'error: build error: Failed to push image: writing blob: received unexpected HTTP status: 504 Gateway Time-out'
         - 'error: build error: no such image'
-      no_match: 'Warning: Pull failed, retrying in 5s ...'
+      no_match:
+        - 'Warning: Pull failed, retrying in 5s ...'
+        - 'Failed to pull image "registry.example.com/app:v2": failed to copy: httpReadSeeker: failed open: 503 Service Unavailable'
 
   # oc, and the tools built on go-containerregistry: ko, crane, cosign.
   - id: registry-unavailable
@@ -77,7 +84,7 @@ rules:
     subject: registry/{host}
     signature: unavailable
     summary: 'Registry {host} did not serve an image: {detail}'
-    advice: Retest. If it repeats, tell the owners of {host}.
+    advice: 'If it repeats, tell the owners of {host}.'
     examples:
       match:
         - 'error: unable to read image registry.example.com/ci/release:4.20: Get "https://registry.example.com/v2/": net/http: TLS handshake timeout'
@@ -116,7 +123,7 @@ rules:
     explained_by: [ci-infrastructure]
     subject: file/{name}
     summary: 'The compiler or linter refuses {name}: {detail}'
-    advice: Fix the error; the same command fails on your machine. If the file is not one that you changed, merge the base branch first.
+    advice: 'Fix {name}; the same command fails on your machine. If you did not change that file, merge the base branch first.'
     examples:
       match: Diagnostic Severity=error
       no_match: Diagnostic Severity=warning
@@ -129,15 +136,17 @@ rules:
       - '^(?P<name>[\w./-]+\.(?:java|kt|scala)):\[\d+,\d+\] (?P<detail>(?:cannot find symbol|incompatible types|package \S+ does not exist|method does not override|unreported exception).*)'
       - '^(?P<name>[\w./-]+\.(?:java|py|pyi)):\[?\d+(?:,\d+\])?:? (?P<detail>error: .*)'
       - '(?P<detail>\^-+\^? (?P<name>SC\d{4}) \((?:error|warning|info|style)\): .*)'
-      - '^ERROR in (?P<name>[\w./-]+\.\w+)(?P<detail>.*)'
     continues: true
     subject: file/{name}
     summary: 'The compiler or linter refuses {name}: {detail}'
-    advice: Fix what it reports; the same command fails on your machine.
+    advice: 'Fix {name}; the same command fails on your machine.'
     examples:
       match:
         - 'pkg/api/types.go:12: File is not properly formatted (gofmt)'
         - 'src/list.tsx(14,7): error TS2322: Type ''string'' is not assignable to type ''number''.'
+        - '[ERROR] /src/Cart.java:[12,8] cannot find symbol'
+        - 'shop/cart.py:12: error: Incompatible return value type'
+        - '^--^ SC2086 (info): Double quote to prevent globbing and word splitting.'
       no_match: 'types_test.go:12: running (gofmt) check'
 
   - id: go-module
@@ -152,10 +161,17 @@ rules:
       - '(?P<detail>.*import cycle not allowed.*)'
     continues: true
     subject: module/go.mod
-    summary: 'The Go module files are out of step with the code: {detail}'
+    summary: 'The Go modules do not resolve: {detail}'
     advice: Run go mod tidy, and go mod vendor if the repository vendors, and commit the result.
     examples:
-      match: 'go: inconsistent vendoring in /src/app:'
+      match:
+        - 'go: inconsistent vendoring in /src/app:'
+        - 'go: updates to go.mod needed; to update it:'
+        - 'main.go:8:2: missing go.sum entry for module providing package example.com/lib'
+        - 'go: errors parsing go.mod:'
+        - 'main.go:8:2: no required module provides package example.com/lib; to add it:'
+        - 'example.com/lib@v1.9.9: invalid version: unknown revision v1.9.9'
+        - 'imports example.com/app/pkg/api: import cycle not allowed'
       no_match: 'go: finding module for package example.com/lib'
 
   - id: wrong-toolchain
@@ -166,9 +182,12 @@ rules:
       - '(?P<detail>package \S+ is not in (?:GOROOT|std) \(.*)'
     subject: toolchain/version
     summary: 'The build image has the wrong toolchain: {detail}'
-    advice: Raise the build root's image to the version that the code needs, or lower what the code asks for.
+    advice: Raise the build image's version (for ci-operator, in .ci-operator.yaml), or lower the one that the code asks for.
     examples:
-      match: 'go: go.mod requires go >= 1.24.0 (running go 1.23.9; GOTOOLCHAIN=local)'
+      match:
+        - 'go: go.mod requires go >= 1.24.0 (running go 1.23.9; GOTOOLCHAIN=local)'
+        - 'note: module requires Go 1.24'
+        - 'main.go:6:2: package iter is not in std (/usr/lib/go/src/iter)'
       no_match: go version go1.24.0 linux/amd64
 
   - id: package-missing
@@ -180,10 +199,14 @@ rules:
       - '(?P<detail>(?:Your lockfile needs to be updated|The lockfile would have been modified).*)'
     continues: true
     subject: package/missing
-    summary: 'The build asks for a package that it cannot have: {detail}'
-    advice: Correct the package's name or version, or enable the repository that has it.
+    summary: 'A package cannot be installed: {detail}'
+    advice: Correct the package in the Dockerfile, or regenerate and commit the lock file.
     examples:
-      match: 'Error: Unable to find a match: libwidget-devel'
+      match:
+        - 'Error: Unable to find a match: libwidget-devel'
+        - 'No package libwidget-devel available.'
+        - 'npm error code ERESOLVE'
+        - 'error Your lockfile needs to be updated, but yarn was run with --frozen-lockfile.'
       no_match: Package libwidget-devel is already installed.
 
   - id: rust-compiler
@@ -193,9 +216,11 @@ rules:
       - '(?P<detail>error: could not compile .*)'
     subject: compiler/rustc
     summary: 'The Rust build fails: {detail}'
-    advice: Fix the first error that cargo prints. If the compiler was killed, give the build more memory.
+    advice: Run cargo check, and fix its first error.
     examples:
-      match: 'error: could not compile `widget` (lib) due to 2 previous errors'
+      match:
+        - 'error: could not compile `widget` (lib) due to 2 previous errors'
+        - 'src/cart.rs:12:9: error[E0308]: mismatched types'
       no_match: 'warning: `widget` (lib) generated 2 warnings'
 
   - id: linker-or-bundler
@@ -205,9 +230,10 @@ rules:
       - '(?P<detail>(?:ld: cannot find -l|Module not found: Error: |FATAL ERROR: .*JavaScript heap out of memory).*)'
     subject: compiler/link
     summary: 'The build fails: {detail}'
-    advice: Add what is missing to the build image or the sources. If the tool was killed, give the build more memory.
     examples:
-      match: '/usr/bin/ld: cannot find -lgpgme: No such file or directory'
+      match:
+        - '/usr/bin/ld: cannot find -lgpgme: No such file or directory'
+        - 'cart.c:(.text+0x1a): undefined reference to `total'''
       no_match: linking with -lgpgme
 
   - id: dockerfile-error
@@ -216,7 +242,7 @@ rules:
       - '(?P<detail>(?:COPY failed: |checking on sources under |failed to compute cache key: |[Dd]ockerfile parse error).*)'
     subject: dockerfile/instruction
     summary: 'The Dockerfile cannot be built: {detail}'
-    advice: Correct the instruction, or commit the file that it copies.
+    advice: Correct the instruction, or commit the file that it copies and check .dockerignore.
     examples:
       match: 'error: build error: building at STEP "COPY bin/app /app": checking on sources under "/tmp/build": copier: stat: "/bin/app": no such file or directory'
       no_match: 'STEP 4/6: COPY bin/app /app'
@@ -230,10 +256,15 @@ rules:
     unless: '(?i)^(?:warn|npm|browserslist)|\bpip\b|caniuse'
     subject: verify/generated
     summary: 'A verify step finds files out of date: {detail}'
-    advice: Run the repository's update or generate target, and commit what it changes.
+    advice: Run the command that the message names, or else the repository's update target, and commit what git status then lists.
     examples:
-      match: api/openapi.json is out of date. Please run hack/update-openapi.sh
-      no_match: api/openapi.json is up to date.
+      match:
+        - 'api/openapi.json is out of date. Please run hack/update-openapi.sh'
+        - 'Please run ''make generate'' and commit the result'
+        - 'gofmt needs to be run on the following files:'
+      no_match:
+        - 'api/openapi.json is up to date.'
+        - 'Browserslist: caniuse-lite is out of date. Please run npx update-browserslist-db'
 
   - id: verify-deps-failed
     kind: stop
@@ -291,10 +322,15 @@ rules:
       - '(?P<detail>(?P<name>Code style issues found|files? would be reformatted|Your code is affected by \d|files were modified by this hook|[Ii]nvalid commit message|Running error: |can.t run linter).*)'
       - '(?P<detail>\d+ problems? \([1-9]\d* errors?, \d+ (?P<name>warning)s?\))'
     subject: verify/{name}
+    generic: true
     summary: 'The check {name} failed[: {detail}]'
-    advice: Run the same target on your machine, fix what it reports or commit what it regenerates.
+    advice: Run the same check on your machine, and fix what it reports or commit what it regenerates.
     examples:
-      match: 'make: *** [Makefile:88: verify-codegen] Error 1'
+      match:
+        - 'make: *** [Makefile:88: verify-codegen] Error 1'
+        - 'FAILED verify-gofmt.sh 12s'
+        - 'Code style issues found in 2 files.'
+        - '3 problems (2 errors, 1 warning)'
       no_match: 'SUCCESS verify-codegen.sh 12s'
 
   - id: go-build-failed
@@ -303,8 +339,9 @@ rules:
     explained_by: [build-failure, ci-infrastructure]
     match: '^FAIL +(?P<name>\S+) \[(?:build|setup) failed\]'
     subject: package/{name}
+    generic: true
     summary: 'Package {name} does not build, so its tests did not run'
-    advice: Fix the compile error; go vet ./... shows it.
+    advice: 'Run go vet {name} to see the compile error.'
     examples:
       match: FAIL example.com/app/pkg/api [build failed]
       no_match: FAIL example.com/app/pkg/api 0.412s
@@ -322,9 +359,13 @@ rules:
     signature: '{instruction}'
     generic: true
     summary: 'The image build fails at {instruction}: {detail}'
-    advice: Read the output of that instruction, just above this line. Building the image on your machine repeats it.
+    advice: 'Repeat it with podman build; the output of {instruction} is just above the quoted line.'
     examples:
-      match: 'error: build error: building at STEP "RUN make build": while running runtime: exit status 2'
+      match:
+        - 'error: build error: building at STEP "RUN make build": while running runtime: exit status 2'
+        - 'failed to solve: process "/bin/sh -c make build" did not complete successfully: exit code: 2'
+        - 'The command ''/bin/sh -c make build'' returned a non-zero code: 2'
+        - 'error: build error: running ''make build'' failed with exit code 2'
       no_match: 'STEP 5/6: RUN make build'
 
   - id: cloud-build-failed
@@ -354,7 +395,10 @@ rules:
     subject: build/target
     generic: true
     summary: 'The build failed: {name}'
-    advice: Read the first error above this line.
     examples:
-      match: 'make: *** [Makefile:20: build] Error 2'
+      match:
+        - 'make: *** [Makefile:20: build] Error 2'
+        - 'ninja: build stopped: subcommand failed.'
+        - 'failed to solve: failed to read dockerfile: open Dockerfile: no such file or directory'
+        - 'Stage Name=Build'
       no_match: 'make: *** [Makefile:20: e2e] Error 2'

@@ -8,26 +8,32 @@ shared:
     stage: setup
     retest: "yes"
     owner: the CI platform team
-    advice: The change was not tested. Retest; if it repeats, tell the CI platform team.
 rules:
   - id: lease-unavailable
     <<: *platform
     match:
-      - '(?P<detail>failed to acquire (?:IP pool )?lease(?: for "[\w-]+")?: .*)'
+      - '(?P<detail>failed to acquire (?:IP pool )?lease(?: for "(?P<pool>[\w-]+)")?: .*)'
       - '(?P<detail>Failed to acquire resource, current capacity: .*)'
       - '(?P<detail>(?:failed to (?:get|acquire) (?:a )?(?:project|resource|account|host) from [Bb]oskos|boskos failed to acquire|[Ff]ailed to acquire (?:an? )?(?:AWS |GCP )?(?:account|project) .*[Bb]oskos).*)'
-      - '(?P<detail>(?:error getting (?:an? )?\w+ from boskos|Acquire failed: resource|[Ff]ailed to (?:acquire|get) (?:a )?(?:CIR|host from ofcir)|init failed to get project from boskos).*)'
+      - '(?P<detail>(?:error getting (?:an? )?\w+ from boskos|Acquire failed: resource|[Ff]ailed to (?:acquire|get) (?:a )?(?:CIR|host from ofcir)).*)'
       - 'with reason ''[\w:]*(?P<reason>acquiring_(?:ip_pool_)?lease)'''
     unless: 'leader|leases\.coordination'
     subject: lease/cloud-account
-    signature: lease
+    signature: 'lease[ {pool}]'
     retest: later
     owner: the owner of the cluster profile's account
-    summary: 'The job got no lease on a cloud account, so no cluster was made[: {detail}]'
-    advice: Every lease was taken. Retest once other runs of this job get one.
+    summary: 'The job got no lease on a cloud account[: {detail}]'
+    advice: 'Every lease[ of {pool}] was taken. Its size is set in core-services/prow/02_config/generate-boskos.py of openshift/release.'
     examples:
-      match: '* could not run steps: step e2e failed: failed to acquire lease for "aws-quota-slice": resources not found'
-      no_match: 'Acquired 1 lease(s) for aws-quota-slice: [us-east-1--aws-quota-slice-04]'
+      match:
+        - '* could not run steps: step e2e failed: failed to acquire lease for "aws-quota-slice": resources not found'
+        - 'error: Failed to acquire resource, current capacity: 0 free, 40 leased'
+        - 'boskos failed to acquire project: resources not found'
+        - 'error getting project from boskos: resources not found'
+        - 'Reporting job state ''failed'' with reason ''executing_graph:step_failed:utilizing_lease:acquiring_lease'''
+      no_match:
+        - 'Acquired 1 lease(s) for aws-quota-slice: [us-east-1--aws-quota-slice-04]'
+        - 'leaderelection.go:260] leader: failed to acquire lease: shop/widgets is held by another'
 
   - id: lease-lost
     <<: *platform
@@ -51,7 +57,6 @@ rules:
     subject: lease/release
     signature: release
     summary: 'ci-operator could not give back its lease or cluster claim[: {detail}]'
-    advice: Retest. If it repeats, tell the CI platform team.
     examples:
       match:
         - '* could not run steps: step e2e failed: status 500 Internal Server Error, statusCode 500 releasing us-east-1--aws-quota-slice-04'
@@ -67,24 +72,30 @@ rules:
     signature: claim
     retest: later
     summary: 'The claim on a cluster pool was never filled[: {detail}]'
-    advice: Retest later; if the pool stays empty, tell its owners.
+    advice: If the pool stays empty, tell the owners of the one that the job's cluster_claim selects.
     examples:
-      match: 'step e2e failed: failed to wait for the created cluster claim to become ready: timed out waiting for the condition'
+      match:
+        - 'step e2e failed: failed to wait for the created cluster claim to become ready: timed out waiting for the condition'
+        - 'Reporting job state ''failed'' with reason ''executing_graph:step_failed:utilizing_cluster_claim:acquiring_cluster_claim'''
       no_match: The claimed cluster is ready after 4m2s
 
   - id: ci-pod-lost
     <<: *platform
     absorbs: [workload-failure]
     match:
-      - 'the pod \S+?/(?P<name>[\w.-]+) failed after \S+ \(failed containers: [^)]*\): (?P<detail>(?:Evicted|Preempting|OutOf\w+|NodeLost|NodeShutdown|Terminated|UnexpectedAdmissionError)\b.*)'
+      - 'the pod \S+?/(?P<name>[\w.-]+) failed after \S+ \(failed containers: [^)]*\): (?P<detail>(?P<reason>Evicted|Preempting|OutOf\w+|NodeLost|NodeShutdown|Terminated|UnexpectedAdmissionError)\b.*)'
       - 'Pod (?P<name>[\w.-]+) (?P<detail>is being unexpectedly deleted)'
       - 'could not wait for pod ''(?P<name>[\w.-]+)'': (?P<detail>it is no longer present on the cluster)'
       - '(?P<detail>(?:the )?pod (?:\S+/)?(?P<name>[\w.-]+ )?was deleted (?:without completing|while ci-operator).*)'
     subject: ci-pod/lost
-    signature: lost
+    signature: 'lost[ {reason}]'
     summary: 'The build farm lost CI''s own pod[ {name}]: {detail}'
     examples:
-      match: 'could not watch pod: the pod ci-op-1a2b3c4d/release-images-latest failed after 2m50s (failed containers: ): Evicted The node was low on resource: memory.'
+      match:
+        - 'could not watch pod: the pod ci-op-1a2b3c4d/release-images-latest failed after 2m50s (failed containers: ): Evicted The node was low on resource: memory.'
+        - 'Pod e2e-test is being unexpectedly deleted'
+        - 'could not wait for pod ''e2e-test'': it is no longer present on the cluster'
+        - 'the pod ci-op-1a2b3c4d/e2e-test was deleted without completing after 12m'
       no_match: 'could not watch pod: the pod ci-op-1a2b3c4d/e2e-test failed after 2m50s (failed containers: test): ContainerFailed one or more containers exited'
 
   - id: ci-container-failed
@@ -95,7 +106,7 @@ rules:
     subject: ci-container/{name}
     generic: true
     summary: 'CI''s own container {name} failed[ in step {step}]'
-    advice: Retest. If it repeats, show the CI platform team the output of {name} in build-log.txt.
+    advice: 'If it repeats, show the CI platform team the output of {name} in build-log.txt.'
     examples:
       match: 'could not watch pod: the pod ci-op-1a2b3c4d/e2e-test failed after 9s (failed containers: inject-cli): ContainerFailed one or more containers exited'
       no_match: 'could not watch pod: the pod ci-op-1a2b3c4d/e2e-test failed after 9m (failed containers: sidecar, test): ContainerFailed one or more containers exited'
@@ -120,9 +131,12 @@ rules:
     subject: ci-pod/pending
     signature: pending
     summary: 'CI''s own pod never started[ for step {step}][: {detail}]'
-    advice: The events after this line say whether the build farm was full, or the step's image or secret is missing. Retest for the first; the others need the job's configuration fixed.
+    advice: Read the pod's events under the quoted line. FailedScheduling means a full build farm; a missing image or secret needs the job's configuration fixed.
     examples:
-      match: 'pod pending for more than 1h0m0s: containers have not started in 1h0m0s: test'
+      match:
+        - 'pod pending for more than 1h0m0s: containers have not started in 1h0m0s: test'
+        - 'pod didn''t start running within 30m0s:'
+        - 'Reporting job state ''failed'' with reason ''executing_graph:step_failed:executing_multi_stage_test:pod_pending'''
       no_match: Waiting for pod e2e-test, which is pending
 
   - id: promotion-failed
@@ -136,7 +150,7 @@ rules:
     subject: release/promotion
     generic: true
     summary: The images were built, and ci-operator could not promote them
-    advice: Read the output of the promotion pod in build-log.txt. Rerun the job if the registry timed out or answered 5xx.
+    advice: Read the output of the promotion pod in build-log.txt.
     examples:
       match:
         - 'unable to run promotion pod: could not watch pod: the pod ci-op-1a2b3c4d/promotion failed after 3m (failed containers: promotion)'
@@ -155,10 +169,16 @@ rules:
       - 'with reason ''[\w:]*(?P<reason>(?:resolving|importing|assembling|creating)_release|tagging_input_image|resolving_inputs)'''
     subject: release/import
     retest: unknown
-    summary: 'CI could not import or assemble an image or release[ ({reason})][: {detail}]'
-    advice: A timeout or a 5xx passes with a retest. A missing tag or a refused login stays until the job's configuration is fixed.
+    summary: 'CI could not import an image or release[ ({reason})][: {detail}]'
+    advice: A timeout or a 5xx passes by itself. For a missing tag or a refused login, correct base_images or releases in the job's configuration.
     examples:
-      match: '* could not run steps: step [release:latest] failed: failed to import release 4.20.0 to tag release:latest: received unexpected HTTP status: 503'
+      match:
+        - '* could not run steps: step [release:latest] failed: failed to import release 4.20.0 to tag release:latest: received unexpected HTTP status: 503'
+        - 'failed to request latest release: server responded with 503'
+        - 'could not resolve base image: imagestreamtags.image.openshift.io "base:9" not found'
+        - 'step [input:root] failed: failed to create imagestreamtag for input image'
+        - 'release "release-latest" failed: could not watch pod'
+        - 'Reporting job state ''failed'' with reason ''executing_graph:step_failed:importing_release'''
       no_match: Imported release 4.20.0 created at 2026-01-05 with 190 images to tag release:latest
 
   - id: build-farm
@@ -172,7 +192,7 @@ rules:
       - 'handling build (?P<name>[\w.-]+): build not successful after \d+ attempts: \[?the build \S+ failed after \S+ with reason (?P<reason>\w+)'
     subject: 'build-farm/{reason}'
     signature: '{reason}'
-    summary: 'The build farm could not run build {name} ({reason})[: {detail}]'
+    summary: 'The build farm failed to build {name} ({reason})[: {detail}]'
     examples:
       match:
         - 'the build src-amd64 failed after 2m with reason FetchSourceFailed: Failed to fetch the input source.'
@@ -190,7 +210,7 @@ rules:
     absorbs: [admission-rejection]
     subject: build-farm/api
     signature: '{reason}'
-    summary: 'The build farm refused or failed a request of ci-operator: {detail}'
+    summary: 'The build farm failed a request of ci-operator: {detail}'
     examples:
       match:
         - 'failed to create or restart e2e-test pod: unable to create pod: etcdserver: request timed out'
@@ -223,12 +243,14 @@ rules:
     owner: the owners of the job's configuration
     explained_by: [build-failure]
     summary: 'ci-operator could not set the job up[ ({reason})][: {detail}]'
-    advice: Fix the job's configuration or its secret. A retest helps only if a CI service was unreachable.
+    advice: Unless a CI service was unreachable, correct the job's file under ci-operator/config in openshift/release.
     examples:
       match:
         - 'Reporting job state ''failed'' with reason ''loading_args:loading_config:config_resolver'''
         - '* failed to generate steps from config: failed to get steps from configuration: failed to parse pull spec'
         - '"e2e" post steps failed: step e2e-notify sets no_kubeconfig but the test has STS enabled (home_role_arn=a, hub_role_arn=b, target_role_arn=c); STS requires kubeconfig'
+        - 'failed to load configuration: invalid configuration: tests[0].as: is required'
+        - 'the following names were not found in the config or were duplicates: e2e-gcp'
       no_match: 'Reporting job state ''failed'' with reason ''executing_graph:step_failed:utilizing_lease:executing_test:executing_multi_stage_test'''
 
   - id: image-build-failed
@@ -243,7 +265,7 @@ rules:
     retest: "no"
     owner: the author of the change
     summary: 'The image build {name} failed ({reason})'
-    advice: Read the first error in the build's log. Building the image on your machine repeats it.
+    advice: 'Read the first error in artifacts/build-logs for {name}, or repeat it with podman build.'
     examples:
       match: 'the build app-amd64 failed after 6m35s with reason DockerBuildFailed: Dockerfile build strategy has failed.'
       no_match: Build app-amd64 succeeded after 6m35s
@@ -271,8 +293,9 @@ rules:
     subject: ci-pod/memory
     retest: unknown
     owner: the owners of the job's configuration
+    signature: '{name}[ {step}]'
     summary: 'CI''s own container {name}[ of step {step}] was OOMKilled'
-    advice: Raise the step's memory in the job's configuration, unless the change itself made it use more.
+    advice: 'Raise resources.limits.memory[ of step {step}] in the job''s configuration, unless the change itself made it use more.'
     examples:
       match: Container test exited with code 137, reason OOMKilled
       no_match: Container test exited with code 137, reason Error
@@ -287,9 +310,11 @@ rules:
     generic: true
     retest: "yes"
     summary: 'The job was interrupted before it could finish: {detail}'
-    advice: Look at the newer run, or start one.
+    advice: Look at the job's newer run.
     examples:
-      match: 'error: Process interrupted with signal interrupt, cancelling execution...'
+      match:
+        - 'error: Process interrupted with signal interrupt, cancelling execution...'
+        - 'Reporting job state ''failed'' with reason ''executing_graph:interrupted'''
       no_match: Press Ctrl-C to have the process interrupted
 
   # With no pod or build behind a step's failure, the error is ci-operator's own.
@@ -304,7 +329,7 @@ rules:
     subject: ci-operator/error
     retest: unknown
     summary: 'ci-operator stopped with an error of its own: {detail}'
-    advice: Retest if the error is a timeout or a 5xx. If it names a secret, an image or a profile, correct the job's configuration in openshift/release.
+    advice: If the error names a secret, an image or a profile, correct the job's file under ci-operator/config in openshift/release.
     examples:
       match:
         - '* could not run steps: step [output:stable:app] failed: could not upsert output imagestreamtag: etcdserver: leader changed'
@@ -325,7 +350,12 @@ rules:
     subject: exit/step
     summary: 'A step failed[: {detail}]'
     examples:
-      match: Container test exited with code 1, reason Error
+      match:
+        - 'Container test exited with code 1, reason Error'
+        - '* could not run steps: step e2e failed: "e2e" test steps failed'
+        - 'Step e2e-test failed after 3m2s.'
+        - 'Reporting job state ''failed'' with reason ''executing_graph:step_failed'''
+        - 'Stage Name=Test'
       no_match: Container test exited with code 0, reason Completed
 
   - id: build-retried

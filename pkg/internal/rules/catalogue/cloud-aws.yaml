@@ -16,7 +16,7 @@ rules:
     signature: '{code}'
     retest: "yes"
     summary: 'AWS throttles the account''s API calls: {detail}'
-    advice: Retest. If it repeats, the account runs too many jobs at once.
+    advice: If it repeats, the account runs too many jobs at once; lower its number of leases.
     examples:
       match:
         - 'failed to create role: Throttling: Rate exceeded'
@@ -29,7 +29,6 @@ rules:
     subject: aws/route53-sync
     retest: "yes"
     summary: 'A Route 53 change never synchronised: {detail}'
-    advice: Retest; Route 53 was slow or throttled.
     examples:
       match: 'Error: error waiting for Route53 Hosted Zone (Z0123) creation: timeout while waiting for state to become ''INSYNC'' (last state: ''PENDING'', timeout: 15m0s)'
       no_match: Route53 change is INSYNC
@@ -47,7 +46,7 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'An AWS quota is used up[ for {about}]: {detail}'
-    advice: Tell the account's owners, who can remove leaked resources or raise the quota.
+    advice: 'Ask the account''s owners to remove leaked resources, or to raise the limit behind {code} in Service Quotas.'
     examples:
       match:
         - 'error launching instance: VcpuLimitExceeded: You have requested more vCPU capacity than your current vCPU limit of 640 allows'
@@ -61,6 +60,10 @@ rules:
         - 'VolumeLimitExceeded: You have exceeded your maximum gp3 storage limit of 50 TiB in this region.'
         - 'LimitExceeded: Cannot exceed quota for TagsPerRole: 50'
         - 'could not add tags to subnets: TagLimitExceeded: The maximum number of Tags for a resource has been reached.'
+        - 'You have requested more vCPU capacity than your current vCPU limit of 640 allows'
+        - 'The maximum number of internet gateways has been reached.'
+        - 'Your quota allows for 0 more running instance(s).'
+        - 'Cannot exceed quota for RolesPerAccount: 1000'
       no_match: 'Job has reached the specified backoff limit: BackoffLimitExceeded: 6'
 
   - id: aws-capacity
@@ -73,11 +76,13 @@ rules:
     signature: '{code}'
     retest: "yes"
     summary: 'AWS has no room[ for {about}]: {detail}'
-    advice: Retest, which may pick another zone. If it repeats, change the instance type, zone or subnet size.
+    advice: Another run may get another zone. If it repeats, change the instance type, zone or subnet size in install-config.yaml.
     examples:
       match:
         - 'InsufficientInstanceCapacity: We currently do not have sufficient m6a.xlarge capacity in the Availability Zone you requested (us-east-1a).'
         - 'InsufficientFreeAddressesInSubnet: There are not enough free addresses in subnet subnet-0a1 to satisfy the requested number of instances.'
+        - 'We currently do not have sufficient m6a.xlarge capacity in the Availability Zone you requested'
+        - 'Unsupported: Your requested instance type (m6a.xlarge) is not supported in your requested Availability Zone (us-east-1e).'
       no_match: '0/6 nodes are available: 3 Insufficient cpu.'
 
   - id: aws-credentials
@@ -88,9 +93,11 @@ rules:
     subject: aws/credentials
     signature: '{code}'
     summary: 'AWS refuses the credentials: {detail}'
-    advice: Tell the cluster profile's owners to replace the credentials.
+    advice: Ask the cluster profile's owners to replace .awscred in its secret.
     examples:
-      match: 'InvalidClientTokenId: The security token included in the request is invalid.'
+      match:
+        - 'InvalidClientTokenId: The security token included in the request is invalid.'
+        - 'Unable to locate credentials. You can configure credentials by running "aws configure".'
       no_match: Credentials loaded from the "default" profile
 
   - id: aws-permissions
@@ -103,12 +110,14 @@ rules:
     subject: aws/permissions
     signature: '{code}'
     summary: 'AWS denies an action[ for {about}]: {detail}'
-    advice: Grant the action to the role or user, and check the organisation's policies. If the change makes a new AWS call, add it to the CredentialsRequest.
+    advice: Grant the action to the role or user in IAM, and check the organisation's service control policies. If the change makes a new AWS call, add it to the CredentialsRequest.
     examples:
       match:
         - 'AccessDenied: User: arn:aws:iam::111122223333:user/ci is not authorized to perform: iam:CreateRole with an explicit deny in a service control policy'
         - 'AccessDenied: User is not authorized to perform: iam:CreateServiceLinkedRole on resource: AWSServiceRoleForElasticLoadBalancing'
         - 'validate AWS credentials: current credentials insufficient for performing cluster installation'
+        - 'API: ec2:RunInstances You are not authorized to perform this operation.'
+        - 'An error occurred (AccessDenied) when calling the PutObject operation: Access Denied'
       no_match: Checking that the user is authorized to perform each action
 
   - id: aws-account
@@ -120,7 +129,6 @@ rules:
     subject: aws/account
     signature: '{code}'
     summary: 'The AWS account is not in a state to be used: {detail}'
-    advice: Tell the account's owners; the account, region, default disk key or a leftover role needs their attention.
     examples:
       match:
         - 'PendingVerification: Your request for accessing resources in this region is being validated'
@@ -138,11 +146,12 @@ rules:
     subject: aws/network
     signature: '{code}'
     summary: 'AWS does not have a resource that the install was given: {detail}'
-    advice: Correct the VPC, subnet or image in the install config, or the step that creates it.
+    advice: Correct the VPC, subnet or AMI in install-config.yaml, or the step that creates it.
     examples:
       match:
         - 'InvalidVpcID.NotFound: The vpc ID ''vpc-0a1'' does not exist'
         - 'InvalidSubnetID.NotFound: The subnet ID ''subnet-0a1'' does not exist'
+        - 'The subnet ID ''subnet-0a1'' does not exist'
       no_match: Using VPC vpc-0a1
 
   - id: aws-dns-zone
@@ -154,12 +163,13 @@ rules:
     subject: aws/dns-zone
     signature: '{code}'
     summary: 'The Route 53 zone is not as the install needs it: {detail}'
-    advice: Tell the account's owners to remove the leftover record or zone, or correct the base domain.
+    advice: Ask the account's owners to remove the leftover record or zone, or correct baseDomain in install-config.yaml.
     examples:
       match:
         - 'InvalidChangeBatch: [Tried to create resource record set [name=''api.ci.example.com.'', type=''A''] but it already exists]'
         - 'getting public zone for "ci.example.com": No public route53 zone found matching name "ci.example.com"'
         - 'Error: multiple Route53Zone found please use vpc_id option to filter'
+        - 'NoSuchHostedZone: No hosted zone found with ID: Z0123'
       no_match: Found Route53 zone Z0123
 
   - id: aws-bad-input
@@ -172,7 +182,7 @@ rules:
     signature: '{code}'
     owner: the owners of the job's configuration
     summary: 'AWS refuses a value that the install gave it: {detail}'
-    advice: Correct the tag, or use an installer that sets no bucket ACL.
+    advice: Correct platform.aws.userTags in install-config.yaml, or use an installer that sets no bucket ACL.
     examples:
       match:
         - 'error creating S3 bucket ACL: AccessControlListNotSupported: The bucket does not allow ACLs'
@@ -192,7 +202,7 @@ rules:
     signature: '{code}'
     retest: "yes"
     summary: 'AWS did not deliver a resource: {detail}'
-    advice: Retest. If it repeats, check AWS's status, and whether a clean-up job removes resources that are in use.
+    advice: 'If it repeats, search CloudTrail for the resource: a clean-up job may remove what is in use.'
     examples:
       match:
         - 'Error waiting for NAT Gateway (nat-0a1) to become available: unexpected state ''failed'', wanted target ''available'''

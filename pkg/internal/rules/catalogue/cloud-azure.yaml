@@ -15,11 +15,12 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'An Azure quota is used up[ for {about}]: {detail}'
-    advice: Tell the subscription's owners, who can remove leaked resources or raise the quota.
+    advice: Ask the subscription's owners to remove leaked resources or raise the quota; az vm list-usage and az network list-usages show it.
     examples:
       match:
         - 'Code="OperationNotAllowed" Message="Operation could not be completed as it results in exceeding approved standardDSv3Family Cores quota."'
         - 'Code="PublicIPCountLimitReached" Message="Cannot create more than 100 public IP addresses for this subscription in this region."'
+        - 'Operation results in exceeding quota limits of Core. Maximum allowed: 100, Current in use: 96'
       no_match: Checking the approved Cores quota
 
   - id: azure-capacity
@@ -32,24 +33,30 @@ rules:
     signature: '{code}'
     retest: "yes"
     summary: 'Azure has no room[ for {about}]: {detail}'
-    advice: Retest, which may pick another region. If it repeats, change the machine size or zone.
+    advice: Another run may get another region. If it repeats, pick a size and zone from az vm list-skus.
     examples:
-      match: 'Code="ZonalAllocationFailed" Message="Allocation failed. We do not have sufficient capacity for the requested VM size in this zone."'
+      match:
+        - 'Code="ZonalAllocationFailed" Message="Allocation failed. We do not have sufficient capacity for the requested VM size in this zone."'
+        - 'Code="AllocationFailed" Message="Allocation failed. We do not have sufficient capacity for the requested VM size in this region."'
+        - 'The requested size for resource ''ci-master-0'' is currently not available in location ''eastus'''
       no_match: Allocation succeeded in zone 2
 
   - id: azure-credentials
     <<: *azure
     match:
       - '(?P<detail>(?P<code>AADSTS[15-79]\d\d+): .*)'
+      - '(?P<detail>(?:\bAuthorizationFailed\b.*)?does not have authorization to perform action(?: ''(?P<code>[^'']+))?.*)'
       - '(?P<detail>\b(?P<code>AuthorizationFailed|InvalidAuthenticationToken\w*|ExpiredAuthenticationToken|RequestDisallowedByPolicy|ReadOnlyDisabledSubscription|SubscriptionNotFound|MissingSubscriptionRegistration|Authorization_RequestDenied)\b.*)'
-      - '(?P<detail>.*(?P<code>does not have authorization to perform action).*)'
     subject: azure/credentials
     signature: '{code}'
     retest: "no"
     summary: 'Azure refuses the credentials or the action: {detail}'
-    advice: Tell the subscription's owners to renew the service principal's secret or grant it the role.
+    advice: Ask the subscription's owners to renew osServicePrincipal.json in the cluster profile, or to grant the role.
     examples:
-      match: 'AADSTS7000222: The provided client secret keys for app ''1234'' are expired.'
+      match:
+        - 'AADSTS7000222: The provided client secret keys for app ''1234'' are expired.'
+        - 'Code="ReadOnlyDisabledSubscription" Message="The subscription is disabled and therefore marked as read only."'
+        - 'Code="AuthorizationFailed" Message="The client ''1234'' does not have authorization to perform action ''Microsoft.Network/dnsZones/read'' over scope ''/subscriptions/1234''"'
       no_match: Credentials loaded from file "osServicePrincipal.json"
 
   - id: azure-service
@@ -60,7 +67,7 @@ rules:
     signature: '{code}'
     retest: "yes"
     summary: 'Azure throttled or failed a request: {detail}'
-    advice: Retest. If a machine never finished provisioning, read its serial console.
+    advice: If a machine never finished provisioning, read its console with az vm boot-diagnostics get-boot-log.
     examples:
       match: 'Code="OSProvisioningTimedOut" Message="OS Provisioning for VM ''ci-master-0'' did not finish in the allotted time."'
       no_match: OS provisioning finished

@@ -16,10 +16,14 @@ rules:
     signature: throttled
     retest: "yes"
     summary: 'Google Cloud throttles or fails the project''s API calls: {detail}'
-    advice: Retest. If it repeats, the project runs too many jobs at once.
+    advice: If it repeats, the project runs too many jobs at once; lower its number of leases.
     examples:
-      match: 'googleapi: Error 403: Quota exceeded for quota metric ''Queries'' of service ''compute.googleapis.com'', rateLimitExceeded'
-      no_match: 'client rate limiter Wait returned an error: context canceled'
+      match:
+        - 'googleapi: Error 403: Quota exceeded for quota metric ''Queries'' of service ''compute.googleapis.com'', rateLimitExceeded'
+        - 'googleapi: Error 503: The service is currently unavailable., backendError'
+      no_match:
+        - 'client rate limiter Wait returned an error: context canceled'
+        - 'googleapi: Error 429: Maximum number of service accounts on project reached., rateLimitExceeded'
 
   - id: gcp-quota
     <<: *gcp
@@ -33,12 +37,15 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'A Google Cloud quota is used up[ for {about}]: {detail}'
-    advice: Tell the project's owners, who can remove leaked resources or raise the quota.
+    advice: Ask the project's owners to remove leaked resources or raise the quota; gcloud compute regions describe shows it.
     examples:
       match:
         - 'Quota ''CPUS'' exceeded. Limit: 2400.0 in region us-east1.'
         - 'Error waiting for instance to create: Quota ''SSD_TOTAL_GB'' exceeded. Limit: 500.0 in region us-east1.'
         - 'googleapi: Error 429: Maximum number of service accounts on project reached., rateLimitExceeded'
+        - 'Your project already has the maximum number of clusters.'
+        - 'code: QUOTA_EXCEEDED'
+        - 'Insufficient regional quota to satisfy request: resource "CPUS": request requires ''12.0'' and is short ''4.0''.'
       no_match: 'Quota CPUS: 40 of 2400 in use'
 
   - id: gcp-capacity
@@ -51,9 +58,12 @@ rules:
     signature: capacity
     retest: "yes"
     summary: 'Google Cloud has no room in the zone[ for {about}]: {detail}'
-    advice: Retest. If it repeats, change the machine type or zone.
+    advice: If it repeats, change the machine type or zone in the cluster's configuration.
     examples:
-      match: 'code: ZONE_RESOURCE_POOL_EXHAUSTED_WITH_DETAILS'
+      match:
+        - 'code: ZONE_RESOURCE_POOL_EXHAUSTED_WITH_DETAILS'
+        - 'The zone ''projects/ci/zones/us-east1-b'' does not have enough resources available to fulfill the request.'
+        - 'A n2-standard-4 VM instance is currently unavailable in the us-east1-b zone.'
       no_match: Starting cluster in zone us-east4-b
 
   - id: gcp-credentials
@@ -67,9 +77,14 @@ rules:
     subject: gcp/permissions
     retest: "no"
     summary: 'Google Cloud refuses the credentials or the action: {detail}'
-    advice: Tell the project's owners to renew the key, grant the role or enable the API.
+    advice: Ask the project's owners to renew the service account's key, grant the role or enable the API.
     examples:
-      match: 'googleapi: Error 403: Required ''compute.instances.create'' permission for ''projects/ci/zones/us-east1-b/instances/m0'', forbidden'
+      match:
+        - 'googleapi: Error 403: Required ''compute.instances.create'' permission for ''projects/ci/zones/us-east1-b/instances/m0'', forbidden'
+        - 'oauth2: cannot fetch token: 400 Bad Request Response: {"error":"invalid_grant"}'
+        - 'invalid_grant: Invalid JWT Signature.'
+        - 'ERROR: (gcloud.compute.instances.list) PERMISSION_DENIED: Compute Engine API has not been used in project ci'
+        - 'Constraint constraints/compute.vmExternalIpAccess violated for project ci.'
       no_match: 'googleapi: Error 404: The resource was not found, notFound'
 
   - id: gcp-bad-input
@@ -80,8 +95,8 @@ rules:
     subject: install/gcp-input
     retest: "no"
     owner: the owners of the job's configuration
-    summary: 'The install names a project or machine type that Google Cloud does not have: {detail}'
-    advice: Correct the install config, or the step that writes it.
+    summary: 'Google Cloud has no such project or machine type: {detail}'
+    advice: Correct platform.gcp in install-config.yaml, or the step that writes it.
     examples:
       match:
         - 'platform.gcp.project: Invalid value: "ci-x": invalid project ID'
@@ -94,8 +109,7 @@ rules:
     transient: true
     subject: gcp/precondition
     retest: "yes"
-    summary: 'Google Cloud refuses a change because of the project''s present state: {detail}'
-    advice: Retest. If it repeats, look for a leftover resource or an organisation policy.
+    summary: 'Google Cloud refuses a conflicting change: {detail}'
     examples:
       match: 'googleapi: Error 412: Precondition not met for ''entity.change.deletions[0]'', conditionNotMet'
       no_match: Checking preconditions

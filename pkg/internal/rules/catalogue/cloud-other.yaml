@@ -15,9 +15,11 @@ rules:
     signature: '{code}'
     retest: "no"
     summary: 'vCenter refuses the login or the action: {detail}'
-    advice: Tell the vCenter's owners to renew the password or grant the privilege.
+    advice: Ask the vCenter's owners to renew the password or grant the privilege.
     examples:
-      match: 'Error: error cloning virtual machine: ServerFaultCode: Permission to perform this operation was denied.'
+      match:
+        - 'Error: error cloning virtual machine: ServerFaultCode: Permission to perform this operation was denied.'
+        - 'ServerFaultCode: NotAuthenticated'
       no_match: Connecting to vCenter vcenter.example.com
 
   - id: vsphere-capacity
@@ -28,7 +30,7 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'vSphere has no room[ for {about}]: {detail}'
-    advice: Tell the vCenter's owners, who can remove leaked machines.
+    advice: Ask the vCenter's owners to remove leaked machines.
     examples:
       match: 'error cloning virtual machine: Insufficient disk space on datastore ''ci-1''.'
       no_match: Using datastore ci-1
@@ -43,11 +45,12 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'The cloud has no room or quota left[ for {about}]: {detail}'
-    advice: Tell the cloud's owners, who can remove leaked resources.
+    advice: Ask the cloud's owners to remove leaked resources; openstack limits show --absolute shows what is used.
     examples:
       match:
         - 'fault: No valid host was found. There are not enough hosts available.'
         - 'Quota exceeded for cores: Requested 8, but already used 96 of 100 cores'
+        - '{"NeutronError": {"type": "IpAddressGenerationFailure"}} from the network service'
       no_match: Found a valid host
 
   - id: openstack-client
@@ -58,11 +61,12 @@ rules:
     subject: openstack/credentials
     retest: "no"
     summary: 'The installer cannot log in to OpenStack: {detail}'
-    advice: Tell the cluster profile's owners to correct clouds.yaml or its CA certificate.
+    advice: Ask the cluster profile's owners to correct clouds.yaml or its CA certificate.
     examples:
       match:
         - 'failed to create a network client: Authentication failed'
         - 'failed to create a network client: error parsing CA Cert from /etc/openstack/ca.pem'
+        - 'The request you have made requires authentication. (HTTP 401)'
       no_match: Creating a network client
 
   - id: libvirt-host
@@ -74,12 +78,13 @@ rules:
     subject: libvirt/host
     retest: later
     summary: 'The libvirt host cannot be reached or cannot make the machine: {detail}'
-    advice: Check the hypervisor's memory and disk, and that its address and SSH key are right.
+    advice: Try the job's URI with virsh -c, and check the hypervisor's memory with virsh nodememstats.
     examples:
       match:
         - 'libvirt_domain.master: Error creating libvirt domain: virError(Code=1, Domain=10, Message=''cannot set up guest memory: Cannot allocate memory'')'
         - 'platform.baremetal.libvirtURI: Internal error: could not connect to libvirt: virError(Code=38, Domain=7, Message=''No route to host'')'
         - 'could not connect to libvirt: virError(Code=38, Domain=7, Message=''Cannot recv data: Permission denied (publickey,password).'')'
+        - 'virError(Code=38, Domain=7, Message=''unable to connect to server at 192.0.2.1:16509: Connection refused'')'
       no_match: 'libvirt_domain.bootstrap: Creation complete after 7s'
 
   - id: terraform-inconsistent
@@ -92,11 +97,11 @@ rules:
     subject: terraform/provider
     retest: "yes"
     summary: 'The cloud did not keep or remove what Terraform asked: {detail}'
-    advice: Retest; the cloud's API was inconsistent for a moment.
     examples:
       match:
         - 'Error: Provider produced inconsistent result after apply'
         - 'terraform destroy: failed to destroy using Terraform'
+        - 'level=error msg=Error: deleting EC2 Subnet (subnet-0a1): DependencyViolation'
       no_match: 'Destroy complete! Resources: 12 destroyed.'
 
   - id: installer-quota-check
@@ -106,7 +111,7 @@ rules:
     signature: '{code}'
     retest: later
     summary: 'The installer finds too little cloud quota: {detail}'
-    advice: Tell the account's owners, who can remove leaked resources or raise the quota.
+    advice: 'Ask the account''s owners to remove leaked resources or raise the quota of {code}.'
     examples:
       match:
         - 'error(MissingQuota): compute.googleapis.com/cpus is not available in us-east1 because the required number of resources (24) is more than remaining quota of 4'
@@ -122,7 +127,7 @@ rules:
     subject: cloud/quota
     retest: later
     summary: 'A quota or limit of the cloud is used up[ for {about}]: {detail}'
-    advice: Tell the account's owners, who can remove leaked resources or raise the quota.
+    advice: Ask the account's owners to remove leaked resources or raise the quota.
     examples:
       match:
         - 'ERR: Failed to create cluster: status is 400, code is ''CLUSTERS-MGMT-400'': Insufficient quota to create the cluster'
@@ -138,7 +143,6 @@ rules:
     subject: cloud/capacity
     retest: later
     summary: 'The cloud has no room[ for {about}]: {detail}'
-    advice: Retest later, or in another region. If it lasts, tell the account's owners.
     examples:
       match: 'error creating device: The facility da11 has no provisionable m3.large.x86 servers matching your criteria'
       no_match: 'should report not enough capacity in the queue'
@@ -150,7 +154,7 @@ rules:
     subject: cloud/credentials
     retest: "no"
     summary: 'The cloud''s credentials are missing or refused: {detail}'
-    advice: Tell the cluster profile's owners to supply or renew them.
+    advice: Ask the cluster profile's owners to supply or renew the credentials in its secret.
     examples:
       match: 'failed to create client: google: could not find default credentials'
       no_match: Using default credentials
@@ -162,7 +166,9 @@ rules:
     explained_by: [cloud-provider, install-failure, admission-rejection]
     subject: machine/{name}
     summary: 'The cloud did not give machine {name} an instance[ ({reason})][: {detail}]'
-    advice: Read the machine's errorMessage and the machine controller's log.
+    advice: 'Read status.errorMessage of {name} in machines.json, and the machine controller''s log.'
     examples:
-      match: Machine Phase=Failed InvalidConfiguration
+      match:
+        - 'Machine Phase=Failed InvalidConfiguration'
+        - 'AWSMachine InstanceReady=False InstanceProvisionFailed'
       no_match: Machine Phase=Running

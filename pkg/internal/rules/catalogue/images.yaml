@@ -5,7 +5,7 @@ shared:
     category: image-pull
     transient: true
     owner: the owner of the image
-    advice: If the image or tag is missing or the login is refused, correct the reference or the pull secret. If the registry timed out or limited the rate, retest.
+    advice: Try the reference {image} with skopeo inspect. If that works, check the pull secret, and whether the registry only timed out.
 rules:
   - id: image-pull-failed
     <<: *pull
@@ -17,10 +17,14 @@ rules:
       - 'Container image "(?P<image>[^" ]+)" (?P<detail>is not present with pull policy of Never)'
     drop: '(?:rpc error: code = \w+ desc = |failed to (?:pull and unpack image|resolve reference) "[^"]+": |initializing source docker://\S+ )'
     subject: image/{image}
-    signature: pull
     summary: 'Image {image} cannot be pulled[ for {about}]: {detail}'
     examples:
-      match: 'Failed to pull image "registry.example.com/app:v2": rpc error: code = NotFound desc = manifest unknown'
+      match:
+        - 'Failed to pull image "registry.example.com/app:v2": rpc error: code = NotFound desc = manifest unknown'
+        - 'Back-off pulling image "registry.example.com/app:v2": ErrImagePull: manifest unknown'
+        - 'Failed to apply default image tag "App:v2": couldn''t parse image name "App:v2": invalid reference format'
+        - 'failed to resolve reference "registry.example.com/app:v2": 401 Unauthorized'
+        - 'Container image "app:v2" is not present with pull policy of Never'
       no_match: Successfully pulled image "registry.example.com/app:v2" in 2.1s
 
   - id: image-pull-backoff
@@ -40,12 +44,12 @@ rules:
       - '(?:[Ee]rror:? )?(?:[Ii]nitializing source|reading manifest \S+ in|[Ee]rror pulling image) "?(?:docker://)?(?P<image>[^" ]+?)"?: (?P<detail>.*)'
       - 'Error response from daemon: (?P<detail>(?:manifest for|pull access denied for) (?P<image>[^ ,]+).*)'
     subject: image/{image}
-    signature: pull
     summary: 'Image {image} cannot be pulled: {detail}'
     examples:
       match:
         - 'error: image "mirror.example.com:5000/release:4.20" not found: manifest unknown: manifest unknown'
         - 'Error: initializing source docker://registry.example.com/release:4.20: pinging container registry registry.example.com: i/o timeout'
+        - 'Error response from daemon: pull access denied for app, repository does not exist or may require ''docker login'''
       no_match: Trying to pull registry.example.com/release:4.20...
 
   - id: pod-cannot-pull
@@ -55,8 +59,9 @@ rules:
     state: Pod Status=(?:ErrImagePull|ImagePullBackOff|InvalidImageName|ErrImageNeverPull|ImageInspectError|RegistryUnavailable|SignatureValidationFailed)
     explained_by: [image-pull]
     subject: pod/{name}
-    signature: pull
+    signature: 'pull[ {image}]'
     summary: 'Pod {name} cannot pull its image[ {image}] ({value})[: {detail}]'
+    advice: 'The events in kubectl describe pod {name} have the registry''s answer.'
     examples:
       match: Pod Status=ImagePullBackOff
       no_match: Pod Status=ContainerCreating
@@ -71,6 +76,9 @@ rules:
     signature: pull
     generic: true
     summary: 'A pod cannot pull its image: {detail}'
+    advice: The registry's answer is in kubectl get events --field-selector reason=Failed.
     examples:
-      match: 'container "web" in pod "web-1" is waiting to start: trying and failing to pull image'
+      match:
+        - 'container "web" in pod "web-1" is waiting to start: trying and failing to pull image'
+        - 'pod web-1 is not ready, reason: ImagePullBackOff'
       no_match: 'Merge pull request #12 from dev/fix-imagepullbackoff-event'

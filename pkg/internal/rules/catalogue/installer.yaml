@@ -34,7 +34,10 @@ rules:
     kind: retry
     match: ['^OpenShift Installer v?\d', '^Install attempt \d+ of \d+', '^Plan: [1-9]\d* to add, \d+ to change, \d+ to destroy']
     examples:
-      match: 'time="2026-01-05T10:00:00Z" level=debug msg="OpenShift Installer 4.20.1"'
+      match:
+        - 'time="2026-01-05T10:00:00Z" level=debug msg="OpenShift Installer 4.20.1"'
+        - 'Install attempt 2 of 3'
+        - 'Plan: 12 to add, 0 to change, 0 to destroy.'
       no_match: Downloading the OpenShift Installer
 
   - id: next-command
@@ -53,7 +56,11 @@ rules:
       - '(?P<installer>minikube v\d|Preparing Kubernetes v)'
       - '^[+$#%] .*(?P<installer>(?:eksctl|kind|rosa|hypershift|hcp|kops|openshift-install) create cluster|k3d cluster create|minikube start|kubeadm (?:init|join)|crc start|container clusters create|az aks create|talosctl cluster create|clusterctl init)'
     examples:
-      match: level=info msg=Consuming Install Config from target directory
+      match:
+        - 'level=info msg=Consuming Install Config from target directory'
+        - 'Creating cluster "kind" ...'
+        - '* minikube v1.35.0 on Debian 12'
+        - '+ kind create cluster --name e2e'
       no_match: Downloading the OpenShift Installer
 
   - id: infrastructure-ready
@@ -61,7 +68,9 @@ rules:
     clears: [cloud-provider, install-failure]
     match: ['^Waiting up to \w+ (?:\(until [^)]*\) )?for the Kubernetes API', '^Control-plane machines are ready']
     examples:
-      match: 'INFO Waiting up to 20m0s for the Kubernetes API at https://api.ci.example.com:6443...'
+      match:
+        - 'INFO Waiting up to 20m0s for the Kubernetes API at https://api.ci.example.com:6443...'
+        - 'level=info msg=Control-plane machines are ready'
       no_match: Creating infrastructure resources...
 
   - id: install-config-accepted
@@ -83,7 +92,12 @@ rules:
       - '^Installer exit with code 0'
       - '(?:Your Kubernetes control-plane has initialized successfully|Cluster ''[\w-]+'' is now ready|Set kubectl context to "kind-|bootkube\.service complete)'
     examples:
-      match: level=info msg=Install complete!
+      match:
+        - 'level=info msg=Install complete!'
+        - '* Done! kubectl is now configured to use "minikube" cluster'
+        - 'Your cluster ci.example.com is ready'
+        - 'Installer exit with code 0'
+        - 'Your Kubernetes control-plane has initialized successfully!'
       no_match: Installer exit with code 5
 
   - id: installer-destroyed
@@ -91,7 +105,9 @@ rules:
     clears: [progress, unknown]
     match: ['^Uninstallation complete!', '^Time elapsed: \d']
     examples:
-      match: 'level=info msg="Time elapsed: 2m11s"'
+      match:
+        - 'level=info msg="Time elapsed: 2m11s"'
+        - 'level=info msg=Uninstallation complete!'
       no_match: 'Time elapsed per stage:'
 
   - id: api-wait-expired
@@ -103,11 +119,15 @@ rules:
     subject: install/bootstrap
     signature: api
     generic: true
-    summary: 'Bootstrap failed to complete: the Kubernetes API never came up[ in {limit}][: {detail}]'
-    advice: Open the log bundle. An empty bootkube.log points to the release image's pull, and a healthy API on the bootstrap host to DNS or the load balancer.
+    summary: 'Bootstrap failed: the Kubernetes API never came up[ in {limit}][: {detail}]'
+    advice: Open the installer's log-bundle archive. An empty bootstrap/journals/bootkube.log points to the release image's pull, and a healthy API on the bootstrap host to DNS or the load balancer.
     examples:
-      match: 'level=error msg=Failed waiting for Kubernetes API. This error usually happens when there is a problem on the bootstrap host'
-      no_match: 'Still waiting for the Kubernetes API: Get "https://api.ci.example.com:6443/version": EOF'
+      match:
+        - 'level=error msg=Failed waiting for Kubernetes API. This error usually happens when there is a problem on the bootstrap host'
+        - 'level=fatal msg=waiting for Kubernetes API: context deadline exceeded'
+      no_match:
+        - 'Still waiting for the Kubernetes API: Get "https://api.ci.example.com:6443/version": EOF'
+        - 'Still waiting for Kubernetes API: connection refused'
 
   - id: bootstrap-wait-expired
     <<: *timeout
@@ -119,13 +139,15 @@ rules:
     subject: install/bootstrap
     signature: bootstrap
     generic: true
-    summary: 'Bootstrap failed to complete: the installer gave up waiting[ for {wait}][ after {limit}][: {detail}]'
-    advice: Open the log bundle and see whether three control-plane nodes joined. If not, read their serial logs; if so, read etcd's and then kube-apiserver's.
+    summary: 'Bootstrap failed to complete[ in {limit}][: {detail}]'
+    advice: In the installer's log-bundle archive, resources/nodes.json shows whether three control-plane nodes joined. If not, read serial/; if so, the logs of etcd and then kube-apiserver.
     examples:
       match:
         - 'level=error msg=Bootstrap failed to complete: timed out waiting for the condition'
         - 'level=fatal msg=Bootstrap failed to complete'
         - 'Failed to wait for bootstrapping to complete. This error usually happens when there is a problem with control plane hosts'
+        - 'level=fatal msg=waiting for bootstrap-complete: timed out waiting for the condition'
+        - 'error while checking pod status: timed out waiting for the condition'
       no_match: Waiting up to 45m0s for bootstrapping to complete...
 
   - id: infrastructure-wait-expired
@@ -138,11 +160,12 @@ rules:
     generic: true
     explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, install-timeout]
     summary: 'The installer gave up on the infrastructure: {detail}'
-    advice: Look for the provider's error above this line in .openshift_install.log, often at debug level.
+    advice: Look for the provider's error in .openshift_install.log, often at debug level.
     examples:
       match:
         - 'failed to create cluster: infrastructure was not ready within 15m0s: client rate limiter Wait returned an error: context deadline exceeded'
         - 'failed to create cluster: failed to provision control-plane machines within 15m0s'
+        - 'failed to create cluster: infrastructure is not ready: context deadline exceeded'
       no_match: Network infrastructure is ready
 
   # The installer prints Cluster API's unmet conditions just before it gives up.
@@ -178,7 +201,7 @@ rules:
     match: 'failed to initialize the cluster: (?P<detail>.*(?:[Cc]luster operators? \S|operators are still updating: ).*)'
     subject: install/operators
     summary: 'The install gave up on its operators[ after {limit}]: {detail}'
-    advice: Read the conditions of the operators named, and count the workers first.
+    advice: Read those operators' conditions in gather-extra's clusteroperators.json. With no workers in nodes.json, start from machines.json.
     examples:
       match:
         - 'failed to initialize the cluster: Cluster operators authentication, console, ingress are not available'
@@ -191,7 +214,7 @@ rules:
     match: '(?P<detail>These cluster operators were not stable: .*)'
     subject: install/operators
     summary: 'The install gave up on its operators: {detail}'
-    advice: Count the operator's Progressing transitions, to tell one slow rollout from flapping.
+    advice: Count the operator's Progressing changes in .openshift_install.log, to tell one slow rollout from flapping.
     examples:
       match: 'These cluster operators were not stable: [kube-apiserver, etcd]'
       no_match: All cluster operators have completed progressing
@@ -205,10 +228,12 @@ rules:
       - '(?P<detail>waiting for openshift-console (?:URL|route): .*)'
     subject: install/operators
     generic: true
-    summary: 'The installer gave up waiting for the cluster to initialize[ after {limit}][: {detail}]'
-    advice: Read the ClusterVersion's conditions to see which manifest or operator it waits for.
+    summary: 'The cluster did not finish initializing[ in {limit}][: {detail}]'
+    advice: The conditions in gather-extra's clusterversion.json name the manifest or operator that it waits for.
     examples:
-      match: 'failed to initialize the cluster: Working towards 4.20.1: 99% complete'
+      match:
+        - 'failed to initialize the cluster: Working towards 4.20.1: 99% complete'
+        - 'level=fatal msg=waiting for openshift-console URL: context deadline exceeded'
       no_match: 'Still waiting for the cluster to initialize: Working towards 4.20.1'
 
   - id: kubeadm-timeout
@@ -221,9 +246,11 @@ rules:
     generic: true
     owner: the owners of the step that makes the cluster
     summary: 'kubeadm gave up waiting for the control plane: {detail}'
-    advice: Read the kubelet's and the control plane's logs on the first node.
+    advice: On the node, read journalctl -u kubelet, and then the containers in crictl ps -a.
     examples:
-      match: 'error execution phase wait-control-plane: couldn''t initialize a Kubernetes cluster'
+      match:
+        - 'error execution phase wait-control-plane: couldn''t initialize a Kubernetes cluster'
+        - 'The kubelet is not healthy after 4m0.001s'
       no_match: '[wait-control-plane] Waiting for the kubelet to boot up the control plane'
 
   - id: provisioner-timeout
@@ -242,12 +269,19 @@ rules:
       - '(?P<detail>(?:bootstrap process timed out|[Cc]luster installation (?:has )?timed out).*)'
     subject: install/provisioner
     generic: true
-    summary: 'The provisioner gave up waiting for the cluster: {detail}'
-    advice: Read the kubelet's and the control plane's logs on the first node.
+    summary: 'The wait for the cluster expired: {detail}'
     examples:
       match:
         - 'validation failed: wait time exceeded during validation'
         - 'Timed out waiting for ClusterPool pool-a to have 1 ready cluster'
+        - 'failed to create cluster: could not find a log line that matches "Reached target .*Multi-User System.*"'
+        - 'X Exiting due to GUEST_START: failed to start node: wait 6m0s for node'
+        - 'exceeded max wait time for StackCreateComplete waiter'
+        - 'timed out waiting for the condition on hostedclusters/ci-1'
+        - 'No Control Plane machines came into existence.'
+        - 'Host failed to install because its installation stage Rebooting took longer than expected 40m0s'
+        - 'Timeout of 3600 seconds expired waiting for cluster to be in status installed'
+        - 'bootstrap process timed out: context deadline exceeded'
       no_match: Waiting for the cluster to be ready
 
   - id: install-config-invalid
@@ -259,7 +293,7 @@ rules:
     subject: install/config
     owner: the owners of the step that writes the install config
     summary: 'The installer refuses the install config: {detail}'
-    advice: Correct the field, in the install config or in the ipi-conf step that writes it.
+    advice: Correct that field in install-config.yaml, or in the ipi-conf step that writes it.
     examples:
       match:
         - 'failed to fetch Master Machines: failed to load asset "Install Config": failed to create install config: invalid "install-config.yaml" file: networking.machineNetwork: Required value'
@@ -277,7 +311,7 @@ rules:
     retest: unknown
     owner: the owners of the job's proxy
     summary: 'The proxy does not answer, or its certificate is not trusted: {detail}'
-    advice: Check that the proxy is up, and that its CA is in additionalTrustBundle.
+    advice: Check that the proxy is up, and that its CA is in additionalTrustBundle of install-config.yaml.
     examples:
       match:
         - 'Get "https://api.example.com": proxyconnect tcp: dial tcp 10.0.0.5:3128: i/o timeout'
@@ -292,7 +326,7 @@ rules:
     unless: Resource creation cancelled
     subject: stack/{name}
     summary: 'The stack could not make {name}: {detail}'
-    advice: Read that resource's events in the stack.
+    advice: 'Read the events of {name} with aws cloudformation describe-stack-events, or openstack stack failures list.'
     examples:
       match: 'AWS::EKS::Nodegroup/Workers: CREATE_FAILED - "Instances failed to join the kubernetes cluster"'
       no_match: 'AWS::IAM::Role/ServiceRole: CREATE_FAILED - "Resource creation cancelled"'
@@ -309,10 +343,13 @@ rules:
       - '(?P<detail>Exiting due to (?:GUEST|DRV|PROVIDER|RUNTIME|HOST|K8S|RSRC)_\w+: .*)'
     continues: true
     subject: install/provisioner
-    summary: 'The install stopped with an error: {detail}'
-    advice: Read the provisioner's install log for the step that failed.
+    summary: 'The install failed: {detail}'
     examples:
-      match: 'Provisioning Error Code: OCM3013'
+      match:
+        - 'Provisioning Error Code: OCM3013'
+        - 'Cluster ''ci-1'' is in error state'
+        - 'Failed to create cluster: status is 400, identifier is ''400'''
+        - 'X Exiting due to DRV_AS_ROOT: The "docker" driver should not be used with root privileges.'
       no_match: 'Provisioning Error Code:'
 
   - id: terraform-plugin-crashed
@@ -323,7 +360,7 @@ rules:
     subject: install/terraform-plugin
     generic: true
     summary: 'A Terraform provider died: {detail}'
-    advice: Read the provider's stack trace below this line. Without one, it may have run out of memory.
+    advice: Read the provider's stack trace under the quoted line. Without one, it may have run out of memory.
     examples:
       match: ['Error: Plugin did not respond', 'Error: The terraform-provider-vsphere plugin crashed!']
       no_match: 'provider.stdio: received EOF, stopping recv loop'
@@ -340,7 +377,6 @@ rules:
     continues: true
     subject: install/infrastructure
     summary: 'Terraform could not make the infrastructure: {detail}'
-    advice: Read the provider's error. One retest is reasonable if it is a timeout or a 5xx.
     examples:
       match: 'level=error msg="Error: could not inspect: could not inspect node, node is currently ''inspect failed''"'
       no_match: 'Error: error creating container storage: name is in use'
@@ -360,11 +396,18 @@ rules:
       - '(?P<detail>(?:error destroying bootstrap resources|failed to apply Terraform|[Ff]ailed (?:while preparing )?to destroy cluster|Failed to create infrastructure).*)'
     unless: '(?i)retrying|will retry'
     subject: install/error
-    summary: 'The installer stopped with an error: {detail}'
-    advice: The last part of the message is the reason. If it names the install config or a tool on the host, a retest will not help.
+    summary: 'The installer failed: {detail}'
     examples:
-      match: 'level=fatal msg=failed to fetch Agent Installer ISO: failed to generate asset "NMState Config": exec: "nmstatectl": executable file not found in $PATH'
-      no_match: 'level=debug msg=Fetching Agent Installer ISO...'
+      match:
+        - 'level=fatal msg=failed to fetch Agent Installer ISO: failed to generate asset "NMState Config": exec: "nmstatectl": executable file not found in $PATH'
+        - 'failed to fetch Metadata: open metadata.json: permission denied'
+        - 'failed to create cluster: node(s) already exist for a cluster with the name "kind"'
+        - 'failed to create cluster "ci-1"'
+        - 'error destroying bootstrap resources: failed to delete bootstrap machine'
+        - 'Installer Level=Fatal'
+      no_match:
+        - 'level=debug msg=Fetching Agent Installer ISO...'
+        - 'failed to create cluster: port is in use, retrying'
 
   - id: bootstrap-host-stuck
     <<: *timeout
@@ -377,9 +420,12 @@ rules:
     subject: install/bootstrap-host
     generic: true
     summary: 'The bootstrap never finishes: {detail}'
-    advice: Read the bootstrap host's bootkube and release-image journals, and check that the nodes reach api-int on port 22623.
+    advice: On the bootstrap host, read journalctl -u release-image -u bootkube, and check that the nodes reach api-int on port 22623.
     examples:
-      match: 'bootkube.service: Main process exited, code=exited, status=1/FAILURE'
+      match:
+        - 'bootkube.service: Main process exited, code=exited, status=1/FAILURE'
+        - 'GET https://api-int.ci.example.com:22623/config/master: attempt #42'
+        - 'The bootstrap machine failed to download the release image'
       no_match: 'bootkube.service: Deactivated successfully.'
 
   - id: install-stage-timeout
@@ -390,7 +436,7 @@ rules:
     subject: install/exit
     generic: true
     summary: The install failed in its bootstrap stage
-    advice: Read the installer's log and the log bundle.
+    advice: Read the end of .openshift_install.log, and the installer's log-bundle archive.
     examples:
       match: [Installer exit with code 5, Stage Name=Install cluster bootstrap]
       no_match: Installer exit with code 0
@@ -403,9 +449,12 @@ rules:
     subject: install/exit
     generic: true
     summary: The install failed while it waited for its operators
-    advice: Read the conditions of the cluster's operators.
+    advice: Read the conditions in gather-extra's clusteroperators.json.
     examples:
-      match: [Installer exit with code 6, Stage Name=Install cluster creation]
+      match:
+        - 'Installer exit with code 6'
+        - 'Stage Name=Install cluster creation'
+        - 'Cluster initialization failed because one or more operators are not functioning properly.'
       no_match: Installer exit with code 0
 
   - id: install-stage-failed
@@ -419,9 +468,12 @@ rules:
     subject: install/exit
     generic: true
     summary: 'The cluster could not be brought up[ ({reason})][: {detail}]'
-    advice: Read the installer's last error.
     examples:
-      match: [Installer exit with code 4, Stage Name=Up]
+      match:
+        - 'Installer exit with code 4'
+        - 'Stage Name=Up'
+        - 'error during ./hack/e2e-internal/e2e-up.sh: exit status 1'
+        - 'Stage Name=Install infrastructure'
       no_match: Stage Name=Down
 
   - id: install-failed

@@ -14,7 +14,7 @@ rules:
     retest: "no"
     owner: HyperShift
     summary: '{self} has {state}[ ({reason})][: {detail}]'
-    advice: Correct what the condition names. The HyperShift operator's log has the rest.
+    advice: 'Correct what the condition names in the spec of {name}. The log of deployment/operator in namespace hypershift has the rest.'
     examples:
       match: HostedCluster ValidReleaseImage=False InvalidImage
       no_match: HostedCluster ValidAWSKMSConfig=Unknown StatusUnknown
@@ -25,8 +25,8 @@ rules:
     state: 'Hosted(?:Cluster|ControlPlane) (?:InfrastructureReady|EtcdAvailable|KubeAPIServerAvailable)=False'
     subject: hostedcluster/{name}
     owner: HyperShift
-    summary: 'The control plane of hosted cluster {name} never came up: {state}[ ({reason})][: {detail}]'
-    advice: Read the pods in the management cluster's namespace for this hosted cluster.
+    summary: 'Hosted cluster {name} has no control plane: {state}[ ({reason})][: {detail}]'
+    advice: 'In the management cluster, run oc get pods in the namespace whose name ends in {name}.'
     examples:
       match: HostedCluster EtcdAvailable=False EtcdWaitingForQuorum
       no_match: HostedCluster EtcdAvailable=True QuorumAvailable
@@ -38,7 +38,7 @@ rules:
     subject: hostedcluster/{name}
     owner: HyperShift
     summary: 'Hosted cluster {name} is degraded[ ({reason})][: {detail}]'
-    advice: Read the pods of the deployments named, in the management cluster.
+    advice: 'In the management cluster, read the logs of those deployments, in the namespace whose name ends in {name}.'
     examples:
       match: HostedCluster Degraded=True UnavailableReplicas
       no_match: HostedCluster Degraded=False AsExpected
@@ -50,7 +50,7 @@ rules:
     subject: nodepool/{name}
     owner: HyperShift
     summary: 'Node pool {name} has not got its nodes: {state}[ ({reason})][: {detail}]'
-    advice: With no machines read the HyperShift operator's log; with machines that are not provisioned, capi-provider's; with machines but no nodes, their console logs.
+    advice: 'If {name} has no machines, read the HyperShift operator''s log; if they are not provisioned, capi-provider''s; if they are but are no nodes, their console logs.'
     examples:
       match: NodePool AllMachinesReady=False InstanceProvisionFailed
       no_match: NodePool AutoscalingEnabled=False AsExpected
@@ -64,7 +64,7 @@ rules:
     generic: true
     owner: HyperShift
     summary: 'Hosted cluster {name} has {state}[ ({reason})][: {detail}]'
-    advice: Read the HostedCluster's other conditions, and then its node pool's.
+    advice: 'Read the other conditions in oc get hostedcluster {name} -o yaml, and then its node pool''s.'
     examples:
       match: HostedCluster Available=False WaitingForAvailable
       no_match: HostedCluster Available=True AsExpected
@@ -77,9 +77,10 @@ rules:
     retest: later
     owner: the owner of the cloud account
     summary: 'The cloud keeps Hive from installing {name}: {state}[ ({reason})][: {detail}]'
-    advice: Tell the account's owners what the condition says.
     examples:
-      match: ClusterDeployment ProvisionFailed=True AWSVPCLimitExceeded
+      match:
+        - 'ClusterDeployment ProvisionFailed=True AWSVPCLimitExceeded'
+        - 'ClusterDeployment AuthenticationFailure=True PlatformAuthError'
       no_match: ClusterDeployment DNSNotReady=False DNSReady
 
   - id: hive-wait-expired
@@ -90,7 +91,7 @@ rules:
     generic: true
     owner: the installer team for the platform
     summary: 'Hive''s install of {name} gave up waiting ({reason})[: {detail}]'
-    advice: Read the provision pod's install log. Hive retries by itself until ProvisionStopped is True.
+    advice: 'Read the hive container''s log in the provision pod of {name}. Hive retries by itself until ProvisionStopped is True.'
     examples:
       match: ClusterDeployment ProvisionFailed=True KubeAPIWaitFailed
       no_match: ClusterDeployment ProvisionFailed=False ProvisionSucceeded
@@ -102,7 +103,7 @@ rules:
     subject: clusterdeployment/{name}
     owner: the team of the operator named
     summary: 'Hive''s install of {name} gave up on its operators ({reason})[: {detail}]'
-    advice: Read the provision pod's install log for the operators' conditions.
+    advice: 'The operators'' conditions are in the hive container''s log, in the provision pod of {name}.'
     examples:
       match: ClusterDeployment ProvisionFailed=True GeneralOperatorDegraded
       no_match: ClusterDeployment ProvisionFailed=Unknown Initialized
@@ -114,9 +115,11 @@ rules:
     subject: clusterdeployment/{name}
     owner: Hive
     summary: 'The install of {name} failed with {state}[ ({reason})][: {detail}]'
-    advice: Read the condition's message; for UnknownError, the provision pod's install log.
+    advice: 'For UnknownError, read the hive container''s log in the provision pod of {name}.'
     examples:
-      match: ClusterDeployment ProvisionFailed=True InvalidInstallConfig
+      match:
+        - 'ClusterDeployment ProvisionFailed=True InvalidInstallConfig'
+        - 'AgentClusterInstall Failed=True InstallationFailed'
       no_match: ClusterDeployment RequirementsMet=True AllRequirementsMet
 
   - id: hive-provision-stopped
@@ -128,7 +131,7 @@ rules:
     generic: true
     owner: Hive
     summary: 'Hive has stopped trying to install {name}[ ({reason})][: {detail}]'
-    advice: Read the last provision pod's install log.
+    advice: 'Read the hive container''s log in the last provision pod of {name}.'
     examples:
       match: ClusterDeployment ProvisionStopped=True InstallAttemptsLimitReached
       no_match: ClusterDeployment ProvisionStopped=False Provisioned

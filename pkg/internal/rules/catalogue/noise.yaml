@@ -7,7 +7,9 @@ rules:
       - '^(?:[+$#%] |\+\+ )?(?:oc|kubectl) .*?(?:describe|get) (?:-n \S+ )?(?P<shown_kind>[a-zA-Z.]+)(?: -n \S+)?[ /](?P<shown_name>[a-z0-9][\w.-]*)'
       - '[$#] (?:oc|kubectl) (?:-n \S+ describe|-n \S+ get|describe|get) (?:-n \S+ )?(?P<shown_kind>[a-zA-Z.]+)(?: -n \S+)?[ /](?P<shown_name>[a-z0-9][\w.-]*)'
     examples:
-      match: '$ kubectl -n shop describe pod web-1'
+      match:
+        - '$ kubectl -n shop describe pod web-1'
+        - '[core@bastion ~]$ oc describe pod web-1'
       no_match: kubectl is not installed
 
   - id: shell-trace
@@ -17,7 +19,10 @@ rules:
       - '^\+\([\w./-]+:\d+\): '
       - '^(?:HEAD is now at|Auto-merging|Merge pull request|Resolved source) '
     examples:
-      match: '+ grep -q ''admission webhook "x" denied the request'' out.txt'
+      match:
+        - '+ grep -q ''admission webhook "x" denied the request'' out.txt'
+        - '+(./hack/e2e.sh:12): main(): grep ErrImagePull pods.txt'
+        - 'HEAD is now at 1a2b3c4 Retry on ErrImagePull'
       no_match: '+ exit 1'
 
   - id: gather-after-failure
@@ -26,7 +31,9 @@ rules:
       - 'Attempted to (?:gather|analyze) '
       - '^(?:FAILED - RETRYING|Still waiting for the Kubernetes API|Failed to gather bootstrap logs|error: failed to execute wrapped command)'
     examples:
-      match: 'level=error msg=Attempted to gather ClusterOperator status after wait failure: connection refused'
+      match:
+        - 'level=error msg=Attempted to gather ClusterOperator status after wait failure: connection refused'
+        - 'FAILED - RETRYING: Wait for the API (9 retries left).'
       no_match: Gathering artifacts
 
   - id: update-conflict
@@ -47,7 +54,10 @@ rules:
     subject: noise/controller-lifecycle
     summary: A controller complained while it started or stopped
     examples:
-      match: 'error listing widgets: the cache is not started, can not read objects'
+      match:
+        - 'error listing widgets: the cache is not started, can not read objects'
+        - 'error retrieving resource lock shop/widgets: connection refused'
+        - 'failed to list widgets: context canceled'
       no_match: context deadline exceeded
 
   - id: connection-churn
@@ -59,7 +69,10 @@ rules:
     subject: noise/connections
     summary: Connections and watches were dropped or slowed, as they are in any rollout
     examples:
-      match: 'http: TLS handshake error from 10.0.0.4:51234: EOF'
+      match:
+        - 'http: TLS handshake error from 10.0.0.4:51234: EOF'
+        - 'Waited for 1.1s due to client-side throttling, not priority and fairness'
+        - 'Failed to watch *v1.Pod: connection refused'
       no_match: 'net/http: TLS handshake timeout'
 
   - id: policy-warning
@@ -68,7 +81,9 @@ rules:
     subject: noise/policy-warning
     summary: A policy warned, and blocked nothing
     examples:
-      match: 'Warning: would violate PodSecurity "restricted:latest": runAsNonRoot != true'
+      match:
+        - 'Warning: would violate PodSecurity "restricted:latest": runAsNonRoot != true'
+        - 'Warning: Validation failed for ValidatingAdmissionPolicy ''replicas.example.com'' with binding ''replicas'': too many'
       no_match: 'pods "web" is forbidden: violates PodSecurity "restricted:latest": runAsNonRoot != true'
 
   - id: warning-event
@@ -89,7 +104,11 @@ rules:
       - '^(?:STATUS: deployed|Push successful|Successfully (?:built|pushed|tagged) |Writing manifest to image destination|Apply complete!|Complete!$)'
       - 'unreachable=0 +failed=0'
     examples:
-      match: issuer.cert-manager.io/selfsigned created
+      match:
+        - 'issuer.cert-manager.io/selfsigned created'
+        - 'Release "shop" has been upgraded. Happy Helming!'
+        - 'STATUS: deployed'
+        - 'localhost : ok=12 changed=3 unreachable=0 failed=0'
       no_match: 'error when creating "issuer.yaml"'
 
   - id: script-succeeded
@@ -97,7 +116,9 @@ rules:
     clears: all
     match: ['^\+ EXIT_VALUE=0$', '^Finished: SUCCESS$']
     examples:
-      match: + EXIT_VALUE=0
+      match:
+        - '+ EXIT_VALUE=0'
+        - 'Finished: SUCCESS'
       no_match: + EXIT_VALUE=2
 
   - id: controller-succeeded

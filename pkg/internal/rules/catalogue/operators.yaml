@@ -8,7 +8,7 @@ shared:
     subject: operator/{name}
     owner: the team of the {name} operator
     drop: '(?:DegradedConditions: )?One or more other status conditions indicate a degraded state: '
-    advice: Read the operator's conditions, and then the pods and events in its namespace. One retest is reasonable; the same reason twice is not luck.
+    advice: Read the conditions of {name} in gather-extra's clusteroperators.json, and then its operator's log in pods/.
 rules:
   - id: operator-degraded
     <<: *operator
@@ -16,13 +16,13 @@ rules:
     match:
       - 'Cluster operator (?P<name>[\w-]+) (?P<aspect>Degraded|Failing) is True with (?P<reason>\S*): ?(?P<detail>.*)'
       - 'clusteroperator/(?P<name>[\w-]+) is (?P<aspect>degraded) because (?P<detail>.*)'
-    signature: '{reason}'
     summary: 'Operator {name} is degraded[ ({reason})][: {detail}]'
     examples:
       match:
         - ClusterOperator Degraded=True IngressDegraded
         - 'level=error msg=Cluster operator ingress Degraded is True with IngressDegraded: The "default" ingress controller reports Degraded=True'
         - 'Cluster operator authentication Degraded is True with RouteHealth_FailedGet: failed to GET route'
+        - 'clusteroperator/dns is degraded because DNS default is degraded'
       no_match: [ClusterOperator Degraded=False AsExpected, 'Cluster operator network ManagementStateDegraded is False with : ']
 
   - id: operator-unavailable
@@ -31,12 +31,12 @@ rules:
     match:
       - 'Cluster operator (?P<name>[\w-]+) (?P<aspect>Available) is False with (?P<reason>\S*): ?(?P<detail>.*)'
       - 'clusteroperator/(?P<name>[\w-]+) is not (?P<aspect>available) \((?P<detail>.*?)(?:\) because |$)'
-    signature: '{reason}'
     summary: 'Operator {name} is unavailable[ ({reason})][: {detail}]'
     examples:
       match:
         - 'Cluster operator console Available is False with RouteHealth_RouteNotAdmitted: console route is not admitted'
         - 'clusteroperator/console is not available (RouteHealthAvailable: console route is not admitted) because RouteHealthDegraded: console route is not admitted'
+        - 'ClusterOperator Available=False NoReplicasAvailable'
       no_match: 'Cluster operator insights SCAAvailable is False with Forbidden: no token'
 
   - id: api-disrupted
@@ -44,7 +44,7 @@ rules:
     state: APIServer Available=False
     signature: '{aspect}'
     summary: 'The API of operator {name} stopped answering[: {detail}]'
-    advice: Read the API server's and etcd's logs, and check the control-plane nodes and their load balancer.
+    advice: Read the logs of the API server's and etcd's pods in gather-extra's pods/, and the control-plane nodes' journals in nodes/.
     examples:
       match: APIServer Available=False
       no_match: APIService Available=False MissingEndpoints
@@ -61,12 +61,18 @@ rules:
       - 'timed out waiting for the condition on clusteroperators/(?P<name>[\w-]+)'
     unless: '(?i)\bno cluster operator|(?:if|whether) (?:the |any )?cluster operator'
     generic: true
-    summary: 'Operator {name} is named as unhealthy[: {state}]'
+    summary: 'Operator {name} is unhealthy[: {state}]'
     examples:
       match:
         - Cluster operators authentication, console are not available
         - clusteroperators/console became degraded at 2026-01-05T10:00:00Z
-      no_match: clusteroperators/console stabilized at 2026-01-05T10:00:00Z after 2m
+        - 'These cluster operators were not stable: [kube-apiserver, etcd]'
+        - 'Operator dns is degraded'
+        - 'Unable to apply 4.20.1: the cluster operator dns has not yet successfully rolled out'
+        - 'error: timed out waiting for the condition on clusteroperators/dns'
+      no_match:
+        - 'clusteroperators/console stabilized at 2026-01-05T10:00:00Z after 2m'
+        - 'Checking whether the cluster operator dns is degraded'
 
   - id: ingress-controller-degraded
     <<: *operator
@@ -76,6 +82,7 @@ rules:
     subject: operator/ingress
     owner: the team of the ingress operator
     summary: 'Operator ingress reports its controller degraded[: {detail}]'
+    advice: Read the conditions in oc -n openshift-ingress-operator get ingresscontroller -o yaml, and the pods in openshift-ingress.
     examples:
       match:
         - 'got retryable error; requeueing: IngressController is degraded: CanaryChecksSucceeding=False'
@@ -113,7 +120,9 @@ rules:
     summary: 'Alert {alert} fired for operator {name}[ ({reason})]'
     examples:
       match: 'alert ClusterOperatorDegraded fired for 1800 seconds with labels: {name="dns", namespace="openshift-cluster-version", reason="DNSDegraded", severity="warning"}'
-      no_match: 'ALERTS{alertname="ClusterOperatorDown", alertstate="pending", name="dns", severity="critical"}'
+      no_match:
+        - 'ALERTS{alertname="ClusterOperatorDown", alertstate="pending", name="dns", severity="critical"}'
+        - 'alert ClusterOperatorDegraded fired for 1800 seconds with labels: {name="version", reason="ClusterOperatorDegraded"}'
 
   # The monitor of openshift-tests prints every change of a condition, and a healthy upgrade has many.
   - id: operator-condition-changed
@@ -138,7 +147,9 @@ rules:
     match: 'Cluster operator (?P<name>[\w-]+) Progressing is True with (?P<reason>\S*): ?(?P<detail>.*)'
     summary: 'Operator {name} has not finished rolling out[ ({reason})][: {detail}]'
     examples:
-      match: 'Cluster operator monitoring Progressing is True with RollOutInProgress: Rolling out the stack.'
+      match:
+        - 'Cluster operator monitoring Progressing is True with RollOutInProgress: Rolling out the stack.'
+        - 'ClusterOperator Progressing=True RollOutInProgress'
       no_match: ClusterOperator Progressing=False AsExpected
 
   - id: operator-recovered
@@ -149,7 +160,10 @@ rules:
       - 'Status for clusteroperator/(?P<name>[\w-]+) changed: .*?(?:Degraded changed from True to False|Available changed from False to True)'
     subject: operator/{name}
     examples:
-      match: clusteroperators/console stabilized at 2026-01-05T10:00:00Z after 2m
+      match:
+        - 'clusteroperators/console stabilized at 2026-01-05T10:00:00Z after 2m'
+        - 'clusteroperator.config.openshift.io/dns condition met'
+        - 'Status for clusteroperator/etcd changed: Degraded changed from True to False ("No unhealthy members found")'
       no_match: clusteroperators/console is still degraded after 1m0s
 
   - id: all-operators-recovered
@@ -157,7 +171,11 @@ rules:
     clears: degraded-operators
     match: ['^All clusteroperators (?:are|became) stable', '^Cluster version is \d', 'All cluster operators have completed progressing', '^(?:Operators are stable|All operators are available)']
     examples:
-      match: All clusteroperators are stable
+      match:
+        - 'All clusteroperators are stable'
+        - 'Cluster version is 4.20.1'
+        - 'level=info msg=All cluster operators have completed progressing'
+        - 'All operators are available'
       no_match: Waiting until all clusteroperators are stable
 
   - id: manifest-not-applied
@@ -184,10 +202,13 @@ rules:
     subject: cluster/operators
     generic: true
     owner: the team of the operator named
-    summary: 'The wait for the cluster''s operators expired: {detail}'
-    advice: Read the conditions of the operators that are not done. In an upgrade, the blocker is the earliest one still on the old version.
+    drop: 'timed out waiting for the condition: '
+    summary: 'The wait for the operators expired: {detail}'
+    advice: Find the operators that are not done in gather-extra's clusteroperators.json. In an upgrade, the blocker is the earliest one still on the old version.
     examples:
-      match: 'error: timed out waiting for the condition on clusteroperators/dns'
+      match:
+        - 'error: timed out waiting for the condition on clusteroperators/dns'
+        - 'Cluster did not complete upgrade: timed out waiting for the condition: Working towards 4.20.1'
       no_match: clusteroperator.config.openshift.io/dns condition met
 
   - id: cluster-version-failing
@@ -201,7 +222,7 @@ rules:
     subject: clusterversion/version
     owner: the team of the operator or manifest named
     summary: 'The cluster version cannot be applied[ ({reason})][: {detail}]'
-    advice: Read what the message names. With ReleaseAccepted False, the upgrade never began.
+    advice: The log of the cluster-version-operator pod has the whole error. With ReleaseAccepted False, the upgrade never began.
     examples:
       match: [ClusterVersion Failing=True ClusterOperatorsDegraded, 'Failing=True:']
       no_match: ClusterVersion RetrievedUpdates=False NoChannel
@@ -214,7 +235,7 @@ rules:
     subject: machineconfigpool/{name}
     owner: the team of the machine-config operator
     summary: 'Machine config pool {name} is degraded[ ({reason})][: {detail}]'
-    advice: Find the pool's degraded node and read its machine-config-daemon's log. A drain blocked by a disruption budget, and content on disk that differs, are the usual causes.
+    advice: 'Find the node in oc describe machineconfigpool {name}, and read the log of its machine-config-daemon. A drain blocked by a disruption budget, and content on disk that differs, are the usual causes.'
     examples:
       match: MachineConfigPool NodeDegraded=True
       no_match: MachineConfigPool Updating=True
@@ -227,7 +248,9 @@ rules:
     signature: '{aspect} {reason}'
     owner: the Node team, or the OS team if the machine never came back
     summary: 'Node {name} has {state}[ ({reason})][: {detail}]'
-    advice: Read the node's journal and console log.
+    advice: 'Read the journal of {name}, in gather-extra''s nodes/ or with oc adm node-logs. If it just ends, read the machine''s console log.'
     examples:
-      match: Node Ready=Unknown NodeStatusUnknown
+      match:
+        - 'Node Ready=Unknown NodeStatusUnknown'
+        - 'Node DiskPressure=True KubeletHasDiskPressure'
       no_match: Node MemoryPressure=False KubeletHasSufficientMemory

@@ -7,7 +7,7 @@ shared:
     subject: job/aborted
     generic: true
     retest: "yes"
-    advice: A new push or a person stopped this run. Look at the newer run, or start one.
+    advice: A new push or a person stopped this run. Look at the job's newer run.
 rules:
   - id: merge-conflict
     category: merge-conflict
@@ -18,7 +18,7 @@ rules:
     retest: "no"
     owner: the author of the change
     summary: 'The PR does not merge into its base branch: {detail}'
-    advice: Rebase on the base branch, resolve the conflict and push. No test ran.
+    advice: 'Rebase on the base branch, resolve the conflict in {name} and push. No test ran.'
     examples:
       match: 'CONFLICT (content): Merge conflict in pkg/api/types.go'
       no_match: 'HTTP 409 Conflict (resource exists)'
@@ -52,9 +52,11 @@ rules:
     retest: "yes"
     owner: the CI platform team
     summary: 'The git host could not be reached: {detail}'
-    advice: The change was not tested. Retest; if it repeats, check the git host's status.
     examples:
-      match: 'fatal: unable to access ''https://git.example.com/org/app.git/'': The requested URL returned error: 502'
+      match:
+        - 'fatal: unable to access ''https://git.example.com/org/app.git/'': The requested URL returned error: 502'
+        - 'ssh: Could not resolve hostname git.example.com: Temporary failure in name resolution'
+        - 'fetch-pack: unexpected disconnect while reading sideband packet'
       no_match:
         - From https://git.example.com/org/app
         - 'push: fatal: Could not read from remote repository., output: ERROR: Permission to org/app.git denied to deploy key'
@@ -72,7 +74,7 @@ rules:
     retest: "yes"
     owner: the CI platform team
     summary: 'Prow could not clone the sources[: {detail}]'
-    advice: The change was not tested. Retest; if it repeats, read clone-log.txt.
+    advice: If it repeats, read clone-log.txt.
     examples:
       match: ['# FAILED', Clone Result=Failed]
       no_match: '# Cloning org/app at main'
@@ -93,13 +95,17 @@ rules:
     signature: '{step}'
     generic: true
     owner: the owners of the job's configuration
-    summary: 'The job[, in step {step},] ran out of time: the process did not finish[ before its {limit_of_job} timeout]'
-    advice: See in the timeline where the time went. If nothing hung, raise the timeout.
+    summary: 'The job timed out[ in step {step}][, at its {limit_of_job} timeout]'
+    advice: 'See in the timeline where the time went[ in step {step}]. If nothing hung, raise timeout in the job''s configuration.'
     examples:
       match:
         - '{"component":"entrypoint","level":"error","msg":"Process did not finish before 4h0m0s timeout","severity":"error"}'
         - '"e2e" test steps failed: "e2e" pod "e2e-test" exceeded the configured timeout activeDeadlineSeconds=7200: could not watch pod'
         - 'ERROR: (gcloud.builds.submit) build 5f0c2f6e completed with status "TIMEOUT"'
+        - 'Build timed out (after 90 minutes). Marking the build as aborted.'
+        - 'Cancelling nested steps due to timeout'
+        - 'Job failed: execution took longer than 1h0m0s seconds'
+        - 'ProwJob State=aborted Pod running timeout'
       no_match: Process gracefully exited before 15s grace period
 
   - id: job-aborted
@@ -117,7 +123,9 @@ rules:
       - '^(?P<detail>Received interrupt signal|Interrupted by User|Aborted by trigger plugin.*|Aborted as the newer version.*|Finished: ABORTED|The operation was canceled\.|The runner has received a shutdown signal.*|Canceling since a higher priority.*|Job failed: canceled)$'
     summary: 'The job was interrupted before it could finish: {detail}'
     examples:
-      match: '{"component":"entrypoint","level":"error","msg":"Entrypoint received interrupt: terminated"}'
+      match:
+        - '{"component":"entrypoint","level":"error","msg":"Entrypoint received interrupt: terminated"}'
+        - 'Finished: ABORTED'
       no_match: Exiting... Interrupt again to exit immediately.
 
   - id: job-pod-failed
@@ -134,21 +142,25 @@ rules:
     retest: "yes"
     owner: the CI platform team
     summary: 'Prow could not run the job''s pod[: {detail}]'
-    advice: The change was not tested. Retest; if it repeats, tell the CI platform team.
+    advice: If it repeats, show the CI platform team the pod's events in podinfo.json.
     examples:
-      match: [ProwJob State=error, Pod scheduling timeout.]
+      match:
+        - 'ProwJob State=error'
+        - 'Pod scheduling timeout.'
+        - 'There are no nodes that your pod can schedule to - check your requests, tolerations, and node selectors'
+        - 'Job execution failed: Pod can not be created: pods "1a2b" is forbidden'
       no_match: ProwJob State=pending
 
   - id: runner-broken
     category: ci-infrastructure
     weak: true
     match:
-      - '(?P<detail>.*(?:Cannot connect to the Docker daemon|[Dd]ocker daemon failed to start|[Nn]o space left on device).*)'
+      - '(?P<detail>.*(?P<reason>Cannot connect to the Docker daemon|[Dd]ocker daemon failed to start|[Nn]o space left on device).*)'
     subject: runner/host
     retest: "yes"
     owner: the CI platform team
-    summary: 'The machine that runs the job is out of order: {detail}'
-    advice: Retest. If it repeats, tell the CI platform team, unless the change itself fills the disk.
+    signature: '{reason}'
+    summary: 'The job''s machine is out of order: {detail}'
     examples:
       match: 'write /tmp/go-build123/b001/exe/a.out: no space left on device'
       no_match: 'Filesystem /dev/sda1: 40G of space left'
@@ -179,5 +191,17 @@ rules:
     subject: exit/process
     summary: 'A process failed[: {detail}]'
     examples:
-      match: ['make: *** [Makefile:64: e2e] Error 1', '+ exit 1']
-      no_match: ['make: [Makefile:64: clean] Error 1 (ignored)', '+ exit 0']
+      match:
+        - 'make: *** [Makefile:64: e2e] Error 1'
+        - '+ exit 1'
+        - 'wrapped process failed: exit status 2'
+        - 'exit status 2'
+        - 'command terminated with exit code 2'
+        - 'Build step ''Execute shell'' marked build as failure'
+        - 'Traceback (most recent call last):'
+        - 'localhost : ok=12 changed=3 unreachable=0 failed=1'
+        - 'ProwJob State=failure'
+      no_match:
+        - 'make: [Makefile:64: clean] Error 1 (ignored)'
+        - '+ exit 0'
+        - 'make: *** [Makefile:64: clean] Error 1 (ignored)'

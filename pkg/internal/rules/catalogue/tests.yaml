@@ -8,7 +8,6 @@ shared:
     stage: test
     explained_by: [admission-rejection, cloud-provider, image-pull, workload-failure, degraded-operators, install-timeout, install-failure, ci-infrastructure]
     owner: the owners of the test
-    advice: Run the test on your change. If it has nothing to do with it, retest once; the same failure twice is not luck.
 rules:
   - id: test-failed
     <<: *test
@@ -24,7 +23,7 @@ rules:
     match:
       - '^test (?P<name>\S+) \.\.\. FAILED$'
       - '^not ok \d+ (?:- )?(?P<name>[^#]+)$'
-      - '^(?:FAIL|ERROR): (?P<name>test\w+) \([\w.]+\)'
+      - '^FAIL: (?P<name>test\w+) \([\w.]+\)'
       - '^(?P<name>[\w.()]+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!'
       - '^FAILURE after [\d.]+s: (?P<name>\S+): (?P<detail>.*)'
       - '^● (?P<name>.* › .*)'
@@ -32,7 +31,14 @@ rules:
     subject: test/{name}
     summary: 'Test {name} failed[: {detail}]'
     examples:
-      match: ['test cart::adds_items ... FAILED', 'not ok 3 cart adds items']
+      match:
+        - 'test cart::adds_items ... FAILED'
+        - 'not ok 3 cart adds items'
+        - 'FAIL: test_total (tests.test_cart.CartTest)'
+        - 'addsItems(shop.CartTest) Time elapsed: 0.02 s <<< FAILURE!'
+        - 'FAILURE after 0.31s: test/cmd/images.sh:12: executing ''oc get is'' expecting success'
+        - '● Cart › adds items'
+        - '//pkg/api:api_test FAILED in 1.2s'
       no_match: ['test cart::adds_items ... ok', 'not ok 3 cart adds items # TODO']
 
   - id: go-test-timeout
@@ -41,7 +47,7 @@ rules:
     subject: go-test/timeout
     generic: true
     summary: 'Go''s own limit ended the tests: {detail}'
-    advice: The goroutine dump below this line shows where the running test hangs.
+    advice: The goroutine dump under the quoted line shows where the running test hangs.
     examples:
       match: 'panic: test timed out after 10m0s'
       no_match: 'panic: runtime error: index out of range'
@@ -57,7 +63,10 @@ rules:
     subject: suite/assertion
     summary: 'An assertion failed: {detail}'
     examples:
-      match: 'AssertionError: Timed out retrying after 30000ms: Expected to find element: .banner'
+      match:
+        - 'AssertionError: Timed out retrying after 30000ms: Expected to find element: .banner'
+        - '• [FAILED] Timed out after 60.001s.'
+        - 'CartTest.addsItems:31 expected: <2> but was: <1>'
       no_match: 'except AssertionError:'
 
   - id: suite-failed
@@ -78,8 +87,19 @@ rules:
     generic: true
     summary: 'The tests failed: {detail}[, after {panic}]'
     examples:
-      match: ['FAIL example.com/app/pkg/api 0.412s', 'FAIL! -- 43 Passed | 1 Failed | 0 Pending | 12 Skipped']
-      no_match: 'SUCCESS! -- 44 Passed | 0 Failed | 0 Pending | 12 Skipped'
+      match:
+        - 'FAIL example.com/app/pkg/api 0.412s'
+        - 'FAIL! -- 43 Passed | 1 Failed | 0 Pending | 12 Skipped'
+        - 'error: 2 fail, 810 pass, 1400 skip (1h2m3s)'
+        - 'error: failed because an invariant was violated, 812 pass, 1400 skip (1h2m3s)'
+        - '===== 1 failed, 2 passed in 3.10s ====='
+        - '2 failing'
+        - 'There are test failures.'
+        - 'Tests run: 12, Failures: 1, Errors: 0, Skipped: 0'
+        - 'FAILED (failures=2)'
+      no_match:
+        - 'SUCCESS! -- 44 Passed | 0 Failed | 0 Pending | 12 Skipped'
+        - 'failed due to a MonitorTest failure, 0 blocking fail'
 
   - id: suite-passed
     kind: healthy
@@ -90,7 +110,11 @@ rules:
       - '^\d+ scenarios? \(\d+ passed\)'
       - '^\d+ pass, (?:\d+ flaky, )?\d+ skip \('
     examples:
-      match: 'SUCCESS! -- 44 Passed | 0 Failed | 0 Pending | 12 Skipped'
+      match:
+        - 'SUCCESS! -- 44 Passed | 0 Failed | 0 Pending | 12 Skipped'
+        - '===== 12 passed, 1 skipped in 3.10s ====='
+        - '4 scenarios (4 passed)'
+        - '812 pass, 2 flaky, 1400 skip (1h2m3s)'
       no_match: '===== 1 failed, 2 passed in 3.10s ====='
 
   - id: last-panic

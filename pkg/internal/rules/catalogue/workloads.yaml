@@ -19,13 +19,12 @@ shared:
     explained_by: [admission-rejection, cloud-provider, image-pull, workload-failure, degraded-operators]
     generic: true
     owner: the owner of the workload
-    advice: Describe the workload's pods. If it has none, read the events of its ReplicaSet or Job.
 rules:
   - id: pod-crash-loop
     <<: *pod
     state: Pod Status=CrashLoopBackOff
     summary: 'Pod {name} is in CrashLoopBackOff[ after {restarts} restarts][, last {reason}][, exit code {code}][: {detail}]'
-    advice: Read the container's previous log; the current one is only a start-up.
+    advice: 'Read the log of the run that crashed: kubectl logs --previous {name}[ -c {container}].'
     examples:
       match: Pod Status=CrashLoopBackOff OOMKilled
       no_match: Pod Status=Running
@@ -34,8 +33,8 @@ rules:
     <<: *pod
     state: Pod Status=Restarting
     signature: 'CrashLoopBackOff {reason} {container}'
-    summary: 'Pod {name} keeps restarting and is not ready[, after {restarts} restarts][, last {reason}][, exit code {code}][: {detail}]'
-    advice: Read the container's previous log. Exit code 137 without OOMKilled points to its liveness probe.
+    summary: 'Pod {name} keeps restarting[, {restarts} times][, last {reason}][, exit code {code}][: {detail}]'
+    advice: 'Read kubectl logs --previous {name}[ -c {container}]. Exit code 137 without OOMKilled points to its liveness probe.'
     examples:
       match: Pod Status=Restarting
       no_match: Pod Status=Running
@@ -44,7 +43,7 @@ rules:
     <<: *pod
     state: Pod Status=OOMKilled
     summary: 'Pod {name} was OOMKilled[ in container {container}][, after {restarts} restarts]'
-    advice: Raise the container's memory limit, or find what makes it grow.
+    advice: 'Raise resources.limits.memory[ of container {container}] in {name}, or find what makes it grow.'
     examples:
       match: Pod Status=OOMKilled
       no_match: Pod Status=Completed
@@ -52,8 +51,9 @@ rules:
   - id: pod-cannot-start
     <<: *pod
     state: Pod Status=(?:CreateContainer(?:Config)?Error|RunContainerError|ContainerCannotRun|StartError|PostStartHookError)
+    signature: '{value}[ {detail}]'
     summary: 'The kubelet cannot start pod {name} ({value})[: {detail}]'
-    advice: The pod's events say which secret, command or security setting is at fault.
+    advice: 'The events in kubectl describe pod {name} say which secret, command or security setting is at fault.'
     examples:
       match: Pod Status=CreateContainerConfigError
       no_match: Pod Status=ContainerCreating
@@ -61,8 +61,9 @@ rules:
   - id: pod-unschedulable
     <<: *pod
     state: Pod Status=Unschedulable
+    signature: '{value}[ {detail}]'
     summary: 'Pod {name} is Unschedulable[: {detail}]'
-    advice: Compare the pod's requests, selectors and tolerations with what the nodes have.
+    advice: 'Compare the requests, nodeSelector and tolerations of {name} with kubectl describe nodes.'
     examples:
       match: Pod Status=Unschedulable
       no_match: Pod Status=Pending
@@ -72,7 +73,7 @@ rules:
     transient: true
     state: Pod Status=(?:Error|Failed|Evicted|DeadlineExceeded|OutOf\w+|UnexpectedAdmissionError|ExitCode:\d+)
     summary: 'Pod {name} failed ({value})[ in container {container}][ with exit code {code}][: {detail}]'
-    advice: Read the end of the pod's log.
+    advice: 'Read the end of kubectl logs {name}[ -c {container}].'
     examples:
       match: Pod Status=Error
       no_match: Pod Status=Completed
@@ -83,7 +84,7 @@ rules:
     state: Pod Status=Stuck
     generic: true
     summary: 'Pod {name} has been stuck in {reason} for minutes'
-    advice: Describe the pod; its events say what it waits for.
+    advice: 'The events in kubectl describe pod {name} say what it waits for.'
     examples:
       match: Pod Status=Stuck ContainerCreating
       no_match: Pod Status=Pending
@@ -94,7 +95,7 @@ rules:
     state: Pod Status=(?:NotReady|Pending)
     generic: true
     summary: 'Pod {name} is {value}[ after {restarts} restarts]'
-    advice: Describe the pod, and read its log.
+    advice: 'Read kubectl describe pod {name}, and then its log.'
     examples:
       match: Pod Status=NotReady
       no_match: Pod Status=Running
@@ -116,9 +117,13 @@ rules:
       - '(?P<detail>(?:container create failed|failed to create containerd task|OCI runtime create failed): .*)'
     retest: "no"
     summary: 'The kubelet refuses to start a container[ of {about}]: {detail}'
-    advice: Correct the image's user or command, or the pod's security context or references.
+    advice: Correct the image's USER or command, or the securityContext, Secret or ConfigMap in the pod's spec.
     examples:
-      match: 'Error: container has runAsNonRoot and image will run as root (pod: "web-1_shop(1)", container: web)'
+      match:
+        - 'Error: container has runAsNonRoot and image will run as root (pod: "web-1_shop(1)", container: web)'
+        - 'Error: container''s runAsUser breaks non-root policy (pod: "web-1_shop(1)", container: web)'
+        - 'Error: container create failed: executable file `serve` not found in $PATH'
+        - 'Error: couldn''t find key token in Secret shop/web'
       no_match: 'Warning: would violate PodSecurity "restricted:latest": runAsNonRoot != true'
 
   - id: scheduling-failed
@@ -127,7 +132,7 @@ rules:
     match: '(?P<detail>\b0/\d+ nodes are available: .*|no nodes available to schedule pods)'
     drop: '(?: preemption:| Make sure you have sufficient) .*'
     summary: 'A pod cannot be scheduled[ ({about})]: {detail}'
-    advice: Compare the pod's requests, selectors and tolerations with what the nodes have.
+    advice: 'Compare the requests, nodeSelector and tolerations[ of {about}] with kubectl describe nodes.'
     examples:
       match: '0/6 nodes are available: 3 Insufficient cpu, 3 node(s) had untolerated taint'
       no_match: 6/6 nodes are available
@@ -140,10 +145,14 @@ rules:
       - '(?P<detail>Failed to create pod sandbox: .*)'
       - '^Error: (?P<detail>(?:secret|configmap) "[\w.-]+" not found)'
       - '(?P<detail>storageclass\.storage\.k8s\.io "[\w.-]+" not found)'
-    summary: 'A pod lacks a volume, secret or network to start with[ ({about})]: {detail}'
-    advice: Create what the message names, or read the log of the storage or network plugin on that node.
+    summary: 'A pod cannot start[ ({about})]: {detail}'
+    advice: 'Create what the message names, or read the log of the CSI or network plugin on the node[ of {about}].'
     examples:
-      match: 'MountVolume.SetUp failed for volume "certs" : secret "web-tls" not found'
+      match:
+        - 'MountVolume.SetUp failed for volume "certs" : secret "web-tls" not found'
+        - 'Failed to create pod sandbox: rpc error: code = Unknown desc = no IP addresses available in range set'
+        - 'storageclass.storage.k8s.io "fast" not found'
+        - 'Error: secret "web-tls" not found'
       no_match: MountVolume.SetUp succeeded for volume "certs"
 
   - id: volumes-timed-out
@@ -151,7 +160,7 @@ rules:
     transient: true
     match: '(?P<detail>Unable to (?:attach or )?mount volumes.*)'
     summary: 'A pod''s volumes were not mounted[ ({about})]: {detail}'
-    advice: Read the pod's other events, its claims, and the log of the storage plugin on that node.
+    advice: 'Check the claims[ of {about}] with kubectl describe pvc, and then the log of the CSI plugin on its node.'
     examples:
       match: 'Unable to attach or mount volumes: unmounted volumes=[certs], unattached volumes=[]: timed out waiting for the condition'
       no_match: MountVolume.SetUp succeeded for volume "certs"
@@ -163,7 +172,7 @@ rules:
     match: '(?i:back-off (?:\w+ )?restarting failed container)(?:[ =](?P<container>[\w.-]+))?(?: in pod | pod=)?(?P<object>[a-z0-9.-]+)?'
     signature: 'CrashLoopBackOff {container}'
     summary: 'A container[ {container}][ of pod {object}] keeps crashing (CrashLoopBackOff)[ in {about}]'
-    advice: Read the container's previous log; the current one is only a start-up.
+    advice: 'Read the log of the run that crashed: kubectl logs --previous[ {object}][ -c {container}].'
     examples:
       match: Back-off restarting failed container web in pod web-5d8c7-x2x9q_shop(1234)
       no_match: Started container web
@@ -174,7 +183,7 @@ rules:
     supporting: true
     match: '(?P<detail>(?:Liveness|Readiness|Startup) probe (?:failed|errored):.*)'
     summary: 'A probe[ of {about}] fails: {detail}'
-    advice: Compare the probe's port and path with what the container serves, and read its log.
+    advice: 'Compare the probe''s port and path[ in {about}] with what the container serves.'
     examples:
       match: 'Readiness probe failed: HTTP probe failed with statuscode: 500'
       no_match: 'Liveness: http-get http://:8080/healthz delay=0s'
@@ -188,9 +197,11 @@ rules:
       - '(?P<detail>Container \S+ in pod \S+ has a restartCount > 0.*)'
       - '(?P<detail>(?:Memory cgroup out of memory: Kill(?:ed)? process|The node was low on resource: |Pod ephemeral local storage usage exceeds).*)'
     summary: 'A pod keeps failing: {detail}'
-    advice: Read the container's previous log.
     examples:
-      match: 'pod web-1 is not ready: container web is waiting: CrashLoopBackOff'
+      match:
+        - 'pod web-1 is not ready: container web is waiting: CrashLoopBackOff'
+        - 'Container web in pod web-1 has a restartCount > 0 (3)'
+        - 'The node was low on resource: memory.'
       no_match: fix-crashloopbackoff-alert
 
   - id: workload-failed
@@ -206,9 +217,14 @@ rules:
     subject: '{kind}/{name}'
     owner: the owner of the workload
     summary: '{self} has {state}[ ({reason})][: {detail}]'
-    advice: Describe its pods. If it has none, read its events.
+    advice: 'Read kubectl describe {kind} {name}, and then the logs of its pods.'
     examples:
-      match: Deployment Progressing=False ProgressDeadlineExceeded
+      match:
+        - 'Deployment Progressing=False ProgressDeadlineExceeded'
+        - 'Job Failed=True BackoffLimitExceeded'
+        - 'InstallPlan Phase=Failed'
+        - 'Subscription ResolutionFailed=True ConstraintsNotSatisfiable'
+        - 'CatalogSource Connection=TRANSIENT_FAILURE'
       no_match: Deployment Progressing=True NewReplicaSetAvailable
 
   - id: workload-unavailable
@@ -221,9 +237,12 @@ rules:
     generic: true
     owner: the owner of the workload
     summary: '{self} has {state}[ ({reason})][: {detail}]'
-    advice: Describe it and its pods.
+    advice: 'Read kubectl describe {kind} {name}, and then the events of its pods.'
     examples:
-      match: Deployment Available=False MinimumReplicasUnavailable
+      match:
+        - 'Deployment Available=False MinimumReplicasUnavailable'
+        - 'PersistentVolumeClaim Phase=Pending'
+        - 'ClusterServiceVersion Phase=Installing'
       no_match: Deployment Available=True MinimumReplicasAvailable
 
   - id: namespace-stuck
@@ -250,7 +269,7 @@ rules:
     subject: build/{name}
     owner: the owner of the build
     summary: 'Build {name} failed[ ({reason})][: {detail}]'
-    advice: Read the build's log.
+    advice: 'Read the log of build {name} with oc logs.'
     examples:
       match: Build Phase=Failed DockerBuildFailed
       no_match: Build Phase=Complete
@@ -264,10 +283,15 @@ rules:
     unless: '^(?:Pod|Node|ClusterOperator|ClusterVersion|ClusterDeployment|HostedCluster|MachineConfigPool|Machine) '
     subject: '{kind}/{name}'
     summary: '{self} has {state}[ ({reason})][: {detail}]'
-    advice: Read the log of the controller that owns it.
+    advice: 'Read kubectl describe {kind} {name}, and then the log of the controller for that kind.'
     examples:
-      match: Certificate Ready=False DoesNotExist
-      no_match: Certificate Ready=True Ready
+      match:
+        - 'Certificate Ready=False DoesNotExist'
+        - 'Widget Degraded=True ReconcileFailed'
+        - 'Backup Phase=Failed'
+      no_match:
+        - 'Certificate Ready=True Ready'
+        - 'Machine Ready=False WaitingForBootstrapData'
 
   - id: helm-hook
     kind: context
@@ -284,9 +308,11 @@ rules:
       - '(?P<detail>(?:[\w-]+ hooks? failed: .*)?job (?:(?P<object>[\w.-]+) )?failed: (?:BackoffLimitExceeded|DeadlineExceeded))'
       - '(?P<detail>Job (?:has reached the specified backoff limit|was active longer than specified deadline))'
     summary: 'A Job[ ({hook})][ ({about})] failed on every attempt: {detail}'
-    advice: Read the log of one of the Job's pods.
+    advice: 'Read kubectl logs on a pod of the Job[ {object}][ {hook}].'
     examples:
-      match: 'Error: UPGRADE FAILED: post-upgrade hooks failed: job failed: BackoffLimitExceeded'
+      match:
+        - 'Error: UPGRADE FAILED: post-upgrade hooks failed: job failed: BackoffLimitExceeded'
+        - 'Job has reached the specified backoff limit'
       no_match: 'backoffLimit: 6'
 
   - id: rollout-stuck
@@ -297,8 +323,11 @@ rules:
       - '(?P<detail>timed out waiting for the condition) on (?P<kind>deployments|pods|jobs|statefulsets|daemonsets)/(?P<name>[\w.-]+)'
     subject: 'rollout/{name}'
     summary: 'The wait for {name} expired: {detail}'
+    advice: 'Run kubectl describe on the pods of {name}. If it has none, the events of its ReplicaSet or Job say why.'
     examples:
-      match: 'error: deployment "web" exceeded its progress deadline'
+      match:
+        - 'error: deployment "web" exceeded its progress deadline'
+        - 'error: timed out waiting for the condition on deployments/web'
       no_match: deployment "web" successfully rolled out
 
   - id: rollout-waits
@@ -308,6 +337,7 @@ rules:
     match: '^Waiting for (?P<kind>deployment|daemon set) "(?P<name>[\w.-]+)" rollout to finish: (?P<detail>.*)'
     subject: 'rollout/{name}'
     summary: 'The rollout of {name} did not finish: {detail}'
+    advice: 'Run kubectl describe on the pods of {name}. If it has none, the events of its ReplicaSet say why.'
     examples:
       match: 'Waiting for deployment "web" rollout to finish: 0 of 1 updated replicas are available...'
       no_match: deployment "web" successfully rolled out
@@ -320,7 +350,9 @@ rules:
     subject: deployment/{name}
     clears: progress
     examples:
-      match: deployment "web" successfully rolled out
+      match:
+        - 'deployment "web" successfully rolled out'
+        - 'deployment.apps/web condition met'
       no_match: 'error: deployment "web" exceeded its progress deadline'
 
   - id: pod-became-ready
@@ -340,8 +372,11 @@ rules:
       - '(?P<detail>(?:error waiting for CSV to install: |install (?:strategy )?failed: [Dd]eployment |ReplicaSet "\S+" has timed out progressing|resource not ready, name: ).*)'
     subject: rollout/release
     summary: 'A release''s workloads did not become ready: {detail}'
+    advice: In the release's namespace, kubectl get pods and kubectl get events show what is not ready.
     examples:
-      match: 'Error: INSTALLATION FAILED: context deadline exceeded'
+      match:
+        - 'Error: INSTALLATION FAILED: context deadline exceeded'
+        - 'error waiting for CSV to install: context deadline exceeded'
       no_match: 'STATUS: deployed'
 
   - id: go-panic
@@ -355,10 +390,12 @@ rules:
     retest: unknown
     owner: the owner of the program
     summary: 'A Go program crashed: {detail}'
-    advice: The first frame outside the runtime, below this line, is where to look.
+    advice: Start from the first frame outside the runtime, under the quoted line.
     examples:
       match: 'panic: runtime error: invalid memory address or nil pointer dereference'
-      no_match: 'Observed a panic: "x"'
+      no_match:
+        - 'Observed a panic: "x"'
+        - 'panic: test timed out after 10m0s'
 
   - id: wait-announced
     kind: context
@@ -396,8 +433,13 @@ rules:
     unless: '(?i)^\+|retrying|will retry|trying again|with (?:a )?timeout|--timeout|default timeout|setting timeout'
     subject: wait/expired
     generic: true
-    summary: 'A wait expired[ in step {step}]: {detail}[; the last wait announced was for {awaited}]'
-    advice: The files do not say what held it up. Find what the wait was for, and describe that object.
+    summary: 'A wait expired: {detail}[; the last wait announced was for {awaited}]'
     examples:
-      match: ['error: timed out waiting for the condition', 'ERROR: gave up on deployment/web in namespace shop']
-      no_match: Watching for changes to Job migrate with timeout of 10m0s
+      match:
+        - 'error: timed out waiting for the condition'
+        - 'ERROR: gave up on deployment/web in namespace shop'
+        - 'deployment web never became ready'
+        - 'The connection to the server localhost:8080 was refused - did you specify the right host or port?'
+      no_match:
+        - 'Watching for changes to Job migrate with timeout of 10m0s'
+        - 'timed out waiting for the lock, retrying'
