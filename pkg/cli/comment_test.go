@@ -114,9 +114,8 @@ func TestAFailedPostKeepsTheReport(t *testing.T) {
 	}
 }
 
-func TestAPrivateBucketIsQuotedOnlyWithAFlag(t *testing.T) {
-	c := newProwCase(t)
-	link := c.denied(citest.Job{Test: "e2e"}).Finish(false).PageURL()
+// closeBucket makes the bucket private, and returns the file of a key to it.
+func (c *prowCase) closeBucket() string {
 	c.InterceptBucket(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		switch {
 		case r.URL.Path == "/token":
@@ -128,10 +127,16 @@ func TestAPrivateBucketIsQuotedOnlyWithAFlag(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 		}
 	})
-	key := filepath.Join(t.TempDir(), "key.json")
-	require.NoError(t, os.WriteFile(key, fmt.Appendf(nil,
+	key := filepath.Join(c.t.TempDir(), "key.json")
+	require.NoError(c.t, os.WriteFile(key, fmt.Appendf(nil,
 		`{"type": "external_account_authorized_user", "token_url": "%s/token", "client_id": "a", "client_secret": "b", "refresh_token": "c"}`, c.BucketURL), 0o600))
+	return key
+}
 
+func TestAPrivateBucketIsQuotedOnlyWithAFlag(t *testing.T) {
+	c := newProwCase(t)
+	link := c.denied(citest.Job{Test: "e2e"}).Finish(false).PageURL()
+	key := c.closeBucket()
 	for _, args := range [][]string{{"analyze", link}, {"pr", pullLink}, {"sweep", sweptPresubmit}} {
 		args = append(args, "--comment", "--gcs-credentials", key)
 		stdout, _ := c.whyred(0, args...)
@@ -140,6 +145,31 @@ func TestAPrivateBucketIsQuotedOnlyWithAFlag(t *testing.T) {
 		assert.NotContains(t, c.comment(), deniedBy)
 		c.whyred(0, append(args, "--quote-private")...)
 		assert.Contains(t, c.comment(), deniedBy)
+	}
+}
+
+func TestAPullCannotHaveAnotherPrivateRunQuoted(t *testing.T) {
+	for name, point := range map[string]func(c *prowCase, link string){
+		"by a status": func(c *prowCase, link string) {
+			c.GitHub.AddStatus(citest.Head, githubtest.Status{Context: "e2e", State: "failure", TargetURL: link})
+		},
+		"by passing for an aggregated job": func(c *prowCase, link string) {
+			run := c.Start(citest.Job{Test: "e2e"})
+			run.Put(run.StepDir("test")+"/artifacts/junit-aggregated.xml", `<testsuite><testcase name="a">
+<failure message="Passed 0 times: we require at least 6 attempts"/><system-out>name: a
+failures:
+- humanurl: `+link+`
+</system-out></testcase></testsuite>`)
+			run.Step("test", false, "Some tests failed aggregation.\n").Finish(false)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newProwCase(t)
+			point(c, c.denied(citest.Job{Repo: "vault", Test: "e2e", Type: "periodic", Silent: true}).Finish(false).PageURL())
+			stdout, _ := c.whyred(0, "pr", pullLink, "--dry-run", "--quote-private", "--gcs-credentials", c.closeBucket())
+			assert.Contains(t, stdout, markdown.Marker)
+			assert.NotContains(t, stdout, deniedBy)
+		})
 	}
 }
 

@@ -4,6 +4,7 @@
 package citest
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -65,8 +66,8 @@ func New(t testing.TB) *World {
 // InterceptBucket sends every later request to the bucket through f.
 func (w *World) InterceptBucket(f githubtest.Interceptor) { w.intercept.Store(&f) }
 
-func (w *World) put(name, content string) {
-	w.storage.CreateObject(fakestorage.Object{ObjectAttrs: fakestorage.ObjectAttrs{BucketName: "acme-ci", Name: name}, Content: []byte(content)})
+func (w *World) put(bucket, name, content string) {
+	w.storage.CreateObject(fakestorage.Object{ObjectAttrs: fakestorage.ObjectAttrs{BucketName: bucket, Name: name}, Content: []byte(content)})
 }
 
 // tick returns a time in Unix seconds, a minute later at each call.
@@ -75,7 +76,10 @@ func (w *World) tick() int64 { return 1_780_000_000 + 60*w.clock.Add(1) }
 // Job describes a run. What is left out is that of a presubmit on the head of Pull.
 type Job struct {
 	Test, Type, Commit string
-	Pull               int
+	// Repo is a name within the organisation acme.
+	Repo   string
+	Bucket string
+	Pull   int
 	// Silent leaves out the commit statuses.
 	Silent bool
 	// SkipReport does too, and says so in prowjob.json.
@@ -102,33 +106,35 @@ func (w *World) Start(job Job) *Run {
 	if job.Pull == 0 {
 		job.Pull = Pull
 	}
+	job.Repo, job.Bucket = cmp.Or(job.Repo, "gears"), cmp.Or(job.Bucket, "acme-ci")
 	started := w.tick()
-	name, id := job.Type+"-gears-"+job.Test, strconv.FormatInt(started, 10)
+	name, id := job.Type+"-"+job.Repo+"-"+job.Test, strconv.FormatInt(started, 10)
 	dir, refs := "logs", fmt.Sprintf(`"base_sha":%q`, job.Commit)
 	if job.Type == "presubmit" || job.Type == "batch" {
-		dir = fmt.Sprint("pr-logs/pull/acme_gears/", job.Pull)
+		dir = fmt.Sprintf("pr-logs/pull/acme_%s/%d", job.Repo, job.Pull)
 		refs = fmt.Sprintf(`"base_sha":"bbbb0000","pulls":[{"number":%d,"author":"author-%[1]d","sha":%q}]`, job.Pull, job.Commit)
 	}
 	if job.Type == "batch" {
 		dir = "pr-logs/pull/batch"
 	}
-	spec := fmt.Sprintf(`"type":%q,"job":%q,"refs":{"org":"acme","repo":"gears",%s},"decoration_config":{"timeout":"4h0m0s","gcs_configuration":{"bucket":"acme-ci"}}`, job.Type, name, refs)
+	spec := fmt.Sprintf(`"type":%q,"job":%q,"refs":{"org":"acme","repo":%q,%s},"decoration_config":{"timeout":"4h0m0s","gcs_configuration":{"bucket":%q}}`,
+		job.Type, name, job.Repo, refs, job.Bucket)
 	r := &Run{
-		Location: prow.Location{Bucket: "acme-ci", Path: path.Join(dir, name, id), Deck: "https://prow.example.com"},
+		Location: prow.Location{Bucket: job.Bucket, Path: path.Join(dir, name, id), Deck: "https://prow.example.com"},
 		Spec:     fmt.Sprintf(`{%s,"buildid":%q}`, spec, id), job: job, world: w,
 	}
 	r.Put("started.json", fmt.Sprintf(`{"timestamp":%d}`, started))
 	r.Put("prowjob.json", fmt.Sprintf(`{"spec":{%s,"context":"ci/prow/%s","rerun_command":"/test %[2]s","report":%t},"status":{"state":"pending","url":%q,"build_id":%q}}`,
 		spec, job.Test, !job.SkipReport, r.PageURL(), id))
 	if job.Type == "presubmit" {
-		w.put(path.Join("pr-logs/directory", name, id+".txt"), r.String())
+		w.put(job.Bucket, path.Join("pr-logs/directory", name, id+".txt"), r.String())
 	}
 	r.Report("pending", "Job triggered.")
 	return r
 }
 
 // Put uploads one of the run's files.
-func (r *Run) Put(name, content string) { r.world.put(r.Path+"/"+name, content) }
+func (r *Run) Put(name, content string) { r.world.put(r.Bucket, r.Path+"/"+name, content) }
 
 // Report sets the run's commit status.
 func (r *Run) Report(state, description string) {
