@@ -27,6 +27,47 @@ func TestAnAbortedRunIsNoEarlierFailure(t *testing.T) {
 	}
 }
 
+func TestEveryCheckRunReachesTheDigest(t *testing.T) {
+	f := setUp(t)
+	ended := func(conclusion string) githubtest.CheckRun {
+		return githubtest.CheckRun{Name: conclusion, Status: "completed", Conclusion: conclusion}
+	}
+	f.GitHub.SetCheckRuns(citest.Head,
+		ended("success"), ended("timed_out"), ended("failure"), ended("cancelled"), ended("action_required"), ended("skipped"), ended("neutral"),
+		githubtest.CheckRun{Name: "queued", Status: "queued"}, githubtest.CheckRun{Name: "going", Status: "in_progress"})
+	pull := f.refresh().Digest.Pull
+	assert.Equal(t, []string{"action_required", "cancelled", "failure", "timed_out"}, pull.OtherFailed)
+	assert.Equal(t, []string{"neutral", "skipped"}, pull.OtherSkipped)
+	assert.Equal(t, []string{"queued"}, pull.NotStarted)
+	assert.Equal(t, []string{"going"}, pull.OtherRunning)
+}
+
+func TestATokenThatMayNotReadCheckRunsStillComments(t *testing.T) {
+	f := setUp(t)
+	f.refuseGitHub("/check-runs")
+	f.failing("e2e", "boom").Finish(false)
+	assert.Equal(t, []Action{Created, Unchanged}, []Action{f.update(), f.update()})
+	assert.Contains(t, f.comment(), "boom")
+
+	f.Start(citest.Job{Test: "e2e"}).Finish(true)
+	assert.True(t, f.refresh().Digest.Pull.ChecksUnread)
+	assert.NotContains(t, f.comment(), "✅", "a check run may be red")
+}
+
+func TestTideDoesNotWithholdTheTick(t *testing.T) {
+	f := setUp(t)
+	f.failing("e2e", "boom").Finish(false)
+	f.refresh()
+	f.Start(citest.Job{Test: "e2e"}).Finish(true)
+	f.GitHub.AddStatus(citest.Head, githubtest.Status{Context: "tide", State: "pending", Description: "Not mergeable. Needs lgtm label."})
+	f.refresh()
+	assert.Contains(t, f.comment(), "✅")
+
+	f.GitHub.AddStatus(citest.Head, githubtest.Status{Context: "ci/prow/second-stage", State: "pending"})
+	f.refresh()
+	assert.NotContains(t, f.comment(), "✅")
+}
+
 func TestALinkToAnotherRunIsNotFollowed(t *testing.T) {
 	const otherRepo = `{"spec":{"type":"presubmit","refs":{"org":"acme-private","repo":"gears","pulls":[{"number":7,"sha":"` + citest.Head + `"}]}}}`
 	for name, tc := range map[string]struct {
