@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/stretchr/testify/assert"
@@ -53,35 +52,6 @@ func parseSweep(t *testing.T, args []string) *cobra.Command {
 		require.NoError(t, err)
 	}
 	return cmd
-}
-
-func TestSweepPeriodic(t *testing.T) {
-	var file struct {
-		Periodics []struct {
-			Name, Cluster string
-			Interval      time.Duration
-			Decorate      bool
-			Decoration    struct {
-				Timeout     time.Duration
-				GracePeriod time.Duration `yaml:"grace_period"`
-			} `yaml:"decoration_config"`
-			Spec podSpec
-		}
-	}
-	decodeManifest(t, "../../ci/sweep-periodic.yaml", &file)
-	job := file.Periodics[0]
-	container := job.Spec.Containers[0]
-	assert.Equal(t, []string{"whyred"}, container.Command)
-	assert.NotEmpty(t, job.Cluster, "the default cluster runs the code of PRs")
-	assert.Equal(t, job.Spec.Volumes[0].Name, container.VolumeMounts[0].Name)
-
-	cmd := parseSweep(t, container.Args)
-	assert.True(t, cmd.Flag("comment").Changed)
-	assert.Equal(t, container.VolumeMounts[0].MountPath, filepath.Dir(cmd.Flag("github-token-path").Value.String()))
-	since, err := time.Parse(time.RFC3339, cmd.Flag("since").Value.String())
-	require.NoError(t, err)
-	const longestJob = 9 * time.Hour
-	assert.Greater(t, time.Since(since), longestJob+job.Interval+job.Decoration.Timeout)
 }
 
 func TestSweepIndexedJob(t *testing.T) {

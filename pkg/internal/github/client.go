@@ -167,7 +167,7 @@ func (c *Client) hint(status int) string {
 	case c.app != nil && status == http.StatusUnauthorized:
 		return "; check --github-app-id, the App's private key and this machine's clock"
 	case !c.HasToken() && (status == http.StatusUnauthorized || status == http.StatusNotFound):
-		return "; a private repository needs GITHUB_TOKEN or --github-token-path"
+		return "; check the name. A private repository needs GITHUB_TOKEN or --github-token-path"
 	case status == http.StatusUnauthorized:
 		return "; the token is wrong or has expired"
 	case status == http.StatusForbidden:
