@@ -151,12 +151,13 @@ rules:
 
   - id: go-module
     <<: *broken-code
+    # What follows "; to add it:" is a command, and no part of the reason.
     match:
       - '(?P<detail>go: inconsistent vendoring in \S+:?)'
-      - '(?P<detail>(?:go: )?updates to go\.(?:mod|sum) needed.*)'
-      - '(?P<detail>(?:\S+: )?missing go\.sum entry.*)'
+      - '(?P<detail>(?:go: )?updates to go\.(?:mod|sum) needed)'
+      - '(?P<detail>(?:\S+: )?missing go\.sum entry[^;\n]*)'
       - '(?P<detail>go: errors parsing \S*go\.mod:?)'
-      - '(?P<detail>(?:no required module provides package|cannot find module providing package|cannot find package ").*)'
+      - '(?P<detail>(?:no required module provides package|cannot find module providing package|cannot find package ")[^;\n]*)'
       - '(?P<detail>\S+@\S+: (?:invalid version: |checksum mismatch|.*unknown revision ).*)'
       - '(?P<detail>.*import cycle not allowed.*)'
     continues: true

@@ -5,7 +5,7 @@ shared:
     category: image-pull
     transient: true
     owner: the owner of the image
-    advice: Try the reference {image} with skopeo inspect. If that works, check the pull secret, and whether the registry only timed out.
+    advice: 'Try the reference[ {image}] with skopeo inspect. If that works, check the pull secret, and whether the registry only timed out.'
 rules:
   - id: image-pull-failed
     <<: *pull
