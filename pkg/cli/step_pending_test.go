@@ -67,3 +67,14 @@ func TestATimeoutKeepsItsSignatureWhenTheJobEnds(t *testing.T) {
 	assert.Equal(t, report.JobTimeout, later.Category)
 	assert.Equal(t, later.Signature, c.stepReport("whyred.json").Signature)
 }
+
+func TestStepDoesNotCallTheJobFailedOverAStepThatMayBeBestEffort(t *testing.T) {
+	c := newProwCase(t)
+	own := c.Start(citest.Job{Test: "e2e"}).Step("deploy", true, "done\n").Step("libvirt-analyze-e2e-failure", false, deniedLog)
+	c.step(own, 0, "--strict")
+	assert.Contains(t, c.comment(), "libvirt-analyze-e2e-failure")
+	assert.NotRegexp(t, `jobs? failed|required`, c.comment())
+
+	c.whyred(0, "analyze", own.Finish(true).PageURL(), "--comment")
+	assert.Contains(t, c.comment(), "✅")
+}
