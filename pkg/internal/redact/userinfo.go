@@ -31,7 +31,8 @@ func isNotLogin(userinfo, after string) bool {
 		userinfo = userinfo[at+len("]["):]
 	}
 	user, password, _ := strings.Cut(userinfo, ":")
-	isAddress := slices.Contains(addressLabels, strings.ToLower(user)) && !endpoint.MatchString(after) && !(looksRandom(password) && isMixedCase(password))
+	generated := looksRandom(password) && isMixedCase(password)
+	isAddress := slices.Contains(addressLabels, strings.ToLower(user)) && !endpoint.MatchString(after) && !generated
 	isPath := strings.Contains(password, "/") && !isMixedCase(password)
 	return isAddress || isPath || strings.HasSuffix(password, Marker) || version.MatchString(after) || isNotUserAndPassword(userinfo, after)
 }
