@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [disable_grpc_modules]
+  build-tags: [disable_grpc_modules, e2e]
 
 issues:
   max-issues-per-linter: 0
@@ -40,7 +40,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path: (^|/)(cmd/whyred|pkg/cli)/|_test\.go$
+        path: (^|/)(cmd/whyred|pkg/cli|ci/e2e)/|_test\.go$
 
   settings:
     forbidigo:
@@ -180,6 +180,7 @@ linters:
           deny: *upstream
         heavy:
           list-mode: lax
+          files: [$all, "!**/ci/e2e/**"]
           deny:
             - {pkg: k8s.io, desc: a few small structs read what whyred needs}
             - {pkg: sigs.k8s.io, desc: a few small structs read what whyred needs}

@@ -8,7 +8,7 @@ FUZZTIME      ?= 30s
 TAGS    := -tags=disable_grpc_modules
 LDFLAGS := -ldflags='-s -w -X github.com/whyred/whyred/pkg/cli.release=$(VERSION)'
 
-.PHONY: build test lint vet docs demo dist bench fuzz clean
+.PHONY: build test e2e lint vet docs demo dist bench fuzz clean
 
 build:
 	$(GO) build $(TAGS) $(LDFLAGS) -o whyred ./cmd/whyred
@@ -16,13 +16,20 @@ build:
 test:
 	$(GO) test $(TAGS) ./...
 
+# whyred under Prow's own pod utilities, which take minutes to build the first time.
+e2e: build
+	$(GO) -C ci/e2e build $(TAGS) -o "$(CURDIR)/.cache/e2e/" tool ./pod
+	PATH="$(CURDIR):$(CURDIR)/.cache/e2e:$$PATH" $(GO) test $(TAGS),e2e -count=1 ./pkg/internal/e2e
+
 # The linter's default cache is shared by all clones and replays the paths of
 # the first, which .golangci.yml's exclusions then miss.
 lint:
 	GOLANGCI_LINT_CACHE="$(CURDIR)/.cache/lint" $(GOLANGCI_LINT) run ./...
+	cd ci/e2e && GOLANGCI_LINT_CACHE="$(CURDIR)/.cache/lint" $(GOLANGCI_LINT) run ./...
 
 vet:
-	$(GO) vet $(TAGS) ./...
+	$(GO) vet $(TAGS),e2e ./...
+	$(GO) -C ci/e2e vet $(TAGS) ./...
 
 docs: build
 	./whyred rules list --output markdown > docs/rule-reference.md
