@@ -74,8 +74,9 @@ func (c *Cleaner) expandTabs(text []byte) []byte {
 		}
 		out = append(out, "        "[:width]...)
 	}
-	c.untabbed = append(out, before...)
-	return c.untabbed
+	out = append(out, before...)
+	c.untabbed = out
+	return out
 }
 
 // tabWidth is what a tab of indentation stands for: an editor leaves as spaces

@@ -111,7 +111,8 @@ func TestWellFormedXMLReadsAsItWasWritten(t *testing.T) {
 		require.NoError(t, err)
 		require.Len(t, cases, len(suite.Cases))
 		for i, c := range cases {
-			assert.Equal(t, suite.Cases[i], testcase{c.Name, output{c.Output.Content}, failure{c.Message, c.Failure.Content}})
+			got := testcase{c.Name, output{c.Output.Content}, failure{c.Message, c.Failure.Content}}
+			assert.Equal(t, suite.Cases[i], got)
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (r *tagReader) next(text *[]byte) error {
 func (r *tagReader) word() []byte {
 	const longest = len("/flakyFailure ")
 	ahead, _ := r.source.Peek(min(r.source.Buffered(), longest))
-	for end := 0; end < longest; end++ {
+	for end := range longest {
 		if end == len(ahead) {
 			if ahead, _ = r.source.Peek(end + 1); end == len(ahead) {
 				break
