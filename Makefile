@@ -17,8 +17,12 @@ test:
 	$(GO) test $(TAGS) ./...
 
 # whyred under Prow's own pod utilities, which take minutes to build the first time.
+# Each is given its name as in Prow's images, since it puts that in its log lines.
 e2e: build
-	$(GO) -C ci/e2e build $(TAGS) -o "$(CURDIR)/.cache/e2e/" tool ./pod
+	set -e; for name in initupload entrypoint sidecar; do \
+		$(GO) -C ci/e2e build $(TAGS) -ldflags="-X sigs.k8s.io/prow/pkg/version.Name=$$name" -o "$(CURDIR)/.cache/e2e/" sigs.k8s.io/prow/cmd/$$name; \
+	done
+	$(GO) -C ci/e2e build $(TAGS) -o "$(CURDIR)/.cache/e2e/" ./pod
 	PATH="$(CURDIR):$(CURDIR)/.cache/e2e:$$PATH" $(GO) test $(TAGS),e2e -count=1 ./pkg/internal/e2e
 
 # The linter's default cache is shared by all clones and replays the paths of
