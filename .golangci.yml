@@ -81,12 +81,13 @@ linters:
             - github.com/whyred/whyred/pkg/report
             - github.com/whyred/whyred/pkg/internal/artifact
             - github.com/whyred/whyred/pkg/internal/redact
+            - github.com/whyred/whyred/pkg/internal/platform
             - github.com/whyred/whyred/pkg/internal/prow
           deny: *upstream
         # Readers make observations.
         read:
           list-mode: lax
-          files: ["**/pkg/internal/logline/**", "**/pkg/internal/baseline/**", "**/pkg/internal/observe/**", "**/pkg/internal/rules/**", "**/pkg/internal/read/**", "!$test"]
+          files: ["**/pkg/internal/logline/**", "**/pkg/internal/baseline/**", "**/pkg/internal/observe/**", "**/pkg/internal/platform/**", "**/pkg/internal/rules/**", "**/pkg/internal/read/**", "!$test"]
           allow:
             - github.com/whyred/whyred/pkg/report
             - github.com/whyred/whyred/pkg/internal/artifact
@@ -94,20 +95,24 @@ linters:
             - github.com/whyred/whyred/pkg/internal/logline
             - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe
+            - github.com/whyred/whyred/pkg/internal/platform
             - github.com/whyred/whyred/pkg/internal/rules
             - github.com/whyred/whyred/pkg/internal/read
           deny: *upstream
-        # Diagnosis opens no file.
+        # Diagnosis and its wording open no file.
         diagnose:
           list-mode: lax
-          files: ["**/pkg/internal/diagnose/**", "!$test"]
+          files: ["**/pkg/internal/reason/**", "**/pkg/internal/diagnose/**", "**/pkg/internal/explain/**", "!$test"]
           allow:
             - github.com/whyred/whyred/pkg/report
             - github.com/whyred/whyred/pkg/internal/redact
             - github.com/whyred/whyred/pkg/internal/logline
             - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe
+            - github.com/whyred/whyred/pkg/internal/platform
             - github.com/whyred/whyred/pkg/internal/rules
+            - github.com/whyred/whyred/pkg/internal/reason
+            - github.com/whyred/whyred/pkg/internal/diagnose
           deny: *upstream
         # The layout lists directories, and reads no file.
         layout:
@@ -116,6 +121,8 @@ linters:
           allow:
             - github.com/whyred/whyred/pkg/internal/artifact
             - github.com/whyred/whyred/pkg/internal/prow
+            - github.com/whyred/whyred/pkg/internal/observe
+            - github.com/whyred/whyred/pkg/internal/platform
             - github.com/whyred/whyred/pkg/internal/diagnose
           deny: *upstream
         # The one loop between reading and diagnosis.
@@ -131,9 +138,11 @@ linters:
             - github.com/whyred/whyred/pkg/internal/logline
             - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe
+            - github.com/whyred/whyred/pkg/internal/platform
             - github.com/whyred/whyred/pkg/internal/rules
             - github.com/whyred/whyred/pkg/internal/read
             - github.com/whyred/whyred/pkg/internal/diagnose
+            - github.com/whyred/whyred/pkg/internal/explain
           deny: *upstream
         # These are handed a function that analyses one run.
         many-runs:
@@ -160,6 +169,7 @@ linters:
           allow:
             - github.com/whyred/whyred/pkg/report
             - github.com/whyred/whyred/pkg/internal/artifact
+            - github.com/whyred/whyred/pkg/internal/platform
             - github.com/whyred/whyred/pkg/internal/prow
             - github.com/whyred/whyred/pkg/internal/digest
             - github.com/whyred/whyred/pkg/internal/github

@@ -30,7 +30,7 @@ type Report struct {
 	// release that had none.
 	Confidence Confidence `json:"confidence,omitempty"`
 	// Findings lists the causes first. A report whose category is Unknown has
-	// one cause of that category, which holds the most telling lines.
+	// one cause of that category, which quotes the likeliest lines.
 	Findings []Finding `json:"findings"`
 	// History is nil when no other runs were compared.
 	History  *History `json:"history,omitempty"`
@@ -61,11 +61,13 @@ type Finding struct {
 	// Rule is the id of the rule or check that recognised it.
 	Rule  string `json:"rule"`
 	Owner string `json:"owner"`
-	// Evidence has the most telling line first.
+	// Evidence has the line that says most first.
 	Evidence []Evidence `json:"evidence"`
 
 	// Why says what gave the finding its role.
 	Why string `json:"why,omitempty"`
+	// DecidedBy holds the ids of the filter, or of the relations and doubts, behind the role.
+	DecidedBy []string `json:"decided_by,omitempty"`
 	// CausedBy is the subject of the finding that a consequence follows from.
 	CausedBy string `json:"caused_by,omitempty"`
 	// Namespace is that of the subject, where it has one and the artifacts name it.
@@ -99,7 +101,7 @@ type Evidence struct {
 	Member string `json:"member,omitempty"`
 	// Line counts from 1 in the decompressed file.
 	Line int `json:"line"`
-	// Text is the line, or its telling part.
+	// Text is the line, or the part of it that matters.
 	Text string `json:"text"`
 	URL  string `json:"url,omitempty"`
 	// Before and After are the neighbouring lines of a log.

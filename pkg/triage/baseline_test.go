@@ -85,7 +85,7 @@ func assertKnowsNoise(t *testing.T, lines baseline.Lines) {
 
 func TestBaselineComesFromGreenRunsThatHistoryReadsAnyway(t *testing.T) {
 	j := newGreenJob(t, 20)
-	j.red()
+	j.run("e2e", false, "--- FAIL: TestSpin (0.00s)")                           // its diagnosis needs no baseline
 	j.Start(citest.Job{Test: "e2e", Pull: 9}).Step("deploy", true, reason+"\n") // still running
 	red := j.run("e2e", false, `admission webhook "teeth.example.com" denied the request: spec.teeth must be even`).Location
 	analyze := func(a *Analyzer) {

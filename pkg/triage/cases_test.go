@@ -76,7 +76,7 @@ func TestEveryCategoryHasAFixture(t *testing.T) {
 	for _, f := range allFixtures(t) {
 		missing = slices.DeleteFunc(missing, func(c report.Category) bool { return c == f.Category })
 	}
-	assert.Subset(t, []report.Category{report.ScriptFailure}, missing)
+	assert.Empty(t, missing)
 }
 
 func TestFixtureLabels(t *testing.T) {

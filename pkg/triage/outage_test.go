@@ -116,7 +116,7 @@ func TestAnOutageThatEndedExplainsOnlyTheTestsThatItStruck(t *testing.T) {
 		"an unrelated operator": {waits, []interval{operatorDown("monitoring", "Available", "False", 700, 910)}, ownFault},
 		"one wait":              {waits[:1], []interval{etcd(700, 910)}, ownFault},
 		"assertions":            {[]string{"got 1", "got 2", "got 3"}, []interval{etcd(700, 910)}, ownFault},
-		"a minority":            {[]string{"got 1", "got 2", "etcdserver: leader changed"}, []interval{nodeDown(700, 910)}, ownFault},
+		"a minority":            {[]string{"etcdserver: leader changed", "got 1", "got 2"}, []interval{nodeDown(700, 910)}, ownFault},
 	} {
 		for _, old := range []bool{false, true} {
 			t.Run(fmt.Sprintf("%s, old form %t", name, old), func(t *testing.T) {

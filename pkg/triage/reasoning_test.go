@@ -50,17 +50,17 @@ func TestTheJobsResultBoundsTheAnswer(t *testing.T) {
 	}
 }
 
-func TestUnknownQuotesTheErrorAndNotTheWrappers(t *testing.T) {
+func TestAnErrorThatNoRuleKnowsIsQuotedAndItsWrappersAreNot(t *testing.T) {
 	r := analyzeText(t, "starting\nfrobnicator: cannot align the flux matrix\nmake: *** [Makefile:3: e2e] Error 1\n+ cleanup\nrm: cannot remove 'tmp'\n")
-	require.Equal(t, report.Unknown, r.Category)
+	require.Equal(t, report.ScriptFailure, r.Category)
 	assert.Equal(t, "frobnicator: cannot align the flux matrix", r.Findings[0].Evidence[0].Text)
-	assert.True(t, r.Findings[0].Generic)
+	assert.False(t, r.Findings[0].Generic)
 }
 
 func TestAnUnknownErrorIsTheInstallsOnlyWhileItsProvisionerRuns(t *testing.T) {
 	const failure = "error: the flux matrix is not aligned\n+ exit 1\n"
 	assert.Equal(t, report.InstallFailure, analyzeText(t, "+ kind create cluster\n"+failure).Category)
-	assert.Equal(t, report.Unknown, analyzeText(t, "+ kind create cluster\n+ kubectl apply -f a.yaml\n"+failure).Category)
+	assert.Equal(t, report.ScriptFailure, analyzeText(t, "+ kind create cluster\n+ kubectl apply -f a.yaml\n"+failure).Category)
 }
 
 func TestDifferentFailuresHaveDifferentSignatures(t *testing.T) {

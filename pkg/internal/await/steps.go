@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -55,7 +56,7 @@ func survey(ctx context.Context, src artifact.Source) (red bool, uploading []str
 			continue
 		}
 		// An observer runs beside the steps, and uploads whenever it is stopped.
-		decisive := !prow.IsCleanup(step.Name) && !strings.HasPrefix(step.Name, "observer")
+		decisive := !platform.IsCleanup(step.Name) && !platform.Step.Observer.In(step.Name)
 		red = red || decisive
 		if !step.Finished || decisive && !hasLog(ctx, src, step.Dir) {
 			uploading = append(uploading, step.Dir)

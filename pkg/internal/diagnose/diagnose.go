@@ -1,27 +1,27 @@
-// Package diagnose turns observations into findings. It is pure: it opens no
-// file, and says instead which it wants next.
+// Package diagnose decides what made a run fail. It is pure: it opens no file,
+// and says instead which it wants next. It words nothing.
 //
-// It reasons in three passes. Vetting sets aside what recovered, what a passing
-// test asked for, and what happened outside the failure. Linking joins what is
-// left, victims to causes. Last, the stop that ended the job is followed to its
-// root; trouble that nothing ties to that stop is not blamed.
+// [Filters] exclude the observations that cannot be a cause, and the rest are
+// grouped into one [Finding] for each subject. [Relations] link effects to their
+// possible causes, and [Doubts] weaken such links. One comparator then chooses each
+// effect's cause. The job is an effect too, so the verdict is the root of its best link.
 package diagnose
 
 import (
-	"sync"
 	"time"
 
+	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Role is the part that a file plays in a run.
+// Role is what a file is to the run.
 type Role int8
 
-// The parts, from the closest to the failure to the farthest.
+// The roles, from the closest to the failure to the farthest.
 const (
-	// PrimaryLog tells how a step or job went: its log, its JUnit, the installer's log.
+	// PrimaryLog says how a step or job went: its log, its JUnit, the installer's log.
 	PrimaryLog Role = iota
 	// AuxiliaryLog is another log among the failed step's artifacts, such as a controller's.
 	AuxiliaryLog
@@ -39,14 +39,14 @@ type File struct {
 	Role Role
 	// Step is the step among whose files it lies.
 	Step string
-	// Pod is the subject that a pod's log speaks for.
-	Pod string
+	// Explains is the subject that a pod's log speaks for.
+	Explains observe.Subject
 	// Cluster is "management" or "hosted" in a HyperShift dump.
 	Cluster string
 }
 
-// Step is a step that left a directory in the run.
-type Step struct {
+// StepResult is what a step's own directory says of it.
+type StepResult struct {
 	Test, Name     string
 	Passed, Failed bool
 	End            time.Time
@@ -54,54 +54,38 @@ type Step struct {
 
 // Input is all that has been read so far.
 type Input struct {
-	Job   report.Job
-	Steps []Step
-	Files []File
+	Job report.Job
+	// StepResults are in the order in which the steps ended. Files may be in any.
+	StepResults []StepResult
+	Files       []File
 	// Deadline is when the time limit of a job that has not ended falls, if known.
 	Deadline time.Time
 	// Rules are those that made the observations.
-	Rules []*rules.Rule
-	// IsCleanup tells a gather or teardown step by its name.
-	IsCleanup func(step string) bool
+	Rules *rules.Set
+	// Baseline holds what green runs print. It may be empty.
+	Baseline baseline.Lines
+	// Children are the reports on an aggregated job's failed runs, nil for one that could not be read.
+	Children []*report.Report
+	// Unread is true when a failure could lie in something that was not read.
+	Unread bool
 }
 
-// Diagnose returns the report on what has been read, without its gaps.
-func Diagnose(input Input) (*report.Report, Wants) {
-	d := &diagnosis{Input: input}
-	d.polling = sync.OnceValue(d.endsPolling)
-	d.orderSteps()
-	d.vet()
-	d.admitOutages()
-	d.group()
-	d.link()
-	d.decide()
-	return d.report(), d.wants()
+// Result is a decided run.
+type Result struct {
+	*Run
+	// Causes are the roots behind the failure, the likeliest first. A healthy run has none.
+	Causes []Cause
+	// Links holds the link that was chosen for each effect.
+	Links map[*Finding]*Link
+
+	parts map[*Finding][]*Finding
 }
 
-type diagnosis struct {
-	Input
-	steps []*step
-	// failed is the earliest step that failed the job.
-	failed   *step
-	items    []*item
-	findings []*finding
-	subjects map[string]*finding
-	// stops are what ended the job, and causes the roots behind them, the likeliest first.
-	stops, causes []*finding
-	// polling is endsPolling, computed once.
-	polling func() bool
-	// workloads caches, for each file, its healthy pods by the workload's name.
-	workloads map[*File]map[string][]namedSighting
-}
+// Diagnose decides on what has been read.
+func Diagnose(input Input) *Result { return diagnose(input, Filters, Relations) }
 
-// jobFailed is true when the run's own files say that it is red.
-func (d *diagnosis) jobFailed() bool {
-	switch d.Job.Result {
-	case report.ResultFailure, report.ResultAborted, report.ResultError:
-		return true
-	case report.ResultSuccess:
-		return false
-	default:
-		return d.failed != nil
-	}
+func diagnose(input Input, filters []*Filter, relations []*Relation) *Result {
+	run := newRun(input)
+	run.group(run.exclude(filters))
+	return run.rank(run.relate(relations))
 }

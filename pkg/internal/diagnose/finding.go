@@ -5,243 +5,197 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/reason"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
 
-const (
-	causeKind  = rules.Cause
-	brokenKind = rules.Broken
-	stopKind   = rules.Stop
-)
+// Finding is all the items about one subject. The embedded one says the most.
+type Finding struct {
+	*Item
+	// Items are those that no filter excluded, the most specific first. With Excluded, they are all.
+	Items    []*Item
+	Excluded *Filter
+	Category report.Category
+	// Namespace is the first that any item gives, and Onset when the subject's status says that its state began.
+	Namespace string
+	Onset     time.Time
+	// IsUnmatched is true for the failure that no rule knows, which stands for the likeliest line of the output.
+	IsUnmatched bool
+	// Child is set for the cause that an aggregated job's runs share.
+	Child *ChildCause
 
-// item is an observation, and what vetting made of it.
-type item struct {
-	*observe.Observation
-	file *File
-	// aside is the role of an item that was set aside, and why the reason.
-	aside report.Role
-	why   string
-	// struck holds, for an outage that ended, the keys of the tests that it failed.
-	struck []string
-}
-
-// about is the object that the item was said of.
-func (it *item) about() string { return cmp.Or(it.About, it.file.Pod) }
-
-func (it *item) ends() bool { return it.Rule.Kind == rules.Stop || it.Rule.Kind == rules.Exit }
-
-// finding is all the items about one subject.
-type finding struct {
-	subject  string
-	category report.Category
-	// items are those that stand, the most telling first, or else those set aside.
-	items []*item
-	lead  *item
-
-	// parent is the finding that this one follows from, by a tie of that strength.
-	parent *finding
-	tie    tie
-	why    string
-	// absorbed means that the finding is its parent's evidence, and folded that it
-	// is the same trouble again and is not listed.
-	absorbed, folded bool
+	// line is the one that an unmatched failure stands for, if any.
+	line        *reason.Candidate
+	specificity specificity
+	// text is what the finding says, and objects the names of what it is about.
+	text    string
+	objects []string
+	// waits is true for a failure that says only that something else did not happen.
+	waits bool
+	// firstAlike is the first of the findings that are the same trouble again.
+	firstAlike *Finding
 }
 
 // group makes one finding of each subject's items.
-func (d *diagnosis) group() {
-	d.subjects = map[string]*finding{}
-	for _, it := range d.items {
-		key := keyOf(it)
-		f := d.subjects[key]
+func (r *Run) group(excluded map[*Item]*Filter) {
+	byKey := map[observe.Subject]*Finding{}
+	for _, it := range r.items {
+		key := it.Subject
+		if key.Kind == observe.Test {
+			key = observe.Subject{Name: observe.TestKey(key.Name)}
+		}
 		// Two cases of one file are two tests, however alike their names.
-		if f != nil && f.subject != it.Subject && f.items[0].file == it.file {
-			key, f = it.Subject, d.subjects[it.Subject]
+		if f := byKey[key]; f != nil && f.Items[0].File == it.File && f.Items[0].Subject != it.Subject {
+			key = it.Subject
 		}
-		if f == nil {
-			f = &finding{subject: it.Subject}
-			d.subjects[key], d.findings = f, append(d.findings, f)
+		if byKey[key] == nil {
+			byKey[key] = &Finding{}
+			r.Findings = append(r.Findings, byKey[key])
 		}
-		f.items = append(f.items, it)
+		byKey[key].Items = append(byKey[key].Items, it)
 	}
-	for _, f := range d.findings {
-		if slices.ContainsFunc(f.items, func(it *item) bool { return it.aside == "" && !it.Rule.Supporting }) ||
-			!slices.ContainsFunc(f.items, func(it *item) bool { return it.aside == report.Recovered && !it.Rule.Supporting }) &&
-				slices.ContainsFunc(f.items, func(it *item) bool { return it.aside == "" }) {
-			f.items = slices.DeleteFunc(f.items, func(it *item) bool { return it.aside != "" })
-		}
-		slices.SortStableFunc(f.items, moreTelling)
-		f.lead = f.items[0]
-		f.category = f.lead.Rule.Category
-		if f.isCIsOwn() {
-			f.category = report.CIInfrastructure
+	for _, f := range r.Findings {
+		f.settle(excluded)
+	}
+	r.addFailures()
+	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return a.Subject.Compare(b.Subject) })
+	first := map[[3]string]*Finding{}
+	for _, f := range r.Findings {
+		if key, has := f.alikeKey(); has {
+			first[key] = cmp.Or(first[key], f)
+			f.firstAlike = first[key]
 		}
 	}
 }
 
-// buildFarm matches the namespaces in which Prow and ci-operator run their own pods.
-var buildFarm = regexp.MustCompile(`^(?:test-pods|ci-op-[a-z0-9]+)$`)
+// settle keeps the items that count, and derives all that relations ask of a finding.
+func (f *Finding) settle(excluded map[*Item]*Filter) {
+	isExcluded := func(it *Item) bool { return excluded[it] != nil }
+	// A subject that has recovered is not broken because it is still rolling out.
+	recovered := f.any(func(it *Item) bool {
+		return isExcluded(it) && excluded[it].Role == report.Recovered && !it.Rule.Supporting
+	})
+	if f.any(func(it *Item) bool { return !isExcluded(it) && (!it.Rule.Supporting || !recovered) }) {
+		f.Items = slices.DeleteFunc(f.Items, isExcluded)
+	}
+	slices.SortStableFunc(f.Items, bySpecificity)
+	f.Item = f.Items[0]
+	f.Excluded, f.Category = excluded[f.Item], f.Rule.Category
+	const mostTexts = 8
+	for i, it := range f.Items {
+		f.Namespace = cmp.Or(f.Namespace, it.Namespace)
+		if began := it.First.Time; it.Rule.State != nil && !it.Rule.Supporting && !began.IsZero() && (f.Onset.IsZero() || began.Before(f.Onset)) {
+			f.Onset = began
+		}
+		if i < mostTexts {
+			f.text += it.text() + " "
+		}
+		f.objects = append(f.objects, it.about().Name, it.Facts.Object)
+	}
+	if f.isBroken() || f.is(observe.Pod) || platform.Kind.Workloads.Has(f.Subject) {
+		f.objects = append(f.objects, f.Subject.Name)
+	}
+	slices.Sort(f.objects)
+	f.objects = slices.DeleteFunc(slices.Compact(f.objects), func(name string) bool { return name == "" || name == observe.Unnamed })
+	if f.isCIsOwn() {
+		f.Category = report.CIInfrastructure
+	}
+	f.specificity, f.waits = f.specificityOf(), f.isWait()
+}
 
 // isCIsOwn is true for the trouble of CI's own pod, and for such a pod that never started.
-func (f *finding) isCIsOwn() bool {
-	neverRan := f.category == report.ImagePull || f.is("pod") && (f.kind() == causeKind || f.lead.Values["value"] == "Unschedulable")
-	return f.lead.file.Role == JobPod || neverRan && buildFarm.MatchString(f.namespace())
-}
-
-func keyOf(it *item) string {
-	if kind, name := observe.Split(it.Subject); kind == "test" {
-		return "test key " + observe.TestKey(name)
-	}
-	return it.Subject
+func (f *Finding) isCIsOwn() bool {
+	neverRan := f.Category == report.ImagePull || f.is(observe.Pod) && (f.isReason() || f.Facts.Value == "Unschedulable")
+	return f.File.Role == JobPod || neverRan && platform.Namespace.BuildFarm.In(f.Namespace)
 }
 
 var kindOrder = []rules.Kind{rules.Cause, rules.Broken, rules.Stop, rules.Wait, rules.Exit, rules.Noise}
 
-// moreTelling orders one subject's items: a reason before a state, a rule before a
-// catch-all, an object's own status before hearsay, the last snapshot before earlier ones.
-func moreTelling(a, b *item) int {
+// bySpecificity orders one subject's items: a rule before a catch-all, a reason before
+// a state, an object's own status before hearsay, the last snapshot before earlier ones.
+func bySpecificity(a, b *Item) int {
 	order := cmp.Or(
-		falseFirst(a.Rule.Supporting, b.Rule.Supporting),
-		falseFirst(a.Rule.Weak, b.Rule.Weak),
+		trueFirst(!a.Rule.Supporting, !b.Rule.Supporting),
+		trueFirst(!a.Rule.Weak, !b.Rule.Weak),
 		slices.Index(kindOrder, a.Rule.Kind)-slices.Index(kindOrder, b.Rule.Kind),
-		falseFirst(a.Values["detail"] == "" && a.Rule.Kind != stopKind, b.Values["detail"] == "" && b.Rule.Kind != stopKind),
 	)
-	if a.Rule.Kind == brokenKind {
-		order = cmp.Or(order, int(b.Source-a.Source))
-		if a.file == b.file {
-			order = cmp.Or(order, b.Last.Listing-a.Last.Listing)
-		}
+	if a.Rule.Kind != rules.Stop {
+		order = cmp.Or(order, trueFirst(a.hasDetail(), b.hasDetail()))
+	}
+	if a.Rule.Kind == rules.Broken {
+		order = cmp.Or(order, int(b.Source-a.Source), compareFiles(a.File, b.File), b.Last.Listing-a.Last.Listing)
 	}
 	return cmp.Or(
-		order, falseFirst(!a.InFailure, !b.InFailure), a.Rule.Order-b.Rule.Order,
-		falseFirst(a.Values["detail"] == "", b.Values["detail"] == ""),
-		// A step's own files are better to link to than ci-operator's copy of them.
-		falseFirst(a.Step != "", b.Step != ""), int(b.Level-a.Level),
+		order, trueFirst(a.InFailure, b.InFailure), a.Rule.Order-b.Rule.Order, trueFirst(a.hasDetail(), b.hasDetail()), trueFirst(a.Facts.LastLine != "", b.Facts.LastLine != ""),
+		trueFirst(a.Step == "", b.Step == ""), int(b.Level-a.Level), a.About.Compare(b.About), strings.Compare(a.Namespace, b.Namespace),
 	)
 }
 
-func falseFirst(a, b bool) int {
+func (it *Item) hasDetail() bool { return it.Values["detail"] != "" }
+
+func trueFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0
-	case b:
+	case a:
 		return -1
 	}
 	return 1
 }
 
-func (f *finding) stands() bool     { return f.lead.aside == "" }
-func (f *finding) kind() rules.Kind { return f.lead.Rule.Kind }
-
-func (f *finding) is(kind string) bool { return strings.HasPrefix(f.subject, kind+"/") }
-func (f *finding) isTest() bool        { return f.is("test") }
-
-func (f *finding) name() string {
-	_, name := observe.Split(f.subject)
-	return name
+// alikeKey is equal for a workload's pods in one state, and for machines or tests with one reason.
+func (f *Finding) alikeKey() (key [3]string, has bool) {
+	detail := f.Values["detail"]
+	switch {
+	case f.Excluded != nil:
+		return key, false
+	case f.is(observe.Pod):
+		return [3]string{f.Rule.ID, f.Namespace, observe.Stem(f.Subject.Name)}, true
+	case f.is(observe.Machine):
+		return [3]string{f.Rule.ID, f.Namespace, reason.Key(detail)}, true
+	case f.isTest():
+		why := f.SharedReason()
+		return [3]string{"", "", why}, why != ""
+	}
+	return key, false
 }
 
-func (f *finding) namespace() string {
-	for _, it := range f.items {
-		if it.Namespace != "" {
-			return it.Namespace
-		}
+// perNamespace matches what a monitor varies in the names of its tests: "all containers in ns/openshift-dns must …".
+var perNamespace = regexp.MustCompile(`\b(?:ns|namespace)/[\w-]+`)
+
+// SharedReason is equal for tests that fail for one reason, and empty where their messages could not tell.
+func (f *Finding) SharedReason() string {
+	switch detail, name := f.Values["detail"], observe.Untagged(f.Subject.Name); {
+	case perNamespace.MatchString(name):
+		return strings.TrimSpace(perNamespace.ReplaceAllString(name, ""))
+	case reason.IsSpecific(detail):
+		return reason.Key(detail)
+	case reason.IsSpecific(f.Facts.LastLine):
+		return reason.Key(detail) + " after " + reason.Key(f.Facts.LastLine)
 	}
 	return ""
 }
 
-// text is what the finding's items say, for looking up names in.
-func (f *finding) text() string {
-	var text strings.Builder
-	for _, it := range f.items[:min(len(f.items), 8)] {
-		text.WriteString(it.Evidence.Text + " " + it.Values["reason"] + " ")
-	}
-	return text.String()
-}
+func (f *Finding) any(fits func(*Item) bool) bool { return slices.ContainsFunc(f.Items, fits) }
 
-// objects are the names of the things that the finding is about.
-func (f *finding) objects() []string {
-	var names []string
-	if f.kind() == brokenKind || f.is("pod") || f.is("deployment") {
-		names = append(names, f.name())
-	}
-	for _, it := range f.items {
-		_, about := observe.Split(it.about())
-		for _, name := range []string{about, it.Values["object"]} {
-			if name != "" && name != "unnamed" && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
+func (f *Finding) is(kind observe.Kind) bool { return f.Subject.Kind == kind }
+func (f *Finding) isTest() bool              { return f.is(observe.Test) && f.isStop() }
+func (f *Finding) isPod() bool               { return f.is(observe.Pod) }
+func (f *Finding) isOperator() bool          { return f.is(observe.Operator) }
+func (f *Finding) isReason() bool            { return f.Rule.Kind == rules.Cause }
+func (f *Finding) isBroken() bool            { return f.Rule.Kind == rules.Broken }
+func (f *Finding) isStop() bool              { return f.Rule.Kind == rules.Stop }
+func (f *Finding) isTrouble() bool           { return f.isReason() || f.isBroken() }
 
-func (f *finding) root() *finding {
-	for f.parent != nil {
-		f = f.parent
-	}
-	return f
-}
+// isFirm is false for a catch-all's match, and for what only restates a failure.
+func (f *Finding) isFirm() bool { return !f.Rule.Weak && !f.Rule.Supporting }
 
-// follow makes f a consequence of cause, unless it has one or that would close a circle.
-func (f *finding) follow(cause *finding, why string) bool {
-	if f.parent != nil || cause.root() == f {
-		return false
-	}
-	f.parent, f.why = cause, why
-	return true
-}
+// IsUnavailable is true for an operator with Available=False.
+func (f *Finding) IsUnavailable() bool { return f.any((*Item).isUnavailable) }
 
-// absorbInto makes f evidence of another finding.
-func (f *finding) absorbInto(whole *finding, why string) {
-	f.absorbed = f.follow(whole, why) || f.absorbed
-}
-
-// foldInto makes f one more sighting of another finding.
-func (f *finding) foldInto(same *finding) {
-	if f.follow(same, "") {
-		f.absorbed, f.folded = true, true
-	}
-}
-
-// standing returns the findings that stand and pass a test.
-func (d *diagnosis) standing(keep func(*finding) bool) []*finding {
-	var kept []*finding
-	for _, f := range d.findings {
-		if f.stands() && keep(f) {
-			kept = append(kept, f)
-		}
-	}
-	return kept
-}
-
-// family returns a finding and all that is its evidence.
-func (d *diagnosis) family(whole *finding) []*finding {
-	members := []*finding{whole}
-	for i := 0; i < len(members); i++ {
-		for _, f := range d.findings {
-			if f.absorbed && f.parent == members[i] {
-				members = append(members, f)
-			}
-		}
-	}
-	return members
-}
-
-var waitWording = regexp.MustCompile(`(?i)timed? ?out|deadline exceeded|\bnever\b|not (?:yet )?(?:ready|available|running)|` +
-	`to (?:be|become) (?:ready|available|running)|fail\w* (?:to wait|waiting)|gave up|connection (?:refused|reset)|no route to host|` +
-	`unable to connect|unable to handle the request|service ?unavailable|no endpoints|etcdserver:|\bEOF\b|did(?: not|n't) (?:become|reach|start|come|\w+ within)`)
-
-// waits is true for a stop that says only that something else did not happen.
-func (f *finding) waits() bool {
-	switch f.category {
-	case report.TestFailure:
-		return waitWording.MatchString(f.text())
-	case report.InstallFailure, report.BuildFailure, report.CIInfrastructure, report.MergeConflict, report.Aborted:
-		return false
-	default:
-		return f.kind() == stopKind
-	}
-}
+func (f *Finding) operator() *platform.Operator { return platform.OperatorNamed(f.Subject.Name) }

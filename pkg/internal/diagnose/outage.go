@@ -1,168 +1,138 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
 
 // An outage that ended is the exception to "the last state wins": it can be the
 // cause of the tests that failed while it lasted.
 
-// lostAPI matches a test's failure to get an answer from the API servers or etcd.
-var lostAPI = regexp.MustCompile(`etcdserver:|:6443\b.*(?:refused|reset|timeout|EOF|connection lost|no route)|unable to handle the request|apiserver is shutting down`)
-
-// lostDNS matches a failure to look a name up.
-var lostDNS = regexp.MustCompile(`(?i)could not resolve|no such host|failure in name resolution|server misbehaving`)
-
-// admitOutages adds the outages that struck the failed tests as items that stand, and the rest as recovered.
-func (d *diagnosis) admitOutages() {
-	runs, outages := d.spells()
-	if !slices.ContainsFunc(d.Files, func(file File) bool { return file.Role == PrimaryLog && len(file.Intervals) == 0 }) {
-		d.items = append(d.items, runs...) // nothing else tells of them
-	}
-	// failures holds what the files say of each failed test.
-	failures, told := map[string]string{}, map[string]bool{}
-	for _, it := range d.items {
-		if told[it.Subject] = true; it.aside == "" && strings.HasPrefix(it.Subject, "test/") {
-			failures[keyOf(it)] += it.Evidence.Text + " " + it.Values["detail"] + " "
-		}
-	}
-	failed := failedRuns(runs, failures)
-	for _, outage := range outages {
-		if outage.struck = struckBy(outage, failed); outage.struck == nil {
-			outage.aside, outage.why = report.Recovered, "It lasted "+outage.lasted()+", and does not account for the failed tests."
-		}
-		if outage.struck != nil || !told[outage.Subject] {
-			d.items = append(d.items, outage)
-		}
-	}
+var outageEnded = &Filter{
+	ID: "outage-ended", Role: report.Recovered, Doc: "The outage ended, and does not account for the failed tests.",
+	Excludes: func(_ *Run, it *Item) bool { return it.IsInterval && it.AffectedTests == nil },
 }
 
-func (d *diagnosis) spells() (runs, outages []*item) {
-	for i := range d.Files {
-		for _, o := range d.Files[i].Intervals {
-			switch it := (&item{Observation: o, file: &d.Files[i]}); {
-			case o.Rule.Kind == stopKind:
-				runs = append(runs, it)
-			case o.Rule.Kind == brokenKind && !o.Rule.Supporting:
-				outages = append(outages, it)
+var duringOutage = &Relation{
+	ID: "during-outage", Doc: "Most of the failed tests failed while it was down, and in the way that an outage fails a test.",
+	Effect: (*Finding).isTest, Cause: (*Finding).isBroken,
+	Strength: func(_ *Run, test, outage *Finding) Strength {
+		key := observe.TestKey(test.Subject.Name)
+		return Quoted.If(outage.any(func(it *Item) bool { return slices.Contains(it.AffectedTests, key) }))
+	},
+}
+
+// indexIntervals adds the monitor's outages to the items, each with the tests that it accounts for.
+func (r *Run) indexIntervals() {
+	var testRuns, outages []*Item
+	for _, file := range r.files {
+		for _, o := range file.Intervals {
+			if o.Rule.Kind == rules.Stop {
+				testRuns = append(testRuns, &Item{Observation: o, File: file, Persistence: UntilFailure})
+			} else if o.Rule.Kind == rules.Broken && !o.Rule.Supporting {
+				outages = append(outages, &Item{Observation: o, File: file, IsInterval: true})
 			}
 		}
 	}
-	return runs, outages
+	// Given alone, the monitor's file is all that tells of the failed tests.
+	if !slices.ContainsFunc(r.files, func(file *File) bool { return file.Role == PrimaryLog && len(file.Intervals) == 0 }) {
+		r.items = append(r.items, testRuns...)
+	}
+	if outages == nil {
+		return
+	}
+	failed := r.failedRuns(testRuns)
+	for _, outage := range outages {
+		outage.AffectedTests = affectedTests(outage, failed)
+	}
+	r.items = append(r.items, outages...)
 }
 
 // failedRun is when a failed test ran, and what it said.
 type failedRun struct {
-	*item
-	key, failure string
+	*Item
+	key, message string
 	// likeOutage is true when any outage could have failed it so.
 	likeOutage bool
 }
 
-// failedRuns leaves out the tests that are excused, and the monitor's own, which have no run.
-func failedRuns(runs []*item, failures map[string]string) (failed []failedRun) {
-	taken := map[string]bool{}
-	for _, run := range runs {
-		key := keyOf(run)
-		if failure, counts := failures[key]; counts && !taken[key] {
-			likeOutage := waitWording.MatchString(failure) || lostAPI.MatchString(failure) || len(failures) >= massFailure
-			taken[key], failed = true, append(failed, failedRun{run, key, failure, likeOutage})
+// failedRuns leaves out the tests that do not block, and the monitor's own, which have no run.
+func (r *Run) failedRuns(testRuns []*Item) (failed []failedRun) {
+	messages := map[string]string{}
+	for _, it := range r.items {
+		if it.Subject.Kind == observe.Test && !r.isNonBlocking(it) {
+			messages[observe.TestKey(it.Subject.Name)] += it.text() + " "
+		}
+	}
+	many := len(messages) >= massFailure
+	for _, run := range testRuns {
+		key := observe.TestKey(run.Subject.Name)
+		if message, blocks := messages[key]; blocks {
+			failed = append(failed, failedRun{run, key, message, many || platform.Says.Wait.In(message) || lostAPI(message)})
+			delete(messages, key)
 		}
 	}
 	return failed
 }
 
-// struckBy returns the keys of the failed tests that an outage accounts for. Long
+const apiServer = "kube-apiserver"
+
+func lostAPI(message string) bool { return platform.OperatorNamed(apiServer).Outage.In(message) }
+
+// affectedTests returns the keys of the failed tests that an outage accounts for. Long
 // runs always have some outage, so it must account for most, and by more than chance.
-func struckBy(outage *item, failed []failedRun) (struck []string) {
+func affectedTests(outage *Item, failed []failedRun) (keys []string) {
 	named := false
 	for _, run := range failed {
-		if !outage.spans(run.item) {
+		if !overlaps(outage, run.Item) {
 			continue
 		}
-		if shows := outage.showsIn(run.failure); shows || run.likeOutage {
-			struck, named = append(struck, run.key), named || shows
+		if shows := outageShowsIn(outage.Subject, run.message); shows || run.likeOutage {
+			keys, named = append(keys, run.key), named || shows
 		}
 	}
-	if 2*len(struck) > len(failed) && (named || len(struck) >= severalTests && outage.hurtsAll()) {
-		return struck
+	if 2*len(keys) > len(failed) && (named || len(keys) >= severalTests && isClusterWide(outage)) {
+		return keys
 	}
 	return nil
 }
 
-// spans is true when an outage was on as a test failed, or for half of its run.
-func (it *item) spans(run *item) bool {
-	began, ended := it.First.Time, it.Last.Time
+// overlaps is true when an outage was on as a test failed, or for half of its run.
+func overlaps(outage, run *Item) bool {
+	began, ended := outage.First.Time, outage.Last.Time
 	start, end := run.First.Time, run.Last.Time
 	shared := min(ended.Sub(start), ended.Sub(began), end.Sub(began), end.Sub(start))
 	// A test cleans up between its failure and its end.
 	return shared >= 0 && (end.Sub(ended) <= clockSlack || 2*shared >= end.Sub(start))
 }
 
-// showsIn is true when a test's failure names the outage's subject, or is what that one's loss looks like.
-func (it *item) showsIn(failure string) bool {
-	kind, name := observe.Split(it.Subject)
-	if kind != "operator" {
-		return hasWord(failure, name)
+// outageShowsIn is true when a test's message names the subject, or is what its loss looks like.
+func outageShowsIn(subject observe.Subject, message string) bool {
+	if subject.Kind != observe.Operator {
+		return hasWord(message, subject.Name)
 	}
-	servesAPI := name == "kube-apiserver" || needs("kube-apiserver", name)
-	return signsOf(name, failure) || hasWord(failure, "openshift-"+name) ||
-		servesAPI && lostAPI.MatchString(failure) || name == "dns" && lostDNS.MatchString(failure)
+	operator := platform.OperatorNamed(subject.Name)
+	return operator.ShowsIn(message) || operator.Outage.In(message) || hasWord(message, "openshift-"+subject.Name)
 }
 
-// hurtsAll is true for an outage that can fail a test of anything.
-func (it *item) hurtsAll() bool {
-	kind, name := observe.Split(it.Subject)
-	return kind == "node" || operatorTable()[name].Vital || needs("kube-apiserver", name) ||
-		it.Values["aspect"] == "Available" && needs("authentication", name)
+// isClusterWide is true for an outage that can fail a test of anything.
+func isClusterWide(outage *Item) bool {
+	name := outage.Subject.Name
+	stopsLogins := outage.isUnavailable() && platform.Needs("authentication", name)
+	return outage.Subject.Kind == observe.Node || platform.OperatorNamed(name).Vital || platform.Needs(apiServer, name) || stopsLogins
 }
 
-func (it *item) lasted() string {
-	return strings.Replace(it.Last.Time.Sub(it.First.Time).Round(time.Second).String(), "m0s", "m", 1)
-}
+// isUnavailable is for an operator, whose other trouble is being degraded.
+func (it *Item) isUnavailable() bool { return it.Facts.Aspect == "Available" }
 
-// outage is the finding's item that struck tests, where nothing shows that it is broken still.
-func (f *finding) outage() *item {
-	if slices.ContainsFunc(f.items, func(it *item) bool { return it.struck == nil && !it.Rule.Supporting }) || f.lead.struck == nil {
+// Outage is the interval that failed tests, where nothing shows that the subject is still broken. It is nil otherwise.
+func (f *Finding) Outage() *Item {
+	if f.AffectedTests == nil || f.any(func(it *Item) bool { return !it.IsInterval && !it.Rule.Supporting }) {
 		return nil
 	}
-	return f.lead
-}
-
-// explainByOutages lays each test on the outage that struck it.
-func (d *diagnosis) explainByOutages(suspects []*finding) {
-	for _, f := range suspects {
-		for _, it := range f.items {
-			for _, key := range it.struck {
-				if test := d.subjects[key]; slices.Contains(d.stops, test) && test.follow(f, "It failed while that was down.") {
-					test.tie = coincident
-					f.root().why = "Most of the failed tests failed while it was down, and in the way that an outage fails a test."
-					d.addCause(f.root())
-				}
-			}
-		}
-	}
-}
-
-// mayShareOutage is true when nothing explains the failed tests, and the monitor's intervals might.
-func (d *diagnosis) mayShareOutage() bool {
-	tests, waiting := 0, 0
-	for _, stop := range d.stops {
-		if !stop.isTest() || stop.parent != nil {
-			continue
-		}
-		if tests++; lostAPI.MatchString(stop.text()) {
-			return true
-		}
-		if stop.waits() {
-			waiting++
-		}
-	}
-	return waiting >= severalTests || tests >= massFailure
+	return f.Item
 }

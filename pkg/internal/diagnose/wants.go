@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -14,7 +15,7 @@ type Pod struct {
 	// SeenIn is the path of the file or archive that showed the pod.
 	SeenIn string
 	// Explains is the subject that the log speaks for: the pod, what it controls, or none.
-	Explains string
+	Explains observe.Subject
 }
 
 // Wants is what the diagnosis would read next.
@@ -27,93 +28,114 @@ type Wants struct {
 	Intervals bool
 	PodLogs   []Pod
 	// Runs are the pages of an aggregated job's failed runs.
-	Runs []string
+	Runs         []string
+	RunsListedIn string
+	// Baseline holds the paths of the logs that are worth comparing with green runs.
+	Baseline []string
 }
 
 const maxPodLogs = 2
 
-func (d *diagnosis) wants() Wants {
-	wants := Wants{Intervals: d.mayShareOutage()}
-	for _, cause := range d.causes {
-		for _, f := range d.family(cause) {
-			if pod, crashed := f.crashedPod(); crashed && !f.folded {
-				wants.PodLogs = append(wants.PodLogs, pod)
+// Wants says what could change the answer.
+func (r *Result) Wants() Wants {
+	wants := Wants{Intervals: r.mayShareOutage(), Baseline: r.logsToCompare()}
+	for _, cause := range r.Causes {
+		failure := cause.Chain[0].Cause
+		if r.mayGoDeeper(cause) {
+			wants.Operators = true
+			wants.Workloads = wants.Workloads || !failure.isTest() || failure.waits || len(r.Tests) >= manyTests
+		}
+		for _, it := range failure.Items {
+			if wants.Runs == nil {
+				wants.Runs, wants.RunsListedIn = it.File.Links, it.File.Path
 			}
 		}
-		if pod, controlled := d.controllerOf(cause); controlled {
-			wants.PodLogs = append(wants.PodLogs, pod)
-		}
-		if cause.lead.file.Links != nil && wants.Runs == nil {
-			wants.Runs = cause.lead.file.Links
+		if len(wants.PodLogs) < maxPodLogs {
+			wants.PodLogs = append(wants.PodLogs, r.logsOf(cause.Finding)...)
 		}
 	}
-	if wants.PodLogs == nil && len(d.stops) > 0 && d.stops[0].parent == nil && d.stops[0].waits() {
-		wants.PodLogs = d.controllersUnderTest()
+	if len(r.Causes) == 0 {
+		wants.Operators, wants.Workloads = true, true
+	} else if wants.PodLogs == nil && r.Causes[0].waits {
+		wants.PodLogs = r.controllersUnderTest()
 	}
 	wants.PodLogs = wants.PodLogs[:min(len(wants.PodLogs), maxPodLogs)]
-	for _, stop := range d.stops {
-		// Nothing lies behind a cause that the stop itself quotes, unless many tests share one.
-		settled := stop.tie == quoted && stop.root().kind() == causeKind && !stop.root().lead.Rule.Transient && len(d.stops) < severalTests
-		if stop.lead.Rule.ExplainedBy != nil && !settled || stop.category == report.InstallTimeout {
-			wants.Operators = true
-			wants.Workloads = wants.Workloads || !stop.isTest() || stop.waits() || len(d.stops) >= outageTests
-		}
-	}
-	if len(d.stops) == 0 && (len(d.causes) == 0 || d.causes[0].kind() != causeKind || d.causes[0].lead.Rule.Transient) {
-		wants.Operators, wants.Workloads = true, true
-	}
 	return wants
 }
 
-func (f *finding) crashedPod() (Pod, bool) {
-	for _, it := range f.items {
-		if f.is("pod") && it.file.Role != JobPod && it.Namespace != "" &&
-			(it.Values["code"] != "" || it.Values["value"] == "CrashLoopBackOff" || it.Values["value"] == "Error") {
-			return Pod{Namespace: it.Namespace, Name: f.name(), Container: it.Values["container"], SeenIn: it.file.Path, Explains: f.subject}, true
-		}
+// mayGoDeeper is false where the failure itself gives a firm reason, unless many tests share one.
+func (r *Result) mayGoDeeper(cause Cause) bool {
+	failure := cause.Chain[0].Cause
+	stated := cause.isReason() && !cause.Rule.Transient && len(r.Tests) < severalTests
+	switch {
+	case failure.Category == report.InstallTimeout:
+		return true
+	case failure.isStop() && !failure.IsUnmatched:
+		return failure.Rule.ExplainedBy != nil && !(stated && cause.Chain[1].Strength == Quoted)
 	}
-	return Pod{}, false
+	return !stated
 }
 
-// controllers are the healthy pods whose logs say why machines never came, or a node never drained.
-var controllers = map[string]Pod{
-	"operator/machine-api":    {Name: "machine-api-controllers", Container: "machine-controller"},
-	"machine":                 {Name: "machine-api-controllers", Container: "machine-controller"},
-	"operator/machine-config": {Name: "machine-config-controller", Container: "machine-config-controller"},
-	"nodepool":                {Name: "capi-provider", Container: "manager"},
+// mayShareOutage is true when nothing explains the failed tests, and the monitor's intervals might.
+func (r *Result) mayShareOutage() bool {
+	unexplained := keep(r.Tests, func(test *Finding) bool { return r.Root(test).isTest() })
+	waiting := keep(unexplained, func(test *Finding) bool { return test.waits })
+	return len(waiting) >= severalTests || len(unexplained) >= massFailure ||
+		slices.ContainsFunc(unexplained, func(test *Finding) bool { return lostAPI(test.text) })
 }
 
-// controllerOf names a subject's controller in full where the state lists it, and else by its stem.
-func (d *diagnosis) controllerOf(f *finding) (Pod, bool) {
-	kind, _ := observe.Split(f.subject)
-	pod, known := controllers[f.subject]
-	if !known {
-		pod, known = controllers[kind]
+// logsToCompare is nil unless the verdict rests on choosing a line of the output.
+func (r *Result) logsToCompare() (paths []string) {
+	if len(r.Causes) == 0 || !r.HasFailure {
+		return nil
 	}
-	if !known || f.kind() != brokenKind {
-		return Pod{}, false
+	cause := r.Causes[0]
+	chosen := cause.IsVague() && !cause.isInterrupt() || cause.Chain[0].Cause.IsVague() && cause.Source == observe.Log && cause.isTentative()
+	unquoted := len(cause.Chain) > 1 && cause.Chain[1].isOnlyLogged(func(*Item) bool { return false })
+	if unquoted {
+		paths = append(paths, cause.File.Path)
 	}
-	pod.Explains, pod.SeenIn = f.subject, f.lead.file.Path
-	for i := range d.Files {
-		if listed := d.healthyPods(&d.Files[i], pod.Name); len(listed) == 1 {
-			pod.Name, pod.Namespace, pod.SeenIn = listed[0].name, listed[0].Namespace, d.Files[i].Path
-			break
+	for _, line := range r.Output[:min(len(r.Output), likelyLines)] {
+		if (chosen || unquoted) && line.File.Member == "" && !slices.Contains(paths, line.File.Path) {
+			paths = append(paths, line.File.Path)
 		}
 	}
-	return pod, true
+	return paths
+}
+
+// logsOf returns the logs of a cause's crashed pods, and of its controller.
+func (r *Result) logsOf(cause *Finding) (pods []Pod) {
+	for _, f := range r.Parts(cause) {
+		crashed := slices.IndexFunc(f.Items, func(it *Item) bool {
+			exited := it.Facts.ExitCode != "" || it.Facts.Value == "CrashLoopBackOff" || it.Facts.Value == "Error"
+			return exited && it.File.Role != JobPod && it.Namespace != ""
+		})
+		if isCopy := f != cause && r.Links[f].Relation.Kind == SameAs; f.isPod() && crashed >= 0 && !isCopy {
+			it := f.Items[crashed]
+			pods = append(pods, Pod{Namespace: it.Namespace, Name: f.Subject.Name, Container: it.Facts.Container, SeenIn: it.File.Path, Explains: f.Subject})
+		}
+	}
+	if controller, known := platform.ControllerOf(cause.Subject); known && cause.isBroken() {
+		// Where no state lists the pod, its workload's name finds the log.
+		pod := Pod{Name: controller.Workload, Container: controller.Container, SeenIn: cause.File.Path, Explains: cause.Subject}
+		if listed := r.healthyPods[controller.Workload]; len(listed) > 0 {
+			first := slices.MinFunc(listed, func(a, b healthyPod) int { return strings.Compare(a.name, b.name) })
+			pod.Name, pod.Namespace, pod.SeenIn = first.name, first.Namespace, first.file.Path
+		}
+		pods = append(pods, pod)
+	}
+	return pods
 }
 
 // controllersUnderTest are the gathered controllers that are not the platform's own.
 // When a wait has no cause in any state, their logs may say what they were refused.
 // Their container is taken to be kubebuilder's "manager".
-func (d *diagnosis) controllersUnderTest() (pods []Pod) {
-	for _, file := range d.Files {
-		for subject, sightings := range file.Healthy {
-			kind, name := observe.Split(subject)
-			seen := sightings[0]
-			controls := kind == "pod" && (strings.Contains(name, "controller-") || strings.Contains(name, "operator-"))
-			if controls && file.Role == ClusterState && seen.Source == observe.Status && !isPlatform(seen.Namespace) {
-				pods = append(pods, Pod{Namespace: seen.Namespace, Name: name, Container: "manager", SeenIn: file.Path})
+func (r *Result) controllersUnderTest() (pods []Pod) {
+	for _, replicas := range r.healthyPods {
+		for _, pod := range replicas {
+			gathered := pod.file.Role == ClusterState && pod.Source == observe.Status
+			if gathered && platform.Name.Controller.In(pod.name) && !platform.Namespace.Platform.In(pod.Namespace) {
+				pods = append(pods, Pod{Namespace: pod.Namespace, Name: pod.name, Container: "manager", SeenIn: pod.file.Path})
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/explain"
 	"github.com/whyred/whyred/pkg/internal/layout"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/internal/rules"
@@ -58,6 +59,11 @@ type inspection struct {
 	// failures holds why files could not be opened.
 	failures []error
 	taken    map[string]bool
+
+	// green and children are what other runs have shown. comparedGreen says that green runs were asked for.
+	green         baseline.Lines
+	comparedGreen bool
+	children      []*report.Report
 }
 
 // Run diagnoses the run in src. When ctx ends it returns what it has, with gaps.
@@ -69,28 +75,26 @@ func Run(ctx context.Context, src artifact.Source, opts Options) (*report.Report
 		return nil, err
 	}
 	in.Rules = in.Rules.ForJob(in.metadata.Job.Name)
-	r, _ := in.diagnose()
-	if in.isGreen(r) {
-		return in.finish(r)
+	result := in.diagnose()
+	if in.isGreen(result) {
+		return in.finish(result)
 	}
 	in.readMetadata(ctx)
-	in.readResults(ctx, r.Job.FailedStep)
-	r, wants := in.diagnose()
+	in.readResults(ctx, result.FailedStep)
+	result = in.diagnose()
 	// Only the job's log tells that an earlier failed step was best-effort.
-	if in.failed.Dir != "" && r.Job.FailedStep != in.failed.Name {
-		in.readResults(ctx, r.Job.FailedStep)
-		r, wants = in.diagnose()
+	if step := result.FailedStep; in.failed.Dir != "" && (step == nil || step.Name != in.failed.Name) {
+		in.readResults(ctx, step)
+		result = in.diagnose()
 	}
-	// The cluster's state comes first, then its outages, then a suspected pod's log.
-	for range 3 {
-		if !in.readWanted(ctx, wants) {
-			break
-		}
-		r, wants = in.diagnose()
+	for round := 0; round < maxRounds && in.readWanted(ctx, result.Wants()); round++ {
+		result = in.diagnose()
 	}
-	in.followChildren(ctx, r, wants.Runs)
-	return in.finish(r)
+	return in.finish(result)
 }
+
+// maxRounds allows for the cluster's state, its outages, a suspected pod's log, child runs and green runs.
+const maxRounds = 5
 
 // survey reads the metadata and lists the run, all at once.
 func (in *inspection) survey(ctx context.Context) error {
@@ -122,19 +126,18 @@ func (in *inspection) survey(ctx context.Context) error {
 }
 
 // isGreen is true when the results of the job and its steps settle the matter.
-func (in *inspection) isGreen(r *report.Report) bool {
-	result := in.metadata.Job.Result
-	return result == report.ResultSuccess || result == report.ResultPending && len(in.steps) > 0 && r.Category == report.None
+func (in *inspection) isGreen(result *diagnose.Result) bool {
+	outcome := in.metadata.Job.Result
+	return outcome == report.ResultSuccess || outcome == report.ResultPending && len(in.steps) > 0 && result.FailedStep == nil
 }
 
-func (in *inspection) diagnose() (*report.Report, diagnose.Wants) {
-	input := diagnose.Input{Job: in.metadata.Job, Deadline: in.metadata.Deadline, Rules: in.Rules.Rules(), IsCleanup: prow.IsCleanup, Files: slices.Clone(in.files)}
-	// Files arrive in any order, and the same input must give the same report.
-	slices.SortFunc(input.Files, func(a, b diagnose.File) int {
-		return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(b.Step, a.Step), isPrevious(b)-isPrevious(a), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Member, b.Member))
-	})
+func (in *inspection) diagnose() *diagnose.Result {
+	input := diagnose.Input{
+		Job: in.metadata.Job, Deadline: in.metadata.Deadline, Rules: in.Rules, Files: in.files,
+		Baseline: in.green, Children: in.children, Unread: in.missedSomething(),
+	}
 	for _, step := range in.steps {
-		input.Steps = append(input.Steps, diagnose.Step{
+		input.StepResults = append(input.StepResults, diagnose.StepResult{
 			Test: step.Test, Name: step.Name, Passed: step.Passed, Failed: step.Finished && !step.Passed, End: step.Ended,
 		})
 	}
@@ -147,7 +150,8 @@ func (in *inspection) gap(path string, err error) {
 	in.gaps, in.failures = append(in.gaps, report.Gap{Path: cmp.Or(path, "."), Reason: artifact.Reason(err)}), append(in.failures, err)
 }
 
-func (in *inspection) finish(r *report.Report) (*report.Report, error) {
+func (in *inspection) finish(result *diagnose.Result) (*report.Report, error) {
+	r := explain.Report(result)
 	r.Gaps = append([]report.Gap{}, in.gaps...)
 	understood := false
 	for _, file := range in.files {
@@ -162,33 +166,21 @@ func (in *inspection) finish(r *report.Report) (*report.Report, error) {
 	slices.SortFunc(r.Gaps, func(a, b report.Gap) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason)) })
 	r.Gaps = slices.Compact(r.Gaps)
 	switch {
-	case r.Category != report.None || r.Job.Result == report.ResultSuccess:
+	case result.HasFailure || r.Job.Result == report.ResultSuccess:
 	case !understood && len(in.steps) == 0 && len(in.failures) > 0:
 		return nil, in.failures[0]
 	case !understood && len(in.steps) == 0 && len(r.Gaps) > 0:
 		return nil, fmt.Errorf("%s: %s", r.Gaps[0].Path, r.Gaps[0].Reason)
 	case !understood && len(in.metadata.Files) == 0 && len(in.steps) == 0:
 		return nil, errors.New("it holds no log, JUnit or Kubernetes file")
-	case in.missedSomething(r):
-		markUnread(r)
 	}
 	return r, nil
 }
 
 // missedSomething is true when a failure could lie in what was not read.
-func (in *inspection) missedSomething(r *report.Report) bool {
-	if r.Job.Result == report.ResultPending || len(in.failures) > 0 {
+func (in *inspection) missedSomething() bool {
+	if in.metadata.Job.Result == report.ResultPending || len(in.failures) > 0 {
 		return len(in.gaps) > 0
 	}
 	return slices.ContainsFunc(in.files, func(file diagnose.File) bool { return file.Incomplete }) || len(in.metadata.Gaps) > 0
-}
-
-// markUnread keeps a run that could not be read from being called healthy.
-func markUnread(r *report.Report) {
-	r.Category, r.Retest, r.Signature = report.Unknown, report.RetestUnknown, "unknown:unread"
-	r.Summary, r.Advice = "No failure shows in what could be read, but not all could be.", "See what was not read, and try again."
-	r.Findings = slices.Insert(r.Findings, 0, report.Finding{
-		Role: report.Cause, Category: r.Category, Subject: "job/" + cmp.Or(r.Job.Name, "input"), Summary: r.Summary, Count: 1, Rule: "unknown",
-		Evidence: []report.Evidence{}, Signature: r.Signature, Generic: true, Advice: r.Advice, Retest: r.Retest,
-	})
 }

@@ -30,8 +30,8 @@ func (in *inspection) layout() layout.Run {
 }
 
 // readResults reads the logs and test results of the job and its failed step.
-func (in *inspection) readResults(ctx context.Context, failedStep string) {
-	if at := slices.IndexFunc(in.steps, func(s prow.Step) bool { return s.Name == failedStep && !s.Passed }); at >= 0 {
+func (in *inspection) readResults(ctx context.Context, failedStep *diagnose.Step) {
+	if at := slices.IndexFunc(in.steps, func(s prow.Step) bool { return failedStep != nil && s.Name == failedStep.Name && !s.Passed }); at >= 0 {
 		in.failed = in.steps[at]
 	}
 	run := in.layout()
@@ -60,7 +60,16 @@ func (in *inspection) readWanted(ctx context.Context, wants diagnose.Wants) bool
 	if wants.Intervals && in.readRounds(ctx, "an outage that has ended may have failed the tests", layout.Intervals) {
 		return true
 	}
-	return in.readPodLogs(ctx, wants.PodLogs)
+	return in.readPodLogs(ctx, wants.PodLogs) || in.readChildren(ctx, wants.RunsListedIn, wants.Runs) || in.readBaseline(ctx, wants.Baseline)
+}
+
+// readBaseline asks, once, what green runs print in the same logs. It is false when there is nothing new.
+func (in *inspection) readBaseline(ctx context.Context, paths []string) bool {
+	if in.Baseline == nil || len(paths) == 0 || in.comparedGreen {
+		return false
+	}
+	in.green, in.comparedGreen = in.Baseline(ctx, paths), true
+	return len(in.green) > 0
 }
 
 // readRounds reads the files of some rounds, then the fallbacks of those that were of no use.

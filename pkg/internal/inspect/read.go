@@ -109,18 +109,10 @@ func (in *inspection) readDumpedLog(ctx context.Context, pod diagnose.Pod) {
 func (in *inspection) add(observed *observe.File, file layout.File) {
 	// Unmatched lines are never quoted from these, and a dump has hundreds of files.
 	if file.Role == diagnose.ClusterState || file.Role == diagnose.AuxiliaryLog {
-		observed.Telling = nil
+		observed.Output = nil
 	}
 	cluster := layout.ClusterOf(observed.Path + "/" + observed.Member)
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	in.files = append(in.files, diagnose.File{File: observed, Role: file.Role, Step: file.Step, Pod: file.Pod, Cluster: cluster})
-}
-
-// isPrevious is 1 for the log of a container that has crashed, for sorting.
-func isPrevious(file diagnose.File) int {
-	if layout.IsPreviousLog(file.Path + file.Member) {
-		return 1
-	}
-	return 0
+	in.files = append(in.files, diagnose.File{File: observed, Role: file.Role, Step: file.Step, Explains: file.Explains, Cluster: cluster})
 }

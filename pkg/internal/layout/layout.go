@@ -11,6 +11,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/prow"
 )
 
@@ -34,9 +35,10 @@ const (
 type File struct {
 	Path  string
 	Round Round
-	// Role, Step and Pod are as in diagnose.File.
-	Role      diagnose.Role
-	Step, Pod string
+	// Role, Step and Explains are as in diagnose.File.
+	Role     diagnose.Role
+	Step     string
+	Explains observe.Subject
 	// IfMissing is the gap to report when the file does not exist. Most files need none.
 	IfMissing string
 	// MayBeEmpty is true for the output of a command that often prints nothing.

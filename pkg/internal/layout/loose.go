@@ -7,7 +7,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/diagnose"
-	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/platform"
 )
 
 // handful is up to how many files someone is taken to have picked by hand.
@@ -51,7 +51,7 @@ func looseFile(name string) File {
 	// A run saved without its finished.json files still has artifacts/TEST/STEP/.
 	parts := strings.SplitN(name, "/", 4)
 	inStep := len(parts) == 4 && parts[0] == "artifacts"
-	if inStep && file.Role == diagnose.PrimaryLog && prow.IsCleanup(parts[2]) {
+	if inStep && file.Role == diagnose.PrimaryLog && platform.IsCleanup(parts[2]) {
 		file.Step = parts[2]
 	}
 	return file

@@ -34,11 +34,8 @@ func AsLogOf(pod diagnose.Pod, name string) (File, bool) {
 
 // podLogFile treats a log that explains no one subject as an auxiliary log.
 func podLogFile(pod diagnose.Pod, name string) File {
-	if pod.Explains == "" {
+	if pod.Explains.Name == "" {
 		return File{Path: name, Round: PodLogs, Role: diagnose.AuxiliaryLog}
 	}
-	return File{Path: name, Round: PodLogs, Role: diagnose.PodLog, Pod: pod.Explains}
+	return File{Path: name, Round: PodLogs, Role: diagnose.PodLog, Explains: pod.Explains}
 }
-
-// IsPreviousLog is true for the log of a container's last instance, the one that crashed.
-func IsPreviousLog(name string) bool { return strings.Contains(name, "previous.log") }

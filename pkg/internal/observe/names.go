@@ -5,26 +5,6 @@ import (
 	"strings"
 )
 
-// Subject joins a kind and a name in the spelling that all readers share.
-func Subject(kind, name string) string {
-	kind, _, _ = strings.Cut(strings.ToLower(kind), ".")
-	switch kind {
-	case "clusteroperator", "clusteroperators", "co":
-		kind = "operator"
-	case "pods", "deployments", "replicasets", "statefulsets", "daemonsets", "jobs", "nodes", "machines":
-		kind = strings.TrimSuffix(kind, "s")
-	case "deploy":
-		kind = "deployment"
-	}
-	return kind + "/" + name
-}
-
-// Split is the reverse of Subject.
-func Split(subject string) (kind, name string) {
-	kind, name, _ = strings.Cut(subject, "/")
-	return kind, name
-}
-
 // Kubernetes generates suffixes from an alphabet without vowels, so words survive.
 var generatedSuffix = regexp.MustCompile(`-(?:[bcdfghjklmnpqrstvwxz24-9]{5,10}|[0-9a-f]{8,10}|\d+)?$`)
 

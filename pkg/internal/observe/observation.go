@@ -6,16 +6,11 @@ package observe
 import (
 	"time"
 
+	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
-
-// Installer is the capture by which the catalogue says that a cluster's provisioner is speaking.
-const Installer = "installer"
-
-// LoggingPod is the capture that names the pod whose log a dump of a whole cluster is showing.
-const LoggingPod = "logging_pod"
 
 // Source is the form in which something was told.
 type Source int8
@@ -32,6 +27,9 @@ const (
 	Status
 )
 
+// IsState is true for an object's present state, as against the history in logs and events.
+func (s Source) IsState() bool { return s >= Table }
+
 // Position is a place in a file.
 type Position struct {
 	// Seq orders the records of a file, also where line breaks were lost.
@@ -42,17 +40,21 @@ type Position struct {
 	Age time.Duration
 	// Listing numbers the file's tables, to tell a later snapshot from a later row.
 	Listing int
+	// Routine counts the lines so far that a logger wrote below the level of a warning.
+	Routine int
 }
 
 // Observation is all of one file's mentions of one trouble in one place.
 type Observation struct {
 	Rule      *rules.Rule
-	Subject   string
+	Subject   Subject
 	Namespace string
-	Values    rules.Values
-	Source    Source
+	// Values fill the rule's templates. Of them only "detail" and "reason" mean anything to the diagnosis.
+	Values rules.Values
+	Facts  Facts
+	Source Source
 	// About is the object whose event or status message said it.
-	About string
+	About Subject
 	// Step is the ci-operator step or build whose output a combined log was showing.
 	Step string
 	// Test is the failed test whose output said it; InFailure means in its very message.
@@ -64,6 +66,25 @@ type Observation struct {
 	Count           int
 	First, Last     Position
 	Evidence        report.Evidence
+	// Fingerprint finds a logged message among the lines of green runs.
+	Fingerprint baseline.Fingerprint
+}
+
+// Facts are what the diagnosis may act on. Readers and the catalogue give them;
+// a capture in a user's rule never does, whatever its name.
+type Facts struct {
+	// Aspect and Value are a state, such as Available=False or Status=CrashLoopBackOff.
+	Aspect, Value string
+	// Container, ExitCode and Node are a pod's.
+	Container, ExitCode, Node string
+	// Object is the name of what a message says was refused or has failed.
+	Object string
+	// LastLine is what a test printed just before it failed.
+	LastLine string
+	// LoggingPod is the pod whose log a dump of a whole cluster is showing.
+	LoggingPod string
+	// Installing is true while a cluster's provisioner is the program that prints.
+	Installing bool
 }
 
 // Sighting is a subject seen healthy, or a line that says trouble is over.
@@ -80,7 +101,8 @@ type Sighting struct {
 
 // Step is a ci-operator step or build, as a log or junit_operator.xml tells of it.
 type Step struct {
-	Name           string
+	// Name may begin with Test, the name of the multi-stage test that it belongs to.
+	Name, Test     string
 	Failed, Passed bool
 	// BestEffort means that ci-operator ignored its failure.
 	BestEffort bool
@@ -92,16 +114,25 @@ type Step struct {
 	FailedSeq int
 }
 
-// Telling is a line that no rule knows, but that may say why a step failed.
-type Telling struct {
-	Evidence report.Evidence
-	Level    logline.Level
-	Step     string
-	At       Position
-	// Repeats counts the file's lines of the same shape.
-	Repeats int
+// Line is a line of output that may say why a step failed, or a neighbour of one.
+type Line struct {
+	// Text is the message, without the logger's prefix and the indentation.
+	Text   string
+	Indent int
+	Level  logline.Level
+	Step   string
+	At     Position
+	// Count is how often lines of this shape came before the next exit, and Last is where the last one did.
+	Count int
+	Last  Position
+	// Rule is the rule that knows the line best, if any does.
+	Rule *rules.Rule
+	// Parsed is true for a row of a table, a test runner's own line and the like.
+	Parsed      bool
+	Fingerprint baseline.Fingerprint
 	// Context holds what context rules had captured by then.
 	Context rules.Values
+	Facts   Facts
 }
 
 // File is everything observed in one file.
@@ -111,21 +142,22 @@ type File struct {
 	// Intervals are states that lasted from their First.Time to their Last.Time: outages, and the runs of failed tests.
 	Intervals []*Observation
 	// Healthy holds the sightings of each subject.
-	Healthy map[string][]Sighting
+	Healthy map[Subject][]Sighting
 	// Markers are the lines that clear trouble or begin a new attempt.
 	Markers []Sighting
 	Steps   []*Step
 	// NonBlockingTests names the failed tests that do not count: flakes and non-blocking ones.
 	NonBlockingTests []string
-	Telling          []Telling
+	// HasPassedTests is true when a test in the file passed.
+	HasPassedTests bool
+	// Output holds the lines that look like errors, those before each exit, and the last ones. No test printed them.
+	Output []Line
 	// PodNamespaces holds the namespaces whose pods the file lists.
 	PodNamespaces map[string]bool
 	// Links are the pages of an aggregated job's failed runs.
 	Links []string
 	// End has the last record's place and the newest time seen.
 	End Position
-	// LastRoutine is the Seq of the last line that a logger wrote below the level of a warning.
-	LastRoutine int
 	// Objects counts the Kubernetes objects recognised, healthy or not.
 	Objects int
 	// Gaps say what of the file could not be read.

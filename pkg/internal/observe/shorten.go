@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// bulk matches what makes a message long and says little, the least telling first.
+// bulk matches what makes a message long and says little, the least useful first.
 var bulk = []struct {
 	pattern     *regexp.Regexp
 	replacement string
@@ -39,7 +39,7 @@ func Shorten(text string, limit int) string {
 		from++
 	}
 	tail := text[from:]
-	if space := strings.IndexByte(tail, ' '); space >= 0 && space < 20 {
+	if space := strings.IndexByte(tail, ' '); space >= 0 && space < len(tail)/2 {
 		tail = tail[space+1:]
 	}
 	return head + ellipsis + tail
@@ -53,7 +53,7 @@ func Cut(text string, limit int) string {
 	for limit > 0 && !utf8.RuneStart(text[limit]) {
 		limit--
 	}
-	if space := strings.LastIndexByte(text[:limit], ' '); space > 0 && space > limit-20 {
+	if space := strings.LastIndexByte(text[:limit], ' '); space > 0 && space > limit/2 {
 		limit = space
 	}
 	return text[:limit]

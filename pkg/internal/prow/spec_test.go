@@ -55,15 +55,6 @@ func TestJobSpecMistakes(t *testing.T) {
 	}
 }
 
-func TestIsCleanup(t *testing.T) {
-	for _, name := range []string{"gather-extra", "gather-must-gather", "dump", "hypershift-aws-destroy", "ipi-deprovision-deprovision", "baremetalds-packet-teardown", "whyred-report"} {
-		assert.True(t, IsCleanup(name), name)
-	}
-	for _, name := range []string{"", "test", "ipi-install-install", "must-gather-e2e", "insights-gatherer", "delete-node-check"} {
-		assert.False(t, IsCleanup(name), name)
-	}
-}
-
 func FuzzParseJobSpec(f *testing.F) {
 	f.Add(specText("presubmit", "acme", "widget", `"path_strategy":"single"`))
 	f.Fuzz(func(t *testing.T, text string) {

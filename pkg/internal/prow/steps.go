@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -70,7 +71,7 @@ func ReadSteps(ctx context.Context, src artifact.Source) ([]Step, []report.Gap) 
 	slices.SortFunc(steps, func(a, b Step) int {
 		return cmp.Or(
 			falseFirst(!a.Finished, !b.Finished), falseFirst(a.Ended.IsZero(), b.Ended.IsZero()), a.Ended.Compare(b.Ended),
-			falseFirst(IsCleanup(a.Name), IsCleanup(b.Name)), cmp.Compare(a.Dir, b.Dir),
+			falseFirst(platform.IsCleanup(a.Name), platform.IsCleanup(b.Name)), cmp.Compare(a.Dir, b.Dir),
 		)
 	})
 	sortGaps(gaps)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/whyred/whyred/pkg/internal/github"
+	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -168,7 +169,7 @@ func (c *collector) readUnfinished(ctx context.Context, run prow.Location, job r
 	steps, gaps := prow.ReadSteps(ctx, c.Bucket.Source(run.Bucket, run.Path))
 	failed := 0
 	for _, step := range steps {
-		if step.Finished && !step.Passed && !prow.IsCleanup(step.Name) {
+		if step.Finished && !step.Passed && !platform.IsCleanup(step.Name) {
 			failed++
 		}
 	}

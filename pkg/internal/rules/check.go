@@ -84,7 +84,7 @@ func checkWords(rule *Rule, fail failFunc) {
 	}))
 	oneOf("explained_by", rule.ExplainedBy, append(categories, All))
 	oneOf("absorbs", rule.Absorbs, append(categories, All))
-	oneOf("clears", rule.Clears, append(categories, All, Progress, Calm))
+	oneOf("clears", rule.Clears, append(categories, All, Progress, Calm, Following))
 }
 
 func words[Word ~string](list []Word) []string {

@@ -50,6 +50,8 @@ const (
 	Progress = "progress"
 	// Calm clears what is transient and has stopped recurring.
 	Calm = "calm"
+	// Following says that the script has succeeded, so the errors of its clean-up are no failure.
+	Following = "following"
 )
 
 // Rule recognises one family of messages, or one state of an object.

@@ -51,7 +51,7 @@ type Origin struct {
 	Source observe.Source
 	Level  logline.Level
 	// About is the subject of the object that the message belongs to.
-	About     string
+	About     observe.Subject
 	Namespace string
 	Step      string
 	Scope     *Scope
@@ -77,7 +77,7 @@ type Collector struct {
 	rules      *rules.Set
 	stateRules map[string]*rules.Rule
 	candidates []rules.Candidate
-	context    rules.Values
+	context    context
 
 	entries   map[key]*entry
 	byRule    map[*rules.Rule][]*entry
@@ -89,15 +89,17 @@ type Collector struct {
 	markedAt    []int
 
 	recent recent
+	output output
 }
 
 type key struct {
-	rule                 *rules.Rule
-	subject, about, step string
-	scope                *Scope
-	inFailure            bool
-	// spell keeps apart the spells of one state, by their start.
-	spell int64
+	rule            *rules.Rule
+	subject, about  observe.Subject
+	namespace, step string
+	scope           *Scope
+	inFailure       bool
+	// since keeps apart the intervals of one state.
+	since int64
 }
 
 type entry struct {
@@ -110,7 +112,7 @@ type entry struct {
 	text          string
 	values        rules.Values
 	isState       bool
-	context       rules.Values
+	context       context
 	before, after []string
 }
 
@@ -130,14 +132,14 @@ func New(set *rules.Set, path, member string) *Collector {
 	return &Collector{
 		File: &observe.File{
 			Path: path, Member: member,
-			Healthy: map[string][]observe.Sighting{}, PodNamespaces: map[string]bool{},
+			Healthy: map[observe.Subject][]observe.Sighting{}, PodNamespaces: map[string]bool{},
 		},
 		rules:      set,
 		stateRules: map[string]*rules.Rule{},
 		entries:    map[key]*entry{},
 		byRule:     map[*rules.Rule][]*entry{},
 		troubled:   map[string]bool{},
-		markedAt:   make([]int, len(set.Rules())),
+		markedAt:   slices.Repeat([]int{-1}, len(set.Rules())),
 	}
 }
 
@@ -146,7 +148,7 @@ func (c *Collector) Rules() *rules.Set { return c.rules }
 
 // Advance moves to the next record, which stands on the given line.
 func (c *Collector) Advance(line int) {
-	c.At = observe.Position{Seq: c.At.Seq + 1, Line: cmp.Or(c.Pinned, line)}
+	c.At = observe.Position{Seq: c.At.Seq + 1, Line: cmp.Or(c.Pinned, line), Routine: c.At.Routine}
 }
 
 // Here is the origin of something at the reader's position.
@@ -183,9 +185,6 @@ func (c *Collector) NonBlocking(test string) {
 	}
 }
 
-// Context is a value that a context rule captured earlier in the file.
-func (c *Collector) Context(name string) string { return c.context[name] }
-
 // Troubled is true when something bad has been said about an object of this name.
 func (c *Collector) Troubled(name []byte) bool { return c.troubled[string(name)] }
 
@@ -199,17 +198,17 @@ func (c *Collector) evidence(line int, redacted string) report.Evidence {
 }
 
 // record folds one sighting of trouble into its entry.
-func (c *Collector) record(rule *rules.Rule, subject string, from Origin, fresh entry) {
+func (c *Collector) record(rule *rules.Rule, subject observe.Subject, from Origin, fresh entry) {
 	from.At.Line = cmp.Or(c.Pinned, from.At.Line)
-	k := key{rule, subject, from.About, from.Step, from.Scope, from.InFailure, 0}
+	k := key{rule, subject, from.About, from.Namespace, from.Step, from.Scope, from.InFailure, 0}
 	if from.IsInterval {
-		k.spell = from.Since.Unix()
+		k.since = from.Since.Unix()
 	}
 	if rule.Kind == rules.Noise {
 		k = key{rule: rule, subject: subject}
 	} else {
 		c.lastTrouble = max(c.lastTrouble, from.At.Seq)
-		if _, name := observe.Split(from.About); name != "" && len(c.troubled) < maxSubjects {
+		if name := from.About.Name; name != "" && len(c.troubled) < maxSubjects {
 			c.troubled[name] = true
 		}
 	}
@@ -224,9 +223,9 @@ func (c *Collector) record(rule *rules.Rule, subject string, from Origin, fresh 
 	}
 	e.add(from)
 	// A cause is quoted where it first came up; a state and a stop as they were last.
-	latestTells := rule.Kind != rules.Cause && rule.Kind != rules.Noise
+	quotesLatest := rule.Kind != rules.Cause && rule.Kind != rules.Noise
 	saysLess := !fresh.isState && fresh.values["detail"] == "" && e.values["detail"] != ""
-	if known && (saysLess && rule.Kind == rules.Stop || from.Level < e.origin.Level || !latestTells && (from.Level == e.origin.Level || e.origin.Level.IsLoud())) {
+	if known && (saysLess && rule.Kind == rules.Stop || from.Level < e.origin.Level || !quotesLatest && (from.Level == e.origin.Level || e.origin.Level.IsLoud())) {
 		return
 	}
 	c.textBytes += len(fresh.text) - len(e.text)
@@ -256,12 +255,10 @@ func (c *Collector) makeRoom(rule *rules.Rule) {
 }
 
 // Healthy records that a subject was seen well. Reason is a Normal event's.
-func (c *Collector) Healthy(subject, reason string, from Origin) {
+func (c *Collector) Healthy(subject observe.Subject, reason string, from Origin) {
 	seen, known := c.File.Healthy[subject]
-	if !known && len(c.File.Healthy) >= maxSubjects {
-		if _, name := observe.Split(subject); !c.troubled[name] {
-			return
-		}
+	if !known && len(c.File.Healthy) >= maxSubjects && !c.troubled[subject.Name] {
+		return
 	}
 	sighting := observe.Sighting{Namespace: from.Namespace, Source: from.Source, Reason: reason, Step: from.Step, At: from.At}
 	same := slices.IndexFunc(seen, func(s observe.Sighting) bool { return s.Namespace == from.Namespace && s.Reason == reason })
@@ -284,7 +281,7 @@ func (c *Collector) mark(rule *rules.Rule, from Origin) {
 // Finish returns what was observed, in the order of the file.
 func (c *Collector) Finish() *observe.File {
 	entries := slices.SortedFunc(maps.Values(c.entries), func(a, b *entry) int {
-		return cmp.Or(a.first.Seq-b.first.Seq, a.rule.Order-b.rule.Order, cmp.Compare(a.subject, b.subject), cmp.Compare(a.about, b.about))
+		return cmp.Or(a.first.Seq-b.first.Seq, a.rule.Order-b.rule.Order, a.subject.Compare(b.subject), a.about.Compare(b.about), cmp.Compare(a.namespace, b.namespace))
 	})
 	for _, e := range entries {
 		if e.origin.IsInterval {
@@ -293,7 +290,7 @@ func (c *Collector) Finish() *observe.File {
 			c.File.Observations = append(c.File.Observations, c.observation(e))
 		}
 	}
-	c.File.Telling = c.tellingLines()
-	c.File.End.Seq, c.File.End.Line = c.At.Seq, c.At.Line
+	c.File.Output = c.outputLines()
+	c.File.End.Seq, c.File.End.Line, c.File.End.Routine = c.At.Seq, c.At.Line, c.At.Routine
 	return c.File
 }

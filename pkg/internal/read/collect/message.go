@@ -8,6 +8,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
@@ -24,6 +25,12 @@ func (c *Collector) Line(line logline.Line) {
 		}
 		hits = c.match(line.Message(), from)
 	}
+	// An installer's fatal error is known by who logs it, whatever its words.
+	if line.Level == logline.Fatal && factsOf(c.context.builtIn).Installing && (bestRule(hits) == nil || bestRule(hits).Weak) {
+		from := c.Here(observe.Log)
+		from.Level, from.At.Time = line.Level, line.Time()
+		c.State("Installer", "error", State{Aspect: "Level", Value: "Fatal", Message: line.Message(), Scanned: true}, from)
+	}
 	c.remember(line, hits)
 }
 
@@ -34,7 +41,7 @@ func (c *Collector) countsNoise(body []byte, from Origin) bool {
 	if len(c.candidates) > 1 || rule.Kind != rules.Noise {
 		return false
 	}
-	e := c.entries[key{rule: rule, subject: string(rule.Subject)}]
+	e := c.entries[key{rule: rule, subject: observe.ParseSubject(string(rule.Subject))}]
 	if e == nil || !c.candidates[0].Certain(body) {
 		return false
 	}
@@ -44,7 +51,7 @@ func (c *Collector) countsNoise(body []byte, from Origin) bool {
 
 // SkipLine notes a line that another reader has dealt with, as context for its neighbours.
 func (c *Collector) SkipLine(line logline.Line) {
-	c.recent.push(line, c.Here(observe.Log), true)
+	c.push(line).parsed = true
 }
 
 // Message runs the rules on text from an object or a test, and says whether one matched.
@@ -141,26 +148,6 @@ func (c *Collector) matchWhole(message string, from Origin, candidates []rules.C
 	return hits
 }
 
-// setContext replaces the context, never changes it: earlier entries hold the old one.
-func (c *Collector) setContext(rule *rules.Rule, message string) {
-	values, _ := rule.Capture(redact.Text(message))
-	next := rules.Values{}
-	maps.Copy(next, c.context)
-	for name, value := range values {
-		next[name] = strings.Clone(observe.Shorten(value, detailBytes))
-	}
-	c.context = next
-}
-
-func (c *Collector) forget(names []string) {
-	for _, name := range names {
-		if c.context[name] != "" {
-			c.context = maps.Clone(c.context)
-			delete(c.context, name)
-		}
-	}
-}
-
 var listSeparator = regexp.MustCompile(`,? and |, ?| `)
 
 // split gives one set of values for each name in a list, where the rule asks for it.
@@ -179,23 +166,15 @@ func split(rule *rules.Rule, values rules.Values) []rules.Values {
 	return each
 }
 
-func subjectOf(rule *rules.Rule, values rules.Values, about string, context rules.Values) string {
-	subject := string(rule.Subject)
-	if strings.Contains(subject, "{") {
-		subject = rule.Subject.Plain(withDefaults(values, about, "", context))
+func subjectOf(rule *rules.Rule, values rules.Values, about observe.Subject, context context) observe.Subject {
+	text := string(rule.Subject)
+	if strings.Contains(text, "{") {
+		text = rule.Subject.Plain(merged(rules.Values{"about": about.String()}, context.all, values))
 	}
+	subject := observe.ParseSubject(text)
 	// What an operator says of its pods is not the operator's own state.
-	if kind, name := observe.Split(subject); name != "" && (rule.Subject != "{about}" || !slices.Contains(reportsOnOthers, kind)) {
-		return observe.Subject(kind, name)
+	if subject.Name == "" || rule.Subject == "{about}" && platform.Kind.Reporters.Has(subject) {
+		return observe.Subject{Kind: observe.Message, Name: rule.ID}
 	}
-	return "message/" + rule.ID
-}
-
-var reportsOnOthers = []string{"operator", "clusterversion", "machineconfigpool", "hostedcluster", "nodepool", "clusterdeployment", "node"}
-
-func withDefaults(values rules.Values, about, step string, context rules.Values) rules.Values {
-	all := rules.Values{"about": about, "step": step}
-	maps.Copy(all, context)
-	maps.Copy(all, values)
-	return all
+	return subject
 }

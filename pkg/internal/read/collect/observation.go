@@ -3,8 +3,10 @@ package collect
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
@@ -13,8 +15,8 @@ import (
 // Lengths in bytes of what a report quotes.
 const (
 	evidenceBytes = 400
-	detailBytes   = 260
-	nameBytes     = 240
+	detailBytes   = 1500
+	nameBytes     = 400
 	contextBytes  = 200
 	// leadBytes is how much of a long line is shown before the match.
 	leadBytes = 120
@@ -22,7 +24,8 @@ const (
 
 // observation redacts an entry, and only then cuts its text to size.
 func (c *Collector) observation(e *entry) *observe.Observation {
-	text := redact.Text(e.text)
+	window := redact.Lines(slices.Concat(e.before, []string{e.text}, e.after))
+	before, text, after := window[:len(e.before)], window[len(e.before)], window[len(e.before)+1:]
 	values, start := rules.Values{}, 0
 	for name, value := range e.values {
 		values[name] = redact.Text(value)
@@ -37,25 +40,26 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 		} else {
 			delete(values, "detail")
 		}
+		values["detail"] = unembed(values["detail"])
 		if detail := values["detail"]; e.rule.Continues && (detail == "" || strings.HasSuffix(detail, ":")) {
-			values["detail"] = strings.TrimSpace(detail + " " + redact.Text(strings.Join(e.after, " ")))
+			values["detail"] = strings.TrimSpace(detail + " " + strings.Join(after, "\n"))
 		}
 	}
-	values["detail"] = observe.Shorten(e.rule.Trim(unembed(values["detail"])), detailBytes)
+	values["detail"] = cutDetail(e.rule.Trim(values["detail"]))
 	for name, value := range values {
 		if name != "detail" {
 			values[name] = observe.Shorten(value, nameBytes)
 		}
 	}
-	about := nameOf(e.origin.About)
+	about := observe.Subject{Kind: e.about.Kind, Name: nameOf(e.about.Name)}
 	o := &observe.Observation{
-		Rule: e.rule, Subject: subjectOf(e.rule, values, about, e.context), Namespace: nameOf(cmp.Or(values["namespace"], e.origin.Namespace)),
-		Values: withDefaults(values, about, nameOf(e.step), e.context),
-		Source: e.origin.Source, About: about, Step: nameOf(e.step), Level: e.origin.Level,
+		Rule: e.rule, Subject: subjectOf(e.rule, values, about, e.context), Namespace: nameOf(e.origin.Namespace),
+		Values: merged(rules.Values{"about": about.String(), "step": e.step}, e.context.all, values), Facts: e.facts(values),
+		Source: e.origin.Source, About: about, Step: e.step, Level: e.origin.Level,
 		Count: cmp.Or(e.count, e.debugCount), First: e.first, Last: e.last,
-		Evidence: c.evidence(e.origin.At.Line, e.rule.Trim(excerpt(text, start))),
+		Evidence: c.evidence(e.origin.At.Line, e.rule.Trim(excerpt(text, start))), Fingerprint: baseline.Of(e.text),
 	}
-	o.Evidence.Before, o.Evidence.After = contextLines(e.before), contextLines(e.after[:min(len(e.after), shownContext)])
+	o.Evidence.Before, o.Evidence.After = shown(before[max(0, len(before)-shownContext):]), shown(after[:min(len(after), shownContext)])
 	if e.scope != nil {
 		o.FromPassingTest = e.scope.Outcome == Passed
 		if e.scope.Outcome == Failed {
@@ -67,10 +71,30 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 
 func nameOf(raw string) string { return observe.Shorten(redact.Text(raw), nameBytes) }
 
-func contextLines(raw []string) []string {
+func (e *entry) facts(values rules.Values) observe.Facts {
+	if e.rule.User && !e.isState {
+		return factsOf(e.context.builtIn)
+	}
+	facts := factsOf(merged(e.context.builtIn, values))
+	if e.isState { // the catalogue's "code" is a cloud's error code
+		facts.ExitCode = values["code"]
+	}
+	return facts
+}
+
+// cutDetail keeps whole lines where it can, since each may end in its reason.
+func cutDetail(detail string) string {
+	first, _, _ := strings.Cut(detail, "\n")
+	if len(first) > detailBytes {
+		return observe.Shorten(first, detailBytes)
+	}
+	return observe.Cut(detail, 2*detailBytes)
+}
+
+func shown(redacted []string) []string {
 	var lines []string
-	for _, line := range raw {
-		lines = append(lines, observe.Shorten(redact.Text(line), contextBytes))
+	for _, line := range redacted {
+		lines = append(lines, observe.Shorten(line, contextBytes))
 	}
 	return lines
 }

@@ -3,6 +3,7 @@ package collect
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
@@ -12,56 +13,66 @@ import (
 const (
 	recentLines = 64
 	// keptBytes is far more than is ever shown, so a secret is never cut before it is redacted.
-	keptBytes = 1024
+	keptBytes = 4 << 10
 	// shownContext is how many neighbours evidence has on each side.
 	shownContext = 3
-	// followedLines is how many later lines may complete a message that ends in a colon.
-	followedLines = 5
+	// readContext is how many are read: they may complete a message that ends in a
+	// colon, or give away that a shown line is a secret.
+	readContext = 6
 )
 
-type keptLine struct {
+type recentLine struct {
 	body    []byte
 	level   logline.Level
 	format  logline.Format
 	at      observe.Position
 	step    string
 	scope   *Scope
-	context rules.Values
-	// known is true when a reader or a rule has accounted for the line.
-	known bool
+	context context
+	rule    *rules.Rule
+	// parsed is true when a reader has accounted for the line.
+	parsed bool
+	// kept is the line's copy in the output, once it has one.
+	kept *outputLine
 }
 
-func (k *keptLine) message() string {
-	return firstLine(logline.Line{Body: k.body, Level: k.level, Format: k.format}.Message())
+func (l *recentLine) message() string {
+	first, _, _ := strings.Cut(logline.Line{Body: l.body, Level: l.level, Format: l.format}.Message(), "\n")
+	return first
 }
 
 // recent remembers the last lines, and the entries that wait for the next ones.
 type recent struct {
-	lines   [recentLines]keptLine
+	lines   [recentLines]recentLine
 	pushed  int
 	waiting []*entry
-	telling telling
 }
 
-func (r *recent) push(line logline.Line, from Origin, known bool) *keptLine {
-	kept := &r.lines[r.pushed%recentLines]
+func (c *Collector) push(line logline.Line) *recentLine {
+	r := &c.recent
+	latest := &r.lines[r.pushed%recentLines]
 	r.pushed++
-	kept.body = append(kept.body[:0], line.Body[:min(len(line.Body), keptBytes)]...)
-	kept.level, kept.format, kept.at, kept.step, kept.scope, kept.known = line.Level, line.Format, from.At, from.Step, from.Scope, known
+	*latest = recentLine{
+		body:  append(latest.body[:0], line.Body[:min(len(line.Body), keptBytes)]...),
+		level: line.Level, format: line.Format, at: c.At, step: c.Step, scope: c.Scope, context: c.context,
+	}
+	if line.Level < logline.Plain {
+		c.At.Routine++
+	}
 	if len(r.waiting) > 0 {
 		r.waiting = slices.DeleteFunc(r.waiting, func(e *entry) bool {
-			if e.origin.At.Seq < kept.at.Seq {
-				e.after = append(e.after, kept.message())
+			if e.origin.At.Seq < latest.at.Seq {
+				e.after = append(e.after, latest.message())
 			}
-			return len(e.after) >= followedLines
+			return len(e.after) >= readContext
 		})
 	}
-	return kept
+	return latest
 }
 
 // last yields up to n of the latest lines, oldest first.
-func (r *recent) last(n int) iter.Seq[*keptLine] {
-	return func(yield func(*keptLine) bool) {
+func (r *recent) last(n int) iter.Seq[*recentLine] {
+	return func(yield func(*recentLine) bool) {
 		for i := max(0, r.pushed-min(n, recentLines)); i < r.pushed; i++ {
 			if !yield(&r.lines[i%recentLines]) {
 				return
@@ -72,8 +83,8 @@ func (r *recent) last(n int) iter.Seq[*keptLine] {
 
 func (r *recent) surround(e *entry) {
 	e.before, e.after = nil, nil
-	for kept := range r.last(shownContext) {
-		e.before = append(e.before, kept.message())
+	for line := range r.last(readContext) {
+		e.before = append(e.before, line.message())
 	}
 	if !slices.Contains(r.waiting, e) {
 		r.waiting = append(r.waiting, e)
@@ -83,8 +94,8 @@ func (r *recent) surround(e *entry) {
 // Output yields the line numbers and text of the recent lines of one scope.
 func (c *Collector) Output(scope *Scope) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		for kept := range c.recent.last(recentLines) {
-			if kept.scope == scope && !yield(kept.at.Line, string(kept.body)) {
+		for line := range c.recent.last(recentLines) {
+			if line.scope == scope && !yield(line.at.Line, string(line.body)) {
 				return
 			}
 		}

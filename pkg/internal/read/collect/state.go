@@ -9,6 +9,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
@@ -16,7 +17,7 @@ import (
 type Object struct {
 	Kind, Name string
 	States     []State
-	// HealthUnknown means that the object is not known to be well, even if no rule minds it.
+	// HealthUnknown means that the object is not known to be well, even if no rule matches it.
 	HealthUnknown bool
 }
 
@@ -37,7 +38,7 @@ type State struct {
 // Object records an object's states, or that it is well.
 func (c *Collector) Object(object Object, from Origin) {
 	c.File.Objects++
-	subject := observe.Subject(object.Kind, object.Name)
+	subject := observe.NewSubject(object.Kind, object.Name)
 	if object.Kind == "Pod" && len(c.File.PodNamespaces) < maxSubjects {
 		c.File.PodNamespaces[from.Namespace] = true
 	}
@@ -56,9 +57,9 @@ func (c *Collector) Object(object Object, from Origin) {
 // statesCause reads the message of a state that no rule knows. Custom resources
 // name their conditions freely, and only the message shows one to be trouble.
 func (c *Collector) statesCause(object Object, state State, from Origin) bool {
-	from.About = observe.Subject(object.Kind, object.Name)
+	from.About = observe.NewSubject(object.Kind, object.Name)
 	// These kinds keep old errors in the messages of conditions that are well.
-	if kind, _ := observe.Split(from.About); state.Message == "" || kind == "pod" || slices.Contains(reportsOnOthers, kind) ||
+	if state.Message == "" || from.About.Kind == observe.Pod || platform.Kind.Reporters.Has(from.About) ||
 		!c.prefilter([]byte(state.Message), from.Level) {
 		return false
 	}
@@ -69,7 +70,7 @@ func (c *Collector) statesCause(object Object, state State, from Origin) bool {
 	return len(c.match(logline.Normalise([]byte(state.Message)), from)) > 0
 }
 
-// State records one state if a rule minds it, and returns that rule.
+// State records one state if a rule matches it, and returns that rule.
 func (c *Collector) State(kind, name string, state State, from Origin) *rules.Rule {
 	rule := c.stateRule(strings.TrimSpace(kind + " " + state.Aspect + "=" + state.Value + " " + state.Reason))
 	if rule == nil || rule.Kind == rules.Ignore {
@@ -77,8 +78,8 @@ func (c *Collector) State(kind, name string, state State, from Origin) *rules.Ru
 	}
 	message := window(logline.Normalise([]byte(state.Message)), 0)
 	values := rules.Values{
-		"kind": kind, "name": name, "aspect": state.Aspect, "value": state.Value, "reason": state.Reason, "detail": message,
-		"self": observe.Subject(kind, name), "state": state.Aspect + "=" + state.Value,
+		"kind": kind, "name": name, "aspect": state.Aspect, "value": state.Value, "reason": state.Reason, "detail": normalLines(state.Message),
+		"self": observe.NewSubject(kind, name).String(), "state": state.Aspect + "=" + state.Value,
 	}
 	maps.Copy(values, state.Extra)
 	subject := subjectOf(rule, values, from.About, c.context)
@@ -103,6 +104,17 @@ func (c *Collector) State(kind, name string, state State, from Origin) *rules.Ru
 		c.Message(message, from)
 	}
 	return rule
+}
+
+// normalLines keeps a message's lines apart: each condition of an operator has one, and a test's dump follows its error.
+func normalLines(message string) string {
+	var lines []string
+	for line := range strings.Lines(message[:min(len(message), maxMessageBytes)]) {
+		if line = logline.Normalise([]byte(line)); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (c *Collector) stateRule(state string) *rules.Rule {

@@ -69,7 +69,7 @@ func (r *Reader) Line(line []byte) bool {
 	}
 	if r.block == nil {
 		r.block = &block{text: kube.Text{Line: r.collector.At.Line}, lastLine: r.collector.At.Line, indent: indent}
-		r.tables.Described, r.tables.DescribedNamespace = "", ""
+		r.tables.Described, r.tables.DescribedNamespace = observe.Subject{}, ""
 		if key != "Name" {
 			r.block.indent = 0
 		}
@@ -119,7 +119,7 @@ func (r *Reader) Close() {
 	}
 	line := r.collector.At.Line
 	if b.object.Kind != "" && b.object.Metadata.Name != "" {
-		r.tables.Described, r.tables.DescribedNamespace = observe.Subject(b.object.Kind, b.object.Metadata.Name), b.object.Metadata.Namespace
+		r.tables.Described, r.tables.DescribedNamespace = observe.NewSubject(b.object.Kind, b.object.Metadata.Name), b.object.Metadata.Namespace
 	}
 	if b.object.Kind != "" || b.object.Status.Conditions != nil {
 		kube.Record(r.collector, &b.object, b.text)

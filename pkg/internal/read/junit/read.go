@@ -65,11 +65,12 @@ func (r *reader) take(tc *Case) {
 	operator, isOperator := strings.CutPrefix(tc.Name, "operator conditions ")
 	switch {
 	case tc.Suite == "whyred" || tc.Suite == "Symptom Detection" || tc.Skipped && !tc.Failed || tc.Interrupted:
-	case tc.Suite == "step graph" || tc.Suite == "job" && tc.Name == "initialize" || strings.HasPrefix(tc.Name, "Run multi-stage "):
+	case isStepCase(tc):
 		r.steps.take(c, tc, r.scan)
 	case isOperator:
 		r.operator(operator, tc)
 	case !tc.Failed:
+		c.File.HasPassedTests = true
 		if len(r.passed) < maxPasses {
 			r.passed[idOf(tc)] = struct{}{}
 		}
@@ -163,6 +164,11 @@ func messageOf(tc *Case) testlog.Message {
 		add(Text{Content: told, Line: tc.Failure.Line})
 	} else if message.First == "" {
 		add(tc.Output)
+	}
+	// Ginkgo notes in a spec's output where it failed.
+	if output, _, found := strings.Cut(tc.Output.Content, "[FAILED] in ["); found {
+		output = strings.TrimSpace(output)
+		message.Before = string(cleaner.Parse([]byte(output[strings.LastIndexByte(output, '\n')+1:])).Body)
 	}
 	return message
 }

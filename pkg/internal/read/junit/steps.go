@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	stepCase  = regexp.MustCompile(`^Run multi-stage (?:test \S+ - (\S+) container \S+|step (\S+))$`)
+	stepCase  = regexp.MustCompile(`^Run multi-stage (?:test (\S+) - (\S+) container \S+|step (\S+))$`)
 	phaseCase = regexp.MustCompile(`^Run multi-stage test (pre|test|post) phase$`)
 	failedPod = regexp.MustCompile(`pod "([\w.-]+)" failed: `)
 )
@@ -28,7 +28,8 @@ func (g *stepGraph) take(c *collect.Collector, tc *Case, scan Scan) {
 	text := cmp.Or(tc.Failure.Content, tc.Message)
 	c.Step = ""
 	if parts := stepCase.FindStringSubmatch(tc.Name); parts != nil {
-		step := steplog.Find(c, parts[1]+parts[2])
+		step := steplog.Find(c, parts[2]+parts[3])
+		step.Test = parts[1]
 		if step.Failed = step.Failed || tc.Failed; tc.Failed {
 			step.Evidence, c.Step = c.Evidence(tc.Name), step.Name
 		}
@@ -73,4 +74,10 @@ func (g *stepGraph) finish(c *collect.Collector) {
 		step.BestEffort = step.Failed && place(step) < 0
 	}
 	slices.SortStableFunc(c.File.Steps, func(a, b *observe.Step) int { return place(a) - place(b) })
+}
+
+// isStepCase is false for the copy that an analysis of other jobs makes of their cases, with a list of their runs.
+func isStepCase(tc *Case) bool {
+	own := tc.Suite == "step graph" || tc.Suite == "job" && tc.Name == "initialize" || strings.HasPrefix(tc.Name, "Run multi-stage ")
+	return own && !strings.Contains(tc.Output.Content, "\ntestsuitename: ")
 }

@@ -62,7 +62,7 @@ func Record(c *collect.Collector, o *Object, text Text) bool {
 			return false
 		}
 		// The command that printed a part of an object names it.
-		kind, name = cmp.Or(kind, KindOf(c.Context("shown_kind"))), cmp.Or(c.Context("shown_name"), "unnamed")
+		kind, name = cmp.Or(kind, KindOf(c.Context("shown_kind"))), cmp.Or(c.Context("shown_name"), observe.Unnamed)
 	}
 	c.Advance(text.Line)
 	from := c.Here(observe.Status)
@@ -148,7 +148,7 @@ func recordEvent(c *collect.Collector, o *Object, text Text, from collect.Origin
 	c.File.Objects++
 	about := cmp.Or(o.InvolvedObject, o.Regarding)
 	event := collect.Event{Warning: o.Type == "Warning", Reason: o.Reason, Message: cmp.Or(o.Message, o.Note)}
-	from.About, from.Namespace = observe.Subject(about.Kind, about.Name), cmp.Or(about.Namespace, from.Namespace)
+	from.About, from.Namespace = observe.NewSubject(about.Kind, about.Name), cmp.Or(about.Namespace, from.Namespace)
 	from.Count, from.Since = max(o.Count, o.Series.Count), parseTime(cmp.Or(o.FirstTimestamp, o.EventTime))
 	from.At.Time = parseTime(cmp.Or(o.Series.LastObservedTime, o.LastTimestamp, o.EventTime, o.FirstTimestamp))
 	from.At.Line = text.lineOf(event.Message, event.Reason)

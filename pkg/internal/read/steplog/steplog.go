@@ -29,6 +29,8 @@ var (
 type Tracker struct {
 	collector *collect.Collector
 	inSummary bool
+	// test is the multi-stage test that is running.
+	test string
 }
 
 // New starts a tracker that writes to the collector.
@@ -60,7 +62,10 @@ func (t *Tracker) announcement(body []byte, line logline.Line) {
 	switch string(word) {
 	case "Running":
 		if parts := stepStarted.FindSubmatch(body); parts != nil {
-			Find(t.collector, string(parts[1])).Start, t.collector.Step = line.Time(), ""
+			step := Find(t.collector, string(parts[1]))
+			step.Start, step.Test, t.collector.Step = line.Time(), t.test, ""
+		} else if name, found := bytes.CutPrefix(body, []byte("Running multi-stage test ")); found {
+			t.test = string(name)
 		}
 	case "Step", "Build":
 		if parts := stepEnded.FindSubmatch(body); parts != nil {

@@ -88,7 +88,7 @@ func (t *Reader) event(r row) bool {
 		if parts == nil {
 			return false
 		}
-		from.About = observe.Subject("Pod", parts[3])
+		from.About = observe.NewSubject("Pod", parts[3])
 		t.collector.Event(collect.Event{Warning: warningWords.MatchString(parts[4]), Reason: parts[4], Message: parts[5]}, from)
 		return true
 	}
@@ -104,7 +104,7 @@ func (t *Reader) event(r row) bool {
 			return false
 		}
 		if from.Namespace = r.word(ageAt - 1); named {
-			from.About = observe.Subject(kind, name)
+			from.About = observe.NewSubject(kind, name)
 		} else {
 			messageAt--
 		}
@@ -142,6 +142,6 @@ func isAge(word string) bool {
 }
 
 // shown is the object that the last command asked for, for events pasted without their heading.
-func (t *Reader) shown() string {
-	return observe.Subject(cmp.Or(kube.KindOf(t.collector.Context("shown_kind")), "Pod"), cmp.Or(t.collector.Context("shown_name"), "unnamed"))
+func (t *Reader) shown() observe.Subject {
+	return observe.NewSubject(cmp.Or(kube.KindOf(t.collector.Context("shown_kind")), "Pod"), cmp.Or(t.collector.Context("shown_name"), observe.Unnamed))
 }

@@ -22,7 +22,8 @@ type Reader struct {
 	// listing counts the tables so far, and lastRow is the record of the latest row.
 	listing, lastRow int
 	// Described and DescribedNamespace are the object whose events a describe block lists.
-	Described, DescribedNamespace string
+	Described          observe.Subject
+	DescribedNamespace string
 }
 
 // New starts a reader that writes to the collector.

@@ -38,12 +38,17 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 	switch {
 	case len(body) == 0:
 	case hasPrefix(body, "------------------------------") && len(body) <= 32, hasPrefix(body, "Running Suite: "):
+		before := t.current.message.Before
+		if t.current.Outcome != collect.Open {
+			before = ""
+		}
 		t.begin()
+		t.current.message.Before = before
 		return true
 	case body[0] == "•"[0], hasPrefix(body, "Failure ["), hasPrefix(body, "S ["):
 		return t.ginkgoResult(body)
 	case body[0] == '[':
-		if parts := ginkgoListed.FindSubmatch(body); parts != nil && t.current.Outcome != collect.Failed {
+		if parts := ginkgoListed.FindSubmatch(body); parts != nil && !failedAt.Match(body) && t.current.Outcome != collect.Failed {
 			if t.ginkgo.listing || len(t.ginkgo.failed) == 0 {
 				name := SpecName(string(parts[1]))
 				if headless := t.ginkgo.headless; headless != nil && headless.Test == "" {
@@ -67,7 +72,7 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 		}
 	case hasPrefix(body, "Ran ") && bytes.Contains(body, []byte(" Specs in ")):
 		t.begin()
-	case hasPrefix(body, "SUCCESS! --"), hasPrefix(body, "FAIL! --"):
+	case hasPrefix(body, "SUCCESS! --"), hasPrefix(body, "FAIL! -"):
 		t.endSuite(body[0] == 'S')
 	}
 	return false

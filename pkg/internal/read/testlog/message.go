@@ -1,6 +1,7 @@
 package testlog
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,8 +13,13 @@ type Message struct {
 	Line  int
 	First string
 
-	rank  int
-	parts []string
+	// Before is the last line that the test printed before it failed.
+	Before string
+
+	// latest is the last line that is no part of a message.
+	latest string
+	rank   int
+	parts  []string
 	// room is how many more lines may continue the message.
 	room int
 }
@@ -43,6 +49,8 @@ var (
 	// notAMessage are a runner's own lines, and the struct dumps that Gomega adds.
 	notAMessage = regexp.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\] (?:in \[|\[[\d.]+ seconds)|In \[\w+.*\] at: |=== |--- |STEP: |` +
 		`<< |\w+ >>$|goroutine \d|at \S.*:\d+\)?$|Test: +\w|Full Stack Trace|occurred$|\S+\.(?:go|py):\d+(?: \+0x\w+)?$|\S+\.py:\d+: \w+$|-{5,}|FAIL$)`)
+	// failedAt is where Ginkgo notes a failure in a spec's output. Dumps and clean-up follow.
+	failedAt      = regexp.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT)\] in \[`)
 	dumpedField   = regexp.MustCompile(`^(?:\w+: .*[,{\[]|[{}\]],?)$`)
 	dumpedMessage = regexp.MustCompile(`^(?:Message|s|msg): "`)
 	decoration    = regexp.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|E|FAIL:)(?: +|$)|<\*?[\w.]+ \| 0x\w+>: ?\{?|^Error Trace:.*`)
@@ -58,6 +66,9 @@ func (m *Message) Add(line int, text string) {
 	text = strings.TrimSpace(text)
 	if text == "" {
 		return
+	}
+	if failedAt.MatchString(text) {
+		m.Before = cmp.Or(m.Before, m.latest)
 	}
 	if notAMessage.MatchString(text) {
 		// Ginkgo gives a panic's value after its location.
@@ -83,7 +94,7 @@ func (m *Message) Add(line int, text string) {
 			break
 		}
 		if m.room = 0; o.rank > m.rank || o.rank == m.rank && o.lastWins {
-			*m = Message{Line: line, First: text, rank: o.rank, room: messageLines}
+			*m = Message{Line: line, First: text, Before: cmp.Or(m.Before, m.latest), rank: o.rank, room: messageLines}
 		}
 		break
 	}
@@ -91,7 +102,10 @@ func (m *Message) Add(line int, text string) {
 		m.room = 0
 	}
 	if m.First == "" {
-		*m = Message{Line: line, First: text, room: messageLines / 3}
+		*m = Message{Line: line, First: text, Before: m.Before, room: messageLines / 3}
+	}
+	if m.rank < 3 {
+		m.latest = text[:min(len(text), lineBytes)]
 	}
 	if m.room > 0 {
 		m.room--
@@ -109,5 +123,5 @@ func (m *Message) Add(line int, text string) {
 // Sure is true when the message began in a way that only failures do.
 func (m *Message) Sure() bool { return m.rank >= 2 }
 
-// String is the message on one line.
-func (m *Message) String() string { return strings.Join(m.parts, " ") }
+// String is the message, with its line breaks.
+func (m *Message) String() string { return strings.Join(m.parts, "\n") }

@@ -10,6 +10,8 @@ import (
 type originState struct {
 	list        listKind
 	nonBlocking bool
+	// aggregated is true on the line after the aggregator has named a failed test, which holds its message.
+	aggregated bool
 }
 
 type listKind int8
@@ -44,6 +46,15 @@ func (t *Tracker) originLine(body []byte) bool {
 	switch {
 	case hasPrefix(body, "*** NON-BLOCKING FAILURE"):
 		t.origin.nonBlocking = true
+	case hasPrefix(body, "Test Failed! suite=["):
+		_, name, _ := bytes.Cut(body, []byte("testCase="))
+		t.enter(t.listed(string(name), body))
+		t.origin.aggregated = true
+		return true
+	case t.origin.aggregated:
+		t.origin.aggregated = false
+		t.current.message.Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
+		t.begin()
 	case hasPrefix(body, "started: ") && originStart.Match(body):
 		t.begin()
 		return true

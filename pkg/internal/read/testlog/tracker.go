@@ -9,6 +9,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
 // Bounds on the tests followed at once.
@@ -59,6 +60,10 @@ func (t *Tracker) Line(line logline.Line) bool {
 	if t.ginkgoLine(body) || len(body) > 0 && (t.goLine(body) || t.originLine(body) || t.pytestLine(body, line.Level)) {
 		return true
 	}
+	// openshift-tests prints a dump of any length between these and the test's result.
+	if !t.current.reading && (hasPrefix(body, "fail [") || hasPrefix(body, "panic: ") || hasPrefix(body, "[FAILED] in [")) {
+		t.readRecent(t.current)
+	}
 	if t.current.reading && line.Level.IsLoud() {
 		t.current.message.Add(t.collector.At.Line, string(body))
 	}
@@ -80,6 +85,7 @@ func (t *Tracker) enter(next *test) {
 
 func (t *Tracker) pass(passed *test) {
 	passed.Outcome, passed.message, passed.reading = collect.Passed, Message{}, false
+	t.collector.File.HasPassedTests = true
 }
 
 // fail marks a test as failed by the runner's line, marker.
@@ -88,19 +94,24 @@ func (t *Tracker) fail(failed *test, marker []byte) {
 		return
 	}
 	if !failed.reading {
-		for line, text := range t.collector.Output(&failed.Scope) {
-			failed.message.Add(line, text)
-		}
-		if !failed.message.Sure() {
-			failed.message = Message{}
-		}
+		t.readRecent(failed)
 	}
-	failed.Outcome, failed.reading = collect.Failed, true
+	failed.Outcome = collect.Failed
 	failed.from, failed.marker = t.collector.Here(observe.Log), string(marker[:min(len(marker), lineBytes)])
 	if len(t.failures) < maxFailures {
 		t.failures = append(t.failures, failed)
 	}
 	t.name(failed, failed.Test)
+}
+
+// readRecent begins a test's message with what it has printed so far.
+func (t *Tracker) readRecent(running *test) {
+	for line, text := range t.collector.Output(&running.Scope) {
+		running.message.Add(line, text)
+	}
+	if running.reading = true; !running.message.Sure() {
+		running.message = Message{Before: running.message.Before, latest: running.message.latest}
+	}
 }
 
 func (t *Tracker) name(failed *test, name string) {
@@ -153,7 +164,7 @@ func Parents(names []string) map[string]bool {
 // Record writes the failure of from.Scope's test. The marker is its evidence
 // where it left no message.
 func Record(c *collect.Collector, message *Message, marker string, from collect.Origin) {
-	state := collect.State{Aspect: "Result", Value: "Failed", Message: message.String()}
+	state := collect.State{Aspect: "Result", Value: "Failed", Message: message.String(), Extra: rules.Values{"last_line": logline.Normalise([]byte(message.Before))}}
 	state.Quote = func() (int, string) {
 		if state.Message == "" {
 			return from.At.Line, marker

@@ -135,7 +135,7 @@ func (p *page) everyFinding(r *report.Report) {
 		p.block(labels[f.Role])
 		p.subject(f)
 		p.prose(plain, f.Summary)
-		p.notes([][2]string{{"Why", f.Why}, {"Follows from", f.CausedBy}, {"Rule", f.Rule}, {"Signature", f.Signature}})
+		p.notes([][2]string{{"Why", f.Why}, {"Decided by", strings.Join(f.DecidedBy, ", ")}, {"Follows from", f.CausedBy}, {"Rule", f.Rule}, {"Signature", f.Signature}})
 		p.prose(plain, wording.Led(f))
 		if i > 0 {
 			p.notes([][2]string{{"Next", f.Advice}, {"Owner", f.Owner}})

@@ -289,7 +289,6 @@ rules:
     <<: *broken-code
     match: go\.mod pins one or more Go module pseudo-versions that the Go
     subject: verify/module-proxy
-    generic: true
     summary: go.mod pins a pseudo-version that the Go module proxy cannot resolve
     advice: The log lists the modules under this line. Have each commit tagged, and require the tag with go get MODULE@TAG.
     examples:

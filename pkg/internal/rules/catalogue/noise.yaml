@@ -113,7 +113,7 @@ rules:
 
   - id: script-succeeded
     kind: healthy
-    clears: all
+    clears: [all, following]
     match: ['^\+ EXIT_VALUE=0$', '^Finished: SUCCESS$']
     examples:
       match:
@@ -124,7 +124,7 @@ rules:
   - id: controller-succeeded
     kind: healthy
     clears: calm
-    match: '(?i)(?:successfully|succeeded| is ready| are ready| is now (?:ready|available|healthy)|became (?:ready|available))'
+    match: '(?i)(?:successfully|succeeded|all is well|reconcile complete| is ready| are ready| is now (?:ready|available|healthy)|became (?:ready|available))'
     unless: '(?i)\bnot\b|fail|error|\bwaiting\b|until|whether|successfully (?:assigned|acquired)'
     examples:
       match: Successfully reconciled widget shop/small

@@ -41,12 +41,38 @@ rules:
         - '//pkg/api:api_test FAILED in 1.2s'
       no_match: ['test cart::adds_items ... ok', 'not ok 3 cart adds items # TODO']
 
+  # These runners print the message under the test's name: Gradle, and Spyglass as people paste it.
+  - id: test-failed-above-message
+    <<: *test
+    match:
+      - '^(?P<name>\w[\w.$]* > [^()]*)\(\) FAILED(?P<detail>)$'
+      - '^: (?P<name>.*) expand_less \w+(?P<detail>)$'
+    continues: true
+    drop: '(?s)\nat \S+\(.*'
+    subject: test/{name}
+    summary: 'Test {name} failed[: {detail}]'
+    examples:
+      match: ['CartTest > addsItems() FAILED', ': [sig-apps] Jobs should run expand_less 12s']
+      no_match: ['CartTest > addsItems() PASSED', '> Task :test FAILED']
+
+  - id: cypress-spec-failed
+    <<: *test
+    match: '^(?:│ )?✖ (?P<name>\S+) (?:\d\d:\d\d|\d+ms) \d'
+    subject: test/{name}
+    summary: 'The Cypress spec {name} has failing tests'
+    examples:
+      match: '│ ✖ app/cart.cy.ts 01:16 2 - 1 - 1 │'
+      no_match: ['│ ✔ app/cart.cy.ts 01:16 2 2 - - - │', '✖ 1 of 9 failed (11%) 09:12 40 38 2 - -']
+
   - id: go-test-timeout
     <<: *test
-    match: 'panic: (?P<detail>test timed out after \w+)'
+    match: 'panic: test timed out after (?P<limit>\w+)(?P<detail>)'
+    # Go lists the running tests next, and then the goroutines.
+    continues: true
+    drop: '(?s)(?:^|\n)goroutine \d.*'
     subject: go-test/timeout
     generic: true
-    summary: 'Go''s own limit ended the tests: {detail}'
+    summary: 'Go''s own limit ended the tests after {limit}[: {detail}]'
     advice: The goroutine dump under the quoted line shows where the running test hangs.
     examples:
       match: 'panic: test timed out after 10m0s'
@@ -74,7 +100,7 @@ rules:
     weak: true
     match:
       - '^(?P<detail>FAIL +\S+ +[\d.]+s)$'
-      - '^(?P<detail>FAIL! -- .*|Test Suite Failed|test result: FAILED.*|Tests: +\d+ failed.*)'
+      - '^(?P<detail>FAIL! -(?:-| Suite Timeout Elapsed) .*|Test Suite Failed|test result: FAILED.*|Tests: +\d+ failed.*)'
       - '^(?:error: )?(?P<detail>[1-9]\d* (?:blocking )?fail, .*\d+ pass, .*)'
       - '(?P<detail>failed (?:because an invariant was violated|due to a MonitorTest failure).*)'
       - '^=+ (?P<detail>[1-9]\d* (?:failed|errors?)(?:, .*)? in [\d.]+s.*?) =+$'
@@ -107,12 +133,14 @@ rules:
     match:
       - '^(?:SUCCESS! -- |Test Suite Passed|PASS$|ok +\S+ +(?:[\d.]+s|\(cached\)))'
       - '^=+ \d+ passed(?:, \d+ (?:skipped|deselected|warnings?|xfailed|xpassed|rerun))* in '
+      - '^(?:BUILD SUCCESS|test result: ok\. |Summary \[.*\] \d+ tests run: \d+ passed(?: \(.*\))?(?:, \d+ skipped)?$)'
       - '^\d+ scenarios? \(\d+ passed\)'
       - '^\d+ pass, (?:\d+ flaky, )?\d+ skip \('
     examples:
       match:
         - 'SUCCESS! -- 44 Passed | 0 Failed | 0 Pending | 12 Skipped'
         - '===== 12 passed, 1 skipped in 3.10s ====='
+        - 'BUILD SUCCESSFUL in 41s'
         - '4 scenarios (4 passed)'
         - '812 pass, 2 flaky, 1400 skip (1h2m3s)'
       no_match: '===== 1 failed, 2 passed in 3.10s ====='

@@ -1,0 +1,116 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// Cause is a root behind the job's failure.
+type Cause struct {
+	*Finding
+	// Chain leads from the job to the root. Its first link's cause is what failed.
+	Chain []*Link
+	// HasRivals is true when another root is as good an answer.
+	HasRivals bool
+}
+
+// causes lists the root of the job's best link, those that are as good, and those of the failed tests.
+func (r *Result) causes(offered map[*Finding][]*Link) (causes []Cause) {
+	listed := map[*Finding]bool{}
+	add := func(rivals bool, chain ...*Link) {
+		last := chain[len(chain)-1]
+		for link := r.Links[last.Cause]; link != nil; link = r.Links[link.Cause] {
+			chain = append(chain, link)
+		}
+		if !listed[last.root] {
+			listed[last.root], causes = true, append(causes, Cause{last.root, chain, rivals})
+		}
+	}
+	failures := offered[r.job]
+	for i, failure := range failures {
+		asGood := !failure.Cause.isStop() && isRival(failures[0], failure)
+		if i > 0 && !asGood && !(failure.Cause.isTest() && failures[0].root.Category != report.Aborted) {
+			continue
+		}
+		links := offered[failure.Cause]
+		rivals := keep(links, func(link *Link) bool { return failure.Cause.isStop() && isRival(links[0], link) })
+		add(len(rivals) > 0 || asGood, failure)
+		for _, rival := range rivals {
+			add(true, failure, rival)
+		}
+	}
+	return causes
+}
+
+// isRival is true for another root that is tied as firmly and says as much: two unrelated survivors are two causes.
+func isRival(best, other *Link) bool {
+	return other.root != best.root && other.rank() == best.rank() && other.root.specificity == best.root.specificity && other.root.specificity > catchAll
+}
+
+// Root is where a finding's links lead.
+func (r *Result) Root(f *Finding) *Finding {
+	if link := r.Links[f]; link != nil {
+		return link.root
+	}
+	return f
+}
+
+// Parts returns a finding and all that is its evidence or the same trouble again.
+func (r *Result) Parts(whole *Finding) []*Finding {
+	parts := []*Finding{whole}
+	for i := 0; i < len(parts); i++ {
+		parts = append(parts, r.parts[parts[i]]...)
+	}
+	return parts
+}
+
+// LastLogError is the likeliest reason in the log that was read for a finding, or nil.
+func (r *Result) LastLogError(f *Finding) *reason.Candidate {
+	var lines []reason.Candidate
+	for _, file := range r.files {
+		if file.Explains == f.Subject {
+			lines = append(lines, reason.Rank(file.File, "", nil)...)
+		}
+	}
+	slices.SortStableFunc(lines, reason.Compare)
+	return firstError(lines)
+}
+
+// Victims returns the broken operators that have this root.
+func (r *Result) Victims(root *Finding) []*Finding {
+	return keep(r.Findings, func(f *Finding) bool { return f != root && f.isBrokenOperator() && r.Root(f) == root })
+}
+
+// Category is the finding's own, except that a lost node that degrades operators is the platform's trouble.
+func (r *Result) Category(f *Finding) report.Category {
+	if f.is(observe.Node) && len(r.Victims(f)) > 0 {
+		return report.DegradedOperators
+	}
+	return f.Category
+}
+
+// standsOut is true when no other block of errors comes close to a line.
+func (r *Result) standsOut(line *reason.Candidate) bool {
+	const margin = 25
+	return !slices.ContainsFunc(r.Output, func(other reason.Candidate) bool {
+		return other.IsError && other.File == line.File && other.Block != line.Block && other.Score > line.Score-margin
+	})
+}
+
+// Confidence follows from how the cause was tied to the failure.
+func (r *Result) Confidence(cause Cause) report.Confidence {
+	doubted := slices.ContainsFunc(cause.Chain, func(link *Link) bool { return len(link.Doubts) > 0 })
+	guessed := slices.ContainsFunc(cause.Chain[1:], func(link *Link) bool { return link.blames() && link.Strength < Named })
+	switch line := cause.line; {
+	case doubted, cause.Category == report.Unknown, cause.IsUnmatched && (line == nil || !line.IsClear && !line.IsLast):
+		return report.ConfidenceLow
+	case cause.IsUnmatched && line.IsClear && line.IsLast && !cause.waits && r.standsOut(line):
+		return report.ConfidenceHigh
+	case guessed, cause.HasRivals, cause.IsUnmatched, !cause.isFirm():
+		return report.ConfidenceMedium
+	}
+	return report.ConfidenceHigh
+}

@@ -1,0 +1,113 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// Doubt is a hint that a link is weaker than its relation says. It lowers the link's
+// rank by its weight. A cause that wins in spite of one has low confidence.
+type Doubt struct {
+	ID string
+	// Doc is one sentence about a doubted cause. Reports and the docs show it.
+	Doc     string
+	Weight  int
+	Applies func(*Run, *Link) bool
+}
+
+// Doubts holds every doubt, in any order. Each needs a hit and a near miss in doubt_test.go.
+var Doubts = []*Doubt{negativeTest, comparedError, clusterDump, otherTestsNamespace, maybeTestsNamespace, passedThrough, wentOn, notLastError, afterTests, inGreenRuns}
+
+// blames is true for a link from a failure, or from the job, to trouble.
+func (l *Link) blames() bool { return (l.Effect.isStop() || l.Effect.isJob()) && l.Cause.isTrouble() }
+
+// mayBeProvoked is true when a test is blamed on something that tests ask for on purpose.
+func (l *Link) mayBeProvoked() bool {
+	return l.Effect.isTest() && l.Cause.isTrouble() && !platform.Says.Unexpected.In(l.Effect.text)
+}
+
+var negativeTest = &Doubt{
+	ID: "negative-test", Weight: 1, Doc: "The test's name suggests that it asks for such an error.",
+	Applies: func(_ *Run, l *Link) bool {
+		refusal := slices.Contains([]report.Category{report.AdmissionRejection, report.ImagePull, report.WorkloadFailure}, l.Cause.Category)
+		return refusal && l.mayBeProvoked() && platform.Says.NegativeTest.In(observe.Untagged(l.Effect.Subject.Name))
+	},
+}
+
+var comparedError = &Doubt{
+	ID: "compared-error", Weight: 3, Doc: "The test's message holds the error only as a value that it compared with another.",
+	Applies: func(_ *Run, l *Link) bool {
+		return l.Cause.InFailure && l.mayBeProvoked() && platform.Says.Comparison.In(l.Effect.text)
+	},
+}
+
+var clusterDump = &Doubt{
+	ID: "cluster-dump", Weight: 4, Doc: "The test's output dumps several namespaces, and its message does not name this one.",
+	Applies: func(r *Run, l *Link) bool {
+		return l.Effect.isTest() && l.Cause.Source != observe.Log && l.Cause.Test != "" && !l.Cause.isNamedIn(l.Effect.text) && r.dumpsCluster[l.Cause.Test]
+	},
+}
+
+var otherTestsNamespace = &Doubt{
+	ID: "test-namespace", Weight: 2, Doc: "It is in a namespace made for one test, and the failure does not name that.",
+	Applies: func(_ *Run, l *Link) bool {
+		return l.Strength == Coincident && l.Effect.isStop() && platform.Namespace.Test.In(l.Cause.Namespace)
+	},
+}
+
+var maybeTestsNamespace = &Doubt{
+	ID: "numbered-namespace", Weight: 1, Doc: "Its namespace is numbered like another test's, and the failure does not name it.",
+	Applies: func(_ *Run, l *Link) bool {
+		return l.Strength == Coincident && l.Effect.isStop() && platform.Namespace.MaybeTest.In(l.Cause.Namespace)
+	},
+}
+
+// isOnlyLogged is true for blame on a message that the failure does not quote, where no item fits.
+func (l *Link) isOnlyLogged(fits func(*Item) bool) bool {
+	return l.blames() && l.Relation != quotedByFailure && !l.Cause.any(func(it *Item) bool { return it.Source != observe.Log || it.InFailure || fits(it) })
+}
+
+var passedThrough = &Doubt{
+	ID: "passed-through", Weight: 4, Doc: "Healthy runs pass through this, and it did not persist.",
+	Applies: func(_ *Run, l *Link) bool {
+		return l.isOnlyLogged(func(it *Item) bool {
+			// What a job's time limit cuts short has gone on for a while.
+			emphatic := it.Count >= repeats || !l.Effect.isInterrupt() && (it.Level.IsLoud() || it.Rule.Kind == rules.Broken && l.Effect.waits)
+			// The installer logs its providers' errors at debug level, and then only waits.
+			blocks := !it.Rule.Transient && l.Effect.Category == report.InstallTimeout
+			return !it.isTentative() || blocks || emphatic && (it.Persistence == UntilFailure || it.Test != "")
+		})
+	},
+}
+
+var wentOn = &Doubt{
+	ID: "went-on", Weight: 1, Doc: "The program that logged it went on with its routine.",
+	Applies: func(_ *Run, l *Link) bool {
+		return l.isOnlyLogged(func(it *Item) bool { return it.Persistence == UntilFailure || it.Test != "" })
+	},
+}
+
+var notLastError = &Doubt{
+	ID: "not-last-error", Weight: 1, Doc: "The step's last error is another one.",
+	Applies: func(_ *Run, l *Link) bool {
+		return l.Effect.IsUnmatched && l.Effect.hasOwnReason() && l.isOnlyLogged(func(*Item) bool { return false })
+	},
+}
+
+var afterTests = &Doubt{
+	ID: "after-tests", Weight: 2, Doc: "Tests had failed before it gave up.",
+	Applies: func(r *Run, l *Link) bool {
+		return l.Effect.isJob() && l.Strength == Named && r.comesAfterTests(l.Cause)
+	},
+}
+
+var inGreenRuns = &Doubt{
+	ID: "in-green-runs", Weight: 4, Doc: "Green runs print it too.",
+	Applies: func(r *Run, l *Link) bool {
+		return l.isOnlyLogged(func(it *Item) bool { return !r.Baseline.Has(it.Fingerprint) })
+	},
+}

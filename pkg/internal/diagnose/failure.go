@@ -1,0 +1,230 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/baseline"
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// One shared cause is likely behind severalTests that fail alike, manyTests that
+// fail while something is down, and a massFailure of any kind.
+const (
+	severalTests = 3
+	manyTests    = 5
+	massFailure  = 10
+)
+
+// likelyLines is how many lines of the output a failure may name its cause in.
+const likelyLines = 5
+
+// isFailure is true for what gave up, and so may have ended the job. A stop that a
+// test printed is instead a possible cause of that test's failure.
+func (f *Finding) isFailure() bool {
+	return f.isStop() && f.File.Role <= AuxiliaryLog && (f.isTest() || f.Test == "")
+}
+
+// IsVague is true for a failure that says what stopped and leaves why to the output above it.
+func (f *Finding) IsVague() bool {
+	return f.isStop() && !f.isTest() && (f.IsUnmatched || f.Rule.Weak || f.Rule.Generic)
+}
+
+func (f *Finding) isWait() bool {
+	switch f.Category {
+	case report.TestFailure, report.ScriptFailure:
+		return platform.Says.Wait.In(f.text)
+	case report.InstallFailure, report.BuildFailure, report.CIInfrastructure, report.MergeConflict, report.Aborted:
+		return false
+	}
+	return f.isStop()
+}
+
+// addFailures reads the failed output, and adds the findings that no rule made.
+func (r *Run) addFailures() {
+	r.job = &Finding{Item: newItem(&rules.Rule{}, observe.Subject{Kind: "job", Name: cmp.Or(r.Job.Name, "input")})}
+	r.HasFailure = r.jobFailed()
+	for _, f := range r.Findings {
+		if f.Excluded == nil && f.isTest() {
+			r.Tests = append(r.Tests, f)
+		}
+		r.HasFailure = r.HasFailure || f.Excluded == nil && (f.Rule.Kind == rules.Exit || f.isFailure())
+	}
+	r.testsFailedAlike = failedAlike(r.Tests)
+	r.Output = r.rankOutput()
+	if unmatched := r.unmatchedFailure(); unmatched != nil {
+		r.Findings = append(r.Findings, unmatched)
+	}
+	if shared := r.childCause(); shared != nil {
+		r.Findings = append(r.Findings, shared)
+	}
+	for _, f := range r.Findings {
+		if f.IsUnmatched || f.isFailure() && !f.isTest() && (f.Rule.Weak || f.isInterrupt()) {
+			for _, line := range r.Output[:min(len(r.Output), likelyLines)] {
+				f.text += line.Message + " "
+			}
+		}
+	}
+}
+
+// failedAlike counts tests that wait as failing in one way.
+func failedAlike(tests []*Finding) bool {
+	counts, most := map[string]int{}, 0
+	for _, test := range tests {
+		key := reason.Key(test.Values["detail"])
+		if test.waits {
+			key = "wait"
+		}
+		if counts[key]++; key != "" {
+			most = max(most, counts[key])
+		}
+	}
+	return len(tests) >= massFailure || most >= severalTests && 2*most > len(tests)
+}
+
+// failedOutput yields the files that have lines of the failed step, and the name that they give it:
+// its own log, ci-operator's, and junit_operator.xml. Lines of no known step may be its too.
+func (r *Run) failedOutput(yield func(*File, string) bool) {
+	for _, file := range r.files {
+		seen := map[string]bool{}
+		for _, line := range file.Output {
+			if seen[line.Step] || file.Role != PrimaryLog {
+				continue
+			}
+			seen[line.Step] = true
+			name := cmp.Or(file.Step, line.Step)
+			if (r.FailedStep == nil || name == "" || r.FailedStep.is(name)) && !yield(file, line.Step) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Run) rankOutput() (ranked []reason.Candidate) {
+	const ofNoKnownStep = 20
+	for file, step := range r.failedOutput {
+		for _, line := range reason.Rank(file.File, step, r.Baseline) {
+			if r.FailedStep != nil && file.Step+step == "" {
+				line.Score -= ofNoKnownStep
+			}
+			ranked = append(ranked, line)
+		}
+	}
+	slices.SortStableFunc(ranked, reason.Compare)
+	seen := map[baseline.Fingerprint]bool{}
+	return slices.DeleteFunc(ranked, func(line reason.Candidate) bool {
+		repeated := seen[line.Fingerprint]
+		seen[line.Fingerprint] = true
+		return repeated
+	})
+}
+
+// LastError is the likeliest reason in the failed output, or nil where no line is fit to be called one.
+func (r *Run) LastError() *reason.Candidate { return firstError(r.Output) }
+
+func firstError(ranked []reason.Candidate) *reason.Candidate {
+	if at := slices.IndexFunc(ranked, func(line reason.Candidate) bool { return line.IsError }); at >= 0 {
+		return &ranked[at]
+	}
+	return nil
+}
+
+// unmatchedFailure stands for the run's failure where no rule knows it. It is nil for a healthy run.
+func (r *Run) unmatchedFailure() *Finding {
+	line, subject := r.LastError(), r.job.Subject
+	if r.FailedStep != nil {
+		subject = observe.Subject{Kind: "step", Name: r.FailedStep.Name}
+	}
+	polled := r.polled()
+	var state string
+	switch {
+	case r.Job.Result == report.ResultSuccess:
+		return nil
+	case r.HasFailure && line == nil && polled != nil:
+		state, line = r.printer(polled)+" Reason=BareWait", polled
+	case r.HasFailure, !r.isRunning() && slices.ContainsFunc(r.Output, r.isLastWord):
+		state = r.printer(line) + " Reason=" + kindOfReason(line)
+	case r.Unread:
+		state, line = "Input Outcome=Unread", nil
+	case r.isRunning(), r.showsHealth():
+		return nil
+	default:
+		state, line = "Input Outcome=None", nil
+	}
+	// A rule file may have disabled the catalogue's rule.
+	rule := cmp.Or(r.Rules.ForState(state), &rules.Rule{Kind: rules.Stop, Category: report.Unknown, Summary: "Something failed", Retest: report.RetestUnknown})
+	it := newItem(rule, cmp.Or(observe.ParseSubject(rule.Subject.Plain(rules.Values{"self": subject.String()})), subject))
+	if line != nil {
+		it.Values = rules.Values{"detail": line.Message, "awaited": line.Context["awaited"]}
+		it.Level, it.First, it.Last, it.Count, it.Evidence = line.Level, line.At, line.Last, line.Count, line.Evidence()
+		it.File = r.files[slices.IndexFunc(r.files, func(file *File) bool { return file.File == line.File })]
+	}
+	f := &Finding{Items: []*Item{it}, IsUnmatched: true, line: line}
+	f.settle(nil)
+	f.waits = platform.Says.Wait.In(it.Values["detail"]) || polled != nil
+	return f
+}
+
+func newItem(rule *rules.Rule, subject observe.Subject) *Item {
+	o := &observe.Observation{Rule: rule, Subject: subject, Values: rules.Values{}, Count: 1}
+	return &Item{Observation: o, File: &File{File: &observe.File{}}, Persistence: UntilFailure}
+}
+
+// printer tells a cluster's provisioner from any other program: when that stops, the install has failed, whatever its words.
+func (r *Run) printer(line *reason.Candidate) string {
+	if line != nil && (line.Facts.Installing || platform.Step.Install.In(cmp.Or(r.FailedStep.ShortName(), line.File.Path))) {
+		return "Install"
+	}
+	return "Output"
+}
+
+func kindOfReason(line *reason.Candidate) string {
+	switch {
+	case line == nil:
+		return "None"
+	case !platform.Says.Expired.In(line.Message):
+		return "Error"
+	case reason.IsSpecific(line.Message):
+		return "Wait"
+	}
+	return "BareWait"
+}
+
+func (r *Run) polled() *reason.Candidate {
+	for file, step := range r.failedOutput {
+		if line := reason.Polled(file.File, step); line != nil {
+			return line
+		}
+	}
+	return nil
+}
+
+// isRunning is true for a job whose steps have begun and whose end has not come.
+func (r *Run) isRunning() bool { return r.Job.Result == report.ResultPending && len(r.StepResults) > 0 }
+
+// isLastWord is true when input with no outcome closes on this error.
+func (r *Run) isLastWord(line reason.Candidate) bool {
+	alarming := line.IsClear || line.Level >= logline.Error && line.Rule == nil && !line.Parsed && !platform.Says.Retry.In(line.Text) || line.IsError && !r.showsHealth()
+	goesOn := line.File.End.Routine-line.Last.Routine > closingLines && line.Level != logline.Fatal
+	return alarming && !goesOn && line.Facts.LoggingPod == "" && !slices.ContainsFunc(line.File.Markers, func(marker observe.Sighting) bool {
+		// Clean-up after a script's success has errors of its own.
+		return marker.Rule.Kind == rules.Healthy && (marker.At.Seq > line.Last.Seq || slices.Contains(marker.Rule.Clears, rules.Following))
+	})
+}
+
+// showsHealth is true for passing tests, healthy state, a line of success, or trouble that recovered.
+func (r *Run) showsHealth() bool {
+	recovered := slices.ContainsFunc(r.Findings, func(f *Finding) bool {
+		// A controller that loses a write conflict tries again, and goes on with its routine.
+		return f.Excluded != nil && (f.Excluded.Role == report.Recovered || f.Rule.Kind == rules.Noise && f.File.End.Routine > f.First.Routine+closingLines)
+	})
+	return recovered || slices.ContainsFunc(r.files, func(file *File) bool {
+		succeeds := slices.ContainsFunc(file.Markers, func(marker observe.Sighting) bool { return marker.Rule.Kind == rules.Healthy })
+		return succeeds || file.HasPassedTests || len(file.Healthy) > 0
+	})
+}

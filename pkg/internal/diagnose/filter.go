@@ -1,0 +1,154 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// Filter excludes the observations that cannot be a cause. It sees the run, and
+// never what another filter made of it.
+type Filter struct {
+	ID string
+	// Doc is one sentence about an excluded observation. Reports and the docs show it.
+	Doc string
+	// Role is the role of what it excludes. With none, that is not listed at all.
+	Role     report.Role
+	Excludes func(*Run, *Item) bool
+}
+
+// Filters holds every filter, in any order. Each needs a hit and a near miss in filter_test.go.
+var Filters = []*Filter{
+	knownNoise, passingTest, nonBlockingFailure, outsideOutput, jobPodRan,
+	passedStep, bestEffortStep, laterStep, afterInterrupt, lateInterrupt,
+	seenHealthy, workloadRecovered, cleared, movedOn, retried, outageEnded,
+	outsideWindow, podGone, oldEvent,
+}
+
+// exclude returns the filter that decides on each excluded item.
+func (r *Run) exclude(filters []*Filter) map[*Item]*Filter {
+	// Where several filters agree, the first of these roles is given.
+	roles := []report.Role{"", report.Recovered, report.Noise, report.Consequence}
+	filters = slices.SortedFunc(slices.Values(filters), func(a, b *Filter) int {
+		return cmp.Or(slices.Index(roles, a.Role)-slices.Index(roles, b.Role), cmp.Compare(a.ID, b.ID))
+	})
+	excluded := map[*Item]*Filter{}
+	for _, it := range r.items {
+		// What never was trouble has nothing to recover from.
+		wasTrouble := it.Rule.Kind != rules.Noise && !it.FromPassingTest
+		if at := slices.IndexFunc(filters, func(f *Filter) bool { return (wasTrouble || f.Role != report.Recovered) && f.Excludes(r, it) }); at >= 0 {
+			excluded[it] = filters[at]
+		}
+	}
+	return excluded
+}
+
+var knownNoise = &Filter{
+	ID: "known-noise", Role: report.Noise, Doc: "Healthy runs have this too.",
+	Excludes: func(_ *Run, it *Item) bool { return it.Rule.Kind == rules.Noise },
+}
+
+var passingTest = &Filter{
+	ID: "passing-test", Role: report.Noise, Doc: "A test that passed printed it.",
+	Excludes: func(_ *Run, it *Item) bool { return it.FromPassingTest && !it.isInterrupt() },
+}
+
+var nonBlockingFailure = &Filter{
+	ID: "non-blocking-test", Role: report.Noise, Doc: "The test also passed, or does not block the job.",
+	Excludes: (*Run).isNonBlocking,
+}
+
+func (r *Run) isNonBlocking(it *Item) bool {
+	// Two files may spell one test's tags differently; within a file, other tags mean another test.
+	return it.Test != "" && slices.ContainsFunc(r.nonBlocking[observe.TestKey(it.Test)], func(test nonBlockingTest) bool {
+		return test.name == it.Test || test.file != it.File
+	})
+}
+
+var outsideOutput = &Filter{
+	ID: "outside-output", Role: report.Noise, Doc: "It says that something gave up, but not in the output of the step that failed.",
+	Excludes: func(_ *Run, it *Item) bool {
+		return it.isEnding() && (it.File.Role == ClusterState || it.File.Role == AuxiliaryLog && it.Rule.Weak)
+	},
+}
+
+var jobPodRan = &Filter{
+	ID: "job-pod-ran", Doc: "The pod of every red job has a container that failed; only one that was killed or never ran is news.",
+	Excludes: func(r *Run, it *Item) bool {
+		killed := it.Facts.Value == "OOMKilled" || it.Facts.Value == "Evicted"
+		ran := it.Facts.ExitCode != "" || it.Source == observe.Event && r.Job.Result != report.ResultError
+		return it.File.Role == JobPod && ran && !killed
+	},
+}
+
+// otherStep is the step that printed an item, unless that is the failed one or not known.
+func (r *Run) otherStep(it *Item) *Step {
+	if step := r.step(it.step()); step != r.FailedStep && it.File.Role <= AuxiliaryLog {
+		return step
+	}
+	return nil
+}
+
+var passedStep = &Filter{
+	ID: "passed-step", Role: report.Recovered, Doc: "The step that printed it passed.",
+	Excludes: func(r *Run, it *Item) bool {
+		step := r.otherStep(it)
+		return step != nil && step.Passed
+	},
+}
+
+var bestEffortStep = &Filter{
+	ID: "best-effort-step", Role: report.Noise, Doc: "The step that printed it is best-effort, and cannot fail the job.",
+	Excludes: func(r *Run, it *Item) bool {
+		step := r.otherStep(it)
+		return step != nil && step.BestEffort && !step.Passed
+	},
+}
+
+var laterStep = &Filter{
+	ID: "later-step", Role: report.Consequence, Doc: "The step that printed it ran after the failure.",
+	Excludes: func(r *Run, it *Item) bool {
+		if step := r.otherStep(it); step != nil {
+			return r.FailedStep != nil || step.IsCleanup()
+		}
+		// A step that left no result is known only by its directory's name.
+		unrecorded := it.File.Role <= AuxiliaryLog && r.step(it.step()) == nil
+		return unrecorded && r.FailedStep != nil && platform.IsCleanup(it.step())
+	},
+}
+
+var afterInterrupt = &Filter{
+	ID: "after-interrupt", Role: report.Consequence, Doc: "It came after the process was told to stop.",
+	Excludes: func(r *Run, it *Item) bool {
+		fallout := it.isEnding() || it.Source == observe.Log && it.Rule.Kind == rules.Broken
+		// ci-operator prints a step's whole output only when the step has ended, so the steps must match.
+		return fallout && !it.isInterrupt() && slices.ContainsFunc(r.endings[it.File], func(ending *Item) bool {
+			return ending.isInterrupt() && ending.Step == it.Step && ending.First.Seq < it.First.Seq && !r.isLateInterrupt(ending)
+		})
+	},
+}
+
+var lateInterrupt = &Filter{
+	ID: "late-interrupt", Role: report.Consequence, Doc: "The job was cut off after a step had already failed.",
+	Excludes: (*Run).isLateInterrupt,
+}
+
+func (r *Run) isLateInterrupt(it *Item) bool {
+	isResult := it.Rule.Category == report.Aborted && r.Job.Result == report.ResultAborted
+	return it.isInterrupt() && r.FailedStep != nil && !isResult && !r.stepWasInterrupted
+}
+
+// endedFailedStep is true for the interrupt that made the step fail.
+func (r *Run) endedFailedStep(it *Item) bool {
+	step := r.FailedStep
+	if step == nil || !it.isInterrupt() {
+		return false
+	}
+	// ci-operator's own log tells of the interrupt first, and then of the step that it ended.
+	first := it.Step == "" && it.File.Path == step.Evidence.Path && it.First.Seq < step.FailedSeq && !step.End.Before(it.First.Time)
+	return first || step.is(it.step())
+}

@@ -1,0 +1,211 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// The last state wins, and silence is not recovery.
+
+const (
+	// eventsRepeatWithin is longer than any controller's back-off, so trouble that lasts has a newer event.
+	eventsRepeatWithin = 20 * time.Minute
+	clockSlack         = time.Minute
+)
+
+var seenHealthy = &Filter{
+	ID: "seen-healthy", Role: report.Recovered, Doc: "It was seen healthy afterwards.",
+	Excludes: func(r *Run, it *Item) bool {
+		return it.canRecover() && slices.ContainsFunc(r.files, func(file *File) bool {
+			heals := func(seen observe.Sighting) bool {
+				return sameNamespace(seen.Namespace, it.Namespace) && isLater(seen, file, it)
+			}
+			return sameCluster(file, it.File) && (slices.ContainsFunc(file.Healthy[it.Subject], heals) || slices.ContainsFunc(file.Healthy[it.about()], heals))
+		})
+	},
+}
+
+func (it *Item) canRecover() bool {
+	// An operator that is only Progressing is recorded as healthy too, from the same object.
+	alsoHealthy := it.Rule.Supporting && it.Source.IsState() && it.Last.Listing == 0
+	return !it.IsInterval && !alsoHealthy && (!it.isEnding() || it.Rule.Transient)
+}
+
+func sameCluster(a, b *File) bool {
+	return a.Cluster == b.Cluster || a.Cluster == "" || b.Cluster == ""
+}
+
+// isLater is true when a healthy sighting in a file is later or surer than an item.
+func isLater(seen observe.Sighting, file *File, it *Item) bool {
+	switch {
+	case seen.Source == observe.Event:
+		ends := platform.Event.Succeeded.In(seen.Reason) || it.Rule.Transient && platform.Event.GotFurther.In(seen.Reason)
+		return ends && it.Source == observe.Event && file == it.File && eventIsLater(seen.At, it.Last)
+	case it.Source == observe.Event && seen.Source.IsState():
+		return true // an event is history, wherever it stands
+	case file == it.File:
+		return seen.At.Seq > it.Last.Seq
+	case file.Role == it.File.Role:
+		return seen.Source == observe.Status && it.Source < observe.Status
+	}
+	return file.Role == ClusterState && seen.Source.IsState() // gathered after every log was written
+}
+
+func eventIsLater(a, b observe.Position) bool {
+	switch {
+	case !a.Time.IsZero() && !b.Time.IsZero() && !a.Time.Equal(b.Time):
+		return a.Time.After(b.Time)
+	case a.Age > 0 && b.Age > 0 && a.Age != b.Age:
+		return a.Age < b.Age
+	}
+	return a.Seq > b.Seq
+}
+
+var workloadRecovered = &Filter{
+	ID: "workload-recovered", Role: report.Recovered, Doc: "Its workload was seen healthy afterwards: a retry completed, a successor runs, or the rollout finished.",
+	Excludes: func(r *Run, it *Item) bool {
+		subject := it.Subject
+		if it.About.Name != "" {
+			subject = it.About
+		}
+		switch {
+		case !it.canRecover():
+			return false
+		case subject.Kind == observe.Pod:
+			return r.hasSuccessor(it, subject.Name) || rolledOutAfter(it, subject.Name)
+		case subject.Kind == observe.ReplicaSet && rolledOutAfter(it, subject.Name):
+			return true
+		}
+		return r.isUnconfirmedEvent(it) && (r.isStale(it) || it.Rule.Transient || !r.hasEnding()) && r.hasHealthyPod(subject.Name, it.Namespace, func(pod healthyPod) bool {
+			// The platform rolls out all the time, so without a failure a newer ReplicaSet's pod will do.
+			return strings.HasPrefix(pod.name, subject.Name+"-") || platform.Namespace.Platform.In(it.Namespace) && !r.jobFailed()
+		})
+	},
+}
+
+func (r *Run) hasSuccessor(it *Item, name string) bool {
+	// A Job's failed pod stays in the list beside the one that completed.
+	isFailedAttempt := it.Rule.Kind == rules.Broken && it.Rule.Transient && it.Source.IsState()
+	return r.hasHealthyPod(name, it.Namespace, func(pod healthyPod) bool {
+		inLaterListing := pod.file == it.File && it.Last.Listing > 0 && pod.At.Listing > it.Last.Listing
+		return pod.name != name && sameCluster(pod.file, it.File) && (inLaterListing || isFailedAttempt)
+	})
+}
+
+func rolledOutAfter(it *Item, name string) bool {
+	return slices.ContainsFunc(platform.Kind.Workloads, func(kind observe.Kind) bool {
+		return slices.ContainsFunc(it.File.Healthy[observe.Subject{Kind: kind, Name: observe.Stem(name)}], func(seen observe.Sighting) bool {
+			return seen.Source == observe.Log && seen.At.Seq > it.Last.Seq
+		})
+	})
+}
+
+// markerAfter is true when a later line of the item's step is a marker that fits.
+func markerAfter(it *Item, fits func(observe.Sighting) bool) bool {
+	return slices.ContainsFunc(it.File.Markers, func(marker observe.Sighting) bool {
+		return marker.At.Seq > it.Last.Seq && (marker.Step == it.Step || marker.Step == "") && fits(marker)
+	})
+}
+
+var cleared = &Filter{
+	ID: "cleared", Role: report.Recovered, Doc: "A later line says that this kind of trouble is over.",
+	Excludes: func(r *Run, it *Item) bool {
+		return markerAfter(it, func(marker observe.Sighting) bool {
+			clears := marker.Rule.Clears
+			switch {
+			case it.Test != "": // what a failed test printed is not undone by the next one passing
+				return slices.Contains(clears, rules.All)
+			case clears.Covers(it.Rule.Category):
+				return true
+			case !it.Rule.Transient || it.Source != observe.Log || r.stopsBetween(it, marker.At.Seq):
+				return false
+			}
+			keepsComing := it.Count >= repeats && it.Persistence == UntilFailure
+			return slices.Contains(clears, rules.Progress) || slices.Contains(clears, rules.Calm) && !keepsComing
+		})
+	},
+}
+
+// stopsBetween is true when something gave up after an item and before a later success, which is then only the clean-up's.
+func (r *Run) stopsBetween(it *Item, success int) bool {
+	return !it.isEnding() && slices.ContainsFunc(r.endings[it.File], func(stop *Item) bool {
+		final := stop.Rule.Kind == rules.Stop && !stop.Rule.Transient && stop.Test == ""
+		return final && it.Last.Seq <= stop.Last.Seq && stop.Last.Seq < success
+	})
+}
+
+var movedOn = &Filter{
+	ID: "moved-on", Role: report.Recovered, Doc: "The log goes on to succeed, and nothing fails.",
+	Excludes: func(r *Run, it *Item) bool {
+		isMessage := it.Source == observe.Log && it.Test == "" && it.Subject.Kind != observe.Operator
+		fails := slices.ContainsFunc(r.endings[it.File], func(ending *Item) bool { return !ending.Rule.Transient || !goesOn(ending) })
+		return isMessage && !fails && !r.jobFailed() && goesOn(it)
+	},
+}
+
+func goesOn(it *Item) bool {
+	return markerAfter(it, func(marker observe.Sighting) bool { return slices.Contains(marker.Rule.Clears, rules.Progress) })
+}
+
+var retried = &Filter{
+	ID: "retried", Role: report.Recovered, Doc: "A later attempt got a result of its own.",
+	Excludes: func(r *Run, it *Item) bool {
+		return slices.ContainsFunc(it.File.Markers, func(retry observe.Sighting) bool {
+			if retry.Rule.Kind != rules.Retry || retry.At.Seq < it.Last.Seq {
+				return false
+			}
+			ends := slices.ContainsFunc(r.endings[it.File], func(ending *Item) bool { return ending.Step == it.Step && ending.Last.Seq > retry.At.Seq })
+			return ends && slices.ContainsFunc(it.File.Observations, func(o *observe.Observation) bool {
+				return o.Last.Seq > retry.At.Seq && (o.Rule.Kind == rules.Stop || o.Rule.Kind == rules.Cause)
+			})
+		})
+	},
+}
+
+var outsideWindow = &Filter{
+	ID: "outside-window", Role: report.Noise, Doc: "It began after the failed step had ended, or had stopped before that began.",
+	Excludes: func(r *Run, it *Item) bool {
+		step := r.FailedStep
+		if step == nil || it.File.Role != ClusterState || it.IsInterval {
+			return false
+		}
+		late := !step.End.IsZero() && it.First.Time.After(step.End.Add(clockSlack))
+		early := it.Source == observe.Event && !it.Last.Time.IsZero() && it.Last.Time.Before(step.Start.Add(-eventsRepeatWithin))
+		return late || early
+	},
+}
+
+// isUnconfirmedEvent is true for an event about an object that no state shows in trouble.
+func (r *Run) isUnconfirmedEvent(it *Item) bool {
+	mayBeAny := it.About.Name == observe.Unnamed && len(r.troubled) > 0
+	return it.Source == observe.Event && it.Test == "" && !r.troubled[it.About] && !mayBeAny
+}
+
+func (r *Run) isStale(it *Item) bool {
+	return !it.Last.Time.IsZero() && r.newest.Sub(it.Last.Time) > eventsRepeatWithin
+}
+
+var podGone = &Filter{
+	ID: "pod-gone", Role: report.Noise, Doc: "The event's pod is gone from the gathered state.",
+	Excludes: func(r *Run, it *Item) bool {
+		return r.isUnconfirmedEvent(it) && it.About.Kind == observe.Pod && it.File.Role == ClusterState &&
+			slices.ContainsFunc(r.files, func(file *File) bool { return file.Role == ClusterState && file.PodNamespaces[it.Namespace] })
+	},
+}
+
+var oldEvent = &Filter{
+	ID: "old-event", Role: report.Noise, Doc: "Nothing failed, and no present state bears this warning out.",
+	Excludes: func(r *Run, it *Item) bool {
+		if !r.isUnconfirmedEvent(it) || r.hasEnding() {
+			return false
+		}
+		platformIsWell := r.operatorsAreWell && platform.Namespace.Platform.In(it.Namespace)
+		return r.isStale(it) || platformIsWell || it.Rule.Transient && (r.listsPods || r.operatorsAreWell)
+	},
+}

@@ -1,0 +1,213 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// The relations between a failure and the trouble behind it.
+
+// mayBeExplained also takes in a wait that gave up inside a test, which has a cause of its own.
+func (f *Finding) mayBeExplained() bool { return f.isStop() && f.File.Role <= AuxiliaryLog }
+
+// explains is the strongest tie between a failure and any item of a finding that its rule allows as a cause.
+func explains(failure, cause *Finding, tie func(*Item) Strength) (strongest Strength) {
+	saysLess := cause.Category == report.Unknown && failure.Category != report.Unknown
+	if saysLess || !failure.Rule.ExplainedBy.Covers(cause.Category) {
+		return Unrelated
+	}
+	for _, it := range cause.Items {
+		ofAnotherTest := failure.isTest() && it.Test != "" && !printedBy(failure, it)
+		if !ofAnotherTest && !it.IsInterval && it.File.Role != PodLog {
+			strongest = max(strongest, tie(it))
+		}
+	}
+	switch {
+	case cause.Rule.Supporting: // it only restates the failure, so whatever says more may win
+		return Nearby.If(strongest >= Named)
+	case cause.Rule.Weak:
+		return min(strongest, Named)
+	}
+	return strongest
+}
+
+// printedBy is true for what a test printed, or the Go test that it is a subtest of.
+func printedBy(test *Finding, it *Item) bool {
+	name := test.Subject.Name
+	return it.Test != "" && (observe.TestKey(it.Test) == observe.TestKey(name) || strings.HasPrefix(name, it.Test+"/"))
+}
+
+var quotedByFailure = &Relation{
+	ID: "quoted-by-failure", Doc: "The failure's own message says it.",
+	Effect: (*Finding).mayBeExplained, Cause: (*Finding).isTrouble,
+	Strength: func(r *Run, failure, cause *Finding) Strength {
+		return explains(failure, cause, func(it *Item) Strength { return Quoted.If(r.quotes(failure, it)) })
+	},
+}
+
+func (r *Run) quotes(failure *Finding, it *Item) bool {
+	if failure.isTest() {
+		return it.InFailure
+	}
+	if line := r.LastError(); failure.IsVague() && line != nil && line.File == it.File.File && line.Holds(it.Observation) {
+		return true
+	}
+	return it.About == failure.Subject || it.Source == observe.Log && failure.any(func(own *Item) bool {
+		return own.File == it.File && (own.Last.Seq == it.Last.Seq || own.First.Seq == it.First.Seq)
+	})
+}
+
+var namedByFailure = &Relation{
+	ID: "named-by-failure", Doc: "The failure names it, and nothing shows that it recovered.",
+	Effect: (*Finding).mayBeExplained, Cause: (*Finding).isTrouble,
+	Strength: func(_ *Run, failure, cause *Finding) Strength {
+		strength := explains(failure, cause, func(it *Item) Strength {
+			if failure.isTest() { // a test of the cluster's health fails by assertion
+				return Named.If(failure.waits || cause.isOperator() && it.File.Role == ClusterState)
+			}
+			return Named.If(failure.waits || failure.IsUnmatched || it.File.Role == PrimaryLog)
+		})
+		return strength.If(strength != Unrelated && cause.isNamedIn(failure.text))
+	},
+}
+
+var sameOutput = &Relation{
+	ID: "same-output", Doc: "It is in the output of what failed, and nothing shows that it recovered.",
+	Effect: (*Finding).mayBeExplained, Cause: (*Finding).isTrouble,
+	Strength: func(_ *Run, failure, cause *Finding) Strength {
+		// A firm reason in the failure's own output is as good as a state that the failure names.
+		strength := Nearby
+		if cause.specificity == statedReason {
+			strength = Named
+		}
+		return explains(failure, cause, func(it *Item) Strength {
+			if !failure.isTest() {
+				return max(strength.If(it.File.Role == PrimaryLog), Named.If(it.File.Role == JobPod))
+			}
+			// A failed test's dump of the whole cluster shows the platform's pods too.
+			bystander := it.Rule.Weak || cause.isPod() && platform.Namespace.Platform.In(cause.Namespace)
+			return strength.If(failure.waits && it.Test != "" && !bystander)
+		})
+	},
+}
+
+var brokenMeanwhile = &Relation{
+	ID: "broken-meanwhile", Doc: "It was still broken when the job gave up waiting, and nothing closer to the failure is.",
+	Effect: (*Finding).mayBeExplained, Cause: (*Finding).isTrouble,
+	Strength: func(_ *Run, failure, cause *Finding) Strength {
+		return explains(failure, cause, func(it *Item) Strength {
+			switch {
+			case it.File.Role == ClusterState:
+				return Coincident.If(failure.waits && couldHoldUp(failure, cause))
+			case failure.isTest(): // a log of the run that no test printed, such as a controller's
+				before := it.File == failure.File && it.Source == observe.Log && it.Last.Seq <= failure.First.Seq
+				return Coincident.If(failure.waits && it.Test == "" && !it.Rule.Weak && !before)
+			}
+			return Coincident.If(it.File.Role == AuxiliaryLog && (failure.waits || it.Level >= logline.Error))
+		})
+	},
+}
+
+// couldHoldUp is true for gathered trouble that a wait may have been held up by, though it does not name it.
+func couldHoldUp(wait, cause *Finding) bool {
+	// A long job always has something broken, so its time limit counts as a wait for one thing.
+	forOneThing := wait.isInterrupt() || wait.isPod() || platform.Kind.Workloads.Has(wait.Subject)
+	switch {
+	case cause.is(observe.Node):
+		return true
+	case cause.isOperator():
+		return !wait.isTest() && !cause.operator().Peripheral && (!forOneThing || cause.IsUnavailable())
+	case forOneThing:
+		return false
+	case platform.Kind.Cluster.Has(cause.Subject):
+		return true
+	}
+	return wait.Category != report.DegradedOperators && !cause.Rule.Weak && !platform.Namespace.Platform.In(cause.Namespace)
+}
+
+var detailOfFailure = &Relation{
+	ID: "detail-of-failure", Doc: "It is the detail of that failure.", Kind: PartOf,
+	Effect: (*Finding).isTrouble, Cause: func(f *Finding) bool { return f.isFailure() && f.Rule.Absorbs != nil },
+	Strength: func(_ *Run, detail, failure *Finding) Strength {
+		absorbed := failure.Rule.Absorbs.Covers(detail.Category) || failure.Rule.Absorbs.Covers(detail.Rule.Category)
+		return Coincident.If(absorbed && (detail.File.Role == PrimaryLog || detail.File.Role == JobPod))
+	},
+}
+
+var awaitedObject = &Relation{
+	ID: "awaited-object", Doc: "It is the object that the wait was for.", Kind: PartOf,
+	Effect: func(f *Finding) bool { return f.isBroken() && f.Category == report.Unknown },
+	Cause:  func(f *Finding) bool { return f.isFailure() && f.waits && f.Category != report.Unknown },
+	Strength: func(_ *Run, object, wait *Finding) Strength {
+		return Named.If(object.Subject.IsNamed() && hasWord(wait.Values["detail"], object.Subject.Name))
+	},
+}
+
+var massFailureCause = &Relation{
+	ID: "mass-failure", Doc: "Many tests failed while it was broken, and it had not recovered when the cluster's state was gathered.",
+	Effect: (*Finding).isTest,
+	Cause: func(f *Finding) bool {
+		shared := f.is(observe.Node) || f.isOperator() && !f.operator().Peripheral
+		return shared && f.Source.IsState() && !f.IsInterval && !f.Rule.Supporting
+	},
+	Strength: func(r *Run, _, cause *Finding) Strength {
+		down := cause.is(observe.Node) || cause.IsUnavailable()
+		return Quoted.If(r.testsFailedAlike || down && len(r.Tests) >= manyTests)
+	},
+}
+
+// isNamedIn is true when a text names the finding's object or its namespace.
+func (f *Finding) isNamedIn(text string) bool {
+	if name := f.Subject.Name; f.isOperator() {
+		// "console" and "network" are everyday words, unless the text is about operators.
+		isName := strings.Contains(name, "-") || strings.Contains(strings.ToLower(text), "operator")
+		return isName && hasWord(text, name) || f.operator().ShowsIn(text)
+	}
+	if f.Namespace != "default" && hasWord(text, f.Namespace) {
+		return true
+	}
+	// The platform's pods, and those of other tests, share words with too much.
+	ofTest := platform.Namespace.Test.In(f.Namespace)
+	byWord := !ofTest && !platform.Namespace.Platform.In(f.Namespace) && f.Source != observe.Log
+	return slices.ContainsFunc(f.objects, func(name string) bool {
+		stem := observe.Stem(name)
+		switch {
+		case f.is(observe.ClusterVersion): // its name is "version"
+			return false
+		case byWord:
+			return hasWord(text, name) || sharesWord(name, text)
+		}
+		return hasWord(text, name) || !ofTest && strings.Contains(stem, "-") && hasWord(text, stem)
+	})
+}
+
+// sharesWord is true when a text has a name without its generated suffix, or a distinctive word of it.
+func sharesWord(name, text string) bool {
+	const shortest = 4
+	stem := observe.Stem(name)
+	return hasWord(text, stem) || slices.ContainsFunc(strings.Split(stem, "-"), func(word string) bool {
+		return len(word) >= shortest && !platform.Name.Everyday.In(word) && hasWord(text, word)
+	})
+}
+
+// hasWord is true when word stands in text with no lower-case letter or digit beside it.
+func hasWord(text, word string) bool {
+	isPart := func(at int) bool {
+		return at >= 0 && at < len(text) && ('a' <= text[at] && text[at] <= 'z' || '0' <= text[at] && text[at] <= '9')
+	}
+	for at := 0; word != ""; at++ {
+		next := strings.Index(text[at:], word)
+		if next < 0 {
+			break
+		}
+		if at += next; !isPart(at-1) && !isPart(at+len(word)) {
+			return true
+		}
+	}
+	return false
+}

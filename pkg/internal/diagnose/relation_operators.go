@@ -1,0 +1,91 @@
+package diagnose
+
+import (
+	"time"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+)
+
+// The relations among OpenShift's operators, and between them and what they run on.
+
+// onsetSlack allows for operators that wait before they report Degraded.
+const onsetSlack = 45 * time.Minute
+
+// precedes is true when the times allow that one finding caused another.
+func precedes(cause, effect *Finding) bool {
+	// What has ended explains nothing that is still broken, and is explained by nothing that began after it.
+	if ended := effect.Outage(); ended == nil && cause.Outage() != nil || ended != nil && cause.Onset.After(ended.Last.Time) {
+		return false
+	}
+	return cause.Onset.IsZero() || effect.Onset.IsZero() || cause.Onset.Before(effect.Onset.Add(onsetSlack))
+}
+
+func (f *Finding) isBrokenOperator() bool { return f.isOperator() && !f.Rule.Supporting }
+
+var operatorSigns = &Relation{
+	ID: "operator-signs", Doc: "Its message shows that operator's trouble.",
+	Effect: (*Finding).isTrouble, Cause: (*Finding).isBrokenOperator,
+	Strength: func(_ *Run, f, operator *Finding) Strength {
+		return Named.If(operator.operator().ShowsIn(f.text) && precedes(operator, f))
+	},
+}
+
+var operatorMachines = &Relation{
+	ID: "operator-machines", Doc: "The operator is short of a node, or has no workers to run on.",
+	Effect: (*Finding).isOperator,
+	Cause:  func(f *Finding) bool { return f.is(observe.Node) || f.is(observe.Machine) || f.is(observe.NodePool) },
+	Strength: func(_ *Run, operator, machine *Finding) Strength {
+		facts := operator.operator()
+		needed := facts.Workers || machine.is(observe.NodePool) || machine.is(observe.Node) && !facts.Peripheral
+		return Nearby.If(needed && !machine.Rule.Supporting && precedes(machine, operator))
+	},
+}
+
+var operatorNeeds = &Relation{
+	ID: "operator-needs", Doc: "The operator depends on that one.",
+	Effect: (*Finding).isOperator, Cause: (*Finding).isBrokenOperator,
+	Strength: func(_ *Run, operator, needed *Finding) Strength {
+		return Nearby.If(platform.Needs(operator.Subject.Name, needed.Subject.Name) && precedes(needed, operator))
+	},
+}
+
+var vitalOperator = &Relation{
+	ID: "vital-operator", Doc: "Every operator with pods depends on that one.",
+	Effect:   (*Finding).isOperator,
+	Cause:    func(f *Finding) bool { return f.isBrokenOperator() && f.operator().Vital && f.IsUnavailable() },
+	Strength: func(_ *Run, operator, vital *Finding) Strength { return Coincident.If(precedes(vital, operator)) },
+}
+
+// refusesPodsOf is true when the API server or the cloud refuses an operator's own workload.
+func (f *Finding) refusesPodsOf(operator *Finding) bool {
+	return f.isReason() && !f.Rule.Transient && operator.Rule.ExplainedBy.Covers(f.Category)
+}
+
+func (f *Finding) isInNamespaceOf(operator *Finding) bool {
+	return f.Source != observe.Log && platform.RunsIn(operator.Subject.Name, f.Namespace)
+}
+
+var operatorRefused = &Relation{
+	ID: "operator-refused", Doc: "That keeps the operator's own workload from running.",
+	Effect: (*Finding).isOperator, Cause: (*Finding).isReason,
+	Strength: func(_ *Run, operator, refusal *Finding) Strength {
+		return Coincident.If(refusal.isInNamespaceOf(operator) && refusal.refusesPodsOf(operator))
+	},
+}
+
+var operatorPods = &Relation{
+	ID: "operator-pods", Doc: "It is one of that operator's own pods, or an object whose trouble the operator reports as its own.", Kind: PartOf,
+	Effect: func(f *Finding) bool { return f.isTrouble() && !f.isOperator() }, Cause: (*Finding).isBrokenOperator,
+	Strength: func(_ *Run, part, operator *Finding) Strength {
+		return Coincident.If(operator.operator().Reports.Has(part.Subject) || part.isInNamespaceOf(operator) && !part.refusesPodsOf(operator))
+	},
+}
+
+var clusterVersion = &Relation{
+	ID: "cluster-version", Doc: "The cluster version only repeats its operators.",
+	Effect: func(f *Finding) bool { return f.is(observe.ClusterVersion) }, Cause: (*Finding).isBrokenOperator,
+	Strength: func(_ *Run, version, operator *Finding) Strength {
+		return max(Coincident, Named.If(hasWord(version.text, operator.Subject.Name)))
+	},
+}

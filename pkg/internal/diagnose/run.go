@@ -1,0 +1,194 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// Run is the input, indexed. Filters, relations and doubts read it and change nothing.
+type Run struct {
+	Input
+	Steps []*Step
+	// FailedStep is the earliest step that failed the job, or nil.
+	FailedStep *Step
+
+	files []*File
+	items []*Item
+	// endings holds each file's stops and exits.
+	endings map[*File][]*Item
+	// troubled holds the subjects that some state shows in trouble.
+	troubled map[observe.Subject]bool
+	// healthyPods holds the pods that were seen well, by their workload's name.
+	healthyPods map[string][]healthyPod
+	nonBlocking map[string][]nonBlockingTest
+	// dumpsCluster holds the tests that printed trouble in more than one namespace.
+	dumpsCluster map[string]bool
+	newest       time.Time
+	objects      int
+	// listsPods is true when some file lists pods, and operatorsAreWell when one lists operators and none is broken.
+	listsPods, operatorsAreWell bool
+	// stepWasInterrupted is true when a timeout or an abort is why the failed step failed.
+	stepWasInterrupted bool
+
+	// The rest is there once the filters have run.
+
+	// Findings has one entry for each subject, in the order of the subjects.
+	Findings []*Finding
+	// Output holds the lines of the failed output, the likeliest reason first.
+	Output []reason.Candidate
+	job    *Finding
+	// Tests are the failed tests that count.
+	Tests []*Finding
+	// HasFailure is true when the input says that something failed, and does not merely show trouble.
+	HasFailure bool
+	// testsFailedAlike is true when so many tests failed, or so many in one way, that they likely share a cause.
+	testsFailedAlike bool
+}
+
+// Item is an observation in its file.
+type Item struct {
+	*observe.Observation
+	File        *File
+	Persistence Persistence
+	// IsInterval is true for a state that has ended. AffectedTests holds the keys of the tests that it accounts for.
+	IsInterval    bool
+	AffectedTests []string
+}
+
+type healthyPod struct {
+	observe.Sighting
+	name string
+	file *File
+}
+
+type nonBlockingTest struct {
+	name string
+	file *File
+}
+
+func newRun(input Input) *Run {
+	r := &Run{
+		Input: input, endings: map[*File][]*Item{}, troubled: map[observe.Subject]bool{},
+		healthyPods: map[string][]healthyPod{}, nonBlocking: map[string][]nonBlockingTest{}, dumpsCluster: map[string]bool{},
+	}
+	for i := range input.Files {
+		r.files = append(r.files, &input.Files[i])
+	}
+	slices.SortFunc(r.files, compareFiles)
+	r.indexSteps()
+	for _, file := range r.files {
+		r.indexFile(file)
+	}
+	for _, it := range r.items {
+		it.Persistence = r.persistence(it)
+		r.stepWasInterrupted = r.stepWasInterrupted || r.endedFailedStep(it)
+		if it.Subject.Kind == observe.Operator && it.Source.IsState() && !it.Rule.Supporting {
+			r.operatorsAreWell = false
+		}
+	}
+	r.indexIntervals()
+	return r
+}
+
+// compareFiles puts a step's own files before ci-operator's copy of them.
+func compareFiles(a, b *File) int {
+	return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(b.Step, a.Step), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Member, b.Member))
+}
+
+func (r *Run) indexFile(file *File) {
+	namespaces := map[string]string{}
+	for _, o := range file.Observations {
+		if o.Test != "" && o.Namespace != "" {
+			namespaces[o.Test] = cmp.Or(namespaces[o.Test], o.Namespace)
+			r.dumpsCluster[o.Test] = r.dumpsCluster[o.Test] || namespaces[o.Test] != o.Namespace
+		}
+		it := &Item{Observation: r.timeoutIfDue(o), File: file}
+		r.items = append(r.items, it)
+		if it.isEnding() && !it.FromPassingTest {
+			r.endings[file] = append(r.endings[file], it)
+		}
+		if it.Source.IsState() {
+			r.troubled[it.Subject] = true
+		}
+	}
+	r.listsPods = r.listsPods || len(file.PodNamespaces) > 0
+	for subject, sightings := range file.Healthy {
+		r.operatorsAreWell = r.operatorsAreWell || subject.Kind == observe.Operator
+		for _, seen := range sightings {
+			if subject.Kind == observe.Pod && seen.Source != observe.Event {
+				stem := observe.Stem(subject.Name)
+				r.healthyPods[stem] = append(r.healthyPods[stem], healthyPod{seen, subject.Name, file})
+			}
+		}
+	}
+	for _, name := range file.NonBlockingTests {
+		key := observe.TestKey(name)
+		r.nonBlocking[key] = append(r.nonBlocking[key], nonBlockingTest{name, file})
+	}
+	if r.objects += file.Objects; file.End.Time.After(r.newest) {
+		r.newest = file.End.Time
+	}
+}
+
+// timeoutIfDue makes an interrupt at or after the job's deadline its timeout.
+// ci-operator then deletes the running step's pod, whose log says only "Entrypoint
+// received interrupt: terminated". The job's own log is uploaded after the post steps.
+func (r *Run) timeoutIfDue(o *observe.Observation) *observe.Observation {
+	if o.Rule.Category != report.Aborted || r.Deadline.IsZero() || o.First.Time.Before(r.Deadline) {
+		return o
+	}
+	rule := r.Rules.ForState("ProwJob State=pending Pod running timeout")
+	if rule == nil { // a rule file has disabled it
+		return o
+	}
+	timeout := *o
+	timeout.Rule, timeout.Values = rule, rules.Values{"limit_of_job": r.Deadline.Sub(r.Job.Started).String()}
+	timeout.Subject = observe.ParseSubject(rule.Subject.Plain(timeout.Values))
+	return &timeout
+}
+
+// jobFailed is true when the run's own files say that it is red.
+func (r *Run) jobFailed() bool {
+	return r.FailedStep != nil || slices.Contains([]report.Result{report.ResultFailure, report.ResultAborted, report.ResultError}, r.Job.Result)
+}
+
+// hasEnding is true when the job is red, or some log has a stop or an exit.
+func (r *Run) hasEnding() bool { return r.jobFailed() || len(r.endings) > 0 }
+
+// hasHealthyPod is true when some pod of a workload, or of the same workload as a pod, fits.
+func (r *Run) hasHealthyPod(name, namespace string, fits func(healthyPod) bool) bool {
+	return slices.ContainsFunc(r.healthyPods[observe.Stem(name)], func(pod healthyPod) bool {
+		return sameNamespace(pod.Namespace, namespace) && fits(pod)
+	})
+}
+
+// sameNamespace is also true where one is not known, as in a table without that column.
+func sameNamespace(a, b string) bool { return a == b || a == "" || b == "" }
+
+// about is the object that the item was said of.
+func (it *Item) about() observe.Subject { return cmp.Or(it.About, it.File.Explains) }
+
+// step is the step that printed the item, where that is known.
+func (it *Item) step() string { return cmp.Or(it.File.Step, it.Step) }
+
+func (it *Item) isEnding() bool { return it.Rule.Kind == rules.Stop || it.Rule.Kind == rules.Exit }
+
+// isInterrupt is true for a timeout or an abort, which end a process from outside.
+func (it *Item) isInterrupt() bool {
+	return it.Rule.Kind == rules.Stop && (it.Rule.Category == report.JobTimeout || it.Rule.Category == report.Aborted)
+}
+
+// isTentative is true for what healthy runs pass through, and for a catch-all's match.
+func (it *Item) isTentative() bool { return it.Rule.Transient || it.Rule.Weak }
+
+// text is what the item says, for looking up names and words in.
+func (it *Item) text() string {
+	return strings.Join([]string{it.Evidence.Text, it.Values["reason"], it.Values["detail"]}, " ")
+}

@@ -1,0 +1,166 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// opening is what a finding's rule says of it.
+func (e explainer) opening(f *diagnose.Finding) clause {
+	if f.Rule.Summary == "" {
+		return quoting("{detail}", f.Evidence.Text)
+	}
+	template, values := strings.TrimSuffix(string(f.Rule.Summary), "."), e.values(f)
+	if values["detail"] != f.Values["detail"] && !strings.Contains(template, "{detail}") {
+		template += "[ ({reason})]: {detail}"
+	}
+	return clause{template: rules.Template(template), values: values}
+}
+
+func quoting(template rules.Template, message string) clause {
+	return clause{template: template, values: rules.Values{"detail": message}}
+}
+
+// headline is a cause's opening, with what its parts and victims add.
+func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
+	f := cause.Finding
+	if f.Child != nil {
+		lead := fmt.Sprintf("In %d of the %d failed runs read: ", f.Child.Runs, len(e.Children))
+		return cutProse(lead + f.Child.Summary)
+	}
+	opening := e.opening(f)
+	if isCIsOwn(f) {
+		opening.template = "CI could not run the job's own pod. " + opening.template
+	}
+	clauses := []clause{opening}
+	if copies := e.copies(f); copies > 0 && f.Subject.Kind != observe.Test {
+		clauses = append(clauses, clause{template: rules.Template(" (and " + strconv.Itoa(copies) + " more like it)")})
+	}
+	if part := e.mainPart(f); part != nil {
+		inner := e.opening(part)
+		inner.template = "; " + lowerFirst(inner.template)
+		inner.optional = reason.IsSpecific(opening.values["detail"]) && f.Rule.Kind != rules.Stop
+		clauses = append(clauses, inner)
+	}
+	if line := e.lastLogError(f); line != nil {
+		clauses = append(clauses, quoting("; the last error in its log is {detail}", line.Message))
+	} else if line := e.errorBefore(f); line != nil {
+		clauses = append(clauses, quoting("; before that, {detail}", line.Message))
+	}
+	if last := lastLine(f); last != "" {
+		clauses = append(clauses, quoting(", after {detail}", last))
+	}
+	if outage := f.Outage(); outage != nil {
+		lasted := strings.Replace(outage.Last.Time.Sub(outage.First.Time).Round(time.Second).String(), "m0s", "m", 1)
+		clauses = append(clauses, clause{template: rules.Template("; that lasted " + lasted + " from " + outage.First.Time.Format("15:04 UTC") + ", as the tests failed")})
+	}
+	if victims := e.Victims(f); len(victims) > 0 && f.Subject.Kind == observe.Node {
+		clauses = append(clauses, clause{template: "; that degrades {names}", values: rules.Values{"names": namesOf(victims)}, optional: true})
+	}
+	return fit(append(clauses, more...)...)
+}
+
+// lowerFirst leaves "DNS record" alone.
+func lowerFirst(t rules.Template) rules.Template {
+	if len(t) < 2 || unicode.IsUpper(rune(t[1])) {
+		return t
+	}
+	return rules.Template(strings.ToLower(string(t[:1]))) + t[1:]
+}
+
+// lastLine is what was going on when a test gave up or a time limit fell, where the message does not say.
+func lastLine(f *diagnose.Finding) string {
+	last := f.Facts.LastLine
+	if before := f.Evidence.Before; f.Category == report.JobTimeout && len(before) > 0 && !platform.Says.Wrapper.In(before[len(before)-1]) {
+		return before[len(before)-1]
+	}
+	if !reason.IsSpecific(last) || reason.IsSpecific(f.Values["detail"]) || strings.Contains(f.Subject.Name, last) {
+		return ""
+	}
+	return last
+}
+
+func namesOf(findings []*diagnose.Finding) string {
+	var names []string
+	for _, f := range findings {
+		names = append(names, f.Subject.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// copies counts the other subjects of a finding's kind that are in the same trouble.
+func (e explainer) copies(f *diagnose.Finding) int {
+	return count(e.Parts(f)[1:], func(part *diagnose.Finding) bool {
+		return e.Links[part].Relation.Kind == diagnose.SameAs && part.Subject.Kind == f.Subject.Kind
+	})
+}
+
+// mainPart is the first part that says more than the finding's own message, such as an operator's pod.
+func (e explainer) mainPart(f *diagnose.Finding) *diagnose.Finding {
+	for _, part := range e.Parts(f)[1:] {
+		if e.Links[part].Relation.Kind == diagnose.PartOf && !part.Rule.Supporting && part.About != f.Subject && part.File.Role != diagnose.PodLog {
+			return part
+		}
+	}
+	return nil
+}
+
+// lastLogError looks in the logs of a finding's pods and of its controller.
+func (e explainer) lastLogError(f *diagnose.Finding) (line *reason.Candidate) {
+	for _, part := range e.Parts(f) {
+		line = cmp.Or(line, e.LastLogError(part))
+	}
+	return line
+}
+
+// errorBefore is the reason for a failure that says only what stopped.
+func (e explainer) errorBefore(f *diagnose.Finding) *reason.Candidate {
+	line := e.LastError()
+	switch {
+	case line == nil, !f.IsVague(), f.IsUnmatched, f.Category == report.Aborted:
+		return nil
+	case !reason.IsSpecific(line.Message), line.Rule != nil && line.Rule.Kind == rules.Stop && line.Rule.Generic, line.Rule == f.Rule, strings.Contains(f.Values["detail"], line.Text):
+		return nil
+	case f.Rule.Weak && f.Rule.Generic, f.Rule.Stage == report.StageBuild:
+		return line
+	case f.Category == report.JobTimeout, reason.IsSpecific(f.Values["detail"]):
+		return nil
+	}
+	return line
+}
+
+// otherTests ends the report's summary, where the first cause is a test or a timeout that caught some.
+func (e explainer) otherTests() []clause {
+	first := e.Causes[0]
+	if first.Subject.Kind != observe.Test || len(e.Tests) < 2 {
+		return nil
+	}
+	others, how := len(e.Tests)-1, " failed"
+	if e.copies(first.Finding) == others {
+		how = " failed the same way"
+	}
+	clauses := []clause{{template: rules.Template(". " + plural(others, "more test") + how)}}
+	for _, cause := range e.listedCauses()[1:] {
+		if separator := ", "; cause.Subject.Kind == observe.Test {
+			if len(clauses) == 1 {
+				separator = ": "
+			}
+			clauses = append(clauses, clause{template: rules.Template(separator + "{name}"), values: rules.Values{"name": cause.Subject.Name}, optional: true})
+		}
+	}
+	if len(clauses)-1 < others && len(clauses) > 1 {
+		clauses[1].template = ", such as {name}"
+	}
+	return clauses
+}

@@ -1,0 +1,60 @@
+# What names usually mean. A name is a hint: it orders candidates, or stands in for
+# a fact that the run has not recorded. "words" and "patterns" are as in wording.yaml.
+steps:
+  cleanup:
+    words: [gather, mustgather, dump, deprovision, destroy, teardown, cleanup, whyred]
+    patterns: ['(?:^|[-_])delete$']
+  # must-gather-e2e tests the gathering, and is no clean-up.
+  test: {patterns: ['(?:^|[-_])(?:tests?|e2e)$']}
+  # An observer runs beside the steps, and cannot fail the job.
+  observer: {patterns: ['(?:^|-)observers-|^observer-|-observer$']}
+  # These make a cluster. The patterns also fit a path.
+  install:
+    patterns:
+      - 'ipi-install-install|upi-install|devscripts-setup|wait-for-cluster'
+      - '(?:(?:assisted|agent)\S*-install|cluster-(?:provision|create|install)|hypershift-\S*create)(?:/|$)'
+  # These prepare for that.
+  setup: {words: [ipi-, upi-]}
+
+namespaces:
+  # Prow and ci-operator run their own pods here.
+  buildfarm: {patterns: ['^(?:test-pods|ci-op-[a-z0-9]+)$']}
+  platform: {patterns: ['^(?:openshift|kube)-']}
+  # openshift-tests makes one for each test.
+  test: {patterns: ['^e2e-(?:test-|.*-\d+$)']}
+  # So does Kubernetes' e2e framework, as in "pods-4711".
+  maybetest: {patterns: ['-\d{2,4}$']}
+
+names:
+  # Parts of names that tell no two things apart.
+  everyday:
+    words: [
+      openshift, kube, kubernetes, cluster, operator, operators, controller, manager, system, default, service, server, webhook, agent,
+      install, test, tests, job, pod, node, worker, master, management, open, metrics, config, admission, version,
+    ]
+  controller: {words: [controller-, operator-]}
+  # When one of these fails, the suite's other tests fail with it.
+  suitesetup: {patterns: ['BeforeSuite$|^TestMain$']}
+
+# The reasons of Normal events.
+events:
+  succeeded: {patterns: ['^(?:Successful|Ensured)|(?:Succeeded|Completed)$']}
+  # The pod is past scheduling, mounting or pulling.
+  gotfurther: {patterns: ['^(?:Scheduled|Pulled|Created|Started|NodeReady)$']}
+
+kinds:
+  # Their pods' names begin with theirs.
+  workloads: [deployment, replicaset, statefulset, daemonset, job, clusterserviceversion, catalogsource]
+  # Any wait may be held up by one of these.
+  cluster: [node, machine, machineconfigpool, clusterversion, hostedcluster, nodepool, clusterdeployment]
+  # Their messages tell of other objects, and keep old errors.
+  reporters: [operator, clusterversion, machineconfigpool, hostedcluster, nodepool, clusterdeployment, node]
+  # Their names differ in every run.
+  generated: [node, machine, hostedcluster, nodepool, clusterdeployment]
+
+# The healthy pods whose logs say why machines never came, or a node never drained. By subject, or by kind.
+controllers:
+  operator/machine-api: {workload: machine-api-controllers, container: machine-controller}
+  machine: {workload: machine-api-controllers, container: machine-controller}
+  operator/machine-config: {workload: machine-config-controller, container: machine-config-controller}
+  nodepool: {workload: capi-provider, container: manager}

@@ -1,0 +1,134 @@
+package platform
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// Wording recognises text by its words, or by patterns where words will not do.
+type Wording struct {
+	// words holds each word or phrase under its first two letters.
+	words    *[32][32][]string
+	patterns []*regexp.Regexp
+	// prose means that a word inside a path or an identifier does not count.
+	prose bool
+}
+
+// UnmarshalYAML reads the lists "words" and "patterns".
+func (w *Wording) UnmarshalYAML(node *yaml.Node) error {
+	var lists struct {
+		Words, Patterns []string
+		Prose           bool
+	}
+	if err := node.Decode(&lists); err != nil {
+		return err
+	}
+	if w.prose = lists.Prose; lists.Words != nil {
+		w.words = new([32][32][]string)
+	}
+	for _, word := range lists.Words {
+		slot := &w.words[word[0]%32][word[1]%32]
+		*slot = append(*slot, strings.ToLower(word))
+	}
+	for _, source := range lists.Patterns {
+		pattern, err := regexp.Compile(source)
+		if err != nil {
+			return err
+		}
+		w.patterns = append(w.patterns, pattern)
+	}
+	return nil
+}
+
+// In is true when text holds one of the words or matches one of the patterns.
+func (w *Wording) In(text string) bool {
+	if start, _ := findWord(w, text); start >= 0 {
+		return true
+	}
+	return slices.ContainsFunc(w.patterns, func(p *regexp.Regexp) bool { return p.MatchString(text) })
+}
+
+// WordIn is In for the words alone. It is cheap enough for every line of a log.
+func (w *Wording) WordIn(line []byte) bool {
+	start, _ := findWord(w, line)
+	return start >= 0
+}
+
+// Remove returns text with a space in place of each word and match.
+func (w *Wording) Remove(text string) string {
+	for _, p := range w.patterns {
+		text = p.ReplaceAllString(text, " ")
+	}
+	var kept strings.Builder
+	for start, end := findWord(w, text); start >= 0; start, end = findWord(w, text) {
+		kept.WriteString(text[:start] + " ")
+		text = text[end:]
+	}
+	return kept.String() + text
+}
+
+// findWord returns where the first word stands, or -1. A word also begins at a
+// capital inside another, as in "TypeError".
+func findWord[T string | []byte](w *Wording, text T) (start, end int) {
+	if w.words == nil {
+		return -1, -1
+	}
+	for i := 0; i+1 < len(text); i++ {
+		words := w.words[text[i]%32][text[i+1]%32]
+		if words == nil || i > 0 && continuesWord(text[i-1], text[i]) {
+			continue
+		}
+		for _, word := range words {
+			if length := wordAt(text[i:], word); length > 0 && !(w.prose && isInName(text, i, i+length)) {
+				return i, i + length
+			}
+		}
+	}
+	return -1, -1
+}
+
+// wordAt returns the length of word if text begins with it. A final "*" allows any ending.
+func wordAt[T string | []byte](text T, word string) int {
+	stem, anyEnding := strings.CutSuffix(word, "*")
+	if len(text) < len(stem) {
+		return 0
+	}
+	for i := range len(stem) {
+		if c := text[i]; c != stem[i] && (!isUpper(c) || c|0x20 != stem[i]) {
+			return 0
+		}
+	}
+	end := len(stem)
+	for end < len(text) && continuesWord(text[end-1], text[end]) {
+		end++
+	}
+	if end > len(stem) && !anyEnding {
+		return 0
+	}
+	return end
+}
+
+// isInName is true for "x86_64-unknown-linux", "pkg/errors" and "error.h".
+func isInName[T string | []byte](text T, start, end int) bool {
+	joins := func(at, beyond int) bool {
+		inside := min(at, beyond) >= 0 && max(at, beyond) < len(text)
+		return inside && strings.IndexByte("/-_.", text[at]) >= 0 && (isLower(text[beyond]) || '0' <= text[beyond] && text[beyond] <= '9')
+	}
+	return joins(start-1, start-2) || joins(end, end+1)
+}
+
+func continuesWord(previous, next byte) bool {
+	return isLower(next) && (isLower(previous) || isUpper(previous)) || isUpper(next) && isUpper(previous)
+}
+
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+
+// Says holds the entries of wording.yaml.
+var Says = load[struct {
+	Error, Why, ErrorForm, Wait, Expired, LostNode, Poll, Retry, Harmless, Summary, Wrapper, Trace, Stack, FinalExit, OwnExit, SavedExit, Heading, TableHeader, Location, Echo, Excuse, Builtin, MissingFile, Vague Wording
+	NegativeTest, Comparison, Unexpected                                                                                                                                                                            Wording
+}]("wording.yaml")

@@ -1,0 +1,183 @@
+# How programs word things, for the lines that no rule knows.
+#
+#   words     whole words or phrases in any case; a final * allows any ending
+#   prose     true: a word inside a path or an identifier does not count
+#   patterns  Go regular expressions, for the line without its prefix
+
+# The line tells of something that went wrong. Every plain line of a log is tried
+# against these words, and is kept if it has one.
+error:
+  prose: true
+  words: [
+    error, errors, err!, fail, fails, failed, failure, failures, failing, fatal, panic, exception, abort, aborted, aborting, crash*,
+    cannot, can't, can not, could not, couldn't, unable, denied, invalid, illegal, not found, no such, missing, refused, rejected, forbidden, unauthorized,
+    unexpected*, expected, unbound variable, killed, segmentation, timed out, mismatch*, undefined, unknown, unrecogni*, unsupported, unresolved, unreachable,
+    not set, not supported, not allowed, not permitted, not defined, not installed, not ready, not available, not match, not exist, not contain, not a valid,
+    doesn't, didn't, does not, did not, isn't, is not a, must, exceeded, exceeds, insufficient, conflict*, corrupt*, broken, violat*, assert*, out of memory,
+    no space left, too many, too long, too large, already exists, giving up, gave up, never, bad, wrong, incorrect, malformed, incompatible, offense*, panicked,
+  ]
+  patterns: [&none-found '(?i)\bno (?:\S+ ){1,3}found\b']
+
+# The line says why, and not only that something failed.
+why:
+  prose: true
+  words: [
+    cannot, can't, could not, couldn't, unable to, denied, invalid, illegal, not found, no such, missing, refused, forbidden, unauthorized, unexpected, expected,
+    unbound variable, segmentation, mismatch*, undefined, unknown, unrecogni*, unsupported, unresolved, not set, not supported, not allowed, not permitted,
+    not defined, not installed, not match, not exist, not contain, doesn't, does not, must, exceeded, exceeds, insufficient, conflict*, corrupt*, out of memory,
+    no space left, too many, too long, too large, already exists, malformed, incompatible, because, caused by, due to, required, requires, syntax, killed, no rule,
+  ]
+  patterns: [*none-found]
+
+# The line has the form that tools give their errors.
+errorform:
+  patterns:
+    - '^\W{0,4}(?i:error|fatal|panic|failed|failure|fail)\b\W{0,2}[:!\]]'   # error: …, [ERROR] …
+    - '^(?:Caused by: )?[\w.:$]*(?:Error|Exception)(?: \(\w+\)| \[\w+\])?: ' # KeyError: 'name'
+    - '^[\w./+-]+(?:\[\d+\])?: (?:line \d+|\d+|(?i:error|fatal)): '          # run.sh: line 4: oc: command not found
+    - '\b(?i:error)(?: [A-Z]+\d+| at \S+(?: \S+)?)?: |^Exception in thread|panicked at'  # a.cs(3,1): error CS0246: …
+    - '(?:^|\s)(?:FAIL|FAILED|ERROR!?)(?:\s|$)| failed on line \d'
+    - '^[a-z][\w.+-]*: .*: [A-Z][a-z]+ [a-z]'                               # cat: a.txt: No such file or directory
+    - '^[a-z][\w.+-]*(?: \S+)?: .*\berror$'                                 # exec /bin/sh: exec format error
+    - '^"(?:msg|message|error|stderr)": "'                                  # Ansible's result
+    - '^(?:!+ |E: |✗|✖|✘|❌|\d+:\d+ +error )'
+
+# The error is on the next line.
+heading:
+  patterns: ['(?i)^\W*(?:\d+\) )?(?:errors?|failures?|failed tests|tests in error|issues?|caused by|what went wrong|\d+ errors? occurred)(?::| :-\()$|^\d+ failing$|^\w+ aborted!$|^error during \w+:$']
+
+tableheader:
+  patterns: ['^(?:NAME|NAMESPACE|ID|GROUP|KIND)(?: [A-Z][A-Z()/-]+){2,}$']
+
+# The line points into a source file, as a compiler or a linter does.
+location:
+  patterns: ['^\W{0,6}\S+\.[a-z]\w*(?::\d+(?::\d+)?:? |\(\d+,\d+\): )']
+
+# Something else did not happen in time, or did not answer. The reason lies elsewhere.
+wait:
+  words: [
+    timed out, time out, timeout, timeouts, deadline exceeded, in time, gave up, giving up, never, not ready, not yet ready, not available, not yet available, not running,
+    to be ready, to become ready, to be available, to become available, to be running, to become running, failed to wait, failed waiting, failure waiting, error waiting,
+    connection refused, connection reset, no route to host, unable to connect, unable to handle the request, service unavailable, serviceunavailable, no endpoints,
+    "etcdserver:", EOF, did not become, didn't become, did not reach, did not start, did not come, didn't come,
+  ]
+  patterns: ['did(?: not|n''t) \w+ within']
+
+# A wait ran out.
+expired:
+  words: [timed out, time out, timeout, deadline exceeded, in time, gave up, never, failed to wait, failed waiting, did not become, didn't become, did not come up, didn't come up, waiting for]
+
+# The scheduler's reason, when nodes are lost.
+lostnode:
+  words: [node.kubernetes.io/unreachable, node.kubernetes.io/not-ready, NodeLost]
+
+# What a script prints each time round a loop in which it waits.
+poll:
+  words: [wait*, ready, available, attempt*, retry*, retries, pending, state, status, sleep*]
+
+retry:
+  words: [retrying, will retry, trying again, try again in, retry in, retries remaining, retries left, will try again]
+  patterns: ['(?i)\b(?:attempt|try|retry) #?\d+(?: of |/)\d+']
+
+# The line says itself that it is no failure.
+harmless:
+  words: [ignoring, ignored, skipping, continuing, non-fatal, as expected, AsExpected, falling back, deprecat*, warning, warnings, warn, optional dependency]
+  patterns:
+    - '^\W{0,4}(?i:ok|pass(?:ed)?|success|note|hint|info|debug|notice)\b'
+    - '^(?:✓|✔|√)'
+    - '(?i)\b(?:0|no|without) (?:errors?|failures?|failed|failing|offenses)\b|(?:errors?|failures?|failed) ?[:=] ?0\b'
+    - '(?:\.\.\.? ?|\s)(?:ok|OK|PASSED|[Dd]one\.?)(?: +[(\[][^()]*[)\]])?\.?$|^[\d.]+m?s - '
+    - '^(?:Downloading|Download|Downloaded|Installing|Fetching|Using|Compiling|Collecting|Unpacking|Selecting|Setting up|Preparing|Checking|checking|Running|Starting|Building|Copying|Removing|Get:\d+|go: downloading) '
+
+# The line above was no failure.
+excuse:
+  patterns: ['^\.\.\.ignoring$']
+
+# The line only counts failures, or says that a program failed.
+summary:
+  patterns:
+    - '(?i)^\W*(?:[\w./-]+:? ){0,4}(?:has |have |was )?(?:failed|failure|errored|aborted|aborting)\W*(?:(?:in|after) [\w. ]+)?$'
+    - '(?i)\b(?:exit(?:ed|ing)?|return(?:ed)?|failed|completed|finished|terminated|ended)(?: with)?(?: an?)?(?: non-?zero)?(?: (?:exit|error|return))?(?: (?:status|code|value))[ :=(]*-?\d+\W*$|non-?zero (?:exit|status|code|return)'
+    - '(?i)^\W*(?:\w+:? ){0,3}\d+ (?:\w+ )?(?:errors?|failures?|failed|failing|problems?|tests?|examples?|specs?|files?|offenses?)\b'
+    - '(?i)^\W*(?:errors?|failures?|failed \w+|fatal)\W*$|errors? occurred:?$|one or more \w+ failed|completed with phase|failed with message:$'
+    - '(?i)see also|(?:see|check) (?:the )?(?:\w+ )?(?:logs?|output|above)|for (?:more|further) (?:details|information)|for logs run|re-?run with|complete log of this run'
+    - '(?i)\b\d+ (?:\w+ )?(?:failed|failures?|errors?|problems?|violations?)[,.)]|\b(?:failed|failures?|errors?):? \d+[,/]|(?:compilation|build|tests?|suite) (?:failed|failure)\W*$|failed test summary|^failed \w+: '
+    - '^(?:npm|yarn) ERR!'
+
+# What runners print around any failure.
+wrapper:
+  patterns:
+    - '^[\W_\d]*$'
+    - '^g?make(?:\[\d+\])?: (?:Leaving|Entering|Target .* not remade)|^\S+:\d+: recipe for target'
+    - '^(?:Link to (?:step|job) on registry|Some steps failed|Ran for \d|Step (?:phase )?\S+ (?:failed|succeeded) after|Running (?:step|multi-stage)|Logs for container|Releasing leases|Reporting job state)'
+    - '^(?:Container \S+ in pod \S+ failed, exit code|Process (?:gracefully exited|did not exit)|Error executing test process|Another process exited)'
+    - '\(failed containers: |because a previous step failed|^The command ".*" (?:failed|exited)|^(?:Done\. )?Your build (?:exited|has been)'
+    - '^(?:#\d+ ERROR: process|-> \[Help|Cleaning up|Done cleaning|Copying artifacts|Copied [\d.]+|travis_(?:time|fold):)'
+
+# A command that a shell echoes, under "set -x" or at a prompt.
+trace:
+  patterns: ['^\++(?: [\d:.]{8,} \S+:\d+| ?\([^)]*\):)? ', '^\$ ']
+
+# A traced command that asks nothing of the system.
+builtin:
+  patterns: ['^(?:(?:echo|printf|sleep|for|while|local|test|date|seq|grep|wc|true|continue)\b|\W|\w+=)']
+
+echo:
+  patterns: ['^\++ (?:\S+ \S+ +)?(?:echo|printf) ']
+
+# A script notes a failure, to exit with it after its clean-up.
+savedexit:
+  patterns: ['^\++ (?i:\w*(?:rc|ret|status|result|code))=[1-9]\d*$']
+
+stack:
+  patterns:
+    - '^(?:at |from |File ")\S.*[:( ]\d+|^\S+:\d+:in `[^'']*''$|^at \S+\(.*\)$'
+    - '^(?:goroutine \d|created by |#\d+ +0x|# \S+:\d+:in |\.\.\. \d+ more|Traceback \(most)'
+    - '^\S+\.go:\d+(?: \+0x\w+)?$|^[\w./-]+\.[\w.(*)]+\(.*\)$'
+
+# An exit that the script does not go on from. What follows it is clean-up. "exit status 1" is none: a retry may follow.
+finalexit:
+  patterns:
+    - '^g?make(?:\[\d+\])?: \*\*\* '
+    - '^\++ (?:\S+ \S+ +)?(?:exit|EXIT_VALUE=) ?[1-9]'
+    - 'wrapped process failed|could not start the process|[Pp]rocess completed with exit code|Job failed: exit code|script returned exit code|marked build as failure'
+    - '^The command ".*" (?:failed and )?exited with [1-9]|Something went wrong: encountered|unreachable=\d+ +failed=[1-9]'
+
+# A script gives up on purpose, so what it printed last is its reason, whatever the words.
+ownexit:
+  patterns: ['^\++ (?:\S+ \S+ +)?(?:exit|return) [1-9]']
+
+# A step that has failed leaves files unwritten, and what comes next complains of that.
+missingfile:
+  words: [no such file, cannot stat, does not exist, not found]
+
+# Words that any failure could have. A message with little else does not tell one bug from another.
+vague:
+  words: [
+    timed out waiting for the condition, context deadline exceeded, no such file or directory, connection refused, connection reset by peer, i/o timeout, exit status, exit code,
+    unexpected error, to have occurred, client rate limiter, rate limiter, dial tcp, read tcp, write tcp, rpc error, permission denied, internal server error,
+    error, errors, err, fail, failed, failure, fatal, panic, unexpected, expected, expect, assert*, occurred, timed, timeout, out, wait, waiting, waited, while, after, within, seconds,
+    success, succeed, got, want, wanted, actual, received, equal, true, false, nil, none, null, bool, int, string, empty, value, should, must, test, tests, step, command, code, desc, returned,
+    the, an, to, be, is, are, was, were, not, no, of, for, in, on, at, with, but, and, or, it, its, has, have, had, did, does, could, cannot, unable, run, running,
+    runtime error, invalid memory address or nil pointer dereference, index out of range, panicked, stdout, stderr, output,
+    get, post, connect, found, exited, context, canceled, condition, EOF, http, https,
+  ]
+  # An aggregator's verdict on any test.
+  patterns: ['Passed \d+ times, failed \d+ times\..*|required minimum successful count']
+
+# The name of a test whose business is to be refused, or to see a pod fail.
+negativetest:
+  words: [
+    reject*, deny*, denies, denied, forbid*, disallow*, prevent*, should block, blocks, blocked, invalid, should not, shouldn't, cannot, should fail, negative,
+    exceeded quota, resourcequota, resource quota, immutab*, nonexist*, non-exist*, unschedulable, predicates, crashloop*, crash loop*, oom*, backoff, back-off,
+  ]
+  patterns: ['(?i)fails? (?:to|when|if|with)|ShouldNot|ShouldFail']
+
+# A failure that holds an error only as a value, compared with another.
+comparison:
+  words: [to contain substring, to match error, to match regular, want, wanted, does not contain, "not equal:", error message not equal, did not raise]
+  patterns: ['(?i)expected (?:an )?(?:error|err\b)(?:[^:]|$)|assert .* in ']
+
+# A failure that says that it wanted no error.
+unexpected:
+  words: [unexpected error, expected success, to succeed, not to have occurred]

@@ -1,0 +1,36 @@
+package reason
+
+import (
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/baseline"
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+)
+
+// Polled returns what a script was asking when it gave up a loop of its own: the
+// command that it kept running, or else the line that it kept printing. It is nil without such a loop.
+func Polled(file *observe.File, step string) *Candidate {
+	const rounds, lastLines = 3, 80
+	counts, polls := map[baseline.Fingerprint]int{}, false
+	var asked, said *Candidate
+	for i := max(0, len(file.Output)-lastLines); i < len(file.Output); i++ {
+		line := &file.Output[i]
+		if counts[line.Fingerprint]++; line.Step != step || counts[line.Fingerprint] != rounds-1 && counts[line.Fingerprint] != rounds {
+			continue
+		}
+		candidate := &Candidate{Line: line, File: file, Message: strings.TrimSpace(platform.Says.Trace.Remove(line.Text)), index: i}
+		switch isPoll := platform.Says.Poll.In(line.Text); {
+		case !platform.Says.Trace.In(line.Text) && isPoll && counts[line.Fingerprint] == rounds:
+			polls, said = true, candidate
+		case platform.Says.Trace.In(line.Text) && platform.Says.Builtin.In(candidate.Message):
+			polls = polls || isPoll && counts[line.Fingerprint] == rounds
+		case platform.Says.Trace.In(line.Text) && asked == nil:
+			asked = candidate
+		}
+	}
+	if polls && asked != nil {
+		return asked
+	}
+	return said
+}

@@ -1,0 +1,205 @@
+package reason
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+)
+
+type rewrite struct {
+	pattern     *regexp.Regexp
+	replacement string
+}
+
+func rewrites(pairs ...string) (all []rewrite) {
+	for i := 0; i < len(pairs); i += 2 {
+		all = append(all, rewrite{regexp.MustCompile(pairs[i]), pairs[i+1]})
+	}
+	return all
+}
+
+// clutter is what frameworks put around a message, and nobody reads.
+var clutter = rewrites(
+	`^\{ *`, "",
+	`^(?:fail \[[^\]]*\]:|(?:[\w./@-]+\.go:\d+:))(?: |$)`, "",
+	`^(?:\w{3} +\d+ [\d:.]{8,}: (?:FAIL: |INFO: )?|[IWEF]\d{4} [\d:.]+ +\d+ \S+\] )`, "",
+	`<\*?[\w.\[\]*]+(?: \| [^<>]*)?>: ?\{?`, "",
+	` @ \d\d/\d\d/\d\d [\d:.]+`, "",
+	`^(?:(?i:error|fatal|fail(?:ed|ure)?|unexpected error):(?: +|$))+`, "",
+	`^Expected success, but got an error:`, "",
+	`^occurred$`, "",
+	`\{(?:"\w+": ?\[\{)?"(?:message|detail|msg)": ?"([^"]*)$`, "$1",
+	`: <$`, ":", // klog's value of several lines
+	`^(?:s|msg): "(.*)",?\}?$`, "$1",
+	`rpc error: code = \w+ desc = `, "",
+	`(sha256:[0-9a-f]{8})[0-9a-f]{56}`, "$1…",
+)
+
+// longPath captures what stands before an absolute path, and its last element.
+var longPath = regexp.MustCompile(`(^|[ "'(])(?:/[\w.@+#-]+){3,}(/[\w.@+#-]+)`)
+
+// bulk is what makes a message long and says little, the least useful first.
+var bulk = rewrites(
+	`,? (?i:request ?id): [\w+/=-]+`, "",
+	`\{.*?"(?:message|msg|stderr|errorMessage|error_description)": ?"((?:[^"\\]|\\.)+)".*\}`, "$1",
+	`@sha256:[0-9a-f]{8}…`, "",
+	`([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b([0-9a-f]{8})[0-9a-f]{24,}`, "$1$2…",
+	`(?: at)? \d{4}-\d\d-\d\d[T ]\d\d:\d\d:[\d.]+(?:Z| [+-]\d{4} UTC)?(?: m=\+[\d.]+)?`, "",
+	`&?[\w.]*\{.{60,}\}`, "{…}",
+	`(https?://[^/\s"]+)/[^\s"]{30,}`, "$1/…",
+	longPath.String(), "$1…$2",
+	`([\w.]+,[\w.]+)(?:,[\w.]+){4,}`, "$1,…",
+)
+
+var (
+	// goesOn matches the later lines of an assertion: Gomega's "to equal", testify's "actual  :".
+	goesOn = regexp.MustCompile(`^(?:(?:not )?to \w+|(?i:expected|actual|want|got|but was) *:)`)
+	// countsLines matches "2 events happened too frequently", above the events.
+	countsLines = regexp.MustCompile(`^\d+ [a-z][^:]{0,60}$`)
+	// opensDump matches "script failed: exit status 1. Output:".
+	opensDump = regexp.MustCompile(`(?i)\b(?:output|stdout|stderr|logs?):$`)
+)
+
+// statements splits a message at its line breaks and semicolons, without clutter.
+// A part that only announces the next one, or says too little by itself, is joined to it.
+func statements(message string) []string {
+	var all []string
+	open := false
+	lines := strings.Split(strings.ReplaceAll(message, "; ", ";\n"), "\n")
+	for i := 0; i < len(lines); i++ {
+		line := lines[i]
+		for _, r := range clutter {
+			line = strings.TrimSpace(r.pattern.ReplaceAllString(line, r.replacement))
+		}
+		switch {
+		case line == "" || len(all) > 0 && strings.Contains(all[len(all)-1], line) && isSpecific(line):
+			continue
+		case open || len(all) > 0 && goesOn.MatchString(line):
+			all[len(all)-1] += " " + line
+		default:
+			all = append(all, line)
+		}
+		if opensDump.MatchString(line) {
+			i += max(0, slices.IndexFunc(lines[i+1:], platform.Says.Error.In))
+		}
+		open = strings.HasSuffix(line, ":") || len(all) == 1 && countsLines.MatchString(line) || !isSpecific(all[len(all)-1]) || strings.HasPrefix(strings.TrimPrefix(line, "not "), "to ")
+	}
+	return all
+}
+
+// Fit returns a message on one line of at most limit bytes. Its first statement
+// has first call on the room. From that go ids and dumps, then the clauses that
+// wrap the error, and only then words of the error itself.
+func Fit(message string, limit int) string {
+	all := statements(message)
+	if len(all) == 0 {
+		return observe.Shorten(strings.Join(strings.Fields(message), " "), limit)
+	}
+	text := dropClauses(dropBulk(all[0], limit), limit)
+	for _, next := range all[1:] {
+		const worthStarting = 40
+		room := limit - len(text) - 1
+		if next = dropBulk(next, room); len(next) > room && room < worthStarting || Key(next) == Key(all[0]) {
+			break
+		}
+		if text += " " + cutEnd(next, room); len(next) > room {
+			break
+		}
+	}
+	return strings.TrimRight(text, ".,;:")
+}
+
+// First is the first statement of a message.
+func First(message string) string {
+	if all := statements(message); len(all) > 0 {
+		return strings.TrimSuffix(all[0], ";")
+	}
+	return ""
+}
+
+// Length is the room that the first statement of a message needs to stay whole, once its bulk is gone.
+func Length(message string) int {
+	return len(dropBulk(cmp.Or(First(message), message), 0))
+}
+
+func dropBulk(text string, limit int) string {
+	for _, r := range bulk {
+		if len(text) > limit {
+			text = r.pattern.ReplaceAllString(text, r.replacement)
+		}
+	}
+	return text
+}
+
+const ellipsis = "…"
+
+// dropClauses shortens "outer: middle: inner". The innermost specific clause says
+// why, and the outermost what was being done, so those between them go first.
+func dropClauses(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	parts := clauses(text)
+	inner := innermost(parts)
+	// A dump may follow the clause that says why: "found unexpected goroutines: [Goroutine 17 in state select, …".
+	if inner > 1 && !platform.Says.Error.In(parts[inner]) && platform.Says.Why.In(parts[inner-1]) && strings.IndexAny(parts[inner], "[{") == 0 {
+		inner--
+	}
+	for from := 2; from <= inner; from++ {
+		const worthKeeping = 32
+		outer, rest := parts[0]+": ", strings.Join(parts[from:], ": ")
+		switch room := limit - len(outer) - len(rest) - len(": "); {
+		case room >= worthKeeping:
+			return outer + observe.Shorten(strings.Join(parts[1:from], ": "), room) + ": " + rest
+		case room >= len(ellipsis):
+			return outer + ellipsis + " " + rest
+		}
+	}
+	core := strings.Join(parts[inner:], ": ")
+	if inner == 0 {
+		return observe.Shorten(core, limit)
+	}
+	// The outermost clause keeps what room is left, and at least a third.
+	outer := cutEnd(parts[0], max(limit-len(core)-len(": "), limit/3))
+	return outer + ": " + observe.Shorten(core, limit-len(outer)-len(": "))
+}
+
+// cutEnd shortens text that matters most at its start.
+func cutEnd(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.TrimRight(observe.Cut(text, max(0, limit-len(ellipsis))), " ,:;") + ellipsis
+}
+
+// clauses splits a wrapped error at each ": " outside brackets.
+func clauses(text string) (parts []string) {
+	depth, start := 0, 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			depth = max(0, depth-1)
+		case ' ':
+			if depth == 0 && i > start && text[i-1] == ':' {
+				parts, start = append(parts, text[start:i-1]), i+1
+			}
+		}
+	}
+	return append(parts, text[start:])
+}
+
+// innermost is the index of the last clause that is specific together with those after it.
+func innermost(parts []string) int {
+	for i := len(parts) - 1; i > 0; i-- {
+		if isSpecific(strings.Join(parts[i:], ": ")) {
+			return i
+		}
+	}
+	return 0
+}
