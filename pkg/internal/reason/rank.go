@@ -11,6 +11,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -123,7 +124,11 @@ func (o *output) scorePlaces(inOrder []Candidate) {
 			blocks, blockEnd, below = blocks+1, at, 0
 		}
 		previous = at
-		c.Score += min(below, maxLinesBelow) - perLaterBlock*min(blocks-1, maxLaterBlocks) - perDoubling*doublings(o.exit-blockEnd)
+		c.Score += min(below, maxLinesBelow) - perLaterBlock*min(blocks-1, maxLaterBlocks)
+		// Only later errors can displace a known cause. Other lines fade with distance.
+		if !c.isOfKind(rules.Cause) || c.Rule.Weak {
+			c.Score -= perDoubling * doublings(o.exit-blockEnd)
+		}
 		c.IsError, c.IsClear, c.IsLast, c.Block = true, weight >= clearScore, blocks == 1, blockEnd
 	}
 }
