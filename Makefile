@@ -37,6 +37,7 @@ vet:
 
 docs: build
 	./whyred rules list --output markdown > docs/rule-reference.md
+	$(GO) test $(TAGS) ./pkg/internal/diagnose -run TestTheTablesInTheDocsAreCurrent -update
 
 demo: build
 	./whyred analyze fixtures/demo --junit out/junit_whyred.xml --html out/whyred-summary.html
