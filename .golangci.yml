@@ -69,10 +69,16 @@ linters:
         # Each rule lists all of whyred that its packages may import.
         leaves:
           list-mode: lax
-          files: ["**/pkg/report/**", "**/pkg/internal/artifact/**", "**/pkg/internal/redact/**", "!$test"]
+          files: ["**/pkg/report/**", "**/pkg/internal/artifact/**", "**/pkg/internal/search/**", "!$test"]
           deny: &upstream
             - pkg: github.com/whyred/whyred
               desc: data flows one way; see docs/architecture.md
+        redact:
+          list-mode: lax
+          files: ["**/pkg/internal/redact/**", "!$test"]
+          allow:
+            - github.com/whyred/whyred/pkg/internal/search
+          deny: *upstream
         # Finding runs knows nothing of what is in them.
         locate:
           list-mode: lax
@@ -92,6 +98,7 @@ linters:
             - github.com/whyred/whyred/pkg/report
             - github.com/whyred/whyred/pkg/internal/artifact
             - github.com/whyred/whyred/pkg/internal/redact
+            - github.com/whyred/whyred/pkg/internal/search
             - github.com/whyred/whyred/pkg/internal/logline
             - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe
@@ -106,6 +113,7 @@ linters:
           allow:
             - github.com/whyred/whyred/pkg/report
             - github.com/whyred/whyred/pkg/internal/redact
+            - github.com/whyred/whyred/pkg/internal/search
             - github.com/whyred/whyred/pkg/internal/logline
             - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe
@@ -135,6 +143,7 @@ linters:
             - github.com/whyred/whyred/pkg/internal/prow
             - github.com/whyred/whyred/pkg/internal/layout
             - github.com/whyred/whyred/pkg/internal/redact
+            - github.com/whyred/whyred/pkg/internal/search
             - github.com/whyred/whyred/pkg/internal/logline
             - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe

@@ -39,7 +39,7 @@ func TestEveryPatternHasAnExample(t *testing.T) {
 	for _, rule := range builtIn(t).Rules() {
 		shown := map[int]bool{}
 		for _, example := range rule.Examples.Match {
-			shown[slices.IndexFunc(rule.patterns, func(p *pattern) bool { return p.regexp().MatchString(messageOf(example)) })] = true
+			shown[slices.IndexFunc(rule.patterns, func(p *pattern) bool { return p.Regexp().MatchString(messageOf(example)) })] = true
 		}
 		for i, source := range rule.Match {
 			assert.True(t, shown[i], "%s: no example for the pattern %s", rule.ID, source)

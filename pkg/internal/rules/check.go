@@ -102,7 +102,7 @@ func (l *loader) compile(rule *Rule, fail failFunc) {
 		switch {
 		case err != nil:
 			fail("match", "%v", err)
-		case p.required == nil && p.regexp().MatchString(""):
+		case p.required == nil && p.Regexp().MatchString(""):
 			fail("match", "the pattern %q matches every line", source)
 		default:
 			rule.patterns = append(rule.patterns, p)

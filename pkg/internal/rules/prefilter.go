@@ -39,7 +39,7 @@ type prefilter struct {
 
 func (f *prefilter) add(p *pattern) {
 	switch {
-	case p.starts != nil && (!p.indexed() || p.starts.shortest() >= p.required[0].shortest()):
+	case p.starts != nil && (!p.indexed() || p.starts.Shortest() >= p.required[0].Shortest()):
 		for _, start := range p.starts {
 			f.openings[start[0]] = append(f.openings[start[0]], needle{literal: start, pattern: p})
 		}

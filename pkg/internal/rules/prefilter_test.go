@@ -19,7 +19,7 @@ func TestThePrefilterFindsAMatchAtEveryOffsetAndHoweverQuoted(t *testing.T) {
 		for _, p := range rule.patterns {
 			for _, example := range rule.Examples.Match {
 				for offset := range block + 1 {
-					if line := strings.Repeat(" ", offset) + example; p.regexp().MatchString(line) {
+					if line := strings.Repeat(" ", offset) + example; p.Regexp().MatchString(line) {
 						tried++
 						quoted := strconv.Quote(strconv.Quote(line))
 						assert.True(t, isCandidate(set, p, line), "%s misses %q", rule.ID, line)
@@ -50,9 +50,8 @@ func FuzzPrefilter(f *testing.F) {
 			return
 		}
 		rule.patterns = []*pattern{p}
-		if p.regexp().MatchString(line) {
+		if p.Regexp().MatchString(line) {
 			assert.True(t, isCandidate(newSet([]*Rule{rule}, nil), p, line))
-			assert.True(t, p.plausible(strings.ToLower(line)))
 		}
 	})
 }

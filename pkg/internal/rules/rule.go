@@ -137,18 +137,17 @@ type Values map[string]string
 // Capture matches the rule against a message. It returns the captures and the
 // offset at which the match starts, or nil.
 func (r *Rule) Capture(message string) (Values, int) {
-	lowered := lowerASCII(message)
 	for _, p := range r.patterns {
-		if values, start := r.capture(p, message, lowered); values != nil {
+		if values, start := r.capture(p, message); values != nil {
 			return values, start
 		}
 	}
 	return nil, 0
 }
 
-func (r *Rule) capture(p *pattern, message, lowered string) (Values, int) {
-	spans := p.find(message, lowered)
-	if spans == nil || r.excludes(message, lowered) {
+func (r *Rule) capture(p *pattern, message string) (Values, int) {
+	spans := p.FindStringSubmatchIndex(message)
+	if spans == nil || r.excludes(message) {
 		return nil, 0
 	}
 	values := Values{}
@@ -168,6 +167,6 @@ func (r *Rule) Trim(detail string) string {
 	return detail
 }
 
-func (r *Rule) excludes(text, lowered string) bool {
-	return slices.ContainsFunc(r.unless, func(p *pattern) bool { return p.find(text, lowered) != nil })
+func (r *Rule) excludes(text string) bool {
+	return slices.ContainsFunc(r.unless, func(p *pattern) bool { return p.MatchString(text) })
 }

@@ -60,7 +60,6 @@ type Hit struct {
 // each kind of trouble, or only that of kind Ignore; Noise hides a weak Stop and an Exit.
 func (s *Set) Match(message string, candidates []Candidate) []Hit {
 	slices.SortFunc(candidates, func(a, b Candidate) int { return a.pattern.order - b.pattern.order })
-	lowered := lowerASCII(message)
 	var hits []Hit
 	has := func(kind Kind) bool {
 		return slices.ContainsFunc(hits, func(h Hit) bool { return h.Rule.Kind == kind })
@@ -71,7 +70,7 @@ func (s *Set) Match(message string, candidates []Candidate) []Hit {
 		if settled {
 			continue
 		}
-		values, _ := rule.capture(c.pattern, message, lowered)
+		values, _ := rule.capture(c.pattern, message)
 		if values == nil {
 			continue
 		}
@@ -99,7 +98,7 @@ func (s *Set) ForState(state string) *Rule {
 
 // MatchesState is true when the rule is one for this state.
 func (r *Rule) MatchesState(state string) bool {
-	return slices.ContainsFunc(r.states, func(p lazyRegexp) bool { return p().MatchString(state) }) && !r.excludes(state, lowerASCII(state))
+	return slices.ContainsFunc(r.states, func(p lazyRegexp) bool { return p().MatchString(state) }) && !r.excludes(state)
 }
 
 // Opening says whether text starts a message that a rule knows only from its start,
@@ -116,7 +115,7 @@ func (s *Set) Opening(text []byte) (length int, opens bool) {
 			continue
 		}
 		for end := len(text); end >= len(n.literal); end = bytes.LastIndexByte(text[:end], ' ') {
-			if n.pattern.regexp().Match(text[:end]) {
+			if n.pattern.Regexp().Match(text[:end]) {
 				if end == len(text) {
 					return 0, true
 				}

@@ -15,14 +15,19 @@ var (
 )
 
 // Plain fills the template in.
-func (t Template) Plain(values Values) string {
-	return t.fill(values, func(value string) string { return value })
+func (t Template) Plain(values Values) string { return t.PlainFrom(values.get) }
+
+// PlainFrom is Plain for values that stand in no one map.
+func (t Template) PlainFrom(valueOf func(name string) string) string {
+	return t.fill(valueOf, func(value string) string { return value })
 }
+
+func (v Values) get(name string) string { return v[name] }
 
 // Prose fills the template in with each capture between backticks, which is how
 // a report tells artifact text from whyred's own.
 func (t Template) Prose(values Values) string {
-	return t.fill(values, func(value string) string {
+	return t.fill(values.get, func(value string) string {
 		if count.MatchString(value) {
 			return value
 		}
@@ -38,14 +43,14 @@ func Quote(text string) string {
 	return "`" + strings.ReplaceAll(text, "`", "'") + "`"
 }
 
-func (t Template) fill(values Values, wrap func(string) string) string {
+func (t Template) fill(valueOf, wrap func(string) string) string {
 	if !strings.Contains(string(t), "[") {
-		filled, _ := fillPart(string(t), values, wrap)
+		filled, _ := fillPart(string(t), valueOf, wrap)
 		return filled
 	}
 	return optionalPart.ReplaceAllStringFunc(string(t), func(part string) string {
 		part, optional := strings.CutPrefix(part, "[")
-		filled, complete := fillPart(strings.TrimSuffix(part, "]"), values, wrap)
+		filled, complete := fillPart(strings.TrimSuffix(part, "]"), valueOf, wrap)
 		if optional && !complete {
 			return ""
 		}
@@ -54,7 +59,7 @@ func (t Template) fill(values Values, wrap func(string) string) string {
 }
 
 // fillPart runs for the subject of every line that matches, so it does without a regexp.
-func fillPart(part string, values Values, wrap func(string) string) (filled string, complete bool) {
+func fillPart(part string, valueOf, wrap func(string) string) (filled string, complete bool) {
 	complete = true
 	for {
 		before, rest, found := strings.Cut(part, "{")
@@ -65,10 +70,10 @@ func fillPart(part string, values Values, wrap func(string) string) (filled stri
 		switch name := rest[:len(rest)-len(after)]; {
 		case name == "" || !strings.HasPrefix(after, "}"):
 			filled, part = filled+before+"{", rest
-		case values[name] == "":
+		case valueOf(name) == "":
 			filled, part, complete = filled+before+"unnamed", after[1:], false
 		default:
-			filled, part = filled+before+wrap(values[name]), after[1:]
+			filled, part = filled+before+wrap(valueOf(name)), after[1:]
 		}
 	}
 }

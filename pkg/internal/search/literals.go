@@ -1,4 +1,4 @@
-package rules
+package search
 
 import (
 	"regexp/syntax"
@@ -12,10 +12,11 @@ const maxAlternatives = 96
 // maxClass is the most characters that a class may have and still be spelt out: the digits.
 const maxClass = 10
 
-// choice is a set of lower-case strings of which every match contains one.
-type choice []string
+// Choice is a set of lower-case strings of which every match contains one.
+type Choice []string
 
-func (c choice) shortest() int {
+// Shortest is the length of the shortest string, or 0.
+func (c Choice) Shortest() int {
 	if len(c) == 0 {
 		return 0
 	}
@@ -25,42 +26,25 @@ func (c choice) shortest() int {
 // shape is what a part of a pattern says about the text that it matches.
 type shape struct {
 	// exact is every string it can match, where those are few; otherwise nil.
-	exact choice
+	exact Choice
 	// prefix holds strings of which every match starts with one.
-	prefix   choice
-	required []choice
+	prefix   Choice
+	required []Choice
 }
 
-func (s shape) choices() []choice {
+func (s shape) choices() []Choice {
 	if s.exact != nil {
-		return []choice{s.exact}
+		return []Choice{s.exact}
 	}
 	return s.required
 }
 
-// requiredLiterals returns choices that every match satisfies, the most
-// selective first, and the strings that a match can start with.
-func requiredLiterals(re *syntax.Regexp) (required []choice, prefix choice) {
-	whole := shapeOf(re)
-	for _, c := range whole.choices() {
-		if c = unescapable(c); c.shortest() > 0 {
-			required = append(required, c)
-		}
-	}
-	slices.SortStableFunc(required, func(a, b choice) int { return b.shortest() - a.shortest() })
-	return required, whole.prefix
-}
-
-// escapable are the characters that a logger may write in another form.
-const escapable = "\"'\\<>&\n\t"
-
-// unescapable keeps the longest part of each string that reads the same however
-// often the message has been quoted, since the prefilter sees the raw line.
-func unescapable(c choice) choice {
-	parts := make(choice, 0, len(c))
+// Without keeps the longest part of each string that has only ASCII, and none of some characters.
+func (c Choice) Without(characters string) Choice {
+	parts := make(Choice, 0, len(c))
 	for _, literal := range c {
 		longest := ""
-		for _, part := range strings.FieldsFunc(literal, func(r rune) bool { return r > '~' || strings.ContainsRune(escapable, r) }) {
+		for part := range strings.FieldsFuncSeq(literal, func(r rune) bool { return r > '~' || strings.ContainsRune(characters, r) }) {
 			if len(part) > len(longest) {
 				longest = part
 			}
@@ -71,32 +55,41 @@ func unescapable(c choice) choice {
 	return slices.Compact(parts)
 }
 
-// beforeEscapable is as much of an opening as reads the same in the raw line.
-func beforeEscapable(opening string) string {
-	if at := strings.IndexAny(opening, escapable); at >= 0 {
-		return opening[:at]
+// Escapable are the characters that a logger may write in another form.
+const Escapable = "\"'\\<>&\n\t"
+
+// Required returns choices that every match satisfies, without some characters, the most selective first.
+func (p *Pattern) Required(without string) (required []Choice) {
+	for _, c := range p.shape().choices() {
+		if c = c.Without(without); c.Shortest() > 0 {
+			required = append(required, c)
+		}
 	}
-	return opening
+	slices.SortStableFunc(required, func(a, b Choice) int { return b.Shortest() - a.Shortest() })
+	return required
 }
 
-func exactly(c choice) shape { return shape{exact: c, prefix: c} }
+// Prefixes returns strings of which every match starts with one.
+func (p *Pattern) Prefixes() Choice { return p.shape().prefix }
 
-var anything = shape{prefix: choice{""}}
+func exactly(c Choice) shape { return shape{exact: c, prefix: c} }
+
+var anything = shape{prefix: Choice{""}}
 
 func shapeOf(re *syntax.Regexp) shape {
 	switch re.Op {
 	case syntax.OpLiteral:
-		return exactly(choice{strings.ToLower(string(re.Rune))})
+		return exactly(Choice{strings.ToLower(string(re.Rune))})
 	case syntax.OpEmptyMatch, syntax.OpBeginLine, syntax.OpEndLine, syntax.OpBeginText, syntax.OpEndText,
 		syntax.OpWordBoundary, syntax.OpNoWordBoundary:
-		return exactly(choice{""})
+		return exactly(Choice{""})
 	case syntax.OpCharClass:
 		return classShape(re.Rune)
 	case syntax.OpCapture:
 		return shapeOf(re.Sub[0])
 	case syntax.OpQuest:
 		if sub := shapeOf(re.Sub[0]); sub.exact != nil {
-			return exactly(append(choice{""}, sub.exact...))
+			return exactly(append(Choice{""}, sub.exact...))
 		}
 	case syntax.OpPlus, syntax.OpRepeat:
 		if sub := shapeOf(re.Sub[0]); re.Op == syntax.OpPlus || re.Min > 0 {
@@ -112,7 +105,7 @@ func shapeOf(re *syntax.Regexp) shape {
 }
 
 func classShape(ranges []rune) shape {
-	var members choice
+	var members Choice
 	for i := 0; i < len(ranges); i += 2 {
 		if len(members)+int(ranges[i+1]-ranges[i]) >= maxClass {
 			return anything
@@ -129,15 +122,15 @@ func classShape(ranges []rune) shape {
 }
 
 func alternateShape(subs []*syntax.Regexp) shape {
-	var exact, prefix, required choice
+	var exact, prefix, required Choice
 	allExact := true
 	for _, re := range subs {
 		sub := shapeOf(re)
 		allExact = allExact && sub.exact != nil
 		exact, prefix = append(exact, sub.exact...), append(prefix, sub.prefix...)
-		best := choice{""}
+		best := Choice{""}
 		for _, c := range sub.choices() {
-			if unescapable(c).shortest() > unescapable(best).shortest() {
+			if c.Without(Escapable).Shortest() > best.Without(Escapable).Shortest() {
 				best = c
 			}
 		}
@@ -146,12 +139,12 @@ func alternateShape(subs []*syntax.Regexp) shape {
 	if allExact && len(exact) <= maxAlternatives {
 		return exactly(exact)
 	}
-	return shape{prefix: prefix, required: []choice{required}}
+	return shape{prefix: prefix, required: []Choice{required}}
 }
 
 func concatShape(subs []*syntax.Regexp) shape {
 	var result shape
-	run := choice{""}
+	run := Choice{""}
 	for _, re := range subs {
 		sub := shapeOf(re)
 		if len(run)*len(sub.prefix) <= maxAlternatives {
@@ -165,7 +158,7 @@ func concatShape(subs []*syntax.Regexp) shape {
 		}
 		result.required = append(result.required, run)
 		if run = sub.exact; run == nil {
-			result.required, run = append(result.required, sub.required...), choice{""}
+			result.required, run = append(result.required, sub.required...), Choice{""}
 		}
 	}
 	if result.prefix == nil {
@@ -175,8 +168,8 @@ func concatShape(subs []*syntax.Regexp) shape {
 	return result
 }
 
-func product(heads, tails choice) choice {
-	joined := make(choice, 0, len(heads)*len(tails))
+func product(heads, tails Choice) Choice {
+	joined := make(Choice, 0, len(heads)*len(tails))
 	for _, head := range heads {
 		for _, tail := range tails {
 			joined = append(joined, head+tail)
