@@ -123,11 +123,12 @@ var cleared = &Filter{
 				return slices.Contains(clears, rules.All)
 			case clears.Covers(it.Rule.Category):
 				return true
-			case !it.Rule.Transient || it.Source != observe.Log || r.stopsBetween(it, marker.At.Seq):
+			case !it.Rule.Transient || it.Source != observe.Log:
 				return false
 			}
 			keepsComing := it.Count >= repeats && it.Persistence == UntilFailure
-			return slices.Contains(clears, rules.Progress) || slices.Contains(clears, rules.Calm) && !keepsComing
+			isOver := slices.Contains(clears, rules.Progress) || slices.Contains(clears, rules.Calm) && !keepsComing
+			return isOver && !r.stopsBetween(it, marker.At.Seq)
 		})
 	},
 }

@@ -35,6 +35,8 @@ type Finding struct {
 	// text is what the finding says, and objects the names of what it is about.
 	text    string
 	objects []string
+	// nameKey is the key of the subject's name, as a test's.
+	nameKey string
 	// waits is true for a failure that says only that something else did not happen.
 	waits bool
 	// firstAlike is the first of the findings that are the same trouble again.
@@ -85,10 +87,10 @@ func (f *Finding) settle(excluded map[*Item]*Filter) {
 	}
 	slices.SortStableFunc(f.Items, bySpecificity)
 	f.Item = f.Items[0]
-	f.Excluded, f.Category = excluded[f.Item], f.Rule.Category
+	f.Excluded, f.Category, f.nameKey = excluded[f.Item], f.Rule.Category, observe.TestKey(f.Subject.Name)
 	const mostTexts = 8
 	for i, it := range f.Items {
-		f.Namespace = cmp.Or(f.Namespace, it.Namespace)
+		f.Namespace, it.testKey = cmp.Or(f.Namespace, it.Namespace), observe.TestKey(it.Test)
 		if began := it.First.Time; it.Rule.State != nil && !it.Rule.Supporting && !began.IsZero() && (f.Onset.IsZero() || began.Before(f.Onset)) {
 			f.Onset = began
 		}

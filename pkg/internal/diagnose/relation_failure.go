@@ -39,7 +39,7 @@ func explains(failure, cause *Finding, tie func(*Item) Strength) (strongest Stre
 // printedBy is true for what a test printed, or the Go test that it is a subtest of.
 func printedBy(test *Finding, it *Item) bool {
 	name := test.Subject.Name
-	return it.Test != "" && (observe.TestKey(it.Test) == observe.TestKey(name) || strings.HasPrefix(name, it.Test+"/"))
+	return it.Test != "" && (it.testKey == test.nameKey || strings.HasPrefix(name, it.Test+"/"))
 }
 
 var quotedByFailure = &Relation{

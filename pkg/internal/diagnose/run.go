@@ -60,6 +60,9 @@ type Item struct {
 	// IsInterval is true for a state that has ended. AffectedTests holds the keys of the tests that it accounts for.
 	IsInterval    bool
 	AffectedTests []string
+
+	// testKey is the key of Test, once the item is in a finding.
+	testKey string
 }
 
 type healthyPod struct {

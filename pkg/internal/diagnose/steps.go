@@ -18,10 +18,12 @@ type Step struct {
 
 // is is true for the step's name, and for its pod's, which has the test's name in front.
 func (s *Step) is(name string) bool {
+	before, ends := strings.CutSuffix(name, s.Name)
+	test, joined := strings.CutSuffix(before, "-")
 	if s.test != "" {
-		return name == s.Name || name == s.test+"-"+s.Name
+		return ends && (before == "" || joined && test == s.test)
 	}
-	return name == s.Name || strings.HasSuffix(name, "-"+s.Name) && !s.Build
+	return ends && (before == "" || joined && !s.Build)
 }
 
 // ShortName is the step's name in the registry: the same in every job that uses it.

@@ -3,6 +3,8 @@ package observe
 import (
 	"regexp"
 	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // Kubernetes generates suffixes from an alphabet without vowels, so words survive.
@@ -26,7 +28,7 @@ func Stem(name string) string {
 }
 
 // variable matches what differs between two runs of the same failure.
-var variable = regexp.MustCompile(strings.Join([]string{
+var variable = search.MustCompile(strings.Join([]string{
 	`\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)?`,
 	`ci-(?:op|ln)-[\w.-]+`,
 	`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}`,
@@ -42,17 +44,29 @@ var variable = regexp.MustCompile(strings.Join([]string{
 	`\d+`,
 }, "|"))
 
-var runsOfMarks = regexp.MustCompile(`#(?:[-.:,hmsnuµ ]*#)*(?:[nuµm]?s\b)?`)
+var runsOfMarks = search.MustCompile(`#(?:[-.:,hmsnuµ ]*#)*(?:[nuµm]?s\b)?`)
 
 // Normalize is text without its times, ids, addresses, generated names and counts.
 func Normalize(text string) string {
 	return runsOfMarks.ReplaceAllString(variable.ReplaceAllString(text, "#"), "#")
 }
 
-var testTags = regexp.MustCompile(`\[[^\[\]]*\]`)
-
 // Untagged is a test's name without its tags in brackets.
-func Untagged(name string) string { return testTags.ReplaceAllString(name, "") }
+func Untagged(name string) string {
+	var kept strings.Builder
+	for {
+		end := strings.IndexByte(name, ']')
+		if end < 0 {
+			return kept.String() + name
+		}
+		if start := strings.LastIndexByte(name[:end], '['); start >= 0 {
+			kept.WriteString(name[:start])
+		} else {
+			kept.WriteString(name[:end+1])
+		}
+		name = name[end+1:]
+	}
+}
 
 // TestKey is the part of a test's name that a log and a JUnit file agree on:
 // runners place and repeat the tags in brackets differently.

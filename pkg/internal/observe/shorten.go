@@ -1,22 +1,23 @@
 package observe
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // bulk matches what makes a message long and says little, the least useful first.
 var bulk = []struct {
-	pattern     *regexp.Regexp
+	pattern     *search.Pattern
 	replacement string
 }{
-	{regexp.MustCompile(`(sha256:[0-9a-f]{12})[0-9a-f]{52}`), "$1…"},
-	{regexp.MustCompile(`,? (?i:request ?id): [\w+/=-]+`), ""},
-	{regexp.MustCompile(`rpc error: code = \w+ desc = `), ""},
-	{regexp.MustCompile(`([\w.]+,[\w.]+)(?:,[\w.]+){4,}`), "$1,…"},
-	{regexp.MustCompile(`&\w*\{.{40,}\}`), "&{…}"},
-	{regexp.MustCompile(`(\w\{)[^{}]{60,}\}`), "$1…}"},
+	{search.MustCompile(`(sha256:[0-9a-f]{12})[0-9a-f]{52}`), "$1…"},
+	{search.MustCompile(`,? (?i:request ?id): [\w+/=-]+`), ""},
+	{search.MustCompile(`rpc error: code = \w+ desc = `), ""},
+	{search.MustCompile(`([\w.],[\w.]+)(?:,[\w.]+){4,}`), "$1,…"},
+	{search.MustCompile(`&\w*\{.{40,}\}`), "&{…}"},
+	{search.MustCompile(`(\w\{)[^{}]{60,}\}`), "$1…}"},
 }
 
 // Shorten shortens a message to limit bytes. It drops bulk first and then the

@@ -1,18 +1,22 @@
 package platform
 
 import (
-	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // Wording recognises text by its words, or by patterns where words will not do.
 type Wording struct {
 	// words holds each word or phrase under its first two letters.
-	words    *[32][32][]string
-	patterns []*regexp.Regexp
+	words *[32][32][]string
+	// starts marks the hash of each word's first three letters, which clears most places in a line.
+	starts   *[1 << 15]bool
+	patterns []*search.Pattern
 	// prose means that a word inside a path or an identifier does not count.
 	prose bool
 }
@@ -27,18 +31,24 @@ func (w *Wording) UnmarshalYAML(node *yaml.Node) error {
 		return err
 	}
 	if w.prose = lists.Prose; lists.Words != nil {
-		w.words = new([32][32][]string)
+		w.words, w.starts = new([32][32][]string), new([1 << 15]bool)
 	}
 	for _, word := range lists.Words {
 		slot := &w.words[word[0]%32][word[1]%32]
 		*slot = append(*slot, strings.ToLower(word))
+		stem := strings.TrimSuffix(word, "*")
+		for third := range byte(32) {
+			if len(stem) < 3 || stem[2]%32 == third {
+				w.starts[withByte(withByte(withByte(0, word[0]), word[1]), third)] = true
+			}
+		}
 	}
 	for _, source := range lists.Patterns {
-		pattern, err := regexp.Compile(source)
+		tree, err := syntax.Parse(source, syntax.Perl)
 		if err != nil {
 			return err
 		}
-		w.patterns = append(w.patterns, pattern)
+		w.patterns = append(w.patterns, search.New(source, tree))
 	}
 	return nil
 }
@@ -48,7 +58,7 @@ func (w *Wording) In(text string) bool {
 	if start, _ := findWord(w, text); start >= 0 {
 		return true
 	}
-	return slices.ContainsFunc(w.patterns, func(p *regexp.Regexp) bool { return p.MatchString(text) })
+	return slices.ContainsFunc(w.patterns, func(p *search.Pattern) bool { return p.MatchString(text) })
 }
 
 // WordIn is In for the words alone. It is cheap enough for every line of a log.
@@ -76,12 +86,11 @@ func findWord[T string | []byte](w *Wording, text T) (start, end int) {
 	if w.words == nil {
 		return -1, -1
 	}
-	for i := 0; i+1 < len(text); i++ {
-		words := w.words[text[i]%32][text[i+1]%32]
-		if words == nil || i > 0 && continuesWord(text[i-1], text[i]) {
+	for i := nextStart(w.starts, text, 0); i+1 < len(text); i = nextStart(w.starts, text, i+1) {
+		if i > 0 && continuesWord(text[i-1], text[i]) {
 			continue
 		}
-		for _, word := range words {
+		for _, word := range w.words[text[i]%32][text[i+1]%32] {
 			if length := wordAt(text[i:], word); length > 0 && !(w.prose && isInName(text, i, i+length)) {
 				return i, i + length
 			}
@@ -89,6 +98,23 @@ func findWord[T string | []byte](w *Wording, text T) (start, end int) {
 	}
 	return -1, -1
 }
+
+// nextStart is the first place from at on where a word may start. The last two places are not judged.
+func nextStart[T string | []byte](starts *[1 << 15]bool, text T, at int) int {
+	if at+2 >= len(text) {
+		return at
+	}
+	hash := withByte(withByte(0, text[at]), text[at+1])
+	for i := at + 2; i < len(text); i++ {
+		if hash = withByte(hash, text[i]); starts[hash%(1<<15)] {
+			return i - 2
+		}
+	}
+	return len(text) - 2
+}
+
+// withByte shifts a letter, in either case, into a hash whose low 15 bits are the last three.
+func withByte(hash uint, c byte) uint { return hash<<5 | uint(c%32) }
 
 // wordAt returns the length of word if text begins with it. A final "*" allows any ending.
 func wordAt[T string | []byte](text T, word string) int {

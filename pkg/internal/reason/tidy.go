@@ -2,22 +2,22 @@ package reason
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 type rewrite struct {
-	pattern     *regexp.Regexp
+	pattern     *search.Pattern
 	replacement string
 }
 
 func rewrites(pairs ...string) (all []rewrite) {
 	for i := 0; i < len(pairs); i += 2 {
-		all = append(all, rewrite{regexp.MustCompile(pairs[i]), pairs[i+1]})
+		all = append(all, rewrite{search.MustCompile(pairs[i]), pairs[i+1]})
 	}
 	return all
 }
@@ -40,7 +40,7 @@ var clutter = rewrites(
 )
 
 // longPath captures what stands before an absolute path, and its last element.
-var longPath = regexp.MustCompile(`(^|[ "'(])(?:/[\w.@+#-]+){3,}(/[\w.@+#-]+)`)
+var longPath = search.MustCompile(`(^|[ "'(])(?:/[\w.@+#-]+){3,}(/[\w.@+#-]+)`)
 
 // bulk is what makes a message long and says little, the least useful first.
 var bulk = rewrites(
@@ -51,17 +51,17 @@ var bulk = rewrites(
 	`(?: at)? \d{4}-\d\d-\d\d[T ]\d\d:\d\d:[\d.]+(?:Z| [+-]\d{4} UTC)?(?: m=\+[\d.]+)?`, "",
 	`&?[\w.]*\{.{60,}\}`, "{…}",
 	`(https?://[^/\s"]+)/[^\s"]{30,}`, "$1/…",
-	longPath.String(), "$1…$2",
+	longPath.Regexp().String(), "$1…$2",
 	`([\w.]+,[\w.]+)(?:,[\w.]+){4,}`, "$1,…",
 )
 
 var (
 	// goesOn matches the later lines of an assertion: Gomega's "to equal", testify's "actual  :".
-	goesOn = regexp.MustCompile(`^(?:(?:not )?to \w+|(?i:expected|actual|want|got|but was) *:)`)
+	goesOn = search.MustCompile(`^(?:(?:not )?to \w+|(?i:expected|actual|want|got|but was) *:)`)
 	// countsLines matches "2 events happened too frequently", above the events.
-	countsLines = regexp.MustCompile(`^\d+ [a-z][^:]{0,60}$`)
+	countsLines = search.MustCompile(`^\d+ [a-z][^:]{0,60}$`)
 	// opensDump matches "script failed: exit status 1. Output:".
-	opensDump = regexp.MustCompile(`(?i)\b(?:output|stdout|stderr|logs?):$`)
+	opensDump = search.MustCompile(`(?i)\b(?:output|stdout|stderr|logs?):$`)
 )
 
 // statements splits a message at its line breaks and semicolons, without clutter.

@@ -27,7 +27,7 @@ func assignedSecrets(s string) []span {
 	var secrets []span
 	for start := 0; start < len(s); start++ {
 		end := start
-		for end < len(s) && isKeyByte(s[end]) {
+		for end < len(s) && keyBytes[s[end]] {
 			end++
 		}
 		// A full stop ends a sentence, not a key.
@@ -132,7 +132,7 @@ func (a assignment) isSecret() bool {
 
 // hasLongWord tells a generated key from a name of many parts, such as "Linux-node18_e2e.cache-v2".
 func hasLongWord(s string) bool {
-	for word := range runs(s, isAlphanumeric) {
+	for word := range runs(s, alphanumerics) {
 		if word.end-word.start >= 12 && looksRandom(s[word.start:word.end]) {
 			return true
 		}

@@ -45,7 +45,7 @@ var commands = map[string]func(call) argument{
 // commandSecrets finds the passwords among the arguments of commands.
 func commandSecrets(s string) []span {
 	var secrets []span
-	for word := range runs(s, isKeyByte) {
+	for word := range runs(s, keyBytes) {
 		if password, known := commands[s[word.start:word.end]]; known {
 			secrets = appendArgument(secrets, password(parseCall(s, word.end)))
 		}

@@ -13,7 +13,7 @@ const minEncoded = 40
 // a value of a Secret, or the password that the installer made for kubeadmin.
 func encodedSecrets(s string) []span {
 	var secrets []span
-	for run := range runs(s, isBase64) {
+	for run := range runs(s, base64Bytes) {
 		end := run.end + padding(s[run.end:])
 		switch text := s[run.start:run.end]; {
 		case len(text) == 5 && isKubeadminPassword(s, run.start):

@@ -45,9 +45,28 @@ var keySuffixes = []struct {
 	{tokenKey, []string{"_SECRET", "_PAT"}},
 }
 
+// lastLetters marks how the endings and suffixes end, in either case. It clears most words at once.
+var lastLetters = func() (marks [32][32][32]bool) {
+	var all []string
+	for _, group := range keyEndings {
+		all = append(all, group.endings...)
+	}
+	for _, group := range keySuffixes {
+		all = append(all, group.suffixes...)
+	}
+	for _, ending := range all {
+		tail := ending[len(ending)-3:]
+		marks[tail[0]%32][tail[1]%32][tail[2]%32] = true
+	}
+	return marks
+}()
+
 func kindOf(key string) keyKind {
-	if name := strings.TrimRight(key, "0123456789"); name != "" && isLetter(name[len(name)-1]) {
+	if name := strings.TrimRightFunc(key, func(r rune) bool { return '0' <= r && r <= '9' }); name != "" && isLetter(name[len(name)-1]) {
 		key = name // PASSWORD2
+	}
+	if tail := key[max(0, len(key)-3):]; len(tail) == 3 && all(tail, isLetter) && !lastLetters[tail[0]%32][tail[1]%32][tail[2]%32] {
+		return ordinaryKey
 	}
 	kind := kindByEnding(key)
 	if kind == passwordKey || kind == tokenKey {

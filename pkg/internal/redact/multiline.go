@@ -112,7 +112,7 @@ var blockHeader = regexp.MustCompile(`([\w.-]+)["']?: +[|>][-+\d]{0,2}$`)
 // markBlocks hides the YAML blocks that are the values of secrets.
 func markBlocks(lines []line) {
 	for i := 0; i < len(lines)-1; i++ {
-		if !strings.ContainsAny(lines[i].text, "|>") {
+		if !strings.ContainsAny(lines[i].content()[max(0, len(lines[i].content())-3):], "|>") {
 			continue
 		}
 		header := blockHeader.FindStringSubmatch(lines[i].content())
@@ -181,7 +181,7 @@ func continues(l, next line) bool {
 		// "Password:" is also a prompt, and what follows that is a message.
 		return !strings.Contains(following, " ") && (next.indent() > l.indent() || !all(following, isLetter))
 	}
-	return strings.HasPrefix(strings.ToLower(following), "value:")
+	return strings.EqualFold(following[:min(len(following), len("value:"))], "value:")
 }
 
 // markJoined blanks what only the line breaks called for, so that each word keeps its place in its line.

@@ -28,7 +28,7 @@ func isTokenByte(c byte) bool { return isKeyByte(c) || c == '~' }
 // tokenSecrets finds the tokens that services issue.
 func tokenSecrets(s string) []span {
 	var secrets []span
-	for word := range runs(s, isTokenByte) {
+	for word := range runs(s, tokenBytes) {
 		text := strings.TrimRight(s[word.start:word.end], ".")
 		if len(text) <= minTokenBody || !looksRandom(text) || isResourceName(text) {
 			continue
@@ -61,7 +61,7 @@ func isTokenBody(body string) bool {
 }
 
 func hasRandomWord(s string) bool {
-	for part := range runs(s, isAlphanumeric) {
+	for part := range runs(s, alphanumerics) {
 		if word := s[part.start:part.end]; len(word) >= minRandomWord && isMixedCase(word) && isErratic(word) {
 			return true
 		}

@@ -13,12 +13,25 @@ func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 func isBase64(c byte) bool       { return isAlphanumeric(c) || c == '+' || c == '/' }
 func isKeyByte(c byte) bool      { return isAlphanumeric(c) || c == '_' || c == '-' || c == '.' }
 
-// runs yields the longest stretches of s whose bytes all pass a test.
-func runs(s string, is func(byte) bool) iter.Seq[span] {
+// byteSet is a test of a byte as a table, for the loops that every byte goes through.
+type byteSet [256]bool
+
+func setOf(is func(byte) bool) *byteSet {
+	set := new(byteSet)
+	for c := range set {
+		set[c] = is(byte(c))
+	}
+	return set
+}
+
+var alphanumerics, base64Bytes, keyBytes, tokenBytes = setOf(isAlphanumeric), setOf(isBase64), setOf(isKeyByte), setOf(isTokenByte)
+
+// runs yields the longest stretches of s whose bytes are all in a set.
+func runs(s string, set *byteSet) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		for start := 0; start < len(s); start++ {
 			end := start
-			for end < len(s) && is(s[end]) {
+			for end < len(s) && set[s[end]] {
 				end++
 			}
 			if end > start && !yield(span{start, end}) {

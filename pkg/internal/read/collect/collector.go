@@ -83,7 +83,8 @@ type Collector struct {
 	byRule    map[*rules.Rule][]*entry
 	textBytes int
 	// troubled holds the names of the objects that some entry is about.
-	troubled map[string]bool
+	troubled    map[string]bool
+	nonBlocking map[string]bool
 	// lastTrouble and markedAt keep a line that clears nothing new from costing a match.
 	lastTrouble int
 	markedAt    []int
@@ -134,12 +135,13 @@ func New(set *rules.Set, path, member string) *Collector {
 			Path: path, Member: member,
 			Healthy: map[observe.Subject][]observe.Sighting{}, PodNamespaces: map[string]bool{},
 		},
-		rules:      set,
-		stateRules: map[string]*rules.Rule{},
-		entries:    map[key]*entry{},
-		byRule:     map[*rules.Rule][]*entry{},
-		troubled:   map[string]bool{},
-		markedAt:   slices.Repeat([]int{-1}, len(set.Rules())),
+		rules:       set,
+		stateRules:  map[string]*rules.Rule{},
+		entries:     map[key]*entry{},
+		byRule:      map[*rules.Rule][]*entry{},
+		troubled:    map[string]bool{},
+		nonBlocking: map[string]bool{},
+		markedAt:    slices.Repeat([]int{-1}, len(set.Rules())),
 	}
 }
 
@@ -180,7 +182,8 @@ func (c *Collector) Fail(err error) {
 
 // NonBlocking says that a test's failure does not count.
 func (c *Collector) NonBlocking(test string) {
-	if len(c.File.NonBlockingTests) < maxSubjects {
+	if !c.nonBlocking[test] && len(c.nonBlocking) < maxSubjects {
+		c.nonBlocking[test] = true
 		c.File.NonBlockingTests = append(c.File.NonBlockingTests, nameOf(test))
 	}
 }
@@ -238,9 +241,18 @@ func (c *Collector) record(rule *rules.Rule, subject observe.Subject, from Origi
 // makeRoom forgets one of a rule's entries when it has too many: one that a
 // passing test printed, or else one from the middle, so the first and last stay.
 func (c *Collector) makeRoom(rule *rules.Rule) {
-	held := c.byRule[rule]
-	if len(held) < maxEntriesPerRule && (c.textBytes < maxTextBytes || len(held) < 4) {
+	isFull := func() bool {
+		held := len(c.byRule[rule])
+		return held >= maxEntriesPerRule || c.textBytes >= maxTextBytes && held >= 4
+	}
+	if !isFull() {
 		return
+	}
+	held := c.byRule[rule]
+	if slices.ContainsFunc(held, c.canFold) {
+		if held = c.foldPassed(rule); !isFull() {
+			return
+		}
 	}
 	victim := slices.IndexFunc(held, func(e *entry) bool { return e.scope != nil && e.scope.Outcome == Passed })
 	if victim < 0 {
@@ -252,6 +264,36 @@ func (c *Collector) makeRoom(rule *rules.Rule) {
 	c.textBytes -= len(held[victim].text)
 	delete(c.entries, held[victim].key)
 	c.byRule[rule] = slices.Delete(held, victim, victim+1)
+}
+
+// passingTests is the scope of what several tests that passed have printed.
+var passingTests = &Scope{Outcome: Passed}
+
+// canFold is true for an entry of a test that has passed and ended. An interrupt
+// counts wherever it is printed.
+func (c *Collector) canFold(e *entry) bool {
+	return e.scope != nil && e.scope.Outcome == Passed && e.scope != passingTests && e.scope != c.Scope &&
+		e.rule.Category != report.JobTimeout && e.rule.Category != report.Aborted
+}
+
+// foldPassed makes one entry of a trouble that many passing tests printed, and returns the rule's entries.
+func (c *Collector) foldPassed(rule *rules.Rule) []*entry {
+	c.byRule[rule] = slices.DeleteFunc(c.byRule[rule], func(e *entry) bool {
+		if !c.canFold(e) {
+			return false
+		}
+		delete(c.entries, e.key)
+		e.scope = passingTests
+		first := c.entries[e.key]
+		if first == nil {
+			c.entries[e.key] = e
+			return false
+		}
+		first.count, first.debugCount, first.last = first.count+e.count, first.debugCount+e.debugCount, e.last
+		c.textBytes -= len(e.text)
+		return true
+	})
+	return c.byRule[rule]
 }
 
 // Healthy records that a subject was seen well. Reason is a Normal event's.
@@ -280,6 +322,9 @@ func (c *Collector) mark(rule *rules.Rule, from Origin) {
 
 // Finish returns what was observed, in the order of the file.
 func (c *Collector) Finish() *observe.File {
+	for rule := range c.byRule {
+		c.foldPassed(rule)
+	}
 	entries := slices.SortedFunc(maps.Values(c.entries), func(a, b *entry) int {
 		return cmp.Or(a.first.Seq-b.first.Seq, a.rule.Order-b.rule.Order, a.subject.Compare(b.subject), a.about.Compare(b.about), cmp.Compare(a.namespace, b.namespace))
 	})

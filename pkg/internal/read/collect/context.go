@@ -19,8 +19,11 @@ type context struct {
 // Context is a value that a context rule of the catalogue captured earlier in the file.
 func (c *Collector) Context(name string) string { return c.context.builtIn[name] }
 
-func (c *Collector) setContext(rule *rules.Rule, message string) {
-	values, _ := rule.Capture(redact.Text(message))
+func (c *Collector) setContext(hit rules.Hit, message string) {
+	rule, values := hit.Rule, maps.Clone(hit.Values)
+	if redacted := redact.Text(message); redacted != message {
+		values, _ = rule.Capture(redacted)
+	}
 	for name, value := range values {
 		values[name] = strings.Clone(observe.Shorten(value, nameBytes))
 	}

@@ -2,7 +2,6 @@ package collect
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 // Line runs the rules on a line of a log at the reader's position.
 func (c *Collector) Line(line logline.Line) {
 	var hits []rules.Hit
+	var message string
 	if body := logline.TrimLeft(line.Body); c.prefilter(body, line.Level) {
 		from := c.Here(observe.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
@@ -23,7 +23,8 @@ func (c *Collector) Line(line logline.Line) {
 			c.SkipLine(line)
 			return
 		}
-		hits = c.match(line.Message(), from)
+		message = line.Message()
+		hits = c.match(message, from)
 	}
 	// An installer's fatal error is known by who logs it, whatever its words.
 	if line.Level == logline.Fatal && factsOf(c.context.builtIn).Installing && (bestRule(hits) == nil || bestRule(hits).Weak) {
@@ -31,7 +32,7 @@ func (c *Collector) Line(line logline.Line) {
 		from.Level, from.At.Time = line.Level, line.Time()
 		c.State("Installer", "error", State{Aspect: "Level", Value: "Fatal", Message: line.Message(), Scanned: true}, from)
 	}
-	c.remember(line, hits)
+	c.remember(c.push(&line, message), hits)
 }
 
 // countsNoise counts one more line of a noise that is already on record, without
@@ -51,7 +52,7 @@ func (c *Collector) countsNoise(body []byte, from Origin) bool {
 
 // SkipLine notes a line that another reader has dealt with, as context for its neighbours.
 func (c *Collector) SkipLine(line logline.Line) {
-	c.push(line).parsed = true
+	c.push(&line, "").parsed = true
 }
 
 // Message runs the rules on text from an object or a test, and says whether one matched.
@@ -126,7 +127,7 @@ func (c *Collector) matchWhole(message string, from Origin, candidates []rules.C
 		rule := hit.Rule
 		c.forget(rule.Forgets)
 		if (rule.Kind == rules.Context || rule.Kind == rules.Wait) && len(hit.Values) > 0 {
-			c.setContext(rule, message)
+			c.setContext(hit, message)
 		}
 		switch {
 		case rule.Kind == rules.Context || rule.Kind == rules.Ignore:
@@ -148,16 +149,15 @@ func (c *Collector) matchWhole(message string, from Origin, candidates []rules.C
 	return hits
 }
 
-var listSeparator = regexp.MustCompile(`,? and |, ?| `)
-
 // split gives one set of values for each name in a list, where the rule asks for it.
 func split(rule *rules.Rule, values rules.Values) []rules.Values {
 	if !rule.Split {
 		return []rules.Values{values}
 	}
+	const mostNames = 64
 	var each []rules.Values
-	for _, name := range listSeparator.Split(values["name"], 64) {
-		if name != "" {
+	for name := range strings.FieldsFuncSeq(values["name"], func(r rune) bool { return r == ',' || r == ' ' }) {
+		if name != "and" && len(each) < mostNames {
 			one := maps.Clone(values)
 			one["name"] = name
 			each = append(each, one)
@@ -169,7 +169,15 @@ func split(rule *rules.Rule, values rules.Values) []rules.Values {
 func subjectOf(rule *rules.Rule, values rules.Values, about observe.Subject, context context) observe.Subject {
 	text := string(rule.Subject)
 	if strings.Contains(text, "{") {
-		text = rule.Subject.Plain(merged(rules.Values{"about": about.String()}, context.all, values))
+		text = rule.Subject.PlainFrom(func(name string) string {
+			if value, captured := values[name]; captured {
+				return value
+			}
+			if value, captured := context.all[name]; captured || name != "about" {
+				return value
+			}
+			return about.String()
+		})
 	}
 	subject := observe.ParseSubject(text)
 	// What an operator says of its pods is not the operator's own state.

@@ -2,7 +2,6 @@ package collect
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // Lengths in bytes of what a report quotes.
@@ -27,16 +27,22 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 	window := redact.Lines(slices.Concat(e.before, []string{e.text}, e.after))
 	before, text, after := window[:len(e.before)], window[len(e.before)], window[len(e.before)+1:]
 	values, start := rules.Values{}, 0
+	// Capturing anew catches a secret that only the words around a capture give away.
+	var again rules.Values
+	if !e.isState {
+		again, start = e.rule.Capture(text)
+	}
 	for name, value := range e.values {
-		values[name] = redact.Text(value)
+		if again == nil || name == "name" {
+			values[name] = redact.Text(value)
+		}
 	}
 	if !e.isState {
-		// Capturing anew catches a secret that only the words around a capture give away.
-		if again, at := e.rule.Capture(text); again != nil {
+		if again != nil {
 			if e.rule.Split {
 				again["name"] = values["name"]
 			}
-			values, start = again, at
+			values = again
 		} else {
 			delete(values, "detail")
 		}
@@ -111,11 +117,11 @@ func excerpt(message string, start int) string {
 }
 
 // nextField is where a string inside JSON, logfmt or a Go struct dump ends.
-var nextField = regexp.MustCompile(`"[\]}]*, ?"[\w.]+": ?|" [\w.]+=|", [A-Z]\w+: ?|"\}+,?$|'[,}] ?'\w+': `)
+var nextField = search.MustCompile(`"[\]}]*, ?"[\w.]+": ?|" [\w.]+=|", [A-Z]\w+: ?|"\}+,?$|'[,}] ?'\w+': `)
 
 // unembed cuts a capture that ran past the end of the string that it stood in.
 func unembed(detail string) string {
-	if end := nextField.FindStringIndex(detail); end != nil {
+	if end := nextField.FindStringSubmatchIndex(detail); end != nil {
 		detail = detail[:end[0]]
 	}
 	if strings.Count(detail, `"`)%2 == 1 {

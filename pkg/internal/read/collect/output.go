@@ -35,6 +35,8 @@ type output struct {
 	// wanted is how many of the next lines continue an error.
 	wanted int
 	exits  int
+	// spare holds dropped lines for reuse. A long log keeps and drops a third of its lines.
+	spare []*outputLine
 }
 
 type outputLine struct {
@@ -45,8 +47,7 @@ type outputLine struct {
 }
 
 // remember notes a line that no reader took, with the rules that matched it.
-func (c *Collector) remember(line logline.Line, hits []rules.Hit) {
-	latest := c.push(line)
+func (c *Collector) remember(latest *recentLine, hits []rules.Hit) {
 	latest.rule = bestRule(hits)
 	isTrouble := latest.rule != nil && latest.rule.Kind.IsTrouble()
 	switch out := &c.output; {
@@ -54,7 +55,7 @@ func (c *Collector) remember(line logline.Line, hits []rules.Hit) {
 		out.exits++
 		out.keep(&c.recent, linesBeforeExit, out.exits <= firstExits)
 		out.shapes, out.wanted = nil, linesAfterError
-	case isTrouble, line.Level >= logline.Error, line.Level == logline.Plain && platform.Says.Error.WordIn(latest.body):
+	case isTrouble, latest.level >= logline.Error, latest.level == logline.Plain && platform.Says.Error.WordIn(latest.body):
 		out.keepError(&c.recent, latest)
 		c.lastTrouble = c.At.Seq
 	case out.wanted > 0:
@@ -91,8 +92,10 @@ func (o *output) keepError(r *recent, latest *recentLine) {
 // shapeOf hashes a line's first letters that are no hex digits, which is cheap and ignores its numbers and ids.
 func shapeOf(line *recentLine) uint64 {
 	body := line.body
-	if _, message, found := bytes.Cut(body, []byte(`"msg":`)); found && line.format == logline.JSON {
-		body = message
+	if line.format == logline.JSON {
+		if _, message, found := bytes.Cut(body, []byte(`"msg":`)); found {
+			body = message
+		}
 	}
 	var hash uint64
 	for _, c := range body[:min(len(body), 320)] {
@@ -106,24 +109,48 @@ func shapeOf(line *recentLine) uint64 {
 // keep copies those of the latest n lines that have not been.
 func (o *output) keep(r *recent, n int, pinned bool) {
 	if len(o.lines) >= maxOutput {
-		o.thin()
+		o.thin(r)
 	}
 	for line := range r.last(n) {
 		if line.kept == nil {
-			line.kept = &outputLine{recentLine: *line, count: 1, last: line.at}
-			line.kept.body = bytes.Clone(line.body)
+			line.kept = o.copyOf(line)
 			o.lines = append(o.lines, line.kept)
 		}
 		line.kept.pinned = line.kept.pinned || pinned
 	}
 }
 
-func (o *output) thin() {
-	o.lines, o.shapes = slices.DeleteFunc(o.lines, (*outputLine).isOfTest), nil
-	if len(o.lines) > firstLines+lastLines {
-		middle := slices.DeleteFunc(slices.Clone(o.lines[firstLines:len(o.lines)-lastLines]), func(line *outputLine) bool { return !line.pinned })
-		o.lines = slices.Concat(o.lines[:firstLines], middle, o.lines[len(o.lines)-lastLines:])
+func (o *output) copyOf(line *recentLine) *outputLine {
+	if len(o.spare) == 0 {
+		o.spare = append(o.spare, new(outputLine))
 	}
+	kept := o.spare[len(o.spare)-1]
+	o.spare = o.spare[:len(o.spare)-1]
+	body := append(kept.body[:0], line.body...)
+	*kept = outputLine{recentLine: *line, count: 1, last: line.at}
+	kept.body = body
+	return kept
+}
+
+func (o *output) thin(r *recent) {
+	o.drop(r, func(_ int, line *outputLine) bool { return line.isOfTest() })
+	last := len(o.lines) - lastLines
+	o.drop(r, func(i int, line *outputLine) bool { return firstLines <= i && i < last && !line.pinned })
+	o.shapes = nil
+}
+
+func (o *output) drop(r *recent, unwanted func(int, *outputLine) bool) {
+	// The recent lines still point at their copies, so those cannot be reused.
+	oldestRecent := r.lines[r.pushed%recentLines].at.Seq
+	kept := o.lines[:0]
+	for i, line := range o.lines {
+		if !unwanted(i, line) {
+			kept = append(kept, line)
+		} else if line.at.Seq < oldestRecent {
+			o.spare = append(o.spare, line)
+		}
+	}
+	o.lines = kept
 }
 
 func (l *outputLine) isOfTest() bool { return l.scope != nil && l.scope.Outcome != Open }

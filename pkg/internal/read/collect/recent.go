@@ -32,12 +32,17 @@ type recentLine struct {
 	rule    *rules.Rule
 	// parsed is true when a reader has accounted for the line.
 	parsed bool
+	// decoded is its message, once that has been asked for.
+	decoded string
 	// kept is the line's copy in the output, once it has one.
 	kept *outputLine
 }
 
 func (l *recentLine) message() string {
-	first, _, _ := strings.Cut(logline.Line{Body: l.body, Level: l.level, Format: l.format}.Message(), "\n")
+	if l.decoded == "" {
+		l.decoded = logline.Line{Body: l.body, Level: l.level, Format: l.format}.Message()
+	}
+	first, _, _ := strings.Cut(l.decoded, "\n")
 	return first
 }
 
@@ -48,14 +53,17 @@ type recent struct {
 	waiting []*entry
 }
 
-func (c *Collector) push(line logline.Line) *recentLine {
+// push remembers a line, and its message if that is at hand.
+func (c *Collector) push(line *logline.Line, message string) *recentLine {
 	r := &c.recent
 	latest := &r.lines[r.pushed%recentLines]
 	r.pushed++
-	*latest = recentLine{
-		body:  append(latest.body[:0], line.Body[:min(len(line.Body), keptBytes)]...),
-		level: line.Level, format: line.Format, at: c.At, step: c.Step, scope: c.Scope, context: c.context,
+	if len(line.Body) > keptBytes {
+		message = ""
 	}
+	latest.body = append(latest.body[:0], line.Body[:min(len(line.Body), keptBytes)]...)
+	latest.level, latest.format, latest.at, latest.step, latest.scope, latest.context = line.Level, line.Format, c.At, c.Step, c.Scope, c.context
+	latest.rule, latest.parsed, latest.decoded, latest.kept = nil, false, message, nil
 	if line.Level < logline.Plain {
 		c.At.Routine++
 	}
@@ -82,7 +90,7 @@ func (r *recent) last(n int) iter.Seq[*recentLine] {
 }
 
 func (r *recent) surround(e *entry) {
-	e.before, e.after = nil, nil
+	e.before, e.after = slices.Grow(e.before[:0], readContext), slices.Grow(e.after[:0], readContext)
 	for line := range r.last(readContext) {
 		e.before = append(e.before, line.message())
 	}

@@ -3,11 +3,12 @@ package junit
 import (
 	"cmp"
 	"errors"
-	"hash/fnv"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
@@ -82,9 +83,7 @@ func (r *reader) take(tc *Case) {
 }
 
 func idOf(tc *Case) uint64 {
-	hash := fnv.New64a()
-	_, _ = io.WriteString(hash, tc.Suite+"\x00"+tc.Class+"\x00"+tc.Name)
-	return hash.Sum64()
+	return xxhash.Sum64String(tc.Suite + "\x00" + tc.Class + "\x00" + tc.Name)
 }
 
 // operator reads the cases that gather-extra makes of the operators' conditions.

@@ -30,7 +30,9 @@ var flatObject = regexp.MustCompile(`\bapiVersion: +\S+ +(?:- +)?[a-z]\w*:|\bkin
 // LooksFlattened is true for a line that holds Kubernetes YAML without its line breaks.
 func LooksFlattened(line []byte) bool {
 	line = line[:min(len(line), 4096)]
-	return (bytes.HasPrefix(line, []byte("conditions: ")) || bytes.Contains(line, []byte("ind: "))) && flatObject.Match(line)
+	// Every long line comes here, and a search is quick when its first letter is rare.
+	hasKind := bytes.Contains(line, []byte("kind: ")) || bytes.Contains(line, []byte("Kind: "))
+	return (hasKind || bytes.HasPrefix(line, []byte("conditions: "))) && flatObject.Match(line)
 }
 
 type field struct {

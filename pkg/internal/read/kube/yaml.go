@@ -12,10 +12,11 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 var (
-	yamlOpening = regexp.MustCompile(`^(?:- )?(?:apiVersion: ["']?[\w./-]+["']?|kind: ["']?[A-Z]\w+["']?|(?:items|metadata|status|conditions|containerStatuses):|last\w+Time: \S+)$`)
+	yamlOpening = search.MustCompile(`^(?:- )?(?:apiVersion: ["']?[\w./-]+["']?|kind: ["']?[A-Z]\w+["']?|(?:items|metadata|status|conditions|containerStatuses):|last\w+Time: \S+)$`)
 	yamlKey     = regexp.MustCompile(`^(?:[a-z]\w*:(?: |$)|- |#)`)
 )
 
@@ -30,7 +31,7 @@ func OpensYAML(text []byte) bool {
 	if len(text) < 6 || len(text) > 100 || strings.IndexByte("-akimsc", text[0]) < 0 {
 		return false
 	}
-	return bytes.IndexByte(text, ':') > 0 && yamlOpening.Match(text)
+	return bytes.IndexByte(text, ':') > 0 && yamlOpening.MatchString(string(text))
 }
 
 // YAML reads a block of YAML line by line. It parses each item of a list alone,

@@ -48,13 +48,24 @@ func (t *Tracker) Line(line logline.Line) bool {
 		t.announcement(body, line)
 	}
 	if t.inSummary || bytes.HasPrefix(body, []byte("* could not run steps")) {
-		if parts := stepRepeated.FindSubmatch(body); parts != nil {
-			t.fail(Find(t.collector, string(parts[1])), body)
+		if pod := failedPod(body); pod != "" {
+			t.fail(Find(t.collector, pod), body)
 		} else if body[0] == '*' {
 			t.collector.Step = ""
 		}
 	}
 	return t.collector.Step != before
+}
+
+func failedPod(body []byte) string {
+	// The summary may be long, and this is far quicker than the pattern.
+	if !bytes.Contains(body, []byte(`" failed: `)) && !bytes.Contains(body, []byte(`" exceeded `)) {
+		return ""
+	}
+	if parts := stepRepeated.FindSubmatch(body); parts != nil {
+		return string(parts[1])
+	}
+	return ""
 }
 
 func (t *Tracker) announcement(body []byte, line logline.Line) {

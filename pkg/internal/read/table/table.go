@@ -122,7 +122,7 @@ func mayBeRow(text []byte) bool {
 		case i == 4 && word[len(word)-1] != ')': // only "shop 2m (x4 over 9m) Warning" has its type later
 			return false
 		case i == 0 || i > 2:
-		case isTruth(string(word)) || isFraction(word) || bytes.HasPrefix(word, []byte("Ready")) || bytes.HasPrefix(word, []byte("NotReady")):
+		case len(word) <= len("Unknown") && isTruth(string(word)) || isFraction(word) || bytes.HasPrefix(word, []byte("Ready")) || bytes.HasPrefix(word, []byte("NotReady")):
 			return true
 		}
 	}

@@ -48,7 +48,7 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 	case body[0] == "•"[0], hasPrefix(body, "Failure ["), hasPrefix(body, "S ["):
 		return t.ginkgoResult(body)
 	case body[0] == '[':
-		if parts := ginkgoListed.FindSubmatch(body); parts != nil && !failedAt.Match(body) && t.current.Outcome != collect.Failed {
+		if parts := ginkgoListed.FindSubmatch(body); parts != nil && !failedAt.MatchString(string(body)) && t.current.Outcome != collect.Failed {
 			if t.ginkgo.listing || len(t.ginkgo.failed) == 0 {
 				name := SpecName(string(parts[1]))
 				if headless := t.ginkgo.headless; headless != nil && headless.Test == "" {

@@ -2,9 +2,10 @@ package testlog
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // Message picks a test's failure message out of its output, line by line.
@@ -26,34 +27,34 @@ type Message struct {
 
 // opener is one way in which a failure message begins. A higher rank is surer.
 type opener struct {
-	pattern *regexp.Regexp
+	pattern *search.Pattern
 	rank    int
 	// lastWins is for lines that a test also prints while it is still trying.
 	lastWins bool
 }
 
 var openers = []opener{
-	{regexp.MustCompile(`^panic: `), 7, false},
-	{regexp.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT)\] `), 6, false},
-	{regexp.MustCompile(`^fail \[[^\]]*\]: `), 6, true},
-	{regexp.MustCompile(`^E +\S`), 5, true},
-	{regexp.MustCompile(`^(?:FAIL: |Unexpected error:|Expected error:|Timed out after |Test Panicked)`), 4, true},
-	{regexp.MustCompile(`^Error: +\S`), 3, false},
-	{regexp.MustCompile(`^Expected\b`), 3, true},
-	{regexp.MustCompile(`^[\w./-]+\.go:\d+: Failed to wait for `), 3, false},
-	{regexp.MustCompile(`^[\w./-]+\.go:\d+: .*(?i:fail|error|expect|want|timed out|unable|could not|did not|cannot|mismatch|got\b|incorrect|invalid|denied|forbidden|refused)`), 2, true},
-	{regexp.MustCompile(`^[\w./-]+\.go:\d+:(?: |$)`), 1, true},
+	{search.MustCompile(`^panic: `), 7, false},
+	{search.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT)\] `), 6, false},
+	{search.MustCompile(`^fail \[[^\]]*\]: `), 6, true},
+	{search.MustCompile(`^E +\S`), 5, true},
+	{search.MustCompile(`^(?:FAIL: |Unexpected error:|Expected error:|Timed out after |Test Panicked)`), 4, true},
+	{search.MustCompile(`^Error: +\S`), 3, false},
+	{search.MustCompile(`^Expected\b`), 3, true},
+	{search.MustCompile(`^[\w./-]+\.go:\d+: Failed to wait for `), 3, false},
+	{search.MustCompile(`^[\w./-]+\.go:\d+: .*(?i:fail|error|expect|want|timed out|unable|could not|did not|cannot|mismatch|got\b|incorrect|invalid|denied|forbidden|refused)`), 2, true},
+	{search.MustCompile(`^[\w./-]+\.go:\d+:(?: |$)`), 1, true},
 }
 
 var (
 	// notAMessage are a runner's own lines, and the struct dumps that Gomega adds.
-	notAMessage = regexp.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\] (?:in \[|\[[\d.]+ seconds)|In \[\w+.*\] at: |=== |--- |STEP: |` +
+	notAMessage = search.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\] (?:in \[|\[[\d.]+ seconds)|In \[\w+.*\] at: |=== |--- |STEP: |` +
 		`<< |\w+ >>$|goroutine \d|at \S.*:\d+\)?$|Test: +\w|Full Stack Trace|occurred$|\S+\.(?:go|py):\d+(?: \+0x\w+)?$|\S+\.py:\d+: \w+$|-{5,}|FAIL$)`)
 	// failedAt is where Ginkgo notes a failure in a spec's output. Dumps and clean-up follow.
-	failedAt      = regexp.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT)\] in \[`)
-	dumpedField   = regexp.MustCompile(`^(?:\w+: .*[,{\[]|[{}\]],?)$`)
-	dumpedMessage = regexp.MustCompile(`^(?:Message|s|msg): "`)
-	decoration    = regexp.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|E|FAIL:)(?: +|$)|<\*?[\w.]+ \| 0x\w+>: ?\{?|^Error Trace:.*`)
+	failedAt      = search.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT)\] in \[`)
+	dumpedField   = search.MustCompile(`^(?:\w+: .*[,{\[]|[{}\]],?)$`)
+	dumpedMessage = search.MustCompile(`^(?:Message|s|msg): "`)
+	decoration    = search.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|E|FAIL:)(?: +|$)|<\*?[\w.]+ \| 0x\w+>: ?\{?|^Error Trace:.*`)
 )
 
 const (

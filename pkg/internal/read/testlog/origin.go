@@ -2,8 +2,8 @@ package testlog
 
 import (
 	"bytes"
-	"regexp"
-	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // originState follows openshift-tests, which closes with lists of names.
@@ -23,9 +23,8 @@ const (
 )
 
 var (
-	originResult = regexp.MustCompile(`^(passed|failed|skipped|flaked): \([^)]*\) \S+ "(.*)"`)
-	originStart  = regexp.MustCompile(`^started: \(?\d+/\d+/\d+`)
-	originLists  = map[string]listKind{
+	originStart = search.MustCompile(`^started: \(?\d+/\d+/\d+`)
+	originLists = map[string]listKind{
 		"Failing tests:": failedList, "Failed tests:": failedList, "Blocking test failures:": failedList, "Failing invariants:": failedList,
 		"Flaky tests:": excusedList, "Flaky invariants:": excusedList, "Informing test failures:": excusedList,
 		"Informing test failures that don't prevent the overall suite from passing:": excusedList,
@@ -55,41 +54,43 @@ func (t *Tracker) originLine(body []byte) bool {
 		t.origin.aggregated = false
 		t.current.message.Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
 		t.begin()
-	case hasPrefix(body, "started: ") && originStart.Match(body):
+	case hasPrefix(body, "started: ") && originStart.MatchString(string(body[:min(len(body), 32)])):
 		t.begin()
 		return true
 	case hasPrefix(body, "passed: ("), hasPrefix(body, "failed: ("), hasPrefix(body, "skipped: ("), hasPrefix(body, "flaked: ("):
-		parts := originResult.FindSubmatch(body)
-		if parts != nil {
-			t.originEnd(string(parts[1]), strings.ReplaceAll(string(parts[2]), `\"`, `"`), body)
-		}
-		return parts != nil
+		return t.originResult(body)
 	}
 	return false
 }
 
-func (t *Tracker) originEnd(result, name string, marker []byte) {
+// originResult takes `passed: (25s) 2026-07-13T07:10:29 "[sig-apps] Job runs"`.
+// Such lines are a fifth of a suite's log, which is too much for a regexp.
+func (t *Tracker) originResult(body []byte) bool {
+	result, rest, _ := bytes.Cut(body, []byte(":"))
+	_, rest, _ = bytes.Cut(rest, []byte(") "))
+	_, rest, _ = bytes.Cut(rest, []byte(" "))
+	end := bytes.LastIndexByte(rest, '"')
+	if end < 1 || rest[0] != '"' {
+		return false
+	}
+	name := rest[1:end]
+	if bytes.Contains(name, []byte(`\"`)) {
+		name = bytes.ReplaceAll(name, []byte(`\"`), []byte(`"`))
+	}
 	t.ownScope()
-	if result == "failed" {
-		t.current.Test = name
-		t.fail(t.current, marker)
+	failed := string(result) == "failed"
+	if failed {
+		t.current.Test = string(name)
+		t.fail(t.current, body)
 	} else {
 		t.pass(t.current)
 	}
-	if result == "failed" && t.origin.nonBlocking || result == "passed" && t.hasFailed(name) {
-		t.collector.NonBlocking(name)
+	if failed && t.origin.nonBlocking || string(result) == "passed" && t.failedNames[string(name)] {
+		t.collector.NonBlocking(string(name))
 	}
 	t.origin.nonBlocking = false
 	t.begin()
-}
-
-func (t *Tracker) hasFailed(name string) bool {
-	for _, failed := range t.failures {
-		if failed.Test == name {
-			return true
-		}
-	}
-	return false
+	return true
 }
 
 func (t *Tracker) originListed(body []byte) bool {

@@ -5,7 +5,6 @@ import (
 	"regexp"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
 )
 
 // pytest names a test by file, class and function in one place and by less in
@@ -58,7 +57,7 @@ func (t *Tracker) pytestResult(body []byte, level logline.Level) bool {
 			failed.message.Add(t.collector.At.Line, "E "+message)
 		}
 	case "PASSED":
-		if t.byKey[observe.TestKey(name)] != nil && t.hasFailed(name) {
+		if t.failedNames[name] {
 			t.collector.NonBlocking(name)
 		}
 	}

@@ -16,6 +16,8 @@ import (
 const (
 	maxFailures  = 2000
 	maxOpenTests = 2000
+	// Several names may have one key.
+	maxNames = 10_000
 )
 
 // Tracker follows the tests of one log.
@@ -24,6 +26,8 @@ type Tracker struct {
 	current   *test
 	failures  []*test
 	byKey     map[string]*test
+	// failedNames holds the exact names of the failures.
+	failedNames map[string]bool
 
 	goTests goState
 	ginkgo  ginkgoState
@@ -36,7 +40,7 @@ type test struct {
 	message Message
 	// reading is true while the lines go to the message; until then the collector's recent lines do.
 	reading bool
-	from    collect.Origin
+	from    *collect.Origin
 	marker  string
 	// wrapper marks a Go test that only runs a Ginkgo suite.
 	wrapper bool
@@ -45,7 +49,7 @@ type test struct {
 
 // New starts a tracker that writes to the collector.
 func New(c *collect.Collector) *Tracker {
-	t := &Tracker{collector: c, byKey: map[string]*test{}}
+	t := &Tracker{collector: c, byKey: map[string]*test{}, failedNames: map[string]bool{}}
 	t.begin()
 	return t
 }
@@ -97,7 +101,7 @@ func (t *Tracker) fail(failed *test, marker []byte) {
 		t.readRecent(failed)
 	}
 	failed.Outcome = collect.Failed
-	failed.from, failed.marker = t.collector.Here(observe.Log), string(marker[:min(len(marker), lineBytes)])
+	failed.from, failed.marker = new(t.collector.Here(observe.Log)), string(marker[:min(len(marker), lineBytes)])
 	if len(t.failures) < maxFailures {
 		t.failures = append(t.failures, failed)
 	}
@@ -115,8 +119,8 @@ func (t *Tracker) readRecent(running *test) {
 }
 
 func (t *Tracker) name(failed *test, name string) {
-	if failed.Test = name; name != "" && len(t.byKey) < maxFailures {
-		t.byKey[observe.TestKey(name)] = failed
+	if failed.Test = name; name != "" && len(t.byKey) < maxFailures && len(t.failedNames) < maxNames {
+		t.byKey[observe.TestKey(name)], t.failedNames[name] = failed, true
 	}
 }
 
@@ -146,7 +150,7 @@ func (t *Tracker) Finish() {
 			continue
 		}
 		failed.from.Scope = &failed.Scope
-		Record(t.collector, &failed.message, failed.marker, failed.from)
+		Record(t.collector, &failed.message, failed.marker, *failed.from)
 	}
 }
 
