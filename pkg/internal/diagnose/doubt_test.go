@@ -1,0 +1,76 @@
+package diagnose
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const noDownload = "curl: (6) Could not resolve host: downloads.example.com"
+
+// doubtExamples names, for each example, the link "EFFECT <- CAUSE" that the doubt weakens or leaves.
+var doubtExamples = map[string][]example{
+	"negative-test": {
+		hit("named for a refusal", "test/TestRejectsEvenReplicas <- "+gate, log(failedTest("TestRejectsEvenReplicas", denied))),
+		miss("named for something else", "test/TestScales <- "+gate, log(failedTest("TestScales", denied))),
+		miss("it says that it wanted no error", "test/TestRejectsEvenReplicas <- "+gate, log(failedTest("TestRejectsEvenReplicas", "unexpected error: "+denied))),
+		miss("no test asks for a cloud's refusal", "test/TestRejectsEvenReplicas <- aws/quota", log(failedTest("TestRejectsEvenReplicas", quota))),
+	},
+	"compared-error": {
+		hit("got one, wanted another", "test/TestA <- "+gate, log(failedTest("TestA", "got "+denied+", want too few replicas"))),
+		miss("the error alone", "test/TestA <- "+gate, log(failedTest("TestA", denied))),
+	},
+	"cluster-dump": {
+		hit("two namespaces", "test/TestA <- pod/db-0", log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("blog", "cms-0")), waitedInVain))),
+		miss("one namespace", "test/TestA <- pod/db-0", log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("shop", "cms-0")), waitedInVain))),
+		miss("the message names it", "test/TestA <- pod/db-0", log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("blog", "cms-0")), "timed out waiting for db-0"))),
+	},
+	"test-namespace": {
+		hit("made by openshift-tests", "wait/expired <- pod/db-0", log(timedOut), state(pods(crashing("e2e-test-builds-x2x9q", "db-0")))),
+		miss("an ordinary namespace", "wait/expired <- pod/db-0", log(timedOut), state(pods(crashing("shop", "db-0")))),
+		miss("the failure names it", "wait/expired <- pod/db-0", log(timedOut+" in e2e-test-builds-x2x9q"), state(pods(crashing("e2e-test-builds-x2x9q", "db-0")))),
+	},
+	"numbered-namespace": {
+		hit("made by Kubernetes' framework", "wait/expired <- pod/db-0", log(timedOut), state(pods(crashing("pods-4711", "db-0")))),
+		miss("an ordinary namespace", "wait/expired <- pod/db-0", log(timedOut), state(pods(crashing("shop", "db-0")))),
+		miss("the failure names it", "wait/expired <- pod/db-0", log(timedOut+" in pods-4711"), state(pods(crashing("pods-4711", "db-0")))),
+	},
+	"passed-through": {
+		hit("once, and long before", "wait/expired <- "+gate, log(timedOut), otherLog(unreachable, routine(20))),
+		miss("until the end", "wait/expired <- "+gate, log(timedOut), otherLog(routine(20), times(repeats, unreachable))),
+		miss("a firm refusal", "wait/expired <- "+gate, log(timedOut), otherLog(denied, routine(20))),
+		hit("once, before the job's time limit", "job/timeout <- "+gate, log(timeLimit), otherLog(unreachable)),
+	},
+	"went-on": {
+		hit("routine follows", "wait/expired <- "+gate, log(timedOut), otherLog(denied, routine(20))),
+		miss("its last words", "wait/expired <- "+gate, log(timedOut), otherLog(routine(20), denied)),
+		miss("an event", "wait/expired <- "+gate, log(timedOut), otherLog(event(webReplicas, "09:00", "FailedCreate", denied), routine(20))),
+	},
+	"not-last-error": {
+		hit("the script then fails for its own reason", "exit <- download/tool", log(noDownload, routine(20), "run.sh: line 4: REGION: unbound variable", makeFailed)),
+		miss("it is the last error", "exit <- download/tool", log(routine(20), noDownload, makeFailed)),
+	},
+	"after-tests": {
+		hit("a wait after a failed test", "job <- rollout/web", log(failedTest("TestA", wrongTotal), webIsLate)),
+		miss("a wait alone", "job <- rollout/web", log(webIsLate)),
+		miss("the job's time limit", "job <- job/timeout", log(failedTest("TestA", wrongTotal), timeLimit)),
+	},
+	"in-green-runs": {
+		hit("a green run prints it", "wait/expired <- "+gate, log(timedOut), otherLog(denied), greenRun(denied)),
+		miss("it prints other errors", "wait/expired <- "+gate, log(timedOut), otherLog(denied), greenRun(unreachable)),
+		miss("a test's own message has it", "test/TestA <- "+gate, log(failedTest("TestA", denied)), greenRun(denied, "    e2e_test.go:9: "+denied)),
+	},
+}
+
+func TestDoubts(t *testing.T) {
+	describe := func(d *Doubt) (id, doc string) { return d.ID, d.Doc }
+	testExamples(t, Doubts, doubtExamples, describe, func(t *testing.T, doubt *Doubt, e example) bool {
+		assert.Positive(t, doubt.Weight)
+		links := e.links(t, Relations...)
+		require.NotEmpty(t, links, "no relation links %s", e.on)
+		strongest := slices.MaxFunc(links, func(a, b *Link) int { return int(a.Strength - b.Strength) })
+		return slices.Contains(strongest.Doubts, doubt)
+	})
+}

@@ -1,0 +1,169 @@
+package diagnose
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/whyred/whyred/pkg/report"
+)
+
+const noJQ = "run.sh: line 4: jq: command not found"
+
+func causesOf(result *Result) (names []string) {
+	for _, cause := range result.Causes {
+		names = append(names, nameOf(cause.Finding))
+	}
+	return names
+}
+
+func TestPersistence(t *testing.T) {
+	retrying := times(10, denied+"\n"+routine(10))
+	for name, test := range map[string]struct {
+		lines []string
+		want  Persistence
+	}{
+		"the last words":                     {[]string{routine(50), denied}, UntilFailure},
+		"before the lines of a shutdown":     {[]string{denied, routine(closingLines)}, UntilFailure},
+		"once, and the routine goes on":      {[]string{denied, routine(closingLines + 1)}, Once},
+		"plain output is no routine":         {[]string{denied, times(500, "copied a.txt")}, UntilFailure},
+		"routine after the failure is none":  {[]string{denied, makeFailed, routine(50)}, UntilFailure},
+		"a burst that stopped":               {[]string{times(repeats, denied), routine(50)}, Repeated},
+		"it keeps coming between other work": {[]string{retrying}, UntilFailure},
+		"it came for a while, long ago":      {[]string{retrying, routine(500)}, Repeated},
+		"an event is no part of the log":     {[]string{event(webReplicas, "09:00", "FailedCreate", denied), routine(50)}, UntilFailure},
+	} {
+		t.Run(name, func(t *testing.T) {
+			assert.Equal(t, test.want, finding(t, run{log(test.lines...)}.diagnose(t).Run, gate).Persistence)
+		})
+	}
+}
+
+// Where a case pins a tie-break, its winner is the later one by name, which is the last resort.
+func TestTheFirstCause(t *testing.T) {
+	otherDenial := strings.ReplaceAll(denied, "gate.", "aaa.")
+	for name, test := range map[string]struct {
+		run  run
+		want string
+	}{
+		"what the failure names, over a coincidence": {run{log(timedOut + " for web-0"), state(pods(crashing("shop", "web-0")), lostNode)}, "pod/web-0"},
+		"what no doubt weakens":                      {run{log(timedOut), state(pods(crashing("pods-4711", "a-0"), crashing("shop", "b-0")))}, "pod/b-0"},
+		"a doubted cause, over none":                 {run{log(timedOut), state(pods(crashing("shop-01", "a-0")))}, "pod/a-0"},
+		"a test's own reason, over a coincidence":    {run{log(failedTest("TestA", wrongTotal)), state(pods(crashing("shop", "web-0")))}, "test/TestA"},
+		"the root of a chain":                        {run{log(timedOut), state(degraded("console"), degraded("ingress"), failedMachine)}, "machine/worker-a"},
+		"what explains more tests":                   {run{log(failedTest("TestA", otherDenial), failedTest("TestB", denied), failedTest("TestC", denied))}, gate},
+		"a reason, over a state":                     {run{log(timedOut), state(pods(crashing("blog", "cms-0")), event(webReplicas, "09:00", "FailedCreate", denied))}, gate},
+		"what persisted":                             {run{log(otherDenial, routine(20), denied, noBootstrap)}, gate},
+		"not what is printed most":                   {run{log(timedOut), otherLog(denied, times(50, otherDenial))}, gate},
+		"unavailable, over degraded":                 {run{log(timedOut), state(degraded("dns"), unavailable("storage"))}, "operator/storage"},
+		"the earlier onset":                          {run{log(timedOut), state(degraded("dns"), operator("storage", "Degraded=True", "09:00", ""))}, "operator/storage"},
+		"a failed test, over the wait after it":      {run{log(failedTest("TestA", wrongTotal), webIsLate)}, "test/TestA"},
+		"the failed step's last error":               {run{failedStep("test"), stepLog("test", noJQ, makeFailed), failedStep("gather"), stepLog("gather", denied)}, "exit"},
+		"CI's own pod":                               {run{jobIs(report.ResultFailure), jobPod(terminated("OOMKilled"))}, "pod/job"},
+		"the cause that most child runs share":       {run{log(failedTest("TestA", wrongTotal)), children(report.ImagePull, report.CloudProvider, report.CloudProvider)}, "child/cloud-provider"},
+		"not one that only half of them have":        {run{log(failedTest("TestA", wrongTotal)), children(report.CloudProvider, report.Unknown)}, "test/TestA"},
+		"an outage that failed the tests":            {run{log(failedTests(3, waitedInVain)), intervals(operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))}, "operator/etcd"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			causes := causesOf(test.run.diagnose(t))
+			require.NotEmpty(t, causes)
+			assert.Equal(t, test.want, causes[0])
+		})
+	}
+}
+
+func TestTwoUnrelatedSurvivorsAreTwoCauses(t *testing.T) {
+	result := run{log(timedOut), state(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}.diagnose(t)
+	require.ElementsMatch(t, []string{"pod/web-0", "pod/cms-0"}, causesOf(result))
+	assert.True(t, result.Causes[0].HasRivals)
+}
+
+func TestFindingsThatExplainEachOtherHaveOneRoot(t *testing.T) {
+	result := run{log(timedOut), state(operator("etcd", "Degraded=True", "09:30", "NetworkPluginNotReady"), operator("network", "Degraded=True", "09:30", "etcdserver: no leader"))}.diagnose(t)
+	assert.Len(t, result.Causes, 1)
+	assert.Same(t, result.Root(finding(t, result.Run, "operator/etcd")), result.Root(finding(t, result.Run, "operator/network")))
+}
+
+func TestALostNodeThatDegradesOperatorsIsThePlatformsTrouble(t *testing.T) {
+	for want, listing := range map[report.Category]string{report.WorkloadFailure: healthy("etcd"), report.DegradedOperators: degraded("etcd")} {
+		result := run{log(timedOut), state(lostNode, listing)}.diagnose(t)
+		require.Equal(t, []string{"node/worker-1"}, causesOf(result))
+		assert.Equal(t, want, result.Category(result.Causes[0].Finding))
+	}
+}
+
+func TestConfidence(t *testing.T) {
+	const low, medium, high = report.ConfidenceLow, report.ConfidenceMedium, report.ConfidenceHigh
+	for name, test := range map[string]struct {
+		run  run
+		want report.Confidence
+	}{
+		"the failure quotes it":           {run{log(failedTest("TestA", denied))}, high},
+		"the failure names it":            {run{log(webIsLate), state(pods(crashing("shop", webPod)))}, high},
+		"it was only broken meanwhile":    {run{log(timedOut), state(pods(crashing("shop", webPod)))}, medium},
+		"another is as good":              {run{log(timedOut + " for web-0 and cms-0"), state(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}, medium},
+		"it won in spite of a doubt":      {run{log(failedTest("TestRejectsEvenReplicas", denied))}, low},
+		"no rule, and one clear error":    {run{log(noJQ, makeFailed)}, high},
+		"no rule, and two errors as good": {run{log("run.sh: line 2: yq: command not found", times(5, "copied a.txt"), noJQ, makeFailed)}, medium},
+		"no error at all":                 {run{log("copied a.txt", makeFailed)}, low},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result := test.run.diagnose(t)
+			require.NotEmpty(t, result.Causes)
+			assert.Equal(t, test.want, result.Confidence(result.Causes[0]))
+		})
+	}
+}
+
+// decisions is all that a result says.
+func decisions(result *Result) []string {
+	lines := []string{fmt.Sprintf("failed step %q, wants %+v", result.FailedStep.ShortName(), result.Wants())}
+	for _, cause := range result.Causes {
+		lines = append(lines, fmt.Sprintln("cause", nameOf(cause.Finding), result.Category(cause.Finding), result.Confidence(cause), cause.Chain[0].Relation.ID))
+	}
+	for _, f := range result.Findings {
+		line := fmt.Sprintln(nameOf(f), f.Rule.ID, f.Evidence.Path, f.Evidence.Line, excludedBy(f))
+		if link := result.Links[f]; link != nil {
+			line += fmt.Sprintln(link.Relation.ID, nameOf(link.Cause), link.rank())
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func shuffled[T any](random *rand.Rand, all []T) []T {
+	all = slices.Clone(all)
+	random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	return all
+}
+
+func TestTheOrderOfFiltersRelationsDoubtsAndFilesChangesNothing(t *testing.T) {
+	doubts := Doubts
+	t.Cleanup(func() { Doubts = doubts })
+	var examples []example
+	for _, table := range []map[string][]example{filterExamples, relationExamples, doubtExamples} {
+		for _, id := range slices.Sorted(maps.Keys(table)) {
+			examples = append(examples, table[id]...)
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, e := range examples {
+		// Mixed with others, an example has rivals for its links.
+		one, another := examples[random.IntN(len(examples))], examples[random.IntN(len(examples))]
+		for _, mixed := range []run{e.run, slices.Concat(e.run, one.run, another.run)} {
+			input := mixed.input(t)
+			want := decisions(Diagnose(input))
+			for range 3 {
+				input.Files, Doubts = shuffled(random, input.Files), shuffled(random, Doubts)
+				got := decisions(diagnose(input, shuffled(random, Filters), shuffled(random, Relations)))
+				require.Equal(t, want, got, "%q, alone or with %q and %q", e.name, one.name, another.name)
+			}
+		}
+	}
+}

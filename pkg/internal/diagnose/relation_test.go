@@ -1,0 +1,221 @@
+package diagnose
+
+import (
+	"testing"
+
+	"github.com/whyred/whyred/pkg/report"
+)
+
+const (
+	webIsLate     = `error: deployment "web" exceeded its progress deadline`
+	installerWait = "level=info msg=Waiting up to 45m0s (until 4:09PM UTC) for bootstrapping to complete..."
+	ciPodPending  = "pod pending for more than 1h0m0s: containers have not started in 1h0m0s: test"
+	failedMachine = `{"apiVersion": "v1", "kind": "Machine", "metadata": {"name": "worker-a"}, "status": {"phase": "Failed", "errorMessage": "the subnet is gone"}}`
+	noClaim       = "pod has unbound immediate PersistentVolumeClaims"
+)
+
+var noVolume = event("shop/PersistentVolumeClaim/data", "09:00", "ProvisioningFailed", `storageclass.storage.k8s.io "fast" not found`)
+
+func unschedulable(namespace, name, message string) string {
+	return `{"apiVersion": "v1", "kind": "Pod", "metadata": {"namespace": "` + namespace + `", "name": "` + name +
+		`"}, "status": {"phase": "Pending", "conditions": [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "` + message + `"}]}}`
+}
+
+func deployment(namespace, name string) string {
+	return object("Deployment", namespace, name, "ReplicaFailure=True", "09:30", "no pods")
+}
+
+func hosted(kind, name, condition string) string {
+	return object(kind, "clusters", name, condition, "09:30", "")
+}
+
+// relationExamples names, for each example, the "EFFECT <- CAUSE" that the relation links or does not.
+var relationExamples = map[string][]example{
+	"ended-job": {
+		hit("a failed test", "job <- test/TestA", log(failedTest("TestA", wrongTotal))),
+		miss("the job passed all the same", "job <- test/TestA", jobIs(report.ResultSuccess), log(failedTest("TestA", wrongTotal))),
+		miss("a wait inside a test", "job <- rollout/web", log(failedTest("TestA", webIsLate, wrongTotal))),
+		hit("the log ends in a wait", "job <- install/wait", log(installerWait)),
+		miss("a wait that something ended", "job <- install/wait", log(installerWait, noBootstrap)),
+		hit("an abort", "job <- job/aborted", jobIs(report.ResultAborted), log(interrupt)),
+		miss("an abort by the time limit", "job <- job/aborted", jobIs(report.ResultAborted), log(timeLimit, interrupt)),
+	},
+	"still-broken": {
+		hit("a listing alone", "job <- pod/web-0", log(pods(crashing("shop", "web-0")))),
+		miss("something failed", "job <- pod/web-0", log(pods(crashing("shop", "web-0")), makeFailed)),
+		miss("the job passed", "job <- pod/web-0", jobIs(report.ResultSuccess), log(pods(crashing("shop", "web-0")))),
+		miss("a pod is merely not ready", "job <- pod/web-0", log(pods("shop web-0 0/1 Running 0 9m"))),
+		hit("and keeps failing its probe", "job <- pod/web-0", log(pods("shop web-0 0/1 Running 0 9m"), times(20, event("shop/Pod/web-0", "09:00", "Unhealthy", "Readiness probe failed: 500")))),
+		hit("a lone custom resource", "job <- widget/a", log(object("Widget", "shop", "a", "Ready=False", "09:00", ""))),
+		miss("one among many objects", "job <- widget/a", log(object("Widget", "shop", "a", "Ready=False", "09:00", ""), times(20, healthy("dns")))),
+		hit("no router can be placed", "job <- pod/router-x2x9q", log(unschedulable("openshift-ingress", "router-x2x9q", "no room"))),
+		miss("another router serves", "job <- pod/router-x2x9q", log(unschedulable("openshift-ingress", "router-x2x9q", "no room"), pods(running("openshift-ingress", "router-b7k4z")))),
+	},
+	"stop-before-tests": {
+		hit("the install stopped first", "test/TestA <- install/bootstrap", log(noBootstrap, failedTest("TestA", wrongTotal))),
+		miss("it stopped afterwards", "test/TestA <- install/bootstrap", log(failedTest("TestA", wrongTotal), noBootstrap)),
+		hit("the test ran the install", "test/TestA <- install/bootstrap", log(failedTest("TestA", noBootstrap, wrongTotal))),
+		miss("the stop is no cluster's", "test/TestA <- rollout/web", log(webIsLate, failedTest("TestA", wrongTotal))),
+	},
+	"suite-setup": {
+		hit("TestMain", "test/TestA <- test/TestMain", log(failedTest("TestMain", "no kubeconfig"), failedTest("TestA", wrongTotal))),
+		miss("a test named like it", "test/TestA <- test/TestMainMenu", log(failedTest("TestMainMenu", "no kubeconfig"), failedTest("TestA", wrongTotal))),
+	},
+	"child-runs": {
+		hit("most runs share it", "test/TestA <- child/cloud-provider", log(failedTest("TestA", wrongTotal)), children(report.CloudProvider, report.CloudProvider, report.ImagePull)),
+		miss("it explains failures only", gate+" <- child/cloud-provider", log(denied, makeFailed), children(report.CloudProvider)),
+	},
+	"quoted-by-failure": {
+		hit("in a test's message", "test/TestA <- "+gate, log(failedTest("TestA", denied))),
+		miss("earlier in its output", "test/TestA <- "+gate, log(failedTest("TestA", denied, wrongTotal))),
+		miss("in another test's message", "test/TestA <- "+gate, log(failedTest("TestA", wrongTotal), failedTest("TestB", denied))),
+		hit("the last error before an exit", "exit <- "+gate, log(denied, makeFailed)),
+		hit("on the line of a stop", "install/bootstrap <- aws/quota", log(noBootstrap+": "+quota)),
+	},
+	"named-by-failure": {
+		hit("the workload's pod", "rollout/web <- pod/"+webPod, log(webIsLate), state(pods(crashing("shop", webPod)))),
+		miss("a pod whose name only begins so", "rollout/web <- pod/webapp-0", log(webIsLate), state(pods(crashing("shop", "webapp-0")))),
+		hit("its namespace", "test/TestA <- pod/db-0", log(failedTest("TestA", "timed out waiting for pods in shop")), state(pods(crashing("shop", "db-0")))),
+		miss("by a test that did not wait", "test/TestA <- pod/db-0", log(failedTest("TestA", "wrong total in shop: got 3")), state(pods(crashing("shop", "db-0")))),
+		hit("an operator", "test/TestA <- operator/console", log(failedTest("TestA", "operator console: got Degraded")), state(degraded("console"))),
+		miss("an operator's name as an everyday word", "test/TestA <- operator/console", log(failedTest("TestA", "timed out waiting for the serial console")), state(degraded("console"))),
+		miss("a word of a platform pod's name", "rollout/web <- pod/web-console-0", log(webIsLate), state(pods(crashing("openshift-console", "web-console-0")))),
+	},
+	"same-output": {
+		hit("above a stop", "install/bootstrap <- aws/quota", log(quota, noBootstrap)),
+		miss("in another log", "install/bootstrap <- aws/quota", log(noBootstrap), otherLog(quota)),
+		miss("the stop's rule does not allow it", "install/bootstrap <- pod/web-0", log(pods(crashing("shop", "web-0")), noBootstrap)),
+		hit("printed by a test that waited", "test/TestA <- "+gate, log(failedTest("TestA", denied, waitedInVain))),
+		miss("printed by a test that compared", "test/TestA <- "+gate, log(failedTest("TestA", denied, wrongTotal))),
+		miss("a platform pod in a test's dump", "test/TestA <- pod/dns-0", log(failedTest("TestA", pods(crashing("openshift-dns", "dns-0")), waitedInVain))),
+	},
+	"broken-meanwhile": {
+		hit("a pod, and a wait for anything", "wait/expired <- pod/db-0", log(timedOut), state(pods(crashing("shop", "db-0")))),
+		miss("a platform pod", "wait/expired <- pod/dns-0", log(timedOut), state(pods(crashing("openshift-dns", "dns-0")))),
+		miss("a test that did not wait", "test/TestA <- pod/db-0", log(failedTest("TestA", wrongTotal)), state(pods(crashing("shop", "db-0")))),
+		hit("an operator", "wait/expired <- operator/dns", log(timedOut), state(degraded("dns"))),
+		miss("an operator that green runs have degraded", "wait/expired <- operator/insights", log(timedOut), state(degraded("insights"))),
+		hit("a machine", "wait/expired <- machine/worker-a", log(timedOut), state(failedMachine)),
+		hit("a node, and the job's time limit", "job/timeout <- node/worker-1", log(timeLimit), state(lostNode)),
+		miss("a pod, and the job's time limit", "job/timeout <- pod/db-0", log(timeLimit), state(pods(crashing("shop", "db-0")))),
+		hit("in a controller's log", "test/TestA <- "+gate, log(failedTest("TestA", waitedInVain)), otherLog(denied)),
+		miss("logged before the test began", "test/TestA <- "+gate, log(denied, failedTest("TestA", waitedInVain))),
+	},
+	"detail-of-failure": {
+		hit("why CI's pod is pending", image+" <- ci-pod/pending", log(cannotPull, ciPodPending)),
+		miss("trouble of another kind", "aws/quota <- ci-pod/pending", log(quota, ciPodPending)),
+		miss("in the cluster under test", image+" <- ci-pod/pending", state(cannotPull), log(ciPodPending)),
+	},
+	"awaited-object": {
+		hit("the test names it", "widget/blue <- test/TestA", log(failedTest("TestA", "timed out waiting for widget blue")), state(object("Widget", "shop", "blue", "Ready=False", "09:00", ""))),
+		miss("it names another", "widget/blue <- test/TestA", log(failedTest("TestA", "timed out waiting for widget red")), state(object("Widget", "shop", "blue", "Ready=False", "09:00", ""))),
+	},
+	"mass-failure": {
+		hit("several tests wait", "test/TestA <- operator/dns", log(failedTests(severalTests, waitedInVain)), state(degraded("dns"))),
+		miss("too few", "test/TestA <- operator/dns", log(failedTests(severalTests-1, waitedInVain)), state(degraded("dns"))),
+		miss("an operator that green runs have degraded", "test/TestA <- operator/insights", log(failedTests(severalTests, waitedInVain)), state(degraded("insights"))),
+		hit("a node", "test/TestA <- node/worker-1", log(failedTests(severalTests, waitedInVain)), state(lostNode)),
+	},
+	"during-outage": {
+		hit("several tests wait", "test/TestA <- node/worker-1", log(failedTests(3, waitedInVain)), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
+		miss("a test that ran at another time", "test/TestD <- node/worker-1", log(failedTests(4, waitedInVain)), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
+		hit("one test shows that operator's loss", "test/TestA <- operator/dns", log(failedTests(1, "lookup web: no such host")), intervals(operatorDown("dns", "09:00", "09:30"), testsRan(1, "09:20", "09:25"))),
+	},
+	"same-trouble": {
+		hit("a pod and its event", "pod/web-0 <- "+image, state(pods("shop web-0 0/1 ErrImagePull 0 9m"), event("shop/Pod/web-0", "09:00", "Failed", cannotPull))),
+		miss("another pod's event", "pod/web-0 <- "+image, state(pods("shop web-0 0/1 ErrImagePull 0 9m"), event("blog/Pod/db-0", "09:00", "Failed", cannotPull)), log(timedOut)),
+	},
+	"reason-in-own-message": {
+		hit("in an operator's message", "operator/dns <- "+gate, state(operator("dns", "Degraded=True", "09:00", denied))),
+		miss("what healthy runs pass through", "operator/dns <- "+gate, state(operator("dns", "Degraded=True", "09:00", unreachable))),
+		hit("in a pod's last words", "pod/web-0 <- "+gate, state(pods(crashing("shop", "web-0"))), podLog("pod/web-0", denied)),
+		miss("once, early in its log", "pod/web-0 <- "+gate, state(pods(crashing("shop", "web-0"))), podLog("pod/web-0", denied, routine(20))),
+	},
+	"detail-in-own-message": {
+		hit("what healthy runs pass through", gate+" <- operator/dns", state(operator("dns", "Degraded=True", "09:00", unreachable))),
+		miss("a firm reason", gate+" <- operator/dns", state(operator("dns", "Degraded=True", "09:00", denied))),
+	},
+	"alike": {
+		hit("two replicas", "pod/web-x2x9q <- pod/web-b7k4z", state(pods(crashing("shop", "web-x2x9q"), crashing("shop", "web-b7k4z")))),
+		miss("two namespaces", "pod/web-x2x9q <- pod/web-b7k4z", state(pods(crashing("shop", "web-x2x9q"), crashing("blog", "web-b7k4z")))),
+		hit("tests with one reason", "test/TestB <- test/TestA", log(failedTests(2, wrongTotal))),
+		miss("tests with words that any failure has", "test/TestB <- test/TestA", log(failedTests(2, waitedInVain))),
+	},
+	"webhook-backend": {
+		hit("in the service's namespace", gate+" <- pod/gate-0", log(unreachable), state(pods(crashing("policy", "gate-0")))),
+		miss("in another namespace", gate+" <- pod/gate-0", log(unreachable), state(pods(crashing("shop", "gate-0")))),
+		miss("the webhook answered", gate+" <- pod/gate-0", log(denied), state(pods(crashing("policy", "gate-0")))),
+	},
+	"workload-pods": {
+		hit("its pod", "deployment/web <- pod/"+webPod, state(deployment("shop", "web"), pods(crashing("shop", webPod)))),
+		hit("its ReplicaSet is refused", "deployment/web <- "+gate, state(deployment("shop", "web"), event(webReplicas, "09:30", "FailedCreate", denied))),
+		miss("another workload's pod", "deployment/web <- pod/webapp-0", state(deployment("shop", "web"), pods(crashing("shop", "webapp-0")))),
+		miss("its namesake's pod", "deployment/web <- pod/"+webPod, state(deployment("blog", "web"), pods(crashing("shop", webPod)))),
+	},
+	"pod-volume": {
+		hit("a claim in its namespace", "pod/db-0 <- persistentvolumeclaim/data", state(unschedulable("shop", "db-0", noClaim), noVolume), log(timedOut)),
+		miss("a claim elsewhere", "pod/db-0 <- persistentvolumeclaim/data", state(unschedulable("blog", "db-0", noClaim), noVolume), log(timedOut)),
+		miss("the pod waits for something else", "pod/db-0 <- persistentvolumeclaim/data", state(unschedulable("shop", "db-0", unscheduled), noVolume), log(timedOut)),
+	},
+	"unready-pod": {
+		hit("its neighbour crashes", "pod/web-0 <- pod/db-0", state(pods("shop web-0 0/1 Running 0 9m", crashing("shop", "db-0")))),
+		miss("a pod elsewhere crashes", "pod/web-0 <- pod/db-0", state(pods("shop web-0 0/1 Running 0 9m", crashing("blog", "db-0")))),
+		miss("it crashes itself", "pod/web-0 <- pod/db-0", state(pods(crashing("shop", "web-0"), crashing("shop", "db-0")))),
+	},
+	"pod-node": {
+		hit("unready on the lost node", "pod/web-0 <- node/worker-1", state(lostNode, pods("shop web-0 0/1 Running 0 9m 10.128.0.7 worker-1"))),
+		miss("on another node", "pod/web-0 <- node/worker-1", state(lostNode, pods("shop web-0 0/1 Running 0 9m 10.128.0.7 worker-2"))),
+		miss("it crashes there", "pod/web-0 <- node/worker-1", state(lostNode, pods(crashing("shop", "web-0")+" 10.128.0.7 worker-1"))),
+		hit("the scheduler names the taint", "pod/web-0 <- node/worker-1", state(lostNode, unschedulable("shop", "web-0", "1 node(s) had untolerated taint {node.kubernetes.io/unreachable: }"))),
+	},
+	"hosted-control-plane": {
+		hit("a pod of its control plane", "hostedcluster/blue <- pod/etcd-0", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), pods(crashing("clusters-blue", "etcd-0")))),
+		miss("a pod of another's", "hostedcluster/blue <- pod/etcd-0", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), pods(crashing("clusters-red", "etcd-0")))),
+		hit("a pool without a control plane", "nodepool/blue-a <- hostedcluster/blue", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
+		hit("a cluster without nodes", "hostedcluster/blue <- nodepool/blue-a", state(hosted("HostedCluster", "blue", "Available=False"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
+		miss("a control plane needs no nodes", "hostedcluster/blue <- nodepool/blue-a", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
+	},
+	"operator-signs": {
+		hit("etcd's own words", "operator/dns <- operator/etcd", state(operator("dns", "Degraded=True", "09:30", "etcdserver: request timed out"), degraded("etcd"))),
+		miss("other words", "operator/dns <- operator/etcd", state(degraded("dns"), degraded("etcd"))),
+		miss("etcd broke hours later", "operator/dns <- operator/etcd", state(operator("dns", "Degraded=True", "06:00", "etcdserver: request timed out"), degraded("etcd"))),
+	},
+	"operator-machines": {
+		hit("it needs workers", "operator/ingress <- machine/worker-a", state(degraded("ingress"), failedMachine)),
+		miss("it runs on the control plane", "operator/etcd <- machine/worker-a", state(degraded("etcd"), failedMachine)),
+		hit("a node is lost", "operator/etcd <- node/worker-1", state(degraded("etcd"), lostNode)),
+	},
+	"operator-needs": {
+		hit("directly", "operator/console <- operator/ingress", state(degraded("console"), degraded("ingress"))),
+		hit("through others", "operator/console <- operator/etcd", state(degraded("console"), degraded("etcd"))),
+		miss("the other way round", "operator/ingress <- operator/console", state(degraded("console"), degraded("ingress"))),
+		miss("the other broke hours later", "operator/console <- operator/ingress", state(operator("console", "Degraded=True", "06:00", ""), degraded("ingress"))),
+	},
+	"vital-operator": {
+		hit("it is unavailable", "operator/insights <- operator/network", state(degraded("insights"), unavailable("network"))),
+		miss("it is only degraded", "operator/insights <- operator/network", state(degraded("insights"), degraded("network"))),
+		miss("it is not vital", "operator/insights <- operator/console", state(degraded("insights"), unavailable("console"))),
+	},
+	"operator-refused": {
+		hit("in its namespace", "operator/dns <- "+gate, state(degraded("dns"), event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", denied))),
+		miss("in another", "operator/dns <- "+gate, state(degraded("dns"), event(webReplicas, "09:30", "FailedCreate", denied))),
+		miss("what healthy runs pass through", "operator/dns <- "+gate, state(degraded("dns"), event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", unreachable))),
+	},
+	"operator-pods": {
+		hit("in its namespace", "pod/dns-0 <- operator/dns", state(degraded("dns"), pods(crashing("openshift-dns", "dns-0")))),
+		miss("in another", "pod/dns-0 <- operator/dns", state(degraded("dns"), pods(crashing("shop", "dns-0")))),
+		hit("a pool that it reports on", "machineconfigpool/worker <- operator/machine-config", state(degraded("machine-config"), object("MachineConfigPool", "", "worker", "NodeDegraded=True", "09:30", ""))),
+		miss("a refusal is its cause instead", gate+" <- operator/dns", state(degraded("dns"), event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", denied))),
+	},
+	"cluster-version": {
+		hit("a degraded operator", "clusterversion/version <- operator/dns", state(object("ClusterVersion", "", "version", "Failing=True", "09:30", ""), degraded("dns"))),
+		miss("one that is only progressing", "clusterversion/version <- operator/dns", state(object("ClusterVersion", "", "version", "Failing=True", "09:30", "")), log("Cluster operator dns Progressing is True with Rolling: one more node")),
+	},
+}
+
+func TestRelations(t *testing.T) {
+	describe := func(r *Relation) (id, doc string) { return r.ID, r.Doc }
+	testExamples(t, Relations, relationExamples, describe, func(t *testing.T, relation *Relation, e example) bool {
+		return len(e.links(t, relation)) > 0
+	})
+}
