@@ -14,9 +14,9 @@ import (
 
 // Main runs whyred and returns its exit status.
 func Main() int {
-	// The heap stays small, so collecting it half as often costs a few megabytes.
+	// The heap stays small, so collecting it less often costs a few megabytes.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
+		debug.SetGCPercent(130)
 	}
 	// The first signal ends the reading, so that a report can still be written.
 	// The second ends the process.

@@ -113,6 +113,9 @@ func (l Line) Time() time.Time {
 	if l.Format == JSON {
 		stamp = jsonString(l.Body, `"time":`, `"ts":`, `"timestamp":`)
 	}
+	if len(stamp) == 0 { // an error is costly to make
+		return time.Time{}
+	}
 	parsed, _ := time.Parse(time.RFC3339Nano, string(stamp))
 	return parsed.UTC()
 }

@@ -47,7 +47,7 @@ func countDigits(text []byte) int {
 
 // splitBracket takes "[unit-tests] ".
 func splitBracket(text []byte) (label, rest []byte, found bool) {
-	if !hasPrefix(text, "[") {
+	if !HasPrefix(text, "[") {
 		return nil, nil, false
 	}
 	label, rest, found = bytes.Cut(text, []byte("]"))

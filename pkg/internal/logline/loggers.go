@@ -19,7 +19,7 @@ func (l *Line) cutLogger() bool {
 		return true
 	case fits(body, "a9999 99:99:99"):
 		return l.cutKlog()
-	case hasPrefix(body, "##[error]"): // a failed step of GitHub Actions or Azure Pipelines
+	case HasPrefix(body, "##[error]"): // a failed step of GitHub Actions or Azure Pipelines
 		l.Body, l.Level = body[len("##[error]"):], Fatal
 		return true
 	case body[0] == '[':
@@ -38,11 +38,11 @@ func (l *Line) cutLogfmt() bool {
 	body := l.Body
 	var stamp []byte
 	switch {
-	case hasPrefix(body, "time="):
+	case HasPrefix(body, "time="):
 		stamp, body = cutStamp(body[len("time="):])
-	case hasPrefix(body, "ts="):
+	case HasPrefix(body, "ts="):
 		stamp, body = cutStamp(body[len("ts="):])
-	case hasPrefix(body, "level="):
+	case HasPrefix(body, "level="):
 		body = body[len("level="):]
 	default:
 		return false
@@ -62,7 +62,7 @@ func (l *Line) cutLogfmt() bool {
 		l.stamp = stamp
 	}
 	l.Level = level
-	if l.Body = body[min(end+1, len(body)):]; hasPrefix(l.Body, "msg=") {
+	if l.Body = body[min(end+1, len(body)):]; HasPrefix(l.Body, "msg=") {
 		l.Body = l.Body[len("msg="):]
 	}
 	l.openQuote()
@@ -72,7 +72,7 @@ func (l *Line) cutLogfmt() bool {
 // cutStamp splits logfmt after its time and the key of its level.
 func cutStamp(text []byte) (stamp, rest []byte) {
 	const key = " level="
-	if at := bytes.IndexByte(text, ' '); at >= 0 && hasPrefix(text[at:], key) {
+	if at := bytes.IndexByte(text, ' '); at >= 0 && HasPrefix(text[at:], key) {
 		return text[:at], text[at+len(key):]
 	}
 	stamp, rest, _ = bytes.Cut(text, []byte(key))
@@ -112,7 +112,7 @@ func (l *Line) cutLevelWord() bool {
 		return false
 	}
 	switch rest := l.Body[end:]; {
-	case hasPrefix(rest, "["):
+	case HasPrefix(rest, "["):
 		l.stamp, _, _ = bytes.Cut(rest[1:], []byte("]"))
 	case len(rest) > 0 && rest[0] != ' ' && rest[0] != ':' && rest[0] != '>':
 		return false

@@ -1,6 +1,8 @@
 package logline
 
 import (
+	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -50,6 +52,18 @@ func TestATabIsAsWideAsTheFileImplies(t *testing.T) {
 	assert.Equal(t, "  a", string(cleaner.Unwrap([]byte("\ta"))))
 	cleaner.Unwrap([]byte("  b"))
 	assert.Equal(t, "    a", string(cleaner.Unwrap([]byte("\ta"))))
+}
+
+func TestSpacesCollapseWhereverTheyStand(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"a", "word", "é\u0800", "a longer run of words", " ", "  ", "\t", "\n"}
+	for range 2000 {
+		var text string
+		for range random.IntN(12) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		assert.Equal(t, strings.Join(strings.Fields(text), " "), Normalise([]byte(text)))
+	}
 }
 
 func FuzzParse(f *testing.F) {

@@ -2,6 +2,8 @@ package logline
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -101,7 +103,7 @@ func (m *message) addPairs(rest []byte) {
 			m.text = append(append(bytes.Clone(m.text), ' '), rest...)
 			return
 		}
-		if hasPrefix(value, `"`) {
+		if HasPrefix(value, `"`) {
 			value, rest = cutQuoted(value[1:])
 		} else {
 			value, rest, _ = bytes.Cut(value, []byte(" "))
@@ -157,30 +159,24 @@ func appendNormal(out, text []byte) []byte {
 	return out
 }
 
-// Marks of a byte. With them a space between words costs no branch, which would be mispredicted.
-const (
-	abnormal = 1 << iota
-	space
-)
-
-var marks = func() (marks [256]uint8) {
-	for c := range ' ' {
-		marks[c] = abnormal
-	}
-	marks['\\'], marks[0x7f], marks[' '] = abnormal, abnormal, space
-	return marks
-}()
-
-// normalLength is how much of text's start is words with single spaces after them.
+// normalLength is a length up to which text is words with single spaces after them.
 func normalLength(text []byte) int {
-	before := uint8(space)
-	for i, c := range text {
-		if marks[c]&(before|abnormal) != 0 {
-			return i
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	// below sets the top bit of each of a word's eight bytes that is less than limit.
+	below := func(word, limit uint64) uint64 { return ^((word | tops) - ones*limit) &^ word & tops }
+	at, before := 0, uint64(0x80) // as if after a space
+	for ; at+8 <= len(text); at += 8 {
+		word := binary.LittleEndian.Uint64(text[at:])
+		spaces := below(word^ones*' ', 1)
+		if abnormal := below(word, ' ') | below(word^ones*'\\', 1) | below(word^ones*0x7f, 1) | spaces&(spaces<<8|before); abnormal != 0 {
+			return at + bits.TrailingZeros64(abnormal)/8
 		}
-		before = marks[c]
+		before = spaces >> 56
 	}
-	return len(text)
+	for at < len(text) && ' ' < text[at] && text[at] < 0x7f && text[at] != '\\' {
+		at++
+	}
+	return at
 }
 
 // unescape reads a run of backslashes and what they escape. It returns the
@@ -196,7 +192,7 @@ func unescape(text []byte) (byte, int) {
 		return rest[0], run
 	case strings.IndexByte("ntr", rest[0]) >= 0:
 		return ' ', run
-	case hasPrefix(rest, "x1b"):
+	case HasPrefix(rest, "x1b"):
 		return escape, run + 2
 	case len(rest) >= 5 && unicodeEscapes[string(rest[:5])] != 0:
 		return unicodeEscapes[string(rest[:5])], run + 4

@@ -159,14 +159,14 @@ func unwrapped(raw []byte) []byte {
 // isProgramsOwn is true when what stands before rest in a line is a level, a
 // test's outcome, or the position in a compiler's "a.go:12:3: undefined: b".
 func isProgramsOwn(text, rest []byte) bool {
-	if (&Line{Body: text}).cutLogger() || levelOfWording(text, Plain) != Plain || hasPrefix(text, "[FAIL") {
+	if (&Line{Body: text}).cutLogger() || levelOfWording(text, Plain) != Plain || HasPrefix(text, "[FAIL") {
 		return true
 	}
 	if !bytes.HasSuffix(text[:len(text)-len(rest)], []byte(":")) {
 		return false
 	}
 	afterColumn := bytes.TrimLeft(rest, "0123456789")
-	return hasPrefix(afterColumn, ": ") || hasPrefix(rest, " ") && !hasPrefix(rest, "  ")
+	return HasPrefix(afterColumn, ": ") || HasPrefix(rest, " ") && !HasPrefix(rest, "  ")
 }
 
 // fewSources is true when labels name a few sources, each of many lines.

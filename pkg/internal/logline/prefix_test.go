@@ -64,7 +64,7 @@ func TestASharedStartMayBeContent(t *testing.T) {
 
 func TestAStartThatARuleNeedsStays(t *testing.T) {
 	const text = "[kubelet-check] one\n[kubelet-check] two\n[kubelet-check] three\n"
-	assert.Equal(t, text, withoutPrefix(text, func(line Line) bool { return hasPrefix(line.Body, "[kubelet-check]") }))
+	assert.Equal(t, text, withoutPrefix(text, func(line Line) bool { return HasPrefix(line.Body, "[kubelet-check]") }))
 }
 
 func TestAPrefixKeepsItsTime(t *testing.T) {

@@ -97,7 +97,7 @@ func (c *Cleaner) tabWidth() int {
 func CutReturn(line []byte) (shown, rest []byte) {
 	for {
 		shown, rest, _ = bytes.Cut(line, []byte("\r"))
-		if !hasPrefix(rest, "\x1b[0K") && !hasPrefix(rest, "\x1b[K") && !hasPrefix(rest, "\x1b[2K") {
+		if !HasPrefix(rest, "\x1b[0K") && !HasPrefix(rest, "\x1b[K") && !HasPrefix(rest, "\x1b[2K") {
 			return shown, trimRight(rest)
 		}
 		line = rest

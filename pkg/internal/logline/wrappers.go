@@ -26,8 +26,9 @@ func fits(text []byte, shape string) bool {
 	return true
 }
 
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+// HasPrefix is for the many openings that each line is tried against. The first byte spares nearly all of them a call.
+func HasPrefix(text []byte, prefix string) bool {
+	return len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix
 }
 
 // cutThrough drops the first n bytes, the rest of that word, and one space.
@@ -60,7 +61,7 @@ func (l *Line) cutWrapper() bool {
 	case body[0] == '>':
 		l.Body = bytes.TrimPrefix(body[1:], []byte(" "))
 		return true
-	case hasPrefix(body, "│"):
+	case HasPrefix(body, "│"):
 		l.Framed = len(body) == len("│") || body[len("│")] == ' '
 		return l.Framed && l.cutThrough(1)
 	case isDigit(body[0]):
@@ -111,7 +112,7 @@ func (l *Line) cutBracket() bool {
 	inside := l.Body[1:end]
 	if fits(inside, "9999-99-99T99:99:99") {
 		l.stamp = inside
-	} else if !fits(inside, "99:99:99") && !fits(inside, "9999-99-99 99:99") && !hasPrefix(inside, "pod/") &&
+	} else if !fits(inside, "99:99:99") && !fits(inside, "9999-99-99 99:99") && !HasPrefix(inside, "pod/") &&
 		!bytes.Contains(inside, []byte(" : ")) { // the last is Tekton's "[task : step]"
 		return false
 	}

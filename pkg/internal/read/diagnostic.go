@@ -2,21 +2,21 @@ package read
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // compilerLine is "path:line:column: message", the form that compilers and linters share.
-var compilerLine = regexp.MustCompile(`^(?:vet: )?(?:\./)?([\w./@+-]+\.[a-zA-Z]{1,5}):\d+:\d+: (.+)`)
+var compilerLine = search.MustCompile(`^(?:vet: )?(?:\./)?([\w./@+-]+\.[a-zA-Z]{1,5}):\d+:\d+: (.+)`)
 
 // diagnostic is true when a line is a compiler's or linter's, which it records.
 // They have no fixed words for a rule's prefilter to find.
 func (s *scanner) diagnostic(text []byte) bool {
-	place, _, _ := bytes.Cut(bytes.TrimPrefix(text, []byte("vet: ")), []byte(" "))
-	if len(place) < len("a.c:1:1:") || place[len(place)-1] != ':' || place[len(place)-2] > '9' {
+	place := bytes.TrimPrefix(text, []byte("vet: "))
+	if end := bytes.IndexByte(place, ' '); end < len("a.c:1:1:") || place[end-1] != ':' || place[end-2] > '9' {
 		return false
 	}
 	parts := compilerLine.FindSubmatch(text)

@@ -2,11 +2,12 @@ package read
 
 import (
 	"bytes"
-	"regexp"
+
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // tableMember matches a member of a JSON object whose string is a command's table, as Ansible's "stdout" is.
-var tableMember = regexp.MustCompile(`^"[^"]*": "((?:NAME|NAMESPACE|LAST SEEN) .*)",?\s*$`)
+var tableMember = search.MustCompile(`^"[^"]*": "((?:NAME|NAMESPACE|LAST SEEN) .*)",?\s*$`)
 
 // embeddedTable reads a table that stands in a JSON string, and is true when the line holds one.
 func (s *scanner) embeddedTable(text []byte) bool {

@@ -30,7 +30,9 @@ type lines struct {
 	stopParts func()
 	// afterReturn is what follows a carriage return in the line in hand.
 	afterReturn []byte
-	cleaner     logline.Cleaner
+	// plain is true when the line in hand has no control character.
+	plain   bool
+	cleaner logline.Cleaner
 }
 
 func newLines(c *collect.Collector, source *bufio.Reader, first int) *lines {
@@ -51,7 +53,7 @@ func (r *lines) next() (logline.Line, bool) {
 		if !ok {
 			return logline.Line{}, false
 		}
-		r.cleaner.NoControls = r.plain()
+		r.cleaner.NoControls = r.plain
 		line := r.cleaner.Parse(raw)
 		// What is read ahead or unescaped from here on is not covered by that.
 		r.cleaner.NoControls = false
@@ -92,14 +94,12 @@ func (r *lines) close() {
 	r.nextPart, r.stopParts = nil, nil
 }
 
-func (r *lines) plain() bool { return r.file != nil && r.file.plain }
-
 // shown returns the next line, or the next part of one that a carriage return started again.
 func (r *lines) shown() (line []byte, ok bool) {
-	if line, ok = r.afterReturn, true; len(line) == 0 {
+	if line, ok, r.afterReturn = r.afterReturn, true, nil; len(line) == 0 {
 		line, ok = r.raw()
 	}
-	if !r.plain() {
+	if r.plain = r.file != nil && r.file.plain || !logline.HasControls(line); !r.plain {
 		line, r.afterReturn = logline.CutReturn(line)
 	}
 	return line, ok
@@ -140,10 +140,20 @@ func (r *lines) lostItsBreaks(line logline.Line) bool {
 	if len(body) < 120 || len(body) < 400 && !r.flattened {
 		return false
 	}
-	suspect := r.flattened || len(body) > headBytes || bytes.Count(body[:min(len(body), 2048)], []byte(" level=")) > 2 ||
-		line.Format == logline.Text && (bytes.Contains(body, []byte(" DEGRADED ")) || bytes.Contains(body, []byte(" RESTARTS ")))
+	suspect := r.flattened || len(body) > headBytes || repeatsLevel(body[:min(len(body), 2048)]) ||
+		line.Format == logline.Text && (hasWord(body, "DEGRADED") || hasWord(body, "RESTARTS"))
 	// These formats do without line breaks, or have a reader for their loss.
 	return suspect && !opensJUnit(body) && !kube.LooksLikeJSON(body) && (line.Format != logline.Text || !kube.LooksFlattened(body))
+}
+
+// These two look first for text with a rare first letter, which is several times quicker.
+
+func repeatsLevel(text []byte) bool {
+	return bytes.Contains(text, []byte("vel=")) && bytes.Count(text, []byte(" level=")) > 2
+}
+
+func hasWord(text []byte, word string) bool {
+	return bytes.Contains(text, []byte(word)) && bytes.Contains(text, []byte(" "+word+" "))
 }
 
 // unwrapped streams the next lines without their prefixes, one at a time, so that

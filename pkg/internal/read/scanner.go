@@ -98,7 +98,7 @@ func (s *scanner) text(line logline.Line) {
 
 // goTestOutput unwraps a line of "go test -json".
 func (s *scanner) goTestOutput(line logline.Line) logline.Line {
-	if !bytes.Contains(line.Body, []byte(`"Action":"output"`)) && !bytes.Contains(line.Body, []byte(`"Action":"build-output"`)) {
+	if !bytes.Contains(line.Body, []byte(`Action":"output"`)) && !bytes.Contains(line.Body, []byte(`Action":"build-output"`)) {
 		return line
 	}
 	var event struct{ Output string }

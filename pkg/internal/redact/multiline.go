@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // line is one of several, with the secrets found in it so far.
@@ -58,9 +60,9 @@ func (l *line) mark(s span) {
 }
 
 func (l line) opensKey() bool {
-	return strings.LastIndex(l.text, "-----BEGIN ") > l.keyEnd() && l.namesKey()
+	return l.namesKey() && strings.LastIndex(l.text, "-----BEGIN ") > l.keyEnd()
 }
-func (l line) closesKey() bool { return l.keyEnd() >= 0 && l.namesKey() }
+func (l line) closesKey() bool { return l.namesKey() && l.keyEnd() >= 0 }
 func (l line) keyEnd() int     { return strings.LastIndex(l.text, "-----END ") }
 func (l line) namesKey() bool  { return strings.Contains(l.text, "PRIVATE KEY") }
 
@@ -107,7 +109,7 @@ func markKeyBodies(lines []line) {
 }
 
 // blockHeader matches the line before a YAML block scalar, such as "password: |-".
-var blockHeader = regexp.MustCompile(`([\w.-]+)["']?: +[|>][-+\d]{0,2}$`)
+var blockHeader = search.MustCompile(`([\w.-]+)["']?: +[|>][-+\d]{0,2}$`)
 
 // markBlocks hides the YAML blocks that are the values of secrets.
 func markBlocks(lines []line) {
@@ -115,11 +117,11 @@ func markBlocks(lines []line) {
 		if !strings.ContainsAny(lines[i].content()[max(0, len(lines[i].content())-3):], "|>") {
 			continue
 		}
-		header := blockHeader.FindStringSubmatch(lines[i].content())
+		header := blockHeader.FindSubmatch([]byte(lines[i].content()))
 		if header == nil {
 			continue
 		}
-		key := header[1]
+		key := string(header[1])
 		if key == "value" && i > 0 {
 			key = nameIn(lines[i-1].content())
 		}
@@ -203,7 +205,7 @@ func markJoined(lines []line) {
 }
 
 // tracedEcho matches the line that "set -x" prints for an echo of one word.
-var tracedEcho = regexp.MustCompile(`^\s*(?:\++ )?(?:echo|printf)(?: -[ne]| '?%s\S*)? '?([^\s']+)'?\s*$`)
+var tracedEcho = search.MustCompile(`^\s*(?:\++ )?(?:echo|printf)(?: -[ne]| '?%s\S*)? '?([^\s']+)'?\s*$`)
 
 // markTracedPipes finds what is piped to a login under "set -x", which prints
 // each command of a pipeline on a line of its own, in any order.

@@ -120,14 +120,21 @@ var shapes = []shape{
 	},
 }
 
+var hints = func() *search.Index {
+	var all []search.Choice
+	for _, shape := range shapes {
+		all = append(all, shape.hints)
+	}
+	return search.NewIndex(all)
+}()
+
 func isStandIn(secret, _ string) bool { return isPlaceholder(secret) }
 
 func shapedSecrets(s string) []span {
 	var secrets []span
-	var room [1 << 10]byte
-	lowered := search.AppendLower(room[:0], s)
-	for _, shape := range shapes {
-		if !shape.hints.In(lowered) {
+	hinted := hints.In(s)
+	for i, shape := range shapes {
+		if !hinted.Has(i) {
 			continue
 		}
 		for _, match := range shape.pattern.FindAll(s) {

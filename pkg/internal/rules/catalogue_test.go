@@ -45,7 +45,7 @@ func TestEveryPatternHasAnExample(t *testing.T) {
 			assert.True(t, shown[i], "%s: no example for the pattern %s", rule.ID, source)
 		}
 		for i, source := range rule.State {
-			assert.True(t, slices.ContainsFunc(rule.Examples.Match, rule.states[i]().MatchString), "%s: no example for the state %s", rule.ID, source)
+			assert.True(t, slices.ContainsFunc(rule.Examples.Match, rule.states[i].MatchString), "%s: no example for the state %s", rule.ID, source)
 		}
 	}
 }

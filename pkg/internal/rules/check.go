@@ -12,6 +12,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/whyred/whyred/pkg/internal/search"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -119,13 +120,14 @@ func (l *loader) compile(rule *Rule, fail failFunc) {
 			rule.unless = append(rule.unless, p)
 		}
 	}
-	compileAll := func(field string, sources List, before, after string) (compiled []lazyRegexp) {
+	compileAll := func(field string, sources List, before, after string) (compiled []*search.Pattern) {
 		for _, source := range sources {
-			if _, err := syntax.Parse(before+source+after, syntax.Perl); err != nil {
+			tree, err := syntax.Parse(before+source+after, syntax.Perl&^syntax.OneLine)
+			if err != nil {
 				fail(field, "%v", err)
 				continue
 			}
-			compiled = append(compiled, lazily(before+source+after))
+			compiled = append(compiled, search.New(multiLine+before+source+after, tree))
 		}
 		return compiled
 	}

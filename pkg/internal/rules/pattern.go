@@ -1,10 +1,8 @@
 package rules
 
 import (
-	"regexp"
 	"regexp/syntax"
 	"strings"
-	"sync"
 
 	"github.com/whyred/whyred/pkg/internal/search"
 )
@@ -58,14 +56,6 @@ func beforeEscapable(opening string) string {
 		return opening[:at]
 	}
 	return opening
-}
-
-// lazyRegexp compiles on first use, since a run needs few of the catalogue's patterns.
-type lazyRegexp func() *regexp.Regexp
-
-// lazily takes a pattern that has been parsed, so it cannot fail to compile.
-func lazily(source string) lazyRegexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(multiLine + source) })
 }
 
 func (p *pattern) indexed() bool {

@@ -3,6 +3,7 @@ package rules
 import (
 	"bytes"
 	"encoding/binary"
+	"math"
 )
 
 // The prefilter hashes six bytes at every third position of a line. A literal
@@ -33,6 +34,8 @@ type prefilter struct {
 	slots    [1 << slotBits]uint16
 	buckets  [][]needle
 	openings [256][]needle
+	// seconds marks, for a first letter, the second letters of its openings.
+	seconds [256]uint32
 	// always holds the patterns with no usable literal, which see every line.
 	always []*pattern
 }
@@ -42,6 +45,11 @@ func (f *prefilter) add(p *pattern) {
 	case p.starts != nil && (!p.indexed() || p.starts.Shortest() >= p.required[0].Shortest()):
 		for _, start := range p.starts {
 			f.openings[start[0]] = append(f.openings[start[0]], needle{literal: start, pattern: p})
+			if len(start) == 1 {
+				f.seconds[start[0]] = math.MaxUint32
+			} else {
+				f.seconds[start[0]] |= 1 << (start[1] % 32)
+			}
 		}
 	case p.indexed() && len(f.buckets)+stride*len(p.required[0]) < 1<<slotBits:
 		for _, literal := range p.required[0] {
@@ -57,7 +65,7 @@ func (f *prefilter) add(p *pattern) {
 
 func (f *prefilter) index(n needle) {
 	h := hash(n.gram)
-	f.sieve[h] = 1
+	f.sieve[h] |= bitOf(n.gram)
 	slot := &f.slots[h%(1<<slotBits)]
 	if *slot == 0 {
 		f.buckets = append(f.buckets, nil)
@@ -88,10 +96,12 @@ func (f *prefilter) scan(line []byte, found []Candidate) []Candidate {
 	for _, p := range f.always {
 		found = append(found, Candidate{p, 0})
 	}
-	openings := f.openings[lower(line[0])]
-	for i := range openings {
-		if n := &openings[i]; hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
-			found = note(found, n.pattern, 0)
+	if len(line) < 2 || f.seconds[lower(line[0])]&(1<<(line[1]%32)) != 0 {
+		openings := f.openings[lower(line[0])]
+		for i := range openings {
+			if n := &openings[i]; hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
+				found = note(found, n.pattern, 0)
+			}
 		}
 	}
 	last := len(line) - gramBytes
@@ -102,7 +112,7 @@ func (f *prefilter) scan(line []byte, found []Candidate) []Candidate {
 			break
 		}
 		for next := at; next <= min(last, at+block-stride); next += stride {
-			if gram := gramAt(line, next); f.sieve[hash(gram)] != 0 {
+			if gram := gramAt(line, next); f.sieve[hash(gram)]&bitOf(gram) != 0 {
 				found = f.verify(gram, line, next, found)
 			}
 		}
@@ -152,6 +162,9 @@ const lowerCase = 0x2020202020202020 >> (64 - 8*gramBytes)
 func hash(word uint64) uint64 {
 	return (word * ((0x9E3779B97F4A7C15>>(64-8*gramBytes) | 1) << (64 - 8*gramBytes))) >> (64 - sieveBits)
 }
+
+// bitOf tells apart most grams that share a hash, before the slots are looked at.
+func bitOf(gram uint64) uint8 { return 1 << (gram * 0xD6E8FEB86659FD93 >> 61) }
 
 func gramAt(text []byte, at int) uint64 {
 	return uint64(binary.LittleEndian.Uint32(text[at:])) | uint64(binary.LittleEndian.Uint16(text[at+4:]))<<32 | lowerCase

@@ -11,7 +11,8 @@ const everydayWords = " cluster controller namespace openshift kubernetes operat
 	"status condition create created creating update service config waiting image machine provision " +
 	"provisioning object metadata annotations example debug certificate successfully complete " +
 	"the unknown not found elapsed server limit ready for resolution initializing apply already exists " +
-	"failed to update the cluster reconciling cluster internal kubeconfig lasttransitiontime creating configured configuration "
+	"failed to update the cluster reconciling cluster internal kubeconfig lasttransitiontime creating configured configuration " +
+	"monitortest hypershift waiting for is not containerstatuses reconcile complete k8s.io available "
 
 var everydayGrams = sync.OnceValue(func() map[string]bool {
 	grams := map[string]bool{}

@@ -5,6 +5,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/whyred/whyred/pkg/internal/search"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -114,7 +115,7 @@ type Rule struct {
 	overridden  bool
 	patterns    []*pattern
 	unless      []*pattern
-	states, cut []lazyRegexp
+	states, cut []*search.Pattern
 }
 
 // BuiltIn is true for a rule of the catalogue that no user's file has changed.
@@ -162,7 +163,7 @@ func (r *Rule) capture(p *pattern, message string) (Values, int) {
 // Trim cuts the rule's Drop patterns out of a detail.
 func (r *Rule) Trim(detail string) string {
 	for _, cut := range r.cut {
-		detail = cut().ReplaceAllString(detail, "")
+		detail = cut.ReplaceAllString(detail, "")
 	}
 	return detail
 }

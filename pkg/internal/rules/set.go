@@ -3,6 +3,8 @@ package rules
 import (
 	"bytes"
 	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // Set is the rules in force, ready to match. It is safe for concurrent use.
@@ -98,7 +100,7 @@ func (s *Set) ForState(state string) *Rule {
 
 // MatchesState is true when the rule is one for this state.
 func (r *Rule) MatchesState(state string) bool {
-	return slices.ContainsFunc(r.states, func(p lazyRegexp) bool { return p().MatchString(state) }) && !r.excludes(state)
+	return slices.ContainsFunc(r.states, func(p *search.Pattern) bool { return p.MatchString(state) }) && !r.excludes(state)
 }
 
 // Opening says whether text starts a message that a rule knows only from its start,

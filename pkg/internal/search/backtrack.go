@@ -19,7 +19,7 @@ type attempt struct {
 
 // mayStart is a look at one byte, which spares most calls of matches.
 func (n *node) mayStart(text string, at int) bool {
-	return n.firsts == nil || at < len(text) && n.firsts[text[at]]
+	return n.firsts == nil || at >= len(text) || n.firsts[text[at]]
 }
 
 // matches is true when the steps from n on match at an offset.
@@ -75,8 +75,15 @@ const (
 func (a *attempt) run(n *node, at int) int {
 	text, members := a.text, n.class
 	end := at
-	for limit := min(len(text), at+n.most); end < limit && members[text[end]]; {
-		end++
+	if limit := min(len(text), at+n.most); n.anyInLine {
+		end = limit
+		if lineEnd := strings.IndexByte(text[at:limit], '\n'); lineEnd >= 0 {
+			end = at + lineEnd
+		}
+	} else {
+		for end < limit && members[text[end]] {
+			end++
+		}
 	}
 	a.steps -= 1 + (end-at)/4
 	if end < at+n.least {

@@ -13,13 +13,15 @@ type node struct {
 	op op
 	// next follows this step. A fork tries other if that fails.
 	next, other *node
-	// firsts holds the bytes that the text from this step on can start with, or is nil if it can be empty.
+	// firsts holds the bytes that the text from this step on can start with, unless it is empty. Nil is all.
 	firsts      *class
 	literal     string
 	class       *class
 	least, most int
-	assertion   syntax.EmptyOp
-	slot        int
+	// anyInLine is true when the class is that of ".".
+	anyInLine bool
+	assertion syntax.EmptyOp
+	slot      int
 }
 
 type op int8
@@ -75,6 +77,8 @@ func compile(re *syntax.Regexp, next *node) *node {
 			return compileRepeat(re, re.Min, longestText, next)
 		}
 		return compileRepeat(re, re.Min, re.Max, next)
+	case syntax.OpEndLine, syntax.OpEndText:
+		return &node{op: assertion, assertion: assertions[re.Op], next: next, firsts: &class{'\n': true}}
 	default:
 		return &node{op: assertion, assertion: assertions[re.Op], next: next, firsts: next.firsts}
 	}
@@ -92,7 +96,7 @@ func compileLiteral(text string, folded bool, next *node) *node {
 
 func compileRepeat(re *syntax.Regexp, least, most int, next *node) *node {
 	sub, greedy := re.Sub[0], re.Flags&syntax.NonGreedy == 0
-	if sub.Op == syntax.OpCharClass || sub.Op == syntax.OpAnyChar || sub.Op == syntax.OpAnyCharNotNL {
+	if isClass(sub) {
 		if greedy {
 			return run(greedyRun, classOf(sub), least, most, next)
 		}
@@ -114,7 +118,7 @@ func compileRepeat(re *syntax.Regexp, least, most int, next *node) *node {
 }
 
 func run(kind op, members *class, least, most int, next *node) *node {
-	n := &node{op: kind, class: members, least: least, most: most, next: next, firsts: members}
+	n := &node{op: kind, class: members, least: least, most: most, next: next, firsts: members, anyInLine: *members == *dot}
 	if least == 0 {
 		n.firsts = union(members, next.firsts)
 	}
@@ -128,14 +132,48 @@ func either(first, second *node, inOrder bool) *node {
 	return &node{op: fork, next: first, other: second, firsts: union(first.firsts, second.firsts)}
 }
 
+func isClass(re *syntax.Regexp) bool {
+	return re.Op == syntax.OpCharClass || re.Op == syntax.OpAnyChar || re.Op == syntax.OpAnyCharNotNL
+}
+
+// mostNodes bounds a pattern's memory. A node takes ten times an instruction of package regexp.
+const mostNodes = 2000
+
+// size is about how many nodes a pattern compiles to.
+func size(re *syntax.Regexp) int {
+	inside := 0
+	for _, sub := range re.Sub {
+		inside += size(sub)
+	}
+	if (re.Op == syntax.OpRepeat || re.Op == syntax.OpPlus) && !isClass(re.Sub[0]) {
+		inside *= max(re.Min+1, re.Max, 2)
+	}
+	return min(1+inside, mostNodes+1)
+}
+
 // repeatsEmpty is true for a pattern such as "(a*)*", on which engines differ.
 func repeatsEmpty(re *syntax.Regexp) bool {
 	repeats := re.Op == syntax.OpStar || re.Op == syntax.OpPlus || re.Op == syntax.OpRepeat
-	return slices.ContainsFunc(re.Sub, repeatsEmpty) || repeats && compile(re.Sub[0], &node{}).firsts == nil
+	return slices.ContainsFunc(re.Sub, repeatsEmpty) || repeats && mayBeEmpty(re.Sub[0])
+}
+
+func mayBeEmpty(re *syntax.Regexp) bool {
+	switch re.Op {
+	case syntax.OpLiteral, syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		return false
+	case syntax.OpAlternate:
+		return slices.ContainsFunc(re.Sub, mayBeEmpty)
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !mayBeEmpty(sub) })
+	default:
+		return re.Op != syntax.OpRepeat || re.Min == 0 || mayBeEmpty(re.Sub[0])
+	}
 }
 
 // class is a set of bytes.
 type class [256]bool
+
+var dot = classOf(&syntax.Regexp{Op: syntax.OpAnyCharNotNL})
 
 func classOf(re *syntax.Regexp) *class {
 	members := new(class)
@@ -159,4 +197,20 @@ func union(a, b *class) *class {
 		both[c] = a[c] || b[c]
 	}
 	return both
+}
+
+// isRare is true for a set with no small letter, digit or space, such as the capitals with which messages start.
+func (c *class) isRare() bool {
+	return c != nil && !c[' '] && !slices.Contains(c['a':'z'+1], true) && !slices.Contains(c['0':'9'+1], true)
+}
+
+// opening is the literal with which the steps from n on begin, if they do.
+func (n *node) opening() string {
+	for n.op == save || n.op == assertion {
+		n = n.next
+	}
+	if n.op != literal {
+		return ""
+	}
+	return n.literal
 }

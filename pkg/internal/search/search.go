@@ -24,12 +24,15 @@ type Pattern struct {
 }
 
 type program struct {
-	required []Choice
+	// required holds the strings of each choice that every match satisfies.
+	required [][][]byte
 	// start is nil for a pattern that is left to package regexp.
 	start  *node
 	groups int
 	// anchor is the "^" with which the pattern begins, or 0.
 	anchor syntax.EmptyOp
+	// startsRarely is true for a pattern that fails sooner than its strings are looked for.
+	startsRarely bool
 }
 
 // MustCompile is for a pattern in the program's own text.
@@ -48,10 +51,18 @@ func New(source string, tree *syntax.Regexp) *Pattern {
 		shape:  sync.OnceValue(func() shape { return shapeOf(tree) }),
 	}
 	p.program = sync.OnceValue(func() *program {
-		compiled := &program{required: p.Required(""), groups: tree.MaxCap() + 1}
-		if !repeatsEmpty(tree) {
+		compiled := &program{groups: tree.MaxCap() + 1}
+		if size(tree) <= mostNodes && !repeatsEmpty(tree) {
 			compiled.start = compile(tree, &node{op: done})
 			compiled.anchor = compiled.start.assertion & (syntax.EmptyBeginLine | syntax.EmptyBeginText)
+			compiled.startsRarely = compiled.anchor != 0 || compiled.start.firsts.isRare() || len(compiled.start.opening()) > 3
+		}
+		// Many strings take longer to look for than the pattern does, unless it can start anywhere.
+		const fewStrings = 6
+		for _, choice := range p.Required("") {
+			if start := compiled.start; len(choice) <= fewStrings || start == nil || start.mayStart(":", 0) {
+				compiled.required = append(compiled.required, choice.bytes())
+			}
 		}
 		return compiled
 	})
@@ -72,6 +83,16 @@ func (p *Pattern) FindStringSubmatchIndex(text string) []int {
 		return slices.Clone(spans)
 	}
 	return p.Regexp().FindStringSubmatchIndex(text)
+}
+
+// FindSubmatch returns the first match and its groups, or nil.
+func (p *Pattern) FindSubmatch(text []byte) (groups [][]byte) {
+	for span := range slices.Chunk(p.FindStringSubmatchIndex(string(text)), 2) {
+		if groups = append(groups, nil); span[0] >= 0 {
+			groups[len(groups)-1] = text[span[0]:span[1]]
+		}
+	}
+	return groups
 }
 
 // FindAll is FindAllStringSubmatchIndex with no limit.
@@ -110,8 +131,7 @@ func (p *program) first(text string, room []int) (spans []int, decided bool) {
 		return nil, true
 	}
 	isSimple := p.start != nil && len(text) <= longestText && isASCII(text)
-	// A pattern with an anchor fails sooner than its strings are found.
-	if (p.anchor == 0 || !isSimple) && !holdsAll(text, p.required) {
+	if (!p.startsRarely || !isSimple) && !holdsAll(text, p.required) {
 		return nil, true
 	}
 	if !isSimple {
@@ -145,6 +165,11 @@ func (p *program) nextStart(text string, at int) int {
 			return at + end
 		}
 		return len(text) + 1
+	case p.start.opening() != "":
+		if next := strings.Index(text[at:], p.start.opening()); next >= 0 {
+			return at + next
+		}
+		return len(text) + 1
 	case firsts != nil:
 		for at < len(text) && !firsts[text[at]] {
 			at++
@@ -167,32 +192,29 @@ func isASCII(text string) bool {
 	return all&(ones*0x80) == 0
 }
 
-func holdsAll(text string, required []Choice) bool {
+func holdsAll(text string, required [][][]byte) bool {
 	if len(required) == 0 {
 		return true
 	}
 	var room [1 << 10]byte
-	lowered := AppendLower(room[:0], text)
+	lowered := appendLower(room[:0], text)
 	for _, choice := range required {
-		if !choice.In(lowered) {
+		if !slices.ContainsFunc(choice, func(literal []byte) bool { return bytes.Contains(lowered, literal) }) {
 			return false
 		}
 	}
 	return true
 }
 
-// In is true when text in lower case holds one of the strings.
-func (c Choice) In(lowered []byte) bool {
+func (c Choice) bytes() (all [][]byte) {
 	for _, literal := range c {
-		if bytes.Contains(lowered, []byte(literal)) {
-			return true
-		}
+		all = append(all, []byte(literal))
 	}
-	return false
+	return all
 }
 
-// AppendLower appends text with the letters of ASCII in lower case, eight at a time.
-func AppendLower(out []byte, text string) []byte {
+// appendLower appends text with the letters of ASCII in lower case, eight at a time.
+func appendLower(out []byte, text string) []byte {
 	start := len(out)
 	out = append(append(out, text...), "1234567"...)
 	for rest := out[start:]; len(rest) >= 8; rest = rest[8:] {

@@ -19,6 +19,7 @@ func requireAsRegexp(t *testing.T, source string, texts ...string) {
 	for _, text := range texts {
 		require.Equal(t, plain.MatchString(text), p.MatchString(text), "%s in %q", source, text)
 		require.Equal(t, plain.FindStringSubmatchIndex(text), p.FindStringSubmatchIndex(text), "%s in %q", source, text)
+		require.Equal(t, plain.FindSubmatch([]byte(text)), p.FindSubmatch([]byte(text)), "%s in %q", source, text)
 		require.Equal(t, plain.FindAllStringSubmatchIndex(text, -1), p.FindAll(text), "%s in %q", source, text)
 		require.Equal(t, plain.ReplaceAllString(text, "<$1>"), p.ReplaceAllString(text, "<$1>"), "%s in %q", source, text)
 	}
@@ -53,6 +54,20 @@ func TestRandomPatternsFindWhatRegexpFinds(t *testing.T) {
 func TestAPatternThatBacktracksWithoutEndIsLeftToRegexp(t *testing.T) {
 	for _, source := range []string{`(a+)+$`, `(?:a|aa)*c`, `^(?:a+)+b|!c`, `.*.*.*.*.*b`} {
 		requireAsRegexp(t, source, strings.Repeat("a", 300)+"!c\nb", strings.Repeat("a", longestText+1)+"!c")
+	}
+}
+
+func TestAPatternThatWouldCompileToTooManyNodesIsLeftToRegexp(t *testing.T) {
+	for _, source := range []string{`(?:a+ ?b?){1000}|!`, strings.Repeat("(?:", 40) + "c" + strings.Repeat(`\s?)+`, 40)} {
+		require.Nil(t, MustCompile(source).program().start)
+		requireAsRegexp(t, source, "aa b! c c")
+	}
+}
+
+func TestAnIndexFindsEachStringAtEveryPlace(t *testing.T) {
+	index := NewIndex([]Choice{{"@"}, {"q~", "bearer"}, {"-p "}})
+	for text, want := range map[string]Found{"": 0, "@": 1, "a @": 1, "Q~": 2, "xq~": 2, "a BEARER": 2, "beare q ~": 0, "-p a@b": 5, "-p": 0} {
+		require.Equal(t, want, index.In(text), text)
 	}
 }
 

@@ -77,7 +77,7 @@ type Collector struct {
 	rules      *rules.Set
 	stateRules map[string]*rules.Rule
 	candidates []rules.Candidate
-	context    context
+	context    *context
 
 	entries   map[key]*entry
 	byRule    map[*rules.Rule][]*entry
@@ -113,7 +113,7 @@ type entry struct {
 	text          string
 	values        rules.Values
 	isState       bool
-	context       context
+	context       *context
 	before, after []string
 }
 
@@ -135,6 +135,7 @@ func New(set *rules.Set, path, member string) *Collector {
 			Path: path, Member: member,
 			Healthy: map[observe.Subject][]observe.Sighting{}, PodNamespaces: map[string]bool{},
 		},
+		context:     &context{},
 		rules:       set,
 		stateRules:  map[string]*rules.Rule{},
 		entries:     map[key]*entry{},

@@ -12,33 +12,56 @@ import (
 // context holds what context rules have captured so far. It is replaced, never
 // changed: earlier entries hold the old one.
 type context struct {
+	captured captured
+	// latest is the match that has yet to be redacted and laid over captured. A
+	// suite announces thousands of waits, and hardly any is ever quoted.
+	latest  rules.Hit
+	message string
+}
+
+type captured struct {
 	// all fill templates. Only the catalogue's own captures, builtIn, may become facts.
 	all, builtIn rules.Values
 }
 
-// Context is a value that a context rule of the catalogue captured earlier in the file.
-func (c *Collector) Context(name string) string { return c.context.builtIn[name] }
-
-func (c *Collector) setContext(hit rules.Hit, message string) {
-	rule, values := hit.Rule, maps.Clone(hit.Values)
-	if redacted := redact.Text(message); redacted != message {
+func (c *context) values() captured {
+	rule, values := c.latest.Rule, c.latest.Values
+	if rule == nil {
+		return c.captured
+	}
+	if redacted := redact.Text(c.message); redacted != c.message {
 		values, _ = rule.Capture(redacted)
 	}
+	short := rules.Values{}
 	for name, value := range values {
-		values[name] = strings.Clone(observe.Shorten(value, nameBytes))
+		short[name] = strings.Clone(observe.Shorten(value, nameBytes))
 	}
-	c.context.all = merged(c.context.all, values)
+	*c = context{captured: captured{merged(c.captured.all, short), c.captured.builtIn}}
 	if !rule.User {
-		c.context.builtIn = merged(c.context.builtIn, values)
+		c.captured.builtIn = merged(c.captured.builtIn, short)
 	}
+	return c.captured
+}
+
+// Context is a value that a context rule of the catalogue captured earlier in the file.
+func (c *Collector) Context(name string) string { return c.context.values().builtIn[name] }
+
+func (c *Collector) setContext(hit rules.Hit, message string) {
+	old := c.context
+	replacesLatest := hit.Rule == old.latest.Rule && maps.EqualFunc(hit.Values, old.latest.Values, func(_, _ string) bool { return true })
+	if !replacesLatest {
+		old.values()
+	}
+	c.context = &context{old.captured, hit, message}
 }
 
 func (c *Collector) forget(names []string) {
 	for _, name := range names {
-		if c.context.all[name] != "" {
-			c.context = context{maps.Clone(c.context.all), maps.Clone(c.context.builtIn)}
-			delete(c.context.all, name)
-			delete(c.context.builtIn, name)
+		if c.context.captured.all[name] != "" || c.context.latest.Values[name] != "" {
+			old := c.context.values()
+			c.context = &context{captured: captured{maps.Clone(old.all), maps.Clone(old.builtIn)}}
+			delete(c.context.captured.all, name)
+			delete(c.context.captured.builtIn, name)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (c *Collector) Line(line logline.Line) {
 		hits = c.match(message, from)
 	}
 	// An installer's fatal error is known by who logs it, whatever its words.
-	if line.Level == logline.Fatal && factsOf(c.context.builtIn).Installing && (bestRule(hits) == nil || bestRule(hits).Weak) {
+	if line.Level == logline.Fatal && factsOf(c.context.values().builtIn).Installing && (bestRule(hits) == nil || bestRule(hits).Weak) {
 		from := c.Here(observe.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
 		c.State("Installer", "error", State{Aspect: "Level", Value: "Fatal", Message: line.Message(), Scanned: true}, from)
@@ -166,14 +166,14 @@ func split(rule *rules.Rule, values rules.Values) []rules.Values {
 	return each
 }
 
-func subjectOf(rule *rules.Rule, values rules.Values, about observe.Subject, context context) observe.Subject {
+func subjectOf(rule *rules.Rule, values rules.Values, about observe.Subject, context *context) observe.Subject {
 	text := string(rule.Subject)
 	if strings.Contains(text, "{") {
 		text = rule.Subject.PlainFrom(func(name string) string {
 			if value, captured := values[name]; captured {
 				return value
 			}
-			if value, captured := context.all[name]; captured || name != "about" {
+			if value, captured := context.values().all[name]; captured || name != "about" {
 				return value
 			}
 			return about.String()

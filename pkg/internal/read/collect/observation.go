@@ -60,7 +60,7 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 	about := observe.Subject{Kind: e.about.Kind, Name: nameOf(e.about.Name)}
 	o := &observe.Observation{
 		Rule: e.rule, Subject: subjectOf(e.rule, values, about, e.context), Namespace: nameOf(e.origin.Namespace),
-		Values: merged(rules.Values{"about": about.String(), "step": e.step}, e.context.all, values), Facts: e.facts(values),
+		Values: merged(rules.Values{"about": about.String(), "step": e.step}, e.context.values().all, values), Facts: e.facts(values),
 		Source: e.origin.Source, About: about, Step: e.step, Level: e.origin.Level,
 		Count: cmp.Or(e.count, e.debugCount), First: e.first, Last: e.last,
 		Evidence: c.evidence(e.origin.At.Line, e.rule.Trim(excerpt(text, start))), Fingerprint: baseline.Of(e.text),
@@ -79,9 +79,9 @@ func nameOf(raw string) string { return observe.Shorten(redact.Text(raw), nameBy
 
 func (e *entry) facts(values rules.Values) observe.Facts {
 	if e.rule.User && !e.isState {
-		return factsOf(e.context.builtIn)
+		return factsOf(e.context.values().builtIn)
 	}
-	facts := factsOf(merged(e.context.builtIn, values))
+	facts := factsOf(merged(e.context.values().builtIn, values))
 	if e.isState { // the catalogue's "code" is a cloud's error code
 		facts.ExitCode = values["code"]
 	}

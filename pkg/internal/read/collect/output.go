@@ -99,8 +99,9 @@ func shapeOf(line *recentLine) uint64 {
 	}
 	var hash uint64
 	for _, c := range body[:min(len(body), 320)] {
-		if c|0x20 >= 'g' && c|0x20 <= 'z' {
-			hash = hash*1099511628211 + uint64(c)
+		// In this form it compiles without a branch, which would be mispredicted.
+		if next := hash*1099511628211 + uint64(c); (c|0x20)-'g' <= 'z'-'g' {
+			hash = next
 		}
 	}
 	return hash
@@ -170,7 +171,7 @@ func (c *Collector) outputLines() []observe.Line {
 		lines[i] = observe.Line{
 			Text: observe.Shorten(text, detailBytes), Indent: len(line.body) - len(logline.TrimLeft(line.body)), Level: line.level, Step: line.step,
 			At: line.at, Count: line.count, Last: line.last, Rule: line.rule, Parsed: line.parsed, Fingerprint: baseline.Of(raw[i]),
-			Context: line.context.all, Facts: factsOf(line.context.builtIn),
+			Context: line.context.values().all, Facts: factsOf(line.context.values().builtIn),
 		}
 	}
 	return lines

@@ -28,7 +28,7 @@ type recentLine struct {
 	at      observe.Position
 	step    string
 	scope   *Scope
-	context context
+	context *context
 	rule    *rules.Rule
 	// parsed is true when a reader has accounted for the line.
 	parsed bool

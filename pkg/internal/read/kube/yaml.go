@@ -31,7 +31,8 @@ func OpensYAML(text []byte) bool {
 	if len(text) < 6 || len(text) > 100 || strings.IndexByte("-akimsc", text[0]) < 0 {
 		return false
 	}
-	return bytes.IndexByte(text, ':') > 0 && yamlOpening.MatchString(string(text))
+	isOtherItem := text[0] == '-' && strings.IndexByte("akimscl", text[2]) < 0
+	return !isOtherItem && bytes.IndexByte(text, ':') > 0 && yamlOpening.MatchString(string(text))
 }
 
 // YAML reads a block of YAML line by line. It parses each item of a list alone,

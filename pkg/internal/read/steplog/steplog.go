@@ -5,24 +5,24 @@ package steplog
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/redact"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 const maxSteps = 1000
 
 var (
-	stepStarted = regexp.MustCompile(`^Running step ([\w.-]+?)\.?$`)
-	stepEnded   = regexp.MustCompile(`^(Step|Build) ([\w.-]+) (succeeded|failed) after \d`)
-	stepOutput  = regexp.MustCompile(`^Logs for container \S+ in pod ([\w.-]+):`)
-	buildOutput = regexp.MustCompile(`^Build ([\w.-]+) failed, printing logs:`)
-	bestEffort  = regexp.MustCompile(`^Pod ([\w.-]+) is running in best-effort mode`)
+	stepStarted = search.MustCompile(`^Running step ([\w.-]+?)\.?$`)
+	stepEnded   = search.MustCompile(`^(Step|Build) ([\w.-]+) (succeeded|failed) after \d`)
+	stepOutput  = search.MustCompile(`^Logs for container \S+ in pod ([\w.-]+):`)
+	buildOutput = search.MustCompile(`^Build ([\w.-]+) failed, printing logs:`)
+	bestEffort  = search.MustCompile(`^Pod ([\w.-]+) is running in best-effort mode`)
 	// The closing summary repeats the tail of each failed step's log.
-	stepRepeated = regexp.MustCompile(`pod "([\w.-]+)" (?:failed: |exceeded the configured timeout)`)
+	stepRepeated = search.MustCompile(`pod "([\w.-]+)" (?:failed: |exceeded the configured timeout)`)
 )
 
 // Tracker follows the steps of one log.
@@ -47,7 +47,7 @@ func (t *Tracker) Line(line logline.Line) bool {
 	case 'R', 'S', 'L', 'B', 'P':
 		t.announcement(body, line)
 	}
-	if t.inSummary || bytes.HasPrefix(body, []byte("* could not run steps")) {
+	if t.inSummary || logline.HasPrefix(body, "* could not run steps") {
 		if pod := failedPod(body); pod != "" {
 			t.fail(Find(t.collector, pod), body)
 		} else if body[0] == '*' {
@@ -102,7 +102,7 @@ func (t *Tracker) announcement(body []byte, line logline.Line) {
 			Find(t.collector, string(parts[1])).BestEffort = true
 		}
 	case "Some", "Ran", "Reporting":
-		if ends := bytes.HasPrefix(body, []byte("Ran for ")) || bytes.HasPrefix(body, []byte("Reporting job state")); ends || string(body) == "Some steps failed:" {
+		if ends := logline.HasPrefix(body, "Ran for ") || logline.HasPrefix(body, "Reporting job state"); ends || string(body) == "Some steps failed:" {
 			t.inSummary, t.collector.Step = !ends, ""
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
@@ -16,7 +17,7 @@ func IsHeader(text []byte) bool {
 
 // HeaderLength is the length of the table header with which text starts, or 0.
 func HeaderLength(text []byte) int {
-	if !bytes.HasPrefix(text, []byte("NAME ")) && !bytes.HasPrefix(text, []byte("NAMESPACE ")) && !bytes.HasPrefix(text, []byte("LAST SEEN ")) {
+	if !logline.HasPrefix(text, "NAME ") && !logline.HasPrefix(text, "NAMESPACE ") && !logline.HasPrefix(text, "LAST SEEN ") {
 		return 0
 	}
 	end, columns := 0, 0

@@ -106,12 +106,16 @@ var rowShapes = regexp.MustCompile(`^(?:` +
 
 // mayBeRow is the cheap test that every plain line of a log goes through.
 func mayBeRow(text []byte) bool {
-	if bytes.HasPrefix(text, []byte("At 2")) {
+	if logline.HasPrefix(text, "At 2") {
 		return true
 	}
 	for i := range 6 {
-		var word []byte
-		word, text, _ = bytes.Cut(logline.TrimLeft(text), []byte(" "))
+		word := logline.TrimLeft(text)
+		if end := bytes.IndexByte(word, ' '); end >= 0 {
+			word, text = word[:end], word[end:]
+		} else {
+			text = nil
+		}
 		switch {
 		case len(word) == 0:
 			return false
@@ -122,7 +126,7 @@ func mayBeRow(text []byte) bool {
 		case i == 4 && word[len(word)-1] != ')': // only "shop 2m (x4 over 9m) Warning" has its type later
 			return false
 		case i == 0 || i > 2:
-		case len(word) <= len("Unknown") && isTruth(string(word)) || isFraction(word) || bytes.HasPrefix(word, []byte("Ready")) || bytes.HasPrefix(word, []byte("NotReady")):
+		case len(word) <= len("Unknown") && isTruth(string(word)) || isFraction(word) || logline.HasPrefix(word, "Ready") || logline.HasPrefix(word, "NotReady"):
 			return true
 		}
 	}
@@ -134,7 +138,7 @@ func isNameByte(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '
 func isTruth(word string) bool { return word == "True" || word == "False" || word == "Unknown" }
 
 func isFraction(word []byte) bool {
-	return len(word) >= 3 && len(word) <= 7 && bytes.Count(word, []byte("/")) == 1 && string(bytes.Trim(word, "0123456789")) == "/" &&
+	return len(word) >= 3 && len(word) <= 7 && word[0] <= '9' && bytes.Count(word, []byte("/")) == 1 && string(bytes.Trim(word, "0123456789")) == "/" &&
 		word[0] != '/' && word[len(word)-1] != '/'
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
@@ -37,7 +38,7 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 	}
 	switch {
 	case len(body) == 0:
-	case hasPrefix(body, "------------------------------") && len(body) <= 32, hasPrefix(body, "Running Suite: "):
+	case logline.HasPrefix(body, "------------------------------") && len(body) <= 32, logline.HasPrefix(body, "Running Suite: "):
 		before := t.current.message.Before
 		if t.current.Outcome != collect.Open {
 			before = ""
@@ -45,7 +46,7 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 		t.begin()
 		t.current.message.Before = before
 		return true
-	case body[0] == "•"[0], hasPrefix(body, "Failure ["), hasPrefix(body, "S ["):
+	case body[0] == "•"[0], logline.HasPrefix(body, "Failure ["), logline.HasPrefix(body, "S ["):
 		return t.ginkgoResult(body)
 	case body[0] == '[':
 		if parts := ginkgoListed.FindSubmatch(body); parts != nil && !failedAt.MatchString(string(body)) && t.current.Outcome != collect.Failed {
@@ -61,7 +62,7 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 			return true
 		}
 		return bytes.Contains(body, []byte("Suite")) && t.ginkgoResult(body)
-	case hasPrefix(body, "Summarizing "):
+	case logline.HasPrefix(body, "Summarizing "):
 		if parts := ginkgoSummary.FindSubmatch(body); parts != nil {
 			count, _ := strconv.Atoi(string(parts[1]))
 			if t.ginkgo.listing = count > len(t.ginkgo.failed); count == 1 && t.current.Outcome == collect.Open {
@@ -70,9 +71,9 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 			t.begin()
 			return true
 		}
-	case hasPrefix(body, "Ran ") && bytes.Contains(body, []byte(" Specs in ")):
+	case logline.HasPrefix(body, "Ran ") && bytes.Contains(body, []byte(" Specs in ")):
 		t.begin()
-	case hasPrefix(body, "SUCCESS! --"), hasPrefix(body, "FAIL! -"):
+	case logline.HasPrefix(body, "SUCCESS! --"), logline.HasPrefix(body, "FAIL! -"):
 		t.endSuite(body[0] == 'S')
 	}
 	return false

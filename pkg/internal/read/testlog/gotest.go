@@ -2,9 +2,10 @@ package testlog
 
 import (
 	"bytes"
-	"regexp"
 
+	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 type goState struct {
@@ -14,25 +15,25 @@ type goState struct {
 }
 
 var (
-	goSwitch = regexp.MustCompile(`^=== (?:RUN|CONT|NAME|PAUSE) +(\S+)`)
-	goResult = regexp.MustCompile(`^--- (PASS|FAIL|SKIP): (\S+)`)
+	goSwitch = search.MustCompile(`^=== (?:RUN|CONT|NAME|PAUSE) +(\S+)`)
+	goResult = search.MustCompile(`^--- (PASS|FAIL|SKIP): (\S+)`)
 	// gotestsum prints results in its own forms, and repeats each failure's output at the end.
-	sumResult = regexp.MustCompile(`^(PASS|FAIL) \S*?\.?(Test\S+) (\(re-run \d+\) )?\(`)
-	sumRepeat = regexp.MustCompile(`^=== (FAIL|SKIP): (?:\S+ )?([A-Z]\S*) (?:\(re-run \d+\) )?\(`)
-	goPackage = regexp.MustCompile(`^(ok|FAIL) +(\S+) +(?:[\d.]+s|\(cached\))`)
+	sumResult = search.MustCompile(`^(PASS|FAIL) \S*?\.?(Test\S+) (\(re-run \d+\) )?\(`)
+	sumRepeat = search.MustCompile(`^=== (FAIL|SKIP): (?:\S+ )?([A-Z]\S*) (?:\(re-run \d+\) )?\(`)
+	goPackage = search.MustCompile(`^(ok|FAIL) +(\S+) +(?:[\d.]+s|\(cached\))`)
 )
 
 func (t *Tracker) goLine(body []byte) bool {
 	switch {
-	case hasPrefix(body, "=== "):
+	case logline.HasPrefix(body, "=== "):
 		return t.goHeader(body)
-	case hasPrefix(body, "--- "):
+	case logline.HasPrefix(body, "--- "):
 		parts := goResult.FindSubmatch(body)
 		if parts != nil {
 			t.goEnd(string(parts[2]), string(parts[1]) == "FAIL", body)
 		}
 		return parts != nil
-	case hasPrefix(body, "ok "), hasPrefix(body, "FAIL"), hasPrefix(body, "PASS"):
+	case logline.HasPrefix(body, "ok "), logline.HasPrefix(body, "FAIL"), logline.HasPrefix(body, "PASS"):
 		t.goSummary(body)
 	}
 	return false

@@ -3,7 +3,7 @@ package testlog
 import (
 	"bytes"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/logline"
 )
 
 // originState follows openshift-tests, which closes with lists of names.
@@ -23,7 +23,6 @@ const (
 )
 
 var (
-	originStart = search.MustCompile(`^started: \(?\d+/\d+/\d+`)
 	originLists = map[string]listKind{
 		"Failing tests:": failedList, "Failed tests:": failedList, "Blocking test failures:": failedList, "Failing invariants:": failedList,
 		"Flaky tests:": excusedList, "Flaky invariants:": excusedList, "Informing test failures:": excusedList,
@@ -43,9 +42,9 @@ func (t *Tracker) originLine(body []byte) bool {
 		return true
 	}
 	switch {
-	case hasPrefix(body, "*** NON-BLOCKING FAILURE"):
+	case logline.HasPrefix(body, "*** NON-BLOCKING FAILURE"):
 		t.origin.nonBlocking = true
-	case hasPrefix(body, "Test Failed! suite=["):
+	case logline.HasPrefix(body, "Test Failed! suite=["):
 		_, name, _ := bytes.Cut(body, []byte("testCase="))
 		t.enter(t.listed(string(name), body))
 		t.origin.aggregated = true
@@ -54,13 +53,19 @@ func (t *Tracker) originLine(body []byte) bool {
 		t.origin.aggregated = false
 		t.current.message.Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
 		t.begin()
-	case hasPrefix(body, "started: ") && originStart.MatchString(string(body[:min(len(body), 32)])):
+	case logline.HasPrefix(body, "started: ") && isOriginStart(body):
 		t.begin()
 		return true
-	case hasPrefix(body, "passed: ("), hasPrefix(body, "failed: ("), hasPrefix(body, "skipped: ("), hasPrefix(body, "flaked: ("):
+	case logline.HasPrefix(body, "passed: ("), logline.HasPrefix(body, "failed: ("), logline.HasPrefix(body, "skipped: ("), logline.HasPrefix(body, "flaked: ("):
 		return t.originResult(body)
 	}
 	return false
+}
+
+// isOriginStart is true for `started: 0/275/539 "[sig-apps] Job runs"`, whose counts were once in parentheses.
+func isOriginStart(body []byte) bool {
+	counts, _, _ := bytes.Cut(bytes.TrimPrefix(body[len("started: "):], []byte("(")), []byte(" "))
+	return bytes.Count(counts, []byte("/")) == 2 && '0' <= counts[0] && counts[0] <= '9'
 }
 
 // originResult takes `passed: (25s) 2026-07-13T07:10:29 "[sig-apps] Job runs"`.
@@ -95,7 +100,7 @@ func (t *Tracker) originResult(body []byte) bool {
 
 func (t *Tracker) originListed(body []byte) bool {
 	name := bytes.TrimPrefix(body, []byte("* "))
-	if !bytes.Contains(name, []byte("[")) || hasPrefix(name, "error") {
+	if !bytes.Contains(name, []byte("[")) || logline.HasPrefix(name, "error") {
 		t.origin.list = noList
 		return false
 	}

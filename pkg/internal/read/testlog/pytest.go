@@ -17,28 +17,28 @@ var (
 
 func (t *Tracker) pytestLine(body []byte, level logline.Level) bool {
 	switch {
-	case hasPrefix(body, "__"):
+	case logline.HasPrefix(body, "__"):
 		parts := pytestSection.FindSubmatch(body)
 		if parts == nil || !bytes.Contains(bytes.ToLower(parts[0]), []byte("test")) {
 			return false
 		}
 		t.enter(t.listed(string(parts[1]), body))
 		return true
-	case hasPrefix(body, "=====") && t.current.reading:
+	case logline.HasPrefix(body, "=====") && t.current.reading:
 		t.begin()
-	case hasPrefix(body, "PASSED") && (len(body) == len("PASSED") || bytes.HasSuffix(body, []byte("%]"))):
+	case logline.HasPrefix(body, "PASSED") && (len(body) == len("PASSED") || bytes.HasSuffix(body, []byte("%]"))):
 		// With live logs the result follows the output, on a line of its own.
 		t.ownScope()
 		t.pass(t.current)
 		t.begin()
-	case bytes.Contains(body[:min(len(body), 200)], []byte(".py::")):
+	case bytes.Contains(body[:min(len(body), 200)], []byte("y::")): // of ".py::": a search is quicker from a rarer letter
 		return t.pytestResult(body, level)
 	}
 	return false
 }
 
 func (t *Tracker) pytestResult(body []byte, level logline.Level) bool {
-	if level == logline.Error && !hasPrefix(body, "FAILED") {
+	if level == logline.Error && !logline.HasPrefix(body, "FAILED") {
 		// The word ERROR was taken for the line's level.
 		body = append([]byte("ERROR "), body...)
 	}

@@ -65,7 +65,7 @@ func (t *Tracker) Line(line logline.Line) bool {
 		return true
 	}
 	// openshift-tests prints a dump of any length between these and the test's result.
-	if !t.current.reading && (hasPrefix(body, "fail [") || hasPrefix(body, "panic: ") || hasPrefix(body, "[FAILED] in [")) {
+	if !t.current.reading && (logline.HasPrefix(body, "fail [") || logline.HasPrefix(body, "panic: ") || logline.HasPrefix(body, "[FAILED] in [")) {
 		t.readRecent(t.current)
 	}
 	if t.current.reading && line.Level.IsLoud() {
@@ -176,8 +176,4 @@ func Record(c *collect.Collector, message *Message, marker string, from collect.
 		return message.Line, state.Message
 	}
 	c.State("Test", from.Scope.Test, state, from)
-}
-
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
 }

@@ -1,0 +1,70 @@
+package search
+
+import "strings"
+
+// Index finds, in one pass over a text, which of up to 64 choices it satisfies.
+type Index struct {
+	// marks is true for the hash of each string's first three bytes.
+	marks   [1 << 15]bool
+	entries [32][]entry
+}
+
+type entry struct {
+	literal string
+	choice  int
+}
+
+// Found is a set of choices, by their place in the index.
+type Found uint64
+
+// Has is true when the text satisfied a choice.
+func (f Found) Has(choice int) bool { return f&(1<<choice) != 0 }
+
+// NewIndex indexes choices.
+func NewIndex(choices []Choice) *Index {
+	if len(choices) > 64 {
+		panic("too many choices for one index")
+	}
+	x := &Index{}
+	for i, choice := range choices {
+		for _, literal := range choice {
+			x.entries[literal[0]%32] = append(x.entries[literal[0]%32], entry{literal, i})
+			// Any bytes may follow a short string.
+			known := min(len(literal), 3)
+			hash, free := hashOf(literal[:known]), 5*(3-known)
+			for rest := range uint(1) << free {
+				x.marks[hash<<free|rest] = true
+			}
+		}
+	}
+	return x
+}
+
+// In looks at text in any case.
+func (x *Index) In(text string) (found Found) {
+	hash := hashOf(text[:min(len(text), 2)])
+	for at := range len(text) {
+		if hash <<= 5; at+2 < len(text) {
+			hash |= uint(text[at+2] % 32)
+		} else if len(text) == 1 {
+			hash <<= 5
+		}
+		if !x.marks[hash%(1<<15)] {
+			continue
+		}
+		for _, e := range x.entries[text[at]%32] {
+			if end := at + len(e.literal); end <= len(text) && strings.EqualFold(text[at:end], e.literal) {
+				found |= 1 << e.choice
+			}
+		}
+	}
+	return found
+}
+
+// hashOf keeps five bits of each byte, which a letter has the same in either case.
+func hashOf(text string) (hash uint) {
+	for i := range len(text) {
+		hash = hash<<5 | uint(text[i]%32)
+	}
+	return hash
+}
