@@ -131,3 +131,23 @@ Back-off restarting failed container proxy in pod db-0_shop(1234)
 	assert.Equal(t, observe.Facts{Container: "proxy", Object: "db-0", LoggingPod: "web-0"}, file.Observations[0].Facts)
 	assert.Zero(t, file.Observations[1].Facts)
 }
+
+func TestWhatPassingTestsPrintIsFoldedAndCountedExactly(t *testing.T) {
+	const denial = `admission webhook "a.example.com" denied the request: no`
+	var log strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&log, "=== RUN TestA%d\n%s\n--- PASS: TestA%[1]d (0.00s)\n", i, denial)
+	}
+	file := readtest.Read(t, log.String()+denial+"\n")
+	require.Len(t, file.Observations, 2)
+	passed, own := file.Observations[0], file.Observations[1]
+	assert.True(t, passed.FromPassingTest)
+	assert.Equal(t, []int{2000, 2, 5999}, []int{passed.Count, passed.First.Line, passed.Last.Line})
+	assert.False(t, own.FromPassingTest)
+	assert.Empty(t, file.Gaps)
+}
+
+func TestAContextIsTheLatestAndIsRedacted(t *testing.T) {
+	o := readtest.Only(t, "Waiting for the first thing\nWaiting for login with password=Made9UpWord4Tests\nerror: timed out waiting for the condition\n")
+	assert.Equal(t, "login with password=[REDACTED]", o.Values["awaited"])
+}

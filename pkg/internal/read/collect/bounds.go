@@ -1,0 +1,65 @@
+package collect
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// makeRoom forgets one of a rule's entries when it has too many: one that a
+// passing test printed, or else one from the middle, so the first and last stay.
+func (c *Collector) makeRoom(rule *rules.Rule) {
+	const foldEvery = 32
+	held := c.byRule[rule]
+	if len(held)%foldEvery == foldEvery-1 {
+		held = c.foldPassed(rule)
+	}
+	if len(held) < maxEntriesPerRule && (c.textBytes < maxTextBytes || len(held) < 4) {
+		return
+	}
+	if folded := c.foldPassed(rule); len(folded) < len(held) {
+		return
+	}
+	victim := slices.IndexFunc(held, func(e *entry) bool { return e.scope != nil && e.scope.Outcome == Passed })
+	if victim < 0 {
+		victim = len(held) / 2
+		if rule.Kind.IsTrouble() {
+			c.Gap(fmt.Sprintf("rule %s names more subjects than the limit of %d a file; the first and last were kept", rule.ID, maxEntriesPerRule))
+		}
+	}
+	c.textBytes -= len(held[victim].text)
+	delete(c.entries, held[victim].key)
+	c.byRule[rule] = slices.Delete(held, victim, victim+1)
+}
+
+// passingTests is the scope of what several tests that passed have printed.
+var passingTests = &Scope{Outcome: Passed}
+
+// canFold is true for an entry of a test that has passed and ended. An interrupt
+// counts wherever it is printed.
+func (c *Collector) canFold(e *entry) bool {
+	return e.scope != nil && e.scope.Outcome == Passed && e.scope != passingTests && e.scope != c.Scope &&
+		e.rule.Category != report.JobTimeout && e.rule.Category != report.Aborted
+}
+
+// foldPassed makes one entry of a trouble that many passing tests printed, and returns the rule's entries.
+func (c *Collector) foldPassed(rule *rules.Rule) []*entry {
+	c.byRule[rule] = slices.DeleteFunc(c.byRule[rule], func(e *entry) bool {
+		if !c.canFold(e) {
+			return false
+		}
+		delete(c.entries, e.key)
+		e.scope = passingTests
+		first := c.entries[e.key]
+		if first == nil {
+			c.entries[e.key] = e
+			return false
+		}
+		first.count, first.debugCount, first.last = first.count+e.count, first.debugCount+e.debugCount, e.last
+		c.textBytes -= len(e.text)
+		return true
+	})
+	return c.byRule[rule]
+}
