@@ -112,6 +112,7 @@ linters:
           files: ["**/pkg/internal/reason/**", "**/pkg/internal/diagnose/**", "**/pkg/internal/explain/**", "!$test"]
           allow:
             - github.com/whyred/whyred/pkg/report
+            - github.com/whyred/whyred/pkg/internal/english
             - github.com/whyred/whyred/pkg/internal/redact
             - github.com/whyred/whyred/pkg/internal/search
             - github.com/whyred/whyred/pkg/internal/logline
@@ -143,7 +144,6 @@ linters:
             - github.com/whyred/whyred/pkg/internal/prow
             - github.com/whyred/whyred/pkg/internal/layout
             - github.com/whyred/whyred/pkg/internal/redact
-            - github.com/whyred/whyred/pkg/internal/search
             - github.com/whyred/whyred/pkg/internal/logline
             - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe
@@ -159,6 +159,7 @@ linters:
           files: ["**/pkg/internal/history/**", "**/pkg/internal/sweep/**", "**/pkg/internal/digest/**", "!$test"]
           allow:
             - github.com/whyred/whyred/pkg/report
+            - github.com/whyred/whyred/pkg/internal/english
             - github.com/whyred/whyred/pkg/internal/artifact
             - github.com/whyred/whyred/pkg/internal/prow
             - github.com/whyred/whyred/pkg/internal/digest
@@ -169,6 +170,7 @@ linters:
           files: ["**/pkg/internal/render/**", "!$test"]
           allow:
             - github.com/whyred/whyred/pkg/report
+            - github.com/whyred/whyred/pkg/internal/english
             - github.com/whyred/whyred/pkg/internal/render
           deny: *upstream
         # Publishing never diagnoses.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/github"
 	"github.com/whyred/whyred/pkg/internal/publish"
-	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/internal/sweep"
 )
 
@@ -65,9 +65,9 @@ func (c commentPass[Pull]) run(ctx context.Context, p *process) error {
 	bar.notef("%s", t.summary(c.posts))
 	switch left := c.pulls[t.done:]; {
 	case len(left) > 0:
-		return fmt.Errorf("stopped with %s left, from %s on: %s", wording.Count(len(left), "pull request"), left[0], stop)
+		return fmt.Errorf("stopped with %s left, from %s on: %s", english.Count(len(left), "pull request"), left[0], stop)
 	case t.failed > 0:
-		return fmt.Errorf("could not refresh %s", wording.Count(t.failed, "comment"))
+		return fmt.Errorf("could not refresh %s", english.Count(t.failed, "comment"))
 	}
 	return nil
 }
@@ -89,7 +89,7 @@ func (t *tally) add(bar *progressBar, outcome publish.Outcome, err error) {
 }
 
 func (t *tally) summary(posted bool) string {
-	pulls := wording.Count(t.done, "pull request")
+	pulls := english.Count(t.done, "pull request")
 	if !posted {
 		return fmt.Sprintf("looked at %s, %d with a failed job, and posted nothing", pulls, t.red)
 	}

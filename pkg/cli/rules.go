@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whyred/whyred/pkg/internal/render/wording"
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
@@ -106,9 +106,9 @@ func (p *process) testRules(paths []string) error {
 	if failures != nil {
 		return errors.New(strings.Join(failures, "\n"))
 	}
-	counts := []string{wording.Count(len(tested), "rule"), wording.Count(examples, "example")}
+	counts := []string{english.Count(len(tested), "rule"), english.Count(examples, "example")}
 	if knownIssues, owners := set.Annotations(); knownIssues+owners > 0 {
-		counts = append(counts, wording.Count(knownIssues, "known issue"), wording.Count(owners, "owner"))
+		counts = append(counts, english.Count(knownIssues, "known issue"), english.Count(owners, "owner"))
 	}
 	_, err = fmt.Fprintf(p.stdout, "ok: %s\n", strings.Join(counts, ", "))
 	return err

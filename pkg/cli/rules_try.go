@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
@@ -29,7 +30,7 @@ TARGET is anything that "whyred analyze" takes.`,
   whyred rules try ours.yaml gs://BUCKET/logs/JOB/BUILD`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 || len(args)+len(flags.rules) < 2 {
-				return fmt.Errorf("want a rule file and then a target, but got %s", wording.Count(len(args), "argument"))
+				return fmt.Errorf("want a rule file and then a target, but got %s", english.Count(len(args), "argument"))
 			}
 			return nil
 		},
@@ -78,7 +79,7 @@ func (p *process) tryRules(ctx context.Context, flags analysisFlags, target stri
 func describeFindings(out *strings.Builder, rule *rules.Rule, r *report.Report) {
 	const shown = 5
 	found := slices.DeleteFunc(slices.Clone(r.Findings), func(f report.Finding) bool { return f.Rule != rule.ID })
-	fmt.Fprintf(out, "%s: %s\n", rule.ID, wording.Count(len(found), "finding"))
+	fmt.Fprintf(out, "%s: %s\n", rule.ID, english.Count(len(found), "finding"))
 	switch {
 	case len(found) > 0:
 	case len(rule.Jobs) > 0 && r.Job.Name == "":

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/github"
 	"github.com/whyred/whyred/pkg/internal/prow"
-	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/internal/sweep"
 )
 
@@ -155,7 +155,7 @@ func (o *sweepOptions) sweepJobs(ctx context.Context, p *process, links []string
 	}
 	p.logger().InfoContext(ctx, "listed the jobs", "runs", len(listing.Runs))
 	if limited := listing.Limited; len(limited) > 0 {
-		p.notef("--limit %d leaves out runs since --since in %s, such as %s", o.limit, wording.Count(len(limited), "job"), limited[0])
+		p.notef("--limit %d leaves out runs since --since in %s, such as %s", o.limit, english.Count(len(limited), "job"), limited[0])
 	}
 	out := o.newOutput(p)
 	if err := out.addAll(ctx, plan, listing.Runs); err != nil {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/reason"
@@ -150,7 +151,7 @@ func (e explainer) otherTests() []clause {
 	if e.copies(first.Finding) == others {
 		how = " failed the same way"
 	}
-	clauses := []clause{{template: rules.Template(". " + plural(others, "more test") + how)}}
+	clauses := []clause{{template: rules.Template(". " + english.Count(others, "more test") + how)}}
 	for _, cause := range e.listedCauses()[1:] {
 		if separator := ", "; cause.Subject.Kind == observe.Test {
 			if len(clauses) == 1 {

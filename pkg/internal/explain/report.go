@@ -4,9 +4,9 @@ package explain
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
@@ -58,7 +58,7 @@ func (e explainer) wordHealthy(r *report.Report) {
 		r.Summary = "No failure shows in this input."
 	}
 	if recovered := count(r.Findings, func(f report.Finding) bool { return f.Role == report.Recovered }); recovered > 0 {
-		r.Summary += " " + plural(recovered, "problem") + " came and went."
+		r.Summary += " " + english.Count(recovered, "problem") + " came and went."
 	}
 }
 
@@ -94,11 +94,4 @@ func count[T any](all []T, fits func(T) bool) (n int) {
 		}
 	}
 	return n
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -15,7 +16,7 @@ func (t tally) reason(h report.History, grounds string) string {
 	case t.Failure != "", h.Verdict == report.VerdictThisChange && t.cause.Category == report.MergeConflict:
 		return grounds
 	case h.Runs == 0 && h.Unread > 0 && h.Verdict == report.VerdictUnknown:
-		return fmt.Sprintf("0 of %s could be read.", plural(h.Unread, "other run"))
+		return fmt.Sprintf("0 of %s could be read.", english.Count(h.Unread, "other run"))
 	}
 	sentences := []string{t.counts(h)}
 	if h.Unread > 0 {
@@ -35,12 +36,12 @@ func (t tally) reason(h report.History, grounds string) string {
 }
 
 func (t tally) counts(h report.History) string {
-	runs := func(n int) string { return plural(n, "earlier run") }
+	runs := func(n int) string { return english.Count(n, "earlier run") }
 	switch {
 	case t.isRehearsal():
-		runs = func(n int) string { return plural(n, "run") + " of the rehearsed job" }
+		runs = func(n int) string { return english.Count(n, "run") + " of the rehearsed job" }
 	case len(t.Subject.Pulls) > 0:
-		runs = func(n int) string { return plural(n, "run") + " on other PRs" }
+		runs = func(n int) string { return english.Count(n, "run") + " on other PRs" }
 	}
 	switch {
 	case h.Runs == 0:
@@ -62,17 +63,17 @@ func (t tally) inOtherJobs(h report.History) string {
 	if len(t.inSiblings) == 0 {
 		return ""
 	}
-	jobs := plural(len(h.OtherJobs), "other job") + " of this repository"
+	jobs := english.Count(len(h.OtherJobs), "other job") + " of this repository"
 	if len(h.OtherJobs) == 1 {
 		jobs = code(h.OtherJobs[0])
 	}
-	return fmt.Sprintf("It also struck %s of %s%s.", plural(len(t.inSiblings), "run"), jobs, witnessDetails(h))
+	return fmt.Sprintf("It also struck %s of %s%s.", english.Count(len(t.inSiblings), "run"), jobs, witnessDetails(h))
 }
 
 func witnessDetails(h report.History) string {
 	var details []string
 	if h.SamePulls > 0 {
-		details = append(details, plural(h.SamePulls, "PR"))
+		details = append(details, english.Count(h.SamePulls, "PR"))
 	}
 	if span := seen(h); span != "" {
 		details = append(details, span)
@@ -111,13 +112,6 @@ func newestRuns(h report.History) string {
 		return newest + " failed in another way."
 	}
 	return fmt.Sprintf("Of the newest %d other runs, %d passed and %d failed this way.", h.Newest, h.NewestPassed, h.NewestSame)
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // code marks text that whyred did not write, by the convention of package report.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -106,7 +107,7 @@ func (t tally) doubtAboutBlaming() string {
 	case len(t.witnesses) > 0:
 		return "The runs do not name their authors, so these may be stacked changes that share a bug."
 	case len(t.alike) > 0:
-		return fmt.Sprintf("%s ended in a like way, but the cause is too vague to call it the same.", plural(len(t.alike), "run"))
+		return fmt.Sprintf("%s ended in a like way, but the cause is too vague to call it the same.", english.Count(len(t.alike), "run"))
 	case t.Unread > 0:
 		return "So its absence proves nothing."
 	case t.endedBeforeTesting():

@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/render/wording"
 )
 
@@ -29,7 +30,7 @@ func writePage(w io.Writer, body string, data any) error {
 		"title":     safeTitle,
 		"more":      wording.MoreFindings,
 		"link":      newLink,
-		"count":     wording.Count,
+		"count":     english.Count,
 		"time":      wording.Time,
 		"place":     wording.Place,
 	}).Parse(pageTemplate)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/render/wording"
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -42,7 +42,7 @@ func (s dayScale) cells(struck, all []report.Day) []dayCell {
 		if s.PerColumn > 1 {
 			date = fmt.Sprintf("%d days from %s", s.PerColumn, date)
 		}
-		cells[i].Title = fmt.Sprintf("%s: %d of %s", date, hits[i], wording.Count(totals[i], "run"))
+		cells[i].Title = fmt.Sprintf("%s: %d of %s", date, hits[i], english.Count(totals[i], "run"))
 		if hits[i] > 0 {
 			// Even one run in a thousand has to show.
 			cells[i].Height = fmt.Sprint(20 + 80*hits[i]/most)

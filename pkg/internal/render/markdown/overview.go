@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -105,7 +106,7 @@ func caveats(d *report.Digest) string {
 	runs := wording.Each(d.Unreadable, func(gap report.Gap) string {
 		return wording.Join(" ", link(code(path.Base(path.Dir(gap.Path))), gap.Path), wording.Around("(", code(gap.Reason), ")"))
 	})
-	unread := wording.Around(wording.Count(d.Unread, "run")+" could not be read: ", wording.List(runs, 2), ".")
+	unread := wording.Around(english.Count(d.Unread, "run")+" could not be read: ", wording.List(runs, 2), ".")
 	return wording.Join(" ", append([]string{unread}, wording.Each(wording.Caveats(d.Pull), prose)...)...)
 }
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/render/wording"
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -30,7 +30,7 @@ func withoutExcerpts(r *report.Report) *report.Report {
 			Comparable: h.Comparable, SamePulls: h.SamePulls, CommitSame: h.CommitSame, NewestSame: h.NewestSame,
 		}
 		if strings.Contains(h.Reason, "`") {
-			public.History.Reason = fmt.Sprintf("The same failure is in %d of %s.", h.SameSignature, wording.Count(h.Comparable, "comparable run"))
+			public.History.Reason = fmt.Sprintf("The same failure is in %d of %s.", h.SameSignature, english.Count(h.Comparable, "comparable run"))
 		}
 	}
 	return public

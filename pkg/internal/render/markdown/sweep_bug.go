@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -18,7 +19,7 @@ func BugReport(w io.Writer, d *report.Digest) error {
 		wording.Join(" in step ", code(string(g.Category)), code(g.Examples[0].Job.FailedStep)) + ", with the signature " + code(g.Signature),
 		wording.Around("Note: ", prose(wording.Doubts(g)), "."),
 		wording.Join(" ", "Trend: "+wording.Trend(g)+".", wording.Rate(g)),
-		"Cost: " + wording.Join(" and ", wording.Count(g.Runs, "run"), wording.Around("", wording.Hours(g), " of CI")) + ".",
+		"Cost: " + wording.Join(" and ", english.Count(g.Runs, "run"), wording.Around("", wording.Hours(g), " of CI")) + ".",
 		wording.Join(" ", wording.GroupSeen(g), sweptSince(d)), onset(g.Onset), owner(cause),
 	}
 	evidence := wording.Each(cause.Evidence, func(e report.Evidence) string { return wording.Join(" ", place(e), wholeCode(e.Text)) })

@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -185,7 +186,7 @@ func (p *page) gaps(gaps []report.Gap) {
 		p.prose(yellow.UnsetBold(), wording.Join(": ", gap.Path, gap.Reason))
 	}
 	if len(gaps) > briefGaps {
-		p.more("and " + wording.Count(len(gaps)-briefGaps, "more gap"))
+		p.more("and " + english.Count(len(gaps)-briefGaps, "more gap"))
 	}
 }
 

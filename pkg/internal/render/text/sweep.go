@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/render/wording"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -57,7 +58,7 @@ func (p *page) group(g report.Group, d *report.Digest) {
 		unfiled = p.paint(yellow, "no known issue")
 	}
 	example, cause := g.Examples[0], wording.GroupCause(g)
-	p.block(wording.Count(g.Runs, "run"))
+	p.block(english.Count(g.Runs, "run"))
 	p.line(wording.Join(" · ", p.paint(style, wording.Trend(g)), p.paint(plain, wording.Headline(example)),
 		wording.Share(g, d)+" of failures", wording.Hours(g), unfiled))
 	p.prose(plain, p.brief(g.Summary, wording.HeadingLength))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -37,7 +38,7 @@ func OtherKnownIssues(r *report.Report) []report.Finding {
 func Occurrences(f report.Finding) string {
 	var times string
 	if f.Count > 1 {
-		times = Count(f.Count, "time")
+		times = english.Count(f.Count, "time")
 	}
 	return Join(", ", Around("", f.Cluster, " cluster"), times, Period(f.FirstSeen, f.LastSeen))
 }
@@ -78,9 +79,9 @@ func Led(cause report.Finding) string {
 	case cause.Led == 0:
 		return ""
 	case isTest:
-		return Count(cause.Led, "more test") + " failed with it"
+		return english.Count(cause.Led, "more test") + " failed with it"
 	}
-	return "It led to " + Count(cause.Led, "failed test")
+	return "It led to " + english.Count(cause.Led, "failed test")
 }
 
 // Consequences counts the first cause's failed tests in a sentence that names a

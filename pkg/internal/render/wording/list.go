@@ -6,14 +6,6 @@ import (
 	"strings"
 )
 
-// Count returns "1 run" or "2 runs".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // Join is strings.Join without the empty parts.
 func Join(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -26,12 +27,12 @@ func Answer(d *report.Digest, failures []Failure) string {
 	for _, f := range failures {
 		unfinished += len(slices.DeleteFunc(slices.Clone(f.Runs), func(r *report.Report) bool { return !Unfinished(r) }))
 	}
-	answer := Count(d.Failed-unfinished, "job") + " failed"
+	answer := english.Count(d.Failed-unfinished, "job") + " failed"
 	switch {
 	case unfinished == d.Failed:
-		answer = "A step failed in " + Count(unfinished, "unfinished job")
+		answer = "A step failed in " + english.Count(unfinished, "unfinished job")
 	case unfinished > 0:
-		answer += ", and a step in " + Count(unfinished, "unfinished job")
+		answer += ", and a step in " + english.Count(unfinished, "unfinished job")
 	}
 	if d.Pull.Merged {
 		answer += " after the merge"
@@ -109,7 +110,7 @@ func Caveats(p *report.Pull) []string {
 		checks = "GitHub's check runs could not be read."
 	}
 	return []string{
-		Around(Count(len(p.OtherFailed), "red check")+" with no run to read: ", List(Each(p.OtherFailed, quotedContext), named), "."),
+		Around(english.Count(len(p.OtherFailed), "red check")+" with no run to read: ", List(Each(p.OtherFailed, quotedContext), named), "."),
 		checks,
 		Around("Could not be read again, so the earlier diagnosis stands: ", List(Each(p.Remembered, quotedContext), named), "."),
 		Around("`.whyred.yaml` was not used: ", Quote(Elide(p.RulesError, HeadingLength)), "."),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -17,16 +18,16 @@ func SweepHeadline(d *report.Digest) string {
 	case read == 0:
 		return "No run could be read"
 	case d.Failed == 0:
-		return "No failure in " + Count(read, "run")
+		return "No failure in " + english.Count(read, "run")
 	case d.Ungrouped > 0:
-		return fmt.Sprintf("%d of %s failed, for over %s", d.Failed, Count(read, "run"), Count(len(d.Groups), "cause"))
+		return fmt.Sprintf("%d of %s failed, for over %s", d.Failed, english.Count(read, "run"), english.Count(len(d.Groups), "cause"))
 	}
 	trends := map[string]int{}
 	for _, g := range d.Groups {
 		trends[Trend(g)]++
 	}
 	counts := Each([]string{"new", "ongoing", seenOnce, "stopped"}, func(trend string) string { return ifAny(trends[trend], trend) })
-	return fmt.Sprintf("%d of %s failed, for %s: %s", d.Failed, Count(read, "run"), Count(len(d.Groups), "cause"), Join(", ", counts...))
+	return fmt.Sprintf("%d of %s failed, for %s: %s", d.Failed, english.Count(read, "run"), english.Count(len(d.Groups), "cause"), Join(", ", counts...))
 }
 
 // SweepFacts counts the jobs, the runs that did not fail and the hours of those that did, and gives the days covered.
@@ -37,7 +38,7 @@ func SweepFacts(d *report.Digest) string {
 	}
 	var jobs, days string
 	if len(d.Jobs) > 0 {
-		jobs = Count(len(d.Jobs), "job")
+		jobs = english.Count(len(d.Jobs), "job")
 	}
 	if n := len(d.Days); n == 1 {
 		days = d.Days[0].Date
@@ -83,9 +84,9 @@ func LeftOut(d *report.Digest, rest []report.Group) string {
 	case runs == 0:
 		return ""
 	case d.Ungrouped > 0:
-		return fmt.Sprintf("Other causes cost another %s; `--output json` lists the commonest.", Count(runs, "run"))
+		return fmt.Sprintf("Other causes cost another %s; `--output json` lists the commonest.", english.Count(runs, "run"))
 	}
-	return fmt.Sprintf("%s cost another %s; `--output json` lists all.", Count(len(rest), "more cause"), Count(runs, "run"))
+	return fmt.Sprintf("%s cost another %s; `--output json` lists all.", english.Count(len(rest), "more cause"), english.Count(runs, "run"))
 }
 
 // ToFile counts the causes that call for a bug report, or is "" when none does.
@@ -98,7 +99,7 @@ func ToFile(d *report.Digest) string {
 	if d.Ungrouped > 0 {
 		atLeast = "at least "
 	}
-	return "No known issue for " + atLeast + Count(n, "live cause") + ". For a bug report, sweep again with `--cause SIGNATURE`."
+	return "No known issue for " + atLeast + english.Count(n, "live cause") + ". For a bug report, sweep again with `--cause SIGNATURE`."
 }
 
 // Unexplained says how many runs call for a new rule, or is "" when none does.
@@ -112,9 +113,9 @@ func Unexplained(d *report.Digest) string {
 	if runs == 0 {
 		return ""
 	}
-	counts := Count(runs, "run") + ", in " + Count(groups, "group")
+	counts := english.Count(runs, "run") + ", in " + english.Count(groups, "group")
 	if d.Ungrouped > 0 {
-		counts = "at least " + Count(runs, "run")
+		counts = "at least " + english.Count(runs, "run")
 	}
 	return "No reason was found for " + counts + ". To write a rule, start with `whyred rules try` on an example."
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -46,7 +47,7 @@ func Rate(g report.Group) string {
 	if g.Trend == report.TrendNew {
 		of, since = of-g.FreeBefore, fmt.Sprintf(", after %d without it", g.FreeBefore)
 	}
-	rate := fmt.Sprintf("In %d of %s that got as far (%s)%s", g.Affected, Count(of, "run"), percent(g.Affected, of), since)
+	rate := fmt.Sprintf("In %d of %s that got as far (%s)%s", g.Affected, english.Count(of, "run"), percent(g.Affected, of), since)
 	if later := g.Affected - g.Runs; later > 0 {
 		rate += fmt.Sprintf(", in %d of them behind another cause", later)
 	}

@@ -1,0 +1,12 @@
+// Package english holds the grammar that the diagnosis, history and the renderers share.
+package english
+
+import "strconv"
+
+// Count returns "1 run" or "2 runs".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
