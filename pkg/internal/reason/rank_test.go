@@ -37,7 +37,7 @@ func TestOfTwoNeighboursTheLikelierWinsInEitherOrder(t *testing.T) {
 		"a place in a source file":       {"cart.rb:12: the cart total is broken somehow", alarming},
 		"a word that says why":           {"the widget spring is missing somehow", alarming},
 		"a catch-all rule":               {"error: pod web-1 is waiting: CrashLoopBackOff", first},
-		"a rule for what may pass":       {"error: Throttling: Rate exceeded", "error: pod web-1 is waiting: CrashLoopBackOff"},
+		"a rule for what may pass":       {"Throttling: Rate exceeded", "error: the widget spring is missing somehow"},
 		"a rule for what stays":          {"error: VcpuLimitExceeded: You have requested more vCPU capacity", "error: Throttling: Rate exceeded"},
 		"not a warning":                  {alarming, "level=warning msg=" + alarming},
 		"not known noise":                {alarming, "error: pods web: the object has been modified"},
