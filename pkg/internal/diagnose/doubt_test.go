@@ -21,6 +21,8 @@ var doubtExamples = map[string][]example{
 	"compared-error": {
 		hit("got one, wanted another", "test/TestA <- "+gate, log(failedTest("TestA", "got "+denied+", want too few replicas"))),
 		miss("the error alone", "test/TestA <- "+gate, log(failedTest("TestA", denied))),
+		miss("it says that it wanted no error", "test/TestA <- "+gate, log(failedTest("TestA", "unexpected error, want none: "+denied))),
+		miss("the error is not in the message", "test/TestA <- "+gate, log(failedTest("TestA", denied, "timed out: want 3 pods"))),
 	},
 	"cluster-dump": {
 		hit("two namespaces", "test/TestA <- pod/db-0", log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("blog", "cms-0")), waitedInVain))),
@@ -42,11 +44,15 @@ var doubtExamples = map[string][]example{
 		miss("until the end", "wait/expired <- "+gate, log(timedOut), otherLog(routine(20), times(repeats, unreachable))),
 		miss("a firm refusal", "wait/expired <- "+gate, log(timedOut), otherLog(denied, routine(20))),
 		hit("once, before the job's time limit", "job/timeout <- "+gate, log(timeLimit), otherLog(unreachable)),
+		hit("a last remark", "wait/expired <- "+gate, log(timedOut), otherLog("level=info msg="+unreachable)),
+		miss("a remark that keeps coming", "wait/expired <- "+gate, log(timedOut), otherLog(times(repeats, "level=info msg="+unreachable))),
+		miss("in the output of the test that waited", "test/TestA <- "+gate, log(failedTest("TestA", unreachable, routine(20), waitedInVain))),
 	},
 	"went-on": {
 		hit("routine follows", "wait/expired <- "+gate, log(timedOut), otherLog(denied, routine(20))),
 		miss("its last words", "wait/expired <- "+gate, log(timedOut), otherLog(routine(20), denied)),
 		miss("an event", "wait/expired <- "+gate, log(timedOut), otherLog(event(webReplicas, "09:00", "FailedCreate", denied), routine(20))),
+		miss("in the output of the test that waited", "test/TestA <- "+gate, log(failedTest("TestA", denied, routine(20), waitedInVain))),
 	},
 	"not-last-error": {
 		hit("the script then fails for its own reason", "exit <- download/tool", log(noDownload, routine(20), "run.sh: line 4: REGION: unbound variable", makeFailed)),
@@ -61,6 +67,7 @@ var doubtExamples = map[string][]example{
 		hit("a green run prints it", "wait/expired <- "+gate, log(timedOut), otherLog(denied), greenRun(denied)),
 		miss("it prints other errors", "wait/expired <- "+gate, log(timedOut), otherLog(denied), greenRun(unreachable)),
 		miss("a test's own message has it", "test/TestA <- "+gate, log(failedTest("TestA", denied)), greenRun(denied, "    e2e_test.go:9: "+denied)),
+		miss("an event", "wait/expired <- "+gate, log(timedOut), state(event(webReplicas, "09:00", "FailedCreate", denied)), greenRun(denied)),
 	},
 }
 

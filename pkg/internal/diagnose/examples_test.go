@@ -95,6 +95,11 @@ func otherLog(lines ...string) part { return file(File{Role: AuxiliaryLog}, "oth
 
 func state(lines ...string) part { return file(File{Role: ClusterState}, "state", lines) }
 
+// stateOf is that of one cluster in a HyperShift dump.
+func stateOf(cluster string, lines ...string) part {
+	return file(File{Role: ClusterState, Cluster: cluster}, "state", lines)
+}
+
 func jobPod(lines ...string) part { return file(File{Role: JobPod}, "podinfo", lines) }
 
 func podLog(subject string, lines ...string) part {

@@ -43,6 +43,9 @@ func TestAFailureThatNoRuleKnows(t *testing.T) {
 		"an error before an exit":        {run{log(noJQ, makeFailed)}, report.ScriptFailure, noJQ},
 		"an error that closes the input": {run{log("copied a.txt", noJQ)}, report.ScriptFailure, noJQ},
 		"in a step that installs":        {run{failedStep("ipi-install-install"), stepLog("ipi-install-install", noJQ)}, report.InstallFailure, noJQ},
+		"by an installer":                {run{log("level=info msg=Consuming Install Config from target directory", noJQ, makeFailed)}, report.InstallFailure, noJQ},
+		"an error after a success":       {run{log(applied, noJQ)}, report.ScriptFailure, noJQ},
+		"an error after a loop":          {run{log(polling, noJQ, makeFailed)}, report.ScriptFailure, noJQ},
 		"another step's error":           {run{failedStep("test"), stepLog("test", "copied a.txt"), stepLog("gather", noJQ)}, report.Unknown, ""},
 		"a loop that gave up":            {run{log(polling, makeFailed)}, report.Unknown, "oc get widget blue"},
 		"a red job with no log":          {run{jobIs(report.ResultFailure)}, report.Unknown, ""},
@@ -66,6 +69,9 @@ func TestAHealthyRunHasNoCause(t *testing.T) {
 		"pods run":                        {log(pods(running("shop", "web-0")))},
 		"a success follows the error":     {log(noJQ, applied)},
 		"clean-up errs after the success": {log("+ EXIT_VALUE=0", noJQ)},
+		"trouble recovered":               {log("Cluster operator dns Degraded is True with Sync: stuck", "All clusteroperators are stable")},
+		"a controller errs, and goes on":  {log(applied, "level=error msg=the blue widget lacks a spring", routine(20))},
+		"it will try again":               {log(applied, "level=error msg=the blue widget lacks a spring, retrying")},
 		"a controller goes on":            {log(conflict, routine(20))},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Empty(t, causesOf(healthy.diagnose(t))) })

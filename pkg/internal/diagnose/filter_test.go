@@ -18,6 +18,8 @@ const (
 	rolledOut    = `deployment "web" successfully rolled out`
 	webPod       = "web-6649bbf6c6-x2x9q"
 	webReplicas  = "shop/ReplicaSet/web-6649bbf6c6"
+	reconciled   = "Successfully reconciled widget shop/small"
+	eventHeader  = "LAST SEEN   TYPE   REASON   OBJECT   MESSAGE"
 	installAgain = "Install attempt 2 of 3"
 )
 
@@ -39,6 +41,8 @@ var filterExamples = map[string][]example{
 	"non-blocking-test": {
 		hit("its package passed when run again", "test/TestA", log(failedTest("TestA", wrongTotal), "FAIL example.com/cart 1s", "ok example.com/cart 1s")),
 		miss("another package passed", "test/TestA", log(failedTest("TestA", wrongTotal), "FAIL example.com/cart 1s", "ok example.com/shop 1s")),
+		hit("another file spells its tags otherwise", "test/[sig-a] adds", log("Failing tests:", "[sig-a] adds"), log("Flaky tests:", "[sig-a] adds [Serial]")),
+		miss("in one file, other tags are another test", "test/[sig-a] adds", log("Failing tests:", "[sig-a] adds", "Flaky tests:", "[sig-a] adds [Serial]")),
 	},
 	"outside-output": {
 		hit("in gathered state", "wait/expired", state(timedOut)),
@@ -56,10 +60,12 @@ var filterExamples = map[string][]example{
 	"passed-step": {
 		hit("an earlier step", gate, goodStep("deploy"), failedStep("test"), stepLog("deploy", denied)),
 		miss("the failed step", gate, goodStep("deploy"), failedStep("test"), stepLog("test", denied)),
+		miss("a later step that failed", gate, failedStep("deploy"), failedStep("test"), stepLog("test", denied)),
 	},
 	"best-effort-step": {
 		hit("ci-operator says so", gate, failedStep("scan"), stepLog("scan", denied), log("Pod e2e-scan is running in best-effort mode, ignoring the failure...")),
 		miss("it says so of another step", gate, failedStep("scan"), stepLog("scan", denied), log("Pod e2e-lint is running in best-effort mode, ignoring the failure...")),
+		miss("a later step that is not", gate, failedStep("deploy"), failedStep("test"), stepLog("test", denied)),
 	},
 	"later-step": {
 		hit("the second to fail", gate, failedStep("deploy"), failedStep("test"), stepLog("test", denied)),
@@ -67,16 +73,23 @@ var filterExamples = map[string][]example{
 		hit("clean-up that left no result", gate, failedStep("test"), stepLog("gather-extra", denied)),
 		miss("another step that left no result", gate, failedStep("test"), stepLog("deploy", denied)),
 		miss("clean-up that alone failed", gate, jobIs(report.ResultFailure), failedStep("gather-extra"), stepLog("gather-extra", denied)),
+		hit("clean-up, while the job runs", gate, jobIs(report.ResultPending), goodStep("test"), failedStep("gather-extra"), stepLog("gather-extra", denied)),
+		miss("clean-up, and no step is known to have failed", gate, stepLog("gather-extra", denied)),
 	},
 	"after-interrupt": {
 		hit("a test fails after it", "test/TestA", log(interrupt, failedTest("TestA", wrongTotal))),
 		miss("a test failed before it", "test/TestA", log(failedTest("TestA", wrongTotal), interrupt)),
 		miss("a reason is printed late", gate, log(interrupt, denied)),
+		miss("in another step's output", "test/TestA", log(interrupt, "Logs for container test in pod e2e-test:", failedTest("TestA", wrongTotal))),
+		miss("a state is listed after it", "pod/web-0", log(interrupt, pods(crashing("shop", "web-0")))),
 	},
 	"late-interrupt": {
 		hit("in clean-up", "job/timeout", failedStep("test"), failedStep("gather-extra"), stepLog("gather-extra", timeLimit)),
 		miss("in the failed step", "job/timeout", failedStep("test"), stepLog("test", timeLimit)),
 		miss("an abort that is the job's result", "job/aborted", jobIs(report.ResultAborted), failedStep("test"), log(interrupt)),
+		hit("the job's log tells of it after the failure", "job/timeout", log("Step e2e-test failed after 2s.", timeLimit)),
+		miss("it tells of it before the failure", "job/timeout", log(timeLimit, "Step e2e-test failed after 2s.")),
+		miss("another stop", "install/bootstrap", failedStep("test"), log(noBootstrap)),
 	},
 	"seen-healthy": {
 		hit("in a later listing", "pod/web-0", log(pods(crashing("shop", "web-0")), "", pods(running("shop", "web-0")))),
@@ -88,6 +101,13 @@ var filterExamples = map[string][]example{
 		hit("an event's pod runs", image, state(pods(running("shop", "web-0")), event("shop/Pod/web-0", "09:00", "Failed", cannotPull))),
 		hit("a later event of success", gate, state(event(webReplicas, "09:00", "FailedCreate", denied), event(webReplicas, "09:05", "SuccessfulCreate", "Created pod"))),
 		miss("an earlier event of success", gate, state(event(webReplicas, "09:05", "FailedCreate", denied), event(webReplicas, "09:00", "SuccessfulCreate", "Created pod"))),
+		miss("its namesake in the other cluster", "operator/dns", stateOf("hosted", degraded("dns"), ""), stateOf("management", healthy("dns"))),
+		miss("an event's namesake in the other cluster", image, stateOf("hosted", event("shop/Pod/web-0", "09:00", "Failed", cannotPull)), stateOf("management", pods(running("shop", "web-0")))),
+		hit("the pod got past scheduling", "pod/web-0", state(event("shop/Pod/web-0", "09:00", "FailedScheduling", unscheduled), event("shop/Pod/web-0", "09:05", "Pulled", "Pulled"))),
+		miss("a crashing pod pulls its image again", "pod/web-0", state(event("shop/Pod/web-0", "09:00", "BackOff", "Back-off restarting failed container"), event("shop/Pod/web-0", "09:05", "Pulled", "Pulled"))),
+		hit("a younger event in a table", gate, state(eventHeader, "2m Normal SuccessfulCreate replicaset/web Created pod", "9m Warning FailedCreate replicaset/web "+denied)),
+		miss("an older event in a table", gate, state(eventHeader, "2m Warning FailedCreate replicaset/web "+denied, "9m Normal SuccessfulCreate replicaset/web Created pod")),
+		miss("an outage has ended anyway", "operator/dns", intervals(operatorDown("dns", "09:00", "09:30")), state(healthy("dns"))),
 	},
 	"workload-recovered": {
 		hit("a job's next pod completed", "pod/migrate-x2x9q", state(pods("shop migrate-x2x9q 0/1 Error 0 9m", "shop migrate-b7k4z 0/1 Completed 0 8m"))),
@@ -97,6 +117,9 @@ var filterExamples = map[string][]example{
 		miss("it had finished before", "pod/"+webPod, log(rolledOut, pods(crashing("shop", webPod)))),
 		hit("the refused ReplicaSet has a pod", gate, state(event(webReplicas, "09:00", "FailedCreate", denied), pods(running("shop", webPod)))),
 		miss("only the old ReplicaSet has one", gate, state(event(webReplicas, "09:00", "FailedCreate", denied), pods(running("shop", "web-7f66856499-b7k4z")))),
+		miss("a job's pod completed in another namespace", "pod/migrate-x2x9q", state(pods("shop migrate-x2x9q 0/1 Error 0 9m", "blog migrate-b7k4z 0/1 Completed 0 8m"))),
+		miss("the job is red, and the refusal is new", gate, jobIs(report.ResultFailure), state(event(webReplicas, "09:00", "FailedCreate", denied), pods(running("shop", webPod)))),
+		hit("the job is red, and the webhook was only down", gate, jobIs(report.ResultFailure), state(event(webReplicas, "09:00", "FailedCreate", unreachable), pods(running("shop", webPod)))),
 	},
 	"cleared": {
 		hit("the install completed", "aws/quota", log(quota, "level=info msg=Install complete!")),
@@ -105,21 +128,45 @@ var filterExamples = map[string][]example{
 		miss("progress after a firm refusal", gate, log(denied, applied)),
 		miss("progress in the clean-up after a stop", gate, log(unreachable, noBootstrap, applied)),
 		miss("another package's tests pass", gate, log(failedTest("TestA", denied), "ok example.com/shop 1s")),
+		hit("a controller calms down", gate, log(unreachable, reconciled)),
+		miss("while the error keeps coming", gate, log(times(repeats, unreachable), reconciled)),
+		hit("progress after a wait that gave up", gate, log(unreachable, timedOut, applied)),
+		hit("progress before the stop", gate, log(unreachable, applied, noBootstrap)),
+		miss("progress in another step", gate, log("Logs for container test in pod e2e-a:", unreachable, "Logs for container test in pod e2e-b:", applied)),
+		miss("progress after an event", gate, log(event(webReplicas, "09:00", "FailedCreate", unreachable), applied)),
 	},
 	"moved-on": {
 		hit("a later command succeeds", gate, log(denied, applied)),
 		miss("and then the script fails", gate, log(denied, applied, makeFailed)),
 		miss("and the job is red", gate, jobIs(report.ResultFailure), log(denied, applied)),
 		miss("silence", gate, log(denied, routine(9))),
+		hit("past a wait that gave up", gate, log(denied, timedOut, applied)),
+		miss("into a wait that gives up", gate, log(denied, applied, timedOut)),
+		miss("a state", "pod/web-0", log(pods(crashing("shop", "web-0")), applied)),
+		miss("an operator", "operator/dns", log("Cluster operator dns Degraded is True with Sync: stuck", applied)),
 	},
 	"retried": {
 		hit("the next attempt fails otherwise", "aws/quota", log(quota, installAgain, noBootstrap)),
 		miss("the next attempt has no result", "aws/quota", log(quota, installAgain)),
 		miss("in the last attempt", "aws/quota", log(installAgain, quota, noBootstrap)),
+		miss("the next attempt only exits", "aws/quota", log(quota, installAgain, makeFailed)),
+		miss("the next attempt has not ended", "aws/quota", log(quota, installAgain, denied)),
+		hit("it exits for another reason", "aws/quota", log(quota, installAgain, denied, makeFailed)),
+		miss("a success is no new attempt", "aws/quota", log(quota, applied, noBootstrap)),
 	},
 	"outage-ended": {
 		hit("before the tests ran", "node/worker-1", log(failedTests(3, waitedInVain)), intervals(nodeDown("09:00", "09:10"), testsRan(3, "09:20", "09:25"))),
 		miss("as they failed", "node/worker-1", log(failedTests(3, waitedInVain)), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
+		miss("for half of their run", "node/worker-1", log(failedTests(3, waitedInVain)), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:10", "09:40"))),
+		miss("just as long tests failed", "node/worker-1", log(failedTests(3, waitedInVain)), intervals(nodeDown("09:38", "09:45"), testsRan(3, "09:00", "09:40"))),
+		hit("briefly, early in their run", "node/worker-1", log(failedTests(3, waitedInVain)), intervals(nodeDown("09:10", "09:12"), testsRan(3, "09:00", "09:40"))),
+		hit("just after they failed", "node/worker-1", log(failedTests(3, waitedInVain)), intervals(nodeDown("09:41", "09:50"), testsRan(3, "09:00", "09:40"))),
+		hit("as too few failed", "node/worker-1", log(failedTests(2, waitedInVain)), intervals(nodeDown("09:00", "09:30"), testsRan(2, "09:20", "09:25"))),
+		hit("as they failed by comparing", "node/worker-1", log(failedTests(3, wrongTotal)), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
+		miss("as a mass of them did", "node/worker-1", log(failedTests(massFailure, wrongTotal)), intervals(nodeDown("09:00", "09:30"), testsRan(massFailure, "09:20", "09:25"))),
+		hit("of an operator that few tests need", "operator/console", log(failedTests(3, waitedInVain)), intervals(operatorDown("console", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
+		miss("of one that logins need", "operator/ingress", log(failedTests(3, waitedInVain)), intervals(operatorDown("ingress", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
+		miss("of one whose namespace a test names", "operator/console", log(failedTests(1, "no route in openshift-console")), intervals(operatorDown("console", "09:00", "09:30"), testsRan(1, "09:20", "09:25"))),
 	},
 	"outside-window": {
 		hit("it began after the step", "operator/dns", failedStep("test"), state(operator("dns", "Degraded=True", "10:30", ""))),
@@ -127,17 +174,27 @@ var filterExamples = map[string][]example{
 		hit("an event long before the step", gate, goodStep("install"), failedStep("test"), state(event(webReplicas, "09:00", "FailedCreate", denied))),
 		miss("an event just before the step", gate, goodStep("install"), failedStep("test"), state(event(webReplicas, "09:58", "FailedCreate", denied))),
 		miss("a state that began before the step", "operator/dns", goodStep("install"), failedStep("test"), state(operator("dns", "Degraded=True", "09:00", ""))),
+		miss("the step's own log has it", "operator/dns", failedStep("test"), stepLog("test", operator("dns", "Degraded=True", "10:30", ""))),
+		miss("the step's end is not known", "operator/dns", log("Step e2e-test failed after 2s."), state(degraded("dns"))),
+		miss("an event without a time", gate, goodStep("install"), failedStep("test"), state(eventHeader, "2m Warning FailedCreate replicaset/web "+denied)),
 	},
 	"pod-gone": {
 		hit("its namespace lists other pods", image, state(event("shop/Pod/web-0", "09:00", "Failed", cannotPull), pods(running("shop", "db-0")))),
 		miss("its namespace was not listed", image, state(event("shop/Pod/web-0", "09:00", "Failed", cannotPull), pods(running("blog", "db-0")))),
 		miss("it is listed", image, state(event("shop/Pod/web-0", "09:00", "Failed", cannotPull), pods("shop web-0 0/1 ErrImagePull 0 9m"))),
+		miss("the step printed the event", image, log(event("shop/Pod/web-0", "09:00", "Failed", cannotPull)), state(pods(running("shop", "db-0")))),
+		miss("the step printed the list", image, state(event("shop/Pod/web-0", "09:00", "Failed", cannotPull)), log(pods(running("shop", "db-0")))),
 	},
 	"old-event": {
 		hit("an hour before the newest", gate, log(event(webReplicas, "09:00", "FailedCreate", denied), event("shop/Pod/db-0", "10:00", "Pulled", "Pulled"))),
 		miss("as new as any", gate, log(event(webReplicas, "09:59", "FailedCreate", denied), event("shop/Pod/db-0", "10:00", "Pulled", "Pulled"))),
 		miss("something failed", gate, log(event(webReplicas, "09:00", "FailedCreate", denied), event("shop/Pod/db-0", "10:00", "Pulled", "Pulled"), timedOut)),
 		hit("in a platform whose operators are well", gate, log(event("openshift-dns/DaemonSet/dns", "09:00", "FailedCreate", denied), healthy("dns"))),
+		miss("outside that platform", gate, log(event(webReplicas, "09:30", "FailedCreate", denied), healthy("dns"))),
+		miss("an operator is broken", gate, log(event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", denied), healthy("etcd"), degraded("dns"))),
+		hit("what runs pass through, beside well pods", gate, log(event(webReplicas, "09:00", "FailedCreate", unreachable), pods(running("shop", "db-0")))),
+		miss("with no state beside it", gate, log(event(webReplicas, "09:00", "FailedCreate", unreachable))),
+		miss("the job is red", gate, jobIs(report.ResultFailure), log(event(webReplicas, "09:00", "FailedCreate", unreachable), pods(running("shop", "db-0")))),
 	},
 }
 

@@ -52,23 +52,28 @@ func TestTheFirstCause(t *testing.T) {
 		run  run
 		want string
 	}{
-		"what the failure names, over a coincidence": {run{log(timedOut + " for web-0"), state(pods(crashing("shop", "web-0")), lostNode)}, "pod/web-0"},
-		"what no doubt weakens":                      {run{log(timedOut), state(pods(crashing("pods-4711", "a-0"), crashing("shop", "b-0")))}, "pod/b-0"},
-		"a doubted cause, over none":                 {run{log(timedOut), state(pods(crashing("shop-01", "a-0")))}, "pod/a-0"},
-		"a test's own reason, over a coincidence":    {run{log(failedTest("TestA", wrongTotal)), state(pods(crashing("shop", "web-0")))}, "test/TestA"},
-		"the root of a chain":                        {run{log(timedOut), state(degraded("console"), degraded("ingress"), failedMachine)}, "machine/worker-a"},
-		"what explains more tests":                   {run{log(failedTest("TestA", otherDenial), failedTest("TestB", denied), failedTest("TestC", denied))}, gate},
-		"a reason, over a state":                     {run{log(timedOut), state(pods(crashing("blog", "cms-0")), event(webReplicas, "09:00", "FailedCreate", denied))}, gate},
-		"what persisted":                             {run{log(otherDenial, routine(20), denied, noBootstrap)}, gate},
-		"not what is printed most":                   {run{log(timedOut), otherLog(denied, times(50, otherDenial))}, gate},
-		"unavailable, over degraded":                 {run{log(timedOut), state(degraded("dns"), unavailable("storage"))}, "operator/storage"},
-		"the earlier onset":                          {run{log(timedOut), state(degraded("dns"), operator("storage", "Degraded=True", "09:00", ""))}, "operator/storage"},
-		"a failed test, over the wait after it":      {run{log(failedTest("TestA", wrongTotal), webIsLate)}, "test/TestA"},
-		"the failed step's last error":               {run{failedStep("test"), stepLog("test", noJQ, makeFailed), failedStep("gather"), stepLog("gather", denied)}, "exit"},
-		"CI's own pod":                               {run{jobIs(report.ResultFailure), jobPod(terminated("OOMKilled"))}, "pod/job"},
-		"the cause that most child runs share":       {run{log(failedTest("TestA", wrongTotal)), children(report.ImagePull, report.CloudProvider, report.CloudProvider)}, "child/cloud-provider"},
-		"not one that only half of them have":        {run{log(failedTest("TestA", wrongTotal)), children(report.CloudProvider, report.Unknown)}, "test/TestA"},
-		"an outage that failed the tests":            {run{log(failedTests(3, waitedInVain)), intervals(operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))}, "operator/etcd"},
+		"what the failure names, over a coincidence":            {run{log(timedOut + " for web-0"), state(pods(crashing("shop", "web-0")), lostNode)}, "pod/web-0"},
+		"what no doubt weakens":                                 {run{log(timedOut), state(pods(crashing("pods-4711", "a-0"), crashing("shop", "b-0")))}, "pod/b-0"},
+		"a doubted cause, over none":                            {run{log(timedOut), state(pods(crashing("shop-01", "a-0")))}, "pod/a-0"},
+		"a test's own reason, over a coincidence":               {run{log(failedTest("TestA", wrongTotal)), state(pods(crashing("shop", "web-0")))}, "test/TestA"},
+		"the root of a chain":                                   {run{log(timedOut), state(degraded("console"), degraded("ingress"), failedMachine)}, "machine/worker-a"},
+		"what explains more tests":                              {run{log(failedTest("TestA", otherDenial), failedTest("TestB", denied), failedTest("TestC", denied))}, gate},
+		"a reason, over a state":                                {run{log(timedOut), state(pods(crashing("blog", "cms-0")), event(webReplicas, "09:00", "FailedCreate", denied))}, gate},
+		"what persisted":                                        {run{log(failedTest("TestA", otherDenial, routine(20), denied, waitedInVain))}, gate},
+		"not what is printed most":                              {run{log(timedOut), otherLog(denied, times(50, otherDenial))}, gate},
+		"a lost machine, over a pod":                            {run{log(timedOut), state(pods(crashing("shop", "a-0")), lostNode)}, "node/worker-1"},
+		"a pod, over an operator that green runs have degraded": {run{log(degraded("insights"), pods(crashing("shop", "web-0")))}, "pod/web-0"},
+		"an operator, over what healthy runs pass through":      {run{log(degraded("dns"), "Throttling: Rate exceeded")}, "operator/dns"},
+		"the kind of trouble that more tests have":              {run{log(failedTest("TestA", quota), failedTest("TestB", denied), failedTest("TestC", strings.ReplaceAll(denied, "gate.", "zzz.")))}, gate},
+		"a test that says why":                                  {run{log(failedTest("TestA", "got 3, want 4"), failedTest("TestB", wrongTotal))}, "test/TestB"},
+		"unavailable, over degraded":                            {run{log(timedOut), state(degraded("dns"), unavailable("storage"))}, "operator/storage"},
+		"the earlier onset":                                     {run{log(timedOut), state(degraded("dns"), operator("storage", "Degraded=True", "09:00", ""))}, "operator/storage"},
+		"a failed test, over the wait after it":                 {run{log(failedTest("TestA", wrongTotal), webIsLate)}, "test/TestA"},
+		"the failed step's last error":                          {run{failedStep("test"), stepLog("test", noJQ, makeFailed), failedStep("gather"), stepLog("gather", denied)}, "exit"},
+		"CI's own pod":                                          {run{jobIs(report.ResultFailure), jobPod(terminated("OOMKilled"))}, "pod/job"},
+		"the cause that most child runs share":                  {run{log(failedTest("TestA", wrongTotal)), children(report.ImagePull, report.CloudProvider, report.CloudProvider)}, "child/cloud-provider"},
+		"not one that only half of them have":                   {run{log(failedTest("TestA", wrongTotal)), children(report.CloudProvider, report.Unknown)}, "test/TestA"},
+		"an outage that failed the tests":                       {run{log(failedTests(3, waitedInVain)), intervals(operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))}, "operator/etcd"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			causes := causesOf(test.run.diagnose(t))
@@ -82,6 +87,13 @@ func TestTwoUnrelatedSurvivorsAreTwoCauses(t *testing.T) {
 	result := run{log(timedOut), state(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}.diagnose(t)
 	require.ElementsMatch(t, []string{"pod/web-0", "pod/cms-0"}, causesOf(result))
 	assert.True(t, result.Causes[0].HasRivals)
+}
+
+func TestAWeakerSurvivorIsNoCause(t *testing.T) {
+	for _, weaker := range []string{pods(crashing("pods-4711", "a-0")), degraded("insights")} {
+		assert.Equal(t, []string{"pod/web-0"}, causesOf(run{log(timedOut), state(pods(crashing("shop", "web-0")), "", weaker)}.diagnose(t)))
+		assert.NotContains(t, causesOf(run{log(timedOut), state(lostNode, "", weaker, "", pods(crashing("shop", "web-0")))}.diagnose(t)), "pod/web-0")
+	}
 }
 
 func TestFindingsThatExplainEachOtherHaveOneRoot(t *testing.T) {

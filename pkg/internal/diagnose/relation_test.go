@@ -11,6 +11,7 @@ const (
 	installerWait = "level=info msg=Waiting up to 45m0s (until 4:09PM UTC) for bootstrapping to complete..."
 	ciPodPending  = "pod pending for more than 1h0m0s: containers have not started in 1h0m0s: test"
 	failedMachine = `{"apiVersion": "v1", "kind": "Machine", "metadata": {"name": "worker-a"}, "status": {"phase": "Failed", "errorMessage": "the subnet is gone"}}`
+	noEndpoints   = `failed calling webhook "gate.example.com": no endpoints available for service "gate-webhook"`
 	noClaim       = "pod has unbound immediate PersistentVolumeClaims"
 )
 
@@ -19,6 +20,15 @@ var noVolume = event("shop/PersistentVolumeClaim/data", "09:00", "ProvisioningFa
 func unschedulable(namespace, name, message string) string {
 	return `{"apiVersion": "v1", "kind": "Pod", "metadata": {"namespace": "` + namespace + `", "name": "` + name +
 		`"}, "status": {"phase": "Pending", "conditions": [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "` + message + `"}]}}`
+}
+
+// unlikeTests each fail for a reason of their own.
+func unlikeTests(n int) (output string) {
+	for i := range n {
+		letter := string(rune('A' + i))
+		output += failedTest("Test"+letter, "the widget "+letter+"x lacks a spring") + "\n"
+	}
+	return output
 }
 
 func deployment(namespace, name string) string {
@@ -39,6 +49,7 @@ var relationExamples = map[string][]example{
 		miss("a wait that something ended", "job <- install/wait", log(installerWait, noBootstrap)),
 		hit("an abort", "job <- job/aborted", jobIs(report.ResultAborted), log(interrupt)),
 		miss("an abort by the time limit", "job <- job/aborted", jobIs(report.ResultAborted), log(timeLimit, interrupt)),
+		miss("a stop in a pod's log", "job <- install/bootstrap", podLog("pod/web-0", noBootstrap)),
 	},
 	"still-broken": {
 		hit("a listing alone", "job <- pod/web-0", log(pods(crashing("shop", "web-0")))),
@@ -50,12 +61,20 @@ var relationExamples = map[string][]example{
 		miss("one among many objects", "job <- widget/a", log(object("Widget", "shop", "a", "Ready=False", "09:00", ""), times(20, healthy("dns")))),
 		hit("no router can be placed", "job <- pod/router-x2x9q", log(unschedulable("openshift-ingress", "router-x2x9q", "no room"))),
 		miss("another router serves", "job <- pod/router-x2x9q", log(unschedulable("openshift-ingress", "router-x2x9q", "no room"), pods(running("openshift-ingress", "router-b7k4z")))),
+		miss("and failed its probe once", "job <- pod/web-0", log(pods("shop web-0 0/1 Running 0 9m"), event("shop/Pod/web-0", "09:00", "Unhealthy", "Readiness probe failed: 500"))),
+		hit("another replica of the user's serves", "job <- pod/web-x2x9q", log(unschedulable("shop", "web-x2x9q", "no room"), pods(running("shop", "web-b7k4z")))),
+		hit("a router crashes while another serves", "job <- pod/router-x2x9q", log(pods(crashing("openshift-ingress", "router-x2x9q"), running("openshift-ingress", "router-b7k4z")))),
+		miss("in the dumped log of a pod that runs", "job <- "+gate, log(pods(running("shop", "web-0")), "==== START logs for container web of pod shop/web-0 ====", denied)),
+		hit("in that of another pod", "job <- "+gate, log(pods(running("shop", "web-0")), "==== START logs for container web of pod shop/web-1 ====", denied)),
 	},
 	"stop-before-tests": {
 		hit("the install stopped first", "test/TestA <- install/bootstrap", log(noBootstrap, failedTest("TestA", wrongTotal))),
 		miss("it stopped afterwards", "test/TestA <- install/bootstrap", log(failedTest("TestA", wrongTotal), noBootstrap)),
 		hit("the test ran the install", "test/TestA <- install/bootstrap", log(failedTest("TestA", noBootstrap, wrongTotal))),
 		miss("the stop is no cluster's", "test/TestA <- rollout/web", log(webIsLate, failedTest("TestA", wrongTotal))),
+		miss("another test ran the install", "test/TestB <- install/bootstrap", log(failedTest("TestA", noBootstrap, wrongTotal), failedTest("TestB", wrongTotal))),
+		hit("CI lost its pod afterwards", "test/TestA <- ci-pod/pending", log(failedTest("TestA", wrongTotal), ciPodPending)),
+		miss("the stop is in a farther log", "test/TestA <- install/bootstrap", log(failedTest("TestA", wrongTotal)), otherLog(noBootstrap)),
 	},
 	"suite-setup": {
 		hit("TestMain", "test/TestA <- test/TestMain", log(failedTest("TestMain", "no kubeconfig"), failedTest("TestA", wrongTotal))),
@@ -80,6 +99,16 @@ var relationExamples = map[string][]example{
 		hit("an operator", "test/TestA <- operator/console", log(failedTest("TestA", "operator console: got Degraded")), state(degraded("console"))),
 		miss("an operator's name as an everyday word", "test/TestA <- operator/console", log(failedTest("TestA", "timed out waiting for the serial console")), state(degraded("console"))),
 		miss("a word of a platform pod's name", "rollout/web <- pod/web-console-0", log(webIsLate), state(pods(crashing("openshift-console", "web-console-0")))),
+		hit("a distinctive word of its name", "wait/expired <- pod/blue-billing-0", log(timedOut+" of billing"), state(pods(crashing("shop", "blue-billing-0")))),
+		miss("an everyday word of its name", "wait/expired <- pod/blue-server-0", log(timedOut+" of the server"), state(pods(crashing("shop", "blue-server-0")))),
+		miss("a short word of its name", "wait/expired <- pod/blue-the-0", log(timedOut), state(pods(crashing("shop", "blue-the-0")))),
+		miss("the end of a word", "wait/expired <- pod/web-0", log(timedOut+" of cobweb"), state(pods(crashing("shop", "web-0")))),
+		miss("the namespace default", "wait/expired <- pod/db-0", log(timedOut+" of the default route"), state(pods(crashing("default", "db-0")))),
+		hit("a platform pod's workload", "wait/expired <- pod/dns-default-x2x9q", log(timedOut+" of dns-default"), state(pods(crashing("openshift-dns", "dns-default-x2x9q")))),
+		miss("the workload of another test's pod", "wait/expired <- pod/blue-billing-0", log(timedOut+" of blue-billing"), state(pods(crashing("e2e-test-a-x2x9q", "blue-billing-0")))),
+		hit("an operator whose name is no word", "wait/expired <- operator/image-registry", log(timedOut+" of image-registry"), state(degraded("image-registry"))),
+		hit("an operator, by its signs", "wait/expired <- operator/etcd", log(timedOut+": etcdserver: no leader"), state(degraded("etcd"))),
+		miss("another operator", "wait/expired <- operator/dns", log(timedOut+" of operator console"), state(degraded("dns"))),
 	},
 	"same-output": {
 		hit("above a stop", "install/bootstrap <- aws/quota", log(quota, noBootstrap)),
@@ -88,6 +117,9 @@ var relationExamples = map[string][]example{
 		hit("printed by a test that waited", "test/TestA <- "+gate, log(failedTest("TestA", denied, waitedInVain))),
 		miss("printed by a test that compared", "test/TestA <- "+gate, log(failedTest("TestA", denied, wrongTotal))),
 		miss("a platform pod in a test's dump", "test/TestA <- pod/dns-0", log(failedTest("TestA", pods(crashing("openshift-dns", "dns-0")), waitedInVain))),
+		hit("printed by a subtest's parent", "test/TestA/b <- "+gate, log("=== RUN   TestA", denied, failedTest("TestA/b", waitedInVain), "--- FAIL: TestA (1.00s)")),
+		miss("printed by no test", "test/TestA <- "+gate, log(denied, failedTest("TestA", waitedInVain))),
+		miss("a catch-all's match in a test's output", "test/TestA <- message/pod-trouble-mentioned", log(failedTest("TestA", "pod db-0 is waiting: CrashLoopBackOff", waitedInVain))),
 	},
 	"broken-meanwhile": {
 		hit("a pod, and a wait for anything", "wait/expired <- pod/db-0", log(timedOut), state(pods(crashing("shop", "db-0")))),
@@ -100,21 +132,38 @@ var relationExamples = map[string][]example{
 		miss("a pod, and the job's time limit", "job/timeout <- pod/db-0", log(timeLimit), state(pods(crashing("shop", "db-0")))),
 		hit("in a controller's log", "test/TestA <- "+gate, log(failedTest("TestA", waitedInVain)), otherLog(denied)),
 		miss("logged before the test began", "test/TestA <- "+gate, log(denied, failedTest("TestA", waitedInVain))),
+		miss("an operator, and one test", "test/TestA <- operator/dns", log(failedTest("TestA", waitedInVain)), state(degraded("dns"))),
+		miss("a degraded operator, and the job's time limit", "job/timeout <- operator/dns", log(timeLimit), state(degraded("dns"))),
+		hit("an unavailable one", "job/timeout <- operator/dns", log(timeLimit), state(unavailable("dns"))),
+		miss("an unready custom resource", "wait/expired <- widget/a", log(timedOut), state(object("Widget", "shop", "a", "Ready=False", "09:00", ""))),
+		hit("logged after the test", "test/TestA <- "+gate, log(failedTest("TestA", waitedInVain), denied)),
+		miss("a controller's log, and a test that compared", "test/TestA <- "+gate, log(failedTest("TestA", wrongTotal)), otherLog(denied)),
+		hit("a controller's error, and a script that failed", "exit <- "+gate, log(noJQ, makeFailed), otherLog("level=error msg="+unreachable)),
+		miss("a controller's remark", "exit <- "+gate, log(noJQ, makeFailed), otherLog("level=info msg="+unreachable)),
 	},
 	"detail-of-failure": {
 		hit("why CI's pod is pending", image+" <- ci-pod/pending", log(cannotPull, ciPodPending)),
 		miss("trouble of another kind", "aws/quota <- ci-pod/pending", log(quota, ciPodPending)),
 		miss("in the cluster under test", image+" <- ci-pod/pending", state(cannotPull), log(ciPodPending)),
+		hit("in the state of the job's pod", "pod/job <- ci-pod/pending", log(ciPodPending), jobPod(terminated("OOMKilled"))),
 	},
 	"awaited-object": {
 		hit("the test names it", "widget/blue <- test/TestA", log(failedTest("TestA", "timed out waiting for widget blue")), state(object("Widget", "shop", "blue", "Ready=False", "09:00", ""))),
 		miss("it names another", "widget/blue <- test/TestA", log(failedTest("TestA", "timed out waiting for widget red")), state(object("Widget", "shop", "blue", "Ready=False", "09:00", ""))),
+		miss("the test did not wait", "widget/blue <- test/TestA", log(failedTest("TestA", "widget blue: got 3")), state(object("Widget", "shop", "blue", "Ready=False", "09:00", ""))),
+		miss("its trouble is known", "pod/web-0 <- test/TestA", log(failedTest("TestA", "timed out waiting for web-0")), state(pods(crashing("shop", "web-0")))),
 	},
 	"mass-failure": {
 		hit("several tests wait", "test/TestA <- operator/dns", log(failedTests(severalTests, waitedInVain)), state(degraded("dns"))),
 		miss("too few", "test/TestA <- operator/dns", log(failedTests(severalTests-1, waitedInVain)), state(degraded("dns"))),
 		miss("an operator that green runs have degraded", "test/TestA <- operator/insights", log(failedTests(severalTests, waitedInVain)), state(degraded("insights"))),
 		hit("a node", "test/TestA <- node/worker-1", log(failedTests(severalTests, waitedInVain)), state(lostNode)),
+		hit("many fail in their own ways, and it is down", "test/TestA <- operator/dns", log(unlikeTests(manyTests)), state(unavailable("dns"))),
+		miss("it is only degraded", "test/TestA <- operator/dns", log(unlikeTests(manyTests)), state(degraded("dns"))),
+		miss("it is down, and few fail", "test/TestA <- operator/dns", log(unlikeTests(manyTests-1)), state(unavailable("dns"))),
+		hit("a mass of them fail", "test/TestA <- operator/dns", log(unlikeTests(massFailure)), state(degraded("dns"))),
+		miss("only a log tells of it", "test/TestA <- operator/dns", log("Cluster operator dns Degraded is True with Sync: stuck", failedTests(severalTests, waitedInVain))),
+		miss("a pod", "test/TestA <- pod/web-0", log(failedTests(severalTests, waitedInVain)), state(pods(crashing("shop", "web-0")))),
 	},
 	"during-outage": {
 		hit("several tests wait", "test/TestA <- node/worker-1", log(failedTests(3, waitedInVain)), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
@@ -124,12 +173,15 @@ var relationExamples = map[string][]example{
 	"same-trouble": {
 		hit("a pod and its event", "pod/web-0 <- "+image, state(pods("shop web-0 0/1 ErrImagePull 0 9m"), event("shop/Pod/web-0", "09:00", "Failed", cannotPull))),
 		miss("another pod's event", "pod/web-0 <- "+image, state(pods("shop web-0 0/1 ErrImagePull 0 9m"), event("blog/Pod/db-0", "09:00", "Failed", cannotPull)), log(timedOut)),
+		miss("its event tells of another kind", "pod/web-0 <- "+image, state(pods(crashing("shop", "web-0")), event("shop/Pod/web-0", "09:00", "Failed", cannotPull))),
+		miss("its own log tells of it", "pod/web-0 <- "+image, state(pods("shop web-0 0/1 ErrImagePull 0 9m")), podLog("pod/web-0", cannotPull)),
 	},
 	"reason-in-own-message": {
 		hit("in an operator's message", "operator/dns <- "+gate, state(operator("dns", "Degraded=True", "09:00", denied))),
 		miss("what healthy runs pass through", "operator/dns <- "+gate, state(operator("dns", "Degraded=True", "09:00", unreachable))),
 		hit("in a pod's last words", "pod/web-0 <- "+gate, state(pods(crashing("shop", "web-0"))), podLog("pod/web-0", denied)),
 		miss("once, early in its log", "pod/web-0 <- "+gate, state(pods(crashing("shop", "web-0"))), podLog("pod/web-0", denied, routine(20))),
+		hit("even that, in a Deployment's", "deployment/web <- "+gate, state(object("Deployment", "shop", "web", "ReplicaFailure=True", "09:30", unreachable))),
 	},
 	"detail-in-own-message": {
 		hit("what healthy runs pass through", gate+" <- operator/dns", state(operator("dns", "Degraded=True", "09:00", unreachable))),
@@ -145,12 +197,17 @@ var relationExamples = map[string][]example{
 		hit("in the service's namespace", gate+" <- pod/gate-0", log(unreachable), state(pods(crashing("policy", "gate-0")))),
 		miss("in another namespace", gate+" <- pod/gate-0", log(unreachable), state(pods(crashing("shop", "gate-0")))),
 		miss("the webhook answered", gate+" <- pod/gate-0", log(denied), state(pods(crashing("policy", "gate-0")))),
+		miss("the pod is merely not ready", gate+" <- pod/gate-0", log(unreachable), state(pods("policy gate-0 0/1 Running 0 9m"))),
+		hit("no namespace is given, and the names agree", gate+" <- pod/gate-0", log(noEndpoints), state(pods(crashing("policy", "gate-0")))),
+		miss("neither is known", gate+" <- pod/db-0", log(noEndpoints), state(pods(crashing("policy", "db-0")))),
 	},
 	"workload-pods": {
 		hit("its pod", "deployment/web <- pod/"+webPod, state(deployment("shop", "web"), pods(crashing("shop", webPod)))),
 		hit("its ReplicaSet is refused", "deployment/web <- "+gate, state(deployment("shop", "web"), event(webReplicas, "09:30", "FailedCreate", denied))),
 		miss("another workload's pod", "deployment/web <- pod/webapp-0", state(deployment("shop", "web"), pods(crashing("shop", "webapp-0")))),
 		miss("its namesake's pod", "deployment/web <- pod/"+webPod, state(deployment("blog", "web"), pods(crashing("shop", webPod)))),
+		miss("its pod is merely not ready", "deployment/web <- pod/"+webPod, state(deployment("shop", "web"), pods("shop "+webPod+" 0/1 Running 0 9m"))),
+		miss("a pod is no workload", "pod/web <- pod/"+webPod, state(pods(crashing("shop", "web"), crashing("shop", webPod)))),
 	},
 	"pod-volume": {
 		hit("a claim in its namespace", "pod/db-0 <- persistentvolumeclaim/data", state(unschedulable("shop", "db-0", noClaim), noVolume), log(timedOut)),
@@ -161,6 +218,9 @@ var relationExamples = map[string][]example{
 		hit("its neighbour crashes", "pod/web-0 <- pod/db-0", state(pods("shop web-0 0/1 Running 0 9m", crashing("shop", "db-0")))),
 		miss("a pod elsewhere crashes", "pod/web-0 <- pod/db-0", state(pods("shop web-0 0/1 Running 0 9m", crashing("blog", "db-0")))),
 		miss("it crashes itself", "pod/web-0 <- pod/db-0", state(pods(crashing("shop", "web-0"), crashing("shop", "db-0")))),
+		miss("in the platform", "pod/web-0 <- pod/db-0", state(pods("kube-system web-0 0/1 Running 0 9m", crashing("kube-system", "db-0")))),
+		miss("neither namespace is known", "pod/web-0 <- pod/db-0", state("web-0 0/1 Running 0 9m", "db-0 0/1 CrashLoopBackOff 7 9m")),
+		miss("both are merely not ready", "pod/web-0 <- pod/db-0", state(pods("shop web-0 0/1 Running 0 9m", "shop db-0 0/1 Running 0 9m"))),
 	},
 	"pod-node": {
 		hit("unready on the lost node", "pod/web-0 <- node/worker-1", state(lostNode, pods("shop web-0 0/1 Running 0 9m 10.128.0.7 worker-1"))),
@@ -174,6 +234,10 @@ var relationExamples = map[string][]example{
 		hit("a pool without a control plane", "nodepool/blue-a <- hostedcluster/blue", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
 		hit("a cluster without nodes", "hostedcluster/blue <- nodepool/blue-a", state(hosted("HostedCluster", "blue", "Available=False"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
 		miss("a control plane needs no nodes", "hostedcluster/blue <- nodepool/blue-a", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
+		miss("another cluster's pool", "hostedcluster/blue <- nodepool/red-a", state(hosted("HostedCluster", "blue", "Available=False"), hosted("NodePool", "red-a", "AllMachinesReady=False"))),
+		miss("another pool's cluster", "nodepool/red-a <- hostedcluster/blue", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), hosted("NodePool", "red-a", "AllMachinesReady=False"))),
+		hit("a pool without machines", "nodepool/blue-a <- machine/worker-a", state(hosted("NodePool", "blue-a", "AllMachinesReady=False"), failedMachine)),
+		miss("a control plane needs no machines", "hostedcluster/blue <- machine/worker-a", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), failedMachine)),
 	},
 	"operator-signs": {
 		hit("etcd's own words", "operator/dns <- operator/etcd", state(operator("dns", "Degraded=True", "09:30", "etcdserver: request timed out"), degraded("etcd"))),
@@ -184,12 +248,16 @@ var relationExamples = map[string][]example{
 		hit("it needs workers", "operator/ingress <- machine/worker-a", state(degraded("ingress"), failedMachine)),
 		miss("it runs on the control plane", "operator/etcd <- machine/worker-a", state(degraded("etcd"), failedMachine)),
 		hit("a node is lost", "operator/etcd <- node/worker-1", state(degraded("etcd"), lostNode)),
+		hit("a hosted cluster has no nodes", "operator/dns <- nodepool/blue-a", state(degraded("dns"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
+		miss("green runs have it degraded", "operator/marketplace <- node/worker-1", state(degraded("marketplace"), lostNode)),
+		miss("the node was lost hours later", "operator/etcd <- node/worker-1", state(operator("etcd", "Degraded=True", "06:00", ""), object("Node", "", "worker-1", "Ready=False", "09:30", ""))),
 	},
 	"operator-needs": {
 		hit("directly", "operator/console <- operator/ingress", state(degraded("console"), degraded("ingress"))),
 		hit("through others", "operator/console <- operator/etcd", state(degraded("console"), degraded("etcd"))),
 		miss("the other way round", "operator/ingress <- operator/console", state(degraded("console"), degraded("ingress"))),
 		miss("the other broke hours later", "operator/console <- operator/ingress", state(operator("console", "Degraded=True", "06:00", ""), degraded("ingress"))),
+		hit("its own onset is not known", "operator/console <- operator/ingress", log("Cluster operator console Degraded is True with Sync: stuck"), state(degraded("ingress"))),
 	},
 	"vital-operator": {
 		hit("it is unavailable", "operator/insights <- operator/network", state(degraded("insights"), unavailable("network"))),
@@ -200,6 +268,7 @@ var relationExamples = map[string][]example{
 		hit("in its namespace", "operator/dns <- "+gate, state(degraded("dns"), event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", denied))),
 		miss("in another", "operator/dns <- "+gate, state(degraded("dns"), event(webReplicas, "09:30", "FailedCreate", denied))),
 		miss("what healthy runs pass through", "operator/dns <- "+gate, state(degraded("dns"), event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", unreachable))),
+		miss("a reason that its rule does not allow", "operator/dns <- pod/dns-0", state(degraded("dns"), event("openshift-dns/Pod/dns-0", "09:30", "Failed", "Error: container create failed: no such file"))),
 	},
 	"operator-pods": {
 		hit("in its namespace", "pod/dns-0 <- operator/dns", state(degraded("dns"), pods(crashing("openshift-dns", "dns-0")))),
