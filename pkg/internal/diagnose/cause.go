@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/reason"
@@ -92,24 +93,40 @@ func (r *Result) Category(f *Finding) report.Category {
 	return f.Category
 }
 
-// standsOut is true when no other block of errors comes close to a line.
-func (r *Result) standsOut(line *reason.Candidate) bool {
+// RunnerUp is another error that comes close to being an unmatched failure's reason, or nil.
+func (r *Result) RunnerUp(f *Finding) *reason.Candidate {
 	const margin = 25
-	return !slices.ContainsFunc(r.Output, func(other reason.Candidate) bool {
-		return other.IsError && other.File == line.File && other.Block != line.Block && other.Score > line.Score-margin
-	})
+	line := f.line
+	if line == nil || !line.IsError {
+		return nil
+	}
+	for i, other := range r.Output {
+		if other.Score <= line.Score-margin {
+			break
+		}
+		continues := other.At.Seq >= line.At.Seq && strings.Contains(line.Message, other.Text)
+		if other.IsError && other.File == line.File && !continues && other.IsClear && reason.Key(other.Message) != reason.Key(line.Message) {
+			return &r.Output[i]
+		}
+	}
+	return nil
 }
 
 // Confidence follows from how the cause was tied to the failure.
 func (r *Result) Confidence(cause Cause) report.Confidence {
 	doubted := slices.ContainsFunc(cause.Chain, func(link *Link) bool { return len(link.Doubts) > 0 })
 	guessed := slices.ContainsFunc(cause.Chain[1:], func(link *Link) bool { return link.blames() && link.Strength < Named })
-	switch line := cause.line; {
-	case doubted, cause.Category == report.Unknown, cause.IsUnmatched && (line == nil || !line.IsClear && !line.IsLast):
+	// Of tests that fail each in its own way, the first need not be the one that matters.
+	minority := cause.Chain[0].Cause.isTest() && 2*cause.Chain[0].explains <= len(r.Tests)
+	line := cause.line
+	// A known cause that an unmatched failure quotes was chosen among the lines of the output too.
+	buried := cause.Chain[0].Cause.line != nil && cause.Source == observe.Log && !cause.Chain[0].Cause.line.IsLast
+	switch {
+	case doubted, cause.Category == report.Unknown, line != nil && !line.IsClear && !line.IsLast:
 		return report.ConfidenceLow
-	case cause.IsUnmatched && line.IsClear && line.IsLast && !cause.waits && r.standsOut(line):
-		return report.ConfidenceHigh
-	case guessed, cause.HasRivals, cause.IsUnmatched, !cause.isFirm():
+	case guessed, buried, minority, cause.HasRivals, !cause.isFirm(), cause.Rule.Generic && !cause.isInterrupt():
+		return report.ConfidenceMedium
+	case line != nil && (!line.IsClear || !line.IsLast || cause.waits || r.RunnerUp(cause.Finding) != nil):
 		return report.ConfidenceMedium
 	}
 	return report.ConfidenceHigh

@@ -20,7 +20,7 @@ type Doubt struct {
 }
 
 // Doubts holds every doubt, in any order. Each needs a hit and a near miss in doubt_test.go.
-var Doubts = []*Doubt{negativeTest, comparedError, clusterDump, otherTestsNamespace, maybeTestsNamespace, passedThrough, wentOn, notLastError, afterTests, inGreenRuns}
+var Doubts = []*Doubt{negativeTest, comparedError, clusterDump, otherTestsNamespace, maybeTestsNamespace, passedThrough, wentOn, tolerated, notLastError, afterTests, inGreenRuns}
 
 // blames is true for a link from a failure, or from the job, to trouble.
 func (l *Link) blames() bool { return (l.Effect.isStop() || l.Effect.isJob()) && l.Cause.isTrouble() }
@@ -88,6 +88,14 @@ var wentOn = &Doubt{
 	ID: "went-on", Weight: 1, Doc: "The program that logged it went on with its routine.",
 	Applies: func(_ *Run, l *Link) bool {
 		return l.isOnlyLogged(func(it *Item) bool { return it.Persistence == UntilFailure || it.Test != "" })
+	},
+}
+
+var tolerated = &Doubt{
+	ID: "tolerated", Weight: 4, Doc: "The line itself says that the program goes on in spite of it.",
+	Applies: func(_ *Run, l *Link) bool {
+		// "Falling back to regular list. This is expected if watchlist is not supported: ListOptions is invalid"
+		return l.isOnlyLogged(func(it *Item) bool { return !platform.Says.Tolerated.In(it.Evidence.Text) })
 	},
 }
 

@@ -106,12 +106,9 @@ func (r *Run) failedOutput(yield func(*File, string) bool) {
 }
 
 func (r *Run) rankOutput() (ranked []reason.Candidate) {
-	const ofNoKnownStep = 20
 	for file, step := range r.failedOutput {
 		for _, line := range reason.Rank(file.File, step, r.Baseline) {
-			if r.FailedStep != nil && file.Step+step == "" {
-				line.Score -= ofNoKnownStep
-			}
+			line.Score -= r.unattributed(file, step)
 			ranked = append(ranked, line)
 		}
 	}
@@ -122,6 +119,19 @@ func (r *Run) rankOutput() (ranked []reason.Candidate) {
 		seen[line.Fingerprint] = true
 		return repeated
 	})
+}
+
+// unattributed is what a line loses for being of no known step. In a log whose start
+// is lost, the first lines are those of the step that is announced next.
+func (r *Run) unattributed(file *File, step string) int {
+	const likely, unlikely = 20, 60
+	switch {
+	case r.FailedStep == nil, file.Step != "", step != "":
+		return 0
+	case len(file.Steps) == 0, r.FailedStep.is(file.Steps[0].Name):
+		return likely
+	}
+	return unlikely
 }
 
 // LastError is the likeliest reason in the failed output, or nil where no line is fit to be called one.

@@ -34,7 +34,9 @@ var seenHealthy = &Filter{
 func (it *Item) canRecover() bool {
 	// An operator that is only Progressing is recorded as healthy too, from the same object.
 	alsoHealthy := it.Rule.Supporting && it.Source.IsState() && it.Last.Listing == 0
-	return !it.IsInterval && !alsoHealthy && (!it.isEnding() || it.Rule.Transient)
+	// "Cluster operator insights is not available" failed the upgrade test, however that operator fares later.
+	failedATest := it.InFailure && it.Subject.Kind == observe.Operator
+	return !it.IsInterval && !alsoHealthy && !failedATest && (!it.isEnding() || it.Rule.Transient)
 }
 
 func sameCluster(a, b *File) bool {

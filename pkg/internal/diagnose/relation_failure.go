@@ -104,9 +104,10 @@ var brokenMeanwhile = &Relation{
 			switch {
 			case it.File.Role == ClusterState:
 				return Coincident.If(failure.waits && couldHoldUp(failure, cause))
-			case failure.isTest(): // a log of the run that no test printed, such as a controller's
-				before := it.File == failure.File && it.Source == observe.Log && it.Last.Seq <= failure.First.Seq
-				return Coincident.If(failure.waits && it.Test == "" && !it.Rule.Weak && !before)
+			case failure.isTest():
+				// A controller's log or a dump will do. The suite's own log also replays the events of every other test.
+				replayed := it.File == failure.File && it.Source == observe.Log && (it.Last.Seq <= failure.First.Seq || !cause.isReason())
+				return Coincident.If(failure.waits && it.Test == "" && !it.Rule.Weak && !replayed)
 			}
 			return Coincident.If(it.File.Role == AuxiliaryLog && (failure.waits || it.Level >= logline.Error))
 		})

@@ -38,7 +38,7 @@ func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence
 	if !f.IsVague() && reason.IsSpecific(f.Values["detail"]) {
 		return evidence
 	}
-	if line := e.errorBefore(f); line != nil {
+	if line := e.outputError(f); line != nil {
 		evidence = addEvidence([]report.Evidence{line.Evidence()}, evidence...)
 	}
 	// A block of errors gets two lines, since their neighbours show the rest.

@@ -56,8 +56,12 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 	}
 	if line := e.lastLogError(f); line != nil {
 		clauses = append(clauses, quoting("; the last error in its log is {detail}", line.Message))
-	} else if line := e.errorBefore(f); line != nil {
-		clauses = append(clauses, quoting("; before that, {detail}", line.Message))
+	} else if line := e.outputError(f); line != nil {
+		clauses = append(clauses, beside(f, line, line.Message))
+	} else if other := e.RunnerUp(f); other != nil {
+		also := beside(f, other, reason.First(other.Message))
+		also.optional = true
+		clauses = append(clauses, also)
 	}
 	if last := lastLine(f); last != "" {
 		clauses = append(clauses, quoting(", after {detail}", last))
@@ -66,8 +70,8 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 		lasted := strings.Replace(outage.Last.Time.Sub(outage.First.Time).Round(time.Second).String(), "m0s", "m", 1)
 		clauses = append(clauses, clause{template: rules.Template("; that lasted " + lasted + " from " + outage.First.Time.Format("15:04 UTC") + ", as the tests failed")})
 	}
-	if victims := e.Victims(f); len(victims) > 0 && f.Subject.Kind == observe.Node {
-		clauses = append(clauses, clause{template: "; that degrades {names}", values: rules.Values{"names": namesOf(victims)}, optional: true})
+	if victims := e.Victims(f); len(victims) > 0 {
+		clauses = append(clauses, clause{template: "; that affects {names}", values: rules.Values{"names": namesOf(victims)}, optional: true})
 	}
 	return fit(append(clauses, more...)...)
 }
@@ -83,10 +87,12 @@ func lowerFirst(t rules.Template) rules.Template {
 // lastLine is what was going on when a test gave up or a time limit fell, where the message does not say.
 func lastLine(f *diagnose.Finding) string {
 	last := f.Facts.LastLine
-	if before := f.Evidence.Before; f.Category == report.JobTimeout && len(before) > 0 && !platform.Says.Wrapper.In(before[len(before)-1]) {
-		return before[len(before)-1]
+	if before := f.Evidence.Before; f.Category == report.JobTimeout && len(before) > 0 {
+		if last = before[len(before)-1]; platform.Says.TestStart.In(last) {
+			return last
+		}
 	}
-	if !reason.IsSpecific(last) || reason.IsSpecific(f.Values["detail"]) || strings.Contains(f.Subject.Name, last) {
+	if !reason.IsSpecific(last) || platform.Says.Wrapper.In(last) || reason.IsSpecific(f.Values["detail"]) || strings.Contains(f.Subject.Name, last) {
 		return ""
 	}
 	return last
@@ -110,11 +116,16 @@ func (e explainer) copies(f *diagnose.Finding) int {
 // mainPart is the first part that says more than the finding's own message, such as an operator's pod.
 func (e explainer) mainPart(f *diagnose.Finding) *diagnose.Finding {
 	for _, part := range e.Parts(f)[1:] {
-		if e.Links[part].Relation.Kind == diagnose.PartOf && !part.Rule.Supporting && part.About != f.Subject && part.File.Role != diagnose.PodLog {
+		if e.Links[part].Relation.Kind == diagnose.PartOf && !part.Rule.Supporting && part.About != f.Subject && part.File.Role != diagnose.PodLog && !repeats(f, part) {
 			return part
 		}
 	}
 	return nil
+}
+
+func repeats(whole, part *diagnose.Finding) bool {
+	detail := part.Values["detail"]
+	return detail != "" && strings.Contains(whole.Values["detail"], reason.First(detail))
 }
 
 // lastLogError looks in the logs of a finding's pods and of its controller.
@@ -125,20 +136,28 @@ func (e explainer) lastLogError(f *diagnose.Finding) (line *reason.Candidate) {
 	return line
 }
 
-// errorBefore is the reason for a failure that says only what stopped.
-func (e explainer) errorBefore(f *diagnose.Finding) *reason.Candidate {
-	line := e.LastError()
+// outputError is the line that gives the reason for a failure that says only what stopped.
+func (e explainer) outputError(f *diagnose.Finding) *reason.Candidate {
+	line, detail := e.LastError(), f.Values["detail"]
 	switch {
-	case line == nil, !f.IsVague(), f.IsUnmatched, f.Category == report.Aborted:
+	case line == nil, !f.IsVague(), f.IsUnmatched, f.Category == report.Aborted, f.Category == report.JobTimeout:
 		return nil
-	case !reason.IsSpecific(line.Message), line.Rule != nil && line.Rule.Kind == rules.Stop && line.Rule.Generic, line.Rule == f.Rule, strings.Contains(f.Values["detail"], line.Text):
+	case !reason.IsSpecific(line.Message), line.At.Seq > f.Last.Seq && !platform.Says.Error.In(line.Message):
 		return nil
-	case f.Rule.Weak && f.Rule.Generic, f.Rule.Stage == report.StageBuild:
+	case line.Rule == f.Rule, line.Rule != nil && line.Rule.Generic, strings.Contains(detail, line.Text):
+		return nil
+	case f.Rule.Weak && f.Rule.Generic, f.Rule.Stage == report.StageBuild, !reason.IsSpecific(detail), reason.OnlyRestates(detail):
 		return line
-	case f.Category == report.JobTimeout, reason.IsSpecific(f.Values["detail"]):
-		return nil
 	}
-	return line
+	return nil
+}
+
+// beside quotes a line of the output, and says where it stands.
+func beside(f *diagnose.Finding, line *reason.Candidate, message string) clause {
+	if line.File == f.File.File && line.At.Seq > f.Last.Seq {
+		return quoting("; then {detail}", message)
+	}
+	return quoting("; before that, {detail}", message)
 }
 
 // otherTests ends the report's summary, where the first cause is a test or a timeout that caught some.

@@ -20,7 +20,7 @@ func (e explainer) signature(f *diagnose.Finding) (signature string, generic boo
 	values := e.values(f)
 	who, why := stableSubject(f.Subject), observe.Normalize(values["reason"]+" "+cmp.Or(reason.First(values["detail"]), values["value"]))
 	generic = f.Rule.Generic || f.Category == report.Unknown
-	switch line := e.errorBefore(f); {
+	switch line := e.outputError(f); {
 	case line != nil && (f.Rule.BuiltIn() || f.Rule.Signature == ""):
 		who, why, generic = "", reason.Key(line.Message), false
 	case f.Rule.Signature != "":

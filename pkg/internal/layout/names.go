@@ -52,7 +52,7 @@ func classify(name string) (diagnose.Role, Round) {
 			return diagnose.AuxiliaryLog, Workloads
 		}
 		return diagnose.AuxiliaryLog, Never
-	case path.Base(name) == "junit_install_status.xml":
+	case path.Base(name) == "junit_install_status.xml", strings.Contains(name, "gather-extra/artifacts/junit/junit_e2e_analysis"):
 		return diagnose.ClusterState, Operators
 	case resultFile.MatchString(name):
 		return diagnose.PrimaryLog, Results

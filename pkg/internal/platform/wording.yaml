@@ -14,7 +14,7 @@ error:
     unexpected*, expected, unbound variable, killed, segmentation, timed out, mismatch*, undefined, unknown, unrecogni*, unsupported, unresolved, unreachable,
     not set, not supported, not allowed, not permitted, not defined, not installed, not ready, not available, not match, not exist, not contain, not a valid,
     doesn't, didn't, does not, did not, isn't, is not a, must, exceeded, exceeds, insufficient, conflict*, corrupt*, broken, violat*, assert*, out of memory,
-    no space left, too many, too long, too large, already exists, giving up, gave up, never, bad, wrong, incorrect, malformed, incompatible, offense*, panicked,
+    no space left, too many, too long, too large, already exists, giving up, gave up, never, bad, wrong, incorrect, malformed, incompatible, offense*, panicked, diff --git,
   ]
   patterns: [&none-found '(?i)\bno (?:\S+ ){1,3}found\b']
 
@@ -35,16 +35,20 @@ errorform:
     - '^\W{0,4}(?i:error|fatal|panic|failed|failure|fail)\b\W{0,2}[:!\]]'   # error: …, [ERROR] …
     - '^(?:Caused by: )?[\w.:$]*(?:Error|Exception)(?: \(\w+\)| \[\w+\])?: ' # KeyError: 'name'
     - '^[\w./+-]+(?:\[\d+\])?: (?:line \d+|\d+|(?i:error|fatal)): '          # run.sh: line 4: oc: command not found
-    - '\b(?i:error)(?: [A-Z]+\d+| at \S+(?: \S+)?)?: |^Exception in thread|panicked at'  # a.cs(3,1): error CS0246: …
+    - '\b(?i:error)(?: [A-Z]+\d+| at \S+(?: \S+)?)?: |^Exception in thread|^diff --git |panicked at'  # a.cs(3,1): error CS0246: …
     - '(?:^|\s)(?:FAIL|FAILED|ERROR!?)(?:\s|$)| failed on line \d'
     - '^[a-z][\w.+-]*: .*: [A-Z][a-z]+ [a-z]'                               # cat: a.txt: No such file or directory
     - '^[a-z][\w.+-]*(?: \S+)?: .*\berror$'                                 # exec /bin/sh: exec format error
+    - '^(?:Unable to|Could not|Cannot|Failed to) [^:]+: '                    # Unable to connect to the server: …
     - '^"(?:msg|message|error|stderr)": "'                                  # Ansible's result
     - '^(?:!+ |E: |✗|✖|✘|❌|\d+:\d+ +error )'
 
 # The error is on the next line.
 heading:
-  patterns: ['(?i)^\W*(?:\d+\) )?(?:errors?|failures?|failed tests|tests in error|issues?|caused by|what went wrong|\d+ errors? occurred)(?::| :-\()$|^\d+ failing$|^\w+ aborted!$|^error during \w+:$']
+  patterns: ['(?i)^\W*(?:\d+\) )?(?:(?:\w+ ){0,2}errors?|failures?|failed tests|tests in error|issues?|caused by|what went wrong|\d+ errors? occurred)(?::| :-\()$|^\d+ failing$|^\w+ aborted!$|^error during \w+:$']
+
+teststart:
+  patterns: ['^=== (?:RUN|CONT) |^started: \(?\d']
 
 tableheader:
   patterns: ['^(?:NAME|NAMESPACE|ID|GROUP|KIND)(?: [A-Z][A-Z()/-]+){2,}$']
@@ -79,9 +83,13 @@ retry:
   words: [retrying, will retry, trying again, try again in, retry in, retries remaining, retries left, will try again]
   patterns: ['(?i)\b(?:attempt|try|retry) #?\d+(?: of |/)\d+']
 
-# The line says itself that it is no failure.
+# The program says that it goes on in spite of the error.
+tolerated:
+  words: [ignoring, continuing, non-fatal, as expected, is expected, falling back]
+
+# The line is no error, whatever else it holds.
 harmless:
-  words: [ignoring, ignored, skipping, continuing, non-fatal, as expected, AsExpected, falling back, deprecat*, warning, warnings, warn, optional dependency]
+  words: [ignored, skipping, AsExpected, deprecat*, warning, warnings, warn, optional dependency]
   patterns:
     - '^\W{0,4}(?i:ok|pass(?:ed)?|success|note|hint|info|debug|notice)\b'
     - '^(?:✓|✔|√)'
@@ -99,10 +107,10 @@ summary:
     - '(?i)^\W*(?:[\w./-]+:? ){0,4}(?:has |have |was )?(?:failed|failure|errored|aborted|aborting)\W*(?:(?:in|after) [\w. ]+)?$'
     - '(?i)\b(?:exit(?:ed|ing)?|return(?:ed)?|failed|completed|finished|terminated|ended)(?: with)?(?: an?)?(?: non-?zero)?(?: (?:exit|error|return))?(?: (?:status|code|value))[ :=(]*-?\d+\W*$|non-?zero (?:exit|status|code|return)'
     - '(?i)^\W*(?:\w+:? ){0,3}\d+ (?:\w+ )?(?:errors?|failures?|failed|failing|problems?|tests?|examples?|specs?|files?|offenses?)\b'
-    - '(?i)^\W*(?:errors?|failures?|failed \w+|fatal)\W*$|errors? occurred:?$|one or more \w+ failed|completed with phase|failed with message:$'
-    - '(?i)see also|(?:see|check) (?:the )?(?:\w+ )?(?:logs?|output|above)|for (?:more|further) (?:details|information)|for logs run|re-?run with|complete log of this run'
+    - '(?i)^\W*(?:errors?|failures?|failed \w+|fatal)\W*$|errors? occurred:?$|one or more \w+ failed|completed with (?:phase|status)|failed \(rc=\d+\)|failed with message:$'
+    - '(?i)see also|see previous error|broken pipe|(?:see|check) (?:the )?(?:\w+ )?(?:logs?|output|above)|for (?:more|further) (?:details|information)|for logs run|re-?run with|complete log of this run'
     - '(?i)\b\d+ (?:\w+ )?(?:failed|failures?|errors?|problems?|violations?)[,.)]|\b(?:failed|failures?|errors?):? \d+[,/]|(?:compilation|build|tests?|suite) (?:failed|failure)\W*$|failed test summary|^failed \w+: '
-    - '^(?:npm|yarn) ERR!'
+    - '^(?:npm|yarn) ERR!|(?i)^\W*(?:error: )?command failed: +[#/$]'
 
 # What runners print around any failure.
 wrapper:
@@ -141,6 +149,7 @@ finalexit:
     - '^g?make(?:\[\d+\])?: \*\*\* '
     - '^\++ (?:\S+ \S+ +)?(?:exit|EXIT_VALUE=) ?[1-9]'
     - 'wrapped process failed|could not start the process|[Pp]rocess completed with exit code|Job failed: exit code|script returned exit code|marked build as failure'
+    - '(?i)(?:clean-?up|trap|handler).*\bexit (?:code|status):? [1-9]'
     - '^The command ".*" (?:failed and )?exited with [1-9]|Something went wrong: encountered|unreachable=\d+ +failed=[1-9]'
 
 # A script gives up on purpose, so what it printed last is its reason, whatever the words.
@@ -163,7 +172,7 @@ vague:
     get, post, connect, found, exited, context, canceled, condition, EOF, http, https,
   ]
   # An aggregator's verdict on any test.
-  patterns: ['Passed \d+ times, failed \d+ times\..*|required minimum successful count']
+  patterns: ['Passed \d+ times, failed \d+ times\.|The historical pass rate|The required number of passes|required minimum successful count']
 
 # The name of a test whose business is to be refused, or to see a pod fail.
 negativetest:

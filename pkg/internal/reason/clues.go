@@ -44,10 +44,12 @@ var clues = []clue{
 	{-45, func(_ *output, c *Candidate) bool {
 		return c.Level < logline.Error && platform.Says.Harmless.In(c.Text)
 	}},
+	{-45, func(_ *output, c *Candidate) bool { return platform.Says.Tolerated.In(c.Text) }},
 	{-35, func(_ *output, c *Candidate) bool { return platform.Says.Retry.In(c.Text) }},
 	{-55, func(_ *output, c *Candidate) bool { return c.onlyRestates() }},
 	{-5, func(_ *output, c *Candidate) bool { return !isSpecific(c.opening()) }},
 	{-20, (*output).isRow},
+	{-20, func(_ *output, c *Candidate) bool { return isData(c.Text) }},
 	{-60, (*output).isExcusedBelow},
 	{-30, (*output).isGotPast},
 	{-45, (*output).missesFileAfterFailure},
@@ -89,7 +91,10 @@ func (c *Candidate) opening() string {
 func (c *Candidate) onlyRestates() bool {
 	text := c.opening()
 	wraps := c.isOfKind(rules.Stop) && c.Rule.Generic && !c.Rule.Transient
-	return (wraps || c.isOfKind(rules.Exit) || platform.Says.Summary.In(text)) && !platform.Says.Why.In(text) || platform.Says.Heading.In(c.Text)
+	if wraps || c.isOfKind(rules.Exit) {
+		return !platform.Says.Why.In(c.Text)
+	}
+	return OnlyRestates(text) || platform.Says.Heading.In(c.Text)
 }
 
 // precedesOwnExit is true for what a script echoes as its last command before "exit 1".
@@ -114,6 +119,12 @@ func (o *output) isRow(c *Candidate) bool {
 		}
 	}
 	return false
+}
+
+// isData is true for a dumped reply, in which any word may stand.
+func isData(text string) bool {
+	const fields = 6
+	return strings.Count(text, `":`) >= fields
 }
 
 // isExcusedBelow is true for a failure that Ansible follows with "...ignoring".

@@ -46,3 +46,8 @@ func Key(message string) string {
 	words := strings.FieldsFunc(strings.Join(parts[innermost(parts):], " "), isSeparator)
 	return strings.Join(words[:min(len(words), keyWords)], " ")
 }
+
+// OnlyRestates is true for "2 tests failed", and for a command that is only said to have exited.
+func OnlyRestates(message string) bool {
+	return platform.Says.Summary.In(message) && !platform.Says.Why.In(message)
+}

@@ -42,11 +42,12 @@ const (
 	clearScore = 60
 )
 
-// What a line's place takes off its score.
+// What a line's place does to its score.
 const (
 	perLaterBlock  = 10
 	maxLaterBlocks = 4
 	perDoubling    = 4
+	atExit         = 20
 	afterExit      = 45
 	maxLinesBelow  = 16
 	// blockGap is the most lines that may part two errors of one block.
@@ -108,6 +109,7 @@ func (o *output) place(c Candidate) int {
 // its last one, and the earlier of them is the likelier: later errors follow from it.
 func (o *output) scorePlaces(inOrder []Candidate) {
 	blocks, blockEnd, previous, below := 0, o.exit, -1, 0
+	endsAtExit := false
 	for i := range slices.Backward(inOrder) {
 		c := &inOrder[i]
 		weight, at := c.Score, o.place(*c)
@@ -122,6 +124,10 @@ func (o *output) scorePlaces(inOrder []Candidate) {
 		}
 		if below++; previous < 0 || previous-at > blockGap {
 			blocks, blockEnd, below = blocks+1, at, 0
+			endsAtExit = at+strings.Count(c.Message, "\n")+1 == o.exit && o.exit <= o.file.End.Seq
+		}
+		if endsAtExit {
+			c.Score += atExit
 		}
 		previous = at
 		c.Score += min(below, maxLinesBelow) - perLaterBlock*min(blocks-1, maxLaterBlocks)

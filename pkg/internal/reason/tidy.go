@@ -31,7 +31,7 @@ var clutter = rewrites(
 	` @ \d\d/\d\d/\d\d [\d:.]+`, "",
 	`^(?:(?i:error|fatal|fail(?:ed|ure)?|unexpected error):(?: +|$))+`, "",
 	`^Expected success, but got an error:`, "",
-	`^occurred$`, "",
+	`^occurred$|^\w+: [{\[]$|^TypeMeta: .*|^[{}\]],?$|^Std(?:Out|Err)>$`, "",
 	`\{(?:"\w+": ?\[\{)?"(?:message|detail|msg)": ?"([^"]*)$`, "$1",
 	`: <$`, ":", // klog's value of several lines
 	`^(?:s|msg): "(.*)",?\}?$`, "$1",
@@ -46,9 +46,9 @@ var longPath = search.MustCompile(`(^|[ "'(])(?:/[\w.@+#-]+){3,}(/[\w.@+#-]+)`)
 var bulk = rewrites(
 	`,? (?i:request ?id): [\w+/=-]+`, "",
 	`\{.*?"(?:message|msg|stderr|errorMessage|error_description)": ?"((?:[^"\\]|\\.)+)".*\}`, "$1",
-	`@sha256:[0-9a-f]{8}…`, "",
+	`@sha256:[0-9a-f]{8}…| --(?:kubeconfig|namespace|context)=\S+`, "",
 	`([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b([0-9a-f]{8})[0-9a-f]{24,}`, "$1$2…",
-	`(?: at)? \d{4}-\d\d-\d\d[T ]\d\d:\d\d:[\d.]+(?:Z| [+-]\d{4} UTC)?(?: m=\+[\d.]+)?`, "",
+	`(?: at| since)? \d{4}-\d\d-\d\d[T ]\d\d:\d\d:[\d.]+(?:Z| [+-]\d{4} UTC)?(?: m=\+[\d.]+)?`, "",
 	`&?[\w.]*\{.{60,}\}`, "{…}",
 	`(https?://[^/\s"]+)/[^\s"]{30,}`, "$1/…",
 	longPath.Regexp().String(), "$1…$2",
@@ -61,34 +61,60 @@ var (
 	// countsLines matches "2 events happened too frequently", above the events.
 	countsLines = search.MustCompile(`^\d+ [a-z][^:]{0,60}$`)
 	// opensDump matches "script failed: exit status 1. Output:".
-	opensDump = search.MustCompile(`(?i)\b(?:output|stdout|stderr|logs?):$`)
+	opensDump = search.MustCompile(`(?i)\b(?:output|stdout|stderr|logs?)[:>]$`)
+	// opensDiff matches "returned diff (-want +got):", and changed the lines of a diff that count.
+	opensDiff = search.MustCompile(`(?i)\bdiff\b.*:$|\(-\w+,? \+\w+\):?$|^[+-] \w+ [+-] \w+$`)
+	changed   = search.MustCompile(`^[-+](?:[^-+]|$)`)
+	// asserts matches what Gomega prints below a test's own remark.
+	asserts = search.MustCompile(`^(?:Unexpected error:|Expected success, but got an error:)`)
+	// breaks matches where a statement ends within a line.
+	breaks = search.MustCompile(`(;|[a-z)]{2}\.) +(\S)`)
 )
 
-// statements splits a message at its line breaks and semicolons, without clutter.
-// A part that only announces the next one, or says too little by itself, is joined to it.
+// statements splits a message into its lines and sentences, without clutter. A part
+// that only announces the next one, or says too little by itself, is joined to it.
 func statements(message string) []string {
 	var all []string
 	open := false
-	lines := strings.Split(strings.ReplaceAll(message, "; ", ";\n"), "\n")
+	lines := strings.Split(breaks.ReplaceAllString(message, "$1\n$2"), "\n")
 	for i := 0; i < len(lines); i++ {
-		line := lines[i]
-		for _, r := range clutter {
-			line = strings.TrimSpace(r.pattern.ReplaceAllString(line, r.replacement))
+		line := withoutClutter(lines[i])
+		open = len(all) > 0 && (open || asserts.MatchString(lines[i]) && len(all) == 1 || goesOn.MatchString(line))
+		switch {
+		case opensDiff.MatchString(line):
+			line, i = line+changes(lines[i+1:]), len(lines)
+		case opensDump.MatchString(lines[i]):
+			i += max(0, slices.IndexFunc(lines[i+1:], platform.Says.Error.In))
 		}
 		switch {
 		case line == "" || len(all) > 0 && strings.Contains(all[len(all)-1], line) && isSpecific(line):
 			continue
-		case open || len(all) > 0 && goesOn.MatchString(line):
+		case open:
 			all[len(all)-1] += " " + line
 		default:
 			all = append(all, line)
 		}
-		if opensDump.MatchString(line) {
-			i += max(0, slices.IndexFunc(lines[i+1:], platform.Says.Error.In))
-		}
-		open = strings.HasSuffix(line, ":") || len(all) == 1 && countsLines.MatchString(line) || !isSpecific(all[len(all)-1]) || strings.HasPrefix(strings.TrimPrefix(line, "not "), "to ")
+		announces := strings.HasSuffix(line, ":") || strings.HasPrefix(strings.TrimPrefix(line, "not "), "to ") || len(all) == 1 && countsLines.MatchString(line)
+		open = announces || !isSpecific(all[len(all)-1])
 	}
 	return all
+}
+
+func withoutClutter(line string) string {
+	for _, r := range clutter {
+		line = strings.TrimSpace(r.pattern.ReplaceAllString(line, r.replacement))
+	}
+	return line
+}
+
+// changes returns the first lines of a diff that differ.
+func changes(diff []string) (text string) {
+	const most = 2
+	diff = slices.DeleteFunc(slices.Clone(diff), func(line string) bool { return !changed.MatchString(line) || opensDiff.MatchString(line) })
+	for _, line := range diff[:min(len(diff), most)] {
+		text += " " + line
+	}
+	return text
 }
 
 // Fit returns a message on one line of at most limit bytes. Its first statement
@@ -116,7 +142,7 @@ func Fit(message string, limit int) string {
 // First is the first statement of a message.
 func First(message string) string {
 	if all := statements(message); len(all) > 0 {
-		return strings.TrimSuffix(all[0], ";")
+		return strings.TrimRight(all[0], ".;")
 	}
 	return ""
 }

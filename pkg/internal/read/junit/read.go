@@ -56,8 +56,9 @@ func Read(c *collect.Collector, source io.Reader, line int, scan Scan) (int, err
 }
 
 var (
-	operatorFailure = regexp.MustCompile(`^Operator (unavailable|degraded|progressing) \((.*?)\): ((?s).*)`)
-	runLink         = regexp.MustCompile(`(?m)^\s*-? *humanurl: (https?://\S+)`)
+	operatorFailure  = regexp.MustCompile(`^Operator (unavailable|degraded|progressing) \((.*?)\): ((?s).*)`)
+	conditionFailure = regexp.MustCompile(`^Operator (\w+)=(\w+) \((.*?)\): ((?s).*)`)
+	runLink          = regexp.MustCompile(`(?m)^\s*-? *humanurl: (https?://\S+)`)
 )
 
 func (r *reader) take(tc *Case) {
@@ -70,6 +71,15 @@ func (r *reader) take(tc *Case) {
 		r.steps.take(c, tc, r.scan)
 	case isOperator:
 		r.operator(operator, tc)
+	case strings.HasPrefix(tc.Name, "verify operator conditions "):
+		r.condition(tc)
+	default:
+		r.test(tc)
+	}
+}
+
+func (r *reader) test(tc *Case) {
+	switch c := r.collector; {
 	case !tc.Failed:
 		c.File.HasPassedTests = true
 		if len(r.passed) < maxPasses {
@@ -98,6 +108,15 @@ func (r *reader) operator(name string, tc *Case) {
 	}
 	object.HealthUnknown = tc.Failed && object.States == nil
 	r.collector.Object(object, r.collector.Here(observe.Table))
+}
+
+// condition reads a case of openshift-tests' e2e-analysis, which gather-extra runs. An aggregated job's copy is a test.
+func (r *reader) condition(tc *Case) {
+	if parts := conditionFailure.FindStringSubmatch(strings.TrimSpace(tc.Failure.Content)); parts != nil {
+		state := collect.State{Aspect: parts[1], Value: parts[2], Reason: parts[3], Message: parts[4]}
+		r.collector.State("ClusterOperator", tc.Name[strings.LastIndexByte(tc.Name, ' ')+1:], state, r.collector.Here(observe.Table))
+	}
+	r.test(tc)
 }
 
 const nonBlocking = "*** NON-BLOCKING FAILURE"

@@ -30,6 +30,8 @@ var (
 	}
 )
 
+const nonBlocking = "*** NON-BLOCKING FAILURE"
+
 func (t *Tracker) originLine(body []byte) bool {
 	if body[len(body)-1] == ':' {
 		if list, found := originLists[string(body)]; found {
@@ -42,7 +44,7 @@ func (t *Tracker) originLine(body []byte) bool {
 		return true
 	}
 	switch {
-	case logline.HasPrefix(body, "*** NON-BLOCKING FAILURE"):
+	case logline.HasPrefix(body, nonBlocking):
 		t.origin.nonBlocking = true
 	case logline.HasPrefix(body, "Test Failed! suite=["):
 		_, name, _ := bytes.Cut(body, []byte("testCase="))
@@ -50,7 +52,9 @@ func (t *Tracker) originLine(body []byte) bool {
 		t.origin.aggregated = true
 		return true
 	case t.origin.aggregated:
-		t.origin.aggregated = false
+		if t.origin.aggregated = false; bytes.Contains(body, []byte(nonBlocking)) {
+			t.collector.NonBlocking(t.current.Test)
+		}
 		t.current.message.Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
 		t.begin()
 	case logline.HasPrefix(body, "started: ") && isOriginStart(body):

@@ -36,6 +36,14 @@ rules:
         - 'FAILED - RETRYING: Wait for the API (9 retries left).'
       no_match: Gathering artifacts
 
+  # The monitor of openshift-tests logs every test's events, amid the output of whichever test is printing.
+  - id: monitor-echo
+    kind: ignore
+    match: '^event interval matches '
+    examples:
+      match: 'level=info msg="event interval matches AllowBackOffRestartingFailedContainer" message="{BackOff  Back-off restarting failed container web}"'
+      no_match: 'Back-off restarting failed container web'
+
   - id: update-conflict
     kind: noise
     match: the object has been modified

@@ -95,7 +95,7 @@ rules:
     signature: '{step}'
     generic: true
     owner: the owners of the job's configuration
-    summary: 'The job timed out[ in step {step}][, at its {limit_of_job} timeout]'
+    summary: 'The job timed out[ in step {step}][ (its timeout is {limit_of_job})]'
     advice: 'See in the timeline where the time went[ in step {step}]. If nothing hung, raise timeout in the job''s configuration.'
     examples:
       match:
