@@ -32,15 +32,18 @@ func (r *Result) causes(offered map[*Finding][]*Link) (causes []Cause) {
 	}
 	failures := offered[r.job]
 	for i, failure := range failures {
-		asGood := !failure.Cause.isStop() && isRival(failures[0], failure)
-		if i > 0 && !asGood && !(failure.Cause.isTest() && failures[0].root.Category != report.Aborted) {
+		// What gave up has rivals among its own links. Where nothing did, the job's links are the rivals.
+		links, chain := offered[failure.Cause], []*Link{failure}
+		if !failure.Cause.isStop() {
+			links, chain = failures, nil
+		}
+		if i > 0 && (!failure.Cause.isTest() || failures[0].root.Category == report.Aborted) {
 			continue
 		}
-		links := offered[failure.Cause]
-		rivals := keep(links, func(link *Link) bool { return failure.Cause.isStop() && isRival(links[0], link) })
-		add(len(rivals) > 0 || asGood, failure)
+		rivals := keep(links, func(link *Link) bool { return isRival(links[0], link) })
+		add(len(rivals) > 0, failure)
 		for _, rival := range rivals {
-			add(true, failure, rival)
+			add(true, append(slices.Clip(chain), rival)...)
 		}
 	}
 	return causes
@@ -95,7 +98,7 @@ func (r *Result) Category(f *Finding) report.Category {
 
 // RunnerUp is another error that comes close to being an unmatched failure's reason, or nil.
 func (r *Result) RunnerUp(f *Finding) *reason.Candidate {
-	const margin = 25
+	const margin = 35
 	line := f.line
 	if line == nil || !line.IsError {
 		return nil

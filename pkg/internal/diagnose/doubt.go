@@ -53,14 +53,14 @@ var clusterDump = &Doubt{
 }
 
 var otherTestsNamespace = &Doubt{
-	ID: "test-namespace", Weight: 2, Doc: "It is in a namespace made for one test, and the failure does not name that.",
+	ID: "test-namespace", Weight: 2, Doc: "It is in a namespace made for one test, and was only broken meanwhile.",
 	Applies: func(_ *Run, l *Link) bool {
 		return l.Strength == Coincident && l.Effect.isStop() && platform.Namespace.Test.In(l.Cause.Namespace)
 	},
 }
 
 var maybeTestsNamespace = &Doubt{
-	ID: "numbered-namespace", Weight: 1, Doc: "Its namespace is numbered like another test's, and the failure does not name it.",
+	ID: "numbered-namespace", Weight: 1, Doc: "Its namespace is numbered like another test's, and it was only broken meanwhile.",
 	Applies: func(_ *Run, l *Link) bool {
 		return l.Strength == Coincident && l.Effect.isStop() && platform.Namespace.MaybeTest.In(l.Cause.Namespace)
 	},

@@ -54,6 +54,10 @@ var doubtExamples = map[string][]example{
 		miss("an event", "wait/expired <- "+gate, log(timedOut), otherLog(event(webReplicas, "09:00", "FailedCreate", denied), routine(20))),
 		miss("in the output of the test that waited", "test/TestA <- "+gate, log(failedTest("TestA", denied, routine(20), waitedInVain))),
 	},
+	"tolerated": {
+		hit("the client falls back", "wait/expired <- "+gate, log(timedOut), otherLog("falling back to the cache: "+denied)),
+		miss("the error alone", "wait/expired <- "+gate, log(timedOut), otherLog(denied)),
+	},
 	"not-last-error": {
 		hit("the script then fails for its own reason", "exit <- download/tool", log(noDownload, routine(20), "run.sh: line 4: REGION: unbound variable", makeFailed)),
 		miss("it is the last error", "exit <- download/tool", log(routine(20), noDownload, makeFailed)),

@@ -124,11 +124,11 @@ func (r *Run) rankOutput() (ranked []reason.Candidate) {
 // unattributed is what a line loses for being of no known step. In a log whose start
 // is lost, the first lines are those of the step that is announced next.
 func (r *Run) unattributed(file *File, step string) int {
-	const likely, unlikely = 20, 60
+	const likely, unlikely = 20, 50
 	switch {
 	case r.FailedStep == nil, file.Step != "", step != "":
 		return 0
-	case len(file.Steps) == 0, r.FailedStep.is(file.Steps[0].Name):
+	case len(file.Steps) > 0 && r.FailedStep.is(file.Steps[0].Name):
 		return likely
 	}
 	return unlikely

@@ -177,7 +177,7 @@ func (f *Finding) SharedReason() string {
 		return strings.TrimSpace(perNamespace.ReplaceAllString(name, ""))
 	case reason.IsSpecific(detail):
 		return reason.Key(detail)
-	case reason.IsSpecific(f.Facts.LastLine):
+	case f.waits && reason.IsSpecific(f.Facts.LastLine):
 		return reason.Key(detail) + " after " + reason.Key(f.Facts.LastLine)
 	}
 	return ""

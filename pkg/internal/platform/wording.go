@@ -156,5 +156,5 @@ func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 // Says holds the entries of wording.yaml.
 var Says = load[struct {
 	Error, Why, ErrorForm, Wait, Expired, LostNode, Poll, Retry, Tolerated, Harmless, Summary, Wrapper, Trace, Stack, FinalExit, OwnExit, SavedExit, Heading, TableHeader, TestStart, Location, Echo, Excuse, Builtin, MissingFile, Vague Wording
-	NegativeTest, Comparison, Unexpected                                                                                                                                                                                       Wording
+	NegativeTest, Comparison, Unexpected                                                                                                                                                                                                  Wording
 }]("wording.yaml")

@@ -168,7 +168,7 @@ vague:
     error, errors, err, fail, failed, failure, fatal, panic, unexpected, expected, expect, assert*, occurred, timed, timeout, out, wait, waiting, waited, while, after, within, seconds,
     success, succeed, got, want, wanted, actual, received, equal, true, false, nil, none, null, bool, int, string, empty, value, should, must, test, tests, step, command, code, desc, returned,
     the, an, to, be, is, are, was, were, not, no, of, for, in, on, at, with, but, and, or, it, its, has, have, had, did, does, could, cannot, unable, run, running,
-    runtime error, invalid memory address or nil pointer dereference, index out of range, panicked, stdout, stderr, output,
+    runtime error, invalid memory address or nil pointer dereference, index out of range, panicked, interrupted by user, stdout, stderr, output,
     get, post, connect, found, exited, context, canceled, condition, EOF, http, https,
   ]
   # An aggregator's verdict on any test.

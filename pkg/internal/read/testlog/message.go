@@ -51,7 +51,7 @@ var (
 	notAMessage = search.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\] (?:in \[|\[[\d.]+ seconds)|In \[\w+.*\] at: |=== |--- |STEP: |` +
 		`<< |\w+ >>$|goroutine \d|at \S.*:\d+\)?$|Test: +\w|Full Stack Trace|occurred$|\S+\.(?:go|py):\d+(?: \+0x\w+)?$|\S+\.py:\d+: \w+$|-{5,}|FAIL$)`)
 	// failedAt is where Ginkgo notes a failure in a spec's output. Dumps and clean-up follow.
-	failedAt      = search.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT)\] in \[`)
+	failedAt      = search.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED)\] in \[`)
 	dumpedField   = search.MustCompile(`^(?:\w+: .*[,{\[]|[{}\]],?)$`)
 	dumpedMessage = search.MustCompile(`^(?:Message|s|msg): "`)
 	decoration    = search.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|E|FAIL:)(?: +|$)|<\*?[\w.]+ \| 0x\w+>: ?\{?|^Error Trace:.*`)

@@ -66,7 +66,7 @@ func (t *Tracker) Line(line logline.Line) bool {
 		return true
 	}
 	// openshift-tests prints a dump of any length between these and the test's result.
-	if !t.current.reading && (logline.HasPrefix(body, "fail [") || logline.HasPrefix(body, "panic: ") || logline.HasPrefix(body, "[FAILED] in [")) {
+	if !t.current.reading && (logline.HasPrefix(body, "fail [") || logline.HasPrefix(body, "panic: ") || logline.HasPrefix(body, "[") && failedAt.MatchString(string(body))) {
 		t.readRecent(t.current)
 	}
 	if t.current.reading && line.Level.IsLoud() {
