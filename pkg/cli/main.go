@@ -52,8 +52,8 @@ func newRootCommand(p *process) *cobra.Command {
 		Long: `whyred reads a Prow job's artifacts and says what broke, whether your change
 did it, and what to do next.
 
-Exit status: 0 analysed, whatever the verdict; 1 could not read the target or
-could not post; 2 wrong usage.`,
+Exit status: 0 analysed, whatever the verdict; 1 could not read the target,
+write a file or post; 2 wrong usage.`,
 		Example: `  whyred analyze https://prow.example.com/view/gs/BUCKET/logs/JOB/BUILD
   oc get clusteroperators | whyred analyze -`,
 		Version:       version(),

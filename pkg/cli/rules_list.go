@@ -35,7 +35,7 @@ func newRulesListCommand(p *process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list [WORD...]",
 		Short: "List the rules in force",
-		Long:  "List the rules in force, or those that have each WORD in their id, category, file, summary or patterns.",
+		Long:  "List the rules in force, or those that have each WORD in their id, category,\nfile, summary or patterns.",
 		Example: `  whyred rules list quota
 
   # With its patterns and advice

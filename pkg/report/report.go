@@ -58,7 +58,8 @@ type Finding struct {
 	Summary string `json:"summary"`
 	// Count is how often the trouble occurred, not how many lines repeat it.
 	Count int `json:"count"`
-	// Rule is the id of the rule or check that recognised it.
+	// Rule is the id of the rule that recognised it, or "later-step" for a step
+	// that only failed after the cause.
 	Rule  string `json:"rule"`
 	Owner string `json:"owner"`
 	// Evidence has the line that says most first.

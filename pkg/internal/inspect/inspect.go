@@ -1,6 +1,6 @@
 // Package inspect reads a run as an expert would: the metadata, then the failed
-// step, then the cluster's state, then one pod's log, each only if the diagnosis
-// so far asks for it. It never reads a whole run.
+// step, then the cluster's state, then pods' logs and other runs, each only if the
+// diagnosis so far asks for it. It never reads a whole run.
 package inspect
 
 import (
