@@ -42,6 +42,8 @@ func TestOfTwoNeighboursTheLikelierWinsInEitherOrder(t *testing.T) {
 		"not a warning":                  {alarming, "level=warning msg=" + alarming},
 		"not known noise":                {alarming, "error: pods web: the object has been modified"},
 		"not what calls itself harmless": {alarming, alarming + ", ignoring"},
+		"not a deprecation":              {alarming, alarming + ", and deprecated"},
+		"not a dumped reply":             {alarming, `reply was "widget": "broken", "spring": 1, "lever": 2, "hinge": 3, "cog": 4, "axle": 5`},
 		"not what will be retried":       {alarming, alarming + ", retrying"},
 		"not a count of failures":        {first, "error: 2 specs failed, spring lever gadget"},
 		"not words that any failure has": {first, "error: it is false"},
@@ -79,6 +81,9 @@ func TestALineIsJudgedByItsPlace(t *testing.T) {
 		"not what the step got past":        {[]string{first, "configmap/settings created", alarming, exit}, alarming},
 		"not a file that the failure left unwritten": {
 			[]string{first, "exit status 1", filler(10), "scp: /tmp/results/a.xml: No such file or directory", exit}, first,
+		},
+		"but a missing command, after a catch-all's match": {
+			[]string{"curl: (6) Could not resolve host: downloads.example.com", filler(20), "run.sh: line 4: jq: command not found", exit}, "run.sh: line 4: jq: command not found",
 		},
 		"not a traced command": {[]string{"+ upload --on-error fail", exit}, ""},
 		"not a stack frame":    {[]string{"at shop.Failure.error(Failure.java:12)", exit}, ""},
