@@ -120,6 +120,7 @@ func TestConfidence(t *testing.T) {
 		"the failure names it":            {run{log(webIsLate), state(pods(crashing("shop", webPod)))}, high},
 		"it was only broken meanwhile":    {run{log(timedOut), state(pods(crashing("shop", webPod)))}, medium},
 		"another is as good":              {run{log(timedOut + " for web-0 and cms-0"), state(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}, medium},
+		"two survivors, and no failure":   {run{log(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}, medium},
 		"it won in spite of a doubt":      {run{log(failedTest("TestRejectsEvenReplicas", denied))}, low},
 		"no rule, and one clear error":    {run{log(noJQ, makeFailed)}, high},
 		"no rule, and two errors as good": {run{log("run.sh: line 2: yq: command not found", times(5, "copied a.txt"), noJQ, makeFailed)}, medium},
