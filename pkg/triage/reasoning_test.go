@@ -73,6 +73,7 @@ func TestDifferentFailuresHaveDifferentSignatures(t *testing.T) {
 		{"error: %s: The maximum number has been reached.", "VpcLimitExceeded", "AddressLimitExceeded"},
 		{"%s-84b5d54c97-hjj9h 0/1 CrashLoopBackOff 5 9m", "web", "queue"},
 		{"pkg/a.go:3:1: undefined: %s", "parse", "render"},
+		{"error: the upload endpoint answered with HTTP %s\nexit status 1", "403", "503"},
 	} {
 		one, other := analyzeText(t, fmt.Sprintf(c.format, c.one)), analyzeText(t, fmt.Sprintf(c.format, c.other))
 		require.NotContains(t, []report.Category{report.None, report.Unknown}, one.Category, c.format)

@@ -16,13 +16,13 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Role is what a file is to the run.
-type Role int8
+// FileRole is what a file is to the run.
+type FileRole int8
 
 // The roles, from the closest to the failure to the farthest.
 const (
 	// PrimaryLog says how a step or job went: its log, its JUnit, the installer's log.
-	PrimaryLog Role = iota
+	PrimaryLog FileRole = iota
 	// AuxiliaryLog is another log among the failed step's artifacts, such as a controller's.
 	AuxiliaryLog
 	// ClusterState is gathered cluster state.
@@ -36,7 +36,7 @@ const (
 // File is a file's observations, with its place in the run.
 type File struct {
 	*observe.File
-	Role Role
+	Role FileRole
 	// Step is the step among whose files it lies.
 	Step string
 	// Explains is the subject that a pod's log speaks for.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -30,7 +29,9 @@ func TestTheTablesInTheDocsAreCurrent(t *testing.T) {
 		require.NoError(t, os.WriteFile(path, []byte(want), 0o644))
 		return
 	}
-	assert.Equal(t, want, string(saved), "run: make docs")
+	if want != string(saved) {
+		t.Errorf("the tables in %s are out of date; run: make docs", path)
+	}
 }
 
 func docTables() map[string]string {

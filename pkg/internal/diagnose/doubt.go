@@ -66,9 +66,9 @@ var maybeTestsNamespace = &Doubt{
 	},
 }
 
-// isOnlyLogged is true for blame on a message that the failure does not quote, where no item fits.
-func (l *Link) isOnlyLogged(fits func(*Item) bool) bool {
-	return l.blames() && l.Relation != quotedByFailure && !l.Cause.any(func(it *Item) bool { return it.Source != observe.Log || it.InFailure || fits(it) })
+// isOnlyLogged is true for blame on a message that the failure does not quote, unless some item dispels the doubt.
+func (l *Link) isOnlyLogged(unless func(*Item) bool) bool {
+	return l.blames() && l.Relation != quotedByFailure && !l.Cause.any(func(it *Item) bool { return it.Source != observe.Log || it.InFailure || unless(it) })
 }
 
 var passedThrough = &Doubt{

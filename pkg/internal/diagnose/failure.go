@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/baseline"
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/reason"
@@ -87,66 +85,9 @@ func failedAlike(tests []*Finding) bool {
 	return len(tests) >= massFailure || most >= severalTests && 2*most > len(tests)
 }
 
-// failedOutput yields the files that have lines of the failed step, and the name that they give it:
-// its own log, ci-operator's, and junit_operator.xml. Lines of no known step may be its too.
-func (r *Run) failedOutput(yield func(*File, string) bool) {
-	for _, file := range r.files {
-		seen := map[string]bool{}
-		for _, line := range file.Output {
-			if seen[line.Step] || file.Role != PrimaryLog {
-				continue
-			}
-			seen[line.Step] = true
-			name := cmp.Or(file.Step, line.Step)
-			if (r.FailedStep == nil || name == "" || r.FailedStep.is(name)) && !yield(file, line.Step) {
-				return
-			}
-		}
-	}
-}
-
-func (r *Run) rankOutput() (ranked []reason.Candidate) {
-	for file, step := range r.failedOutput {
-		for _, line := range reason.Rank(file.File, step, r.Baseline) {
-			line.Score -= r.unattributed(file, step)
-			ranked = append(ranked, line)
-		}
-	}
-	slices.SortStableFunc(ranked, reason.Compare)
-	seen := map[baseline.Fingerprint]bool{}
-	return slices.DeleteFunc(ranked, func(line reason.Candidate) bool {
-		repeated := seen[line.Fingerprint]
-		seen[line.Fingerprint] = true
-		return repeated
-	})
-}
-
-// unattributed is what a line loses for being of no known step. In a log whose start
-// is lost, the first lines are those of the step that is announced next.
-func (r *Run) unattributed(file *File, step string) int {
-	const likely, unlikely = 20, 50
-	switch {
-	case r.FailedStep == nil, file.Step != "", step != "":
-		return 0
-	case len(file.Steps) > 0 && r.FailedStep.is(file.Steps[0].Name):
-		return likely
-	}
-	return unlikely
-}
-
-// LastError is the likeliest reason in the failed output, or nil where no line is fit to be called one.
-func (r *Run) LastError() *reason.Candidate { return firstError(r.Output) }
-
-func firstError(ranked []reason.Candidate) *reason.Candidate {
-	if at := slices.IndexFunc(ranked, func(line reason.Candidate) bool { return line.IsError }); at >= 0 {
-		return &ranked[at]
-	}
-	return nil
-}
-
 // unmatchedFailure stands for the run's failure where no rule knows it. It is nil for a healthy run.
 func (r *Run) unmatchedFailure() *Finding {
-	line, subject := r.LastError(), r.job.Subject
+	line, subject := r.LikeliestError(), r.job.Subject
 	if r.FailedStep != nil {
 		subject = observe.Subject{Kind: "step", Name: r.FailedStep.Name}
 	}
@@ -156,9 +97,9 @@ func (r *Run) unmatchedFailure() *Finding {
 	case r.Job.Result == report.ResultSuccess:
 		return nil
 	case r.HasFailure && line == nil && polled != nil:
-		state, line = r.printer(polled)+" Reason=BareWait", polled
+		state, line = r.outputKind(polled)+" Reason=BareWait", polled
 	case r.HasFailure, !r.isRunning() && slices.ContainsFunc(r.Output, r.isLastWord):
-		state = r.printer(line) + " Reason=" + kindOfReason(line)
+		state = r.outputKind(line) + " Reason=" + kindOfReason(line)
 	case r.Unread:
 		state, line = "Input Outcome=Unread", nil
 	case r.isRunning(), r.showsHealth():
@@ -185,8 +126,8 @@ func newItem(rule *rules.Rule, subject observe.Subject) *Item {
 	return &Item{Observation: o, File: &File{File: &observe.File{}}, Persistence: UntilFailure}
 }
 
-// printer tells a cluster's provisioner from any other program: when that stops, the install has failed, whatever its words.
-func (r *Run) printer(line *reason.Candidate) string {
+// outputKind tells a cluster's provisioner from any other program: when that stops, the install has failed, whatever its words.
+func (r *Run) outputKind(line *reason.Candidate) string {
 	if line != nil && (line.Facts.Installing || platform.Step.Install.In(cmp.Or(r.FailedStep.ShortName(), line.File.Path))) {
 		return "Install"
 	}
@@ -203,38 +144,4 @@ func kindOfReason(line *reason.Candidate) string {
 		return "Wait"
 	}
 	return "BareWait"
-}
-
-func (r *Run) polled() *reason.Candidate {
-	for file, step := range r.failedOutput {
-		if line := reason.Polled(file.File, step); line != nil {
-			return line
-		}
-	}
-	return nil
-}
-
-// isRunning is true for a job whose steps have begun and whose end has not come.
-func (r *Run) isRunning() bool { return r.Job.Result == report.ResultPending && len(r.StepResults) > 0 }
-
-// isLastWord is true when input with no outcome closes on this error.
-func (r *Run) isLastWord(line reason.Candidate) bool {
-	alarming := line.IsClear || line.Level >= logline.Error && line.Rule == nil && !line.Parsed && !platform.Says.Retry.In(line.Text) || line.IsError && !r.showsHealth()
-	goesOn := line.File.End.Routine-line.Last.Routine > closingLines && line.Level != logline.Fatal
-	return alarming && !goesOn && line.Facts.LoggingPod == "" && !slices.ContainsFunc(line.File.Markers, func(marker observe.Sighting) bool {
-		// Clean-up after a script's success has errors of its own.
-		return marker.Rule.Kind == rules.Healthy && (marker.At.Seq > line.Last.Seq || slices.Contains(marker.Rule.Clears, rules.Following))
-	})
-}
-
-// showsHealth is true for passing tests, healthy state, a line of success, or trouble that recovered.
-func (r *Run) showsHealth() bool {
-	recovered := slices.ContainsFunc(r.Findings, func(f *Finding) bool {
-		// A controller that loses a write conflict tries again, and goes on with its routine.
-		return f.Excluded != nil && (f.Excluded.Role == report.Recovered || f.Rule.Kind == rules.Noise && f.File.End.Routine > f.First.Routine+closingLines)
-	})
-	return recovered || slices.ContainsFunc(r.files, func(file *File) bool {
-		succeeds := slices.ContainsFunc(file.Markers, func(marker observe.Sighting) bool { return marker.Rule.Kind == rules.Healthy })
-		return succeeds || file.HasPassedTests || len(file.Healthy) > 0
-	})
 }

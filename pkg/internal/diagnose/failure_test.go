@@ -93,7 +93,7 @@ func TestAPodThatNeverRanInTheBuildFarmIsCIsTrouble(t *testing.T) {
 	}
 }
 
-func TestTheLastErrorOfAPodsLog(t *testing.T) {
+func TestTheLikeliestErrorOfAPodsLog(t *testing.T) {
 	result := run{state(pods(crashing("shop", "web-0"), crashing("shop", "db-0"))), podLog("pod/web-0", routine(5), noJQ)}.diagnose(t)
 	line := result.LastLogError(finding(t, result.Run, "pod/web-0"))
 	require.NotNil(t, line)

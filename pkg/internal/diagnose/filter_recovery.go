@@ -84,7 +84,8 @@ var workloadRecovered = &Filter{
 		case subject.Kind == observe.ReplicaSet && rolledOutAfter(it, subject.Name):
 			return true
 		}
-		return r.isUnconfirmedEvent(it) && (r.isStale(it) || it.Rule.Transient || !r.hasEnding()) && r.hasHealthyPod(subject.Name, it.Namespace, func(pod healthyPod) bool {
+		mayHavePassed := r.isStale(it) || it.Rule.Transient || !r.hasEnding()
+		return r.isUnconfirmedEvent(it) && mayHavePassed && r.hasHealthyPod(subject.Name, it.Namespace, func(pod healthyPod) bool {
 			// The platform rolls out all the time, so without a failure a newer ReplicaSet's pod will do.
 			return strings.HasPrefix(pod.name, subject.Name+"-") || platform.Namespace.Platform.In(it.Namespace) && !r.jobFailed()
 		})
@@ -102,7 +103,7 @@ func (r *Run) hasSuccessor(it *Item, name string) bool {
 
 func rolledOutAfter(it *Item, name string) bool {
 	return slices.ContainsFunc(platform.Kind.Workloads, func(kind observe.Kind) bool {
-		return slices.ContainsFunc(it.File.Healthy[observe.Subject{Kind: kind, Name: observe.Stem(name)}], func(seen observe.Sighting) bool {
+		return slices.ContainsFunc(it.File.Healthy[observe.Subject{Kind: kind, Name: observe.WorkloadName(name)}], func(seen observe.Sighting) bool {
 			return seen.Source == observe.Log && seen.At.Seq > it.Last.Seq
 		})
 	})

@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +25,8 @@ type Finding struct {
 	Onset     time.Time
 	// IsUnmatched is true for the failure that no rule knows, which stands for the likeliest line of the output.
 	IsUnmatched bool
+	// InCIPod is true for a pod's trouble that is CI's only because of whose pod it is.
+	InCIPod bool
 	// Child is set for the cause that an aggregated job's runs share.
 	Child *ChildCause
 
@@ -45,15 +46,12 @@ type Finding struct {
 
 // group makes one finding of each subject's items.
 func (r *Run) group(excluded map[*Item]*Filter) {
-	byKey := map[observe.Subject]*Finding{}
+	byKey, keyOf := map[findingKey]*Finding{}, r.findingKeys()
 	for _, it := range r.items {
-		key := it.Subject
-		if key.Kind == observe.Test {
-			key = observe.Subject{Name: observe.TestKey(key.Name)}
-		}
+		key := keyOf(it)
 		// Two cases of one file are two tests, however alike their names.
 		if f := byKey[key]; f != nil && f.Items[0].File == it.File && f.Items[0].Subject != it.Subject {
-			key = it.Subject
+			key.Subject = it.Subject
 		}
 		if byKey[key] == nil {
 			byKey[key] = &Finding{}
@@ -65,7 +63,7 @@ func (r *Run) group(excluded map[*Item]*Filter) {
 		f.settle(excluded)
 	}
 	r.addFailures()
-	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return a.Subject.Compare(b.Subject) })
+	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return a.compareNames(b) })
 	first := map[[3]string]*Finding{}
 	for _, f := range r.Findings {
 		if key, has := f.alikeKey(); has {
@@ -73,6 +71,36 @@ func (r *Run) group(excluded map[*Item]*Filter) {
 			f.firstAlike = first[key]
 		}
 	}
+}
+
+type findingKey struct {
+	observe.Subject
+	namespace string
+}
+
+// findingKeys tells pods and workloads apart by their namespaces only where a name
+// stands in several, since many lines about one give no namespace.
+func (r *Run) findingKeys() func(*Item) findingKey {
+	first, inSeveral := map[observe.Subject]string{}, map[observe.Subject]bool{}
+	for _, it := range r.items {
+		if it.Namespace != "" && (it.Subject.Kind == observe.Pod || platform.Kind.Workloads.Has(it.Subject)) {
+			first[it.Subject] = cmp.Or(first[it.Subject], it.Namespace)
+			inSeveral[it.Subject] = inSeveral[it.Subject] || first[it.Subject] != it.Namespace
+		}
+	}
+	return func(it *Item) findingKey {
+		switch {
+		case it.Subject.Kind == observe.Test:
+			return findingKey{Subject: observe.Subject{Name: observe.TestKey(it.Subject.Name)}}
+		case inSeveral[it.Subject]:
+			return findingKey{it.Subject, it.Namespace}
+		}
+		return findingKey{Subject: it.Subject}
+	}
+}
+
+func (f *Finding) compareNames(other *Finding) int {
+	return cmp.Or(f.Subject.Compare(other.Subject), strings.Compare(f.Namespace, other.Namespace))
 }
 
 // settle keeps the items that count, and derives all that relations ask of a finding.
@@ -104,15 +132,15 @@ func (f *Finding) settle(excluded map[*Item]*Filter) {
 	}
 	slices.Sort(f.objects)
 	f.objects = slices.DeleteFunc(slices.Compact(f.objects), func(name string) bool { return name == "" || name == observe.Unnamed })
-	if f.isCIsOwn() {
-		f.Category = report.CIInfrastructure
+	if f.isOfCIPod() {
+		f.Category, f.InCIPod = report.CIInfrastructure, f.Category != report.CIInfrastructure
 	}
 	f.specificity, f.waits = f.specificityOf(), f.isWait()
 }
 
-// isCIsOwn is true for the trouble of CI's own pod, and for such a pod that never started.
-func (f *Finding) isCIsOwn() bool {
-	neverRan := f.Category == report.ImagePull || f.is(observe.Pod) && (f.isReason() || f.Facts.Value == "Unschedulable")
+// isOfCIPod is true for the trouble of CI's own pod, and for such a pod that never started.
+func (f *Finding) isOfCIPod() bool {
+	neverRan := f.Category == report.ImagePull || f.is(observe.Pod) && (f.hasCauseRule() || f.Facts.Value == "Unschedulable")
 	return f.File.Role == JobPod || neverRan && platform.Namespace.BuildFarm.In(f.Namespace)
 }
 
@@ -150,49 +178,16 @@ func trueFirst(a, b bool) int {
 	return 1
 }
 
-// alikeKey is equal for a workload's pods in one state, and for machines or tests with one reason.
-func (f *Finding) alikeKey() (key [3]string, has bool) {
-	detail := f.Values["detail"]
-	switch {
-	case f.Excluded != nil:
-		return key, false
-	case f.is(observe.Pod):
-		return [3]string{f.Rule.ID, f.Namespace, observe.Stem(f.Subject.Name)}, true
-	case f.is(observe.Machine):
-		return [3]string{f.Rule.ID, f.Namespace, reason.Key(detail)}, true
-	case f.isTest():
-		why := f.SharedReason()
-		return [3]string{"", "", why}, why != ""
-	}
-	return key, false
-}
-
-// perNamespace matches what a monitor varies in the names of its tests: "all containers in ns/openshift-dns must …".
-var perNamespace = regexp.MustCompile(`\b(?:ns|namespace)/[\w-]+`)
-
-// SharedReason is equal for tests that fail for one reason, and empty where their messages could not tell.
-func (f *Finding) SharedReason() string {
-	switch detail, name := f.Values["detail"], observe.Untagged(f.Subject.Name); {
-	case perNamespace.MatchString(name):
-		return strings.TrimSpace(perNamespace.ReplaceAllString(name, ""))
-	case reason.IsSpecific(detail):
-		return reason.Key(detail)
-	case f.waits && reason.IsSpecific(f.Facts.LastLine):
-		return reason.Key(detail) + " after " + reason.Key(f.Facts.LastLine)
-	}
-	return ""
-}
-
 func (f *Finding) any(fits func(*Item) bool) bool { return slices.ContainsFunc(f.Items, fits) }
 
 func (f *Finding) is(kind observe.Kind) bool { return f.Subject.Kind == kind }
 func (f *Finding) isTest() bool              { return f.is(observe.Test) && f.isStop() }
 func (f *Finding) isPod() bool               { return f.is(observe.Pod) }
 func (f *Finding) isOperator() bool          { return f.is(observe.Operator) }
-func (f *Finding) isReason() bool            { return f.Rule.Kind == rules.Cause }
+func (f *Finding) hasCauseRule() bool        { return f.Rule.Kind == rules.Cause }
 func (f *Finding) isBroken() bool            { return f.Rule.Kind == rules.Broken }
 func (f *Finding) isStop() bool              { return f.Rule.Kind == rules.Stop }
-func (f *Finding) isTrouble() bool           { return f.isReason() || f.isBroken() }
+func (f *Finding) isTrouble() bool           { return f.hasCauseRule() || f.isBroken() }
 
 // isFirm is false for a catch-all's match, and for what only restates a failure.
 func (f *Finding) isFirm() bool { return !f.Rule.Weak && !f.Rule.Supporting }

@@ -46,14 +46,14 @@ func (f *Finding) specificityOf() specificity {
 		return brokenOperator
 	case f.is(observe.Node) || f.is(observe.Machine):
 		return lostMachine
-	case f.isReason():
+	case f.hasCauseRule():
 		return transientReason
 	}
 	return badState
 }
 
 // compare orders the links of one effect, the best first. Nothing else chooses among causes.
-// How often a line is printed never counts, and nor does the order of rows.
+// How often a line is printed counts only through persistence, and the order of rows never.
 func compare(a, b *Link) int {
 	x, y := a.root, b.root
 	return cmp.Or(
@@ -64,7 +64,7 @@ func compare(a, b *Link) int {
 		int(y.Persistence-x.Persistence),
 		trueFirst(x.IsUnavailable(), y.IsUnavailable()),
 		compareOnsets(x, y),
-		x.Subject.Compare(y.Subject), a.Cause.Subject.Compare(b.Cause.Subject), cmp.Compare(a.Relation.ID, b.Relation.ID),
+		x.compareNames(y), a.Cause.compareNames(b.Cause), cmp.Compare(a.Relation.ID, b.Relation.ID),
 	)
 }
 
@@ -72,7 +72,7 @@ func compare(a, b *Link) int {
 // the catalogue's order instead, which lists a program before those that wrap it.
 func compareOnsets(a, b *Finding) int {
 	// What the installer's gather writes into its JUnit afterwards has no place in a log.
-	inLog := func(f *Finding) bool { return f.Source == observe.Log && (f.isReason() || f.Rule.State == nil) }
+	inLog := func(f *Finding) bool { return f.Source == observe.Log && (f.hasCauseRule() || f.Rule.State == nil) }
 	switch {
 	case a.Rule != b.Rule && (a.Rule.Weak && b.Rule.Weak || a.Rule.Generic && b.Rule.Generic && a.Category == b.Category):
 		return a.Rule.Order - b.Rule.Order
@@ -142,7 +142,7 @@ func (g *ranking) offer(links []*Link) {
 	for _, link := range links {
 		link.root = link.Cause
 	}
-	slices.SortFunc(links, func(a, b *Link) int { return cmp.Or(compare(a, b), a.Effect.Subject.Compare(b.Effect.Subject)) })
+	slices.SortFunc(links, func(a, b *Link) int { return cmp.Or(compare(a, b), a.Effect.compareNames(b.Effect)) })
 	for _, link := range links {
 		if link.Effect.isJob() || len(g.offered[link.Effect]) < mostPerEffect && !g.reaches(link.Cause, link.Effect, map[*Finding]bool{}) {
 			g.offered[link.Effect] = append(g.offered[link.Effect], link)

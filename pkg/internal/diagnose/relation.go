@@ -20,7 +20,7 @@ var Relations = []*Relation{
 	quotedByFailure, namedByFailure, sameOutput, brokenMeanwhile, detailOfFailure, awaitedObject, massFailureCause, duringOutage,
 	sameTrouble, reasonInOwnMessage, detailInOwnMessage, alike,
 	webhookBackend, workloadPods, podVolume, unreadyPod, podNode, hostedControlPlane,
-	operatorSigns, operatorMachines, operatorNeeds, vitalOperator, operatorRefused, operatorPods, clusterVersion,
+	operatorHint, operatorMachines, operatorNeeds, vitalOperator, operatorRefused, operatorPods, clusterVersion,
 }
 
 // LinkKind is what a link makes of its effect.

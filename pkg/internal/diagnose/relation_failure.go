@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
@@ -54,7 +53,7 @@ func (r *Run) quotes(failure *Finding, it *Item) bool {
 	if failure.isTest() {
 		return it.InFailure
 	}
-	if line := r.LastError(); failure.IsVague() && line != nil && line.File == it.File.File && line.Holds(it.Observation) {
+	if line := r.LikeliestError(); failure.IsVague() && line != nil && line.File == it.File.File && line.Holds(it.Observation) {
 		return true
 	}
 	return it.About == failure.Subject || it.Source == observe.Log && failure.any(func(own *Item) bool {
@@ -106,7 +105,7 @@ var brokenMeanwhile = &Relation{
 				return Coincident.If(failure.waits && couldHoldUp(failure, cause))
 			case failure.isTest():
 				// A controller's log or a dump will do. The suite's own log also replays the events of every other test.
-				replayed := it.File == failure.File && it.Source == observe.Log && (it.Last.Seq <= failure.First.Seq || !cause.isReason())
+				replayed := it.File == failure.File && it.Source == observe.Log && (it.Last.Seq <= failure.First.Seq || !cause.hasCauseRule())
 				return Coincident.If(failure.waits && it.Test == "" && !it.Rule.Weak && !replayed)
 			}
 			return Coincident.If(it.File.Role == AuxiliaryLog && (failure.waits || it.Level >= logline.Error))
@@ -160,55 +159,4 @@ var massFailureCause = &Relation{
 		down := cause.is(observe.Node) || cause.IsUnavailable()
 		return Quoted.If(r.testsFailedAlike || down && len(r.Tests) >= manyTests)
 	},
-}
-
-// isNamedIn is true when a text names the finding's object or its namespace.
-func (f *Finding) isNamedIn(text string) bool {
-	if name := f.Subject.Name; f.isOperator() {
-		// "console" and "network" are everyday words, unless the text is about operators.
-		isName := strings.Contains(name, "-") || strings.Contains(strings.ToLower(text), "operator")
-		return isName && hasWord(text, name) || f.operator().ShowsIn(text)
-	}
-	if f.Namespace != "default" && hasWord(text, f.Namespace) {
-		return true
-	}
-	// The platform's pods, and those of other tests, share words with too much.
-	ofTest := platform.Namespace.Test.In(f.Namespace)
-	byWord := !ofTest && !platform.Namespace.Platform.In(f.Namespace) && f.Source != observe.Log
-	return slices.ContainsFunc(f.objects, func(name string) bool {
-		stem := observe.Stem(name)
-		switch {
-		case f.is(observe.ClusterVersion): // its name is "version"
-			return false
-		case byWord:
-			return hasWord(text, name) || sharesWord(name, text)
-		}
-		return hasWord(text, name) || !ofTest && strings.Contains(stem, "-") && hasWord(text, stem)
-	})
-}
-
-// sharesWord is true when a text has a name without its generated suffix, or a distinctive word of it.
-func sharesWord(name, text string) bool {
-	const shortest = 4
-	stem := observe.Stem(name)
-	return hasWord(text, stem) || slices.ContainsFunc(strings.Split(stem, "-"), func(word string) bool {
-		return len(word) >= shortest && !platform.Name.Everyday.In(word) && hasWord(text, word)
-	})
-}
-
-// hasWord is true when word stands in text with no lower-case letter or digit beside it.
-func hasWord(text, word string) bool {
-	isPart := func(at int) bool {
-		return at >= 0 && at < len(text) && ('a' <= text[at] && text[at] <= 'z' || '0' <= text[at] && text[at] <= '9')
-	}
-	for at := 0; word != ""; at++ {
-		next := strings.Index(text[at:], word)
-		if next < 0 {
-			break
-		}
-		if at += next; !isPart(at-1) && !isPart(at+len(word)) {
-			return true
-		}
-	}
-	return false
 }

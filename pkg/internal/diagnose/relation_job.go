@@ -63,7 +63,7 @@ func (f *Finding) keepsFailingProbes() bool {
 // isRollingOut is true for a platform pod that waits for its place while its siblings serve,
 // as the third kube-apiserver guard or router does for its anti-affinity.
 func (r *Run) isRollingOut(f *Finding) bool {
-	waits := f.Facts.Value == "Unschedulable" || f.isReason() && f.Rule.Transient && f.Category == report.WorkloadFailure
+	waits := f.Facts.Value == "Unschedulable" || f.hasCauseRule() && f.Rule.Transient && f.Category == report.WorkloadFailure
 	return f.isPod() && waits && platform.Namespace.Platform.In(f.Namespace) &&
 		r.hasHealthyPod(f.Subject.Name, f.Namespace, func(healthyPod) bool { return true })
 }

@@ -23,8 +23,8 @@ func precedes(cause, effect *Finding) bool {
 
 func (f *Finding) isBrokenOperator() bool { return f.isOperator() && !f.Rule.Supporting }
 
-var operatorSigns = &Relation{
-	ID: "operator-signs", Doc: "Its message shows that operator's trouble.",
+var operatorHint = &Relation{
+	ID: "operator-hint", Doc: "Its message shows that operator's trouble.",
 	Effect: (*Finding).isTrouble, Cause: (*Finding).isBrokenOperator,
 	Strength: func(_ *Run, f, operator *Finding) Strength {
 		return Named.If(operator.operator().ShowsIn(f.text) && precedes(operator, f))
@@ -59,7 +59,7 @@ var vitalOperator = &Relation{
 
 // refusesPodsOf is true when the API server or the cloud refuses an operator's own workload.
 func (f *Finding) refusesPodsOf(operator *Finding) bool {
-	return f.isReason() && !f.Rule.Transient && operator.Rule.ExplainedBy.Covers(f.Category)
+	return f.hasCauseRule() && !f.Rule.Transient && operator.Rule.ExplainedBy.Covers(f.Category)
 }
 
 func (f *Finding) isInNamespaceOf(operator *Finding) bool {
@@ -68,7 +68,7 @@ func (f *Finding) isInNamespaceOf(operator *Finding) bool {
 
 var operatorRefused = &Relation{
 	ID: "operator-refused", Doc: "That keeps the operator's own workload from running.",
-	Effect: (*Finding).isOperator, Cause: (*Finding).isReason,
+	Effect: (*Finding).isOperator, Cause: (*Finding).hasCauseRule,
 	Strength: func(_ *Run, operator, refusal *Finding) Strength {
 		return Coincident.If(refusal.isInNamespaceOf(operator) && refusal.refusesPodsOf(operator))
 	},

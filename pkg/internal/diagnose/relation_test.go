@@ -107,7 +107,7 @@ var relationExamples = map[string][]example{
 		hit("a platform pod's workload", "wait/expired <- pod/dns-default-x2x9q", log(timedOut+" of dns-default"), state(pods(crashing("openshift-dns", "dns-default-x2x9q")))),
 		miss("the workload of another test's pod", "wait/expired <- pod/blue-billing-0", log(timedOut+" of blue-billing"), state(pods(crashing("e2e-test-a-x2x9q", "blue-billing-0")))),
 		hit("an operator whose name is no word", "wait/expired <- operator/image-registry", log(timedOut+" of image-registry"), state(degraded("image-registry"))),
-		hit("an operator, by its signs", "wait/expired <- operator/etcd", log(timedOut+": etcdserver: no leader"), state(degraded("etcd"))),
+		hit("an operator, by a hint", "wait/expired <- operator/etcd", log(timedOut+": etcdserver: no leader"), state(degraded("etcd"))),
 		miss("another operator", "wait/expired <- operator/dns", log(timedOut+" of operator console"), state(degraded("dns"))),
 	},
 	"same-output": {
@@ -239,7 +239,7 @@ var relationExamples = map[string][]example{
 		hit("a pool without machines", "nodepool/blue-a <- machine/worker-a", state(hosted("NodePool", "blue-a", "AllMachinesReady=False"), failedMachine)),
 		miss("a control plane needs no machines", "hostedcluster/blue <- machine/worker-a", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), failedMachine)),
 	},
-	"operator-signs": {
+	"operator-hint": {
 		hit("etcd's own words", "operator/dns <- operator/etcd", state(operator("dns", "Degraded=True", "09:30", "etcdserver: request timed out"), degraded("etcd"))),
 		miss("other words", "operator/dns <- operator/etcd", state(degraded("dns"), degraded("etcd"))),
 		miss("etcd broke hours later", "operator/dns <- operator/etcd", state(operator("dns", "Degraded=True", "06:00", "etcdserver: request timed out"), degraded("etcd"))),

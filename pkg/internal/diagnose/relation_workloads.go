@@ -14,7 +14,9 @@ import (
 
 // inOwnMessage says what an object's state is to something found in its own message, events or log.
 func inOwnMessage(object, inner *Finding) (kind LinkKind, found bool) {
-	at := slices.IndexFunc(inner.Items, func(it *Item) bool { return it.about() == object.Subject })
+	at := slices.IndexFunc(inner.Items, func(it *Item) bool {
+		return it.about() == object.Subject && sameNamespace(it.Namespace, object.Namespace)
+	})
 	if at < 0 {
 		return kind, false
 	}
@@ -22,7 +24,7 @@ func inOwnMessage(object, inner *Finding) (kind LinkKind, found bool) {
 	// An operator's message and a pod's log also tell of trouble that they only passed by.
 	hearsay := object.isOperator() || it.File.Role == PodLog
 	switch {
-	case inner.isReason() && inner.Category == object.Category && !hearsay:
+	case inner.hasCauseRule() && inner.Category == object.Category && !hearsay:
 		return SameAs, true
 	case hearsay && (it.Rule.Transient || it.Persistence == Once), !object.Rule.ExplainedBy.Covers(inner.Category):
 		return PartOf, !inner.isOperator()
@@ -34,7 +36,7 @@ func (f *Finding) mayBeInMessage() bool { return f.isTrouble() || f.isStop() && 
 
 var sameTrouble = &Relation{
 	ID: "same-trouble", Doc: "An object's state and its event tell of the same trouble.", Kind: SameAs,
-	Effect: (*Finding).isTrouble, Cause: (*Finding).isReason,
+	Effect: (*Finding).isTrouble, Cause: (*Finding).hasCauseRule,
 	Strength: func(_ *Run, object, inner *Finding) Strength {
 		kind, found := inOwnMessage(object, inner)
 		return Quoted.If(found && kind == SameAs)
@@ -95,7 +97,7 @@ var workloadPods = &Relation{
 var podVolume = &Relation{
 	ID: "pod-volume", Doc: "The pod's volume was never made.",
 	Effect: func(f *Finding) bool { return f.isPod() && strings.Contains(f.text, "PersistentVolumeClaim") },
-	Cause:  func(f *Finding) bool { return f.isReason() && f.About.Kind == observe.PersistentVolumeClaim },
+	Cause:  func(f *Finding) bool { return f.hasCauseRule() && f.About.Kind == observe.PersistentVolumeClaim },
 	Strength: func(_ *Run, pod, volume *Finding) Strength {
 		return Nearby.If(sameNamespace(pod.Namespace, volume.Namespace))
 	},

@@ -126,7 +126,7 @@ func (r *Run) indexFile(file *File) {
 		r.operatorsAreWell = r.operatorsAreWell || subject.Kind == observe.Operator
 		for _, seen := range sightings {
 			if subject.Kind == observe.Pod && seen.Source != observe.Event {
-				stem := observe.Stem(subject.Name)
+				stem := observe.WorkloadName(subject.Name)
 				r.healthyPods[stem] = append(r.healthyPods[stem], healthyPod{seen, subject.Name, file})
 			}
 		}
@@ -167,7 +167,7 @@ func (r *Run) hasEnding() bool { return r.jobFailed() || len(r.endings) > 0 }
 
 // hasHealthyPod is true when some pod of a workload, or of the same workload as a pod, fits.
 func (r *Run) hasHealthyPod(name, namespace string, fits func(healthyPod) bool) bool {
-	return slices.ContainsFunc(r.healthyPods[observe.Stem(name)], func(pod healthyPod) bool {
+	return slices.ContainsFunc(r.healthyPods[observe.WorkloadName(name)], func(pod healthyPod) bool {
 		return sameNamespace(pod.Namespace, namespace) && fits(pod)
 	})
 }

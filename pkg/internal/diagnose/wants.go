@@ -66,12 +66,13 @@ func (r *Result) Wants() Wants {
 // mayGoDeeper is false where the failure itself gives a firm reason, unless many tests share one.
 func (r *Result) mayGoDeeper(cause Cause) bool {
 	failure := cause.Chain[0].Cause
-	stated := cause.isReason() && !cause.Rule.Transient && len(r.Tests) < severalTests
+	stated := cause.hasCauseRule() && !cause.Rule.Transient && len(r.Tests) < severalTests
 	switch {
 	case failure.Category == report.InstallTimeout:
 		return true
 	case failure.isStop() && !failure.IsUnmatched:
-		return failure.Rule.ExplainedBy != nil && !(stated && cause.Chain[1].Strength == Quoted)
+		quoted := stated && cause.Chain[1].Strength == Quoted
+		return failure.Rule.ExplainedBy != nil && !quoted
 	}
 	return !stated
 }

@@ -45,7 +45,9 @@ func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence
 	const perBlock = 2
 	quoted := map[int]int{}
 	for _, line := range e.Output[:min(len(e.Output), 100)] {
-		if f == e.Causes[0].Finding && quoted[line.Block] < perBlock && (line.IsError || f.IsUnmatched) {
+		// What stands just above the reason is shown as its neighbour.
+		leadsUp := len(evidence) > 0 && slices.Contains(evidence[0].Before, line.Text)
+		if f == e.Causes[0].Finding && quoted[line.Block] < perBlock && (line.IsError || f.IsUnmatched && !leadsUp) {
 			evidence = addEvidence(evidence, line.Evidence())
 			quoted[line.Block]++
 		}

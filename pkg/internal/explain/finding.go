@@ -89,7 +89,7 @@ func (e explainer) asCause(cause diagnose.Cause) report.Finding {
 	finding.Signature, finding.Generic = e.signature(cause.Finding)
 	finding.Led = count(e.Tests, func(test *diagnose.Finding) bool { return test != cause.Finding && e.Root(test) == cause.Finding })
 	finding.Evidence = e.causeEvidence(cause.Finding, finding.Evidence)
-	if isCIsOwn(cause.Finding) {
+	if cause.InCIPod {
 		finding.Owner, finding.Retest = "the CI platform team", report.RetestYes
 		finding.Advice = "The change was never tested. If it happens again, tell the CI platform team."
 	}
@@ -97,11 +97,6 @@ func (e explainer) asCause(cause diagnose.Cause) report.Finding {
 		finding.Advice = "The outage has ended, so look at those minutes. " + finding.Advice
 	}
 	return finding
-}
-
-// isCIsOwn is true for a pod's trouble that is CI's because of whose pod it is.
-func isCIsOwn(f *diagnose.Finding) bool {
-	return f.Category == report.CIInfrastructure && f.Rule.Category != f.Category
 }
 
 // whyOf gives the link that ties a cause to the failure, and its doubts.

@@ -98,17 +98,14 @@ func (c clause) prose(nameLimit int, detail string) string {
 	return c.template.Prose(values)
 }
 
-var (
-	// tags matches " [sig-apps][Serial]", and not pytest's "test_sum[2-3]".
-	tags   = regexp.MustCompile(`(?:^| )(?:\[[^\[\]]*\])+|(?:\[[A-Z][\w:]*\]){2,}`)
-	digest = regexp.MustCompile(`(sha256:[0-9a-f]{8})[0-9a-f]{56}`)
-)
+// tags matches " [sig-apps][Serial]", and not pytest's "test_sum[2-3]".
+var tags = regexp.MustCompile(`(?:^| )(?:\[[^\[\]]*\])+|(?:\[[A-Z][\w:]*\]){2,}`)
 
 func plainName(name string) string {
 	if plain := strings.Join(strings.Fields(tags.ReplaceAllString(name, " ")), " "); plain != "" {
 		name = plain
 	}
-	return digest.ReplaceAllString(name, "$1…")
+	return observe.ShortenDigests(name)
 }
 
 // cutProse is the last resort, for a rule whose own words are too many. It closes the backticks.

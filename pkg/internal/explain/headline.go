@@ -41,7 +41,7 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 		return cutProse(lead + f.Child.Summary)
 	}
 	opening := e.opening(f)
-	if isCIsOwn(f) {
+	if f.InCIPod {
 		opening.template = "CI could not run the job's own pod. " + opening.template
 	}
 	clauses := []clause{opening}
@@ -138,7 +138,7 @@ func (e explainer) lastLogError(f *diagnose.Finding) (line *reason.Candidate) {
 
 // outputError is the line that gives the reason for a failure that says only what stopped.
 func (e explainer) outputError(f *diagnose.Finding) *reason.Candidate {
-	line, detail := e.LastError(), f.Values["detail"]
+	line, detail := e.LikeliestError(), f.Values["detail"]
 	switch {
 	case line == nil, !f.IsVague(), f.IsUnmatched, f.Category == report.Aborted, f.Category == report.JobTimeout:
 		return nil

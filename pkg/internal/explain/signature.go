@@ -30,6 +30,8 @@ func (e explainer) signature(f *diagnose.Finding) (signature string, generic boo
 	case f.IsUnmatched && reason.IsSpecific(values["detail"]), f.Subject.Kind == observe.Test && reason.IsSpecific(values["detail"]) && reason.IsUnique(values["detail"]):
 		// Any step may run the tool, and any test may be the first to meet the bug.
 		who, why = "", reason.Key(values["detail"])
+	case f.Subject.Kind == observe.Test && platform.Name.UmbrellaTest.In(f.Subject.Name):
+		generic = true
 	case f.IsUnmatched:
 		who, generic = e.FailedStep.ShortName(), true
 	}
@@ -37,7 +39,7 @@ func (e explainer) signature(f *diagnose.Finding) (signature string, generic boo
 	if f.Rule.Kind == rules.Broken && f.Values["detail"] == "" && values["detail"] != "" {
 		why, generic = cmp.Or(values["reason"], reason.Key(values["detail"])), false
 	}
-	if isCIsOwn(f) {
+	if f.InCIPod {
 		who = ""
 	}
 	parts := []string{who, why}
@@ -59,7 +61,7 @@ func stableSubject(subject observe.Subject) string {
 	case observe.Webhook, observe.Operator, "policy":
 		return subject.String()
 	case observe.Pod, observe.ReplicaSet, "job":
-		subject.Name = observe.Stem(subject.Name)
+		subject.Name = observe.WorkloadName(subject.Name)
 	}
 	if platform.Kind.Generated.Has(subject) {
 		return string(subject.Kind)

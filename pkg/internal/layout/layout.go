@@ -36,7 +36,7 @@ type File struct {
 	Path  string
 	Round Round
 	// Role, Step and Explains are as in diagnose.File.
-	Role     diagnose.Role
+	Role     diagnose.FileRole
 	Step     string
 	Explains observe.Subject
 	// IfMissing is the gap to report when the file does not exist. Most files need none.

@@ -81,7 +81,7 @@ func TestResultsAreListedPastTheLimit(t *testing.T) {
 func TestALooseLogsRoleDependsOnWhatLiesBesideIt(t *testing.T) {
 	for _, test := range []struct {
 		name, beside string
-		want         diagnose.Role
+		want         diagnose.FileRole
 	}{
 		{"manager.log", "build-log.txt", diagnose.AuxiliaryLog},
 		{"manager.log", "pods.json", diagnose.PrimaryLog},

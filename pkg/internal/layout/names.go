@@ -37,7 +37,7 @@ var (
 )
 
 // classify says, by a path below a step's directory or the run's, what a file is and when to read it.
-func classify(name string) (diagnose.Role, Round) {
+func classify(name string) (diagnose.FileRole, Round) {
 	switch {
 	case intervalFile.MatchString(name):
 		return diagnose.ClusterState, Intervals

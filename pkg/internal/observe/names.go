@@ -1,7 +1,9 @@
 package observe
 
 import (
+	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/search"
@@ -13,8 +15,8 @@ var generatedSuffix = regexp.MustCompile(`-(?:[bcdfghjklmnpqrstvwxz24-9]{5,10}|[
 // staticPodHelper names the pods that roll a control-plane revision out to one node.
 var staticPodHelper = regexp.MustCompile(`^(installer|revision-pruner)-\d+-`)
 
-// Stem is a name without what Kubernetes generated: a pod's is its workload's name.
-func Stem(name string) string {
+// WorkloadName is a pod's or ReplicaSet's name without what Kubernetes generated.
+func WorkloadName(name string) string {
 	if helper := staticPodHelper.FindStringSubmatch(name); helper != nil {
 		return helper[1]
 	}
@@ -46,8 +48,16 @@ var variable = search.MustCompile(strings.Join([]string{
 
 var runsOfMarks = search.MustCompile(`#(?:[-.:,hmsnuµ ]*#)*(?:[nuµm]?s\b)?`)
 
+// httpStatus matches "HTTP 403" and "status code: 503".
+var httpStatus = regexp.MustCompile(`(?i)\b(?:HTTP(?:/[\d.]+)?|status(?: code)?|code|error):? \(?([45]\d\d)\b`)
+
 // Normalize is text without its times, ids, addresses, generated names and counts.
 func Normalize(text string) string {
+	// A refusal and an outage are different bugs, so a status stays, in words.
+	text = httpStatus.ReplaceAllStringFunc(text, func(match string) string {
+		code, _ := strconv.Atoi(match[len(match)-len("403"):])
+		return match + " " + strings.ReplaceAll(http.StatusText(code), " ", "")
+	})
 	return runsOfMarks.ReplaceAllString(variable.ReplaceAllString(text, "#"), "#")
 }
 

@@ -18,7 +18,7 @@ type Container struct{ Workload, Container string }
 var conventions = load[struct {
 	Steps       struct{ Cleanup, Test, Observer, Install, Setup Wording }
 	Namespaces  struct{ BuildFarm, Platform, Test, MaybeTest Wording }
-	Names       struct{ Everyday, Controller, SuiteSetup Wording }
+	Names       struct{ Everyday, Controller, UmbrellaTest, SuiteSetup Wording }
 	Events      struct{ Succeeded, GotFurther Wording }
 	Kinds       struct{ Workloads, Cluster, Reporters, Generated Kinds }
 	Controllers map[string]Container

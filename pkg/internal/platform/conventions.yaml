@@ -33,6 +33,8 @@ names:
       install, test, tests, job, pod, node, worker, master, management, open, metrics, config, admission, version,
     ]
   controller: {words: [controller-, operator-]}
+  # These fail whatever goes wrong in an upgrade or a run, so their names tell no bugs apart.
+  umbrellatest: {words: [should remain functional during upgrade, should be upgradeable after finishing upgrade, mass test failures]}
   # When one of these fails, the suite's other tests fail with it.
   suitesetup: {patterns: ['BeforeSuite$|^TestMain$']}
 

@@ -7,7 +7,7 @@ import (
 
 // Operator is an entry of operators.yaml. An operator with none is the zero value.
 type Operator struct {
-	Needs, Namespaces, Signs   []string
+	Needs, Namespaces, Hints   []string
 	Vital, Workers, Peripheral bool
 	Reports                    Kinds
 	// Outage is what a test says when it meets this operator's outage.
@@ -37,5 +37,5 @@ func RunsIn(operator, namespace string) bool {
 
 // ShowsIn is true when a message shows the operator's trouble without naming it.
 func (o *Operator) ShowsIn(message string) bool {
-	return slices.ContainsFunc(o.Signs, func(sign string) bool { return strings.Contains(message, sign) })
+	return slices.ContainsFunc(o.Hints, func(sign string) bool { return strings.Contains(message, sign) })
 }

@@ -7,10 +7,10 @@
 #   peripheral  it is degraded in green runs too, so it is blamed only by name
 #   reports     the kinds of object whose trouble it reports as its own
 #   namespaces  where its pods run, besides openshift-NAME and openshift-NAME-operator
-#   signs       words by which another subject's message names it
+#   hints       words by which another subject's message names it
 #   outage      what a test says when it meets the operator's outage
 etcd:
-  signs: ["etcdserver:"]
+  hints: ["etcdserver:"]
   outage: &lost-api
     words: ["etcdserver:", unable to handle the request, apiserver is shutting down]
     patterns: [':6443\b.*(?:refused|reset|timeout|EOF|connection lost|no route)']
@@ -23,8 +23,8 @@ network:
   needs: [cloud-controller-manager]
   vital: true
   namespaces: [openshift-ovn-kubernetes, openshift-sdn, openshift-multus, openshift-network-node-identity]
-  signs: [NetworkPluginNotReady, No CNI configuration, cni plugin not initialized]
-cloud-controller-manager: {needs: [cloud-credential], signs: [node.cloudprovider.kubernetes.io/uninitialized]}
+  hints: [NetworkPluginNotReady, No CNI configuration, cni plugin not initialized]
+cloud-controller-manager: {needs: [cloud-credential], hints: [node.cloudprovider.kubernetes.io/uninitialized]}
 machine-api: {needs: [cloud-credential, machine-approver], workers: true}
 machine-config: {reports: [machineconfigpool]}
 machine-approver: {namespaces: [openshift-cluster-machine-approver]}
@@ -33,12 +33,12 @@ cluster-autoscaler: {needs: [machine-api]}
 storage: {needs: [cloud-credential], workers: true, namespaces: [openshift-cluster-csi-drivers, openshift-cluster-storage-operator]}
 dns:
   needs: [network]
-  signs: ["172.30.0.10:53: read udp"]
+  hints: ["172.30.0.10:53: read udp"]
   outage: {words: [could not resolve, no such host, failure in name resolution, server misbehaving]}
 ingress: {needs: [machine-api, dns, cloud-credential], workers: true, namespaces: [openshift-ingress-canary], reports: [dnsrecord]}
 authentication: {needs: [ingress, dns, openshift-apiserver, etcd], workers: true, namespaces: [openshift-oauth-apiserver]}
 console: {needs: [authentication, ingress], workers: true}
-image-registry: {needs: [machine-api, storage, cloud-credential], workers: true, signs: [image-registry.openshift-image-registry.svc]}
+image-registry: {needs: [machine-api, storage, cloud-credential], workers: true, hints: [image-registry.openshift-image-registry.svc]}
 monitoring: {needs: [machine-api, storage, openshift-apiserver, ingress], workers: true}
 kube-storage-version-migrator: {needs: [machine-api], workers: true}
 csi-snapshot-controller: {needs: [machine-api], workers: true}

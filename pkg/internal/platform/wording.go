@@ -91,7 +91,7 @@ func findWord[T string | []byte](w *Wording, text T) (start, end int) {
 			continue
 		}
 		for _, word := range w.words[text[i]%32][text[i+1]%32] {
-			if length := wordAt(text[i:], word); length > 0 && !(w.prose && isInName(text, i, i+length)) {
+			if length := wordAt(text[i:], word); length > 0 && (!w.prose || !isInName(text, i, i+length)) {
 				return i, i + length
 			}
 		}
@@ -155,6 +155,16 @@ func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
 // Says holds the entries of wording.yaml.
 var Says = load[struct {
-	Error, Why, ErrorForm, Wait, Expired, LostNode, Poll, Retry, Tolerated, Harmless, Summary, Wrapper, Trace, Stack, FinalExit, OwnExit, SavedExit, Heading, TableHeader, TestStart, Location, Echo, Excuse, Builtin, MissingFile, Vague Wording
-	NegativeTest, Comparison, Unexpected                                                                                                                                                                                                  Wording
+	// What makes a line an error.
+	Error, Why, ErrorForm, Location, Heading Wording
+	// What makes it less of one.
+	Retry, Tolerated, Harmless, Excuse, Summary, MissingFile, TableHeader Wording
+	// What is never the reason.
+	Wrapper, Trace, Stack Wording
+	// How a script ends.
+	FinalExit, OwnExit, SavedExit, Echo Wording
+	// Waits.
+	Wait, Expired, Poll, Builtin, LostNode Wording
+	// Tests and their messages.
+	TestStart, NegativeTest, Comparison, Unexpected, Vague Wording
 }]("wording.yaml")

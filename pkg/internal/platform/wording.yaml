@@ -45,7 +45,7 @@ errorform:
 
 # The error is on the next line.
 heading:
-  patterns: ['(?i)^\W*(?:\d+\) )?(?:(?:\w+ ){0,2}errors?|failures?|failed tests|tests in error|issues?|caused by|what went wrong|\d+ errors? occurred)(?::| :-\()$|^\d+ failing$|^\w+ aborted!$|^error during \w+:$']
+  patterns: ['^\W*(?:\d+\) )?(?:Failures?|FAILURES?):$', '(?i)^\W*(?:\d+\) )?(?:(?:\w+ ){0,2}errors?|failed tests|tests in error|issues?|caused by|what went wrong|\d+ errors? occurred)(?::| :-\()$|^\d+ failing$|^\w+ aborted!$|^error during \w+:$']
 
 teststart:
   patterns: ['^=== (?:RUN|CONT) |^started: \(?\d']
@@ -60,16 +60,20 @@ location:
 # Something else did not happen in time, or did not answer. The reason lies elsewhere.
 wait:
   words: [
-    timed out, time out, timeout, timeouts, deadline exceeded, in time, gave up, giving up, never, not ready, not yet ready, not available, not yet available, not running,
+    timed out, time out, deadline exceeded, in time, gave up, giving up, never, not ready, not yet ready, not available, not yet available, not running,
     to be ready, to become ready, to be available, to become available, to be running, to become running, failed to wait, failed waiting, failure waiting, error waiting,
     connection refused, connection reset, no route to host, unable to connect, unable to handle the request, service unavailable, serviceunavailable, no endpoints,
     "etcdserver:", EOF, did not become, didn't become, did not reach, did not start, did not come, didn't come,
   ]
-  patterns: ['did(?: not|n''t) \w+ within']
+  patterns:
+    - 'did(?: not|n''t) \w+ within'
+    # Not "wrong default for field timeout: got 3".
+    - &timeout '(?i)(?:i/o|handshake|gateway|after|with|\ba|suite|client\.|condition) ?timeout\b|\btimeout ?(?:\S+ )?(?:waiting|while|after|exceeded|expired|reached|elapsed|occurred|on|for|error|exception)\b|(?:^|: )timeout(?:$|[^:\w])'
 
 # A wait ran out.
 expired:
-  words: [timed out, time out, timeout, deadline exceeded, in time, gave up, never, failed to wait, failed waiting, did not become, didn't become, did not come up, didn't come up, waiting for]
+  words: [timed out, time out, deadline exceeded, in time, gave up, never, failed to wait, failed waiting, did not become, didn't become, did not come up, didn't come up, waiting for]
+  patterns: [*timeout]
 
 # The scheduler's reason, when nodes are lost.
 lostnode:
@@ -118,7 +122,7 @@ wrapper:
     - '^[\W_\d]*$'
     - '^g?make(?:\[\d+\])?: (?:Leaving|Entering|Target .* not remade)|^\S+:\d+: recipe for target'
     - '^(?:Link to (?:step|job) on registry|Some steps failed|Ran for \d|Step (?:phase )?\S+ (?:failed|succeeded) after|Running (?:step|multi-stage)|Logs for container|Releasing leases|Reporting job state)'
-    - '^(?:Container \S+ in pod \S+ failed, exit code|Process (?:gracefully exited|did not exit)|Error executing test process|Another process exited)'
+    - '^(?:Container \S+ (?:in pod \S+ failed, exit|exited with) code|Process (?:gracefully exited|did not exit)|Error executing test process|Another process exited)'
     - '\(failed containers: |because a previous step failed|^The command ".*" (?:failed|exited)|^(?:Done\. )?Your build (?:exited|has been)'
     - '^(?:#\d+ ERROR: process|-> \[Help|Cleaning up|Done cleaning|Copying artifacts|Copied [\d.]+|travis_(?:time|fold):)'
 

@@ -143,6 +143,14 @@ func (o *output) isGotPast(c *Candidate) bool {
 // missesFileAfterFailure is true for "scp: /tmp/results/*.xml: No such file or directory" below "exit status 1".
 func (o *output) missesFileAfterFailure(c *Candidate) bool {
 	return c.Rule == nil && platform.Says.MissingFile.In(c.Text) && slices.ContainsFunc(o.file.Output[:c.index], func(line observe.Line) bool {
-		return line.Step == o.step && (line.Rule != nil && (line.Rule.Kind == rules.Exit || line.Rule.Kind == rules.Cause && !line.Rule.Weak) && !platform.Says.Stack.In(line.Text) || platform.Says.SavedExit.In(line.Text))
+		return line.Step == o.step && isFailure(line)
 	})
+}
+
+func isFailure(line observe.Line) bool {
+	// ci-operator prints "Container test exited with code 1" above the output that it repeats.
+	if line.Rule == nil || isFiller(line.Text) {
+		return platform.Says.SavedExit.In(line.Text)
+	}
+	return line.Rule.Kind == rules.Exit || line.Rule.Kind == rules.Cause && !line.Rule.Weak
 }

@@ -16,7 +16,9 @@ func Polled(file *observe.File, step string) *Candidate {
 	var asked, said *Candidate
 	for i := max(0, len(file.Output)-lastLines); i < len(file.Output); i++ {
 		line := &file.Output[i]
-		if counts[line.Fingerprint]++; line.Step != step || counts[line.Fingerprint] != rounds-1 && counts[line.Fingerprint] != rounds {
+		counts[line.Fingerprint]++
+		// ci-operator's excerpt may begin within a round, so a command that came once less counts too.
+		if count := counts[line.Fingerprint]; line.Step != step || count < rounds-1 || count > rounds {
 			continue
 		}
 		candidate := &Candidate{Line: line, File: file, Message: strings.TrimSpace(platform.Says.Trace.Remove(line.Text)), index: i}

@@ -36,7 +36,6 @@ var clutter = rewrites(
 	`: <$`, ":", // klog's value of several lines
 	`^(?:s|msg): "(.*)",?\}?$`, "$1",
 	`rpc error: code = \w+ desc = `, "",
-	`(sha256:[0-9a-f]{8})[0-9a-f]{56}`, "$1…",
 )
 
 // longPath captures what stands before an absolute path, and its last element.
@@ -44,15 +43,15 @@ var longPath = search.MustCompile(`(^|[ "'(])(?:/[\w.@+#-]+){3,}(/[\w.@+#-]+)`)
 
 // bulk is what makes a message long and says little, the least useful first.
 var bulk = rewrites(
-	`,? (?i:request ?id): [\w+/=-]+`, "",
 	`\{.*?"(?:message|msg|stderr|errorMessage|error_description)": ?"((?:[^"\\]|\\.)+)".*\}`, "$1",
-	`@sha256:[0-9a-f]{8}…| --(?:kubeconfig|namespace|context)=\S+`, "",
+	`@sha256:[0-9a-f]+…| --(?:kubeconfig|namespace|context)=\S+`, "",
 	`([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b([0-9a-f]{8})[0-9a-f]{24,}`, "$1$2…",
 	`(?: at| since)? \d{4}-\d\d-\d\d[T ]\d\d:\d\d:[\d.]+(?:Z| [+-]\d{4} UTC)?(?: m=\+[\d.]+)?`, "",
+	// The monitor of openshift-tests: "Jul 29 07:36:18.178 - 95s E node/ip-10-0-4-61 hmsg/eafdaa8d68 - reason/BackOff".
+	`\w{3} \d\d [\d:.]{12}(?: - +\S+)? [IWE] | (?:hmsg|uid|mirror-uid|request-audit-id|node|service|container)/\S+|, something is wrong`, "",
 	`&?[\w.]*\{.{60,}\}`, "{…}",
 	`(https?://[^/\s"]+)/[^\s"]{30,}`, "$1/…",
 	longPath.Regexp().String(), "$1…$2",
-	`([\w.]+,[\w.]+)(?:,[\w.]+){4,}`, "$1,…",
 )
 
 var (
@@ -81,7 +80,7 @@ func statements(message string) []string {
 		line := withoutClutter(lines[i])
 		open = len(all) > 0 && (open || asserts.MatchString(lines[i]) && len(all) == 1 || goesOn.MatchString(line))
 		switch {
-		case opensDiff.MatchString(line):
+		case opensDiff.MatchString(line) && changes(lines[i+1:]) != "":
 			line, i = line+changes(lines[i+1:]), len(lines)
 		case opensDump.MatchString(lines[i]):
 			i += max(0, slices.IndexFunc(lines[i+1:], platform.Says.Error.In))
@@ -104,7 +103,7 @@ func withoutClutter(line string) string {
 	for _, r := range clutter {
 		line = strings.TrimSpace(r.pattern.ReplaceAllString(line, r.replacement))
 	}
-	return line
+	return observe.ShortenDigests(line)
 }
 
 // changes returns the first lines of a diff that differ.
@@ -158,7 +157,7 @@ func dropBulk(text string, limit int) string {
 			text = r.pattern.ReplaceAllString(text, r.replacement)
 		}
 	}
-	return text
+	return observe.DropBulk(text, limit)
 }
 
 const ellipsis = "…"

@@ -127,9 +127,10 @@ func (o *output) copyOf(line *recentLine) *outputLine {
 	}
 	kept := o.spare[len(o.spare)-1]
 	o.spare = o.spare[:len(o.spare)-1]
-	body := append(kept.body[:0], line.body...)
+	buffer := kept.body[:0]
 	*kept = outputLine{recentLine: *line, count: 1, last: line.at}
-	kept.body = body
+	buffer = append(buffer, line.body...)
+	kept.body = buffer
 	return kept
 }
 

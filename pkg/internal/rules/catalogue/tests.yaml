@@ -101,7 +101,7 @@ rules:
     match:
       - '^(?P<detail>FAIL +\S+ +[\d.]+s)$'
       - '^(?P<detail>FAIL! -(?:-| Suite Timeout Elapsed) .*|Test Suite Failed|test result: FAILED.*|Tests: +\d+ failed.*)'
-      - '^(?:error: )?(?P<detail>[1-9]\d* (?:blocking )?fail, .*\d+ pass, .*)'
+      - '^(?:error: |Suite run returned error: )?(?P<detail>[1-9]\d* (?:blocking )?fail, .*\d+ pass, .*)'
       - '(?P<detail>failed (?:because an invariant was violated|due to a MonitorTest failure).*)'
       - '^=+ (?P<detail>[1-9]\d* (?:failed|errors?)(?:, .*)? in [\d.]+s.*?) =+$'
       - '^(?P<detail>[1-9]\d* failing)$'

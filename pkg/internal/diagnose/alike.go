@@ -1,0 +1,42 @@
+package diagnose
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/reason"
+)
+
+// alikeKey is equal for a workload's pods in one state, and for machines or tests with one reason.
+func (f *Finding) alikeKey() (key [3]string, has bool) {
+	detail := f.Values["detail"]
+	switch {
+	case f.Excluded != nil:
+		return key, false
+	case f.is(observe.Pod):
+		return [3]string{f.Rule.ID, f.Namespace, observe.WorkloadName(f.Subject.Name)}, true
+	case f.is(observe.Machine):
+		return [3]string{f.Rule.ID, f.Namespace, reason.Key(detail)}, true
+	case f.isTest():
+		why := f.SharedReason()
+		return [3]string{"", "", why}, why != ""
+	}
+	return key, false
+}
+
+// perNamespace matches what a monitor varies in the names of its tests: "all containers in ns/openshift-dns must …".
+var perNamespace = regexp.MustCompile(`\b(?:ns|namespace)/[\w-]+`)
+
+// SharedReason is equal for tests that fail for one reason, and empty where their messages could not tell.
+func (f *Finding) SharedReason() string {
+	switch detail, name := f.Values["detail"], observe.Untagged(f.Subject.Name); {
+	case perNamespace.MatchString(name):
+		return strings.TrimSpace(perNamespace.ReplaceAllString(name, ""))
+	case reason.IsSpecific(detail):
+		return reason.Key(detail)
+	case f.waits && reason.IsSpecific(f.Facts.LastLine):
+		return reason.Key(detail) + " after " + reason.Key(f.Facts.LastLine)
+	}
+	return ""
+}

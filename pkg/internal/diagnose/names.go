@@ -1,0 +1,60 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+)
+
+// isNamedIn is true when a text names the finding's object or its namespace.
+func (f *Finding) isNamedIn(text string) bool {
+	if name := f.Subject.Name; f.isOperator() {
+		// "console" and "network" are everyday words, unless the text is about operators.
+		isName := strings.Contains(name, "-") || strings.Contains(strings.ToLower(text), "operator")
+		return isName && hasWord(text, name) || f.operator().ShowsIn(text)
+	}
+	if f.Namespace != "default" && hasWord(text, f.Namespace) {
+		return true
+	}
+	// The platform's pods, and those of other tests, share words with too much.
+	ofTest := platform.Namespace.Test.In(f.Namespace)
+	byWord := !ofTest && !platform.Namespace.Platform.In(f.Namespace) && f.Source != observe.Log
+	return slices.ContainsFunc(f.objects, func(name string) bool {
+		stem := observe.WorkloadName(name)
+		switch {
+		case f.is(observe.ClusterVersion): // its name is "version"
+			return false
+		case byWord:
+			return hasWord(text, name) || sharesWord(name, text)
+		}
+		return hasWord(text, name) || !ofTest && strings.Contains(stem, "-") && hasWord(text, stem)
+	})
+}
+
+// sharesWord is true when a text has a name without its generated suffix, or a distinctive word of it.
+func sharesWord(name, text string) bool {
+	const shortest = 4
+	stem := observe.WorkloadName(name)
+	return hasWord(text, stem) || slices.ContainsFunc(strings.Split(stem, "-"), func(word string) bool {
+		return len(word) >= shortest && !platform.Name.Everyday.In(word) && hasWord(text, word)
+	})
+}
+
+// hasWord is true when word stands in text with no lower-case letter or digit beside it.
+func hasWord(text, word string) bool {
+	isPart := func(at int) bool {
+		return at >= 0 && at < len(text) && ('a' <= text[at] && text[at] <= 'z' || '0' <= text[at] && text[at] <= '9')
+	}
+	for at := 0; word != ""; at++ {
+		next := strings.Index(text[at:], word)
+		if next < 0 {
+			break
+		}
+		if at += next; !isPart(at-1) && !isPart(at+len(word)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,75 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/baseline"
+	"github.com/whyred/whyred/pkg/internal/reason"
+)
+
+// failedOutput yields the files that have lines of the failed step, and the name that they give it:
+// its own log, ci-operator's, and junit_operator.xml. Lines of no known step may be its too.
+func (r *Run) failedOutput(yield func(*File, string) bool) {
+	for _, file := range r.files {
+		seen := map[string]bool{}
+		for _, line := range file.Output {
+			if seen[line.Step] || file.Role != PrimaryLog {
+				continue
+			}
+			seen[line.Step] = true
+			name := cmp.Or(file.Step, line.Step)
+			if (r.FailedStep == nil || name == "" || r.FailedStep.is(name)) && !yield(file, line.Step) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Run) rankOutput() (ranked []reason.Candidate) {
+	for file, step := range r.failedOutput {
+		for _, line := range reason.Rank(file.File, step, r.Baseline) {
+			line.Score -= r.unattributed(file, step)
+			ranked = append(ranked, line)
+		}
+	}
+	slices.SortStableFunc(ranked, reason.Compare)
+	seen := map[baseline.Fingerprint]bool{}
+	return slices.DeleteFunc(ranked, func(line reason.Candidate) bool {
+		repeated := seen[line.Fingerprint]
+		seen[line.Fingerprint] = true
+		return repeated
+	})
+}
+
+// unattributed is what a line loses for being of no known step. In a log whose start
+// is lost, the first lines are those of the step that is announced next.
+func (r *Run) unattributed(file *File, step string) int {
+	const likely, unlikely = 20, 50
+	switch {
+	case r.FailedStep == nil, file.Step != "", step != "":
+		return 0
+	case len(file.Steps) > 0 && r.FailedStep.is(file.Steps[0].Name):
+		return likely
+	}
+	return unlikely
+}
+
+// LikeliestError is the likeliest reason in the failed output, or nil where no line is fit to be called one.
+func (r *Run) LikeliestError() *reason.Candidate { return firstError(r.Output) }
+
+func firstError(ranked []reason.Candidate) *reason.Candidate {
+	if at := slices.IndexFunc(ranked, func(line reason.Candidate) bool { return line.IsError }); at >= 0 {
+		return &ranked[at]
+	}
+	return nil
+}
+
+func (r *Run) polled() *reason.Candidate {
+	for file, step := range r.failedOutput {
+		if line := reason.Polled(file.File, step); line != nil {
+			return line
+		}
+	}
+	return nil
+}
