@@ -45,8 +45,8 @@ func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence
 	const perBlock = 2
 	quoted := map[int]int{}
 	for _, line := range e.Output[:min(len(e.Output), 100)] {
-		// What stands just above the reason is shown as its neighbour.
-		leadsUp := len(evidence) > 0 && slices.Contains(evidence[0].Before, line.Text)
+		// A line with no alarming word may be what a script went on to print, but what led up to a clear error is only routine.
+		leadsUp := e.Output[0].IsClear && line.At.Seq < e.Output[0].At.Seq
 		if f == e.Causes[0].Finding && quoted[line.Block] < perBlock && (line.IsError || f.IsUnmatched && !leadsUp) {
 			evidence = addEvidence(evidence, line.Evidence())
 			quoted[line.Block]++

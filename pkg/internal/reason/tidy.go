@@ -31,7 +31,7 @@ var clutter = rewrites(
 	` @ \d\d/\d\d/\d\d [\d:.]+`, "",
 	`^(?:(?i:error|fatal|fail(?:ed|ure)?|unexpected error):(?: +|$))+`, "",
 	`^Expected success, but got an error:`, "",
-	`^occurred$|^\w+: [{\[]$|^TypeMeta: .*|^[{}\]],?$|^Std(?:Out|Err)>$`, "",
+	`^occurred$|^\w+: nil,?\}?$|^The function passed to \w+ (?:failed at \S+ with|returned the following error):$|^\w+: [{\[]$|^TypeMeta: .*|^[{}\]],?$|^Std(?:Out|Err)>$`, "",
 	`\{(?:"\w+": ?\[\{)?"(?:message|detail|msg)": ?"([^"]*)$`, "$1",
 	`: <$`, ":", // klog's value of several lines
 	`^(?:s|msg): "(.*)",?\}?$`, "$1",
@@ -127,6 +127,9 @@ func Fit(message string, limit int) string {
 	text := dropClauses(dropBulk(all[0], limit), limit)
 	for _, next := range all[1:] {
 		const worthStarting = 40
+		if strings.TrimRight(text, ".,;:") == text {
+			text += ";"
+		}
 		room := limit - len(text) - 1
 		if next = dropBulk(next, room); len(next) > room && room < worthStarting || Key(next) == Key(all[0]) {
 			break
@@ -135,7 +138,7 @@ func Fit(message string, limit int) string {
 			break
 		}
 	}
-	return strings.TrimRight(text, ".,;:")
+	return strings.TrimRight(text, ".,;: ")
 }
 
 // First is the first statement of a message.
