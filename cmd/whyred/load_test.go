@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -166,6 +167,12 @@ func measure(b *testing.B, program string, args ...string) ([]byte, time.Duratio
 	return output, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peak
 }
 
+// forgetPeakMemory resets this process's peak, at which a child's starts on Linux.
+func forgetPeakMemory() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0o600)
+}
+
 // baselinePatterns writes the openings of 100 rules' examples, for ripgrep to look for.
 func baselinePatterns(b *testing.B, whyred string) string {
 	var listed []struct{ Kind, Example string }
@@ -194,6 +201,7 @@ func BenchmarkLoad(b *testing.B) {
 	for _, l := range loads {
 		b.Run(l.name, func(b *testing.B) {
 			input := l.write(b)
+			forgetPeakMemory()
 			ours, theirs, memory := time.Hour, time.Hour, 0.0
 			for b.Loop() {
 				output, cpu, peak := measure(b, whyred, "analyze", input, "--output", "json")
