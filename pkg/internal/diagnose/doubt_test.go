@@ -23,21 +23,28 @@ var doubtExamples = map[string][]example{
 		miss("the error alone", "test/TestA <- "+gate, log(failedTest("TestA", denied))),
 		miss("it says that it wanted no error", "test/TestA <- "+gate, log(failedTest("TestA", "unexpected error, want none: "+denied))),
 		miss("the error is not in the message", "test/TestA <- "+gate, log(failedTest("TestA", denied, "timed out: want 3 pods"))),
+		miss("a stop is no value", "test/TestA <- install/bootstrap", log(failedTest("TestA", "got "+noBootstrap+", want a cluster"))),
 	},
 	"cluster-dump": {
 		hit("two namespaces", "test/TestA <- pod/db-0", log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("blog", "cms-0")), waitedInVain))),
 		miss("one namespace", "test/TestA <- pod/db-0", log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("shop", "cms-0")), waitedInVain))),
 		miss("the message names it", "test/TestA <- pod/db-0", log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("blog", "cms-0")), "timed out waiting for db-0"))),
+		miss("gathered state is no test's output", "test/TestA <- pod/db-0", log(failedTest("TestA", waitedInVain)), state(pods(crashing("shop", "db-0"), crashing("blog", "cms-0")))),
+		miss("a message beside the dump", "test/TestA <- "+gate, log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("blog", "cms-0")), denied, waitedInVain))),
+		miss("no test failed by it", "wait/expired <- pod/db-0", log(timedOut, failedTest("TestA", pods(crashing("shop", "db-0"), crashing("blog", "cms-0")), wrongTotal))),
+		hit("the dump returns to its first namespace", "test/TestA <- pod/db-0", log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("blog", "cms-0"), crashing("shop", "web-0")), waitedInVain))),
 	},
 	"test-namespace": {
 		hit("made by openshift-tests", "wait/expired <- pod/db-0", log(timedOut), state(pods(crashing("e2e-test-builds-x2x9q", "db-0")))),
 		miss("an ordinary namespace", "wait/expired <- pod/db-0", log(timedOut), state(pods(crashing("shop", "db-0")))),
 		miss("the failure names it", "wait/expired <- pod/db-0", log(timedOut+" in e2e-test-builds-x2x9q"), state(pods(crashing("e2e-test-builds-x2x9q", "db-0")))),
+		miss("a listing alone", "job <- pod/db-0", log(pods(crashing("e2e-test-builds-x2x9q", "db-0")))),
 	},
 	"numbered-namespace": {
 		hit("made by Kubernetes' framework", "wait/expired <- pod/db-0", log(timedOut), state(pods(crashing("pods-4711", "db-0")))),
 		miss("an ordinary namespace", "wait/expired <- pod/db-0", log(timedOut), state(pods(crashing("shop", "db-0")))),
 		miss("the failure names it", "wait/expired <- pod/db-0", log(timedOut+" in pods-4711"), state(pods(crashing("pods-4711", "db-0")))),
+		miss("a listing alone", "job <- pod/db-0", log(pods(crashing("pods-4711", "db-0")))),
 	},
 	"passed-through": {
 		hit("once, and long before", "wait/expired <- "+gate, log(timedOut), otherLog(unreachable, routine(20))),
@@ -47,12 +54,16 @@ var doubtExamples = map[string][]example{
 		hit("a last remark", "wait/expired <- "+gate, log(timedOut), otherLog("level=info msg="+unreachable)),
 		miss("a remark that keeps coming", "wait/expired <- "+gate, log(timedOut), otherLog(times(repeats, "level=info msg="+unreachable))),
 		miss("in the output of the test that waited", "test/TestA <- "+gate, log(failedTest("TestA", unreachable, routine(20), waitedInVain))),
+		hit("a catch-all's match, long before", "wait/expired <- cloud/quota", log(timedOut), otherLog("level=info msg=quota exceeded", routine(20))),
+		miss("the same, and then the install only waits", "install/bootstrap <- cloud/quota", log(noBootstrap), otherLog("level=info msg=quota exceeded", routine(20))),
+		hit("what installs pass through too", "install/bootstrap <- "+gate, log(noBootstrap), otherLog("level=info msg="+unreachable, routine(20))),
 	},
 	"went-on": {
 		hit("routine follows", "wait/expired <- "+gate, log(timedOut), otherLog(denied, routine(20))),
 		miss("its last words", "wait/expired <- "+gate, log(timedOut), otherLog(routine(20), denied)),
 		miss("an event", "wait/expired <- "+gate, log(timedOut), otherLog(event(webReplicas, "09:00", "FailedCreate", denied), routine(20))),
 		miss("in the output of the test that waited", "test/TestA <- "+gate, log(failedTest("TestA", denied, routine(20), waitedInVain))),
+		hit("and nothing failed", "job <- "+gate, log(denied, routine(20))),
 	},
 	"tolerated": {
 		hit("the client falls back", "wait/expired <- "+gate, log(timedOut), otherLog("falling back to the cache: "+denied)),
@@ -61,11 +72,15 @@ var doubtExamples = map[string][]example{
 	"not-last-error": {
 		hit("the script then fails for its own reason", "exit <- download/tool", log(noDownload, routine(20), "run.sh: line 4: REGION: unbound variable", makeFailed)),
 		miss("it is the last error", "exit <- download/tool", log(routine(20), noDownload, makeFailed)),
+		miss("the script has no last error", "exit <- "+gate, log(makeFailed), otherLog("level=error msg="+denied)),
 	},
 	"after-tests": {
 		hit("a wait after a failed test", "job <- rollout/web", log(failedTest("TestA", wrongTotal), webIsLate)),
 		miss("a wait alone", "job <- rollout/web", log(webIsLate)),
 		miss("the job's time limit", "job <- job/timeout", log(failedTest("TestA", wrongTotal), timeLimit)),
+		hit("a rollout that the tests did not wait for", "job <- rollout/web", log(webIsLate, failedTest("TestA", wrongTotal))),
+		hit("a wait in another log", "job <- rollout/web", log(failedTest("TestA", wrongTotal)), log(webIsLate)),
+		hit("the suite's time limit in another log", "job <- go-test/timeout", log(failedTest("TestA", wrongTotal)), log("panic: test timed out after 10m0s")),
 	},
 	"in-green-runs": {
 		hit("a green run prints it", "wait/expired <- "+gate, log(timedOut), otherLog(denied), greenRun(denied)),

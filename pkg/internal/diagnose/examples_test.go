@@ -3,6 +3,8 @@ package diagnose
 import (
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -113,6 +115,18 @@ func greenRun(lines ...string) part {
 	}
 }
 
+// ownRule is a user's rule that matches "the shop's NAME is stuck". It must come before the files.
+func ownRule(fields string) part {
+	return func(t *testing.T, in *Input) {
+		path := filepath.Join(t.TempDir(), "rules.yaml")
+		text := `{version: 1, rules: [{id: own, summary: Stuck, match: "the shop's (?P<name>[a-z0-9-]+) is stuck", ` + fields + `}]}`
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+		var err error
+		in.Rules, err = rules.Load([]string{path}, time.Time{})
+		require.NoError(t, err)
+	}
+}
+
 func jobIs(result report.Result) part {
 	return func(_ *testing.T, in *Input) { in.Job.Result = result }
 }
@@ -152,6 +166,7 @@ const (
 	quota        = "error launching instance: VcpuLimitExceeded: You have requested more vCPU capacity than your current vCPU limit"
 	waitedInVain = "timed out waiting for the condition"
 	wrongTotal   = "the cart total is off by one cent: got 3, want 4"
+	dnsIsStuck   = "Cluster operator dns Degraded is True with Sync: stuck"
 	lostNode     = "worker-1 NotReady worker 9m v1.33.0"
 )
 
@@ -207,6 +222,10 @@ func operator(name, condition, since, message string) string {
 	return object("ClusterOperator", "", name, condition, since, message)
 }
 
+func unreadyWidget(name string) string {
+	return object("Widget", "shop", name, "Ready=False", "09:00", "")
+}
+
 func healthy(name string) string  { return operator(name, "Degraded=False", "09:30", "") }
 func degraded(name string) string { return operator(name, "Degraded=True", "09:30", "sync is stuck") }
 func unavailable(name string) string {
@@ -224,8 +243,10 @@ func event(about, at, reason, message string) string {
 }
 
 // intervals is the file of openshift-tests' monitor.
-func intervals(items ...string) part {
-	return state("{\n\"items\": [\n" + strings.Join(items, ",\n") + "\n]\n}")
+func intervals(items ...string) part { return state(monitorFile(items...)) }
+
+func monitorFile(items ...string) string {
+	return "{\n\"items\": [\n" + strings.Join(items, ",\n") + "\n]\n}"
 }
 
 func interval(level, key, name, message, from, to string) string {
@@ -238,6 +259,10 @@ func nodeDown(from, to string) string {
 
 func operatorDown(name, from, to string) string {
 	return interval("Error", "clusteroperator", name, `{"annotations": {"condition": "Available", "status": "False"}}`, from, to)
+}
+
+func operatorDegraded(name string) string {
+	return interval("Error", "clusteroperator", name, `{"annotations": {"condition": "Degraded", "status": "True"}}`, "09:00", "09:30")
 }
 
 // testsRan gives the runs of failedTests.

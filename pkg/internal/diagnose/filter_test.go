@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -21,6 +22,9 @@ const (
 	reconciled   = "Successfully reconciled widget shop/small"
 	eventHeader  = "LAST SEEN   TYPE   REASON   OBJECT   MESSAGE"
 	installAgain = "Install attempt 2 of 3"
+	stepFailed   = "Step e2e-test failed after 2s."
+	// described is the end of "oc describe", which does not name its object.
+	described = "Events:\n  Type     Reason        Age   From                   Message\n  ----     ------        ----  ----                   -------\n  Warning  FailedCreate  2m    replicaset-controller  " + unreachable
 )
 
 func terminated(reason string) string {
@@ -56,6 +60,7 @@ var filterExamples = map[string][]example{
 		miss("another pod", "pod/job", state(terminated("Error"))),
 		hit("an event, and the pod ran", image, jobIs(report.ResultFailure), jobPod(event("ci/Pod/job", "09:00", "Failed", cannotPull))),
 		miss("an event, and it never ran", image, jobIs(report.ResultError), jobPod(event("ci/Pod/job", "09:00", "Failed", cannotPull))),
+		miss("it was never placed", "pod/job", jobIs(report.ResultFailure), jobPod(unschedulable("ci", "job", unscheduled))),
 	},
 	"passed-step": {
 		hit("an earlier step", gate, goodStep("deploy"), failedStep("test"), stepLog("deploy", denied)),
@@ -75,6 +80,7 @@ var filterExamples = map[string][]example{
 		miss("clean-up that alone failed", gate, jobIs(report.ResultFailure), failedStep("gather-extra"), stepLog("gather-extra", denied)),
 		hit("clean-up, while the job runs", gate, jobIs(report.ResultPending), goodStep("test"), failedStep("gather-extra"), stepLog("gather-extra", denied)),
 		miss("clean-up, and no step is known to have failed", gate, stepLog("gather-extra", denied)),
+		miss("the state that clean-up gathered", gate, failedStep("test"), file(File{Role: ClusterState, Step: "gather-extra"}, "state", []string{denied})),
 	},
 	"after-interrupt": {
 		hit("a test fails after it", "test/TestA", log(interrupt, failedTest("TestA", wrongTotal))),
@@ -82,14 +88,19 @@ var filterExamples = map[string][]example{
 		miss("a reason is printed late", gate, log(interrupt, denied)),
 		miss("in another step's output", "test/TestA", log(interrupt, "Logs for container test in pod e2e-test:", failedTest("TestA", wrongTotal))),
 		miss("a state is listed after it", "pod/web-0", log(interrupt, pods(crashing("shop", "web-0")))),
+		miss("the step had failed by then", "test/TestA", log(stepFailed, timeLimit, failedTest("TestA", wrongTotal))),
 	},
 	"late-interrupt": {
 		hit("in clean-up", "job/timeout", failedStep("test"), failedStep("gather-extra"), stepLog("gather-extra", timeLimit)),
 		miss("in the failed step", "job/timeout", failedStep("test"), stepLog("test", timeLimit)),
 		miss("an abort that is the job's result", "job/aborted", jobIs(report.ResultAborted), failedStep("test"), log(interrupt)),
-		hit("the job's log tells of it after the failure", "job/timeout", log("Step e2e-test failed after 2s.", timeLimit)),
-		miss("it tells of it before the failure", "job/timeout", log(timeLimit, "Step e2e-test failed after 2s.")),
+		hit("the job's log tells of it after the failure", "job/timeout", log(stepFailed, timeLimit)),
+		miss("it tells of it before the failure", "job/timeout", log(timeLimit, stepFailed)),
 		miss("another stop", "install/bootstrap", failedStep("test"), log(noBootstrap)),
+		hit("an abort of a job that failed", "job/aborted", jobIs(report.ResultFailure), failedStep("test"), log(interrupt)),
+		hit("the failed step has trouble of its own", "job/timeout", failedStep("test"), stepLog("test", denied), log(timeLimit)),
+		hit("early in another log", "job/timeout", log(routine(5), stepFailed), otherLog(timeLimit)),
+		hit("its time is after the step's end", "job/timeout", failedStep("test"), log(strings.Replace(timeLimit, "{", `{"time":"`+stamp("11:00")+`",`, 1), stepFailed)),
 	},
 	"seen-healthy": {
 		hit("in a later listing", "pod/web-0", log(pods(crashing("shop", "web-0")), "", pods(running("shop", "web-0")))),
@@ -108,6 +119,13 @@ var filterExamples = map[string][]example{
 		hit("a younger event in a table", gate, state(eventHeader, "2m Normal SuccessfulCreate replicaset/web Created pod", "9m Warning FailedCreate replicaset/web "+denied)),
 		miss("an older event in a table", gate, state(eventHeader, "2m Warning FailedCreate replicaset/web "+denied, "9m Normal SuccessfulCreate replicaset/web Created pod")),
 		miss("an outage has ended anyway", "operator/dns", intervals(operatorDown("dns", "09:00", "09:30")), state(healthy("dns"))),
+		hit("ready in a later listing", "pod/web-0", log(pods("shop web-0 0/1 Running 0 9m"), "", pods(running("shop", "web-0")))),
+		miss("still progressing", "operator/dns", log(operator("dns", "Progressing=True", "09:30", "")), state(operator("dns", "Progressing=True", "09:30", ""))),
+		hit("in the same cluster", "pod/web-0", stateOf("hosted", pods(crashing("shop", "web-0")), "", pods(running("shop", "web-0")))),
+		hit("a log does not say which cluster", "operator/dns", log(degraded("dns")), stateOf("hosted", healthy("dns"))),
+		miss("two tables disagree", "pod/web-0", state(pods(crashing("shop", "web-0"))), state(pods(running("shop", "web-0")))),
+		hit("a success in the same second, listed later", gate, state(event(webReplicas, "09:00", "FailedCreate", denied), event(webReplicas, "09:00", "SuccessfulCreate", "Created pod"))),
+		miss("an age in another table", gate, state(eventHeader, "9m Warning FailedCreate replicaset/web "+denied), state(eventHeader, "2m Normal SuccessfulCreate replicaset/web Created pod")),
 	},
 	"workload-recovered": {
 		hit("a job's next pod completed", "pod/migrate-x2x9q", state(pods("shop migrate-x2x9q 0/1 Error 0 9m", "shop migrate-b7k4z 0/1 Completed 0 8m"))),
@@ -120,6 +138,14 @@ var filterExamples = map[string][]example{
 		miss("a job's pod completed in another namespace", "pod/migrate-x2x9q", state(pods("shop migrate-x2x9q 0/1 Error 0 9m", "blog migrate-b7k4z 0/1 Completed 0 8m"))),
 		miss("the job is red, and the refusal is new", gate, jobIs(report.ResultFailure), state(event(webReplicas, "09:00", "FailedCreate", denied), pods(running("shop", webPod)))),
 		hit("the job is red, and the webhook was only down", gate, jobIs(report.ResultFailure), state(event(webReplicas, "09:00", "FailedCreate", unreachable), pods(running("shop", webPod)))),
+		miss("a namesake of another kind rolled out", "widget/web", log(unreadyWidget("web"), rolledOut)),
+		hit("the job is red, and the refusal is old", gate, jobIs(report.ResultFailure), state(event(webReplicas, "09:00", "FailedCreate", denied), event("shop/Pod/db-0", "10:00", "Pulled", "Pulled"), pods(running("shop", webPod)))),
+		miss("the job is red, and only another ReplicaSet of the platform has a pod", gate, jobIs(report.ResultFailure), state(event("kube-system/ReplicaSet/web-6649bbf6c6", "09:00", "FailedCreate", unreachable), pods(running("kube-system", "web-7f66856499-b7k4z")))),
+		miss("a sibling in another file's later listing", "pod/"+webPod, state(pods(crashing("shop", webPod))), log(pods(running("shop", "db-0")), "", pods(running("shop", "web-7f66856499-b7k4z")))),
+		miss("the job's pod itself ran before it failed", "pod/migrate-x2x9q", log(pods(running("shop", "migrate-x2x9q")), "", pods("shop migrate-x2x9q 0/1 Error 0 9m"))),
+		miss("a job's pod completed in the other cluster", "pod/migrate-x2x9q", stateOf("hosted", pods("shop migrate-x2x9q 0/1 Error 0 9m")), stateOf("management", pods("shop migrate-b7k4z 0/1 Completed 0 8m"))),
+		miss("its Deployment is available all the same", "pod/"+webPod, log(pods(crashing("shop", webPod)), object("Deployment", "shop", "web", "Available=True", "09:00", ""))),
+		miss("a sibling runs while it waits for a node", "pod/"+webPod, state(event("shop/Pod/"+webPod, "09:00", "FailedScheduling", unscheduled), pods(running("shop", "web-6649bbf6c6-b7k4z")))),
 	},
 	"cleared": {
 		hit("the install completed", "aws/quota", log(quota, "level=info msg=Install complete!")),
@@ -134,6 +160,13 @@ var filterExamples = map[string][]example{
 		hit("progress before the stop", gate, log(unreachable, applied, noBootstrap)),
 		miss("progress in another step", gate, log("Logs for container test in pod e2e-a:", unreachable, "Logs for container test in pod e2e-b:", applied)),
 		miss("progress after an event", gate, log(event(webReplicas, "09:00", "FailedCreate", unreachable), applied)),
+		hit("progress in the same step", gate, log("Logs for container test in pod e2e-a:", unreachable, applied)),
+		hit("a controller calms down after a burst", gate, log(times(repeats, unreachable), routine(50), reconciled)),
+		miss("a new attempt is no progress", gate, log(unreachable, installAgain)),
+		hit("progress after a stop, for a wait before it", "wait/expired", log(timedOut, noBootstrap, applied)),
+		hit("progress after a command that failed", gate, log(unreachable, makeFailed, applied)),
+		hit("progress after a test that failed", gate, log(unreachable, failedTest("TestA", wrongTotal), applied)),
+		hit("the stop came before both", gate, log(noBootstrap, unreachable, applied)),
 	},
 	"moved-on": {
 		hit("a later command succeeds", gate, log(denied, applied)),
@@ -143,7 +176,9 @@ var filterExamples = map[string][]example{
 		hit("past a wait that gave up", gate, log(denied, timedOut, applied)),
 		miss("into a wait that gives up", gate, log(denied, applied, timedOut)),
 		miss("a state", "pod/web-0", log(pods(crashing("shop", "web-0")), applied)),
-		miss("an operator", "operator/dns", log("Cluster operator dns Degraded is True with Sync: stuck", applied)),
+		miss("an operator", "operator/dns", log(dnsIsStuck, applied)),
+		miss("and its step failed", gate, failedStep("test"), stepLog("test", denied, applied)),
+		hit("only a passing test prints a failure", gate, log(denied, applied, passedTest("TestA", noBootstrap))),
 	},
 	"retried": {
 		hit("the next attempt fails otherwise", "aws/quota", log(quota, installAgain, noBootstrap)),
@@ -167,6 +202,13 @@ var filterExamples = map[string][]example{
 		hit("of an operator that few tests need", "operator/console", log(failedTests(3, waitedInVain)), intervals(operatorDown("console", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
 		miss("of one that logins need", "operator/ingress", log(failedTests(3, waitedInVain)), intervals(operatorDown("ingress", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
 		miss("of one whose namespace a test names", "operator/console", log(failedTests(1, "no route in openshift-console")), intervals(operatorDown("console", "09:00", "09:30"), testsRan(1, "09:20", "09:25"))),
+		hit("as only half of them failed", "node/worker-1", log(failedTests(6, waitedInVain)), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"), testsRan(6, "09:40", "09:45"))),
+		hit("as they failed, but they also passed", "node/worker-1", log(failedTests(3, waitedInVain), "FAIL example.com/cart 1s", "ok example.com/cart 1s"), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
+		miss("as they lost the API", "node/worker-1", log(failedTests(3, "dial tcp 10.0.0.1:6443: connection refused")), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
+		miss("of one whose own words a test has", "operator/network", log(failedTests(1, "NetworkPluginNotReady")), intervals(operatorDown("network", "09:00", "09:30"), testsRan(1, "09:20", "09:25"))),
+		hit("of one that logins need, only degraded", "operator/ingress", log(failedTests(3, waitedInVain)), intervals(operatorDegraded("ingress"), testsRan(3, "09:20", "09:25"))),
+		miss("of a vital one, only degraded", "operator/network", log(failedTests(3, waitedInVain)), intervals(operatorDegraded("network"), testsRan(3, "09:20", "09:25"))),
+		miss("of one that the API needs, only degraded", "operator/etcd", log(failedTests(3, waitedInVain)), intervals(operatorDegraded("etcd"), testsRan(3, "09:20", "09:25"))),
 	},
 	"outside-window": {
 		hit("it began after the step", "operator/dns", failedStep("test"), state(operator("dns", "Degraded=True", "10:30", ""))),
@@ -175,8 +217,9 @@ var filterExamples = map[string][]example{
 		miss("an event just before the step", gate, goodStep("install"), failedStep("test"), state(event(webReplicas, "09:58", "FailedCreate", denied))),
 		miss("a state that began before the step", "operator/dns", goodStep("install"), failedStep("test"), state(operator("dns", "Degraded=True", "09:00", ""))),
 		miss("the step's own log has it", "operator/dns", failedStep("test"), stepLog("test", operator("dns", "Degraded=True", "10:30", ""))),
-		miss("the step's end is not known", "operator/dns", log("Step e2e-test failed after 2s."), state(degraded("dns"))),
+		miss("the step's end is not known", "operator/dns", log(stepFailed), state(degraded("dns"))),
 		miss("an event without a time", gate, goodStep("install"), failedStep("test"), state(eventHeader, "2m Warning FailedCreate replicaset/web "+denied)),
+		miss("a message long before the step", gate, goodStep("install"), failedStep("test"), state(stamp("09:00")+" "+denied)),
 	},
 	"pod-gone": {
 		hit("its namespace lists other pods", image, state(event("shop/Pod/web-0", "09:00", "Failed", cannotPull), pods(running("shop", "db-0")))),
@@ -184,17 +227,27 @@ var filterExamples = map[string][]example{
 		miss("it is listed", image, state(event("shop/Pod/web-0", "09:00", "Failed", cannotPull), pods("shop web-0 0/1 ErrImagePull 0 9m"))),
 		miss("the step printed the event", image, log(event("shop/Pod/web-0", "09:00", "Failed", cannotPull)), state(pods(running("shop", "db-0")))),
 		miss("the step printed the list", image, state(event("shop/Pod/web-0", "09:00", "Failed", cannotPull)), log(pods(running("shop", "db-0")))),
+		miss("a failed test printed the event", image, state(failedTest("TestA", event("shop/Pod/web-0", "09:00", "Failed", cannotPull), wrongTotal), pods(running("shop", "db-0")))),
 	},
 	"old-event": {
 		hit("an hour before the newest", gate, log(event(webReplicas, "09:00", "FailedCreate", denied), event("shop/Pod/db-0", "10:00", "Pulled", "Pulled"))),
 		miss("as new as any", gate, log(event(webReplicas, "09:59", "FailedCreate", denied), event("shop/Pod/db-0", "10:00", "Pulled", "Pulled"))),
 		miss("something failed", gate, log(event(webReplicas, "09:00", "FailedCreate", denied), event("shop/Pod/db-0", "10:00", "Pulled", "Pulled"), timedOut)),
-		hit("in a platform whose operators are well", gate, log(event("openshift-dns/DaemonSet/dns", "09:00", "FailedCreate", denied), healthy("dns"))),
 		miss("outside that platform", gate, log(event(webReplicas, "09:30", "FailedCreate", denied), healthy("dns"))),
 		miss("an operator is broken", gate, log(event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", denied), healthy("etcd"), degraded("dns"))),
 		hit("what runs pass through, beside well pods", gate, log(event(webReplicas, "09:00", "FailedCreate", unreachable), pods(running("shop", "db-0")))),
 		miss("with no state beside it", gate, log(event(webReplicas, "09:00", "FailedCreate", unreachable))),
 		miss("the job is red", gate, jobIs(report.ResultFailure), log(event(webReplicas, "09:00", "FailedCreate", unreachable), pods(running("shop", "db-0")))),
+		hit("of an unnamed object, beside well pods", gate, log(described), log(pods(running("shop", "db-0")))),
+		miss("of an unnamed object, beside a broken pod", gate, log(described), log(pods(crashing("shop", "db-0")))),
+		hit("another pod is broken", gate, log(event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", denied), healthy("dns"), pods(crashing("shop", "db-0")))),
+		hit("an operator was only logged as broken", gate, log(dnsIsStuck, event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", denied), healthy("dns"))),
+		hit("the pods are in an earlier file", gate, log(pods(running("shop", "db-0"))), log(event(webReplicas, "09:00", "FailedCreate", unreachable))),
+		hit("the operators are in an earlier file", gate, log(healthy("dns")), log(event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", denied), pods(running("shop", "db-0")))),
+		miss("in a platform whose operators are not listed", gate, log(event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", denied), pods(running("shop", "db-0")))),
+		miss("its time is not known", gate, log(eventHeader, "2m Warning FailedCreate replicaset/web "+denied), log(event("shop/Pod/db-0", "10:00", "Pulled", "Pulled"))),
+		hit("in a platform whose operators are well", gate, log(event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", denied), healthy("dns"))),
+		hit("what runs pass through, beside well operators", gate, log(event(webReplicas, "09:30", "FailedCreate", unreachable), healthy("dns"))),
 	},
 }
 

@@ -34,6 +34,7 @@ func TestPersistence(t *testing.T) {
 		"once, and the routine goes on":      {[]string{denied, routine(closingLines + 1)}, Once},
 		"plain output is no routine":         {[]string{denied, times(500, "copied a.txt")}, UntilFailure},
 		"routine after the failure is none":  {[]string{denied, makeFailed, routine(50)}, UntilFailure},
+		"routine after a wait that gave up":  {[]string{denied, timedOut, routine(50)}, Once},
 		"a burst that stopped":               {[]string{times(repeats, denied), routine(50)}, Repeated},
 		"it keeps coming between other work": {[]string{retrying}, UntilFailure},
 		"it came for a while, long ago":      {[]string{retrying, routine(500)}, Repeated},
@@ -74,6 +75,13 @@ func TestTheFirstCause(t *testing.T) {
 		"the cause that most child runs share":                  {run{log(failedTest("TestA", wrongTotal)), children(report.ImagePull, report.CloudProvider, report.CloudProvider)}, "child/cloud-provider"},
 		"not one that only half of them have":                   {run{log(failedTest("TestA", wrongTotal)), children(report.CloudProvider, report.Unknown)}, "test/TestA"},
 		"an outage that failed the tests":                       {run{log(failedTests(3, waitedInVain)), intervals(operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))}, "operator/etcd"},
+		"not that the child runs' tests failed":                 {run{log(failedTest("TestA", wrongTotal)), children(report.TestFailure, report.TestFailure)}, "test/TestA"},
+		"not a child run that could not be read":                {run{log(failedTest("TestA", wrongTotal)), func(_ *testing.T, in *Input) { in.Children = []*report.Report{nil} }}, "test/TestA"},
+		"a pod named like such an operator is a pod":            {run{log(pods(crashing("shop", "insights"), crashing("shop", "web-0")))}, "pod/insights"},
+		"a failed machine, over a pod":                          {run{log(timedOut), state(failedMachine, event("shop/Pod/a-0", "09:00", "FailedScheduling", unscheduled))}, "machine/worker-a"},
+		"a lost node, over what healthy runs pass through":      {run{log(lostNode, "", "Throttling: Rate exceeded")}, "node/worker-1"},
+		"the first that was logged":                             {run{log(timedOut), otherLog(denied, otherDenial)}, gate},
+		"what was logged, over an event":                        {run{log(timedOut), otherLog(event(webReplicas, "09:00", "FailedCreate", otherDenial), denied)}, gate},
 	} {
 		t.Run(name, func(t *testing.T) {
 			causes := causesOf(test.run.diagnose(t))
@@ -96,6 +104,14 @@ func TestAWeakerSurvivorIsNoCause(t *testing.T) {
 	}
 }
 
+func TestAnAbortHidesTheFailedTests(t *testing.T) {
+	assert.Equal(t, []string{"job/aborted"}, causesOf(run{jobIs(report.ResultAborted), log(failedTest("TestA", wrongTotal), interrupt)}.diagnose(t)))
+}
+
+func TestTwoCatchAllsAreNoRivals(t *testing.T) {
+	assert.Len(t, run{log(timedOut + " of blue and red"), state(unreadyWidget("blue"), unreadyWidget("red"))}.diagnose(t).Causes, 1)
+}
+
 func TestFindingsThatExplainEachOtherHaveOneRoot(t *testing.T) {
 	result := run{log(timedOut), state(operator("etcd", "Degraded=True", "09:30", "NetworkPluginNotReady"), operator("network", "Degraded=True", "09:30", "etcdserver: no leader"))}.diagnose(t)
 	assert.Len(t, result.Causes, 1)
@@ -116,15 +132,22 @@ func TestConfidence(t *testing.T) {
 		run  run
 		want report.Confidence
 	}{
-		"the failure quotes it":           {run{log(failedTest("TestA", denied))}, high},
-		"the failure names it":            {run{log(webIsLate), state(pods(crashing("shop", webPod)))}, high},
-		"it was only broken meanwhile":    {run{log(timedOut), state(pods(crashing("shop", webPod)))}, medium},
-		"another is as good":              {run{log(timedOut + " for web-0 and cms-0"), state(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}, medium},
-		"two survivors, and no failure":   {run{log(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}, medium},
-		"it won in spite of a doubt":      {run{log(failedTest("TestRejectsEvenReplicas", denied))}, low},
-		"no rule, and one clear error":    {run{log(noJQ, makeFailed)}, high},
-		"no rule, and two errors as good": {run{log("run.sh: line 2: yq: command not found", times(5, "copied a.txt"), noJQ, makeFailed)}, medium},
-		"no error at all":                 {run{log("copied a.txt", makeFailed)}, low},
+		"the failure quotes it":                        {run{log(failedTest("TestA", denied))}, high},
+		"the failure names it":                         {run{log(webIsLate), state(pods(crashing("shop", webPod)))}, high},
+		"it was only broken meanwhile":                 {run{log(timedOut), state(pods(crashing("shop", webPod)))}, medium},
+		"another is as good":                           {run{log(timedOut + " for web-0 and cms-0"), state(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}, medium},
+		"two survivors, and no failure":                {run{log(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}, medium},
+		"it won in spite of a doubt":                   {run{log(failedTest("TestRejectsEvenReplicas", denied))}, low},
+		"no rule, and one clear error":                 {run{log(noJQ, makeFailed)}, high},
+		"no rule, and two errors as good":              {run{log("run.sh: line 2: yq: command not found", times(5, "copied a.txt"), noJQ, makeFailed)}, medium},
+		"no error at all":                              {run{log("copied a.txt", makeFailed)}, low},
+		"it names what depends on it":                  {run{log(timedOut + " of operator console"), state(degraded("console"), degraded("ingress"))}, high},
+		"the job's time limit":                         {run{log(timeLimit)}, high},
+		"no rule, and a faint last error":              {run{log("the blue widget is missing", makeFailed)}, medium},
+		"no rule, and a faint one after the clear one": {run{log(noJQ, times(9, "copied a.txt"), "the blue widget is missing", makeFailed)}, medium},
+		"no rule, and one error twice":                 {run{log(noJQ, times(5, "copied a.txt"), "error: "+noJQ, makeFailed)}, high},
+		"no rule, and an error in another file":        {run{log("run.sh: line 2: yq: command not found", makeFailed), log(noJQ, makeFailed)}, high},
+		"no rule, and an error of two lines":           {run{log("error: the widgets are invalid:", "  error: the blue widget lacks a spring", makeFailed)}, high},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result := test.run.diagnose(t)
