@@ -100,7 +100,7 @@ func (r *Result) Category(f *Finding) report.Category {
 func (r *Result) RunnerUp(f *Finding) *reason.Candidate {
 	const margin = 35
 	line := f.line
-	if line == nil || !line.IsError {
+	if line == nil {
 		return nil
 	}
 	for i, other := range r.Output {
@@ -108,7 +108,7 @@ func (r *Result) RunnerUp(f *Finding) *reason.Candidate {
 			break
 		}
 		continues := other.At.Seq >= line.At.Seq && strings.Contains(line.Message, other.Text)
-		if other.IsError && other.File == line.File && !continues && other.IsClear && reason.Key(other.Message) != reason.Key(line.Message) {
+		if other.IsClear && other.File == line.File && !continues && reason.Key(other.Message) != reason.Key(line.Message) {
 			return &r.Output[i]
 		}
 	}

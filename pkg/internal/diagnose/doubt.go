@@ -48,7 +48,7 @@ var comparedError = &Doubt{
 var clusterDump = &Doubt{
 	ID: "cluster-dump", Weight: 4, Doc: "The test's output dumps several namespaces, and its message does not name this one.",
 	Applies: func(r *Run, l *Link) bool {
-		return l.Effect.isTest() && l.Cause.Source != observe.Log && l.Cause.Test != "" && !l.Cause.isNamedIn(l.Effect.text) && r.dumpsCluster[l.Cause.Test]
+		return l.Effect.isTest() && l.Cause.Source != observe.Log && !l.Cause.isNamedIn(l.Effect.text) && r.dumpsCluster[l.Cause.Test]
 	},
 }
 

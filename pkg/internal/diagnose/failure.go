@@ -62,7 +62,7 @@ func (r *Run) addFailures() {
 		r.Findings = append(r.Findings, shared)
 	}
 	for _, f := range r.Findings {
-		if f.IsUnmatched || f.isFailure() && !f.isTest() && (f.Rule.Weak || f.isInterrupt()) {
+		if f.IsUnmatched || f.isFailure() && (f.Rule.Weak || f.isInterrupt()) {
 			for _, line := range r.Output[:min(len(r.Output), likelyLines)] {
 				f.text += line.Message + " "
 			}

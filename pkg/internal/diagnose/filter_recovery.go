@@ -61,9 +61,9 @@ func isLater(seen observe.Sighting, file *File, it *Item) bool {
 
 func eventIsLater(a, b observe.Position) bool {
 	switch {
-	case !a.Time.IsZero() && !b.Time.IsZero() && !a.Time.Equal(b.Time):
+	case !b.Time.IsZero() && !a.Time.Equal(b.Time):
 		return a.Time.After(b.Time)
-	case a.Age > 0 && b.Age > 0 && a.Age != b.Age:
+	case a.Age > 0 && a.Age != b.Age:
 		return a.Age < b.Age
 	}
 	return a.Seq > b.Seq
@@ -176,7 +176,7 @@ var outsideWindow = &Filter{
 	ID: "outside-window", Role: report.Noise, Doc: "It began after the failed step had ended, or had stopped before that began.",
 	Excludes: func(r *Run, it *Item) bool {
 		step := r.FailedStep
-		if step == nil || it.File.Role != ClusterState || it.IsInterval {
+		if step == nil || it.File.Role != ClusterState {
 			return false
 		}
 		late := !step.End.IsZero() && it.First.Time.After(step.End.Add(clockSlack))

@@ -131,7 +131,7 @@ func (f *Finding) settle(excluded map[*Item]*Filter) {
 		f.objects = append(f.objects, f.Subject.Name)
 	}
 	slices.Sort(f.objects)
-	f.objects = slices.DeleteFunc(slices.Compact(f.objects), func(name string) bool { return name == "" || name == observe.Unnamed })
+	f.objects = slices.DeleteFunc(slices.Compact(f.objects), func(name string) bool { return name == observe.Unnamed })
 	if f.isOfCIPod() {
 		f.Category, f.InCIPod = report.CIInfrastructure, f.Category != report.CIInfrastructure
 	}

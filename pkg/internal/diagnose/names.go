@@ -27,7 +27,7 @@ func (f *Finding) isNamedIn(text string) bool {
 		case f.is(observe.ClusterVersion): // its name is "version"
 			return false
 		case byWord:
-			return hasWord(text, name) || sharesWord(name, text)
+			return sharesWord(name, text)
 		}
 		return hasWord(text, name) || !ofTest && strings.Contains(stem, "-") && hasWord(text, stem)
 	})

@@ -30,7 +30,7 @@ func (f *Finding) specificityOf() specificity {
 	switch {
 	case f.IsUnmatched && f.Category == report.Unknown:
 		return nothingKnown
-	case f.Category == report.Unknown || f.Category == "":
+	case f.Category == report.Unknown:
 		return unknownTrouble
 	case f.IsUnmatched || f.Rule.Supporting:
 		return restatement

@@ -37,8 +37,7 @@ func explains(failure, cause *Finding, tie func(*Item) Strength) (strongest Stre
 
 // printedBy is true for what a test printed, or the Go test that it is a subtest of.
 func printedBy(test *Finding, it *Item) bool {
-	name := test.Subject.Name
-	return it.Test != "" && (it.testKey == test.nameKey || strings.HasPrefix(name, it.Test+"/"))
+	return it.testKey == test.nameKey || strings.HasPrefix(test.Subject.Name, it.Test+"/")
 }
 
 var quotedByFailure = &Relation{
@@ -144,7 +143,7 @@ var awaitedObject = &Relation{
 	Effect: func(f *Finding) bool { return f.isBroken() && f.Category == report.Unknown },
 	Cause:  func(f *Finding) bool { return f.isFailure() && f.waits && f.Category != report.Unknown },
 	Strength: func(_ *Run, object, wait *Finding) Strength {
-		return Named.If(object.Subject.IsNamed() && hasWord(wait.Values["detail"], object.Subject.Name))
+		return Named.If(hasWord(wait.Values["detail"], object.Subject.Name))
 	},
 }
 

@@ -83,7 +83,7 @@ var stopBeforeTests = &Relation{
 		if stop.Test != "" { // such as "Cluster did not complete upgrade", in the upgrade test's message
 			return Named.If(stop.isFirm() && stop.InFailure || stop.Rule.Stage == report.StageInstall && printedBy(test, stop.Item))
 		}
-		return Named.If(stop.isFirm() && stop.isFailure() && !r.comesAfterTests(stop))
+		return Named.If(stop.isFirm() && !r.comesAfterTests(stop))
 	},
 }
 

@@ -18,7 +18,7 @@ func precedes(cause, effect *Finding) bool {
 	if ended := effect.Outage(); ended == nil && cause.Outage() != nil || ended != nil && cause.Onset.After(ended.Last.Time) {
 		return false
 	}
-	return cause.Onset.IsZero() || effect.Onset.IsZero() || cause.Onset.Before(effect.Onset.Add(onsetSlack))
+	return effect.Onset.IsZero() || cause.Onset.Before(effect.Onset.Add(onsetSlack))
 }
 
 func (f *Finding) isBrokenOperator() bool { return f.isOperator() && !f.Rule.Supporting }

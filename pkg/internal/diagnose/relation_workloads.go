@@ -38,8 +38,8 @@ var sameTrouble = &Relation{
 	ID: "same-trouble", Doc: "An object's state and its event tell of the same trouble.", Kind: SameAs,
 	Effect: (*Finding).isTrouble, Cause: (*Finding).hasCauseRule,
 	Strength: func(_ *Run, object, inner *Finding) Strength {
-		kind, found := inOwnMessage(object, inner)
-		return Quoted.If(found && kind == SameAs)
+		kind, _ := inOwnMessage(object, inner)
+		return Quoted.If(kind == SameAs)
 	},
 }
 
