@@ -67,6 +67,7 @@ func TestDifferentFailuresHaveDifferentSignatures(t *testing.T) {
 	for _, c := range []struct{ format, one, other string }{
 		{`error: admission webhook "%s.example.com" denied the request: no`, "limits", "labels"},
 		{`error: admission webhook "a.example.com" denied the request: %s is immutable`, "spec.size", "spec.colour"},
+		{`error: admission webhook "a.example.com" denied the request: Most of the widget is immutable. Unsupported change: %s`, "Size", "Colour"},
 		{"--- FAIL: %s (0.00s)", "TestCart/case_1", "TestCart/case_2"},
 		{"level=error msg=Cluster operator etcd Degraded is True with %s: no", "EtcdMembers_Unhealthy", "StaticPods_Error"},
 		{"level=error msg=Cluster operator %s Degraded is True with SyncError: no", "dns", "console"},

@@ -18,7 +18,12 @@ import (
 // who gave it. It is generic when unrelated failures would share it.
 func (e explainer) signature(f *diagnose.Finding) (signature string, generic bool) {
 	values := e.values(f)
-	who, why := stableSubject(f.Subject), observe.Normalize(values["reason"]+" "+cmp.Or(reason.First(values["detail"]), values["value"]))
+	// All of the message's first line counts, since a second sentence may name the field that was refused.
+	firstLine, _, _ := strings.Cut(values["detail"], "\n")
+	if f.Subject.Kind == observe.Test || !reason.IsSpecific(firstLine) {
+		firstLine = reason.First(values["detail"])
+	}
+	who, why := stableSubject(f.Subject), observe.Normalize(values["reason"]+" "+cmp.Or(firstLine, values["value"]))
 	generic = f.Rule.Generic || f.Category == report.Unknown
 	switch line := e.outputError(f); {
 	case line != nil && (f.Rule.BuiltIn() || f.Rule.Signature == ""):

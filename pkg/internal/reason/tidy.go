@@ -124,7 +124,13 @@ func Fit(message string, limit int) string {
 	if len(all) == 0 {
 		return observe.Shorten(strings.Join(strings.Fields(message), " "), limit)
 	}
-	text := dropClauses(dropBulk(all[0], limit), limit)
+	first := limit
+	// A statement that cannot stay whole anyway leaves room for a next one that says why:
+	// "Spec is immutable except for A,B,C,… fields. Unsupported change: Platform.Region".
+	if len(all[0]) > limit && len(all) > 1 && platform.Says.Why.In(all[1]) {
+		first -= min(len(all[1])+len("; "), limit*2/5)
+	}
+	text := dropClauses(dropBulk(all[0], first), first)
 	for _, next := range all[1:] {
 		const worthStarting = 40
 		if strings.TrimRight(text, ".,;:") == text {
