@@ -24,6 +24,7 @@ var doubtExamples = map[string][]example{
 		miss("it says that it wanted no error", "test/TestA <- "+gate, log(failedTest("TestA", "unexpected error, want none: "+denied))),
 		miss("the error is not in the message", "test/TestA <- "+gate, log(failedTest("TestA", denied, "timed out: want 3 pods"))),
 		miss("a stop is no value", "test/TestA <- install/bootstrap", log(failedTest("TestA", "got "+noBootstrap+", want a cluster"))),
+		miss("a wait says what it wanted", "wait/expired <- "+gate, log(timedOut+": want 3 pods", failedTest("TestA", denied))),
 	},
 	"cluster-dump": {
 		hit("two namespaces", "test/TestA <- pod/db-0", log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("blog", "cms-0")), waitedInVain))),

@@ -115,7 +115,9 @@ func greenRun(lines ...string) part {
 	}
 }
 
-// ownRule is a user's rule that matches "the shop's NAME is stuck". It must come before the files.
+func stuck(name string) string { return "the shop's " + name + " is stuck" }
+
+// ownRule is a user's rule that matches stuck. It must come before the files.
 func ownRule(fields string) part {
 	return func(t *testing.T, in *Input) {
 		path := filepath.Join(t.TempDir(), "rules.yaml")

@@ -31,6 +31,7 @@ func TestTheFailedStep(t *testing.T) {
 		"not an observer, while the job runs": {run{jobIs(report.ResultPending), failedStep("observers-resource-watch")}, ""},
 		"not from a log among the artifacts":  {run{otherLog("Step inner-lint failed after 3m2s.")}, ""},
 		"best-effort in one log of two":       {run{failedStep("scan"), log(bestEffort), log("Step e2e-scan failed after 3m2s.")}, ""},
+		"a build named like clean-up":         {run{jobIs(report.ResultPending), log("Build must-gather failed, printing logs:")}, "must-gather"},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, test.want, test.run.diagnose(t).FailedStep.ShortName()) })
 	}
@@ -112,9 +113,9 @@ func TestAnInterruptAtTheDeadlineIsTheTimeLimit(t *testing.T) {
 		input.Job.Started, input.Deadline = clock("06:00"), clock(deadline)
 		assert.Equal(t, want, Diagnose(input).Causes[0].Category, cmp.Or(deadline, "no deadline"))
 	}
-	input := run{log(`level=error time="` + stamp("10:00") + `" msg="Bootstrap failed to complete"`)}.input(t)
+	input := run{log(`{"level":"error","msg":"Bootstrap failed to complete","time":"` + stamp("10:00") + `"}`)}.input(t)
 	input.Deadline = clock("09:00")
-	assert.Equal(t, report.InstallTimeout, Diagnose(input).Causes[0].Category, "another failure keeps its own reason")
+	assert.Equal(t, []string{"install/bootstrap"}, causesOf(Diagnose(input)), "another failure keeps its own reason")
 }
 
 func TestAPodThatNeverRanInTheBuildFarmIsCIsTrouble(t *testing.T) {

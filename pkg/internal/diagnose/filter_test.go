@@ -41,12 +41,14 @@ var filterExamples = map[string][]example{
 		hit("the test passed", gate, log(passedTest("TestA", denied))),
 		miss("the test failed", gate, log(failedTest("TestA", denied))),
 		miss("the time limit fell in its output", "job/timeout", log(passedTest("TestA", timeLimit))),
+		hit("a reason for a timeout is no interrupt", "rule/own", ownRule("category: job-timeout"), log(passedTest("TestA", stuck("web")))),
 	},
 	"non-blocking-test": {
 		hit("its package passed when run again", "test/TestA", log(failedTest("TestA", wrongTotal), "FAIL example.com/cart 1s", "ok example.com/cart 1s")),
 		miss("another package passed", "test/TestA", log(failedTest("TestA", wrongTotal), "FAIL example.com/cart 1s", "ok example.com/shop 1s")),
 		hit("another file spells its tags otherwise", "test/[sig-a] adds", log("Failing tests:", "[sig-a] adds"), log("Flaky tests:", "[sig-a] adds [Serial]")),
 		miss("in one file, other tags are another test", "test/[sig-a] adds", log("Failing tests:", "[sig-a] adds", "Flaky tests:", "[sig-a] adds [Serial]")),
+		miss("a flaky test has no name", gate, log(denied), log(applied), func(_ *testing.T, in *Input) { in.Files[1].NonBlockingTests = []string{""} }),
 	},
 	"outside-output": {
 		hit("in gathered state", "wait/expired", state(timedOut)),
@@ -61,6 +63,7 @@ var filterExamples = map[string][]example{
 		hit("an event, and the pod ran", image, jobIs(report.ResultFailure), jobPod(event("ci/Pod/job", "09:00", "Failed", cannotPull))),
 		miss("an event, and it never ran", image, jobIs(report.ResultError), jobPod(event("ci/Pod/job", "09:00", "Failed", cannotPull))),
 		miss("it was never placed", "pod/job", jobIs(report.ResultFailure), jobPod(unschedulable("ci", "job", unscheduled))),
+		miss("it was evicted", "pod/job", jobPod(strings.Replace(terminated("Error"), `"phase"`, `"reason": "Evicted", "phase"`, 1))),
 	},
 	"passed-step": {
 		hit("an earlier step", gate, goodStep("deploy"), failedStep("test"), stepLog("deploy", denied)),
@@ -120,12 +123,12 @@ var filterExamples = map[string][]example{
 		miss("an older event in a table", gate, state(eventHeader, "2m Warning FailedCreate replicaset/web "+denied, "9m Normal SuccessfulCreate replicaset/web Created pod")),
 		miss("an outage has ended anyway", "operator/dns", intervals(operatorDown("dns", "09:00", "09:30")), state(healthy("dns"))),
 		hit("ready in a later listing", "pod/web-0", log(pods("shop web-0 0/1 Running 0 9m"), "", pods(running("shop", "web-0")))),
-		miss("still progressing", "operator/dns", log(operator("dns", "Progressing=True", "09:30", "")), state(operator("dns", "Progressing=True", "09:30", ""))),
 		hit("in the same cluster", "pod/web-0", stateOf("hosted", pods(crashing("shop", "web-0")), "", pods(running("shop", "web-0")))),
 		hit("a log does not say which cluster", "operator/dns", log(degraded("dns")), stateOf("hosted", healthy("dns"))),
 		miss("two tables disagree", "pod/web-0", state(pods(crashing("shop", "web-0"))), state(pods(running("shop", "web-0")))),
 		hit("a success in the same second, listed later", gate, state(event(webReplicas, "09:00", "FailedCreate", denied), event(webReplicas, "09:00", "SuccessfulCreate", "Created pod"))),
 		miss("an age in another table", gate, state(eventHeader, "9m Warning FailedCreate replicaset/web "+denied), state(eventHeader, "2m Normal SuccessfulCreate replicaset/web Created pod")),
+		hit("a pod that a test's message tells of", "pod/web-0", ownRule(`category: workload-failure, subject: "pod/{name}"`), log(failedTest("TestA", stuck("web-0"))), state(pods(running("shop", "web-0")))),
 	},
 	"workload-recovered": {
 		hit("a job's next pod completed", "pod/migrate-x2x9q", state(pods("shop migrate-x2x9q 0/1 Error 0 9m", "shop migrate-b7k4z 0/1 Completed 0 8m"))),
@@ -146,6 +149,7 @@ var filterExamples = map[string][]example{
 		miss("a job's pod completed in the other cluster", "pod/migrate-x2x9q", stateOf("hosted", pods("shop migrate-x2x9q 0/1 Error 0 9m")), stateOf("management", pods("shop migrate-b7k4z 0/1 Completed 0 8m"))),
 		miss("its Deployment is available all the same", "pod/"+webPod, log(pods(crashing("shop", webPod)), object("Deployment", "shop", "web", "Available=True", "09:00", ""))),
 		miss("a sibling runs while it waits for a node", "pod/"+webPod, state(event("shop/Pod/"+webPod, "09:00", "FailedScheduling", unscheduled), pods(running("shop", "web-6649bbf6c6-b7k4z")))),
+		miss("only an event tells of a pod", gate, state(event(webReplicas, "09:00", "FailedCreate", denied), event("shop/Pod/"+webPod, "09:05", "Pulled", "Pulled"))),
 	},
 	"cleared": {
 		hit("the install completed", "aws/quota", log(quota, "level=info msg=Install complete!")),
@@ -167,6 +171,7 @@ var filterExamples = map[string][]example{
 		hit("progress after a command that failed", gate, log(unreachable, makeFailed, applied)),
 		hit("progress after a test that failed", gate, log(unreachable, failedTest("TestA", wrongTotal), applied)),
 		hit("the stop came before both", gate, log(noBootstrap, unreachable, applied)),
+		hit("progress in no step", gate, log("Logs for container test in pod e2e-a:", unreachable, "Step e2e-a failed after 2s.", applied)),
 	},
 	"moved-on": {
 		hit("a later command succeeds", gate, log(denied, applied)),
@@ -204,11 +209,12 @@ var filterExamples = map[string][]example{
 		miss("of one whose namespace a test names", "operator/console", log(failedTests(1, "no route in openshift-console")), intervals(operatorDown("console", "09:00", "09:30"), testsRan(1, "09:20", "09:25"))),
 		hit("as only half of them failed", "node/worker-1", log(failedTests(6, waitedInVain)), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"), testsRan(6, "09:40", "09:45"))),
 		hit("as they failed, but they also passed", "node/worker-1", log(failedTests(3, waitedInVain), "FAIL example.com/cart 1s", "ok example.com/cart 1s"), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
-		miss("as they lost the API", "node/worker-1", log(failedTests(3, "dial tcp 10.0.0.1:6443: connection refused")), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
+		miss("as they lost the API", "node/worker-1", log(failedTests(3, "the server is currently unable to handle the request")), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
 		miss("of one whose own words a test has", "operator/network", log(failedTests(1, "NetworkPluginNotReady")), intervals(operatorDown("network", "09:00", "09:30"), testsRan(1, "09:20", "09:25"))),
 		hit("of one that logins need, only degraded", "operator/ingress", log(failedTests(3, waitedInVain)), intervals(operatorDegraded("ingress"), testsRan(3, "09:20", "09:25"))),
 		miss("of a vital one, only degraded", "operator/network", log(failedTests(3, waitedInVain)), intervals(operatorDegraded("network"), testsRan(3, "09:20", "09:25"))),
 		miss("of one that the API needs, only degraded", "operator/etcd", log(failedTests(3, waitedInVain)), intervals(operatorDegraded("etcd"), testsRan(3, "09:20", "09:25"))),
+		hit("broken pods make no mass of tests", "node/worker-1", log(failedTests(massFailure-1, wrongTotal)), state(pods(crashing("shop", "web-0"))), intervals(nodeDown("09:00", "09:30"), testsRan(massFailure-1, "09:20", "09:25"))),
 	},
 	"outside-window": {
 		hit("it began after the step", "operator/dns", failedStep("test"), state(operator("dns", "Degraded=True", "10:30", ""))),

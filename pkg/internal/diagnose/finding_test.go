@@ -48,3 +48,13 @@ func TestTheOnsetIsTheEarliestThatAStatusGives(t *testing.T) {
 	}.diagnose(t)
 	assert.Equal(t, clock("08:30"), finding(t, result.Run, "operator/dns").Onset)
 }
+
+func TestAnOutageIsOverUnlessItsSubjectIsStillBroken(t *testing.T) {
+	for afterwards, isOver := range map[string]bool{
+		"Cluster operator etcd Progressing is True with Rolling: one more node": true,
+		"Cluster operator etcd Degraded is True with Sync: stuck":               false,
+	} {
+		r := run{log(failedTests(3, waitedInVain), afterwards), intervals(operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))}.diagnose(t).Run
+		assert.Equal(t, isOver, finding(t, r, "operator/etcd").Outage() != nil, afterwards)
+	}
+}

@@ -82,6 +82,8 @@ func TestTheFirstCause(t *testing.T) {
 		"a lost node, over what healthy runs pass through":      {run{log(lostNode, "", "Throttling: Rate exceeded")}, "node/worker-1"},
 		"the first that was logged":                             {run{log(timedOut), otherLog(denied, otherDenial)}, gate},
 		"what was logged, over an event":                        {run{log(timedOut), otherLog(event(webReplicas, "09:00", "FailedCreate", otherDenial), denied)}, gate},
+		"a test's own reason, over an error that it compared":   {run{log(failedTest("TestA", "got "+denied+", want too few replicas"))}, "test/TestA"},
+		"a crashing pod, over one that is merely not ready":     {run{log(timedOut+" for cms-0 and web-0", pods("blog cms-0 0/1 Running 0 9m", crashing("shop", "web-0")))}, "pod/web-0"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			causes := causesOf(test.run.diagnose(t))
@@ -89,6 +91,38 @@ func TestTheFirstCause(t *testing.T) {
 			assert.Equal(t, test.want, causes[0])
 		})
 	}
+}
+
+func TestWhichCameFirst(t *testing.T) {
+	for name, test := range map[string]struct {
+		run           run
+		first, second string
+	}{
+		"two matches of one catch-all":      {run{state(unreadyWidget("blue"), object("Widget", "shop", "red", "Ready=False", "08:00", ""))}, "widget/red", "widget/blue"},
+		"a catch-all, and then a firm rule": {run{log(noDownload, denied)}, "download/tool", gate},
+		"a firm rule, and then a catch-all": {run{log(denied, noDownload)}, gate, "download/tool"},
+		"a wrapper, and then a reason":      {run{log(webIsLate, panicked)}, "rollout/web", "process/panic"},
+		"a reason, and then a wrapper":      {run{log(panicked, webIsLate)}, "process/panic", "rollout/web"},
+		"wrappers of two categories":        {run{log(noBootstrap, webIsLate)}, "install/bootstrap", "rollout/web"},
+		"and the other way round":           {run{log(webIsLate, noBootstrap)}, "rollout/web", "install/bootstrap"},
+		"a test's place says nothing":       {run{log(failedTest("TestA", wrongTotal), noBootstrap)}, "install/bootstrap", "test/TestA"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := test.run.diagnose(t).Run
+			first, second := finding(t, r, test.first), finding(t, r, test.second)
+			assert.Negative(t, compareOnsets(first, second))
+			assert.Positive(t, compareOnsets(second, first))
+		})
+	}
+}
+
+func TestEachReasonForWhichTestsFailIsOneCause(t *testing.T) {
+	assert.Equal(t, []string{"test/TestA"}, causesOf(run{log(failedTests(2, wrongTotal))}.diagnose(t)))
+	var lines []string
+	for i := range 50 {
+		lines = append(lines, failedTest(fmt.Sprint("Test", i), "the "+strings.Repeat("z", i+2)+" widget lacks a spring"))
+	}
+	assert.Len(t, run{log(lines...)}.diagnose(t).Causes, len(lines))
 }
 
 func TestTwoUnrelatedSurvivorsAreTwoCauses(t *testing.T) {
@@ -132,22 +166,22 @@ func TestConfidence(t *testing.T) {
 		run  run
 		want report.Confidence
 	}{
-		"the failure quotes it":                        {run{log(failedTest("TestA", denied))}, high},
-		"the failure names it":                         {run{log(webIsLate), state(pods(crashing("shop", webPod)))}, high},
-		"it was only broken meanwhile":                 {run{log(timedOut), state(pods(crashing("shop", webPod)))}, medium},
-		"another is as good":                           {run{log(timedOut + " for web-0 and cms-0"), state(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}, medium},
-		"two survivors, and no failure":                {run{log(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}, medium},
-		"it won in spite of a doubt":                   {run{log(failedTest("TestRejectsEvenReplicas", denied))}, low},
-		"no rule, and one clear error":                 {run{log(noJQ, makeFailed)}, high},
-		"no rule, and two errors as good":              {run{log("run.sh: line 2: yq: command not found", times(5, "copied a.txt"), noJQ, makeFailed)}, medium},
-		"no error at all":                              {run{log("copied a.txt", makeFailed)}, low},
-		"it names what depends on it":                  {run{log(timedOut + " of operator console"), state(degraded("console"), degraded("ingress"))}, high},
-		"the job's time limit":                         {run{log(timeLimit)}, high},
-		"no rule, and a faint last error":              {run{log("the blue widget is missing", makeFailed)}, medium},
-		"no rule, and a faint one after the clear one": {run{log(noJQ, times(9, "copied a.txt"), "the blue widget is missing", makeFailed)}, medium},
-		"no rule, and one error twice":                 {run{log(noJQ, times(5, "copied a.txt"), "error: "+noJQ, makeFailed)}, high},
-		"no rule, and an error in another file":        {run{log("run.sh: line 2: yq: command not found", makeFailed), log(noJQ, makeFailed)}, high},
-		"no rule, and an error of two lines":           {run{log("error: the widgets are invalid:", "  error: the blue widget lacks a spring", makeFailed)}, high},
+		"the failure quotes it":                              {run{log(failedTest("TestA", denied))}, high},
+		"the failure names it":                               {run{log(webIsLate), state(pods(crashing("shop", webPod)))}, high},
+		"it was only broken meanwhile":                       {run{log(timedOut), state(pods(crashing("shop", webPod)))}, medium},
+		"another is as good":                                 {run{log(timedOut + " for web-0 and cms-0"), state(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}, medium},
+		"two survivors, and no failure":                      {run{log(pods(crashing("shop", "web-0"), crashing("blog", "cms-0")))}, medium},
+		"it won in spite of a doubt":                         {run{log(failedTest("TestRejectsEvenReplicas", denied))}, low},
+		"no rule, and one clear error":                       {run{log(noJQ, makeFailed)}, high},
+		"no rule, and two errors as good":                    {run{log("run.sh: line 2: yq: command not found", times(5, "copied a.txt"), noJQ, makeFailed)}, medium},
+		"no error at all":                                    {run{log("copied a.txt", makeFailed)}, low},
+		"it names what depends on it":                        {run{log(timedOut + " of operator console"), state(degraded("console"), degraded("ingress"))}, high},
+		"the job's time limit":                               {run{log(timeLimit)}, high},
+		"no rule, and a faint last error":                    {run{log("the blue widget is missing", makeFailed)}, medium},
+		"no rule, and a faint one after the clear one":       {run{log(noJQ, times(9, "copied a.txt"), "the blue widget is missing", makeFailed)}, medium},
+		"no rule, and one error twice":                       {run{log(noJQ, times(5, "copied a.txt"), "error: "+noJQ, makeFailed)}, high},
+		"no rule, and an error in another file":              {run{log("run.sh: line 2: yq: command not found", makeFailed), log(noJQ, makeFailed)}, high},
+		"no rule, and a clear error long before a faint one": {run{log("level=fatal msg="+noJQ, times(9, "copied a.txt"), "the blue widget is missing", "copied b.txt", makeFailed)}, medium},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result := test.run.diagnose(t)

@@ -74,6 +74,7 @@ var relationExamples = map[string][]example{
 		miss("a platform pod keeps failing its probe", "job <- pod/dns-0", log(pods("kube-system dns-0 0/1 Running 0 9m"), times(20, event("kube-system/Pod/dns-0", "09:00", "Unhealthy", "Readiness probe failed: 500")))),
 		miss("failed probes, and no state", "job <- pod/web-0", log(times(20, event("shop/Pod/web-0", "09:00", "Unhealthy", "Readiness probe failed: 500")))),
 		miss("listed as not ready again and again", "job <- pod/web-0", log(times(20, pods("shop web-0 0/1 Running 0 9m")))),
+		hit("in that of a pod that was only once ready", "job <- "+gate, log("pod/web-0 condition met", "==== START logs for container web of pod shop/web-0 ====", denied)),
 	},
 	"stop-before-tests": {
 		hit("the install stopped first", "test/TestA <- install/bootstrap", log(noBootstrap, failedTest("TestA", wrongTotal))),
@@ -86,10 +87,12 @@ var relationExamples = map[string][]example{
 		miss("nor is a merge", "test/TestA <- merge/base", log("Automatic merge failed; fix conflicts", failedTest("TestA", wrongTotal))),
 		miss("no rule knows the install's error", "test/TestA <- exit", log("level=info msg=Consuming Install Config from target directory", noJQ, failedTest("TestA", wrongTotal))),
 		miss("the test went on after waiting for operators", "test/TestA <- cluster/operators", log(failedTest("TestA", noOperators, wrongTotal))),
+		miss("a catch-all in the test's message", "test/TestA <- ci-operator/error", log(failedTest("TestA", "could not run steps: step lint failed: no spring"))),
 	},
 	"suite-setup": {
 		hit("TestMain", "test/TestA <- test/TestMain", log(failedTest("TestMain", "no kubeconfig"), failedTest("TestA", wrongTotal))),
 		miss("a test named like it", "test/TestA <- test/TestMainMenu", log(failedTest("TestMainMenu", "no kubeconfig"), failedTest("TestA", wrongTotal))),
+		miss("trouble of that name is no test", "test/TestA <- job/TestMain", log(failedTest("TestA", wrongTotal)), state(object("Job", "shop", "TestMain", "Failed=True", "09:00", ""))),
 	},
 	"child-runs": {
 		hit("most runs share it", "test/TestA <- child/cloud-provider", log(failedTest("TestA", wrongTotal)), children(report.CloudProvider, report.CloudProvider, report.ImagePull)),
@@ -101,8 +104,9 @@ var relationExamples = map[string][]example{
 		miss("in another test's message", "test/TestA <- "+gate, log(failedTest("TestA", wrongTotal), failedTest("TestB", denied))),
 		hit("the last error before an exit", "exit <- "+gate, log(denied, makeFailed)),
 		hit("on the line of a stop", "install/bootstrap <- aws/quota", log(noBootstrap+": "+quota)),
-		hit("on the last line of a stop", "install/bootstrap <- aws/quota", log(noBootstrap, noBootstrap+": "+quota, noJQ)),
-		hit("an event of what gave up", "replicaset/web <- "+gate, ownRule(`kind: stop, category: workload-failure, subject: "replicaset/{name}", explained_by: [all]`), log("the shop's web is stuck"), state(event("shop/ReplicaSet/web", "09:00", "FailedCreate", denied))),
+		hit("an event of what gave up", "replicaset/web <- "+gate, ownRule(`kind: stop, category: workload-failure, subject: "replicaset/{name}", explained_by: [all]`), log(stuck("web")), state(event("shop/ReplicaSet/web", "09:00", "FailedCreate", denied))),
+		hit("logged before, too", "install/bootstrap <- aws/quota", log(quota, noBootstrap+": "+quota, "run.sh: line 9: jq: command not found", makeFailed)),
+		hit("logged afterwards, too", "install/bootstrap <- aws/quota", log(noBootstrap+": "+quota, quota)),
 	},
 	"named-by-failure": {
 		hit("the workload's pod", "rollout/web <- pod/"+webPod, log(webIsLate), state(pods(crashing("shop", webPod)))),
@@ -130,6 +134,8 @@ var relationExamples = map[string][]example{
 		hit("a platform pod's whole name", "wait/expired <- pod/etcd-0", log(timedOut+" of etcd-0"), state(pods(crashing("openshift-etcd", "etcd-0")))),
 		miss("a platform pod's workload, of one word", "wait/expired <- pod/router-x2x9q", log(timedOut+" of the router"), state(pods(crashing("openshift-ingress", "router-x2x9q")))),
 		hit("a name before a brace", "wait/expired <- pod/web-0", log(timedOut+" of {web}"), state(pods(crashing("shop", "web-0")))),
+		hit("a stop that does not wait, in its own log", "rule/own <- pod/web-0", ownRule("kind: stop, category: build-failure, explained_by: [all]"), log(pods(crashing("shop", "web-0")), stuck("web-0"))),
+		miss("a word of a name that is only logged", "wait/expired <- pod/blue-billing-0", ownRule(`category: workload-failure, subject: "pod/{name}"`), otherLog(stuck("blue-billing-0")), log(timedOut+" of billing")),
 	},
 	"same-output": {
 		hit("above a stop", "install/bootstrap <- aws/quota", log(quota, noBootstrap)),
@@ -169,8 +175,8 @@ var relationExamples = map[string][]example{
 		miss("a catch-all's match in a controller's log", "test/TestA <- download/tool", log(failedTest("TestA", waitedInVain)), otherLog(noDownload)),
 		miss("in the wait's own log", "wait/expired <- "+gate, log(denied, timedOut)),
 		miss("a user's workload, and a wait for operators", "cluster/operators <- "+gate, log(noOperators), state(event(webReplicas, "09:00", "FailedCreate", denied))),
-		miss("a pod, and a wait for one workload", "deployment/web <- pod/db-0", ownRule(`kind: stop, category: workload-failure, subject: "deployment/{name}", explained_by: [all]`), log("the shop's web is stuck"), state(pods(crashing("shop", "db-0")))),
-		miss("a pod, and a wait for another", "pod/web <- pod/db-0", ownRule(`kind: stop, category: workload-failure, subject: "pod/{name}", explained_by: [all]`), log("the shop's web is stuck"), state(pods(crashing("shop", "db-0")))),
+		miss("a pod, and a wait for one workload", "deployment/web <- pod/db-0", ownRule(`kind: stop, category: workload-failure, subject: "deployment/{name}", explained_by: [all]`), log(stuck("web")), state(pods(crashing("shop", "db-0")))),
+		miss("a pod, and a wait for another", "pod/web <- pod/db-0", ownRule(`kind: stop, category: workload-failure, subject: "pod/{name}", explained_by: [all]`), log(stuck("web")), state(pods(crashing("shop", "db-0")))),
 	},
 	"detail-of-failure": {
 		hit("why CI's pod is pending", image+" <- ci-pod/pending", log(cannotPull, ciPodPending)),
@@ -209,6 +215,7 @@ var relationExamples = map[string][]example{
 		miss("a test that ran at another time", "test/TestD <- node/worker-1", log(failedTests(4, waitedInVain)), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
 		hit("one test shows that operator's loss", "test/TestA <- operator/dns", log(failedTests(1, "lookup web: no such host")), intervals(operatorDown("dns", "09:00", "09:30"), testsRan(1, "09:20", "09:25"))),
 		hit("the monitor's file alone", "test/TestA <- node/worker-1", log(monitorFile(nodeDown("09:00", "09:30"), testsRan(massFailure, "09:20", "09:25")))),
+		hit("and with gathered state", "test/TestA <- node/worker-1", log(monitorFile(nodeDown("09:00", "09:30"), testsRan(massFailure, "09:20", "09:25"))), state(healthy("dns"))),
 	},
 	"same-trouble": {
 		hit("a pod and its event", "pod/web-0 <- "+image, state(pods("shop web-0 0/1 ErrImagePull 0 9m"), event("shop/Pod/web-0", "09:00", "Failed", cannotPull))),
@@ -228,6 +235,7 @@ var relationExamples = map[string][]example{
 	"detail-in-own-message": {
 		hit("what healthy runs pass through", gate+" <- operator/dns", state(operator("dns", "Degraded=True", "09:00", unreachable))),
 		miss("a firm reason", gate+" <- operator/dns", state(operator("dns", "Degraded=True", "09:00", denied))),
+		miss("an operator is no part of a pod", "operator/dns <- pod/web-0", state(pods(crashing("shop", "web-0"))), podLog("pod/web-0", dnsIsStuck)),
 	},
 	"alike": {
 		hit("two replicas", "pod/web-x2x9q <- pod/web-b7k4z", state(pods(crashing("shop", "web-x2x9q"), crashing("shop", "web-b7k4z")))),
@@ -246,6 +254,7 @@ var relationExamples = map[string][]example{
 		miss("its denial names a service", gate+" <- pod/gate-0", log(denied+` for service "gate"`), state(pods(crashing("policy", "gate-0")))),
 		miss("a Deployment is no pod", gate+" <- deployment/gate", log(unreachable), state(deployment("policy", "gate"))),
 		miss("another pod, of no known namespace", gate+" <- pod/db-0", log(unreachable), state("db-0 0/1 CrashLoopBackOff 7 9m")),
+		miss("another client of the service", "rule/own <- pod/gate-0", ownRule("category: workload-failure, transient: true"), log(stuck("web")+" on https://gate.policy.svc"), state(pods(crashing("policy", "gate-0")))),
 	},
 	"workload-pods": {
 		hit("its pod", "deployment/web <- pod/"+webPod, state(deployment("shop", "web"), pods(crashing("shop", webPod)))),
@@ -255,11 +264,15 @@ var relationExamples = map[string][]example{
 		miss("its pod is merely not ready", "deployment/web <- pod/"+webPod, state(deployment("shop", "web"), pods("shop "+webPod+" 0/1 Running 0 9m"))),
 		miss("a pod is no workload", "pod/web <- pod/"+webPod, state(pods(crashing("shop", "web"), crashing("shop", webPod)))),
 		miss("Prow's job is no workload", "job/timeout <- pod/timeout-0", log(timeLimit), state(pods(crashing("shop", "timeout-0")))),
+		hit("its pod, in a message", "deployment/web <- pod/web-0", ownRule(`category: workload-failure, subject: "pod/{name}"`), log(stuck("web-0")), state(deployment("shop", "web"))),
+		hit("its ReplicaSet, in a message", "deployment/web <- replicaset/web-0", ownRule(`category: workload-failure, subject: "replicaset/{name}"`), log(stuck("web-0")), state(deployment("shop", "web"))),
+		miss("a wait for its pod", "deployment/web <- pod/web-0", ownRule(`kind: stop, category: workload-failure, subject: "pod/{name}"`), log(stuck("web-0")), state(deployment("shop", "web"))),
 	},
 	"pod-volume": {
 		hit("a claim in its namespace", "pod/db-0 <- persistentvolumeclaim/data", state(unschedulable("shop", "db-0", noClaim), noVolume), log(timedOut)),
 		miss("a claim elsewhere", "pod/db-0 <- persistentvolumeclaim/data", state(unschedulable("blog", "db-0", noClaim), noVolume), log(timedOut)),
 		miss("the pod waits for something else", "pod/db-0 <- persistentvolumeclaim/data", state(unschedulable("shop", "db-0", unscheduled), noVolume), log(timedOut)),
+		miss("a Deployment is no pod", "deployment/db <- persistentvolumeclaim/data", state(object("Deployment", "shop", "db", "ReplicaFailure=True", "09:30", noClaim), noVolume), log(timedOut)),
 	},
 	"unready-pod": {
 		hit("its neighbour crashes", "pod/web-0 <- pod/db-0", state(pods("shop web-0 0/1 Running 0 9m", crashing("shop", "db-0")))),
@@ -291,11 +304,13 @@ var relationExamples = map[string][]example{
 		miss("that pod is merely not ready", "hostedcluster/blue <- pod/etcd-0", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), pods("clusters-blue etcd-0 0/1 Running 0 9m"))),
 		miss("a cluster with a shorter name", "hostedcluster/blue-2 <- hostedcluster/blue", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), hosted("HostedCluster", "blue-2", "EtcdAvailable=False"))),
 		miss("a cloud's error that is only logged", "nodepool/blue-a <- aws/quota", state(hosted("NodePool", "blue-a", "AllMachinesReady=False")), log(quota)),
+		miss("a pool with a longer name", "nodepool/blue <- nodepool/blue-a", state(hosted("NodePool", "blue", "Available=False"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
 	},
 	"operator-hint": {
 		hit("etcd's own words", "operator/dns <- operator/etcd", state(operator("dns", "Degraded=True", "09:30", "etcdserver: request timed out"), degraded("etcd"))),
 		miss("other words", "operator/dns <- operator/etcd", state(degraded("dns"), degraded("etcd"))),
 		miss("etcd broke hours later", "operator/dns <- operator/etcd", state(operator("dns", "Degraded=True", "06:00", "etcdserver: request timed out"), degraded("etcd"))),
+		miss("the words are only in the step's output", "widget/blue <- operator/etcd", log("error: etcdserver: request timed out", makeFailed), state(unreadyWidget("blue"), degraded("etcd"))),
 	},
 	"operator-machines": {
 		hit("it needs workers", "operator/ingress <- machine/worker-a", state(degraded("ingress"), failedMachine)),
@@ -304,6 +319,7 @@ var relationExamples = map[string][]example{
 		hit("a hosted cluster has no nodes", "operator/dns <- nodepool/blue-a", state(degraded("dns"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
 		miss("green runs have it degraded", "operator/marketplace <- node/worker-1", state(degraded("marketplace"), lostNode)),
 		miss("the node was lost hours later", "operator/etcd <- node/worker-1", state(operator("etcd", "Degraded=True", "06:00", ""), object("Node", "", "worker-1", "Ready=False", "09:30", ""))),
+		miss("a rule calls the node's trouble a hint", "operator/etcd <- node/worker-1", ownRule(`category: workload-failure, subject: "node/{name}", supporting: true`), log(stuck("worker-1")), state(degraded("etcd"))),
 	},
 	"operator-needs": {
 		hit("directly", "operator/console <- operator/ingress", state(degraded("console"), degraded("ingress"))),
@@ -314,12 +330,12 @@ var relationExamples = map[string][]example{
 		miss("the other's outage has ended", "operator/console <- operator/etcd", log(failedTests(3, waitedInVain)), intervals(operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25")), state(degraded("console"))),
 		miss("the other broke after its outage", "operator/kube-apiserver <- operator/etcd", log(failedTests(3, waitedInVain)), intervals(operatorDown("kube-apiserver", "09:00", "09:25"), testsRan(3, "09:20", "09:25")), state(degraded("etcd"))),
 		hit("both outages have ended", "operator/kube-apiserver <- operator/etcd", log(failedTests(3, waitedInVain)), intervals(operatorDown("kube-apiserver", "09:00", "09:30"), operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
-		hit("the other is still broken after its outage", "operator/console <- operator/etcd", log(failedTests(3, waitedInVain)), intervals(operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25")), state(degraded("console")), log("Cluster operator etcd Degraded is True with Sync: stuck")),
 	},
 	"vital-operator": {
 		hit("it is unavailable", "operator/insights <- operator/network", state(degraded("insights"), unavailable("network"))),
 		miss("it is only degraded", "operator/insights <- operator/network", state(degraded("insights"), degraded("network"))),
 		miss("it is not vital", "operator/insights <- operator/console", state(degraded("insights"), unavailable("console"))),
+		miss("a monitor only saw it change", "operator/insights <- operator/network", state(degraded("insights")), log("clusteroperator/network condition/Available reason/Rolling status/False one more node")),
 	},
 	"operator-refused": {
 		hit("in its namespace", "operator/dns <- "+gate, state(degraded("dns"), event("openshift-dns/DaemonSet/dns", "09:30", "FailedCreate", denied))),
