@@ -76,7 +76,7 @@ var operatorRefused = &Relation{
 
 var operatorPods = &Relation{
 	ID: "operator-pods", Doc: "It is one of that operator's own pods, or an object whose trouble the operator reports as its own.", Kind: PartOf,
-	Effect: func(f *Finding) bool { return f.isTrouble() && !f.isOperator() }, Cause: (*Finding).isBrokenOperator,
+	Effect: (*Finding).isTrouble, Cause: (*Finding).isBrokenOperator,
 	Strength: func(_ *Run, part, operator *Finding) Strength {
 		return Coincident.If(operator.operator().Reports.Has(part.Subject) || part.isInNamespaceOf(operator) && !part.refusesPodsOf(operator))
 	},

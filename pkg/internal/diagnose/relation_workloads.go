@@ -32,7 +32,7 @@ func inOwnMessage(object, inner *Finding) (kind LinkKind, found bool) {
 	return CausedBy, true
 }
 
-func (f *Finding) mayBeInMessage() bool { return f.isTrouble() || f.isStop() && !f.IsUnmatched }
+func (f *Finding) mayBeInMessage() bool { return f.isTrouble() || f.isStop() }
 
 var sameTrouble = &Relation{
 	ID: "same-trouble", Doc: "An object's state and its event tell of the same trouble.", Kind: SameAs,

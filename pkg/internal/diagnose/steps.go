@@ -38,7 +38,7 @@ func (s *Step) ShortName() string {
 func (s *Step) IsCleanup() bool { return !s.Build && platform.IsCleanup(s.Name) }
 
 func (r *Run) step(name string) *Step {
-	if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.is(name) }); at >= 0 && name != "" {
+	if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.is(name) }); at >= 0 {
 		return r.Steps[at]
 	}
 	return nil
