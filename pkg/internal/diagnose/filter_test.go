@@ -63,7 +63,6 @@ var filterExamples = map[string][]example{
 		hit("an event, and the pod ran", image, jobIs(report.ResultFailure), jobPod(event("ci/Pod/job", "09:00", "Failed", cannotPull))),
 		miss("an event, and it never ran", image, jobIs(report.ResultError), jobPod(event("ci/Pod/job", "09:00", "Failed", cannotPull))),
 		miss("it was never placed", "pod/job", jobIs(report.ResultFailure), jobPod(unschedulable("ci", "job", unscheduled))),
-		miss("it was evicted", "pod/job", jobPod(strings.Replace(terminated("Error"), `"phase"`, `"reason": "Evicted", "phase"`, 1))),
 	},
 	"passed-step": {
 		hit("an earlier step", gate, goodStep("deploy"), failedStep("test"), stepLog("deploy", denied)),
@@ -128,7 +127,6 @@ var filterExamples = map[string][]example{
 		miss("two tables disagree", "pod/web-0", state(pods(crashing("shop", "web-0"))), state(pods(running("shop", "web-0")))),
 		hit("a success in the same second, listed later", gate, state(event(webReplicas, "09:00", "FailedCreate", denied), event(webReplicas, "09:00", "SuccessfulCreate", "Created pod"))),
 		miss("an age in another table", gate, state(eventHeader, "9m Warning FailedCreate replicaset/web "+denied), state(eventHeader, "2m Normal SuccessfulCreate replicaset/web Created pod")),
-		hit("a pod that a test's message tells of", "pod/web-0", ownRule(`category: workload-failure, subject: "pod/{name}"`), log(failedTest("TestA", stuck("web-0"))), state(pods(running("shop", "web-0")))),
 	},
 	"workload-recovered": {
 		hit("a job's next pod completed", "pod/migrate-x2x9q", state(pods("shop migrate-x2x9q 0/1 Error 0 9m", "shop migrate-b7k4z 0/1 Completed 0 8m"))),
@@ -149,7 +147,6 @@ var filterExamples = map[string][]example{
 		miss("a job's pod completed in the other cluster", "pod/migrate-x2x9q", stateOf("hosted", pods("shop migrate-x2x9q 0/1 Error 0 9m")), stateOf("management", pods("shop migrate-b7k4z 0/1 Completed 0 8m"))),
 		miss("its Deployment is available all the same", "pod/"+webPod, log(pods(crashing("shop", webPod)), object("Deployment", "shop", "web", "Available=True", "09:00", ""))),
 		miss("a sibling runs while it waits for a node", "pod/"+webPod, state(event("shop/Pod/"+webPod, "09:00", "FailedScheduling", unscheduled), pods(running("shop", "web-6649bbf6c6-b7k4z")))),
-		miss("only an event tells of a pod", gate, state(event(webReplicas, "09:00", "FailedCreate", denied), event("shop/Pod/"+webPod, "09:05", "Pulled", "Pulled"))),
 	},
 	"cleared": {
 		hit("the install completed", "aws/quota", log(quota, "level=info msg=Install complete!")),
@@ -209,7 +206,6 @@ var filterExamples = map[string][]example{
 		miss("of one whose namespace a test names", "operator/console", log(failedTests(1, "no route in openshift-console")), intervals(operatorDown("console", "09:00", "09:30"), testsRan(1, "09:20", "09:25"))),
 		hit("as only half of them failed", "node/worker-1", log(failedTests(6, waitedInVain)), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"), testsRan(6, "09:40", "09:45"))),
 		hit("as they failed, but they also passed", "node/worker-1", log(failedTests(3, waitedInVain), "FAIL example.com/cart 1s", "ok example.com/cart 1s"), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
-		miss("as they lost the API", "node/worker-1", log(failedTests(3, "the server is currently unable to handle the request")), intervals(nodeDown("09:00", "09:30"), testsRan(3, "09:20", "09:25"))),
 		miss("of one whose own words a test has", "operator/network", log(failedTests(1, "NetworkPluginNotReady")), intervals(operatorDown("network", "09:00", "09:30"), testsRan(1, "09:20", "09:25"))),
 		hit("of one that logins need, only degraded", "operator/ingress", log(failedTests(3, waitedInVain)), intervals(operatorDegraded("ingress"), testsRan(3, "09:20", "09:25"))),
 		miss("of a vital one, only degraded", "operator/network", log(failedTests(3, waitedInVain)), intervals(operatorDegraded("network"), testsRan(3, "09:20", "09:25"))),

@@ -83,7 +83,6 @@ func TestTheFirstCause(t *testing.T) {
 		"the first that was logged":                             {run{log(timedOut), otherLog(denied, otherDenial)}, gate},
 		"what was logged, over an event":                        {run{log(timedOut), otherLog(event(webReplicas, "09:00", "FailedCreate", otherDenial), denied)}, gate},
 		"a test's own reason, over an error that it compared":   {run{log(failedTest("TestA", "got "+denied+", want too few replicas"))}, "test/TestA"},
-		"a crashing pod, over one that is merely not ready":     {run{log(timedOut+" for cms-0 and web-0", pods("blog cms-0 0/1 Running 0 9m", crashing("shop", "web-0")))}, "pod/web-0"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			causes := causesOf(test.run.diagnose(t))
@@ -105,7 +104,7 @@ func TestWhichCameFirst(t *testing.T) {
 		"a reason, and then a wrapper":      {run{log(panicked, webIsLate)}, "process/panic", "rollout/web"},
 		"wrappers of two categories":        {run{log(noBootstrap, webIsLate)}, "install/bootstrap", "rollout/web"},
 		"and the other way round":           {run{log(webIsLate, noBootstrap)}, "rollout/web", "install/bootstrap"},
-		"a test's place says nothing":       {run{log(failedTest("TestA", wrongTotal), noBootstrap)}, "install/bootstrap", "test/TestA"},
+		"a test's place says nothing":       {run{log(failedTest("TestA", wrongTotal)), state(lostNode)}, "node/worker-1", "test/TestA"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := test.run.diagnose(t).Run

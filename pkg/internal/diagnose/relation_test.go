@@ -75,6 +75,7 @@ var relationExamples = map[string][]example{
 		miss("failed probes, and no state", "job <- pod/web-0", log(times(20, event("shop/Pod/web-0", "09:00", "Unhealthy", "Readiness probe failed: 500")))),
 		miss("listed as not ready again and again", "job <- pod/web-0", log(times(20, pods("shop web-0 0/1 Running 0 9m")))),
 		hit("in that of a pod that was only once ready", "job <- "+gate, log("pod/web-0 condition met", "==== START logs for container web of pod shop/web-0 ====", denied)),
+		hit("a router is refused while another serves", "job <- pod/router-x2x9q", ownRule(`category: workload-failure, subject: "pod/{name}"`), log(event("openshift-ingress/Pod/router-x2x9q", "09:00", "Failed", stuck("router-x2x9q")), pods("openshift-ingress router-x2x9q 0/1 Pending 0 9m", running("openshift-ingress", "router-b7k4z")))),
 	},
 	"stop-before-tests": {
 		hit("the install stopped first", "test/TestA <- install/bootstrap", log(noBootstrap, failedTest("TestA", wrongTotal))),
@@ -105,8 +106,8 @@ var relationExamples = map[string][]example{
 		hit("the last error before an exit", "exit <- "+gate, log(denied, makeFailed)),
 		hit("on the line of a stop", "install/bootstrap <- aws/quota", log(noBootstrap+": "+quota)),
 		hit("an event of what gave up", "replicaset/web <- "+gate, ownRule(`kind: stop, category: workload-failure, subject: "replicaset/{name}", explained_by: [all]`), log(stuck("web")), state(event("shop/ReplicaSet/web", "09:00", "FailedCreate", denied))),
-		hit("logged before, too", "install/bootstrap <- aws/quota", log(quota, noBootstrap+": "+quota, "run.sh: line 9: jq: command not found", makeFailed)),
-		hit("logged afterwards, too", "install/bootstrap <- aws/quota", log(noBootstrap+": "+quota, quota)),
+		hit("on a stop's line, and before it", "rule/own <- aws/quota", ownRule("kind: stop, category: install-failure, explained_by: [all]"), log(quota, stuck("web")+": "+quota)),
+		hit("on a stop's line, and after it", "rule/own <- aws/quota", ownRule("kind: stop, category: install-failure, explained_by: [all]"), log(stuck("web")+": "+quota, quota)),
 	},
 	"named-by-failure": {
 		hit("the workload's pod", "rollout/web <- pod/"+webPod, log(webIsLate), state(pods(crashing("shop", webPod)))),
@@ -273,6 +274,7 @@ var relationExamples = map[string][]example{
 		miss("a claim elsewhere", "pod/db-0 <- persistentvolumeclaim/data", state(unschedulable("blog", "db-0", noClaim), noVolume), log(timedOut)),
 		miss("the pod waits for something else", "pod/db-0 <- persistentvolumeclaim/data", state(unschedulable("shop", "db-0", unscheduled), noVolume), log(timedOut)),
 		miss("a Deployment is no pod", "deployment/db <- persistentvolumeclaim/data", state(object("Deployment", "shop", "db", "ReplicaFailure=True", "09:30", noClaim), noVolume), log(timedOut)),
+		miss("the claim is only pending", "pod/db-0 <- persistentvolumeclaim/data", state(unschedulable("shop", "db-0", noClaim), `{"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"namespace": "shop", "name": "data"}, "status": {"phase": "Pending"}}`)),
 	},
 	"unready-pod": {
 		hit("its neighbour crashes", "pod/web-0 <- pod/db-0", state(pods("shop web-0 0/1 Running 0 9m", crashing("shop", "db-0")))),
@@ -282,6 +284,7 @@ var relationExamples = map[string][]example{
 		miss("neither namespace is known", "pod/web-0 <- pod/db-0", state("web-0 0/1 Running 0 9m", "db-0 0/1 CrashLoopBackOff 7 9m")),
 		miss("both are merely not ready", "pod/web-0 <- pod/db-0", state(pods("shop web-0 0/1 Running 0 9m", "shop db-0 0/1 Running 0 9m"))),
 		miss("a Deployment is no pod", "deployment/web <- pod/db-0", state(object("Deployment", "shop", "web", "Available=False", "09:30", ""), pods(crashing("shop", "db-0")))),
+		miss("a wait in its namespace", "pod/web-0 <- rule/own", ownRule("kind: stop, category: workload-failure"), state(pods("shop web-0 0/1 Running 0 9m")), log(event("shop/Pod/db-0", "09:00", "Failed", stuck("db")))),
 	},
 	"pod-node": {
 		hit("unready on the lost node", "pod/web-0 <- node/worker-1", state(lostNode, pods("shop web-0 0/1 Running 0 9m 10.128.0.7 worker-1"))),
@@ -305,6 +308,7 @@ var relationExamples = map[string][]example{
 		miss("a cluster with a shorter name", "hostedcluster/blue-2 <- hostedcluster/blue", state(hosted("HostedCluster", "blue", "EtcdAvailable=False"), hosted("HostedCluster", "blue-2", "EtcdAvailable=False"))),
 		miss("a cloud's error that is only logged", "nodepool/blue-a <- aws/quota", state(hosted("NodePool", "blue-a", "AllMachinesReady=False")), log(quota)),
 		miss("a pool with a longer name", "nodepool/blue <- nodepool/blue-a", state(hosted("NodePool", "blue", "Available=False"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
+		miss("a wait in that namespace", "hostedcluster/blue <- rule/own", ownRule("kind: stop, category: workload-failure"), state(hosted("HostedCluster", "blue", "EtcdAvailable=False")), log(event("clusters-blue/Pod/db-0", "09:00", "Failed", stuck("db")))),
 	},
 	"operator-hint": {
 		hit("etcd's own words", "operator/dns <- operator/etcd", state(operator("dns", "Degraded=True", "09:30", "etcdserver: request timed out"), degraded("etcd"))),

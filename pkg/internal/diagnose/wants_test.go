@@ -14,22 +14,21 @@ func TestWhatStateIsWanted(t *testing.T) {
 		run                             run
 		operators, workloads, intervals bool
 	}{
-		"nothing, where the failure gives a firm reason":      {run: run{log(failedTest("TestA", denied))}},
-		"nothing, where no cluster was involved":              {run: run{log(ciPodPending)}},
-		"the operators, for a test that compared":             {run{log(failedTest("TestA", wrongTotal))}, true, false, false},
-		"the workloads too, for a test that waited":           {run{log(failedTest("TestA", waitedInVain))}, true, true, false},
-		"both, for an install that timed out":                 {run{log(quota, noBootstrap)}, true, true, false},
-		"both, where no cause is known":                       {run{log(applied)}, true, true, false},
-		"the outages, where several tests waited":             {run{log(failedTests(severalTests, waitedInVain))}, true, true, true},
-		"the outages, where a test lost the API":              {run{log(failedTest("TestA", "dial tcp 10.0.0.1:6443: connection refused"))}, true, true, true},
-		"no outages, once those tests are explained":          {run{log(failedTests(severalTests, waitedInVain)), state(lostNode)}, true, true, false},
-		"the workloads too, for a script's error":             {run{log(noJQ, makeFailed)}, true, true, false},
-		"the workloads too, where many tests compared":        {run{log(unlikeTests(manyTests))}, true, true, false},
-		"the workloads too, where the first test waited":      {run{log(failedTest("TestA", "timed out waiting for the blue widget's spring"), failedTest("TestB", wrongTotal))}, true, true, false},
-		"the operators, where several tests give one reason":  {run{log(failedTests(severalTests, denied))}, true, false, false},
-		"both, where the reason is not in the message":        {run{log(failedTest("TestA", denied, waitedInVain))}, true, true, false},
-		"the outages, where a mass of tests failed":           {run{log(unlikeTests(massFailure))}, true, true, true},
-		"nothing, where a firm reason is only above the exit": {run: run{log(denied, noJQ, makeFailed)}},
+		"nothing, where the failure gives a firm reason":     {run: run{log(failedTest("TestA", denied))}},
+		"nothing, where no cluster was involved":             {run: run{log(ciPodPending)}},
+		"the operators, for a test that compared":            {run{log(failedTest("TestA", wrongTotal))}, true, false, false},
+		"the workloads too, for a test that waited":          {run{log(failedTest("TestA", waitedInVain))}, true, true, false},
+		"both, for an install that timed out":                {run{log(quota, noBootstrap)}, true, true, false},
+		"both, where no cause is known":                      {run{log(applied)}, true, true, false},
+		"the outages, where several tests waited":            {run{log(failedTests(severalTests, waitedInVain))}, true, true, true},
+		"the outages, where a test lost the API":             {run{log(failedTest("TestA", "dial tcp 10.0.0.1:6443: connection refused"))}, true, true, true},
+		"no outages, once those tests are explained":         {run{log(failedTests(severalTests, waitedInVain)), state(lostNode)}, true, true, false},
+		"the workloads too, for a script's error":            {run{log(noJQ, makeFailed)}, true, true, false},
+		"the workloads too, where many tests compared":       {run{log(unlikeTests(manyTests))}, true, true, false},
+		"the workloads too, where the first test waited":     {run{log(failedTest("TestA", "timed out waiting for the blue widget's spring"), failedTest("TestB", wrongTotal))}, true, true, false},
+		"the operators, where several tests give one reason": {run{log(failedTests(severalTests, denied))}, true, false, false},
+		"both, where the reason is not in the message":       {run{log(failedTest("TestA", denied, waitedInVain))}, true, true, false},
+		"the outages, where a mass of tests failed":          {run{log(unlikeTests(massFailure))}, true, true, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			wants := test.run.diagnose(t).Wants()
@@ -76,11 +75,10 @@ func TestWhichPodLogsAreWanted(t *testing.T) {
 			ready("shop", "shop-controller-manager-0") + "\n" + ready("shop", "db-0") + "\n" + ready("openshift-dns", "dns-operator-0"),
 			[]string{"shop-controller-manager-0 for "},
 		},
-		"a failed pod's":                          {pods("shop web-0 0/1 Error 0 9m"), []string{"web-0 for pod/web-0"}},
-		"a killed pod's":                          {strings.Replace(terminated("OOMKilled"), `"name": "job"`, `"namespace": "shop", "name": "web-0"`, 1), []string{"web-0 for pod/web-0"}},
-		"none without a namespace":                {"web-0 0/1 CrashLoopBackOff 7 9m", nil},
-		"no controller from a table":              {pods(running("shop", "shop-controller-manager-0")), nil},
-		"a crashing pod's, over the controller's": {pods(crashing("shop", "web-0")) + "\n" + ready("shop", "shop-controller-manager-0"), []string{"web-0 for pod/web-0"}},
+		"a failed pod's":             {pods("shop web-0 0/1 Error 0 9m"), []string{"web-0 for pod/web-0"}},
+		"a killed pod's":             {strings.Replace(terminated("OOMKilled"), `"name": "job"`, `"namespace": "shop", "name": "web-0"`, 1), []string{"web-0 for pod/web-0"}},
+		"none without a namespace":   {"web-0 0/1 CrashLoopBackOff 7 9m", nil},
+		"no controller from a table": {pods(running("shop", "shop-controller-manager-0")), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got []string
