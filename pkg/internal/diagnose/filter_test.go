@@ -73,6 +73,7 @@ var filterExamples = map[string][]example{
 		hit("ci-operator says so", gate, failedStep("scan"), stepLog("scan", denied), log("Pod e2e-scan is running in best-effort mode, ignoring the failure...")),
 		miss("it says so of another step", gate, failedStep("scan"), stepLog("scan", denied), log("Pod e2e-lint is running in best-effort mode, ignoring the failure...")),
 		miss("a later step that is not", gate, failedStep("deploy"), failedStep("test"), stepLog("test", denied)),
+		miss("it passed", gate, goodStep("scan"), stepLog("scan", denied), log("Pod e2e-scan is running in best-effort mode, ignoring the failure...")),
 	},
 	"later-step": {
 		hit("the second to fail", gate, failedStep("deploy"), failedStep("test"), stepLog("test", denied)),
@@ -103,6 +104,8 @@ var filterExamples = map[string][]example{
 		hit("the failed step has trouble of its own", "job/timeout", failedStep("test"), stepLog("test", denied), log(timeLimit)),
 		hit("early in another log", "job/timeout", log(routine(5), stepFailed), otherLog(timeLimit)),
 		hit("its time is after the step's end", "job/timeout", failedStep("test"), log(strings.Replace(timeLimit, "{", `{"time":"`+stamp("11:00")+`",`, 1), stepFailed)),
+		hit("the time limit, in a job that was then aborted", "job/timeout", jobIs(report.ResultAborted), failedStep("test"), log(timeLimit)),
+		hit("before the failure, in another step's output", "job/timeout", log("Logs for container test in pod e2e-scan:", timeLimit, stepFailed)),
 	},
 	"seen-healthy": {
 		hit("in a later listing", "pod/web-0", log(pods(crashing("shop", "web-0")), "", pods(running("shop", "web-0")))),
@@ -127,6 +130,12 @@ var filterExamples = map[string][]example{
 		miss("two tables disagree", "pod/web-0", state(pods(crashing("shop", "web-0"))), state(pods(running("shop", "web-0")))),
 		hit("a success in the same second, listed later", gate, state(event(webReplicas, "09:00", "FailedCreate", denied), event(webReplicas, "09:00", "SuccessfulCreate", "Created pod"))),
 		miss("an age in another table", gate, state(eventHeader, "9m Warning FailedCreate replicaset/web "+denied), state(eventHeader, "2m Normal SuccessfulCreate replicaset/web Created pod")),
+		hit("it was logged as progressing", "operator/dns", log("Cluster operator dns Progressing is True with Rolling: one more node"), state(healthy("dns"))),
+		hit("a log's listing, against one cluster's event", image, stateOf("hosted", event("shop/Pod/web-0", "09:00", "Failed", cannotPull)), log(pods(running("shop", "web-0")))),
+		miss("an event undoes no state", "pod/web-0", state(pods("shop web-0 0/1 Error 0 9m"), event("shop/Pod/web-0", "09:05", "Pulled", "Pulled"))),
+		miss("a wait had succeeded before the event", image, log("pod/web-0 condition met", event("shop/Pod/web-0", "09:00", "Failed", cannotPull))),
+		miss("a gathered log says that it once was ready", "pod/web-0", log(pods(crashing("shop", "web-0"))), state("pod/web-0 condition met")),
+		hit("a success of the same age, listed later", gate, state(eventHeader, "2m Warning FailedCreate replicaset/web "+denied, "2m Normal SuccessfulCreate replicaset/web Created pod")),
 	},
 	"workload-recovered": {
 		hit("a job's next pod completed", "pod/migrate-x2x9q", state(pods("shop migrate-x2x9q 0/1 Error 0 9m", "shop migrate-b7k4z 0/1 Completed 0 8m"))),
