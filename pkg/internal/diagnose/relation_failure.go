@@ -115,7 +115,7 @@ var brokenMeanwhile = &Relation{
 // couldHoldUp is true for gathered trouble that a wait may have been held up by, though it does not name it.
 func couldHoldUp(wait, cause *Finding) bool {
 	// A long job always has something broken, so its time limit counts as a wait for one thing.
-	forOneThing := wait.isInterrupt() || wait.isPod() || platform.Kind.Workloads.Has(wait.Subject)
+	forOneThing := wait.isInterrupt() || wait.isPod() || platform.Kind.Workloads.Has(wait.Subject) && !wait.IsUnmatched
 	switch {
 	case cause.is(observe.Node):
 		return true
