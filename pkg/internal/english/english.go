@@ -1,7 +1,10 @@
 // Package english holds the grammar that the diagnosis, history and the renderers share.
 package english
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Count returns "1 run" or "2 runs".
 func Count(n int, noun string) string {
@@ -9,4 +12,9 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// Quote puts text that whyred did not write between backticks that it cannot close.
+func Quote(text string) string {
+	return "`" + strings.ReplaceAll(text, "`", "'") + "`"
 }

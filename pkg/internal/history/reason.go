@@ -116,5 +116,5 @@ func newestRuns(h report.History) string {
 
 // code marks text that whyred did not write, by the convention of package report.
 func code(text string) string {
-	return "`" + strings.Join(strings.Fields(strings.ReplaceAll(text, "`", "'")), " ") + "`"
+	return english.Quote(strings.Join(strings.Fields(text), " "))
 }

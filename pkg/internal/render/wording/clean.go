@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/whyred/whyred/pkg/internal/english"
 )
 
 // Clean returns s as one line of visible text, with nothing that a terminal
@@ -28,7 +30,12 @@ func Clean(s string) string {
 var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))`)
 
 // Quote marks text that whyred did not write, as a report's sentences do. It is "" for no text.
-func Quote(text string) string { return Around("`", strings.ReplaceAll(text, "`", "'"), "`") }
+func Quote(text string) string {
+	if text == "" {
+		return ""
+	}
+	return english.Quote(text)
+}
 
 // IsWebAddress is true for the only targets that an output may link to.
 func IsWebAddress(target string) bool {
