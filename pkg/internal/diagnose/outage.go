@@ -21,8 +21,7 @@ var duringOutage = &Relation{
 	ID: "during-outage", Doc: "Most of the failed tests failed while it was down, and in the way that an outage fails a test.",
 	Effect: (*Finding).isTest, Cause: (*Finding).isBroken,
 	Strength: func(_ *Run, test, outage *Finding) Strength {
-		key := observe.TestKey(test.Subject.Name)
-		return Quoted.If(outage.any(func(it *Item) bool { return slices.Contains(it.AffectedTests, key) }))
+		return Quoted.If(outage.any(func(it *Item) bool { return slices.Contains(it.AffectedTests, test.nameKey) }))
 	},
 }
 

@@ -1,7 +1,5 @@
 package diagnose
 
-import "slices"
-
 // Relation proposes that one finding explains another. It sees the run and the two
 // findings, and never another relation's links.
 type Relation struct {
@@ -78,7 +76,7 @@ const maxEffects = 300
 
 // relate returns every link that a relation proposes.
 func (r *Run) relate(relations []*Relation) (links []*Link) {
-	active := slices.DeleteFunc(slices.Clone(r.Findings), func(f *Finding) bool { return f.Excluded != nil })
+	active := keep(r.Findings, func(f *Finding) bool { return f.Excluded == nil })
 	for _, relation := range relations {
 		effects, causes := keep(append(active, r.job), relation.Effect), keep(active, relation.Cause)
 		if len(causes) > maxEffects && relation.Kind != SameAs {

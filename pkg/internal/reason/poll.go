@@ -17,17 +17,19 @@ func Polled(file *observe.File, step string) *Candidate {
 	for i := max(0, len(file.Output)-lastLines); i < len(file.Output); i++ {
 		line := &file.Output[i]
 		counts[line.Fingerprint]++
+		count := counts[line.Fingerprint]
 		// ci-operator's excerpt may begin within a round, so a command that came once less counts too.
-		if count := counts[line.Fingerprint]; line.Step != step || count < rounds-1 || count > rounds {
+		if line.Step != step || count < rounds-1 || count > rounds {
 			continue
 		}
 		candidate := &Candidate{Line: line, File: file, Message: strings.TrimSpace(platform.Says.Trace.Remove(line.Text)), index: i}
-		switch isPoll := platform.Says.Poll.In(line.Text); {
-		case !platform.Says.Trace.In(line.Text) && isPoll && counts[line.Fingerprint] == rounds:
+		isCommand, isPoll := platform.Says.Trace.In(line.Text), count == rounds && platform.Says.Poll.In(line.Text)
+		switch {
+		case !isCommand && isPoll:
 			polls, said = true, candidate
-		case platform.Says.Trace.In(line.Text) && platform.Says.Builtin.In(candidate.Message):
-			polls = polls || isPoll && counts[line.Fingerprint] == rounds
-		case platform.Says.Trace.In(line.Text) && asked == nil:
+		case isCommand && platform.Says.Builtin.In(candidate.Message):
+			polls = polls || isPoll
+		case isCommand && asked == nil:
 			asked = candidate
 		}
 	}

@@ -166,11 +166,7 @@ func continued(lines []observe.Line, at int) string {
 // Evidence quotes the line, with the neighbours that were kept.
 func (c Candidate) Evidence() report.Evidence {
 	const neighbours, textBytes, neighbourBytes = 3, 400, 200
-	text := c.Text
-	if strings.HasSuffix(text, ":") {
-		text = strings.ReplaceAll(c.Message, "\n", " ")
-	}
-	evidence := report.Evidence{Path: c.File.Path, Member: c.File.Member, Line: c.At.Line, Text: observe.Shorten(text, textBytes)}
+	evidence := report.Evidence{Path: c.File.Path, Member: c.File.Member, Line: c.At.Line, Text: observe.Shorten(c.opening(), textBytes)}
 	for i := max(0, c.index-neighbours); i < min(len(c.File.Output), c.index+neighbours+1); i++ {
 		switch line := c.File.Output[i]; {
 		case line.At.Seq-c.At.Seq != i-c.index:
