@@ -10,8 +10,6 @@ import (
 type originState struct {
 	list        listKind
 	nonBlocking bool
-	// aggregated is true on the line after the aggregator has named a failed test, which holds its message.
-	aggregated bool
 }
 
 type listKind int8
@@ -46,17 +44,6 @@ func (t *Tracker) originLine(body []byte) bool {
 	switch {
 	case logline.HasPrefix(body, nonBlocking):
 		t.origin.nonBlocking = true
-	case logline.HasPrefix(body, "Test Failed! suite=["):
-		_, name, _ := bytes.Cut(body, []byte("testCase="))
-		t.enter(t.listed(string(name), body))
-		t.origin.aggregated = true
-		return true
-	case t.origin.aggregated:
-		if t.origin.aggregated = false; bytes.Contains(body, []byte(nonBlocking)) {
-			t.collector.NonBlocking(t.current.Test)
-		}
-		t.current.message.Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
-		t.begin()
 	case logline.HasPrefix(body, "started: ") && isOriginStart(body):
 		t.begin()
 		return true

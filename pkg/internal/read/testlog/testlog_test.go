@@ -154,3 +154,22 @@ func TestEndlessOutputAndEndlessFailuresStayBounded(t *testing.T) {
 	assert.Less(t, len(file.Observations), 2500)
 	assert.NotEmpty(t, file.Gaps, "the report must say that some were left out")
 }
+
+func TestTheAggregatorsDetailsAreNoMessages(t *testing.T) {
+	const failure = `Test Failed! suite=[root    upgrade], testCase=should not see Back-off restarting failed container
+Message: Passed 4 times, failed 0 times
+name: should not see Back-off restarting failed container or
+  Back-off restarting failed container
+passes:
+- jobrunid: "2082257189287759872"
+  humanurl: https://prow.example.com/view/gs/bucket/logs/job/2082257189287759872
+failures: []
+`
+	assert.Equal(t, observe.Test, readtest.Only(t, failure).Subject.Kind)
+
+	for _, next := range []string{denial, "\n  " + denial, "\nsummary: " + denial} {
+		observations := readtest.Read(t, failure+next+"\n").Observations
+		require.Len(t, observations, 2, next)
+		assert.Equal(t, observe.Webhook, observations[1].Subject.Kind, next)
+	}
+}

@@ -1,6 +1,6 @@
 // Package testlog follows test runners through a log: go test, Ginkgo v1 and
-// v2, openshift-tests, pytest and Mocha. It tells the collector whose output each line is,
-// so that an error a passing test asked for is not mistaken for a cause.
+// v2, openshift-tests and its aggregator, pytest and Mocha. It tells the collector whose
+// output each line is, so that an error a passing test asked for is not mistaken for a cause.
 package testlog
 
 import (
@@ -29,10 +29,11 @@ type Tracker struct {
 	// failedNames holds the exact names of the failures.
 	failedNames map[string]bool
 
-	goTests  goState
-	ginkgo   ginkgoState
-	origin   originState
-	numbered numberedState
+	goTests    goState
+	ginkgo     ginkgoState
+	origin     originState
+	aggregator aggregatorState
+	numbered   numberedState
 }
 
 // test is a stretch of output, and the test that it turns out to belong to.
@@ -62,7 +63,7 @@ func (t *Tracker) Line(line logline.Line) bool {
 		return false
 	}
 	body := logline.TrimLeft(line.Body)
-	if t.ginkgoLine(body) || len(body) > 0 && (t.goLine(body) || t.originLine(body) || t.pytestLine(body, line.Level) || t.numberedLine(body)) {
+	if t.aggregatorLine(body, line.Unlogged()) || t.ginkgoLine(body) || len(body) > 0 && (t.goLine(body) || t.originLine(body) || t.pytestLine(body, line.Level) || t.numberedLine(body)) {
 		return true
 	}
 	// openshift-tests prints a dump of any length between these and the test's result.

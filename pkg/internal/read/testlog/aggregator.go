@@ -1,0 +1,57 @@
+package testlog
+
+import (
+	"bytes"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+)
+
+// aggregatorState follows the job aggregator, which prints each failed test as:
+//
+//	Test Failed! suite=[root    upgrade], testCase=[sig-node] should not encounter ErrImagePull
+//	Message: Passed 4 times, failed 0 times, skipped 0 times: we require at least 6 attempts
+//	name: '[sig-node] should not encounter ErrImagePull'
+//	passes:
+//	- jobrunid: "2082257189287759872"
+//
+// The details from "name:" on repeat the name and the message, and list the runs.
+type aggregatorState int8
+
+const (
+	outsideTest aggregatorState = iota
+	beforeMessage
+	beforeDetails
+	inDetails
+)
+
+func (t *Tracker) aggregatorLine(body, indented []byte) bool {
+	switch {
+	case logline.HasPrefix(body, "Test Failed! suite=["):
+		_, name, _ := bytes.Cut(body, []byte("testCase="))
+		t.enter(t.listed(string(name), body))
+		t.aggregator = beforeMessage
+		return true
+	case t.aggregator == outsideTest:
+	case t.aggregator == beforeMessage:
+		if bytes.Contains(body, []byte(nonBlocking)) {
+			t.collector.NonBlocking(t.current.Test)
+		}
+		t.current.message.Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
+		t.begin()
+		t.aggregator = beforeDetails
+	case isDetail(body), t.aggregator == inDetails && logline.HasPrefix(indented, "  "):
+		t.aggregator = inDetails
+		return true
+	default:
+		t.aggregator = outsideTest
+	}
+	return false
+}
+
+func isDetail(body []byte) bool {
+	switch key, _, _ := bytes.Cut(body, []byte(":")); string(key) {
+	case "name", "testsuitename", "summary", "passes", "failures", "skips", "- jobrunid", "humanurl", "gcsartifacturl":
+		return true
+	}
+	return false
+}
