@@ -18,6 +18,8 @@ type pattern struct {
 	starts search.Choice
 	// opening is how every match begins, in its own case, where that is known.
 	opening string
+	// isOpening is true when the pattern asks for nothing more than that.
+	isOpening bool
 	// literal is the whole pattern, where that is plain text.
 	literal string
 }
@@ -42,6 +44,7 @@ func parsePattern(rule *Rule, source string) (*pattern, error) {
 		}
 		if first := tree.Sub[1]; first.Op == syntax.OpLiteral && first.Flags&syntax.FoldCase == 0 {
 			p.opening = beforeEscapable(string(first.Rune))
+			p.isOpening = len(tree.Sub) == 2 && p.opening == string(first.Rune)
 		}
 	}
 	if tree.Op == syntax.OpLiteral {

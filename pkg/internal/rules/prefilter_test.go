@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func isCandidate(set *Set, p *pattern, line string) bool {
@@ -54,4 +55,20 @@ func FuzzPrefilter(f *testing.F) {
 			assert.True(t, isCandidate(newSet([]*Rule{rule}, nil), p, line))
 		}
 	})
+}
+
+func TestOnlyAPlainOpeningHidesALineUndecoded(t *testing.T) {
+	const line = "canary says: the object has been modified"
+	for rules, want := range map[string]bool{
+		"{id: a, kind: ignore, match: '^canary says'}":                                             true,
+		"{id: a, kind: ignore, match: '^canary says: no'}":                                         false,
+		"{id: a, kind: ignore, match: '^canary says$'}":                                            false,
+		"{id: a, kind: ignore, match: '^canary \"says'}":                                           false,
+		"{id: a, kind: ignore, match: '^canary says', unless: modified}":                           false,
+		"{id: b, kind: noise, match: been modified}, {id: a, kind: ignore, match: '^canary says'}": false,
+	} {
+		set, err := loadText(t, "version: 1\nrules: ["+rules+"]\n")
+		require.NoError(t, err)
+		assert.Equal(t, want, set.Ignoring([]byte(line)) != nil, rules)
+	}
 }

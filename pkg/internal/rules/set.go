@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // Set is the rules in force, ready to match. It is safe for concurrent use.
 type Set struct {
-	rules    []*Rule
-	filter   *prefilter
+	rules  []*Rule
+	filter *prefilter
+	// ignored holds the patterns that hide a line by its opening alone.
+	ignored  []*pattern
 	warnings []string
 	// loaded is what the set was made from.
 	loaded loader
@@ -29,16 +32,41 @@ func newSet(rules []*Rule, warnings []string) *Set {
 	}
 	slices.SortStableFunc(rules, func(a, b *Rule) int { return rank(a) - rank(b) })
 	set := &Set{rules: rules, filter: &prefilter{}, warnings: warnings}
-	patterns := 0
+	var hiding, others []*pattern
 	for order, rule := range rules {
-		rule.Order = order
-		for _, p := range rule.patterns {
-			p.order = patterns
-			patterns++
-			set.filter.add(p)
+		if rule.Order = order; rule.hidesLine() && !rule.Weak {
+			hiding = append(hiding, rule.patterns...)
+		} else {
+			others = append(others, rule.patterns...)
+		}
+	}
+	// A line that is hidden need not be tried against the rest.
+	for order, p := range append(hiding, others...) {
+		p.order = order
+		set.filter.add(p)
+	}
+	for _, p := range hiding {
+		if p.rule.Kind != Ignore {
+			break
+		}
+		if p.isOpening && p.rule.Unless == nil && p.rule.Forgets == nil {
+			set.ignored = append(set.ignored, p)
 		}
 	}
 	return set
+}
+
+// hidesLine is true when no other rule counts beside this one. A user's word that a line is noise outranks the catalogue's.
+func (r *Rule) hidesLine() bool { return r.Kind == Ignore || r.Kind == Noise && r.User }
+
+// Ignoring returns the rule that hides a raw line by its first words, or nil. Such a line needs no prefilter or decoding.
+func (s *Set) Ignoring(line []byte) *Rule {
+	for _, p := range s.ignored {
+		if logline.HasPrefix(line, p.opening) {
+			return p.rule
+		}
+	}
+	return nil
 }
 
 // Rules returns the rules in the order in which they are tried.
@@ -76,8 +104,7 @@ func (s *Set) Match(message string, candidates []Candidate) []Hit {
 		if values == nil {
 			continue
 		}
-		// A user's word that a line is noise outranks the catalogue's.
-		if rule.Kind == Ignore || rule.Kind == Noise && rule.User {
+		if rule.hidesLine() {
 			return []Hit{{rule, values}}
 		}
 		hits = append(hits, Hit{rule, values})

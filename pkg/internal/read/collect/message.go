@@ -16,7 +16,10 @@ import (
 func (c *Collector) Line(line logline.Line) {
 	var hits []rules.Hit
 	var message string
-	if body := logline.TrimLeft(line.Body); c.prefilter(body, line.Level) {
+	body := logline.TrimLeft(line.Body)
+	if rule := c.rules.Ignoring(body); rule != nil {
+		hits = []rules.Hit{{Rule: rule}}
+	} else if c.prefilter(body, line.Level) {
 		from := c.Here(observe.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
 		if c.countsNoise(body, from) {
