@@ -33,7 +33,7 @@ const (
 	JSON
 )
 
-// Line is one parsed line. Its slices are valid until the Cleaner's next call.
+// Line is one parsed line. It is valid until the Cleaner's next call.
 type Line struct {
 	// Body is what follows the prefixes, with its indentation.
 	Body   []byte
@@ -48,7 +48,7 @@ type Line struct {
 
 // Unlogged is the line as Unwrap gives it. Inside a document, what looks like a
 // logger's prefix is content.
-func (l Line) Unlogged() []byte { return l.unlogged }
+func (l *Line) Unlogged() []byte { return l.unlogged }
 
 // Cleaner parses lines, reusing its buffers. The zero value is ready.
 type Cleaner struct {
@@ -57,6 +57,7 @@ type Cleaner struct {
 	// Prefix is what stands before each line of this text.
 	Prefix Prefix
 
+	line                 Line
 	uncoloured, untabbed []byte
 	// widestIndent is the most spaces that a line has begun with.
 	widestIndent int
@@ -90,8 +91,10 @@ func (c *Cleaner) unwrap(raw []byte, line *Line) {
 }
 
 // Parse unwraps a line and reads its logger's prefix.
-func (c *Cleaner) Parse(raw []byte) (line Line) {
-	c.unwrap(raw, &line)
+func (c *Cleaner) Parse(raw []byte) *Line {
+	line := &c.line
+	*line = Line{}
+	c.unwrap(raw, line)
 	for line.Format == Text {
 		// An indented line may be a log inside a test's output, a list or a YAML block.
 		indented, framed := line.Body, line.Framed
@@ -108,7 +111,7 @@ func (c *Cleaner) Parse(raw []byte) (line Line) {
 }
 
 // Time is the line's time, or zero if it has no full date.
-func (l Line) Time() time.Time {
+func (l *Line) Time() time.Time {
 	stamp := l.stamp
 	if l.Format == JSON {
 		stamp = jsonString(l.Body, `"time":`, `"ts":`, `"timestamp":`)

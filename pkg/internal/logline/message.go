@@ -13,7 +13,7 @@ import (
 // Message is the text that rules see: the logger's message, then ": " and its
 // error field, then each other field as "key=value" on a line of its own.
 // Escapes are undone, however deeply the text was quoted, and spaces collapsed.
-func (l Line) Message() string {
+func (l *Line) Message() string {
 	body := TrimLeft(l.Body)
 	var m message
 	switch {

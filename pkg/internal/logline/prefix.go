@@ -20,7 +20,7 @@ const (
 // start may also be content, as in "Waiting for …" or a table's first column, so
 // bare words go only if more lines make sense without them. Nothing goes if fewer
 // do. Known says whether a rule knows a line.
-func FindPrefix(head []byte, known func(Line) bool) Prefix {
+func FindPrefix(head []byte, known func(*Line) bool) Prefix {
 	lines := sample(head)
 	shared := sharedColumns(lines)
 	if shared == nil {
@@ -70,7 +70,7 @@ func sample(head []byte) (lines [][]byte) {
 // score counts the lines that look, without the prefix, as a program prints them:
 // a logger's, one that a rule knows, or one that is indented or blank among others
 // that are not. If all are indented, the spaces are padding, as before cat -n's numbers.
-func (p Prefix) score(lines [][]byte, known func(Line) bool) int {
+func (p Prefix) score(lines [][]byte, known func(*Line) bool) int {
 	cleaner := Cleaner{Prefix: p}
 	var recognised, indented, flush int
 	for _, raw := range lines {

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func noRules(Line) bool { return false }
+func noRules(*Line) bool { return false }
 
-func withoutPrefix(text string, known func(Line) bool) string {
+func withoutPrefix(text string, known func(*Line) bool) string {
 	cleaner := Cleaner{Prefix: FindPrefix([]byte(text), known)}
 	var out strings.Builder
 	for line := range strings.Lines(text) {
@@ -64,7 +64,7 @@ func TestASharedStartMayBeContent(t *testing.T) {
 
 func TestAStartThatARuleNeedsStays(t *testing.T) {
 	const text = "[kubelet-check] one\n[kubelet-check] two\n[kubelet-check] three\n"
-	assert.Equal(t, text, withoutPrefix(text, func(line Line) bool { return HasPrefix(line.Body, "[kubelet-check]") }))
+	assert.Equal(t, text, withoutPrefix(text, func(line *Line) bool { return HasPrefix(line.Body, "[kubelet-check]") }))
 }
 
 func TestAPrefixKeepsItsTime(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 )
 
 // block is true when a line belongs to a JSON, YAML or XML document in the text.
-func (s *scanner) block(line logline.Line) bool {
+func (s *scanner) block(line *logline.Line) bool {
 	if s.yaml != nil {
 		number := s.lines.number
 		if s.yaml.Line(number, line.Unlogged()) {
@@ -65,7 +65,7 @@ func (s *scanner) junit(first []byte) {
 }
 
 // json reads a value that starts on this line, if it holds Kubernetes objects.
-func (s *scanner) json(line logline.Line) bool {
+func (s *scanner) json(line *logline.Line) bool {
 	text := logline.TrimLeft(line.Body)
 	start := s.lines.number
 	if len(text) > len("[{") || s.lines.nextPart != nil {

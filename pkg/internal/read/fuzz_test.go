@@ -46,7 +46,7 @@ func fuzzReader(f *testing.F, read func(c *collect.Collector, data []byte)) {
 	})
 }
 
-func eachLine(c *collect.Collector, data []byte, take func(logline.Line)) {
+func eachLine(c *collect.Collector, data []byte, take func(*logline.Line)) {
 	var cleaner logline.Cleaner
 	for number, line := range bytes.Split(data, []byte("\n")) {
 		c.Advance(number + 1)
@@ -71,7 +71,7 @@ func FuzzYAML(f *testing.F) {
 	f.Add([]byte("status: {<<: {}, []: a}"))
 	fuzzReader(f, func(c *collect.Collector, data []byte) {
 		y := kube.NewYAML(c, []byte("apiVersion: v1"), func(kube.Text) {})
-		eachLine(c, data, func(line logline.Line) { y.Line(c.At.Line, line.Unlogged()) })
+		eachLine(c, data, func(line *logline.Line) { y.Line(c.At.Line, line.Unlogged()) })
 		y.Close()
 	})
 }
@@ -91,14 +91,14 @@ func FuzzCloneRecords(f *testing.F) {
 func FuzzTable(f *testing.F) {
 	fuzzReader(f, func(c *collect.Collector, data []byte) {
 		tables := table.New(c)
-		eachLine(c, data, func(line logline.Line) { tables.Line(line.Body) })
+		eachLine(c, data, func(line *logline.Line) { tables.Line(line.Body) })
 	})
 }
 
 func FuzzDescribe(f *testing.F) {
 	fuzzReader(f, func(c *collect.Collector, data []byte) {
 		reader := describe.New(c, table.New(c))
-		eachLine(c, data, func(line logline.Line) { reader.Line(line.Body) })
+		eachLine(c, data, func(line *logline.Line) { reader.Line(line.Body) })
 		reader.Close()
 	})
 }
@@ -106,7 +106,7 @@ func FuzzDescribe(f *testing.F) {
 func FuzzRunners(f *testing.F) {
 	fuzzReader(f, func(c *collect.Collector, data []byte) {
 		tests, steps := testlog.New(c), steplog.New(c)
-		eachLine(c, data, func(line logline.Line) {
+		eachLine(c, data, func(line *logline.Line) {
 			steps.Line(line)
 			tests.Line(line)
 		})
@@ -134,7 +134,7 @@ func FuzzIntervals(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		c := collect.New(catalogue(), "output.txt", "")
 		reader := interval.NewReader(c)
-		eachLine(c, data, func(line logline.Line) { reader.Item(line.Body, func() int { return c.At.Line }) })
+		eachLine(c, data, func(line *logline.Line) { reader.Item(line.Body, func() int { return c.At.Line }) })
 		reader.Close()
 		for _, spell := range c.Finish().Intervals {
 			assert.True(t, utf8.ValidString(spell.Evidence.Text))

@@ -18,8 +18,6 @@ import (
 type lines struct {
 	collector *collect.Collector
 	source    *bufio.Reader
-	// file is what source reads, or nil for text inside another format.
-	file *stickyReader
 	// number is the current line's.
 	number int
 	// flattened is true when the text has so few lines that any may have lost its breaks.
@@ -30,28 +28,30 @@ type lines struct {
 	stopParts func()
 	// afterReturn is what follows a carriage return in the line in hand.
 	afterReturn []byte
-	// plain is true when the line in hand has no control character.
-	plain   bool
-	cleaner logline.Cleaner
+	// plain is true when the line in hand has no control character, and plainAhead
+	// when the next bytes have none either: as many as were searched.
+	plain, plainAhead bool
+	searched          int
+	cleaner           logline.Cleaner
 }
 
 func newLines(c *collect.Collector, source *bufio.Reader, first int) *lines {
 	return &lines{collector: c, source: source, number: first - 1}
 }
 
-// next returns the next record and moves the collector to it.
-func (r *lines) next() (logline.Line, bool) {
+// next returns the next record, or nil at the end, and moves the collector to it.
+func (r *lines) next() *logline.Line {
 	for {
 		if r.nextPart != nil {
 			if part, ok := r.nextPart(); ok {
 				r.collector.Advance(r.number)
-				return r.cleaner.Parse(part), true
+				return r.cleaner.Parse(part)
 			}
 			r.close()
 		}
 		raw, ok := r.shown()
 		if !ok {
-			return logline.Line{}, false
+			return nil
 		}
 		r.cleaner.NoControls = r.plain
 		line := r.cleaner.Parse(raw)
@@ -60,18 +60,18 @@ func (r *lines) next() (logline.Line, bool) {
 		switch {
 		case line.Framed && len(line.Body) > 0 && line.Body[0] != ' ':
 			r.collector.Advance(r.number)
-			return r.paragraph(line), true
+			return r.paragraph(line)
 		case r.lostItsBreaks(line):
 			r.nextPart, r.stopParts = iter.Pull(unflatten.Records(raw, r.collector.Rules().Opening))
 		default:
 			r.collector.Advance(r.number)
-			return line, true
+			return line
 		}
 	}
 }
 
 // paragraph joins a framed line with those that it was wrapped into.
-func (r *lines) paragraph(first logline.Line) logline.Line {
+func (r *lines) paragraph(first *logline.Line) *logline.Line {
 	const longestLine = 512
 	text := bytes.Clone(first.Unlogged())
 	for len(text) < headBytes && len(r.afterReturn) == 0 {
@@ -99,7 +99,7 @@ func (r *lines) shown() (line []byte, ok bool) {
 	if line, ok, r.afterReturn = r.afterReturn, true, nil; len(line) == 0 {
 		line, ok = r.raw()
 	}
-	if r.plain = r.file != nil && r.file.plain || !logline.HasControls(line); !r.plain {
+	if !r.plain {
 		line, r.afterReturn = logline.CutReturn(line)
 	}
 	return line, ok
@@ -113,7 +113,19 @@ func (r *lines) raw() ([]byte, bool) {
 		return nil, false
 	}
 	r.number++
+	r.plain = r.isPlain(line)
 	return line, true
+}
+
+// isPlain searches many lines at once for control characters, which is far cheaper than each alone.
+func (r *lines) isPlain(latest []byte) bool {
+	const stretch = 8 << 10
+	if r.searched -= len(latest); r.searched >= 0 {
+		return r.plainAhead || !logline.HasControls(latest)
+	}
+	ahead, _ := r.source.Peek(min(r.source.Buffered(), stretch))
+	r.searched, r.plainAhead = len(ahead), !logline.HasControls(ahead)
+	return !logline.HasControls(latest)
 }
 
 // rest reads a line that is longer than the buffer, and drops what is past the limit.
@@ -135,7 +147,7 @@ func (r *lines) rest(start []byte) []byte {
 	}
 }
 
-func (r *lines) lostItsBreaks(line logline.Line) bool {
+func (r *lines) lostItsBreaks(line *logline.Line) bool {
 	body := logline.TrimLeft(line.Body)
 	if len(body) < 120 || len(body) < 400 && !r.flattened {
 		return false

@@ -30,7 +30,7 @@ const headBytes = 64 << 10
 // in the result's Gaps, beside all that it could.
 func File(ctx context.Context, set *rules.Set, path, member string, content io.Reader) *observe.File {
 	c := collect.New(set, path, member)
-	source := &stickyReader{ctx: ctx, source: content, plain: true}
+	source := &stickyReader{ctx: ctx, source: content}
 	if err := readGuarded(c, source); err != nil {
 		c.Fail(err)
 		c.File.Incomplete = c.File.Incomplete || source.err != nil
@@ -67,7 +67,7 @@ func readInto(c *collect.Collector, source *stickyReader) error {
 	}
 	s := newScanner(c, buffered)
 	s.lines.flattened = bytes.Count(bytes.TrimSpace(head), []byte("\n")) < 3
-	s.lines.cleaner.Prefix = logline.FindPrefix(head, func(line logline.Line) bool { return isKnown(c.Rules(), line) })
+	s.lines.cleaner.Prefix = logline.FindPrefix(head, func(line *logline.Line) bool { return isKnown(c.Rules(), line) })
 	// Reading on overwrites head, so it is asked only here.
 	switch {
 	case whole:
@@ -89,12 +89,11 @@ func readInto(c *collect.Collector, source *stickyReader) error {
 		s.lines.number = last - 1
 		s.tests.Reset()
 	}
-	s.lines.file = source
 	s.run()
 	return source.err
 }
 
-func isKnown(set *rules.Set, line logline.Line) bool {
+func isKnown(set *rules.Set, line *logline.Line) bool {
 	// A pattern's cost grows with the text, and a prefix matters only to its start.
 	const longest = 1 << 10
 	line.Body = line.Body[:min(len(line.Body), longest)]
@@ -126,9 +125,6 @@ type stickyReader struct {
 	ctx    context.Context //nolint:containedctx // io.Reader has no other place for it
 	source io.Reader
 	err    error
-	// plain stays true until an escape, a tab or a carriage return has been read.
-	// Looking at whole buffers is far cheaper than looking at each line.
-	plain bool
 }
 
 func (r *stickyReader) Read(buffer []byte) (int, error) {
@@ -139,7 +135,6 @@ func (r *stickyReader) Read(buffer []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := r.source.Read(buffer)
-	r.plain = r.plain && !logline.HasControls(buffer[:n])
 	if err != nil && !errors.Is(err, io.EOF) {
 		r.err, err = err, io.EOF
 	}

@@ -111,6 +111,17 @@ func TestEachFormatIsKnownByItsContent(t *testing.T) {
 	}
 }
 
+func TestColoursAreFoundAtAnyDistanceFromEachOther(t *testing.T) {
+	const coloured = "error: admission webhook \"a.example.com\" \x1b[31mdenied\x1b[0m the request: no\n"
+	var log strings.Builder
+	for plainLines := range 300 {
+		log.WriteString(strings.Repeat("copying one more layer of the image to the registry\n", plainLines) + coloured)
+	}
+	file := readText(t, log.String())
+	require.Len(t, file.Observations, 1)
+	assert.Equal(t, 300, file.Observations[0].Count)
+}
+
 func TestADebugEchoIsNotAnotherOccurrence(t *testing.T) {
 	file := readText(t, strings.Repeat("level=debug msg="+denial+"\nlevel=error msg="+denial+"\n", 3))
 	require.Len(t, file.Observations, 1)

@@ -56,11 +56,7 @@ func scanText(c *collect.Collector, text string, line int, spansLines bool, scop
 
 func (s *scanner) run() {
 	defer s.lines.close()
-	for {
-		line, ok := s.lines.next()
-		if !ok {
-			break
-		}
+	for line := s.lines.next(); line != nil; line = s.lines.next() {
 		if line.Format == logline.JSON && line.Level == logline.Plain {
 			s.jobResult(line)
 			line = s.goTestOutput(line)
@@ -79,7 +75,7 @@ func (s *scanner) run() {
 }
 
 // text takes a line that belongs to no JSON, YAML or XML document.
-func (s *scanner) text(line logline.Line) {
+func (s *scanner) text(line *logline.Line) {
 	// No table, and no runner's or step's own line, is logged at debug level.
 	if line.Format != logline.Text || line.Level == logline.Debug {
 		s.collector.Line(line)
@@ -97,7 +93,7 @@ func (s *scanner) text(line logline.Line) {
 }
 
 // goTestOutput unwraps a line of "go test -json".
-func (s *scanner) goTestOutput(line logline.Line) logline.Line {
+func (s *scanner) goTestOutput(line *logline.Line) *logline.Line {
 	if !bytes.Contains(line.Body, []byte(`Action":"output"`)) && !bytes.Contains(line.Body, []byte(`Action":"build-output"`)) {
 		return line
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // Line runs the rules on a line of a log at the reader's position.
-func (c *Collector) Line(line logline.Line) {
+func (c *Collector) Line(line *logline.Line) {
 	var hits []rules.Hit
 	var message string
 	body := logline.TrimLeft(line.Body)
@@ -35,7 +35,7 @@ func (c *Collector) Line(line logline.Line) {
 		from.Level, from.At.Time = line.Level, line.Time()
 		c.State("Installer", "error", State{Aspect: "Level", Value: "Fatal", Message: line.Message(), Scanned: true}, from)
 	}
-	c.remember(c.push(&line, message), hits)
+	c.remember(c.push(line, message), hits)
 }
 
 // countsNoise counts one more line of a noise that is already on record, without
@@ -54,8 +54,8 @@ func (c *Collector) countsNoise(body []byte, from Origin) bool {
 }
 
 // SkipLine notes a line that another reader has dealt with, as context for its neighbours.
-func (c *Collector) SkipLine(line logline.Line) {
-	c.push(&line, "").parsed = true
+func (c *Collector) SkipLine(line *logline.Line) {
+	c.push(line, "").parsed = true
 }
 
 // Message runs the rules on text from an object or a test, and says whether one matched.

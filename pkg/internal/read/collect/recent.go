@@ -40,7 +40,7 @@ type recentLine struct {
 
 func (l *recentLine) message() string {
 	if l.decoded == "" {
-		l.decoded = logline.Line{Body: l.body, Level: l.level, Format: l.format}.Message()
+		l.decoded = (&logline.Line{Body: l.body, Level: l.level, Format: l.format}).Message()
 	}
 	first, _, _ := strings.Cut(l.decoded, "\n")
 	return first

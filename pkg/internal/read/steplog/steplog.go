@@ -37,7 +37,7 @@ type Tracker struct {
 func New(c *collect.Collector) *Tracker { return &Tracker{collector: c} }
 
 // Line takes the next line, and is true when the output passes to another step.
-func (t *Tracker) Line(line logline.Line) bool {
+func (t *Tracker) Line(line *logline.Line) bool {
 	body := logline.TrimLeft(line.Body)
 	if len(body) == 0 || line.Format != logline.Text {
 		return false
@@ -68,7 +68,7 @@ func failedPod(body []byte) string {
 	return ""
 }
 
-func (t *Tracker) announcement(body []byte, line logline.Line) {
+func (t *Tracker) announcement(body []byte, line *logline.Line) {
 	word, _, _ := bytes.Cut(body, []byte(" "))
 	switch string(word) {
 	case "Running":

@@ -58,7 +58,7 @@ func New(c *collect.Collector) *Tracker {
 
 // Line takes the next line, and is true when that was a runner's own, which holds a
 // test's name and must not be read as a message.
-func (t *Tracker) Line(line logline.Line) bool {
+func (t *Tracker) Line(line *logline.Line) bool {
 	if line.Format != logline.Text {
 		return false
 	}
