@@ -126,8 +126,8 @@ var afterInterrupt = &Filter{
 	Excludes: func(r *Run, it *Item) bool {
 		fallout := it.isEnding() || it.Source == observe.Log && it.Rule.Kind == rules.Broken
 		// ci-operator prints a step's whole output only when the step has ended, so the steps must match.
-		return fallout && !it.isInterrupt() && slices.ContainsFunc(r.endings[it.File], func(ending *Item) bool {
-			return ending.isInterrupt() && ending.Step == it.Step && ending.First.Seq < it.First.Seq && !r.isLateInterrupt(ending)
+		return fallout && !it.isInterrupt() && slices.ContainsFunc(r.interrupts[it.File], func(interrupt *Item) bool {
+			return interrupt.Step == it.Step && interrupt.First.Seq < it.First.Seq && !r.isLateInterrupt(interrupt)
 		})
 	},
 }

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -110,8 +111,8 @@ func rolledOutAfter(it *Item, name string) bool {
 }
 
 // markerAfter is true when a later line of the item's step is a marker that fits.
-func markerAfter(it *Item, fits func(observe.Sighting) bool) bool {
-	return slices.ContainsFunc(it.File.Markers, func(marker observe.Sighting) bool {
+func markerAfter(it *Item, fits func(*observe.Sighting) bool) bool {
+	return slices.ContainsFunc(it.File.Markers, func(marker *observe.Sighting) bool {
 		return marker.At.Seq > it.Last.Seq && (marker.Step == it.Step || marker.Step == "") && fits(marker)
 	})
 }
@@ -119,7 +120,8 @@ func markerAfter(it *Item, fits func(observe.Sighting) bool) bool {
 var cleared = &Filter{
 	ID: "cleared", Role: report.Recovered, Doc: "A later line says that this kind of trouble is over.",
 	Excludes: func(r *Run, it *Item) bool {
-		return markerAfter(it, func(marker observe.Sighting) bool {
+		stop := r.nextStop(it)
+		return markerAfter(it, func(marker *observe.Sighting) bool {
 			clears := marker.Rule.Clears
 			switch {
 			case it.Test != "": // what a failed test printed is not undone by the next one passing
@@ -131,17 +133,23 @@ var cleared = &Filter{
 			}
 			keepsComing := it.Count >= repeats && it.Persistence == UntilFailure
 			isOver := slices.Contains(clears, rules.Progress) || slices.Contains(clears, rules.Calm) && !keepsComing
-			return isOver && !r.stopsBetween(it, marker.At.Seq)
+			return isOver && marker.At.Seq <= stop
 		})
 	},
 }
 
-// stopsBetween is true when something gave up after an item and before a later success, which is then only the clean-up's.
-func (r *Run) stopsBetween(it *Item, success int) bool {
-	return !it.isEnding() && slices.ContainsFunc(r.endings[it.File], func(stop *Item) bool {
-		final := stop.Rule.Kind == rules.Stop && !stop.Rule.Transient && stop.Test == ""
-		return final && it.Last.Seq <= stop.Last.Seq && stop.Last.Seq < success
-	})
+// nextStop is where something first gave up after transient trouble. A later success is only the clean-up's.
+func (r *Run) nextStop(it *Item) int {
+	next := math.MaxInt
+	if it.isEnding() || !it.Rule.Transient {
+		return next
+	}
+	for _, stop := range r.endings[it.File] {
+		if final := stop.Rule.Kind == rules.Stop && !stop.Rule.Transient && stop.Test == ""; final && it.Last.Seq <= stop.Last.Seq {
+			next = min(next, stop.Last.Seq)
+		}
+	}
+	return next
 }
 
 var movedOn = &Filter{
@@ -154,13 +162,13 @@ var movedOn = &Filter{
 }
 
 func goesOn(it *Item) bool {
-	return markerAfter(it, func(marker observe.Sighting) bool { return slices.Contains(marker.Rule.Clears, rules.Progress) })
+	return markerAfter(it, func(marker *observe.Sighting) bool { return slices.Contains(marker.Rule.Clears, rules.Progress) })
 }
 
 var retried = &Filter{
 	ID: "retried", Role: report.Recovered, Doc: "A later attempt got a result of its own.",
 	Excludes: func(r *Run, it *Item) bool {
-		return slices.ContainsFunc(it.File.Markers, func(retry observe.Sighting) bool {
+		return slices.ContainsFunc(it.File.Markers, func(retry *observe.Sighting) bool {
 			if retry.Rule.Kind != rules.Retry || retry.At.Seq < it.Last.Seq {
 				return false
 			}

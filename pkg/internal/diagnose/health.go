@@ -22,7 +22,7 @@ func (r *Run) isLastWord(line reason.Candidate) bool {
 	faintAndAlone := line.IsError && !r.showsHealth()
 	alarming := line.IsClear || unknownError || faintAndAlone
 	goesOn := line.File.End.Routine-line.Last.Routine > closingLines && line.Level != logline.Fatal
-	return alarming && !goesOn && line.Facts.LoggingPod == "" && !slices.ContainsFunc(line.File.Markers, func(marker observe.Sighting) bool {
+	return alarming && !goesOn && line.Facts.LoggingPod == "" && !slices.ContainsFunc(line.File.Markers, func(marker *observe.Sighting) bool {
 		// Clean-up after a script's success has errors of its own.
 		return marker.Rule.Kind == rules.Healthy && (marker.At.Seq > line.Last.Seq || slices.Contains(marker.Rule.Clears, rules.Following))
 	})
@@ -35,7 +35,7 @@ func (r *Run) showsHealth() bool {
 		return f.Excluded != nil && (f.Excluded.Role == report.Recovered || f.Rule.Kind == rules.Noise && f.File.End.Routine > f.First.Routine+closingLines)
 	})
 	return recovered || slices.ContainsFunc(r.files, func(file *File) bool {
-		succeeds := slices.ContainsFunc(file.Markers, func(marker observe.Sighting) bool { return marker.Rule.Kind == rules.Healthy })
+		succeeds := slices.ContainsFunc(file.Markers, func(marker *observe.Sighting) bool { return marker.Rule.Kind == rules.Healthy })
 		return succeeds || file.HasPassedTests || len(file.Healthy) > 0
 	})
 }

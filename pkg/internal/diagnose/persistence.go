@@ -30,6 +30,7 @@ func (r *Run) persistence(it *Item) Persistence {
 		// What is printed after a failure is a dump of the state that it left.
 		if ending != it && !ending.Rule.Transient {
 			end = min(end, ending.First.Routine)
+			break
 		}
 	}
 	silence, span := end-it.Last.Routine, it.Last.Routine-it.First.Routine

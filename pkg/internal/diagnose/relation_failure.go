@@ -37,7 +37,8 @@ func explains(failure, cause *Finding, tie func(*Item) Strength) (strongest Stre
 
 // printedBy is true for what a test printed, or the Go test that it is a subtest of.
 func printedBy(test *Finding, it *Item) bool {
-	return it.testKey == test.nameKey || strings.HasPrefix(test.Subject.Name, it.Test+"/")
+	subtest, isBelow := strings.CutPrefix(test.Subject.Name, it.Test)
+	return it.testKey == test.nameKey || isBelow && strings.HasPrefix(subtest, "/")
 }
 
 var quotedByFailure = &Relation{

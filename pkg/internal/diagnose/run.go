@@ -21,8 +21,8 @@ type Run struct {
 
 	files []*File
 	items []*Item
-	// endings holds each file's stops and exits.
-	endings map[*File][]*Item
+	// endings holds each file's stops and exits, in its order, and interrupts those that came from outside.
+	endings, interrupts map[*File][]*Item
 	// troubled holds the subjects that some state shows in trouble.
 	troubled map[observe.Subject]bool
 	// healthyPods holds the pods that were seen well, by their workload's name.
@@ -78,7 +78,7 @@ type nonBlockingTest struct {
 
 func newRun(input Input) *Run {
 	r := &Run{
-		Input: input, endings: map[*File][]*Item{}, troubled: map[observe.Subject]bool{},
+		Input: input, endings: map[*File][]*Item{}, interrupts: map[*File][]*Item{}, troubled: map[observe.Subject]bool{},
 		healthyPods: map[string][]healthyPod{}, nonBlocking: map[string][]nonBlockingTest{}, dumpsCluster: map[string]bool{},
 	}
 	for i := range input.Files {
@@ -116,6 +116,9 @@ func (r *Run) indexFile(file *File) {
 		r.items = append(r.items, it)
 		if it.isEnding() && !it.FromPassingTest {
 			r.endings[file] = append(r.endings[file], it)
+			if it.isInterrupt() {
+				r.interrupts[file] = append(r.interrupts[file], it)
+			}
 		}
 		if it.Source.IsState() {
 			r.troubled[it.Subject] = true

@@ -26,10 +26,17 @@ type clause struct {
 	values   rules.Values
 	// optional means that it is left out unless all fits whole. So are the optional ones after it.
 	optional bool
+	// need is the room that its reason takes whole, or 0 without one. fit sets it.
+	need int
 }
 
 // fit makes one sentence of at most maxSummary bytes. The reasons have first call on the room.
 func fit(clauses ...clause) string {
+	for i, c := range clauses {
+		if detail := c.values["detail"]; detail != "" && strings.Contains(string(c.template), "{detail}") {
+			clauses[i].need = reason.Length(detail)
+		}
+	}
 	var kept []clause
 	full := false
 	for i, c := range clauses {
@@ -71,8 +78,8 @@ func roomFor(clauses []clause, nameLimit int) (room int, needs map[int]int) {
 	const placeholder = "?"
 	room, needs = maxSummary-len("."), map[int]int{}
 	for i, c := range clauses {
-		if detail := c.values["detail"]; detail != "" && strings.Contains(string(c.template), "{detail}") {
-			room, needs[i] = room-len(c.prose(nameLimit, placeholder))+len(placeholder), reason.Length(detail)
+		if c.need > 0 {
+			room, needs[i] = room-len(c.prose(nameLimit, placeholder))+len(placeholder), c.need
 		} else {
 			room -= len(c.prose(nameLimit, ""))
 		}

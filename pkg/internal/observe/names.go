@@ -1,8 +1,10 @@
 package observe
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -49,15 +51,15 @@ var variable = search.MustCompile(strings.Join([]string{
 var runsOfMarks = search.MustCompile(`#(?:[-.:,hmsnuµ ]*#)*(?:[nuµm]?s\b)?`)
 
 // httpStatus matches "HTTP 403" and "status code: 503".
-var httpStatus = regexp.MustCompile(`(?i)\b(?:HTTP(?:/[\d.]+)?|status(?: code)?|code|error):? \(?([45]\d\d)\b`)
+var httpStatus = search.MustCompile(`(?i)\b(?:HTTP(?:/[\d.]+)?|status(?: code)?|code|error):? \(?([45]\d\d)\b`)
 
 // Normalize is text without its times, ids, addresses, generated names and counts.
 func Normalize(text string) string {
 	// A refusal and an outage are different bugs, so a status stays, in words.
-	text = httpStatus.ReplaceAllStringFunc(text, func(match string) string {
-		code, _ := strconv.Atoi(match[len(match)-len("403"):])
-		return match + " " + strings.ReplaceAll(http.StatusText(code), " ", "")
-	})
+	for _, match := range slices.Backward(httpStatus.FindAll(text)) {
+		code, _ := strconv.Atoi(text[match[2]:match[3]])
+		text = text[:match[1]] + " " + strings.ReplaceAll(http.StatusText(code), " ", "") + text[match[1]:]
+	}
 	return runsOfMarks.ReplaceAllString(variable.ReplaceAllString(text, "#"), "#")
 }
 
@@ -81,8 +83,9 @@ func Untagged(name string) string {
 // TestKey is the part of a test's name that a log and a JUnit file agree on:
 // runners place and repeat the tags in brackets differently.
 func TestKey(name string) string {
-	if key := strings.Join(strings.Fields(Untagged(name)), ""); key != "" {
-		return key
+	key := make([]byte, 0, 256)
+	for word := range strings.FieldsSeq(Untagged(name)) {
+		key = append(key, word...)
 	}
-	return name
+	return cmp.Or(string(key), name)
 }

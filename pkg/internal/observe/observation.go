@@ -144,7 +144,7 @@ type File struct {
 	// Healthy holds the sightings of each subject.
 	Healthy map[Subject][]Sighting
 	// Markers are the lines that clear trouble or begin a new attempt.
-	Markers []Sighting
+	Markers []*Sighting
 	Steps   []*Step
 	// NonBlockingTests names the failed tests that do not count: flakes and non-blocking ones.
 	NonBlockingTests []string

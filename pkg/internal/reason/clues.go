@@ -134,7 +134,7 @@ func (o *output) isExcusedBelow(c *Candidate) bool {
 
 // isGotPast is true when the step went on to a success or a new attempt before it failed.
 func (o *output) isGotPast(c *Candidate) bool {
-	return slices.ContainsFunc(o.file.Markers, func(marker observe.Sighting) bool {
+	return slices.ContainsFunc(o.file.Markers, func(marker *observe.Sighting) bool {
 		between := o.place(*c) < marker.At.Seq && marker.At.Seq < o.exit && marker.Step == o.step
 		return between && !slices.Contains(marker.Rule.Clears, rules.Calm)
 	})

@@ -259,7 +259,7 @@ func (c *Collector) mark(rule *rules.Rule, from Origin) {
 	if len(c.File.Markers) == maxMarks {
 		c.File.Markers = slices.Delete(c.File.Markers, 0, maxMarks/2)
 	}
-	c.File.Markers = append(c.File.Markers, observe.Sighting{Rule: rule, Step: from.Step, At: from.At})
+	c.File.Markers = append(c.File.Markers, &observe.Sighting{Rule: rule, Step: from.Step, At: from.At})
 }
 
 // Finish returns what was observed, in the order of the file.
