@@ -15,6 +15,9 @@ type attempt struct {
 	// steps is how many are left. Backtracking can take exponential time, so
 	// when they run out, package regexp takes over.
 	steps int
+	// untried is one past the ends at which the pattern's leading run has been tried.
+	// What follows fails there from any start, so ".*error" costs one pass.
+	untried int
 }
 
 // mayStart is a look at one byte, which spares most calls of matches.
@@ -74,22 +77,29 @@ const (
 // run tries the steps after a run for each of its lengths but the last, whose end it returns.
 func (a *attempt) run(n *node, at int) int {
 	text, members := a.text, n.class
-	end := at
+	from, shortest := at, at+n.least
+	if n.leads {
+		from, shortest = max(from, a.untried-1), max(shortest, a.untried)
+	}
+	end := from
 	if limit := min(len(text), at+n.most); n.anyInLine {
 		end = limit
-		if lineEnd := strings.IndexByte(text[at:limit], '\n'); lineEnd >= 0 {
-			end = at + lineEnd
+		if lineEnd := strings.IndexByte(text[from:limit], '\n'); lineEnd >= 0 {
+			end = from + lineEnd
 		}
 	} else {
 		for end < limit && members[text[end]] {
 			end++
 		}
 	}
-	a.steps -= 1 + (end-at)/4
-	if end < at+n.least {
+	a.steps -= 1 + (end-from)/4
+	if end < shortest {
 		return failed
 	}
-	try, last, step := end, at+n.least, -1
+	if n.leads {
+		a.untried = end + 1
+	}
+	try, last, step := end, shortest, -1
 	if n.op == lazyRun {
 		try, last, step = last, try, 1
 	}

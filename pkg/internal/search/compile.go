@@ -20,6 +20,8 @@ type node struct {
 	least, most int
 	// anyInLine is true when the class is that of ".".
 	anyInLine bool
+	// leads is true for the step that takes a match's first bytes.
+	leads     bool
 	assertion syntax.EmptyOp
 	slot      int
 }
@@ -204,13 +206,10 @@ func (c *class) isRare() bool {
 	return c != nil && !c[' '] && !slices.Contains(c['a':'z'+1], true) && !slices.Contains(c['0':'9'+1], true)
 }
 
-// opening is the literal with which the steps from n on begin, if they do.
-func (n *node) opening() string {
+// leading is the first step from n on that takes bytes or forks.
+func (n *node) leading() *node {
 	for n.op == save || n.op == assertion {
 		n = n.next
 	}
-	if n.op != literal {
-		return ""
-	}
-	return n.literal
+	return n
 }

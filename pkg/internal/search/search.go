@@ -29,6 +29,8 @@ type program struct {
 	// start is nil for a pattern that is left to package regexp.
 	start  *node
 	groups int
+	// opening is the literal with which every match begins, if there is one.
+	opening string
 	// anchor is the "^" with which the pattern begins, or 0.
 	anchor syntax.EmptyOp
 	// startsRarely is true for a pattern that fails sooner than its strings are looked for.
@@ -54,8 +56,12 @@ func New(source string, tree *syntax.Regexp) *Pattern {
 		compiled := &program{groups: tree.MaxCap() + 1}
 		if size(tree) <= mostNodes && !repeatsEmpty(tree) {
 			compiled.start = compile(tree, &node{op: done})
+			first := compiled.start.leading()
+			if first.leads = true; first.op == literal {
+				compiled.opening = first.literal
+			}
 			compiled.anchor = compiled.start.assertion & (syntax.EmptyBeginLine | syntax.EmptyBeginText)
-			compiled.startsRarely = compiled.anchor != 0 || compiled.start.firsts.isRare() || len(compiled.start.opening()) > 3
+			compiled.startsRarely = compiled.anchor != 0 || compiled.start.firsts.isRare() || len(compiled.opening) > 3
 		}
 		// Many strings take longer to look for than the pattern does, unless it can start anywhere.
 		const fewStrings = 6
@@ -64,6 +70,7 @@ func New(source string, tree *syntax.Regexp) *Pattern {
 				compiled.required = append(compiled.required, choice.bytes())
 			}
 		}
+		slices.SortStableFunc(compiled.required, func(a, b [][]byte) int { return len(a) - len(b) })
 		return compiled
 	})
 	return p
@@ -165,8 +172,8 @@ func (p *program) nextStart(text string, at int) int {
 			return at + end
 		}
 		return len(text) + 1
-	case p.start.opening() != "":
-		if next := strings.Index(text[at:], p.start.opening()); next >= 0 {
+	case p.opening != "":
+		if next := strings.Index(text[at:], p.opening); next >= 0 {
 			return at + next
 		}
 		return len(text) + 1

@@ -57,6 +57,15 @@ func TestAPatternThatBacktracksWithoutEndIsLeftToRegexp(t *testing.T) {
 	}
 }
 
+func TestALeadingRunIsDecidedInOnePass(t *testing.T) {
+	text := strings.Repeat("a", 5000) + " b"
+	for _, source := range []string{`(.*)a\d`, `.{0,200}(?:ab|ac)`, `\w+?\d`} {
+		spans, decided := MustCompile(source).program().find(text, 0, nil)
+		require.True(t, decided, source)
+		require.Nil(t, spans, source)
+	}
+}
+
 func TestAPatternThatWouldCompileToTooManyNodesIsLeftToRegexp(t *testing.T) {
 	for _, source := range []string{`(?:a+ ?b?){1000}|!`, strings.Repeat("(?:", 40) + "c" + strings.Repeat(`\s?)+`, 40)} {
 		require.Nil(t, MustCompile(source).program().start)
