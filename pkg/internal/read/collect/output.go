@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
@@ -97,14 +99,15 @@ func shapeOf(line *recentLine) uint64 {
 			body = message
 		}
 	}
-	var hash uint64
-	for _, c := range body[:min(len(body), 320)] {
+	var letters [320]byte
+	count := 0
+	for _, c := range body[:min(len(body), len(letters))] {
 		// In this form it compiles without a branch, which would be mispredicted.
-		if next := hash*1099511628211 + uint64(c); (c|0x20)-'g' <= 'z'-'g' {
-			hash = next
+		if letters[count] = c; (c|0x20)-'g' <= 'z'-'g' {
+			count++
 		}
 	}
-	return hash
+	return xxhash.Sum64(letters[:count])
 }
 
 // keep copies those of the latest n lines that have not been.

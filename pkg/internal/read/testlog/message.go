@@ -110,7 +110,7 @@ func (m *Message) Add(line int, text string) {
 	}
 	if m.room > 0 {
 		m.room--
-		part := strings.TrimSpace(decoration.ReplaceAllString(text, ""))
+		part := strings.TrimSpace(decoration.ReplaceAllString(text[:min(len(text), 2*lineBytes)], ""))
 		if len(part) > lineBytes {
 			part = part[:strings.LastIndexByte(part[:lineBytes], ' ')+1]
 		}
