@@ -72,6 +72,9 @@ func (r *Run) addFailures() {
 
 // failedAlike counts tests that wait as failing in one way.
 func failedAlike(tests []*Finding) bool {
+	if len(tests) >= massFailure {
+		return true
+	}
 	counts, most := map[string]int{}, 0
 	for _, test := range tests {
 		key := reason.Key(test.Values["detail"])
@@ -82,7 +85,7 @@ func failedAlike(tests []*Finding) bool {
 			most = max(most, counts[key])
 		}
 	}
-	return len(tests) >= massFailure || most >= severalTests && 2*most > len(tests)
+	return most >= severalTests && 2*most > len(tests)
 }
 
 // unmatchedFailure stands for the run's failure where no rule knows it. It is nil for a healthy run.

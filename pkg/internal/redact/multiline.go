@@ -14,11 +14,15 @@ type line struct {
 	secrets []span
 }
 
-// examine finds the secrets of consecutive lines.
-func examine(texts []string) []line {
-	lines := make([]line, len(texts))
-	for i, text := range texts {
-		lines[i] = line{text: text, secrets: secretsIn(text)}
+// examine finds the secrets of consecutive lines, with the help of those above and below.
+func examine(above, texts, below []string) []line {
+	from, to := len(above), len(above)+len(texts)
+	lines := make([]line, to+len(below))
+	for i, text := range slices.Concat(above, texts, below) {
+		// Only a key's line passes its own secret on to its neighbours.
+		if lines[i].text = text; from <= i && i < to || lines[i].isEncoded() {
+			lines[i].secrets = secretsIn(text)
+		}
 	}
 	if len(lines) > 1 {
 		markKeyBodies(lines)
@@ -26,7 +30,7 @@ func examine(texts []string) []line {
 		markContinued(lines)
 		markTracedPipes(lines)
 	}
-	return lines
+	return lines[from:to]
 }
 
 // escapedLineSecrets reads the lines of a document that was logged as one quoted string.
@@ -37,7 +41,7 @@ func escapedLineSecrets(s string) []span {
 	}
 	var secrets []span
 	start := 0
-	for _, l := range examine(strings.Split(s, lineBreak)) {
+	for _, l := range examine(nil, strings.Split(s, lineBreak), nil) {
 		for _, secret := range l.secrets {
 			secrets = append(secrets, span{start + secret.start, start + secret.end})
 		}

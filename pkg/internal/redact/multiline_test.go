@@ -17,7 +17,7 @@ const (
 )
 
 // assertLines puts the secret where the form has §, and wants the marker there
-// and all else as it was: from Lines, with and without indentation, and from Text.
+// and all else as it was: from Lines, with and without indentation, Between and Text.
 func assertLines(t *testing.T, form, secret string) {
 	t.Helper()
 	form += "\n" + reason
@@ -28,6 +28,10 @@ func assertLines(t *testing.T, form, secret string) {
 	for _, form := range []string{form, strings.Join(unindented, "\n"), strings.ReplaceAll(form, "\n", "\r\n")} {
 		text, want := strings.ReplaceAll(form, "§", secret), strings.ReplaceAll(form, "§", redact.Marker)
 		assert.Equal(t, strings.Split(want, "\n"), redact.Lines(strings.Split(text, "\n")))
+		lines := strings.Split(text, "\n")
+		for i, wanted := range strings.Split(want, "\n") {
+			assert.Equal(t, []string{wanted}, redact.Between(lines[:i], lines[i:i+1], lines[i+1:]))
+		}
 		assert.Equal(t, want, redact.Text(text))
 		assert.Equal(t, want, redact.Text(want), "redacting twice changes nothing")
 	}
@@ -67,6 +71,7 @@ func TestAKeyGoesWhereverTheWindowFalls(t *testing.T) {
 	for from := range key {
 		for to := from + 2; to <= len(key); to++ {
 			assert.Equal(t, want[from:to], redact.Lines(key[from:to]), "lines %d to %d", from, to)
+			assert.Equal(t, want[from:from+1], redact.Between(nil, key[from:from+1], key[from+1:to]), "lines %d to %d", from, to)
 		}
 	}
 	assertLines(t, beginKey+"\n§\nKilled", random)

@@ -16,18 +16,24 @@ type span struct{ start, end int }
 // Text returns s with each secret replaced by Marker, and with as many lines.
 // Redact before you shorten: half a secret may no longer look like one.
 func Text(s string) string {
+	return strings.Join(redactLines(nil, s, nil), "\n")
+}
+
+func redactLines(above []string, s string, below []string) []string {
 	texts := strings.Split(s, "\n")
-	for i, l := range examine(texts) {
+	for i, l := range examine(above, texts, below) {
 		texts[i] = replace(l.text, append(l.secrets, escapedLineSecrets(l.text)...))
 	}
-	return strings.Join(texts, "\n")
+	return texts
 }
 
 // Lines redacts consecutive lines of a log, which have lost their prefix and may
-// have lost their indentation. It returns as many. A value is known by the name
-// above it, so pass a few more lines than will be shown.
-func Lines(lines []string) []string {
-	rest := strings.Split(Text(strings.Join(lines, "\n")), "\n")
+// have lost their indentation. It returns as many.
+func Lines(lines []string) []string { return Between(nil, lines, nil) }
+
+// Between is Lines for an excerpt. The lines above and below it may give a value away by its name.
+func Between(above, lines, below []string) []string {
+	rest := redactLines(above, strings.Join(lines, "\n"), below)
 	redacted := slices.Clone(lines)
 	for i, text := range lines {
 		count := 1 + strings.Count(text, "\n")

@@ -24,8 +24,7 @@ const (
 
 // observation redacts an entry, and only then cuts its text to size.
 func (c *Collector) observation(e *entry) *observe.Observation {
-	window := redact.Lines(slices.Concat(e.before, []string{e.text}, e.after))
-	before, text, after := window[:len(e.before)], window[len(e.before)], window[len(e.before)+1:]
+	before, text, after := e.redacted()
 	values, start := rules.Values{}, 0
 	// Capturing anew catches a secret that only the words around a capture give away.
 	var again rules.Values
@@ -65,7 +64,7 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 		Count: cmp.Or(e.count, e.debugCount), First: e.first, Last: e.last,
 		Evidence: c.evidence(e.origin.At.Line, e.rule.Trim(excerpt(text, start))), Fingerprint: baseline.Of(e.text),
 	}
-	o.Evidence.Before, o.Evidence.After = shown(before[max(0, len(before)-shownContext):]), shown(after[:min(len(after), shownContext)])
+	o.Evidence.Before, o.Evidence.After = shown(before), shown(after[:min(len(after), shownContext)])
 	if e.scope != nil {
 		o.FromPassingTest = e.scope.Outcome == Passed
 		if e.scope.Outcome == Failed {
@@ -73,6 +72,17 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 		}
 	}
 	return o
+}
+
+// redacted returns an entry's text, and the neighbours that may be shown or may continue it.
+func (e *entry) redacted() (before []string, text string, after []string) {
+	from, to := max(0, len(e.before)-shownContext), min(len(e.after), shownContext)
+	if e.rule.Continues {
+		to = len(e.after)
+	}
+	lines := redact.Between(e.before[:from], slices.Concat(e.before[from:], []string{e.text}, e.after[:to]), e.after[to:])
+	at := len(e.before) - from
+	return lines[:at], lines[at], lines[at+1:]
 }
 
 func nameOf(raw string) string { return observe.Shorten(redact.Text(raw), nameBytes) }
