@@ -20,7 +20,7 @@ type Doubt struct {
 }
 
 // Doubts holds every doubt, in any order. Each needs a hit and a near miss in doubt_test.go.
-var Doubts = []*Doubt{negativeTest, comparedError, clusterDump, otherTestsNamespace, maybeTestsNamespace, passedThrough, wentOn, tolerated, notLastError, afterTests, inGreenRuns}
+var Doubts = []*Doubt{negativeTest, comparedError, clusterDump, otherTestsNamespace, maybeTestsNamespace, outsideRollout, passedThrough, wentOn, tolerated, notLastError, afterTests, inGreenRuns}
 
 // blames is true for a link from a failure, or from the job, to trouble.
 func (l *Link) blames() bool { return (l.Effect.isStop() || l.Effect.isJob()) && l.Cause.isTrouble() }
@@ -63,6 +63,15 @@ var maybeTestsNamespace = &Doubt{
 	ID: "numbered-namespace", Weight: 1, Doc: "Its namespace is numbered like another test's, and it was only broken meanwhile.",
 	Applies: func(_ *Run, l *Link) bool {
 		return l.Strength == Coincident && l.Effect.isStop() && platform.Namespace.MaybeTest.In(l.Cause.Namespace)
+	},
+}
+
+var outsideRollout = &Doubt{
+	ID: "outside-rollout", Weight: 4, Doc: "The wait was for a workload whose pods are in another namespace.",
+	Applies: func(r *Run, l *Link) bool {
+		// The network and the like serve every namespace.
+		isTenant := l.Cause.isPod() && l.Cause.Namespace != "" && !platform.Namespace.Platform.In(l.Cause.Namespace)
+		return isTenant && l.Effect.waits && l.Strength < Named && len(r.rolloutNamespaces) > 0 && !r.rolloutNamespaces[l.Cause.Namespace]
 	},
 }
 

@@ -47,6 +47,13 @@ var doubtExamples = map[string][]example{
 		miss("the failure names it", "wait/expired <- pod/db-0", log(timedOut+" in pods-4711"), state(pods(crashing("pods-4711", "db-0")))),
 		miss("a listing alone", "job <- pod/db-0", log(pods(crashing("pods-4711", "db-0")))),
 	},
+	"outside-rollout": {
+		hit("another team's pod", "rollout/web <- pod/db-0", log(webIsLate, pods(crashing("shop", webPod), crashing("blog", "db-0")))),
+		miss("a pod beside it", "rollout/web <- pod/db-0", log(webIsLate, pods(crashing("shop", webPod), crashing("shop", "db-0")))),
+		miss("the platform's pod", "rollout/web <- pod/db-0", log(webIsLate, pods(crashing("shop", webPod), crashing("openshift-dns", "db-0")))),
+		miss("its own pods are not seen", "rollout/web <- pod/db-0", log(webIsLate, pods(crashing("blog", "db-0")))),
+		miss("the wait names it", "wait/expired <- pod/db-0", log(webIsLate, timedOut+" of db-0", pods(crashing("shop", webPod), crashing("blog", "db-0")))),
+	},
 	"passed-through": {
 		hit("once, and long before", "wait/expired <- "+gate, log(timedOut), otherLog(unreachable, routine(20))),
 		miss("until the end", "wait/expired <- "+gate, log(timedOut), otherLog(routine(20), times(repeats, unreachable))),

@@ -53,7 +53,7 @@ func (r *Run) addFailures() {
 		}
 		r.HasFailure = r.HasFailure || f.Excluded == nil && (f.Rule.Kind == rules.Exit || f.isFailure())
 	}
-	r.testsFailedAlike = failedAlike(r.Tests)
+	r.testsFailedAlike, r.rolloutNamespaces = failedAlike(r.Tests), rolloutNamespaces(r.Findings)
 	r.Output = r.rankOutput()
 	if unmatched := r.unmatchedFailure(); unmatched != nil {
 		r.Findings = append(r.Findings, unmatched)
@@ -64,7 +64,10 @@ func (r *Run) addFailures() {
 	for _, f := range r.Findings {
 		if f.IsUnmatched || f.isFailure() && (f.Rule.Weak || f.isInterrupt()) {
 			for _, line := range r.Output[:min(len(r.Output), likelyLines)] {
-				f.text += line.Message + " "
+				// A table's row shows a state, and is nothing that the failure says.
+				if !line.Parsed {
+					f.text += line.Message + " "
+				}
 			}
 		}
 	}
@@ -86,6 +89,21 @@ func failedAlike(tests []*Finding) bool {
 		}
 	}
 	return most >= severalTests && 2*most > len(tests)
+}
+
+func rolloutNamespaces(findings []*Finding) map[string]bool {
+	awaited, namespaces := map[string]bool{}, map[string]bool{}
+	for _, f := range findings {
+		if f.Excluded == nil && f.is(observe.Rollout) {
+			awaited[observe.WorkloadName(f.Subject.Name)] = true
+		}
+	}
+	for _, f := range findings {
+		if f.Excluded == nil && f.isPod() && f.Namespace != "" && awaited[observe.WorkloadName(f.Subject.Name)] {
+			namespaces[f.Namespace] = true
+		}
+	}
+	return namespaces
 }
 
 // unmatchedFailure stands for the run's failure where no rule knows it. It is nil for a healthy run.

@@ -120,6 +120,7 @@ var relationExamples = map[string][]example{
 		miss("an everyday word of its name", "wait/expired <- pod/blue-server-0", log(timedOut+" of the server"), state(pods(crashing("shop", "blue-server-0")))),
 		miss("a short word of its name", "wait/expired <- pod/blue-the-0", log(timedOut), state(pods(crashing("shop", "blue-the-0")))),
 		miss("the end of a word", "wait/expired <- pod/web-0", log(timedOut+" of cobweb"), state(pods(crashing("shop", "web-0")))),
+		miss("a row of a table below it", "wait/expired <- pod/db-0", log(timedOut, pods(crashing("shop", "db-0")))),
 		miss("the namespace default", "wait/expired <- pod/db-0", log(timedOut+" of the default route"), state(pods(crashing("default", "db-0")))),
 		hit("a platform pod's workload", "wait/expired <- pod/dns-default-x2x9q", log(timedOut+" of dns-default"), state(pods(crashing("openshift-dns", "dns-default-x2x9q")))),
 		miss("the workload of another test's pod", "wait/expired <- pod/blue-billing-0", log(timedOut+" of blue-billing"), state(pods(crashing("e2e-test-a-x2x9q", "blue-billing-0")))),

@@ -50,6 +50,8 @@ type Run struct {
 	HasFailure bool
 	// testsFailedAlike is true when so many tests failed, or so many in one way, that they likely share a cause.
 	testsFailedAlike bool
+	// rolloutNamespaces holds where the pods are whose rollout did not finish, as far as that is known.
+	rolloutNamespaces map[string]bool
 }
 
 // Item is an observation in its file.

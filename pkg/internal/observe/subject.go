@@ -22,6 +22,8 @@ const (
 	Webhook               Kind = "webhook"
 
 	Test Kind = "test"
+	// Rollout is a wait for the workload of that name.
+	Rollout Kind = "rollout"
 	// Message is the kind of trouble that names no object. Its name is the rule's id.
 	Message Kind = "message"
 )
