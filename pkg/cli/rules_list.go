@@ -22,6 +22,7 @@ type listedRule struct {
 	Category report.Category `json:"category,omitempty"`
 	Summary  rules.Template  `json:"summary,omitempty"`
 	Advice   rules.Template  `json:"advice,omitempty"`
+	Retest   report.Retest   `json:"retest,omitempty"`
 	Match    []string        `json:"match,omitempty"`
 	State    []string        `json:"state,omitempty"`
 	Example  string          `json:"example,omitempty"`
@@ -71,7 +72,7 @@ func findRules(set *rules.Set, words []string) []listedRule {
 			continue
 		}
 		listed = append(listed, listedRule{
-			ID: rule.ID, Kind: rule.Kind, Category: rule.Category, Summary: rule.Summary, Advice: rule.Advice,
+			ID: rule.ID, Kind: rule.Kind, Category: rule.Category, Summary: rule.Summary, Advice: rule.Advice, Retest: rule.Retest,
 			Match: rule.Match, State: rule.State, Example: cmp.Or(rule.Examples.Match...), File: rule.File, Line: rule.Line,
 		})
 	}

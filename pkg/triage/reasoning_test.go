@@ -2,6 +2,7 @@ package triage_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -34,6 +35,16 @@ func TestVictimsAreFoldedUnderTheRootOperator(t *testing.T) {
 	assert.Equal(t, map[string]report.Role{
 		"operator/ingress": report.Cause, "operator/authentication": report.Consequence, "operator/console": report.Consequence,
 	}, roles(r))
+}
+
+func TestACountOfTestsPastTheLimitIsALowerBound(t *testing.T) {
+	for failed, want := range map[int]string{512: ". 511 more tests failed", 513: ". At least 511 more tests failed"} {
+		var log strings.Builder
+		for i := range failed {
+			fmt.Fprintf(&log, "--- FAIL: Test%d (1.00s)\n", i)
+		}
+		assert.Contains(t, analyzeText(t, log.String()).Summary, want)
+	}
 }
 
 func TestTheJobsResultBoundsTheAnswer(t *testing.T) {

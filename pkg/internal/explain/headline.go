@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -170,7 +171,11 @@ func (e explainer) otherTests() []clause {
 	if e.copies(first.Finding) == others {
 		how = " failed the same way"
 	}
-	clauses := []clause{{template: rules.Template(". " + english.Count(others, "more test") + how)}}
+	howMany := english.Count(others, "more test")
+	if slices.ContainsFunc(e.Files, func(file diagnose.File) bool { return file.OmitsTests }) {
+		howMany = "At least " + howMany
+	}
+	clauses := []clause{{template: rules.Template(". " + howMany + how)}}
 	for _, cause := range e.listedCauses()[1:] {
 		if separator := ", "; cause.Subject.Kind == observe.Test {
 			if len(clauses) == 1 {

@@ -150,6 +150,8 @@ type File struct {
 	NonBlockingTests []string
 	// HasPassedTests is true when a test in the file passed.
 	HasPassedTests bool
+	// OmitsTests is true when more tests failed than were kept.
+	OmitsTests bool
 	// Output holds the lines that look like errors, those before each exit, and the last ones. No test printed them.
 	Output []Line
 	// PodNamespaces holds the namespaces whose pods the file lists.

@@ -4,9 +4,19 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
+
+// MaxFailedTests is how many failed tests a reader keeps of one file.
+const MaxFailedTests = 2000
+
+// OmitTest records that a reader has left out a failed test.
+func (c *Collector) OmitTest() {
+	c.File.OmitsTests = true
+	c.Gap("more tests failed than the limit of 2,000 a file; the first were read")
+}
 
 // makeRoom forgets one of a rule's entries when it has too many: one that a
 // passing test printed, or else one from the middle, so the first and last stay.
@@ -25,6 +35,7 @@ func (c *Collector) makeRoom(rule *rules.Rule) {
 	victim := slices.IndexFunc(held, func(e *entry) bool { return e.scope != nil && e.scope.Outcome == Passed })
 	if victim < 0 {
 		victim = len(held) / 2
+		c.File.OmitsTests = c.File.OmitsTests || held[victim].subject.Kind == observe.Test
 		if rule.Kind.IsTrouble() {
 			c.Gap(fmt.Sprintf("rule %s names more subjects than the limit of %d a file; the first and last were kept", rule.ID, maxEntriesPerRule))
 		}

@@ -21,9 +21,8 @@ type Scan func(c *collect.Collector, text string, line int, spansLines bool, sco
 
 // Bounds on the cases remembered.
 const (
-	maxFailures = 2000
-	maxPasses   = 1 << 20
-	maxLinks    = 20
+	maxPasses = 1 << 20
+	maxLinks  = 20
 )
 
 type reader struct {
@@ -85,10 +84,10 @@ func (r *reader) test(tc *Case) {
 		if len(r.passed) < maxPasses {
 			r.passed[idOf(tc)] = struct{}{}
 		}
-	case len(r.failures) < maxFailures:
+	case len(r.failures) < collect.MaxFailedTests:
 		r.fail(tc)
 	default:
-		c.Gap("more tests failed than the limit of 2,000 a file; the first were read")
+		c.OmitTest()
 	}
 }
 

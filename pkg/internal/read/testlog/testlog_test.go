@@ -152,7 +152,7 @@ func TestEndlessOutputAndEndlessFailuresStayBounded(t *testing.T) {
 	file := readtest.Read(t, log.String())
 	require.NotEmpty(t, file.Observations)
 	assert.Less(t, len(file.Observations), 2500)
-	assert.NotEmpty(t, file.Gaps, "the report must say that some were left out")
+	assert.Contains(t, file.Gaps, "more tests failed than the limit of 2,000 a file; the first were read")
 }
 
 func TestTheAggregatorsDetailsAreNoMessages(t *testing.T) {

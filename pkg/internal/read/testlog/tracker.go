@@ -14,7 +14,7 @@ import (
 
 // Bounds on the tests followed at once.
 const (
-	maxFailures  = 2000
+	maxFailures  = collect.MaxFailedTests
 	maxOpenTests = 2000
 	// Several names may have one key.
 	maxNames = 10_000
@@ -106,6 +106,8 @@ func (t *Tracker) fail(failed *test, marker []byte) {
 	failed.from, failed.marker = new(t.collector.Here(observe.Log)), string(marker[:min(len(marker), lineBytes)])
 	if len(t.failures) < maxFailures {
 		t.failures = append(t.failures, failed)
+	} else {
+		t.collector.OmitTest()
 	}
 	t.name(failed, failed.Test)
 }
