@@ -39,6 +39,19 @@ func TestThePrefilterReadsNothingPastTheLine(t *testing.T) {
 	assert.Empty(t, builtIn(t).Candidates(buffer[:len(buffer)-1], nil))
 }
 
+func TestAMatcherGivesWhatTheSetGives(t *testing.T) {
+	set := builtIn(t)
+	var matcher Matcher
+	for _, rule := range set.Rules() {
+		for _, example := range rule.Examples.Match {
+			all := set.Candidates([]byte(example), nil)
+			for _, candidates := range [][]Candidate{all, all, nil, all[:len(all)/2]} {
+				assert.Equal(t, set.Match(example, slices.Clone(candidates)), matcher.Match(set, example, slices.Clone(candidates)), example)
+			}
+		}
+	}
+}
+
 // FuzzPrefilter checks that no pattern matches a line that the prefilter hides from it.
 func FuzzPrefilter(f *testing.F) {
 	f.Add(`(?i)quota (?:is )?exceeded|over[ -]the limit\d`, "Quota is exceeded")

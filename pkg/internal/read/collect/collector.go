@@ -76,6 +76,7 @@ type Collector struct {
 	rules      *rules.Set
 	stateRules map[string]*rules.Rule
 	candidates []rules.Candidate
+	matcher    rules.Matcher
 	context    *context
 
 	entries   map[key]*entry

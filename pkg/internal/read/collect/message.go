@@ -125,7 +125,7 @@ func window(message string, at int) string {
 }
 
 func (c *Collector) matchWhole(message string, from Origin, candidates []rules.Candidate) []rules.Hit {
-	hits := c.rules.Match(message, candidates)
+	hits := c.matcher.Match(c.rules, message, candidates)
 	for _, hit := range hits {
 		rule := hit.Rule
 		c.forget(rule.Forgets)
