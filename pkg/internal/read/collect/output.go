@@ -57,6 +57,7 @@ func (c *Collector) remember(latest *recentLine, hits []rules.Hit) {
 		out.exits++
 		out.keep(&c.recent, linesBeforeExit, out.exits <= firstExits)
 		out.shapes, out.wanted = nil, linesAfterError
+	case latest.scope != nil && latest.scope.Outcome == Failed: // it would be dropped with the rest of that test's output
 	case isTrouble, latest.level >= logline.Error, latest.level == logline.Plain && platform.Says.Error.WordIn(latest.body):
 		out.keepError(&c.recent, latest)
 		c.lastTrouble = c.At.Seq

@@ -37,12 +37,13 @@ func (t *Tracker) aggregatorLine(body, indented []byte) bool {
 			t.collector.NonBlocking(t.current.Test)
 		}
 		t.current.message.Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
-		t.begin()
+		t.current.reading = false
 		t.aggregator = beforeDetails
 	case isDetail(body), t.aggregator == inDetails && logline.HasPrefix(indented, "  "):
 		t.aggregator = inDetails
 		return true
 	default:
+		t.begin()
 		t.aggregator = outsideTest
 	}
 	return false
