@@ -2,13 +2,13 @@ package explain
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/reason"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // Lengths in bytes.
@@ -106,7 +106,7 @@ func (c clause) prose(nameLimit int, detail string) string {
 }
 
 // tags matches " [sig-apps][Serial]", and not pytest's "test_sum[2-3]".
-var tags = regexp.MustCompile(`(?:^| )(?:\[[^\[\]]*\])+|(?:\[[A-Z][\w:]*\]){2,}`)
+var tags = search.MustCompile(`(?:^| )(?:\[[^\[\]]*\])+|(?:\[[A-Z][\w:]*\]){2,}`)
 
 func plainName(name string) string {
 	if plain := strings.Join(strings.Fields(tags.ReplaceAllString(name, " ")), " "); plain != "" {

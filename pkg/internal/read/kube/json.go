@@ -16,6 +16,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/interval"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 var objectKeys = regexp.MustCompile(`"(?:apiVersion|items|involvedObject|containerStatuses|conditions|resourceVersion|creationTimestamp|locator)" ?:`)
@@ -37,11 +38,11 @@ func LooksLikeJSON(head []byte) bool {
 	return !isLogLine && objectKeys.Match(head)
 }
 
-var bareConditions = regexp.MustCompile(`^\s*\[\s*\{\s*"last\w+Time"`)
+var bareConditions = search.MustCompile(`^\s*\[\s*\{\s*"last\w+Time"`)
 
 // WrapConditions makes an object of a bare list of conditions, as jq and jsonpath print it.
 func WrapConditions(value []byte) []byte {
-	if !bareConditions.Match(value[:min(len(value), 100)]) {
+	if !bareConditions.MatchString(string(value[:min(len(value), 100)])) {
 		return value
 	}
 	return slices.Concat([]byte(`{"conditions":`), bytes.TrimSpace(value), []byte("}"))

@@ -2,11 +2,11 @@ package testlog
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // numberedState follows the runners that close with a numbered list of failures: Mocha, Cypress, RSpec and PHPUnit.
@@ -20,8 +20,8 @@ type numberedState struct {
 }
 
 var (
-	numberedList    = regexp.MustCompile(`^(?:(\d+ failing)|Failures:|There (?:was 1|were \d+) (?:failure|error)s?:)$`)
-	numberedFailure = regexp.MustCompile(`^(\d+)\) (\S.*)`)
+	numberedList    = search.MustCompile(`^(?:(\d+ failing)|Failures:|There (?:was 1|were \d+) (?:failure|error)s?:)$`)
+	numberedFailure = search.MustCompile(`^(\d+)\) (\S.*)`)
 )
 
 func (t *Tracker) numberedLine(body []byte) bool {
