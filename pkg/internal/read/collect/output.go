@@ -69,6 +69,9 @@ func (c *Collector) remember(latest *recentLine, hits []rules.Hit) {
 
 // bestRule is the one among a line's rules that says most of a failure.
 func bestRule(hits []rules.Hit) *rules.Rule {
+	if len(hits) == 0 {
+		return nil
+	}
 	for _, kind := range [...]rules.Kind{rules.Ignore, rules.Cause, rules.Broken, rules.Stop, rules.Exit, rules.Noise} {
 		for _, hit := range hits {
 			if hit.Rule.Kind == kind {

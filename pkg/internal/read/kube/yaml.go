@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	yamlOpening = search.MustCompile(`^(?:- )?(?:apiVersion: ["']?[\w./-]+["']?|kind: ["']?[A-Z]\w+["']?|(?:items|metadata|status|conditions|containerStatuses):|last\w+Time: \S+)$`)
+	yamlOpening = search.MustCompile(`^(?:(?:- )?(?:apiVersion: ["']?[\w./-]+["']?|kind: ["']?[A-Z]\w+["']?|(?:items|metadata|status|conditions|containerStatuses):)|- last\w+Time: \S+)$`)
 	yamlKey     = regexp.MustCompile(`^(?:[a-z]\w*:(?: |$)|- |#)`)
 )
 
@@ -28,11 +28,15 @@ const (
 
 // OpensYAML is true for a line, without its indentation, that starts a Kubernetes object.
 func OpensYAML(text []byte) bool {
-	if len(text) < 6 || len(text) > 100 || strings.IndexByte("-akimsc", text[0]) < 0 {
+	if len(text) < 6 || len(text) > 100 {
 		return false
 	}
-	isOtherItem := text[0] == '-' && strings.IndexByte("akimscl", text[2]) < 0
-	return !isOtherItem && bytes.IndexByte(text, ':') > 0 && yamlOpening.MatchString(string(text))
+	// Every short line comes here, and few begin as one of the keys does.
+	switch key := bytes.TrimPrefix(text, []byte("- ")); string(key[:4]) {
+	case "apiV", "kind", "item", "meta", "stat", "cond", "cont", "last":
+		return yamlOpening.MatchString(string(text))
+	}
+	return false
 }
 
 // YAML reads a block of YAML line by line. It parses each item of a list alone,
