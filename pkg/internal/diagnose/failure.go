@@ -91,6 +91,7 @@ func failedAlike(tests []*Finding) bool {
 	return most >= severalTests && 2*most > len(tests)
 }
 
+// rolloutNamespaces finds the awaited workloads' namespaces from their pods, since "oc rollout status" names none.
 func rolloutNamespaces(findings []*Finding) map[string]bool {
 	awaited, namespaces := map[string]bool{}, map[string]bool{}
 	for _, f := range findings {

@@ -31,7 +31,7 @@ func (t *Tracker) aggregatorLine(body, indented []byte) bool {
 		t.enter(t.listed(string(name), body))
 		t.aggregator = beforeMessage
 		return true
-	case t.aggregator == outsideTest:
+	case t.aggregator == outsideTest, t.aggregator == beforeMessage && len(body) == 0:
 	case t.aggregator == beforeMessage:
 		if bytes.Contains(body, []byte(nonBlocking)) {
 			t.collector.NonBlocking(t.current.Test)

@@ -66,6 +66,7 @@ func TestEachRunnersFailures(t *testing.T) {
 		"openshift-tests":   {originFailure + "Failing tests:\n\n[sig-a] adds items\n", []string{"[sig-a] adds items: fail [example.com/e2e/cart.go:12]: no spring"}},
 		"its list alone":    {"Failing tests:\n\n[sig-a] adds items\n\nWriting JUnit report\n[sig-a] other\n", []string{"[sig-a] adds items: "}},
 		"the aggregator":    {"Test Failed! suite=[a], testCase=adds items\nMessage: Passed 1 times\n", []string{"adds items: Passed 1 times"}},
+		"double-spaced":     {"Test Failed! suite=[a], testCase=adds items\n\nMessage: Passed 1 times\n", []string{"adds items: Passed 1 times"}},
 		"pytest":            {"____ TestCart.test_adds ____\n>   assert total == 4\nE   assert 3 == 4\n===== short test summary info =====\nFAILED cart.py::TestCart::test_adds - assert 3...\n", []string{"test_adds: assert 3 == 4"}},
 		"its summary alone": {"FAILED cart.py::test_adds[2-3] - no spring\nPASSED cart.py::test_drops\n", []string{"test_adds[2-3]: no spring"}},
 	} {
