@@ -73,6 +73,10 @@ func (r *Result) Parts(whole *Finding) []*Finding {
 
 // LastLogError is the likeliest reason in the log that was read for a finding, or nil.
 func (r *Result) LastLogError(f *Finding) *reason.Candidate {
+	// The headline, the evidence and the signature each ask, and ranking a log is costly.
+	if line, known := r.logErrors[f.Subject]; known {
+		return line
+	}
 	var lines []reason.Candidate
 	for _, file := range r.files {
 		if file.Explains == f.Subject {
@@ -80,7 +84,8 @@ func (r *Result) LastLogError(f *Finding) *reason.Candidate {
 		}
 	}
 	slices.SortStableFunc(lines, reason.Compare)
-	return firstError(lines)
+	r.logErrors[f.Subject] = firstError(lines)
+	return r.logErrors[f.Subject]
 }
 
 // Victims returns the broken operators that have this root.

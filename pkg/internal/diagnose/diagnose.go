@@ -12,6 +12,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/reason"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -78,7 +79,8 @@ type Result struct {
 	// Links holds the link that was chosen for each effect.
 	Links map[*Finding]*Link
 
-	parts map[*Finding][]*Finding
+	parts     map[*Finding][]*Finding
+	logErrors map[observe.Subject]*reason.Candidate
 }
 
 // Diagnose decides on what has been read.

@@ -114,7 +114,7 @@ type ranking struct {
 func (r *Run) rank(links []*Link) *Result {
 	g := &ranking{offered: map[*Finding][]*Link{}, chosen: map[*Finding]*Link{}}
 	g.offer(keep(links, (*Link).holds))
-	result := &Result{Run: r, Links: g.chosen, parts: map[*Finding][]*Finding{}}
+	result := &Result{Run: r, Links: g.chosen, parts: map[*Finding][]*Finding{}, logErrors: map[observe.Subject]*reason.Candidate{}}
 	for _, f := range r.Findings {
 		if link := g.choose(f); link != nil && link.Relation.Kind != CausedBy {
 			result.parts[link.Cause] = append(result.parts[link.Cause], f)

@@ -38,8 +38,10 @@ var clutter = rewrites(
 	`rpc error: code = \w+ desc = `, "",
 )
 
-// longPath captures what stands before an absolute path, and its last element.
-var longPath = search.MustCompile(`(^|[ "'(])(?:/[\w.@+#-]+){3,}(/[\w.@+#-]+)`)
+// longPathPattern captures what stands before an absolute path, and its last element.
+const longPathPattern = `(^|[ "'(])(?:/[\w.@+#-]+){3,}(/[\w.@+#-]+)`
+
+var longPath = search.MustCompile(longPathPattern)
 
 // bulk is what makes a message long and says little, the least useful first.
 var bulk = rewrites(
@@ -51,7 +53,7 @@ var bulk = rewrites(
 	`\w{3} \d\d [\d:.]{12}(?: - +\S+)? [IWE] | (?:hmsg|uid|mirror-uid|request-audit-id|node|service|container)/\S+|, something is wrong`, "",
 	`&?[\w.]*\{.{60,}\}`, "{…}",
 	`(https?://[^/\s"]+)/[^\s"]{30,}`, "$1/…",
-	longPath.Regexp().String(), "$1…$2",
+	longPathPattern, "$1…$2",
 )
 
 var (
