@@ -34,8 +34,12 @@ func (a *attempt) matches(n *node, at int) bool {
 			a.spans[1] = at
 			return true
 		case literal, foldedLiteral:
+			// The first byte has mostly been looked at, so the last tells more.
 			end := at + len(n.literal)
-			if end > len(text) || text[at:end] != n.literal && (n.op == literal || !strings.EqualFold(text[at:end], n.literal)) {
+			if end > len(text) || text[end-1]|0x20 != n.literal[end-1-at]|0x20 {
+				return false
+			}
+			if text[at:end] != n.literal && (n.op == literal || !strings.EqualFold(text[at:end], n.literal)) {
 				return false
 			}
 			at = end
@@ -55,10 +59,13 @@ func (a *attempt) matches(n *node, at int) bool {
 			a.spans[n.slot] = before
 			return false
 		case fork:
-			if a.steps--; n.next.mayStart(text, at) && a.matches(n.next, at) {
-				return true
+			// An alternation is a chain of forks.
+			for ; n.op == fork && a.steps > 0; n = n.other {
+				if a.steps--; n.next.mayStart(text, at) && a.matches(n.next, at) {
+					return true
+				}
 			}
-			if n = n.other; n.mayStart(text, at) {
+			if n.mayStart(text, at) {
 				continue
 			}
 			return false
@@ -98,6 +105,9 @@ func (a *attempt) run(n *node, at int) int {
 	}
 	if n.leads {
 		a.untried = end + 1
+	}
+	if n.takesAll {
+		return end
 	}
 	try, last, step := end, shortest, -1
 	if n.op == lazyRun {

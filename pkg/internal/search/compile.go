@@ -20,6 +20,8 @@ type node struct {
 	least, most int
 	// anyInLine is true when the class is that of ".".
 	anyInLine bool
+	// takesAll is true when the next step can start nowhere inside the run, as in `\w+: `.
+	takesAll bool
 	// leads is true for the step that takes a match's first bytes.
 	leads     bool
 	assertion syntax.EmptyOp
@@ -121,6 +123,7 @@ func compileRepeat(re *syntax.Regexp, least, most int, next *node) *node {
 
 func run(kind op, members *class, least, most int, next *node) *node {
 	n := &node{op: kind, class: members, least: least, most: most, next: next, firsts: members, anyInLine: *members == *dot}
+	n.takesAll = !overlap(members, next.firsts)
 	if least == 0 {
 		n.firsts = union(members, next.firsts)
 	}
@@ -199,6 +202,15 @@ func union(a, b *class) *class {
 		both[c] = a[c] || b[c]
 	}
 	return both
+}
+
+func overlap(a, b *class) bool {
+	for c := range unicode.MaxASCII + 1 {
+		if a[c] && (b == nil || b[c]) {
+			return true
+		}
+	}
+	return false
 }
 
 // isRare is true for a set with no small letter, digit or space, such as the capitals with which messages start.

@@ -24,8 +24,9 @@ type Pattern struct {
 }
 
 type program struct {
-	// required holds the strings of each choice that every match satisfies.
-	required [][][]byte
+	// required holds the strings of each choice that every match satisfies, and quick
+	// those choices that take less time to look for than backtracking does.
+	required, quick [][][]byte
 	// start is nil for a pattern that is left to package regexp.
 	start  *node
 	groups int
@@ -33,8 +34,6 @@ type program struct {
 	opening string
 	// anchor is the "^" with which the pattern begins, or 0.
 	anchor syntax.EmptyOp
-	// startsRarely is true for a pattern that fails sooner than its strings are looked for.
-	startsRarely bool
 }
 
 // MustCompile is for a pattern in the program's own text.
@@ -54,26 +53,31 @@ func New(source string, tree *syntax.Regexp) *Pattern {
 	}
 	p.program = sync.OnceValue(func() *program {
 		compiled := &program{groups: tree.MaxCap() + 1}
-		if size(tree) <= mostNodes && !repeatsEmpty(tree) {
-			compiled.start = compile(tree, &node{op: done})
-			first := compiled.start.leading()
-			if first.leads = true; first.op == literal {
-				compiled.opening = first.literal
-			}
-			compiled.anchor = compiled.start.assertion & (syntax.EmptyBeginLine | syntax.EmptyBeginText)
-			compiled.startsRarely = compiled.anchor != 0 || compiled.start.firsts.isRare() || len(compiled.opening) > 3
-		}
-		// Many strings take longer to look for than the pattern does, unless it can start anywhere.
-		const fewStrings = 6
 		for _, choice := range p.Required("") {
-			if start := compiled.start; len(choice) <= fewStrings || start == nil || start.mayStart(":", 0) {
-				compiled.required = append(compiled.required, choice.bytes())
-			}
+			compiled.required = append(compiled.required, choice.bytes())
 		}
 		slices.SortStableFunc(compiled.required, func(a, b [][]byte) int { return len(a) - len(b) })
+		if size(tree) <= mostNodes && !repeatsEmpty(tree) {
+			compiled.setStart(compile(tree, &node{op: done}))
+		}
 		return compiled
 	})
 	return p
+}
+
+func (p *program) setStart(start *node) {
+	p.start, p.anchor = start, start.assertion&(syntax.EmptyBeginLine|syntax.EmptyBeginText)
+	first := start.leading()
+	if first.leads = true; first.op == literal {
+		p.opening = first.literal
+	}
+	// Such a pattern fails sooner than its strings are looked for.
+	if p.anchor != 0 || start.firsts.isRare() || len(p.opening) > 3 {
+		return
+	}
+	// So does one with many strings, unless it can start anywhere.
+	const fewStrings = 6
+	p.quick = slices.DeleteFunc(slices.Clone(p.required), func(choice [][]byte) bool { return len(choice) > fewStrings && !start.mayStart(":", 0) })
 }
 
 // MatchString is true when text holds a match.
@@ -137,12 +141,11 @@ func (p *program) first(text string, room []int) (spans []int, decided bool) {
 	if p.anchor == syntax.EmptyBeginText && text != "" && text[0] < 0x80 && !p.start.mayStart(text, 0) {
 		return nil, true
 	}
-	isSimple := p.start != nil && len(text) <= longestText && isASCII(text)
-	if (!p.startsRarely || !isSimple) && !holdsAll(text, p.required) {
-		return nil, true
+	if p.start == nil || len(text) > longestText || !isASCII(text) {
+		return nil, !holdsAll(text, p.required)
 	}
-	if !isSimple {
-		return nil, false
+	if !holdsAll(text, p.quick) {
+		return nil, true
 	}
 	return p.find(text, 0, room)
 }

@@ -42,7 +42,7 @@ var openers = []opener{
 	{search.MustCompile(`^Error: +\S`), 3, false},
 	{search.MustCompile(`^Expected\b`), 3, true},
 	{search.MustCompile(`^[\w./-]+\.go:\d+: Failed to wait for `), 3, false},
-	{search.MustCompile(`^[\w./-]+\.go:\d+: .*(?i:fail|error|expect|want|timed out|unable|could not|did not|cannot|mismatch|got\b|incorrect|invalid|denied|forbidden|refused)`), 2, true},
+	{search.MustCompile(`^[\w./-]+\.go:\d+: .*?(?i:fail|error|expect|want|timed out|unable|could not|did not|cannot|mismatch|got\b|incorrect|invalid|denied|forbidden|refused)`), 2, true},
 	{search.MustCompile(`^[\w./-]+\.go:\d+:(?: |$)`), 1, true},
 }
 
