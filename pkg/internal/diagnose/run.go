@@ -63,6 +63,8 @@ type Item struct {
 	IsInterval    bool
 	AffectedTests []string
 
+	// printedBy is the recorded step that printed it, or nil.
+	printedBy *Step
 	// testKey is the key of Test, once the item is in a finding.
 	testKey string
 }
@@ -99,6 +101,9 @@ func newRun(input Input) *Run {
 		}
 	}
 	r.indexIntervals()
+	for _, it := range r.items {
+		it.printedBy = r.step(it.step())
+	}
 	return r
 }
 
