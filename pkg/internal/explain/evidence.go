@@ -20,14 +20,14 @@ const (
 func (e explainer) evidence(f *diagnose.Finding) []report.Evidence {
 	evidence := []report.Evidence{}
 	for _, part := range e.Parts(f) {
-		evidence = addEvidence(evidence, part.Evidence)
+		evidence = e.addExcerpt(evidence, part.Observation)
 		if line := e.LastLogError(part); line != nil {
-			evidence = addEvidence(evidence, line.Evidence())
+			evidence = e.addEvidence(evidence, line.Evidence())
 		}
 	}
 	for _, it := range f.Items {
 		if len(evidence) < ownEvidence {
-			evidence = addEvidence(evidence, it.Evidence)
+			evidence = e.addExcerpt(evidence, it.Observation)
 		}
 	}
 	return evidence
@@ -39,7 +39,7 @@ func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence
 		return evidence
 	}
 	if line := e.outputError(f); line != nil {
-		evidence = addEvidence([]report.Evidence{line.Evidence()}, evidence...)
+		evidence = e.addEvidence([]report.Evidence{line.Evidence()}, evidence...)
 	}
 	// A block of errors gets two lines, since their neighbours show the rest.
 	const perBlock = 2
@@ -48,33 +48,48 @@ func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence
 		// A line with no alarming word may be what a script went on to print, but what led up to a clear error is only routine.
 		leadsUp := e.Output[0].IsClear && line.At.Seq < e.Output[0].At.Seq
 		if f == e.Causes[0].Finding && quoted[line.Block] < perBlock && (line.IsError || f.IsUnmatched && !leadsUp) {
-			evidence = addEvidence(evidence, line.Evidence())
+			evidence = e.addEvidence(evidence, line.Evidence())
 			quoted[line.Block]++
 		}
 	}
 	// With nothing better, the exit itself is worth a look.
 	for _, other := range e.Findings {
 		if f.Category == report.Unknown && other.Excluded == nil && other.Category == report.Unknown {
-			evidence = addEvidence(evidence, other.Evidence)
+			evidence = e.addExcerpt(evidence, other.Observation)
 		}
 	}
 	return evidence
 }
 
 // addEvidence leaves out what has been said, and what is over the limit.
-func addEvidence(evidence []report.Evidence, more ...report.Evidence) []report.Evidence {
-	const opening = 120
+func (e explainer) addEvidence(evidence []report.Evidence, more ...report.Evidence) []report.Evidence {
 	for _, next := range more {
-		if next.Path == "" || len(evidence) == maxEvidence {
-			continue
-		}
-		text := observe.Normalize(next.Text)
-		if !slices.ContainsFunc(evidence, func(e report.Evidence) bool {
-			said := observe.Normalize(e.Text)
-			return strings.Contains(said, observe.Cut(text, opening)) || strings.Contains(text, observe.Cut(said, opening))
-		}) {
+		if e.adds(evidence, next) {
 			evidence = append(evidence, next)
 		}
 	}
 	return evidence
+}
+
+// addExcerpt is addEvidence for an observation, whose neighbours it redacts only if they will be shown.
+func (e explainer) addExcerpt(evidence []report.Evidence, o *observe.Observation) []report.Evidence {
+	if e.adds(evidence, o.Evidence) {
+		return append(evidence, o.Excerpt())
+	}
+	return evidence
+}
+
+func (e explainer) adds(evidence []report.Evidence, next report.Evidence) bool {
+	const opening = 120
+	return next.Path != "" && len(evidence) < maxEvidence && !slices.ContainsFunc(evidence, func(earlier report.Evidence) bool {
+		said, text := e.normalize(earlier.Text), e.normalize(next.Text)
+		return strings.Contains(said, observe.Cut(text, opening)) || strings.Contains(text, observe.Cut(said, opening))
+	})
+}
+
+func (e explainer) normalize(text string) string {
+	if _, known := e.normalized[text]; !known {
+		e.normalized[text] = observe.Normalize(text)
+	}
+	return e.normalized[text]
 }

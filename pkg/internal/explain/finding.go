@@ -118,6 +118,6 @@ func whyOf(cause diagnose.Cause) string {
 func (e explainer) asChildCause(cause diagnose.Cause) report.Finding {
 	finding := cause.Child.Finding
 	finding.Summary, finding.Count, finding.Why, finding.DecidedBy = e.headline(cause), cause.Child.Runs, whyOf(cause), idsOf(cause.Chain...)
-	finding.Evidence = slices.Concat([]report.Evidence{cause.Chain[0].Cause.Evidence}, finding.Evidence[:min(len(finding.Evidence), maxEvidence-1)])
+	finding.Evidence = slices.Concat([]report.Evidence{cause.Chain[0].Cause.Excerpt()}, finding.Evidence[:min(len(finding.Evidence), maxEvidence-1)])
 	return finding
 }

@@ -88,9 +88,11 @@ func lowerFirst(t rules.Template) rules.Template {
 // lastLine is what was going on when a test gave up or a time limit fell, where the message does not say.
 func lastLine(f *diagnose.Finding) string {
 	last := f.Facts.LastLine
-	if before := f.Evidence.Before; f.Category == report.JobTimeout && len(before) > 0 {
-		if last = before[len(before)-1]; platform.Says.TestStart.In(last) {
-			return last
+	if f.Category == report.JobTimeout {
+		if before := f.Excerpt().Before; len(before) > 0 {
+			if last = before[len(before)-1]; platform.Says.TestStart.In(last) {
+				return last
+			}
 		}
 	}
 	if !reason.IsSpecific(last) || platform.Says.Wrapper.In(last) || reason.IsSpecific(f.Values["detail"]) || strings.Contains(f.Subject.Name, last) {

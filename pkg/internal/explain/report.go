@@ -15,11 +15,15 @@ import (
 // Bounds on how many findings of each role a report lists.
 var maxListed = map[report.Role]int{report.Cause: 10, report.Consequence: 100, report.Recovered: 40, report.Noise: 40}
 
-type explainer struct{ *diagnose.Result }
+type explainer struct {
+	*diagnose.Result
+	// normalized remembers observe.Normalize, since each line of evidence is compared with many.
+	normalized map[string]string
+}
 
 // Report words a result. It leaves the gaps and the history to its caller.
 func Report(result *diagnose.Result) *report.Report {
-	e := explainer{result}
+	e := explainer{result, map[string]string{}}
 	r := &report.Report{Version: report.Version, Job: e.Job, Findings: []report.Finding{}, Timeline: e.timeline()}
 	for _, cause := range e.listedCauses() {
 		r.Findings = append(r.Findings, e.asCause(cause))
@@ -78,7 +82,7 @@ func (e explainer) otherFindings() (others []report.Finding) {
 			others = append(others, report.Finding{
 				Role: report.Consequence, Category: report.Unknown, Subject: "step/" + s.Name, Count: 1, Rule: "later-step",
 				Summary: "Step " + rules.Quote(s.ShortName()) + " failed as well.", Why: "It ran after the failure.", CausedBy: e.Causes[0].Subject.String(),
-				Evidence: addEvidence([]report.Evidence{}, s.Evidence),
+				Evidence: e.addEvidence([]report.Evidence{}, s.Evidence),
 			})
 		}
 	}

@@ -66,8 +66,20 @@ type Observation struct {
 	Count           int
 	First, Last     Position
 	Evidence        report.Evidence
+	// Neighbours redacts the lines around the evidence, where they were kept. A long
+	// log has thousands of observations, and a report shows few.
+	Neighbours func() (before, after []string)
 	// Fingerprint finds a logged message among the lines of green runs.
 	Fingerprint baseline.Fingerprint
+}
+
+// Excerpt is the evidence with the lines around it.
+func (o *Observation) Excerpt() report.Evidence {
+	excerpt := o.Evidence
+	if o.Neighbours != nil {
+		excerpt.Before, excerpt.After = o.Neighbours()
+	}
+	return excerpt
 }
 
 // Facts are what the diagnosis may act on. Readers and the catalogue give them;

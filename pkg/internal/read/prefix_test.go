@@ -52,7 +52,7 @@ func TestTextAfterACarriageReturnKeepsItsLineNumber(t *testing.T) {
 	for _, before := range []string{"10%\r50%\r100%\r", "travis_fold:end:install\r\x1b[0Ktravis_time:start:0a1b\r\x1b[0K", "\r"} {
 		file := readText(t, "one\r\n"+before+"two\r\n"+before+"pkg/a.go:3:1: undefined: b\r\n")
 		assert.Equal(t, []string{"file/pkg/a.go@3"}, trouble(file), "%q", before)
-		assert.NotContains(t, fmt.Sprint(file.Observations[0].Evidence), "travis")
+		assert.NotContains(t, fmt.Sprint(file.Observations[0].Excerpt()), "travis")
 	}
 	assert.Equal(t, []string{"webhook/a.example.com@1"}, trouble(readText(t, denial+"\rretrying\nnext\n")), "what is only overwritten is read too")
 }

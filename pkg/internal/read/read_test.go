@@ -141,7 +141,7 @@ func TestASecretIsRedactedBeforeItsLineIsCut(t *testing.T) {
 	for padding := 0; padding < 12_000; padding += 97 + padding/10 {
 		line := strings.Repeat("word ", padding/5) + "password=" + secret + strings.Repeat(" word", 60)
 		file := readText(t, line+"\nerror: "+denial+" "+line+"\nerror: "+line+"\n")
-		text, err := json.Marshal([]any{file.Observations[0].Values, file.Observations[0].Evidence, file.Output})
+		text, err := json.Marshal([]any{file.Observations[0].Values, file.Observations[0].Excerpt(), file.Output})
 		require.NoError(t, err)
 		require.NotContains(t, string(text), secret[:4], "after %d bytes", padding)
 	}

@@ -1,7 +1,7 @@
 // Package collect is where every reader writes. It runs the rules, folds repeats
 // of one trouble into one entry, and keeps its size bounded whatever the file
-// holds. Text stays raw inside it, and is redacted once, as Finish makes the
-// observations and before anything is shortened for display.
+// holds. Text stays raw inside it, and is redacted on its way out, before
+// anything is shortened for display.
 package collect
 
 import (

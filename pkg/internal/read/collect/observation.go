@@ -24,7 +24,8 @@ const (
 
 // observation redacts an entry, and only then cuts its text to size.
 func (c *Collector) observation(e *entry) *observe.Observation {
-	before, text, after := e.redacted()
+	lines := passage{e.before, e.text, e.after}
+	text := lines.redacted(0, 0)[0]
 	values, start := rules.Values{}, 0
 	// Capturing anew catches a secret that only the words around a capture give away.
 	var again rules.Values
@@ -47,7 +48,7 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 		}
 		values["detail"] = unembed(values["detail"])
 		if detail := values["detail"]; e.rule.Continues && (detail == "" || strings.HasSuffix(detail, ":")) {
-			values["detail"] = strings.TrimSpace(detail + " " + strings.Join(after, "\n"))
+			values["detail"] = strings.TrimSpace(detail + " " + strings.Join(lines.redacted(0, len(lines.after))[1:], "\n"))
 		}
 	}
 	values["detail"] = cutDetail(e.rule.Trim(values["detail"]))
@@ -62,9 +63,8 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 		Values: merged(rules.Values{"about": about.String(), "step": e.step}, e.context.values().all, values), Facts: e.facts(values),
 		Source: e.origin.Source, About: about, Step: e.step, Level: e.origin.Level,
 		Count: cmp.Or(e.count, e.debugCount), First: e.first, Last: e.last,
-		Evidence: c.evidence(e.origin.At.Line, e.rule.Trim(excerpt(text, start))), Fingerprint: baseline.Of(e.text),
+		Evidence: c.evidence(e.origin.At.Line, e.rule.Trim(excerpt(text, start))), Neighbours: lines.neighbours, Fingerprint: baseline.Of(e.text),
 	}
-	o.Evidence.Before, o.Evidence.After = shown(before), shown(after[:min(len(after), shownContext)])
 	if e.scope != nil {
 		o.FromPassingTest = e.scope.Outcome == Passed
 		if e.scope.Outcome == Failed {
@@ -74,15 +74,23 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 	return o
 }
 
-// redacted returns an entry's text, and the neighbours that may be shown or may continue it.
-func (e *entry) redacted() (before []string, text string, after []string) {
-	from, to := max(0, len(e.before)-shownContext), min(len(e.after), shownContext)
-	if e.rule.Continues {
-		to = len(e.after)
-	}
-	lines := redact.Between(e.before[:from], slices.Concat(e.before[from:], []string{e.text}, e.after[:to]), e.after[to:])
-	at := len(e.before) - from
-	return lines[:at], lines[at], lines[at+1:]
+// passage is an entry's raw text among its neighbours, which may give a secret in it away.
+type passage struct {
+	before []string
+	text   string
+	after  []string
+}
+
+// redacted returns the text, with so many of the lines above and below it.
+func (p passage) redacted(above, below int) []string {
+	from := len(p.before) - above
+	return redact.Between(p.before[:from], slices.Concat(p.before[from:], []string{p.text}, p.after[:below]), p.after[below:])
+}
+
+func (p passage) neighbours() (before, after []string) {
+	above := min(len(p.before), shownContext)
+	lines := p.redacted(above, min(len(p.after), shownContext))
+	return shown(lines[:above]), shown(lines[above+1:])
 }
 
 func nameOf(raw string) string { return observe.Shorten(redact.Text(raw), nameBytes) }
