@@ -36,7 +36,7 @@ func (t *Tracker) aggregatorLine(body, indented []byte) bool {
 		if bytes.Contains(body, []byte(nonBlocking)) {
 			t.collector.NonBlocking(t.current.Test)
 		}
-		t.current.message.Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
+		t.current.message().Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
 		t.current.reading = false
 		t.aggregator = beforeDetails
 	case isDetail(body), t.aggregator == inDetails && logline.HasPrefix(indented, "  "):

@@ -39,12 +39,12 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 	switch {
 	case len(body) == 0:
 	case logline.HasPrefix(body, "------------------------------") && len(body) <= 32, logline.HasPrefix(body, "Running Suite: "):
-		before := t.current.message.Before
+		before := t.current.message().Before
 		if t.current.Outcome != collect.Open {
 			before = ""
 		}
 		t.begin()
-		t.current.message.Before = before
+		t.current.message().Before = before
 		return true
 	case body[0] == "•"[0], logline.HasPrefix(body, "Failure ["), logline.HasPrefix(body, "S ["):
 		return t.ginkgoResult(body)

@@ -53,8 +53,8 @@ func (t *Tracker) pytestResult(body []byte, level logline.Level) bool {
 	t.begin()
 	switch result {
 	case "FAILED", "ERROR":
-		if failed := t.listed(name, body); message != "" && !failed.message.Sure() {
-			failed.message.Add(t.collector.At.Line, "E "+message)
+		if failed := t.listed(name, body); message != "" && !failed.message().Sure() {
+			failed.message().Add(t.collector.At.Line, "E "+message)
 		}
 	case "PASSED":
 		if t.failedNames[name] {

@@ -24,7 +24,7 @@ const (
 type Tracker struct {
 	collector *collect.Collector
 	current   *test
-	failures  []*test
+	failures  []*failure
 	byKey     map[string]*test
 	// failedNames holds the exact names of the failures.
 	failedNames map[string]bool
@@ -37,16 +37,29 @@ type Tracker struct {
 }
 
 // test is a stretch of output, and the test that it turns out to belong to.
+// It is small, since a suite's log begins one every few lines.
 type test struct {
 	collect.Scope
-	message Message
 	// reading is true while the lines go to the message; until then the collector's recent lines do.
 	reading bool
-	from    *collect.Origin
-	marker  string
 	// wrapper marks a Go test that only runs a Ginkgo suite.
 	wrapper bool
-	pkg     string
+	printed *Message
+}
+
+func (t *test) message() *Message {
+	if t.printed == nil {
+		t.printed = &Message{}
+	}
+	return t.printed
+}
+
+// failure is a failed test, and the runner's line that says so.
+type failure struct {
+	*test
+	from   collect.Origin
+	marker string
+	pkg    string
 }
 
 // New starts a tracker that writes to the collector.
@@ -71,7 +84,7 @@ func (t *Tracker) Line(line *logline.Line) bool {
 		t.readRecent(t.current)
 	}
 	if t.current.reading && line.Level.IsLoud() {
-		t.current.message.Add(t.collector.At.Line, string(body))
+		t.current.message().Add(t.collector.At.Line, string(body))
 	}
 	return false
 }
@@ -90,7 +103,7 @@ func (t *Tracker) enter(next *test) {
 }
 
 func (t *Tracker) pass(passed *test) {
-	passed.Outcome, passed.message, passed.reading = collect.Passed, Message{}, false
+	passed.Outcome, passed.printed, passed.reading = collect.Passed, nil, false
 	t.collector.File.HasPassedTests = true
 }
 
@@ -103,9 +116,8 @@ func (t *Tracker) fail(failed *test, marker []byte) {
 		t.readRecent(failed)
 	}
 	failed.Outcome = collect.Failed
-	failed.from, failed.marker = new(t.collector.Here(observe.Log)), string(marker[:min(len(marker), lineBytes)])
 	if len(t.failures) < maxFailures {
-		t.failures = append(t.failures, failed)
+		t.failures = append(t.failures, &failure{test: failed, from: t.collector.Here(observe.Log), marker: string(marker[:min(len(marker), lineBytes)])})
 	} else {
 		t.collector.OmitTest()
 	}
@@ -114,11 +126,12 @@ func (t *Tracker) fail(failed *test, marker []byte) {
 
 // readRecent begins a test's message with what it has printed so far.
 func (t *Tracker) readRecent(running *test) {
+	message := running.message()
 	for line, text := range t.collector.Output(&running.Scope) {
-		running.message.Add(line, text)
+		message.Add(line, text)
 	}
-	if running.reading = true; !running.message.Sure() {
-		running.message = Message{Before: running.message.Before, latest: running.message.latest}
+	if running.reading = true; !message.Sure() {
+		*message = Message{Before: message.Before, latest: message.latest}
 	}
 }
 
@@ -154,7 +167,7 @@ func (t *Tracker) Finish() {
 			continue
 		}
 		failed.from.Scope = &failed.Scope
-		Record(t.collector, &failed.message, failed.marker, *failed.from)
+		Record(t.collector, failed.message(), failed.marker, failed.from)
 	}
 }
 
