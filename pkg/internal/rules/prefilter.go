@@ -3,7 +3,6 @@ package rules
 import (
 	"bytes"
 	"encoding/binary"
-	"math"
 )
 
 // The prefilter hashes six bytes at every third position of a line. A literal
@@ -15,6 +14,7 @@ const (
 	stride     = 3
 	minLiteral = gramBytes + stride - 1
 	block      = 4 * stride
+	wordBytes  = 8
 	slotBits   = 16
 	sieveBits  = 18
 )
@@ -31,11 +31,10 @@ type prefilter struct {
 	// sieve marks the hash of each indexed gram. Bytes take fewer instructions to test than bits.
 	sieve [1 << sieveBits]uint8
 	// slots holds, for a gram's hash, one more than an index into buckets.
-	slots    [1 << slotBits]uint16
-	buckets  [][]needle
-	openings [256][]needle
-	// seconds marks, for a first letter, the second letters of its openings.
-	seconds [256]uint32
+	slots   [1 << slotBits]uint16
+	buckets [][]needle
+	// openings holds how anchored patterns begin, by five bits of each of the first two bytes.
+	openings [32][32][]needle
 	// always holds the patterns with no usable literal, which see every line.
 	always []*pattern
 }
@@ -44,11 +43,10 @@ func (f *prefilter) add(p *pattern) {
 	switch {
 	case p.starts != nil && (!p.indexed() || p.starts.Shortest() >= p.required[0].Shortest()):
 		for _, start := range p.starts {
-			f.openings[start[0]] = append(f.openings[start[0]], needle{literal: start, pattern: p})
-			if len(start) == 1 {
-				f.seconds[start[0]] = math.MaxUint32
-			} else {
-				f.seconds[start[0]] |= 1 << (start[1] % 32)
+			for second := range byte(32) {
+				if slot := &f.openings[start[0]%32][second]; len(start) == 1 || start[1]%32 == second {
+					*slot = append(*slot, needle{literal: start, pattern: p})
+				}
 			}
 		}
 	case p.indexed() && len(f.buckets)+stride*len(p.required[0]) < 1<<slotBits:
@@ -96,40 +94,40 @@ func (f *prefilter) scan(line []byte, found []Candidate) []Candidate {
 	for _, p := range f.always {
 		found = append(found, Candidate{p, 0})
 	}
-	if len(line) < 2 || f.seconds[lower(line[0])]&(1<<(line[1]%32)) != 0 {
-		openings := f.openings[lower(line[0])]
-		for i := range openings {
-			if n := &openings[i]; hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
-				found = note(found, n.pattern, 0)
-			}
+	for _, n := range f.openingsLike(line) {
+		if hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
+			found = note(found, n.pattern, 0)
 		}
 	}
 	last := len(line) - gramBytes
 	// A reader's buffer goes on after the line, which spares most lines the slow last steps.
-	padded := line[:cap(line)]
-	for at := 0; at <= last; at += block {
-		if at = f.sift(padded, at, last); at > last {
+	padded := line[:min(cap(line), last+block+wordBytes)]
+	for at := 0; at <= last; at += stride {
+		if at = len(padded) - len(f.sift(padded[at:])); at > last {
 			break
 		}
-		for next := at; next <= min(last, at+block-stride); next += stride {
-			if gram := gramAt(line, next); f.sieve[hash(gram)]&bitOf(gram) != 0 {
-				found = f.verify(gram, line, next, found)
-			}
+		if gram := gramAt(line, at); f.sieve[hash(gram)]&bitOf(gram) != 0 {
+			found = f.verify(gram, line, at, found)
 		}
 	}
 	return found
 }
 
-// sift passes over the blocks that hold no indexed gram. It is the loop that every
-// byte of every log goes through, and calls nothing.
-func (f *prefilter) sift(text []byte, at, last int) int {
-	for ; at <= last && at+block+8 <= len(text); at += block {
-		part := (*[block + 8]byte)(text[at:])
-		if f.sieved(part[0:])|f.sieved(part[stride:])|f.sieved(part[2*stride:])|f.sieved(part[3*stride:]) != 0 {
-			break
-		}
+// openingsLike returns the openings that a line, which is not empty, may begin with.
+func (f *prefilter) openingsLike(line []byte) []needle {
+	return f.openings[line[0]%32][line[min(1, len(line)-1)]%32]
+}
+
+// sift cuts off the strides that begin no indexed gram. It is the loop that every
+// byte of every log goes through, so it calls nothing and needs no bounds check.
+func (f *prefilter) sift(text []byte) []byte {
+	for len(text) >= block+wordBytes && f.sieved(text)|f.sieved(text[stride:])|f.sieved(text[2*stride:])|f.sieved(text[3*stride:]) == 0 {
+		text = text[block:]
 	}
-	return at
+	for len(text) >= wordBytes && f.sieved(text) == 0 {
+		text = text[stride:]
+	}
+	return text
 }
 
 func (f *prefilter) sieved(word []byte) uint8 {

@@ -139,7 +139,7 @@ func (s *Set) Opening(text []byte) (length int, opens bool) {
 		return 0, false
 	}
 	text = text[:min(len(text), longest)]
-	for _, n := range s.filter.openings[lower(text[0])] {
+	for _, n := range s.filter.openingsLike(text) {
 		if len(n.literal) < shortest || n.pattern.rule.Kind == Context || !hasFolded(text, n.literal) {
 			continue
 		}
