@@ -128,10 +128,10 @@ func alternateShape(subs []*syntax.Regexp) shape {
 		sub := shapeOf(re)
 		allExact = allExact && sub.exact != nil
 		exact, prefix = append(exact, sub.exact...), append(prefix, sub.prefix...)
-		best := Choice{""}
+		best, longest := Choice{""}, 0
 		for _, c := range sub.choices() {
-			if c.Without(Escapable).Shortest() > best.Without(Escapable).Shortest() {
-				best = c
+			if length := c.Without(Escapable).Shortest(); length > longest {
+				best, longest = c, length
 			}
 		}
 		required = append(required, best...)
