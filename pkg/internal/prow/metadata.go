@@ -130,10 +130,11 @@ func parseMetadata(files map[string][]byte, finishedUnreadable bool) Metadata {
 	return meta
 }
 
-// combine weighs finished.json against Prow's state. The sidecar writes FAILURE
-// for any process that it lost; only Prow knows of an abort or a lost pod.
+// combine weighs finished.json against Prow's state. The sidecar writes FAILURE for
+// any process that it lost, and ABORTED for any that got a signal, as in an eviction.
+// Only Prow knows of an abort or a lost pod.
 func combine(finished, state report.Result) report.Result {
-	if finished == report.ResultFailure && (state == report.ResultAborted || state == report.ResultError) {
+	if (finished == report.ResultFailure || finished == report.ResultAborted) && (state == report.ResultAborted || state == report.ResultError) {
 		return state
 	}
 	return cmp.Or(finished, state)

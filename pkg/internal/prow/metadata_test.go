@@ -71,6 +71,7 @@ func TestResultOfOddFiles(t *testing.T) {
 		"contradiction":        {files{FinishedFile: `{"passed":false,"result":"SUCCESS"}`}, report.ResultFailure, 0},
 		"prowjob alone":        {files{ProwJobFile: prowJob("error")}, report.ResultError, 0},
 		"aborted outranks":     {files{FinishedFile: failed, ProwJobFile: prowJob("aborted")}, report.ResultAborted, 0},
+		"a lost pod outranks":  {files{FinishedFile: `{"passed":false,"result":"ABORTED"}`, ProwJobFile: prowJob("error")}, report.ResultError, 0},
 		"stale prowjob":        {files{FinishedFile: failed, ProwJobFile: prowJob("pending")}, report.ResultFailure, 0},
 		"cut finished":         {files{FinishedFile: failed[:20], ProwJobFile: prowJob("failure")}, report.ResultFailure, 1},
 		"damaged gzip":         {files{FinishedFile: "\x1f\x8b\x00\x01\x02\x03\x04\x05\x06\x07\x08", StartedFile: started}, "", 1},
