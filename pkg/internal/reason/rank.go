@@ -12,6 +12,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/search"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -142,6 +143,9 @@ func (o *output) scorePlaces(inOrder []Candidate) {
 // doublings is 0 for a few lines, and grows by one each time that they double, up to a thousand.
 func doublings(lines int) int { return min(bits.Len(uint(max(lines, 0)/blockGap/2)), 8) }
 
+// number matches an address, a version or a count.
+var number = search.MustCompile(`^\d[\d.:/]*$`)
+
 // continued is a line with those below it that go on with its message: all that
 // follow a colon, and else those that are indented further.
 func continued(lines []observe.Line, at int) string {
@@ -149,7 +153,9 @@ func continued(lines []observe.Line, at int) string {
 	first, message := &lines[at], lines[at].Text
 	for i := at + 1; i < len(lines) && i <= at+mostLines; i++ {
 		next, open := &lines[i], strings.HasSuffix(message, ":") || strings.HasSuffix(message, ": <")
-		if next.At.Seq != first.At.Seq+i-at || next.Text != "" && isFiller(next.Text) {
+		// By itself a line with no letters is filler, but not below "These nodes failed to power off:".
+		isValue := open && number.MatchString(next.Text)
+		if next.At.Seq != first.At.Seq+i-at || next.Text != "" && !isValue && isFiller(next.Text) {
 			break
 		}
 		if next.Text == "" && open {

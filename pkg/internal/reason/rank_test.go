@@ -127,6 +127,8 @@ func TestOnlyTheStepsOwnLinesAreRanked(t *testing.T) {
 func TestAMessageTakesInTheLinesThatContinueIt(t *testing.T) {
 	for text, want := range map[string]string{
 		"error: could not apply:\n\nno spring\nno lever": "error: could not apply:\nno spring",
+		"error: no answer from:\n192.0.2.7:623":          "error: no answer from:\n192.0.2.7:623",
+		"error: no answer from:\n------":                 "error: no answer from:",
 		first + "\n  in the left hinge\ncopied a.txt":    first + "\nin the left hinge",
 		first + "\n  at shop.Cart.add(Cart.java:12)":     first,
 	} {

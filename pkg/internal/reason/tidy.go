@@ -52,6 +52,10 @@ var bulk = rewrites(
 	// The monitor of openshift-tests: "Jul 29 07:36:18.178 - 95s E node/ip-10-0-4-61 hmsg/eafdaa8d68 - reason/BackOff".
 	`\w{3} \d\d [\d:.]{12}(?: - +\S+)? [IWE] | (?:hmsg|uid|mirror-uid|request-audit-id|node|service|container)/\S+|, something is wrong`, "",
 	`&?[\w.]*\{.{60,}\}`, "{…}",
+	// A list of names, as Go prints it: "projects [openshift-debug-2dmhn openshift-debug-2fgj9 …]".
+	`\[([\w./]+-[\w./-]+)(?:,? [\w./]+-[\w./-]+){2,}\]`, "[$1 …]",
+	// The client's end of a connection: "read udp 10.129.68.47:33676->172.30.0.10:53".
+	`(?:[\d.]+|\[[0-9a-f:]+\]):\d+->`, "",
 	`(https?://[^/\s"]+)/[^\s"]{30,}`, "$1/…",
 	longPathPattern, "$1…$2",
 )
@@ -173,6 +177,10 @@ func dropBulk(text string, limit int) string {
 
 const ellipsis = "…"
 
+// conditionType matches what an operator puts before each line of its message, and has
+// already said as its reason: "VSphereCSIDriverOperatorCRDegraded: …".
+var conditionType = search.MustCompile(`^[A-Z]\w+(?:Degraded|Available|Progressing)$`)
+
 // dropClauses shortens "outer: middle: inner". The innermost specific clause says
 // why, and the outermost what was being done, so those between them go first.
 func dropClauses(text string, limit int) string {
@@ -180,6 +188,9 @@ func dropClauses(text string, limit int) string {
 		return text
 	}
 	parts := clauses(text)
+	if len(parts) > 1 && conditionType.MatchString(parts[0]) {
+		return dropClauses(strings.Join(parts[1:], ": "), limit)
+	}
 	inner := innermost(parts)
 	// A dump may follow the clause that says why: "found unexpected goroutines: [Goroutine 17 in state select, …".
 	if inner > 1 && !platform.Says.Error.In(parts[inner]) && platform.Says.Why.In(parts[inner-1]) && strings.IndexAny(parts[inner], "[{") == 0 {

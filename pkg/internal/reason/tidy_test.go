@@ -34,6 +34,17 @@ func TestFitKeepsWhatWasBeingDone(t *testing.T) {
 	assert.Regexp(t, "^failed to reconcile: ", Fit(longMessages[0], 80))
 }
 
+func TestFitDropsBulkOnlyToMakeRoom(t *testing.T) {
+	for message, want := range map[string]string{
+		"GearControllerDegraded: SpringCheckDegraded: gear big-wheel is stuck: " + inner:                    "gear big-wheel is stuck: " + inner,
+		"projects [gears-7xkqp gears-9bwtc gears-c4vnz gears-hs52m] lack the label that the suite asks for": "projects [gears-7xkqp …] lack the label that the suite asks for",
+		"lookup shop.example.com: read udp 192.0.2.47:33676->192.0.2.10:53: i/o timeout":                    "lookup shop.example.com: read udp 192.0.2.10:53: i/o timeout",
+	} {
+		assert.Equal(t, want, Fit(message, 68))
+		assert.Equal(t, message, Fit(message, 200))
+	}
+}
+
 func TestFitDropsClutter(t *testing.T) {
 	for message, want := range map[string]string{
 		inner:                             inner,
