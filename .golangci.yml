@@ -96,6 +96,7 @@ linters:
           files: ["**/pkg/internal/logline/**", "**/pkg/internal/baseline/**", "**/pkg/internal/observe/**", "**/pkg/internal/platform/**", "**/pkg/internal/rules/**", "**/pkg/internal/read/**", "!$test"]
           allow:
             - github.com/whyred/whyred/pkg/report
+            - github.com/whyred/whyred/pkg/internal/english
             - github.com/whyred/whyred/pkg/internal/artifact
             - github.com/whyred/whyred/pkg/internal/redact
             - github.com/whyred/whyred/pkg/internal/search

@@ -1,4 +1,4 @@
-// Package english holds the grammar that the diagnosis, history and the renderers share.
+// Package english holds the grammar that rules, the diagnosis, history and the renderers share.
 package english
 
 import (

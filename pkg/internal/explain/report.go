@@ -8,7 +8,6 @@ import (
 	"github.com/whyred/whyred/pkg/internal/diagnose"
 	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -55,7 +54,7 @@ func (e explainer) wordHealthy(r *report.Report) {
 		// A later step may fail, and a step whose pod never started has uploaded no file.
 		r.Summary, r.Advice, r.Retest = "No step has failed so far.", "The job has not ended and can still fail. Wait for its result.", report.RetestUnknown
 		if at := slices.IndexFunc(e.Steps, func(s *diagnose.Step) bool { return s.Failed }); at >= 0 {
-			r.Summary = "No step has failed so far, apart from clean-up: " + rules.Quote(observe.Shorten(e.Steps[at].Name, shortName)) + " failed, and may be best-effort."
+			r.Summary = "No step has failed so far, apart from clean-up: " + english.Quote(observe.Shorten(e.Steps[at].Name, shortName)) + " failed, and may be best-effort."
 		}
 		return
 	default:
@@ -81,7 +80,7 @@ func (e explainer) otherFindings() (others []report.Finding) {
 		if s.Failed && s != e.FailedStep && len(e.Causes) > 0 && !s.BestEffort {
 			others = append(others, report.Finding{
 				Role: report.Consequence, Category: report.Unknown, Subject: "step/" + s.Name, Count: 1, Rule: "later-step",
-				Summary: "Step " + rules.Quote(s.ShortName()) + " failed as well.", Why: "It ran after the failure.", CausedBy: e.Causes[0].Subject.String(),
+				Summary: "Step " + english.Quote(s.ShortName()) + " failed as well.", Why: "It ran after the failure.", CausedBy: e.Causes[0].Subject.String(),
 				Evidence: e.addEvidence([]report.Evidence{}, s.Evidence),
 			})
 		}

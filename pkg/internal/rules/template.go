@@ -3,6 +3,8 @@ package rules
 import (
 	"regexp"
 	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/english"
 )
 
 // Template is text with {name} in place of a capture. A part between square
@@ -31,17 +33,12 @@ func (t Template) Prose(values Values) string {
 		if count.MatchString(value) {
 			return value
 		}
-		return Quote(value)
+		return english.Quote(value)
 	})
 }
 
 // count is a capture that can be nothing but a small number or a duration.
 var count = regexp.MustCompile(`^(?:\d{1,5}|(?:\d{1,3}[hms]){1,3})$`)
-
-// Quote puts artifact text between backticks that it cannot close.
-func Quote(text string) string {
-	return "`" + strings.ReplaceAll(text, "`", "'") + "`"
-}
 
 func (t Template) fill(valueOf, wrap func(string) string) string {
 	if !strings.Contains(string(t), "[") {

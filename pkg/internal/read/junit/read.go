@@ -118,13 +118,11 @@ func (r *reader) condition(tc *Case) {
 	r.test(tc)
 }
 
-const nonBlocking = "*** NON-BLOCKING FAILURE"
-
 func (r *reader) fail(tc *Case) {
 	name := testlog.SpecName(cmp.Or(tc.Name, tc.Class, tc.Suite, "unnamed"))
 	f := failure{
 		id: idOf(tc), from: r.collector.Here(observe.Log), stage: stageOf(tc), message: messageOf(tc),
-		excused: tc.Informing || strings.Contains(tc.Output.Content, nonBlocking) || strings.Contains(tc.Failure.Content, nonBlocking),
+		excused: tc.Informing || strings.Contains(tc.Output.Content, testlog.NonBlocking) || strings.Contains(tc.Failure.Content, testlog.NonBlocking),
 	}
 	if f.stage == nil {
 		f.from.Scope = &collect.Scope{Test: name, Outcome: collect.Failed}

@@ -33,7 +33,7 @@ func (t *Tracker) aggregatorLine(body, indented []byte) bool {
 		return true
 	case t.aggregator == outsideTest, t.aggregator == beforeMessage && len(body) == 0:
 	case t.aggregator == beforeMessage:
-		if bytes.Contains(body, []byte(nonBlocking)) {
+		if bytes.Contains(body, []byte(NonBlocking)) {
 			t.collector.NonBlocking(t.current.Test)
 		}
 		t.current.message().Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))

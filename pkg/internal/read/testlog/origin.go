@@ -28,7 +28,8 @@ var (
 	}
 )
 
-const nonBlocking = "*** NON-BLOCKING FAILURE"
+// NonBlocking is what openshift-tests prints with a failure that does not fail the job.
+const NonBlocking = "*** NON-BLOCKING FAILURE"
 
 func (t *Tracker) originLine(body []byte) bool {
 	if body[len(body)-1] == ':' {
@@ -42,7 +43,7 @@ func (t *Tracker) originLine(body []byte) bool {
 		return true
 	}
 	switch {
-	case logline.HasPrefix(body, nonBlocking):
+	case logline.HasPrefix(body, NonBlocking):
 		t.origin.nonBlocking = true
 	case logline.HasPrefix(body, "started: ") && isOriginStart(body):
 		t.begin()
