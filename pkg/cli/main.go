@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -14,9 +15,8 @@ import (
 
 // Main runs whyred and returns its exit status.
 func Main() int {
-	// The heap stays small, so collecting it less often costs a few megabytes.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(130)
+		collectLessOften()
 	}
 	// The first signal ends the reading, so that a report can still be written.
 	// The second ends the process.
@@ -24,6 +24,14 @@ func Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	return run(ctx, &process{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}, os.Args[1:])
+}
+
+// collectLessOften trades a few megabytes for time, since the heap stays small.
+func collectLessOften() {
+	// The next collection waits until the catalogue has loaded, and its clean-up sets the lasting pace.
+	const whileLoading, afterwards = 400, 130
+	debug.SetGCPercent(whileLoading)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, afterwards)
 }
 
 func run(ctx context.Context, p *process, args []string) int {
