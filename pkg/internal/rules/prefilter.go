@@ -45,7 +45,7 @@ func (f *prefilter) add(p *pattern) {
 		for _, start := range p.starts {
 			for second := range byte(32) {
 				if slot := &f.openings[start[0]%32][second]; len(start) == 1 || start[1]%32 == second {
-					*slot = append(*slot, needle{literal: start, pattern: p})
+					*slot = append(*slot, needle{literal: start, gram: firstGram([]byte(start)), pattern: p})
 				}
 			}
 		}
@@ -94,8 +94,9 @@ func (f *prefilter) scan(line []byte, found []Candidate) []Candidate {
 	for _, p := range f.always {
 		found = append(found, Candidate{p, 0})
 	}
-	for _, n := range f.openingsLike(line) {
-		if hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
+	openings, first := f.openingsLike(line), firstGram(line)
+	for i := range openings {
+		if n := &openings[i]; (n.gram == first || n.gram == 0) && hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
 			found = note(found, n.pattern, 0)
 		}
 	}
@@ -166,6 +167,14 @@ func bitOf(gram uint64) uint8 { return 1 << (gram * 0xD6E8FEB86659FD93 >> 61) }
 
 func gramAt(text []byte, at int) uint64 {
 	return uint64(binary.LittleEndian.Uint32(text[at:])) | uint64(binary.LittleEndian.Uint16(text[at+4:]))<<32 | lowerCase
+}
+
+// firstGram is 0 for text that is too short to have one.
+func firstGram(text []byte) uint64 {
+	if len(text) < gramBytes {
+		return 0
+	}
+	return gramAt(text, 0)
 }
 
 func lower(c byte) byte {
