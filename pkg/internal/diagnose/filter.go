@@ -87,8 +87,8 @@ var jobPodRan = &Filter{
 
 // otherStep is the step that printed an item, unless that is the failed one or not known.
 func (r *Run) otherStep(it *Item) *Step {
-	if it.printedBy != r.FailedStep && it.File.Role <= AuxiliaryLog {
-		return it.printedBy
+	if it.recordedStep != r.FailedStep && it.File.Role <= AuxiliaryLog {
+		return it.recordedStep
 	}
 	return nil
 }
@@ -116,7 +116,7 @@ var laterStep = &Filter{
 			return r.FailedStep != nil || step.IsCleanup()
 		}
 		// A step that left no result is known only by its directory's name.
-		unrecorded := it.File.Role <= AuxiliaryLog && it.printedBy == nil
+		unrecorded := it.File.Role <= AuxiliaryLog && it.recordedStep == nil
 		return unrecorded && r.FailedStep != nil && platform.IsCleanup(it.step())
 	},
 }

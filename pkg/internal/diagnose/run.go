@@ -63,8 +63,8 @@ type Item struct {
 	IsInterval    bool
 	AffectedTests []string
 
-	// printedBy is the recorded step that printed it, or nil.
-	printedBy *Step
+	// recordedStep is the step that printed it, or nil if the run has no record of that.
+	recordedStep *Step
 	// testKey is the key of Test, once the item is in a finding.
 	testKey string
 }
@@ -102,7 +102,7 @@ func newRun(input Input) *Run {
 	}
 	r.indexIntervals()
 	for _, it := range r.items {
-		it.printedBy = r.step(it.step())
+		it.recordedStep = r.step(it.step())
 	}
 	return r
 }
