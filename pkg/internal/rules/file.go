@@ -224,7 +224,11 @@ func (l *loader) failYAML(name string, line int, err error) {
 		if number, err := strconv.Atoi(parts[1]); err == nil {
 			line = number
 		}
-		l.fail(name, line, "%s (text with \": \", a backslash or a leading \"{\" goes between single quotes)", parts[2])
+		hint := `text with ": ", a backslash or a leading "{" goes between single quotes`
+		if strings.HasSuffix(message, " into int") || strings.HasSuffix(message, " into bool") {
+			hint = "a number, true or false goes here, without quotes"
+		}
+		l.fail(name, line, "%s (%s)", parts[2], hint)
 	}
 }
 

@@ -39,21 +39,22 @@ func (s *Set) rule(id string) *Rule {
 func TestAMistakeIsReportedWithItsLine(t *testing.T) {
 	change := func(from, to string) string { return strings.Replace(ours, from, to, 1) }
 	for text, want := range map[string]string{
-		"":                                  `:1: the file is empty`,
-		"- id: a":                           `:1: a rule file starts with "version: 1"`,
-		change("version: 1\n", ""):          `:1: the file has no version`,
-		change("version: 1", "version: 2"):  `:1: format version 2 is not one that this whyred reads`,
-		change("summary:", "sumary:"):       `:6: unknown field "sumary"`,
-		change("ci-infrastructure", "ci"):   `:4: rule ours: category "ci" is not one of none, install-timeout`,
-		change(`\S+)`, `\S+`):               `:5: rule ours: error parsing regexp`,
-		change("{host}", "{port}"):          `:3: rule ours: no pattern captures {port}`,
-		change("is down", "is: down"):       `:6: mapping values are not allowed`,
-		change("'cannot", "'x*|cannot"):     `:5: rule ours: the pattern "x*|cannot`,
-		ours + "    expires: soon\n":        `:7: rule ours: expires is a date`,
-		ours + "    known_issue: ftp://a\n": `:7: rule ours: known_issue is an http or https link`,
-		ours + "  - id: ours\n":             `:7: the id "ours" is already used on line 3`,
-		ours + "  - id: webhook-deneid\n":   `:7: rule webhook-deneid: it has no match pattern, and no earlier rule has this id`,
-		strings.ReplaceAll(ours, "\n", " "): `:1: the file has lost its line breaks`,
+		"":                                   `:1: the file is empty`,
+		"- id: a":                            `:1: a rule file starts with "version: 1"`,
+		change("version: 1\n", ""):           `:1: the file has no version`,
+		change("version: 1", "version: '1'"): ":1: cannot unmarshal !!str `1` into int (a number, true or false goes here, without quotes)",
+		change("version: 1", "version: 2"):   `:1: format version 2 is not one that this whyred reads`,
+		change("summary:", "sumary:"):        `:6: unknown field "sumary"`,
+		change("ci-infrastructure", "ci"):    `:4: rule ours: category "ci" is not one of none, install-timeout`,
+		change(`\S+)`, `\S+`):                `:5: rule ours: error parsing regexp`,
+		change("{host}", "{port}"):           `:3: rule ours: no pattern captures {port}`,
+		change("is down", "is: down"):        `:6: mapping values are not allowed`,
+		change("'cannot", "'x*|cannot"):      `:5: rule ours: the pattern "x*|cannot`,
+		ours + "    expires: soon\n":         `:7: rule ours: expires is a date`,
+		ours + "    known_issue: ftp://a\n":  `:7: rule ours: known_issue is an http or https link`,
+		ours + "  - id: ours\n":              `:7: the id "ours" is already used on line 3`,
+		ours + "  - id: webhook-deneid\n":    `:7: rule webhook-deneid: it has no match pattern, and no earlier rule has this id`,
+		strings.ReplaceAll(ours, "\n", " "):  `:1: the file has lost its line breaks`,
 	} {
 		_, err := loadText(t, text)
 		assert.ErrorContains(t, err, "ours.yaml"+want)
