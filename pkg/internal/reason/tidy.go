@@ -177,8 +177,8 @@ func dropBulk(text string, limit int) string {
 
 const ellipsis = "…"
 
-// conditionType matches what an operator puts before each line of its message, and has
-// already said as its reason: "VSphereCSIDriverOperatorCRDegraded: …".
+// conditionType matches what an operator puts before each line of its message. Its
+// reason mostly says the same: "VSphereCSIDriverOperatorCRDegraded: …".
 var conditionType = search.MustCompile(`^[A-Z]\w+(?:Degraded|Available|Progressing)$`)
 
 // dropClauses shortens "outer: middle: inner". The innermost specific clause says

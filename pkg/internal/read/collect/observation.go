@@ -63,7 +63,10 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 		Values: merged(rules.Values{"about": about.String(), "step": e.step}, e.context.values().all, values), Facts: e.facts(values),
 		Source: e.origin.Source, About: about, Step: e.step, Level: e.origin.Level,
 		Count: cmp.Or(e.count, e.debugCount), First: e.first, Last: e.last,
-		Evidence: c.evidence(e.origin.At.Line, e.rule.Trim(excerpt(text, start))), Neighbours: lines.neighbours, Fingerprint: baseline.Of(e.text),
+		Evidence: c.evidence(e.origin.At.Line, e.rule.Trim(excerpt(text, start))), Fingerprint: baseline.Of(e.text),
+	}
+	if len(e.before)+len(e.after) > 0 {
+		o.Neighbours = lines.neighbours
 	}
 	if e.scope != nil {
 		o.FromPassingTest = e.scope.Outcome == Passed
