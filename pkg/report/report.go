@@ -85,6 +85,13 @@ type Finding struct {
 	Generic bool   `json:"generic,omitempty"`
 	Advice  string `json:"advice,omitempty"`
 	Retest  Retest `json:"retest,omitempty"`
+	// Message holds the lines of a cause's failure as they were written, about 15 at
+	// most. A line "…" stands where whole lines were left out.
+	Message []string `json:"message,omitempty"`
+	// Location is where in the repository a cause failed. It is nil unless that is certain.
+	Location *Location `json:"location,omitempty"`
+	// Reproduce is one shell command that shows a cause again, run at the repository's root.
+	Reproduce string `json:"reproduce,omitempty"`
 	// Led is the exact number of failed tests that a cause led to or shares its
 	// reason with, its own subject aside. Findings may list only some of them.
 	Led int `json:"led,omitempty"`
@@ -92,6 +99,16 @@ type Finding struct {
 	// file says about it, as one line of prose.
 	KnownIssue     string `json:"known_issue,omitempty"`
 	KnownIssueNote string `json:"known_issue_note,omitempty"`
+}
+
+// Location is a place in the repository under test.
+type Location struct {
+	// Path is relative to the repository's root.
+	Path string `json:"path"`
+	// Line counts from 1, and is 0 when only the file is known.
+	Line int `json:"line,omitempty"`
+	// URL shows the file at the commit under test. It is empty when the run names none.
+	URL string `json:"url,omitempty"`
 }
 
 // Evidence is one line of an artifact.
