@@ -75,7 +75,7 @@ linters:
               desc: data flows one way; see docs/architecture.md
         redact:
           list-mode: lax
-          files: ["**/pkg/internal/redact/**", "!$test"]
+          files: ["**/pkg/internal/redact/**", "**/pkg/internal/message/**", "!$test"]
           allow:
             - github.com/whyred/whyred/pkg/internal/search
           deny: *upstream
@@ -101,6 +101,7 @@ linters:
             - github.com/whyred/whyred/pkg/internal/redact
             - github.com/whyred/whyred/pkg/internal/search
             - github.com/whyred/whyred/pkg/internal/logline
+            - github.com/whyred/whyred/pkg/internal/message
             - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe
             - github.com/whyred/whyred/pkg/internal/platform
@@ -117,6 +118,7 @@ linters:
             - github.com/whyred/whyred/pkg/internal/redact
             - github.com/whyred/whyred/pkg/internal/search
             - github.com/whyred/whyred/pkg/internal/logline
+            - github.com/whyred/whyred/pkg/internal/message
             - github.com/whyred/whyred/pkg/internal/baseline
             - github.com/whyred/whyred/pkg/internal/observe
             - github.com/whyred/whyred/pkg/internal/platform

@@ -8,6 +8,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -71,6 +72,18 @@ type Observation struct {
 	Neighbours func() (before, after []string)
 	// Fingerprint finds a logged message among the lines of green runs.
 	Fingerprint baseline.Fingerprint
+
+	// parsed is the message of the detail parsedFrom.
+	parsed     *message.Message
+	parsedFrom string
+}
+
+// Message is the value "detail" in parts. It is never nil. Few observations are asked, so it is parsed on demand.
+func (o *Observation) Message() *message.Message {
+	if detail := o.Values["detail"]; o.parsed == nil || o.parsedFrom != detail {
+		o.parsed, o.parsedFrom = message.Parse(detail), detail
+	}
+	return o.parsed
 }
 
 // Excerpt is the evidence with the lines around it.

@@ -1,0 +1,190 @@
+// Package message parses a failure message by the grammar of the program that
+// printed it. Quotes and signatures are both made from the parts, so a change
+// to how a message is shown never changes which failures count as the same.
+//
+// The package is pure, and expects text that has been redacted.
+package message
+
+import "strings"
+
+// Block is a run of lines as they were written, with their indentation and without a logger's prefix.
+type Block []string
+
+// Lines splits text into a block, without the blank lines at its ends.
+func Lines(text string) Block {
+	var block Block
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, " \t\r\n")
+		if line != "" || len(block) > 0 {
+			block = append(block, line)
+		}
+	}
+	for len(block) > 0 && block[len(block)-1] == "" {
+		block = block[:len(block)-1]
+	}
+	return block
+}
+
+// Message is one failure, in parts. A quote says Remark, Errors and Comparison, in that order.
+type Message struct {
+	// Grammar is the name of the grammar that read it.
+	Grammar string
+	// Remark holds the test author's own words, such as testify's "Messages:".
+	Remark string
+	// Errors holds one chain for each error of an aggregate, each finding of a
+	// linter and each further sentence. The one that says most comes first.
+	Errors []Chain
+	// Comparison is set when an assertion printed the values that it compared.
+	Comparison *Comparison
+	// Positions say where it failed, the likeliest first: an assertion's line, a stack's frames, or each finding of a linter.
+	Positions []Position
+	// Package is the Go package that failed, where the printer names it.
+	Package string
+	// Identity tells this failure from others with the same words: the functions
+	// of a data race, or kuttl's step. It is part of the key, and is never quoted.
+	Identity string
+	// Source holds the lines to show as the original. A grammar may leave it
+	// empty for all the lines that it took, or put Gap in place of lines that say nothing.
+	Source Block
+}
+
+// Gap is the line that stands where whole lines were left out.
+const Gap = "…"
+
+// Chain is a wrapped error, the outermost clause first. Split makes one.
+type Chain []Clause
+
+// Clause is what stands between two colons of a wrapped error.
+type Clause struct {
+	Text string
+	Kind Kind
+}
+
+// Kind says how much a clause is worth when there is no room for all of them.
+type Kind int8
+
+// The kinds of clause.
+const (
+	// Prose says what was being done, or what went wrong.
+	Prose Kind = iota
+	// Label says nothing that the rest does not: "Error", "rpc error", an operator's condition type.
+	Label
+	// Place is a file and a line. It is quoted where there is room, and its numbers are no part of a key.
+	Place
+	// Dump is a printed struct or document.
+	Dump
+)
+
+// Comparison holds two values in the printer's own words and order, such as
+// {"Expected", "3", "to equal", "4"} or {"Not equal: expected:", "4", "actual:", "3"}.
+// Any part may be empty. A quote of long values keeps the stretch where they differ.
+type Comparison struct {
+	Intro, First, Relation, Second string
+}
+
+// Position is a place in source code, as it was printed.
+type Position struct {
+	File         string
+	Line, Column int
+	// Function is set for a frame of a stack.
+	Function string
+}
+
+// Grammar reads the messages of one printer.
+type Grammar struct {
+	Name string
+	// Doc cites the code that prints such messages.
+	Doc string
+	// Parse reads a message that begins on the block's first line, and says how
+	// many lines it took: 0 if another program printed it. The block is never
+	// empty, and may go on past the message's end.
+	Parse func(Block) (m Message, lines int)
+}
+
+// Parse reads text that is all one failure, such as a JUnit failure or a condition's message.
+// What follows the first message in it is read too, and adds its errors to that one.
+func Parse(text string) *Message {
+	const mostMessages = 12
+	block := Lines(text)
+	whole := &Message{}
+	for range mostMessages {
+		for len(block) > 0 && block[0] == "" {
+			block = block[1:]
+		}
+		if len(block) == 0 {
+			break
+		}
+		next, lines := Read(block)
+		whole.add(next)
+		block = block[lines:]
+	}
+	whole.Source = append(whole.Source, block...)
+	return whole
+}
+
+// Read reads the message that begins on a block's first line, and says how many lines it took: at least one.
+func Read(block Block) (m *Message, lines int) {
+	if len(block) == 0 {
+		return &Message{}, 0
+	}
+	for _, grammar := range Grammars() {
+		parsed, lines := grammar.Parse(block)
+		if lines == 0 {
+			continue
+		}
+		parsed.Grammar = grammar.Name
+		if parsed.Source == nil {
+			parsed.Source = block[:lines:lines]
+		}
+		return &parsed, lines
+	}
+	return &Message{Source: block[:1:1]}, 1
+}
+
+// add takes in a later message of the same failure.
+func (m *Message) add(next *Message) {
+	m.Source = append(m.Source, next.Source...)
+	m.Positions = append(m.Positions, next.Positions...)
+	if m.Package == "" {
+		m.Package = next.Package
+	}
+	// An assertion is complete. What follows it is clean-up, or a further assertion.
+	if m.Comparison != nil || m.Remark != "" && len(m.Errors) > 0 {
+		return
+	}
+	if m.IsEmpty() {
+		m.Grammar, m.Remark, m.Identity = next.Grammar, next.Remark, next.Identity
+	} else {
+		m.Errors = append(m.Errors, Split(next.Remark)...)
+	}
+	m.Errors, m.Comparison = append(m.Errors, next.Errors...), next.Comparison
+}
+
+// IsEmpty is true when the message has nothing to quote.
+func (m *Message) IsEmpty() bool { return m.Remark == "" && len(m.Errors) == 0 && m.Comparison == nil }
+
+// Indent is the width of a line's indentation, with a tab as wide as four spaces.
+func Indent(line string) int {
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return len(indent) + 3*strings.Count(indent, "\t")
+}
+
+// Nested counts the lines at the start of a block that are indented further than depth, with the blank lines among them.
+func (b Block) Nested(depth int) (lines int) {
+	for i, line := range b {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		if Indent(line) <= depth {
+			break
+		}
+		lines = i + 1
+	}
+	return lines
+}
+
+// String is the block's lines, one to a line.
+func (b Block) String() string { return strings.Join(b, "\n") }
+
+// oneLine is text with single spaces between its words.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
