@@ -10,13 +10,13 @@ import (
 	"sync"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
-	gogithub "github.com/google/go-github/v88/github"
+	gogithub "github.com/google/go-github/v60/github"
 )
 
 // app logs in as a GitHub App, which is installed once for each owner of repositories.
 type app struct {
 	transport *ghinstallation.AppsTransport
-	api       *gogithub.Client
+	base      *url.URL
 
 	mu sync.Mutex
 	// installations is by the owner's name in lower case, and nil until they are listed.
@@ -29,11 +29,11 @@ func newApp(base *url.URL, next http.RoundTripper, id int64, key []byte) (*app, 
 		return nil, errors.New("the GitHub App's private key must be the .pem file that the App's settings page generates")
 	}
 	transport.BaseURL = base.String()
-	return &app{transport: transport, api: newAPI(base, transport)}, nil
+	return &app{transport: transport, base: base}, nil
 }
 
 func (a *app) login(ctx context.Context) (string, error) {
-	about, _, err := a.api.Apps.Get(ctx, "")
+	about, _, err := newAPI(a.base, a.transport).Apps.Get(ctx, "")
 	if err != nil {
 		return "", err
 	}
@@ -46,7 +46,7 @@ func (a *app) token(ctx context.Context, owner string) (string, error) {
 	defer a.mu.Unlock()
 	if a.installations == nil {
 		listed, err := allPages(func(page gogithub.ListOptions) ([]*gogithub.Installation, *gogithub.Response, error) {
-			return a.api.Apps.ListInstallations(ctx, &page)
+			return newAPI(a.base, a.transport).Apps.ListInstallations(ctx, &page)
 		})
 		if err != nil {
 			return "", err

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	gogithub "github.com/google/go-github/v88/github"
+	gogithub "github.com/google/go-github/v60/github"
 )
 
 // DefaultEndpoint is the API of github.com.
@@ -83,12 +83,11 @@ func (c *Client) api(owner string) *gogithub.Client {
 	return newAPI(c.base, signed{token: token, next: c.next})
 }
 
+// newAPI makes a client for one request. One that has seen the last request of the hour
+// would fail later calls by itself, and never let the transport wait for the limit to reset.
 func newAPI(base *url.URL, transport http.RoundTripper) *gogithub.Client {
-	// Knowing when a limit resets, go-github would fail later calls itself and never let them wait.
-	api, _ := gogithub.NewClient( // fails only for an option that is nil or no URL
-		gogithub.WithTransport(transport), gogithub.WithURLs(new(base.String()), nil),
-		gogithub.WithUserAgent("whyred"), gogithub.WithDisableRateLimitCheck(),
-	)
+	api := gogithub.NewClient(&http.Client{Transport: transport})
+	api.BaseURL, api.UserAgent = base, "whyred"
 	return api
 }
 

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	gogithub "github.com/google/go-github/v88/github"
+	gogithub "github.com/google/go-github/v60/github"
 )
 
 // Comment is a comment on a pull request. A later comment has a higher ID.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	gogithub "github.com/google/go-github/v88/github"
+	gogithub "github.com/google/go-github/v60/github"
 )
 
 // Pull is the state of a pull request.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"net/http"
 
-	gogithub "github.com/google/go-github/v88/github"
+	gogithub "github.com/google/go-github/v60/github"
 )
 
 // ActiveRepos lists the repositories of an organisation, or of a user, that may
@@ -25,21 +25,23 @@ func (c *Client) ActiveRepos(ctx context.Context, owner string) ([]Repo, error) 
 }
 
 func (c *Client) allRepos(ctx context.Context, owner string) ([]*gogithub.Repository, error) {
-	api := c.api(owner)
 	if c.app != nil {
 		return allPages(func(page gogithub.ListOptions) ([]*gogithub.Repository, *gogithub.Response, error) {
-			listed, reply, err := api.Apps.ListRepos(ctx, &page)
-			return listed.GetRepositories(), reply, err
+			listed, reply, err := c.api(owner).Apps.ListRepos(ctx, &page)
+			if err != nil {
+				return nil, reply, err
+			}
+			return listed.Repositories, reply, nil
 		})
 	}
 	repos, err := allPages(func(page gogithub.ListOptions) ([]*gogithub.Repository, *gogithub.Response, error) {
-		return api.Repositories.ListByOrg(ctx, owner, &gogithub.RepositoryListByOrgOptions{ListOptions: page})
+		return c.api(owner).Repositories.ListByOrg(ctx, owner, &gogithub.RepositoryListByOrgOptions{ListOptions: page})
 	})
 	if reply, ok := errors.AsType[*gogithub.ErrorResponse](err); !ok || reply.Response.StatusCode != http.StatusNotFound {
 		return repos, err
 	}
 	return allPages(func(page gogithub.ListOptions) ([]*gogithub.Repository, *gogithub.Response, error) {
-		return api.Repositories.ListByUser(ctx, owner, &gogithub.RepositoryListByUserOptions{ListOptions: page})
+		return c.api(owner).Repositories.ListByUser(ctx, owner, &gogithub.RepositoryListByUserOptions{ListOptions: page})
 	})
 }
 

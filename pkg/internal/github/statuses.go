@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	gogithub "github.com/google/go-github/v88/github"
+	gogithub "github.com/google/go-github/v60/github"
 )
 
 // Status is one report of a job on a commit.
@@ -45,7 +45,10 @@ func (c *Client) CheckRuns(ctx context.Context, repo Repo, commit string) ([]Che
 	}
 	all, err := allPages(func(page gogithub.ListOptions) ([]*gogithub.CheckRun, *gogithub.Response, error) {
 		listed, reply, err := c.api(repo.Org).Checks.ListCheckRunsForRef(ctx, repo.Org, repo.Name, commit, &gogithub.ListCheckRunsOptions{ListOptions: page})
-		return listed.GetCheckRuns(), reply, err
+		if err != nil {
+			return nil, reply, err
+		}
+		return listed.CheckRuns, reply, nil
 	})
 	var runs []CheckRun
 	for _, run := range all {

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v4"
-	"github.com/google/go-github/v88/github"
+	"github.com/google/go-github/v60/github"
 	"github.com/stretchr/testify/require"
 )
 
