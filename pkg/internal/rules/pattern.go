@@ -2,7 +2,6 @@ package rules
 
 import (
 	"regexp/syntax"
-	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/search"
 )
@@ -35,15 +34,10 @@ func parsePattern(rule *Rule, source string) (*pattern, error) {
 	p := &pattern{Pattern: search.New(multiLine+source, tree), rule: rule, names: tree.CapNames()}
 	// The prefilter sees the raw line, in which a message may have been quoted any number of times.
 	p.required = p.Required(search.Escapable)
-	if prefix := p.Prefixes(); tree.Op == syntax.OpConcat && (tree.Sub[0].Op == syntax.OpBeginLine || tree.Sub[0].Op == syntax.OpBeginText) && prefix.Shortest() > 0 {
-		for _, start := range prefix {
-			p.starts = append(p.starts, beforeEscapable(start))
-		}
-		if p.starts.Shortest() == 0 {
-			p.starts = nil
-		}
+	if tree.Op == syntax.OpConcat && (tree.Sub[0].Op == syntax.OpBeginLine || tree.Sub[0].Op == syntax.OpBeginText) {
+		p.starts = p.Starts(search.Escapable)
 		if first := tree.Sub[1]; first.Op == syntax.OpLiteral && first.Flags&syntax.FoldCase == 0 {
-			p.opening = beforeEscapable(string(first.Rune))
+			p.opening = search.Before(string(first.Rune), search.Escapable)
 			p.isOpening = len(tree.Sub) == 2 && p.opening == string(first.Rune)
 		}
 	}
@@ -51,14 +45,6 @@ func parsePattern(rule *Rule, source string) (*pattern, error) {
 		p.literal = string(tree.Rune)
 	}
 	return p, nil
-}
-
-// beforeEscapable is as much of an opening as reads the same in the raw line.
-func beforeEscapable(opening string) string {
-	if at := strings.IndexAny(opening, search.Escapable); at >= 0 {
-		return opening[:at]
-	}
-	return opening
 }
 
 func (p *pattern) indexed() bool {

@@ -33,6 +33,23 @@ func TestThePrefilterFindsAMatchAtEveryOffsetAndHoweverQuoted(t *testing.T) {
 	assert.Greater(t, tried, 1000)
 }
 
+func TestARuleMayStartWithALetterOutsideASCII(t *testing.T) {
+	for source, line := range map[string]string{
+		`^Échec de la connexion`: "Échec de la connexion",
+		`(?i)^échec`:             "ÉCHEC",
+		`^Schlüssel FEHLT`:       "Schlüssel FEHLT",
+		`^DÉJÀ`:                  "DÉJÀ vu",
+		`^Ошибка: \w+`:           "Ошибка: timeout",
+	} {
+		rule := &Rule{Kind: Cause}
+		p, err := parsePattern(rule, source)
+		require.NoError(t, err)
+		rule.patterns = []*pattern{p}
+		set := newSet([]*Rule{rule}, nil)
+		assert.Len(t, set.Match(line, set.Candidates([]byte(line), nil)), 1, source)
+	}
+}
+
 func TestThePrefilterReadsNothingPastTheLine(t *testing.T) {
 	buffer := []byte("the object has been modified")
 	assert.NotEmpty(t, builtIn(t).Candidates(buffer, nil))

@@ -44,7 +44,7 @@ func (c Choice) Without(characters string) Choice {
 	parts := make(Choice, 0, len(c))
 	for _, literal := range c {
 		longest := ""
-		for part := range strings.FieldsFuncSeq(literal, func(r rune) bool { return r > '~' || strings.ContainsRune(characters, r) }) {
+		for part := range strings.FieldsFuncSeq(literal, excluded(characters)) {
 			if len(part) > len(longest) {
 				longest = part
 			}
@@ -61,16 +61,47 @@ const Escapable = "\"'\\<>&\n\t"
 // Required returns choices that every match satisfies, without some characters, the most selective first.
 func (p *Pattern) Required(without string) (required []Choice) {
 	for _, c := range p.shape().choices() {
-		if c = c.Without(without); c.Shortest() > 0 {
-			required = append(required, c)
+		if usable := c.Without(without); usable.Shortest() > 0 {
+			required = append(required, usable)
 		}
 	}
 	slices.SortStableFunc(required, func(a, b Choice) int { return b.Shortest() - a.Shortest() })
 	return required
 }
 
-// Prefixes returns strings of which every match starts with one.
-func (p *Pattern) Prefixes() Choice { return p.shape().prefix }
+// Starts returns strings of which every match starts with one, or nil if a match may start with
+// anything. Each ends before the first of some characters, and before any that is not ASCII.
+func (p *Pattern) Starts(without string) Choice {
+	var starts Choice
+	for _, prefix := range p.shape().prefix {
+		starts = append(starts, Before(prefix, without))
+	}
+	if starts.Shortest() == 0 {
+		return nil
+	}
+	slices.Sort(starts)
+	return slices.Compact(starts)
+}
+
+// Before cuts a literal at the first of some characters, or at the first that is not ASCII.
+func Before(literal, characters string) string {
+	if end := strings.IndexFunc(literal, excluded(characters)); end >= 0 {
+		return literal[:end]
+	}
+	return literal
+}
+
+// excluded also rules out what is not ASCII, because only ASCII is compared in either case.
+func excluded(characters string) func(rune) bool {
+	return func(r rune) bool { return r > '~' || strings.ContainsRune(characters, r) }
+}
+
+func lower(r rune) rune {
+	if 'A' <= r && r <= 'Z' {
+		return r + 'a' - 'A'
+	}
+	return r
+}
 
 func exactly(c Choice) shape { return shape{exact: c, prefix: c} }
 
@@ -79,7 +110,7 @@ var anything = shape{prefix: Choice{""}}
 func shapeOf(re *syntax.Regexp) shape {
 	switch re.Op {
 	case syntax.OpLiteral:
-		return exactly(Choice{strings.ToLower(string(re.Rune))})
+		return exactly(Choice{strings.Map(lower, string(re.Rune))})
 	case syntax.OpEmptyMatch, syntax.OpBeginLine, syntax.OpEndLine, syntax.OpBeginText, syntax.OpEndText,
 		syntax.OpWordBoundary, syntax.OpNoWordBoundary:
 		return exactly(Choice{""})
@@ -111,7 +142,7 @@ func classShape(ranges []rune) shape {
 			return anything
 		}
 		for r := ranges[i]; r <= ranges[i+1]; r++ {
-			members = append(members, strings.ToLower(string(r)))
+			members = append(members, string(lower(r)))
 		}
 	}
 	if members == nil {
@@ -157,7 +188,8 @@ func concatShape(subs []*syntax.Regexp) shape {
 			result.prefix = run
 		}
 		result.required = append(result.required, run)
-		if run = sub.exact; run == nil {
+		run = sub.exact
+		if run == nil {
 			result.required, run = append(result.required, sub.required...), Choice{""}
 		}
 	}

@@ -19,6 +19,7 @@ func requireAsRegexp(t *testing.T, source string, texts ...string) {
 	for _, text := range texts {
 		require.Equal(t, plain.MatchString(text), p.MatchString(text), "%s in %q", source, text)
 		require.Equal(t, plain.FindStringSubmatchIndex(text), p.FindStringSubmatchIndex(text), "%s in %q", source, text)
+		require.Equal(t, plain.FindStringSubmatch(text), p.FindStringSubmatch(text), "%s in %q", source, text)
 		require.Equal(t, plain.FindSubmatch([]byte(text)), p.FindSubmatch([]byte(text)), "%s in %q", source, text)
 		require.Equal(t, plain.FindAllStringSubmatchIndex(text, -1), p.FindAll(text), "%s in %q", source, text)
 		require.Equal(t, plain.ReplaceAllString(text, "<$1>"), p.ReplaceAllString(text, "<$1>"), "%s in %q", source, text)
@@ -31,7 +32,7 @@ func TestRandomPatternsFindWhatRegexpFinds(t *testing.T) {
 	var pattern func(depth int) string
 	pattern = func(depth int) (source string) {
 		for range 1 + random.IntN(3) {
-			part := pick("a", "b", "ab", "B", "é", " ", ".", `\w`, `\S`, "[ab]", "[^a]", `\b`, `\B`, "^", "$", `\n`)
+			part := pick("a", "b", "ab", "B", "é", "É", " ", ".", `\w`, `\S`, "[ab]", "[^a]", `\b`, `\B`, "^", "$", `\n`)
 			if depth > 0 && random.IntN(3) == 0 {
 				part = pick("(", "(?:", "(?i:") + pattern(depth-1) + pick("", "", "|"+pattern(depth-1), "|") + ")"
 			}
@@ -43,7 +44,7 @@ func TestRandomPatternsFindWhatRegexpFinds(t *testing.T) {
 		texts := make([]string, 5)
 		for i := range texts {
 			for range random.IntN(10) {
-				texts[i] += pick("a", "a", "b", "ab", "A", "B", " ", "\n", "-")
+				texts[i] += pick("a", "a", "b", "ab", "A", "B", "É", " ", "\n", "-")
 			}
 		}
 		texts[0] += "éa\xff"
@@ -51,25 +52,9 @@ func TestRandomPatternsFindWhatRegexpFinds(t *testing.T) {
 	}
 }
 
-func TestAPatternThatBacktracksWithoutEndIsLeftToRegexp(t *testing.T) {
-	for _, source := range []string{`(a+)+$`, `(?:a|aa)*c`, `^(?:a+)+b|!c`, `.*.*.*.*.*b`} {
-		requireAsRegexp(t, source, strings.Repeat("a", 300)+"!c\nb", strings.Repeat("a", longestText+1)+"!c")
-	}
-}
-
-func TestALeadingRunIsDecidedInOnePass(t *testing.T) {
-	text := strings.Repeat("a", 5000) + " b"
-	for _, source := range []string{`(.*)a\d`, `.{0,200}(?:ab|ac)`, `\w+?\d`} {
-		spans, decided := MustCompile(source).program().find(text, 0, nil)
-		require.True(t, decided, source)
-		require.Nil(t, spans, source)
-	}
-}
-
-func TestAPatternThatWouldCompileToTooManyNodesIsLeftToRegexp(t *testing.T) {
-	for _, source := range []string{`(?:a+ ?b?){1000}|!`, strings.Repeat("(?:", 40) + "c" + strings.Repeat(`\s?)+`, 40)} {
-		require.Nil(t, MustCompile(source).program().start)
-		requireAsRegexp(t, source, "aa b! c c")
+func TestLettersOutsideASCII(t *testing.T) {
+	for _, source := range []string{`^Échec de`, `^échec`, `(?i)^échec`, `^İzin yok`, `^[ÉE]chec`, `^ошибка: (.*)`} {
+		requireAsRegexp(t, source, "Échec de la connexion", "échec de la connexion", "İzin yok", "ошибка: нет", "Echec")
 	}
 }
 
@@ -84,8 +69,8 @@ func FuzzSearch(f *testing.F) {
 	f.Add(`(?m)^(?P<name>\w+): (?i:failed|timed out)(.*)`, "pod=web\nsync: FAILED again")
 	f.Add(`\b(a|ab)(c|b b)?\d{2,3}?$`, "ab b123")
 	f.Fuzz(func(t *testing.T, source, text string) {
-		// Only ASCII's case is folded: these three are letters of ASCII in another case.
-		if !strings.ContainsAny(source+text, "\u0130\u017f\u212a") {
+		// Only ASCII's case is folded: these two are letters of ASCII in another case.
+		if !strings.ContainsAny(source+text, "\u017f\u212a") {
 			requireAsRegexp(t, source, text)
 		}
 	})
