@@ -4,6 +4,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // maxAlternatives bounds how far alternations are multiplied out.
@@ -44,7 +46,7 @@ func (c Choice) Without(characters string) Choice {
 	parts := make(Choice, 0, len(c))
 	for _, literal := range c {
 		longest := ""
-		for part := range strings.FieldsFuncSeq(literal, excluded(characters)) {
+		for part := range strings.FieldsFuncSeq(literal, func(r rune) bool { return r > '~' || strings.ContainsRune(characters, r) }) {
 			if len(part) > len(longest) {
 				longest = part
 			}
@@ -70,7 +72,7 @@ func (p *Pattern) Required(without string) (required []Choice) {
 }
 
 // Starts returns strings of which every match starts with one, or nil if a match may start with
-// anything. Each ends before the first of some characters, and before any that is not ASCII.
+// anything. Each ends before the first of some characters.
 func (p *Pattern) Starts(without string) Choice {
 	var starts Choice
 	for _, prefix := range p.shape().prefix {
@@ -83,17 +85,25 @@ func (p *Pattern) Starts(without string) Choice {
 	return slices.Compact(starts)
 }
 
-// Before cuts a literal at the first of some characters, or at the first that is not ASCII.
+// Before cuts a literal at the first of some characters.
 func Before(literal, characters string) string {
-	if end := strings.IndexFunc(literal, excluded(characters)); end >= 0 {
+	if end := strings.IndexAny(literal, characters+string(unknownLetter)); end >= 0 {
 		return literal[:end]
 	}
 	return literal
 }
 
-// excluded also rules out what is not ASCII, because only ASCII is compared in either case.
-func excluded(characters string) func(rune) bool {
-	return func(r rune) bool { return r > '~' || strings.ContainsRune(characters, r) }
+// unknownLetter stands in a literal for a letter outside ASCII that may have either case.
+// The checks fold only ASCII, so they cannot look for it.
+const unknownLetter = utf8.RuneError
+
+func literalShape(re *syntax.Regexp) shape {
+	return exactly(Choice{strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && re.Flags&syntax.FoldCase != 0 && unicode.SimpleFold(r) != r {
+			return unknownLetter
+		}
+		return lower(r)
+	}, string(re.Rune))})
 }
 
 func lower(r rune) rune {
@@ -110,7 +120,7 @@ var anything = shape{prefix: Choice{""}}
 func shapeOf(re *syntax.Regexp) shape {
 	switch re.Op {
 	case syntax.OpLiteral:
-		return exactly(Choice{strings.Map(lower, string(re.Rune))})
+		return literalShape(re)
 	case syntax.OpEmptyMatch, syntax.OpBeginLine, syntax.OpEndLine, syntax.OpBeginText, syntax.OpEndText,
 		syntax.OpWordBoundary, syntax.OpNoWordBoundary:
 		return exactly(Choice{""})
