@@ -8,6 +8,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/whyred/whyred/pkg/internal/history"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -84,8 +85,12 @@ func (a *Analyzer) inspectOnce(ctx context.Context, run prow.Location, brief boo
 	r, err := a.reports.get(ctx, a.rules.Variant()+run.String(), func() (*report.Report, bool, error) {
 		var lacksBaseline atomic.Bool
 		r, err := a.inspectRun(ctx, run, brief, &lacksBaseline)
+		if err != nil {
+			return nil, false, err
+		}
 		// A brief report is cheap to make again, and must not stand in for a full one.
-		return r, err == nil && hasEnded(r.Job) && !lacksBaseline.Load() && (!brief || r.Job.Result != report.ResultSuccess), err
+		isBrief := brief && r.Job.Result == report.ResultSuccess
+		return r, hasEnded(r.Job) && !isBrief && !lacksBaseline.Load() && !history.Unfetched(r.Gaps), nil
 	})
 	if err != nil {
 		return nil, err

@@ -74,7 +74,7 @@ func (a *Analyzer) describe(ctx context.Context, alias prow.Location) (prow.Loca
 			meta.Files = nil
 			return meta, !hasEnded(meta.Job), err
 		})
-		return meta, hasEnded(meta.Job), err
+		return meta, hasEnded(meta.Job) && !history.Unfetched(meta.Gaps), err
 	})
 	return run, meta, err
 }

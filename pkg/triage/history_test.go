@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -139,6 +140,36 @@ func TestHistoryThatStallsLeavesTheDiagnosisAndTime(t *testing.T) {
 	require.NoError(t, ctx.Err())
 	assert.Equal(t, report.AdmissionRejection, r.Category)
 	assert.Equal(t, []any{report.VerdictUnknown, 1}, []any{r.History.Verdict, r.History.Unread})
+}
+
+func TestAWitnessThatTheBucketRefusedIsUnreadAndIsReadAgain(t *testing.T) {
+	h := newJobHistory(t)
+	for pull := range 10 {
+		h.passed(100 + pull)
+	}
+	first, second := h.denied(201), h.denied(202)
+	h.denied(7)
+	subject := h.denied(7)
+	var refusing atomic.Bool
+	h.InterceptBucket(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		ofWitness := strings.Contains(r.URL.Path, first.Path) || strings.Contains(r.URL.Path, second.Path)
+		if refusing.Load() && ofWitness && strings.HasSuffix(r.URL.Path, "build-log.txt") {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	analyzer := historyAnalyzer(t, triage.Options{})
+
+	refusing.Store(true)
+	r, err := analyzer.Analyze(t.Context(), subject.String())
+	require.NoError(t, err)
+	assert.Equal(t, []any{report.VerdictUnknown, 2}, []any{r.History.Verdict, r.History.Unread}, r.History.Reason)
+
+	refusing.Store(false)
+	r, err = analyzer.Analyze(t.Context(), subject.String())
+	require.NoError(t, err)
+	assert.Equal(t, report.VerdictElsewhere, r.History.Verdict, r.History.Reason)
 }
 
 func TestACompileErrorInAChangedFileIsThisChange(t *testing.T) {

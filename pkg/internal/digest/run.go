@@ -46,7 +46,7 @@ type outcome struct {
 	stage       report.Stage
 	passedSteps list
 	failedTests bool
-	// cutShort is true when the report may not list every cause.
+	// cutShort is true when the report may not list every cause: it is full, or a file was not read.
 	cutShort bool
 	// oldSignatures marks a report from before there was a confidence. That
 	// release gave the same failure another signature.
@@ -94,7 +94,8 @@ func outcomeOf(r *report.Report) outcome {
 	}
 	return outcome{
 		result: report.ResultFailure, failedStep: r.Job.FailedStep, stage: r.Job.Stage, passedSteps: newList(passed),
-		failedTests: r.Category == report.TestFailure, cutShort: len(r.Causes()) >= maxListedCauses, oldSignatures: r.Confidence == "",
+		failedTests: r.Category == report.TestFailure, cutShort: len(r.Causes()) >= maxListedCauses || len(r.Gaps) > 0,
+		oldSignatures: r.Confidence == "",
 	}
 }
 

@@ -20,13 +20,16 @@ import (
 //	g  failed later             t  failed another test
 //	s  crashed in that step     m  failed more tests than a report lists
 //	?  is still going           O  has the bug, under an older release's signature
+//	u  failed another test, and one of its files could not be read
 func history(job, letters string) []*report.Report {
 	var runs []*report.Report
 	for at, letter := range letters {
 		if letter == ' ' {
 			continue
 		}
-		r := ran(at, map[rune]string{'X': "bug", 'O': "old", 'i': "install", 'g': "gather", 's': "crash", 't': "test", '2': "test", 'm': "test"}[letter])
+		r := ran(at, map[rune]string{
+			'X': "bug", 'O': "old", 'i': "install", 'g': "gather", 's': "crash", 't': "test", '2': "test", 'm': "test", 'u': "test",
+		}[letter])
 		r.Job.Name, r.Job.Org, r.Job.Repo, r.Job.Commit = job, "acme", "gears", fmt.Sprint("c", at)
 		r.Job.FailedStep, r.Confidence = "test", report.ConfidenceHigh
 		switch letter {
@@ -42,6 +45,8 @@ func history(job, letters string) []*report.Report {
 			for range maxListedCauses {
 				r.Findings = append(r.Findings, report.Finding{Role: report.Cause})
 			}
+		case 'u':
+			r.Gaps = []report.Gap{{Path: "artifacts/junit.xml", Reason: "the bucket answered 503"}}
 		case '?':
 			r.Job.Result = report.ResultPending
 		case 'O':
@@ -73,7 +78,7 @@ func TestTrend(t *testing.T) {
 			"X", "XXXXXX", "X.X.X.X...", "..X.......X...", green(11) + "X...", "XX" + green(98), green(30) + "X" + green(30),
 			strings.Repeat("X", 50) + "..", "..XXXXXXXXXXXXXXXXXXXX", green(98) + "X", green(12) + "XX", "XXXXXX...",
 			// These runs do not show that they are free of it.
-			"XXXXXXiiiiii", "iiiiiiXXXXXX", "XXXXXXssssss", "XXXXXXmmmmmm", "XXXXXX??????", "XXXXXX......222",
+			"XXXXXXiiiiii", "iiiiiiXXXXXX", "XXXXXXssssss", "XXXXXXmmmmmm", "XXXXXX??????", "XXXXXX......222", "XXXXXXuuuuuu",
 			// Another job does not speak for the one that had it last, or first.
 			"XXXXXX..........|      X", "      XXXXXX|..........X", "XXXXXX......|        2", "XXXXXX|............",
 		},

@@ -3,11 +3,14 @@ package history
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
+
+var errUnfetched = errors.New("some of the run's files could not be read")
 
 // candidate is another run, read once however many selections it is in.
 type candidate struct {
@@ -21,6 +24,9 @@ type candidate struct {
 func (c *candidate) describe(ctx context.Context, s *survey) {
 	c.describeOnce.Do(func() {
 		location, meta, err := s.Describe(ctx, c.location)
+		if err == nil && Unfetched(meta.Gaps) {
+			err = errUnfetched // without prowjob.json, the run's author and commit are not known
+		}
 		if c.describeErr = err; err == nil {
 			c.location, c.base = location.WithDeckOf(meta.Job.URL), meta.Base
 			c.described = newRun(c.location, &report.Report{Job: meta.Job}, meta.Pulls)

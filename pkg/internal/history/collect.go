@@ -87,7 +87,9 @@ func (c Checker) Collect(ctx context.Context, location prow.Location, subject *r
 	evidence.Others, evidence.Newest = nearest.wanted, newest.wanted
 	evidence.Own, evidence.Unread = slices.Concat(retests.wanted, nearest.own), nearest.unread+retests.unread
 	if count(evidence, cause).needsSiblings() {
-		evidence.Siblings = s.siblings(ctx)
+		siblings := s.siblings(ctx)
+		evidence.Siblings, evidence.Unread = siblings.wanted, evidence.Unread+siblings.unread
+		evidence.SiblingsUnlisted = siblings.err != nil
 	}
 	return evidence
 }

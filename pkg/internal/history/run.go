@@ -33,6 +33,8 @@ type Evidence struct {
 	Siblings []Run
 	// Unread counts the runs that are missing above because they could not be read.
 	Unread int
+	// SiblingsUnlisted is true when the runs of some other job could not be listed.
+	SiblingsUnlisted bool
 	// Failure says why no run at all could be looked at, or is empty.
 	Failure string
 	// Changed lists the files that the PR changes, where they are known.
@@ -67,8 +69,9 @@ func (r Run) gotAsFarAs(subject Run, cause report.Finding) bool {
 	if r.passed() || r.failedWith(cause) {
 		return true
 	}
-	// A suite goes on after a failed test. Any other failure may have come first.
-	ranSuite := r.Category == report.TestFailure && cause.Category == report.TestFailure && !r.unsure()
+	// A suite goes on after a failed test. Any other failure may have come first, and
+	// a file that is damaged or over a limit may hold this one.
+	ranSuite := r.Category == report.TestFailure && cause.Category == report.TestFailure && !r.unsure() && len(r.Gaps) == 0
 	step := subject.Job.FailedStep
 	if step == "" {
 		own, other := stageRank(subject.Job.Stage), stageRank(r.Job.Stage)

@@ -2,6 +2,8 @@ package history
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -27,32 +29,36 @@ func (t tally) needsSiblings() bool {
 	return !unfit && t.Subject.Job.Pull > 0 && !t.isRehearsal() && !t.witnessed()
 }
 
-// siblings returns red runs of the repository's other jobs, on other authors' PRs
-// to the same branch. They can only clear, so what cannot be read is passed over.
-func (s *survey) siblings(ctx context.Context) []Run {
-	runs := s.siblingRuns(ctx)
+// siblings returns red runs of the repository's other jobs, on other authors' PRs to the same branch.
+func (s *survey) siblings(ctx context.Context) selection {
+	runs, err := s.siblingRuns(ctx)
+	picked := selection{err: err}
 	if len(runs) == 0 {
-		return nil
+		return picked
 	}
 	_, ours, err := s.Describe(ctx, s.location)
 	if err != nil {
-		return nil
+		return selection{unread: len(runs)}
 	}
 	wave := s.candidatesFor(runs)
 	inParallel(wave, func(c *candidate) { c.describe(ctx, s) })
 	wave = slices.DeleteFunc(wave, func(c *candidate) bool {
+		if c.describeErr != nil && !errors.Is(c.describeErr, fs.ErrNotExist) {
+			picked.unread++
+		}
 		// A backport to another branch has its original's bugs, and another author.
 		return c.describeErr != nil || c.base != ours.Base || !s.isSiblingWitness(c.described)
 	})
 	wave = wave[:min(len(wave), siblingAnalyses)]
 	inParallel(wave, func(c *candidate) { c.analyze(ctx, s) })
-	var witnesses []Run
 	for _, c := range wave {
-		if c.analyzeErr == nil {
-			witnesses = append(witnesses, c.analyzed)
+		if c.analyzeErr != nil {
+			picked.unread++
+		} else {
+			picked.wanted = append(picked.wanted, c.analyzed)
 		}
 	}
-	return witnesses
+	return picked
 }
 
 func (s *survey) isSiblingWitness(run Run) bool {
@@ -62,22 +68,26 @@ func (s *survey) isSiblingWitness(run Run) bool {
 	return failed && sameRepository && run.relationTo(s.subject) == independent && run.within(siblingWindow, s.subject)
 }
 
-// siblingRuns lists the runs nearest in time of the jobs nearest in name.
-func (s *survey) siblingRuns(ctx context.Context) []prow.Location {
+// siblingRuns lists the runs nearest in time of the jobs nearest in name. It may return both runs and an error.
+func (s *survey) siblingRuns(ctx context.Context) ([]prow.Location, error) {
 	job, _ := s.location.Job()
-	jobs, _ := s.Jobs(ctx, job, prow.SiblingPrefix(s.subject.Job))
+	jobs, err := s.Jobs(ctx, job, prow.SiblingPrefix(s.subject.Job))
+	if err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(jobs, func(a, b prow.JobLocation) int {
 		return likeness(b.Name(), job.Name()) - likeness(a.Name(), job.Name())
 	})
 	jobs = jobs[:min(len(jobs), siblingJobs)]
-	listed := make([][]prow.Location, len(jobs))
+	listed, errs := make([][]prow.Location, len(jobs)), make([]error, len(jobs))
 	inParallel(jobs, func(job prow.JobLocation) {
-		listed[slices.Index(jobs, job)], _ = s.List(ctx, job, s.location.ID(), siblingWindow)
+		i := slices.Index(jobs, job)
+		listed[i], errs[i] = s.List(ctx, job, s.location.ID(), siblingWindow)
 	})
 	runs := slices.DeleteFunc(s.byDistance(slices.Concat(listed...)), func(run prow.Location) bool {
 		return run.Pull() == s.location.Pull() || prow.FartherApart(run.ID(), s.location.ID(), siblingWindow)
 	})
-	return runs[:min(len(runs), siblingRuns)]
+	return runs[:min(len(runs), siblingRuns)], errors.Join(errs...)
 }
 
 // likeness counts the words that two jobs' names share: "e2e-aws-upgrade" meets the outages of "e2e-aws".

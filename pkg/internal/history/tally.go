@@ -23,6 +23,7 @@ type tally struct {
 }
 
 func count(evidence Evidence, cause report.Finding) tally {
+	evidence = evidence.withoutUnread(cause)
 	evidence.Others, evidence.Own, evidence.Newest = newestFirst(evidence.Others), newestFirst(evidence.Own), newestFirst(evidence.Newest)
 	subject := evidence.Subject
 	gotAsFar := func(run Run) bool { return run.gotAsFarAs(subject, cause) }

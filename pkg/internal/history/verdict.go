@@ -60,6 +60,8 @@ func (t tally) verdict() (report.Verdict, string) {
 	file, exact := changedFileIn(t.cause, t.Changed)
 	breaksBuild := exact && t.cause.Category == report.BuildFailure && !t.passesByItself()
 	switch {
+	case Unfetched(t.Subject.Gaps) && !breaksBuild:
+		return report.VerdictUnknown, "Some of this run's files could not be read, and they may hold another failure."
 	case t.witnessed() && breaksBuild:
 		return report.VerdictUnknown, fmt.Sprintf("But the error is in %s, which this PR changes.", code(file))
 	case t.witnessed():
@@ -110,6 +112,8 @@ func (t tally) doubtAboutBlaming() string {
 		return fmt.Sprintf("%s ended in a like way, but the cause is too vague to call it the same.", english.Count(len(t.alike), "run"))
 	case t.Unread > 0:
 		return "So its absence proves nothing."
+	case t.SiblingsUnlisted:
+		return "The repository's other jobs could not be listed, and they may have it too."
 	case t.endedBeforeTesting():
 		return untested
 	case len(t.comparable) == 0:
