@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -32,10 +31,12 @@ var commands = map[string]func(call) argument{
 
 	"ipmitool": either(attachedTo("-P"), after("-P")), "racadm": after("-p"), "smbclient": after("-U"),
 	"mysql": attachedTo("-p"), "mysqladmin": attachedTo("-p"), "mysqldump": attachedTo("-p"), "mariadb": attachedTo("-p"),
+	"cqlsh": after("-p"), "mosquitto_pub": after("-P"), "mosquitto_sub": after("-P"), "7z": attachedTo("-p"),
 	"mongo": after("-p"), "mongosh": after("-p"), "redis-cli": after("-a"), "valkey-cli": after("-a"), "sqlcmd": after("-P"),
 	"ldapsearch": after("-w"), "ldapadd": after("-w"), "ldapmodify": after("-w"), "ldapwhoami": after("-w"),
 	"zip": after("-P"), "unzip": after("-P"), "ssh-keygen": after("-N"), "openssl": after("-k"), "useradd": after("-p"),
 
+	"curl":     curlLogin,
 	"htpasswd": htpasswd,
 	"add_user": operand(1), "change_password": operand(1), // rabbitmqctl
 	"mc":   minioSecretKey,
@@ -53,20 +54,15 @@ func commandSecrets(s string) []span {
 	return appendArgument(secrets, hereString(s))
 }
 
-// hereStringMark is "<<<", also as Go escapes it in JSON.
-var hereStringMark = regexp.MustCompile(`(?:<|\\+u003c){3} *`)
-
 // hereString finds the x of "podman login --password-stdin <<< x".
 func hereString(s string) argument {
-	if !strings.Contains(s, "<<<") && !strings.Contains(s, "u003c") || !readsPassword(s) {
+	_, rest, found := strings.Cut(s, "<<<")
+	if !found || !readsPassword(s) {
 		return argument{}
 	}
-	mark := hereStringMark.FindStringIndex(s)
-	if mark == nil {
-		return argument{}
-	}
-	text, start, _ := nextArgument(s[mark[1]:])
-	return argument{text: text, start: mark[1] + start}
+	rest = strings.TrimLeft(rest, " ")
+	text, start, _ := nextArgument(rest)
+	return argument{text: text, start: len(s) - len(rest) + start}
 }
 
 func appendArgument(secrets []span, a argument) []span {
@@ -117,11 +113,18 @@ func (c call) operands() []argument {
 	return slices.DeleteFunc(slices.Clone(c.args), func(a argument) bool { return strings.HasPrefix(a.text, "-") })
 }
 
+// endsInFlag is true for a short flag itself, and for a bundle that ends in it, as "-xw" does in "-w".
+func endsInFlag(argument, flag string) bool {
+	const longestBundle = 6
+	letters, isFlag := strings.CutPrefix(argument, "-")
+	return isFlag && len(letters) <= longestBundle && all(letters, isLetter) && strings.HasSuffix(letters, flag[1:]) && argument != "-help"
+}
+
 // after finds the value in "-p x" and "-p=x".
 func after(flag string) func(call) argument {
 	return func(c call) argument {
 		for i, a := range c.args {
-			if strings.TrimSuffix(a.text, "=") == flag && i+1 < len(c.args) && !strings.HasPrefix(c.args[i+1].text, "--") {
+			if endsInFlag(strings.TrimSuffix(a.text, "="), flag) && i+1 < len(c.args) && !strings.HasPrefix(c.args[i+1].text, "--") {
 				return c.args[i+1]
 			}
 			if strings.HasPrefix(a.text, flag+"=") {
@@ -164,6 +167,26 @@ func operand(index int) func(call) argument {
 		}
 		return argument{}
 	}
+}
+
+// curlLogin finds the "user:password" of -u or -U, which may end a bundle of flags and have its value attached.
+func curlLogin(c call) argument {
+	const switches = "46#fgGiIjJkLnNOqRsSv" // the short flags that take no value
+	for i, a := range c.args {
+		bundle, isFlag := strings.CutPrefix(a.text, "-")
+		last := strings.TrimLeft(bundle, switches)
+		if !isFlag || last == "" || last[0] != 'u' && last[0] != 'U' {
+			continue
+		}
+		login := a.from(len(a.text) - len(last) + 1)
+		if login.text == "" && i+1 < len(c.args) {
+			login = c.args[i+1]
+		}
+		if strings.Contains(login.text, ":") && !isNotUserAndPassword(login.text, "") {
+			return login
+		}
+	}
+	return argument{}
 }
 
 // htpasswd reads "-b FILE USER PASSWORD". With -n there is no file, and -C takes a value.

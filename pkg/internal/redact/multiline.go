@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,10 +19,12 @@ func examine(above, texts, below []string) []line {
 	lines := make([]line, to+len(below))
 	for i, text := range slices.Concat(above, texts, below) {
 		// Only a key's line passes its own secret on to its neighbours.
-		if lines[i].text = text; from <= i && i < to || lines[i].isEncoded() {
+		lines[i].text = text
+		if from <= i && i < to || lines[i].isEncoded() {
 			lines[i].secrets = secretsIn(text)
 		}
 	}
+	markNamedValues(lines)
 	if len(lines) > 1 {
 		markKeyBodies(lines)
 		markBlocks(lines)
@@ -31,23 +32,6 @@ func examine(above, texts, below []string) []line {
 		markTracedPipes(lines)
 	}
 	return lines[from:to]
-}
-
-// escapedLineSecrets reads the lines of a document that was logged as one quoted string.
-func escapedLineSecrets(s string) []span {
-	const lineBreak = `\n`
-	if !strings.Contains(s, lineBreak) {
-		return nil
-	}
-	var secrets []span
-	start := 0
-	for _, l := range examine(nil, strings.Split(s, lineBreak), nil) {
-		for _, secret := range l.secrets {
-			secrets = append(secrets, span{start + secret.start, start + secret.end})
-		}
-		start += len(l.text) + len(lineBreak)
-	}
-	return secrets
 }
 
 func (l line) content() string { return strings.TrimSpace(l.text) }
@@ -58,7 +42,8 @@ func (l *line) hide() { l.mark(span{l.indent(), l.indent() + len(l.content())}) 
 
 // mark takes the part of the span that lies in the line.
 func (l *line) mark(s span) {
-	if s = (span{max(s.start, 0), min(s.end, len(l.text))}); s.start < s.end {
+	s = span{max(s.start, 0), min(s.end, len(l.text))}
+	if s.start < s.end {
 		l.secrets = append(l.secrets, s)
 	}
 }
@@ -126,8 +111,8 @@ func markBlocks(lines []line) {
 			continue
 		}
 		key := string(header[1])
-		if key == "value" && i > 0 {
-			key = nameIn(lines[i-1].content())
+		if key == "value" {
+			key = nameBefore(lines[max(0, i-maxCoveredLines):i], "")
 		}
 		if kindOf(key) != ordinaryKey {
 			i += hideBlock(lines[i+1:], lines[i].indent())
@@ -148,16 +133,6 @@ func hideBlock(lines []line, headerIndent int) int {
 		l.hide()
 	}
 	return len(lines)
-}
-
-// nameField matches the first half of a name and a value that stand in fields of their own.
-var nameField = regexp.MustCompile(`(?i)(?:name|key)["']?: *["']?([\w.-]+)["']?,?$`)
-
-func nameIn(text string) string {
-	if match := nameField.FindStringSubmatch(text); match != nil {
-		return match[1]
-	}
-	return ""
 }
 
 // markContinued reads a statement that goes on over several lines as if it stood on one.
@@ -187,7 +162,7 @@ func continues(l, next line) bool {
 		// "Password:" is also a prompt, and what follows that is a message.
 		return !strings.Contains(following, " ") && (next.indent() > l.indent() || !all(following, isLetter))
 	}
-	return strings.EqualFold(following[:min(len(following), len("value:"))], "value:")
+	return false
 }
 
 // markJoined blanks what only the line breaks called for, so that each word keeps its place in its line.

@@ -1,8 +1,9 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // maxValue bounds the search for a value's end, which keeps the scan linear.
@@ -43,11 +44,12 @@ func quotedValue(s, opening string) string {
 
 // literalPrefix matches what a language puts before a string's quote: Python's b'x'
 // and """x""", bash's $'x', and a wrapper such as SecretStr('x').
-var literalPrefix = regexp.MustCompile(`^([bBuUrRfF]{1,2}|\$|[\w.]{1,24}\(|""|'')\\*["']`)
+var literalPrefix = search.MustCompile(`^([bBuUrRfF]{1,2}|\$|[\w.]{1,24}\(|""|'')\\*["']`)
 
 // stringLiteral returns the text of the quoted string that starts s, and where that text starts.
 func stringLiteral(s string) (text string, start int, ok bool) {
-	if match := literalPrefix.FindStringSubmatchIndex(s); match != nil {
+	const longestPrefix = 32
+	if match := literalPrefix.FindStringSubmatchIndex(s[:min(len(s), longestPrefix)]); match != nil {
 		start = match[3]
 	}
 	opening := s[start : start+quoteLength(s[start:])]

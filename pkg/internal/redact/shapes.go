@@ -41,7 +41,7 @@ var shapes = []shape{
 	},
 	{
 		hints:    []string{"bearer", "basic"},
-		pattern:  search.MustCompile(`(?i)(?:bearer|basic)(?: +|%20)([\w~+/.=-]{8,})`),
+		pattern:  search.MustCompile(`(?i)(?:bearer|basic) +([\w~+/.=-]{8,})`),
 		harmless: func(secret, _ string) bool { return !looksRandom(secret) || isResourceName(secret) },
 	},
 	{
@@ -55,13 +55,17 @@ var shapes = []shape{
 	},
 	{ // A URL's user and password. In vSphere the user has an "@" too.
 		hints:    []string{"@"},
-		pattern:  search.MustCompile(`:(?://|\\/\\/)([^\s/:"']*:[^\s@"']+(?:@[^\s@/"']+)*)@`),
+		pattern:  search.MustCompile(`://([^\s/:"']*:[^\s@"']+(?:@[^\s@/"']+)*)@`),
 		harmless: isPathNotPassword,
 	},
 	{ // A token in the place of a URL's user.
-		hints:    []string{"@"},
-		pattern:  search.MustCompile(`:(?://|\\/\\/)([\w.~%-]{20,})@`),
-		harmless: func(_, after string) bool { return strings.HasPrefix(after, "sha256:") },
+		hints:   []string{"@"},
+		pattern: search.MustCompile(`://([\w.~%-]{8,})@`),
+		harmless: func(user, after string) bool {
+			const longestName = 19
+			isName := len(user) <= longestName && (!looksRandom(user) || isResourceName(user))
+			return isName || strings.HasPrefix(after, "sha256:")
+		},
 	},
 	{ // The same with no scheme: a proxy, or a database as in app:x@tcp(db:3306)/shop.
 		hints:    []string{"@"},
@@ -74,7 +78,7 @@ var shapes = []shape{
 	},
 	{ // The parameters that sign a URL.
 		hints:   []string{"signature=", "sig=", "credential=", "key=", "code="},
-		pattern: search.MustCompile(`(?i)(?:[?&]|&amp;|\\u0026|x-amz-|x-goog-)(?:signature|sig|credential|key|code)=([^\s&"'\\` + "`" + `]{12,})`),
+		pattern: search.MustCompile(`(?i)(?:[?&]|x-amz-|x-goog-)(?:signature|sig|credential|key|code)=([^\s&"'\\` + "`" + `]{12,})`),
 	},
 	{ // Webhooks whose address is the credential.
 		hints:   []string{"hooks.slack.com", "/webhook"},
@@ -114,8 +118,8 @@ var shapes = []shape{
 		pattern: search.MustCompile(`(\$(?:2[aby]|5|6|y|apr1)\$[\w./$=]{20,})`),
 	},
 	{
-		hints:    []string{"</", "u003c/"},
-		pattern:  search.MustCompile(`(?i)(?:password|token|secret|accesskey)(?:>|\\+u003e)([^<\\\s]+)(?:<|\\+u003c)/`),
+		hints:    []string{"</"},
+		pattern:  search.MustCompile(`(?i)(?:password|token|secret|accesskey)>([^<\\\s]+)</`),
 		harmless: isStandIn,
 	},
 }

@@ -96,7 +96,7 @@ func isResourceName(s string) bool {
 // a constant, or the path of the file that holds it.
 func isPlaceholder(s string) bool {
 	switch strings.ToLower(strings.Trim(s, "[]<>()")) {
-	case "", "redacted", "masked", "hidden", "omitted", "true", "false", "null", "nil", "none", "%s", "%v", "%q":
+	case "", "redacted", "masked", "hidden", "omitted", "true", "false", "null", "nil", "none", "yes", "no", "sensitive", "empty", "%s", "%v", "%q":
 		return true
 	}
 	isVariable := func(c byte) bool { return isUpper(c) || c == '_' }
@@ -107,10 +107,10 @@ func isPlaceholder(s string) bool {
 }
 
 // proseWords start the messages that follow "password:" when it ends a clause.
-const proseWords = " a access an authentication bad can can't cannot connection context could couldn't denied dial does doesn't empty eof error " +
-	"expected expired failed field file forbidden get has illegal in incorrect insufficient invalid is it key may mismatch missing must " +
-	"no not open optional permission please post read required resource rpc secret secrets should stat the timed timeout too " +
-	"unable unauthorized undefined unexpected unknown unset unsupported user value was wrong x509 "
+const proseWords = " a access an and argument authentication bad can can't cannot connection context could couldn't denied dial does doesn't empty eof error " +
+	"expected expired failed field file flag forbidden get got has illegal in incorrect insufficient invalid is it key may mismatch missing must " +
+	"no not open option optional or parameter permission please post read required requires resource rpc secret secrets " +
+	"should stat stdin the timed timeout too unable unauthorized undefined unexpected unknown unset unsupported user value want was wrong x509 "
 
 func isProseWord(s string) bool {
 	return strings.Contains(proseWords, " "+strings.ToLower(strings.TrimRight(s, ":"))+" ")
