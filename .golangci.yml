@@ -69,7 +69,7 @@ linters:
         # Each rule lists all of whyred that its packages may import.
         leaves:
           list-mode: lax
-          files: ["**/pkg/report/**", "**/pkg/internal/artifact/**", "**/pkg/internal/search/**", "!$test"]
+          files: ["**/pkg/report/**", "**/pkg/internal/artifact/**", "**/pkg/internal/search/**", "**/pkg/internal/shell/**", "!$test"]
           deny: &upstream
             - pkg: github.com/whyred/whyred
               desc: data flows one way; see docs/architecture.md
@@ -107,11 +107,12 @@ linters:
             - github.com/whyred/whyred/pkg/internal/platform
             - github.com/whyred/whyred/pkg/internal/rules
             - github.com/whyred/whyred/pkg/internal/read
+            - github.com/whyred/whyred/pkg/internal/shell
           deny: *upstream
         # Diagnosis and its wording open no file.
         diagnose:
           list-mode: lax
-          files: ["**/pkg/internal/reason/**", "**/pkg/internal/diagnose/**", "**/pkg/internal/explain/**", "!$test"]
+          files: ["**/pkg/internal/reason/**", "**/pkg/internal/diagnose/**", "**/pkg/internal/explain/**", "**/pkg/internal/source/**", "!$test"]
           allow:
             - github.com/whyred/whyred/pkg/report
             - github.com/whyred/whyred/pkg/internal/english
@@ -125,6 +126,8 @@ linters:
             - github.com/whyred/whyred/pkg/internal/rules
             - github.com/whyred/whyred/pkg/internal/reason
             - github.com/whyred/whyred/pkg/internal/diagnose
+            - github.com/whyred/whyred/pkg/internal/shell
+            - github.com/whyred/whyred/pkg/internal/source
           deny: *upstream
         # The layout lists directories, and reads no file.
         layout:
@@ -155,6 +158,7 @@ linters:
             - github.com/whyred/whyred/pkg/internal/read
             - github.com/whyred/whyred/pkg/internal/diagnose
             - github.com/whyred/whyred/pkg/internal/explain
+            - github.com/whyred/whyred/pkg/internal/source
           deny: *upstream
         # These are handed a function that analyses one run.
         many-runs:
@@ -175,6 +179,7 @@ linters:
             - github.com/whyred/whyred/pkg/report
             - github.com/whyred/whyred/pkg/internal/english
             - github.com/whyred/whyred/pkg/internal/render
+            - github.com/whyred/whyred/pkg/internal/message
           deny: *upstream
         # Publishing never diagnoses.
         publish:
@@ -201,6 +206,7 @@ linters:
             - github.com/whyred/whyred/pkg/internal/inspect
             - github.com/whyred/whyred/pkg/internal/history
             - github.com/whyred/whyred/pkg/internal/baseline
+            - github.com/whyred/whyred/pkg/internal/source
           deny: *upstream
         heavy:
           list-mode: lax

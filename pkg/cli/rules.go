@@ -95,6 +95,10 @@ func (p *process) testRules(paths []string) error {
 			return usageError{err}
 		}
 	}
+	isRepositoryFile := func(path string) bool { return filepath.Base(path) == rules.RepositoryFile }
+	if set.HasCommentSettings() && !slices.ContainsFunc(paths, isRepositoryFile) {
+		p.notef("warning: the settings under \"comment\" apply only in a repository's %s", rules.RepositoryFile)
+	}
 	examples := 0
 	for _, rule := range tested {
 		if len(rule.Examples.Match) == 0 {

@@ -21,7 +21,7 @@ type listedRule struct {
 	Kind     rules.Kind      `json:"kind"`
 	Category report.Category `json:"category,omitempty"`
 	Summary  rules.Template  `json:"summary,omitempty"`
-	Advice   rules.Template  `json:"advice,omitempty"`
+	Advice   rules.Advice    `json:"advice,omitempty"`
 	Retest   report.Retest   `json:"retest,omitempty"`
 	Match    []string        `json:"match,omitempty"`
 	State    []string        `json:"state,omitempty"`

@@ -60,6 +60,11 @@ type Pull struct {
 	OtherRunning []string `json:"other_running,omitempty"`
 	// OtherSkipped are check runs that ended as skipped or neutral.
 	OtherSkipped []string `json:"other_skipped,omitempty"`
+	// Links has the page of each name in OtherFailed that has one.
+	Links map[string]string `json:"links,omitempty"`
+	// Ignored names the red jobs that the repository's .whyred.yaml leaves out. The
+	// digest does not count them, and a pull request with any is not green.
+	Ignored []string `json:"ignored,omitempty"`
 	// ChecksUnread is true when GitHub would not list the check runs, so any of
 	// them may be red.
 	ChecksUnread bool `json:"checks_unread,omitempty"`

@@ -90,6 +90,10 @@ type Finding struct {
 	Message []string `json:"message,omitempty"`
 	// Location is where in the repository a cause failed. It is nil unless that is certain.
 	Location *Location `json:"location,omitempty"`
+	// OtherLocations are those of a cause's further errors, such as a linter's other findings.
+	OtherLocations []Location `json:"other_locations,omitempty"`
+	// Package is the directory of a failed test, relative to the repository's root.
+	Package string `json:"package,omitempty"`
 	// Reproduce is one shell command that shows a cause again, run at the repository's root.
 	Reproduce string `json:"reproduce,omitempty"`
 	// Led is the exact number of failed tests that a cause led to or shares its

@@ -9,7 +9,7 @@ import (
 )
 
 // Annotate returns a copy of a finished report with the owners and the known
-// issues that the rule files name. It changes no other field.
+// issues that the rule files name, and with what those issues say about a retest.
 func (s *Set) Annotate(r *report.Report) *report.Report {
 	annotated := *r
 	annotated.Findings = slices.Clone(r.Findings)
@@ -24,9 +24,23 @@ func (s *Set) Annotate(r *report.Report) *report.Report {
 		if at := slices.IndexFunc(s.loaded.knownIssues, func(k knownIssue) bool { return k.covers(r, *f) }); at >= 0 {
 			issue := s.loaded.knownIssues[at]
 			f.KnownIssue, f.KnownIssueNote, f.Owner = issue.Link, issue.Note, cmp.Or(issue.Owner, f.Owner)
+			if issue.Retest != "" && f.Role == report.Cause {
+				issue.advise(f)
+				if i == 0 {
+					annotated.Retest, annotated.Advice = f.Retest, f.Advice
+				}
+			}
 		}
 	}
 	return &annotated
+}
+
+// advise drops a rule's advice to fix something that the team says will pass.
+func (k knownIssue) advise(cause *report.Finding) {
+	cause.Retest = k.Retest
+	if k.Retest == report.RetestYes || k.Retest == report.RetestLater {
+		cause.Advice = ""
+	}
 }
 
 func (o ownership) covers(r *report.Report, f report.Finding) bool {
@@ -80,9 +94,9 @@ func nameOf(kind string, f report.Finding) string {
 	return ""
 }
 
-// messages are a finding's summary, as a terminal and as JSON show it, and its evidence.
+// messages are a finding's summary, as a terminal and as JSON show it, its message and its evidence.
 func messages(f report.Finding) []string {
-	texts := []string{f.Summary, strings.ReplaceAll(f.Summary, "`", "")}
+	texts := append([]string{f.Summary, strings.ReplaceAll(f.Summary, "`", "")}, f.Message...)
 	for _, e := range f.Evidence {
 		texts = append(texts, e.Text)
 	}

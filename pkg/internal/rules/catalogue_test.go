@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/report"
 )
 
 func builtIn(t testing.TB) *Set {
@@ -79,10 +78,21 @@ func TestEveryReleasedIDStays(t *testing.T) {
 	}
 }
 
-func TestEveryCauseHasAnOwner(t *testing.T) {
+// "The owners of the test" tells nobody whom to ask.
+func TestNoOwnerIsAPlaceholder(t *testing.T) {
 	for _, rule := range builtIn(t).Rules() {
-		if rule.Kind == Cause || rule.Kind == Broken || rule.Kind == Stop {
-			assert.True(t, rule.Owner != "" || rule.Category == report.Unknown || rule.Category == report.Aborted, rule.ID)
+		assert.NotRegexp(t, `author of|owners? of (the )?(test|step|workload|repository|program)|named`, rule.Owner, rule.ID)
+	}
+}
+
+// Pasted with the backticks that a lone capture gets, a command would run that capture.
+func TestACommandWithACaptureStandsBetweenBackticks(t *testing.T) {
+	const unmarked = `\b(kubectl|oc|helm|go|podman|aws) [a-z][\w-]*( -[\w=-]+| [a-z]{3,}){0,3}(\[ | )\{`
+	for _, rule := range builtIn(t).Rules() {
+		for i, part := range strings.Split(string(rule.Advice), "`") {
+			if i%2 == 0 {
+				assert.NotRegexp(t, unmarked, part, rule.ID)
+			}
 		}
 	}
 }

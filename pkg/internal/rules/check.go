@@ -68,18 +68,25 @@ func checkLink(field, link string, fail failFunc) {
 
 type failFunc func(field, format string, args ...any)
 
-func checkWords(rule *Rule, fail failFunc) {
-	categories := words(report.Categories())
-	oneOf := func(field string, given, allowed []string) {
-		for _, word := range given {
-			if word != "" && !slices.Contains(allowed, word) {
-				fail(field, "%s %q is not one of %s", field, word, strings.Join(allowed, ", "))
-			}
+func checkOneOf(field string, given, allowed []string, fail failFunc) {
+	for _, word := range given {
+		if word != "" && !slices.Contains(allowed, word) {
+			fail(field, "%s %q is not one of %s", field, word, strings.Join(allowed, ", "))
 		}
 	}
+}
+
+func checkRetest(retest report.Retest, fail failFunc) {
+	allowed := []report.Retest{report.RetestYes, report.RetestLater, report.RetestNo, report.RetestUnknown}
+	checkOneOf("retest", List{string(retest)}, words(allowed), fail)
+}
+
+func checkWords(rule *Rule, fail failFunc) {
+	categories := words(report.Categories())
+	oneOf := func(field string, given, allowed []string) { checkOneOf(field, given, allowed, fail) }
 	oneOf("kind", List{string(rule.Kind)}, words(kinds))
 	oneOf("category", List{string(rule.Category)}, categories)
-	oneOf("retest", List{string(rule.Retest)}, words([]report.Retest{report.RetestYes, report.RetestLater, report.RetestNo, report.RetestUnknown}))
+	checkRetest(rule.Retest, fail)
 	oneOf("stage", List{string(rule.Stage)}, words([]report.Stage{
 		report.StageSchedule, report.StageClone, report.StageBuild, report.StageSetup, report.StageInstall, report.StageTest, report.StageCleanup,
 	}))
@@ -162,7 +169,7 @@ func (l *loader) checkCaptures(rules []*Rule) {
 		if rule.State != nil {
 			known = append(known, stateCaptures...)
 		}
-		for _, template := range []Template{rule.Subject, rule.Summary, rule.Advice, rule.Owner, rule.Signature} {
+		for _, template := range []Template{rule.Subject, rule.Summary, Template(rule.Advice), rule.Owner, rule.Signature} {
 			for _, name := range template.names() {
 				if !slices.Contains(known, name) {
 					l.fail(rule.File, rule.Line, "rule %s: no pattern captures {%s}; add (?P<%s>…) to match", rule.ID, name, name)

@@ -37,6 +37,7 @@ type ruleFile struct {
 	Rules       []yaml.Node `yaml:"rules"`
 	KnownIssues []yaml.Node `yaml:"known_issues"`
 	Owners      []yaml.Node `yaml:"owners"`
+	Comment     yaml.Node   `yaml:"comment"`
 	// Shared is a place for YAML anchors that several rules merge in.
 	Shared yaml.Node `yaml:"shared"`
 }
@@ -95,10 +96,10 @@ func (l *loader) addDocument(name string, root *yaml.Node, user bool) {
 		l.fail(name, root.Line, "a rule file starts with \"version: %d\" and \"rules:\"", FormatVersion)
 		return
 	}
-	if !l.decode(name, root, &file) {
-		return
-	}
+	decoded := l.decode(name, root, &file)
+	l.addComment(name, &file.Comment)
 	switch {
+	case !decoded, l.settingsOnly:
 	case file.Version == 0:
 		l.fail(name, root.Line, "the file has no version; add \"version: %d\"", FormatVersion)
 	case file.Version != FormatVersion:

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/whyred/whyred/pkg/report"
 )
 
 // knownIssue is an entry of known_issues: a failure that a team already tracks.
@@ -20,6 +22,8 @@ type knownIssue struct {
 	Note    string `yaml:"note"`
 	Owner   string `yaml:"owner"`
 	Expires string `yaml:"expires"`
+
+	Retest report.Retest `yaml:"retest"`
 
 	test, message, jobs condition
 }
@@ -83,6 +87,7 @@ func (l *loader) addKnownIssue(file string, node *yaml.Node) {
 	fail := l.failIn(file, node, "known issue")
 	checkLink("link", issue.Link, fail)
 	checkExpiry(issue.Expires, fail)
+	checkRetest(issue.Retest, fail)
 	if len(issue.Test)+len(issue.Message) == 0 {
 		fail("link", "it needs a test or a message to match")
 	}

@@ -58,6 +58,10 @@ type loader struct {
 	knownIssues []knownIssue
 	owners      []ownership
 
+	// settingsOnly reads comment and nothing else.
+	comment      Comment
+	settingsOnly bool
+
 	// inRepository is true while a repository's file is read, and steps is its patterns' size so far.
 	inRepository bool
 	steps        int

@@ -25,7 +25,7 @@ const (
 // WithRepository returns the set with a repository's own file applied last. Its
 // warnings are that file's alone. The error has one line for each mistake.
 func (s *Set) WithRepository(data []byte) (*Set, error) {
-	text, err := decodeText(bytes.NewReader(data), maxRepositoryBytes)
+	text, err := repositoryText(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: cannot read the rule file: %w", RepositoryFile, err)
 	}
@@ -42,6 +42,10 @@ func (s *Set) WithRepository(data []byte) (*Set, error) {
 		return nil, errors.Join(l.mistakes[:min(len(l.mistakes), maxMistakes)]...)
 	}
 	return set, nil
+}
+
+func repositoryText(data []byte) ([]byte, error) {
+	return decodeText(bytes.NewReader(data), maxRepositoryBytes)
 }
 
 // Variant tells apart the sets that [Set.WithRepository] makes from one set and that

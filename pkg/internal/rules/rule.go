@@ -75,7 +75,7 @@ type Rule struct {
 
 	Subject    Template      `yaml:"subject"`
 	Summary    Template      `yaml:"summary"`
-	Advice     Template      `yaml:"advice"`
+	Advice     Advice        `yaml:"advice"`
 	Retest     report.Retest `yaml:"retest"`
 	Owner      Template      `yaml:"owner"`
 	KnownIssue string        `yaml:"known_issue"`

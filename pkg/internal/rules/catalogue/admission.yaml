@@ -5,7 +5,6 @@ shared:
   - &refused
     category: admission-rejection
     retest: "no"
-    owner: the author of the refused object
 rules:
   - id: webhook-denied
     <<: *refused
@@ -39,7 +38,6 @@ rules:
     signature: 'unreachable[ {untrusted}]'
     summary: 'The API server cannot call webhook {name}[ for {about}]: {detail}'
     advice: 'Find the service of {name} with kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations -o yaml. Check that its pod is ready before the first request, and for an x509 error its caBundle.'
-    owner: the owner of the webhook
     examples:
       match: 'Internal error occurred: failed calling webhook "pools.example.com": failed to call webhook: Post "https://hook.lb.svc:443/validate": no endpoints available for service "hook"'
       no_match: 'Failed calling webhook, failing open pools.example.com: failed calling webhook "pools.example.com": context deadline exceeded'
@@ -52,7 +50,6 @@ rules:
     signature: conversion
     summary: 'The conversion webhook of {name} fails: {detail}'
     advice: 'In the CRD of {name}, spec.conversion names the service and holds the caBundle. Check that service''s pod.'
-    owner: the owner of the CRD
     examples:
       match: 'conversion webhook for shop.example.com/v1, Kind=Cart failed: Post "https://shop.shop.svc:443/convert": EOF'
       no_match: Starting conversion webhook for shop.example.com/v1
@@ -86,7 +83,7 @@ rules:
       - '^(?:with )?(?:binding )?''(?P<name>[^'']+)'' denied request: (?P<detail>.*)'
     subject: policy/{name}
     summary: 'ValidatingAdmissionPolicy {name} denied the request[ of {about}]: {detail}'
-    advice: 'Change the object so that it passes the expression, which kubectl get validatingadmissionpolicy {name} -o yaml shows.'
+    advice: 'Change the object so that it passes the expression, which `kubectl get validatingadmissionpolicy {name} -o yaml` shows.'
     examples:
       match:
         - 'deployments.apps "web" is forbidden: ValidatingAdmissionPolicy ''replicas.example.com'' with binding ''replicas'' denied request: failed expression: object.spec.replicas <= 5'
@@ -101,7 +98,7 @@ rules:
       - '(?P<how>exceeded quota): (?P<name>[\w.-]+), (?P<detail>requested: .*)'
     subject: resourcequota/{name}
     summary: 'ResourceQuota {name} refuses the request[ for {object}] ({how}): {detail}'
-    advice: 'Compare the request with kubectl describe resourcequota {name}, and ask for less or raise it. This is not the cloud''s quota.'
+    advice: 'Compare the request with `kubectl describe resourcequota {name}`, and ask for less or raise it. This is not the cloud''s quota.'
     examples:
       match:
         - 'pods "web-1" is forbidden: exceeded quota: compute, requested: cpu=2, used: cpu=3, limited: cpu=4'
@@ -149,7 +146,7 @@ rules:
     signature: terminating
     retest: unknown
     summary: 'The API server refuses new objects in namespace {name}, because it is being terminated'
-    advice: 'Wait for the deletion with kubectl wait --for=delete namespace {name}. If it never ends, the namespace''s conditions name the finalizer.'
+    advice: 'Wait for the deletion with `kubectl wait --for=delete namespace {name}`. If it never ends, the namespace''s conditions name the finalizer.'
     examples:
       match: 'Error from server (Forbidden): error when creating "web.yaml": secrets "tls" is forbidden: unable to create new content in namespace shop because it is being terminated'
       no_match: 'Error creating: pods "web-" is forbidden: unable to create new content in namespace shop because it is being terminated'
@@ -173,7 +170,7 @@ rules:
     drop: ',? <nil>: Invalid value: "null": some validation rules were not checked[^\]]*'
     subject: schema/{name}
     summary: 'The API server refuses {name}[ {object}] as invalid: {detail}'
-    advice: 'Correct that field of the {name}; kubectl explain {name} shows its schema. If the type is yours and the code is right, regenerate and apply its CRD.'
+    advice: 'Correct that field of the {name}; `kubectl explain {name}` shows its schema. If the type is yours and the code is right, regenerate and apply its CRD.'
     examples:
       match:
         - 'Widget.shop.example.com "small" is invalid: spec.size: Required value'
@@ -190,7 +187,7 @@ rules:
       - 'failed to create typed patch object \([^)]*Kind=(?P<name>\w+)\): (?P<detail>.*)'
     subject: schema/{name}
     summary: 'The schema of {name} refuses the object: {detail}'
-    advice: 'Compare the field with kubectl explain {name}. If the type is yours, regenerate and apply its CRD.'
+    advice: 'Compare the field with `kubectl explain {name}`. If the type is yours, regenerate and apply its CRD.'
     examples:
       match:
         - 'Widget in version "v1" cannot be handled as a Widget: strict decoding error: unknown field "spec.colour"'

@@ -5,7 +5,6 @@ shared:
     category: build-failure
     stage: build
     retest: "no"
-    owner: the author of the change
   - &download
     category: ci-infrastructure
     stage: build
@@ -305,7 +304,6 @@ rules:
       - '(?P<detail>\b[1-9]\d* Code issues found)'
     subject: verify/security
     generic: true
-    owner: the owners of the repository
     summary: 'The Snyk scan fails: {detail}'
     advice: Upgrade or fix what the scan lists above this line, or record the exception in the repository's .snyk file.
     examples:
@@ -341,7 +339,7 @@ rules:
     subject: package/{name}
     generic: true
     summary: 'Package {name} does not build, so its tests did not run'
-    advice: 'Run go vet {name} to see the compile error.'
+    advice: 'Run `go vet {name}` to see the compile error.'
     examples:
       match: FAIL example.com/app/pkg/api [build failed]
       no_match: FAIL example.com/app/pkg/api 0.412s

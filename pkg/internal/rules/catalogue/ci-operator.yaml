@@ -223,7 +223,6 @@ rules:
     match: '(?P<detail>(?:invalid|failed to read|failed to unmarshal) \.ci-operator\.yaml(?: file)?: .*)'
     subject: file/.ci-operator.yaml
     retest: "no"
-    owner: the author of the change
     summary: 'ci-operator cannot find the build root: {detail}'
     advice: Give build_root_image a namespace, a name and a tag in the repository's .ci-operator.yaml.
     examples:
@@ -263,7 +262,6 @@ rules:
     subject: build/{name}
     generic: true
     retest: "no"
-    owner: the author of the change
     summary: 'The image build {name} failed ({reason})'
     advice: 'Read the first error in artifacts/build-logs for {name}, or repeat it with podman build.'
     examples:
@@ -279,7 +277,6 @@ rules:
     subject: build/operator-index
     generic: true
     retest: "no"
-    owner: the author of the change
     summary: The operator index cannot be built, since its bundle is invalid
     advice: Run operator-sdk bundle validate on the bundle's directory.
     examples:

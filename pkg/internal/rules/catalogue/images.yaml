@@ -4,7 +4,6 @@ shared:
   - &pull
     category: image-pull
     transient: true
-    owner: the owner of the image
     advice: 'Try the reference[ {image}] with skopeo inspect. If that works, check the pull secret, and whether the registry only timed out.'
 rules:
   - id: image-pull-failed
@@ -61,7 +60,7 @@ rules:
     subject: pod/{name}
     signature: 'pull[ {image}]'
     summary: 'Pod {name} cannot pull its image[ {image}] ({value})[: {detail}]'
-    advice: 'The events in kubectl describe pod {name} have the registry''s answer.'
+    advice: 'The events in `kubectl describe pod {name}` have the registry''s answer.'
     examples:
       match: Pod Status=ImagePullBackOff
       no_match: Pod Status=ContainerCreating

@@ -19,7 +19,6 @@ shared:
     category: degraded-operators
     stage: install
     explained_by: [degraded-operators, cloud-provider, admission-rejection]
-    owner: the team of the operator named
 rules:
   - id: installer-waits
     kind: wait
@@ -244,7 +243,7 @@ rules:
       - '(?P<detail>(?:The (?:kubelet|API server) is not healthy after|couldn''t initialize a Kubernetes cluster|abort connecting to API servers after timeout).*)'
     subject: install/kubeadm
     generic: true
-    owner: the owners of the step that makes the cluster
+    owner: ''
     summary: 'kubeadm gave up waiting for the control plane: {detail}'
     advice: On the node, read journalctl -u kubelet, and then the containers in crictl ps -a.
     examples:
@@ -291,7 +290,7 @@ rules:
     match:
       - '(?:failed to create install config|invalid "install-config\.yaml" file|failed to (?:load|fetch) asset "(?:Install|Agent) Config"): (?:failed to create install config: )?(?:invalid "install-config\.yaml" file: )?(?P<detail>.*)'
     subject: install/config
-    owner: the owners of the step that writes the install config
+    owner: ''
     summary: 'The installer refuses the install config: {detail}'
     advice: Correct that field in install-config.yaml, or in the ipi-conf step that writes it.
     examples:

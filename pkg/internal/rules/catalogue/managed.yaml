@@ -64,7 +64,7 @@ rules:
     generic: true
     owner: HyperShift
     summary: 'Hosted cluster {name} has {state}[ ({reason})][: {detail}]'
-    advice: 'Read the other conditions in oc get hostedcluster {name} -o yaml, and then its node pool''s.'
+    advice: 'Read the other conditions in `oc get hostedcluster {name} -o yaml`, and then its node pool''s.'
     examples:
       match: HostedCluster Available=False WaitingForAvailable
       no_match: HostedCluster Available=True AsExpected
@@ -101,7 +101,6 @@ rules:
     category: degraded-operators
     state: ClusterDeployment ProvisionFailed=True \w*(?:Operator|NoWorkerNodes)\w*
     subject: clusterdeployment/{name}
-    owner: the team of the operator named
     summary: 'Hive''s install of {name} gave up on its operators ({reason})[: {detail}]'
     advice: 'The operators'' conditions are in the hive container''s log, in the provision pod of {name}.'
     examples:

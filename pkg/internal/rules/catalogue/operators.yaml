@@ -6,7 +6,6 @@ shared:
     category: degraded-operators
     explained_by: [cloud-provider, admission-rejection]
     subject: operator/{name}
-    owner: the team of the {name} operator
     drop: '(?:DegradedConditions: )?One or more other status conditions indicate a degraded state: '
     advice: Read the conditions of {name} in gather-extra's clusteroperators.json, and then its operator's log in pods/.
 rules:
@@ -185,7 +184,6 @@ rules:
     match: 'Cluster did not complete upgrade: .*?(?P<detail>Could not update (?P<kind>\w+) "(?P<name>[^"]+)".*)'
     drop: ' \(\d+ of \d+\)'
     subject: manifest/{name}
-    owner: the team that ships the manifest
     summary: 'The upgrade stopped at a manifest: {detail}'
     advice: Search the cluster-version-operator's log for {name}; it has the API server's whole answer.
     examples:
@@ -201,7 +199,6 @@ rules:
       - '(?P<detail>(?:[Cc]luster did not complete upgrade|ClusterOperators did not settle|[Ss]ome cluster operators never became|Pools did not complete upgrade|cluster operators are (?:still )?not (?:stable|ready|healthy)).*)'
     subject: cluster/operators
     generic: true
-    owner: the team of the operator named
     drop: 'timed out waiting for the condition: '
     summary: 'The wait for the operators expired: {detail}'
     advice: Find the operators that are not done in gather-extra's clusteroperators.json. In an upgrade, the blocker is the earliest one still on the old version.
@@ -220,7 +217,6 @@ rules:
     match: '^(?:Failing=True|ReleaseAccepted=False):?$'
     continues: true
     subject: clusterversion/version
-    owner: the team of the operator or manifest named
     summary: 'The cluster version cannot be applied[ ({reason})][: {detail}]'
     advice: The log of the cluster-version-operator pod has the whole error. With ReleaseAccepted False, the upgrade never began.
     examples:
@@ -235,7 +231,7 @@ rules:
     subject: machineconfigpool/{name}
     owner: the team of the machine-config operator
     summary: 'Machine config pool {name} is degraded[ ({reason})][: {detail}]'
-    advice: 'Find the node in oc describe machineconfigpool {name}, and read the log of its machine-config-daemon. A drain blocked by a disruption budget, and content on disk that differs, are the usual causes.'
+    advice: 'Find the node in `oc describe machineconfigpool {name}`, and read the log of its machine-config-daemon. A drain blocked by a disruption budget, and content on disk that differs, are the usual causes.'
     examples:
       match: MachineConfigPool NodeDegraded=True
       no_match: MachineConfigPool Updating=True

@@ -16,7 +16,6 @@ rules:
     subject: file/{name}
     signature: conflict
     retest: "no"
-    owner: the author of the change
     summary: 'The PR does not merge into its base branch: {detail}'
     advice: 'Rebase on the base branch, resolve the conflict in {name} and push. No test ran.'
     examples:
@@ -31,7 +30,6 @@ rules:
     match: '(?P<detail>Automatic merge failed; fix conflicts|fatal: refusing to merge unrelated histories|error: could not apply [0-9a-f]{7}.*|error: Failed to merge in the changes|(?:Your local changes to the following files|untracked working tree files) would be overwritten by merge|Merge with strategy \w+ failed|Merge conflict \(HTTP 409\))'
     subject: merge/base
     retest: "no"
-    owner: the author of the change
     summary: 'The PR does not merge into its base branch: {detail}'
     advice: Rebase on the base branch, resolve the conflict and push. No test ran.
     examples:

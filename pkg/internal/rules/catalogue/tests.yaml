@@ -7,7 +7,6 @@ shared:
     category: test-failure
     stage: test
     explained_by: [admission-rejection, cloud-provider, image-pull, workload-failure, degraded-operators, install-timeout, install-failure, ci-infrastructure]
-    owner: the owners of the test
 rules:
   - id: test-failed
     <<: *test

@@ -11,7 +11,6 @@ shared:
     stage: install
     subject: install/error
     explained_by: [cloud-provider, image-pull, admission-rejection, install-failure, install-timeout, ci-infrastructure, degraded-operators, workload-failure]
-    owner: the owners of the step that installs the cluster
     advice: 'Read the provisioner''s output above this line[, in step {step}].'
 
 rules:
@@ -20,7 +19,6 @@ rules:
     category: script-failure
     state: Output Reason=(?:Error|Wait)
     summary: 'The run failed[ in step {step}]: {detail}'
-    owner: '[the owners of step {step}]'
     examples:
       match: [Output Reason=Error, Output Reason=Wait]
       no_match: Output Reason=None

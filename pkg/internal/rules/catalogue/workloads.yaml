@@ -8,23 +8,20 @@ shared:
     explained_by: [admission-rejection, cloud-provider, image-pull, install-failure, install-timeout]
     subject: pod/{name}
     signature: '{value} {reason} {container}'
-    owner: the owner of the workload
   - &said
     category: workload-failure
     subject: '{about}'
-    owner: the owner of the workload
   - &wait
     kind: stop
     category: workload-failure
     explained_by: [admission-rejection, cloud-provider, image-pull, workload-failure, degraded-operators]
     generic: true
-    owner: the owner of the workload
 rules:
   - id: pod-crash-loop
     <<: *pod
     state: Pod Status=CrashLoopBackOff
     summary: 'Pod {name} is in CrashLoopBackOff[ after {restarts} restarts][, last {reason}][, exit code {code}][: {detail}]'
-    advice: 'Read the log of the run that crashed: kubectl logs --previous {name}[ -c {container}].'
+    advice: 'Read the log of the run that crashed: `kubectl logs --previous {name}[ -c {container}]`.'
     examples:
       match: Pod Status=CrashLoopBackOff OOMKilled
       no_match: Pod Status=Running
@@ -34,7 +31,7 @@ rules:
     state: Pod Status=Restarting
     signature: 'CrashLoopBackOff {reason} {container}'
     summary: 'Pod {name} keeps restarting[, {restarts} times][, last {reason}][, exit code {code}][: {detail}]'
-    advice: 'Read kubectl logs --previous {name}[ -c {container}]. Exit code 137 without OOMKilled points to its liveness probe.'
+    advice: 'Read `kubectl logs --previous {name}[ -c {container}]`. Exit code 137 without OOMKilled points to its liveness probe.'
     examples:
       match: Pod Status=Restarting
       no_match: Pod Status=Running
@@ -53,7 +50,7 @@ rules:
     state: Pod Status=(?:CreateContainer(?:Config)?Error|RunContainerError|ContainerCannotRun|StartError|PostStartHookError)
     signature: '{value}[ {detail}]'
     summary: 'The kubelet cannot start pod {name} ({value})[: {detail}]'
-    advice: 'The events in kubectl describe pod {name} say which secret, command or security setting is at fault.'
+    advice: 'The events in `kubectl describe pod {name}` say which secret, command or security setting is at fault.'
     examples:
       match: Pod Status=CreateContainerConfigError
       no_match: Pod Status=ContainerCreating
@@ -73,7 +70,7 @@ rules:
     transient: true
     state: Pod Status=(?:Error|Failed|Evicted|DeadlineExceeded|OutOf\w+|UnexpectedAdmissionError|ExitCode:\d+)
     summary: 'Pod {name} failed ({value})[ in container {container}][ with exit code {code}][: {detail}]'
-    advice: 'Read the end of kubectl logs {name}[ -c {container}].'
+    advice: 'Read the end of `kubectl logs {name}[ -c {container}]`.'
     examples:
       match: Pod Status=Error
       no_match: Pod Status=Completed
@@ -84,7 +81,7 @@ rules:
     state: Pod Status=Stuck
     generic: true
     summary: 'Pod {name} has been stuck in {reason} for minutes'
-    advice: 'The events in kubectl describe pod {name} say what it waits for.'
+    advice: 'The events in `kubectl describe pod {name}` say what it waits for.'
     examples:
       match: Pod Status=Stuck ContainerCreating
       no_match: Pod Status=Pending
@@ -95,7 +92,7 @@ rules:
     state: Pod Status=(?:NotReady|Pending)
     generic: true
     summary: 'Pod {name} is {value}[ after {restarts} restarts]'
-    advice: 'Read kubectl describe pod {name}, and then its log.'
+    advice: 'Read `kubectl describe pod {name}`, and then its log.'
     examples:
       match: Pod Status=NotReady
       no_match: Pod Status=Running
@@ -172,7 +169,7 @@ rules:
     match: '(?i:back-off (?:\w+ )?restarting failed container)(?:[ =](?P<container>[\w.-]+))?(?: in pod | pod=)?(?P<object>[a-z0-9.-]+)?'
     signature: 'CrashLoopBackOff {container}'
     summary: 'A container[ {container}][ of pod {object}] keeps crashing (CrashLoopBackOff)[ in {about}]'
-    advice: 'Read the log of the run that crashed: kubectl logs --previous[ {object}][ -c {container}].'
+    advice: 'Read the log of the run that crashed: `kubectl logs --previous[ {object}][ -c {container}]`.'
     examples:
       match: Back-off restarting failed container web in pod web-5d8c7-x2x9q_shop(1234)
       no_match: Started container web
@@ -215,9 +212,8 @@ rules:
       - 'Subscription (?:ResolutionFailed|InstallPlanFailed|BundleUnpackFailed)=True'
       - 'CatalogSource Connection=TRANSIENT_FAILURE'
     subject: '{kind}/{name}'
-    owner: the owner of the workload
     summary: '{self} has {state}[ ({reason})][: {detail}]'
-    advice: 'Read kubectl describe {kind} {name}, and then the logs of its pods.'
+    advice: 'Read `kubectl describe {kind} {name}`, and then the logs of its pods.'
     examples:
       match:
         - 'Deployment Progressing=False ProgressDeadlineExceeded'
@@ -235,9 +231,8 @@ rules:
     state: ['Deployment (?:Available=False|AvailableReplicas=0)', PersistentVolumeClaim Phase=Pending, 'ClusterServiceVersion Phase=(?:Pending|Installing)']
     subject: '{kind}/{name}'
     generic: true
-    owner: the owner of the workload
     summary: '{self} has {state}[ ({reason})][: {detail}]'
-    advice: 'Read kubectl describe {kind} {name}, and then the events of its pods.'
+    advice: 'Read `kubectl describe {kind} {name}`, and then the events of its pods.'
     examples:
       match:
         - 'Deployment Available=False MinimumReplicasUnavailable'
@@ -253,7 +248,6 @@ rules:
     state: Namespace Namespace(?:FinalizersRemaining|Deletion\w+Failure)=True
     subject: namespace/{name}
     signature: '{aspect} {detail}'
-    owner: the owner of the controller that the message names
     summary: 'Namespace {name} is stuck in Terminating[: {detail}]'
     advice: Read the log of the controller that should remove the finalizer, or that serves the API, which the message names.
     examples:
@@ -267,7 +261,6 @@ rules:
     state: Build Phase=(?:Failed|Error)
     transient: true
     subject: build/{name}
-    owner: the owner of the build
     summary: 'Build {name} failed[ ({reason})][: {detail}]'
     advice: 'Read the log of build {name} with oc logs.'
     examples:
@@ -283,7 +276,7 @@ rules:
     unless: '^(?:Pod|Node|ClusterOperator|ClusterVersion|ClusterDeployment|HostedCluster|MachineConfigPool|Machine) '
     subject: '{kind}/{name}'
     summary: '{self} has {state}[ ({reason})][: {detail}]'
-    advice: 'Read kubectl describe {kind} {name}, and then the log of the controller for that kind.'
+    advice: 'Read `kubectl describe {kind} {name}`, and then the log of the controller for that kind.'
     examples:
       match:
         - 'Certificate Ready=False DoesNotExist'
@@ -388,7 +381,6 @@ rules:
     absorbs: [workload-failure]
     subject: process/panic
     retest: unknown
-    owner: the owner of the program
     summary: 'A Go program crashed: {detail}'
     advice: Start from the first frame outside the runtime, under the quoted line.
     examples:
