@@ -63,9 +63,12 @@ var nonBlockingFailure = &Filter{
 }
 
 func (r *Run) isNonBlocking(it *Item) bool {
+	if verdict := it.TestInfo.Verdict; verdict != observe.NoVerdict {
+		return verdict == observe.PassedOnRetry
+	}
 	// Two files may spell one test's tags differently; within a file, other tags mean another test.
 	return it.Test != "" && slices.ContainsFunc(r.nonBlocking[observe.TestKey(it.Test)], func(test nonBlockingTest) bool {
-		return test.name == it.Test || test.file != it.File
+		return (test.Name == it.Test || test.file != it.File) && test.SameTest(it.TestInfo)
 	})
 }
 

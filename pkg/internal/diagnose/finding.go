@@ -76,6 +76,8 @@ func (r *Run) group(excluded map[*Item]*Filter) {
 type findingKey struct {
 	observe.Subject
 	namespace string
+	// place numbers the packages that have a failed test of this name.
+	place int
 }
 
 // findingKeys tells pods and workloads apart by their namespaces only where a name
@@ -88,19 +90,22 @@ func (r *Run) findingKeys() func(*Item) findingKey {
 			inSeveral[it.Subject] = inSeveral[it.Subject] || first[it.Subject] != it.Namespace
 		}
 	}
+	places := testPlaces{}
 	return func(it *Item) findingKey {
 		switch {
 		case it.Subject.Kind == observe.Test:
-			return findingKey{Subject: observe.Subject{Name: observe.TestKey(it.Subject.Name)}}
+			name := observe.TestKey(it.Subject.Name)
+			return findingKey{Subject: observe.Subject{Name: name}, place: places.number(name, it.TestInfo)}
 		case inSeveral[it.Subject]:
-			return findingKey{it.Subject, it.Namespace}
+			return findingKey{Subject: it.Subject, namespace: it.Namespace}
 		}
 		return findingKey{Subject: it.Subject}
 	}
 }
 
 func (f *Finding) compareNames(other *Finding) int {
-	return cmp.Or(f.Subject.Compare(other.Subject), strings.Compare(f.Namespace, other.Namespace))
+	return cmp.Or(f.Subject.Compare(other.Subject), strings.Compare(f.Namespace, other.Namespace),
+		strings.Compare(f.TestInfo.Package, other.TestInfo.Package), strings.Compare(f.TestInfo.Suite, other.TestInfo.Suite))
 }
 
 // settle keeps the items that count, and derives all that relations ask of a finding.

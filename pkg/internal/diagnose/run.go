@@ -76,7 +76,7 @@ type healthyPod struct {
 }
 
 type nonBlockingTest struct {
-	name string
+	observe.NonBlockingTest
 	file *File
 }
 
@@ -141,9 +141,9 @@ func (r *Run) indexFile(file *File) {
 			}
 		}
 	}
-	for _, name := range file.NonBlockingTests {
-		key := observe.TestKey(name)
-		r.nonBlocking[key] = append(r.nonBlocking[key], nonBlockingTest{name, file})
+	for _, test := range file.NonBlockingTests {
+		key := observe.TestKey(test.Name)
+		r.nonBlocking[key] = append(r.nonBlocking[key], nonBlockingTest{test, file})
 	}
 	if r.objects += file.Objects; file.End.Time.After(r.newest) {
 		r.newest = file.End.Time

@@ -61,6 +61,8 @@ type Observation struct {
 	// Test is the failed test whose output said it; InFailure means in its very message.
 	Test      string
 	InFailure bool
+	// TestInfo says more of that test.
+	TestInfo TestInfo
 	// FromPassingTest is true when a test that passed printed it.
 	FromPassingTest bool
 	Level           logline.Level
@@ -171,8 +173,8 @@ type File struct {
 	// Markers are the lines that clear trouble or begin a new attempt.
 	Markers []*Sighting
 	Steps   []*Step
-	// NonBlockingTests names the failed tests that do not count: flakes and non-blocking ones.
-	NonBlockingTests []string
+	// NonBlockingTests are the failed tests that do not count, in this file or any other.
+	NonBlockingTests []NonBlockingTest
 	// HasPassedTests is true when a test in the file passed.
 	HasPassedTests bool
 	// OmitsTests is true when more tests failed than were kept.

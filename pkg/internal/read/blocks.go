@@ -7,6 +7,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/read/junit"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // block is true when a line belongs to a JSON, YAML or XML document in the text.
@@ -52,8 +53,11 @@ func (s *scanner) replay(text kube.Text) {
 }
 
 func opensJUnit(text []byte) bool {
-	return bytes.HasPrefix(text, []byte("<?xml")) || bytes.HasPrefix(text, []byte("<testsuite")) || bytes.HasPrefix(text, []byte("<testcase"))
+	return bytes.HasPrefix(text, []byte("<")) && junitStart.MatchString(string(text[:min(len(text), 1<<10)]))
 }
+
+// junitStart allows for comments, a DOCTYPE and other tools' elements around the suites.
+var junitStart = search.MustCompile(`^(?:<\?xml|(?:<[^<>]*>\s*)*<(?:\w+:)?test(?:suite|case))`)
 
 func (s *scanner) junit(first []byte) {
 	scope, step := s.collector.Scope, s.collector.Step

@@ -70,8 +70,7 @@ func readInto(c *collect.Collector, source *stickyReader) error {
 	s.lines.cleaner.Prefix = logline.FindPrefix(head, func(line *logline.Line) bool { return isKnown(c.Rules(), line) })
 	// Reading on overwrites head, so it is asked only here.
 	switch {
-	case whole:
-	case kube.LooksLikeJSON(head):
+	case !whole && kube.LooksLikeJSON(head):
 		// A large list skips the line reader, which would halve its speed.
 		rest, line, err := kube.ReadJSON(c, buffered, 1)
 		if _, tooLarge := errors.AsType[*artifact.LimitError](err); tooLarge || source.err != nil {
@@ -81,7 +80,7 @@ func readInto(c *collect.Collector, source *stickyReader) error {
 		}
 		s.lines = newLines(c, bufio.NewReaderSize(rest, headBytes), line)
 	case opensJUnit(bytes.TrimSpace(head)):
-		// A large document may stand on one line, which is longer than a line may be.
+		// The line reader would take a ">" for a quote mark, and a large document may stand on one line.
 		last, err := junit.Read(c, buffered, 1, scanText)
 		if err != nil && source.err == nil {
 			c.Fail(err)

@@ -42,6 +42,8 @@ const (
 type Scope struct {
 	Test    string
 	Outcome Outcome
+	// Info is nil until the test has failed.
+	Info *observe.TestInfo
 }
 
 // Origin is where a message or state was told.
@@ -84,7 +86,7 @@ type Collector struct {
 	textBytes int
 	// troubled holds the names of the objects that some entry is about.
 	troubled    map[string]bool
-	nonBlocking map[string]bool
+	nonBlocking map[observe.NonBlockingTest]bool
 	// lastTrouble and markedAt keep a line that clears nothing new from costing a match.
 	lastTrouble int
 	markedAt    []int
@@ -141,7 +143,7 @@ func New(set *rules.Set, path, member string) *Collector {
 		entries:     map[key]*entry{},
 		byRule:      map[*rules.Rule][]*entry{},
 		troubled:    map[string]bool{},
-		nonBlocking: map[string]bool{},
+		nonBlocking: map[observe.NonBlockingTest]bool{},
 		markedAt:    slices.Repeat([]int{-1}, len(set.Rules())),
 	}
 }
@@ -182,10 +184,11 @@ func (c *Collector) Fail(err error) {
 }
 
 // NonBlocking says that a test's failure does not count.
-func (c *Collector) NonBlocking(test string) {
+func (c *Collector) NonBlocking(name string, info observe.TestInfo) {
+	test := observe.NonBlockingTest{Name: name, TestInfo: info}
 	if !c.nonBlocking[test] && len(c.nonBlocking) < maxSubjects {
 		c.nonBlocking[test] = true
-		c.File.NonBlockingTests = append(c.File.NonBlockingTests, nameOf(test))
+		c.File.NonBlockingTests = append(c.File.NonBlockingTests, observe.NonBlockingTest{Name: nameOf(name), TestInfo: redactInfo(&info)})
 	}
 }
 

@@ -71,7 +71,7 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 	if e.scope != nil {
 		o.FromPassingTest = e.scope.Outcome == Passed
 		if e.scope.Outcome == Failed {
-			o.Test, o.InFailure = nameOf(e.scope.Test), e.inFailure
+			o.Test, o.TestInfo, o.InFailure = nameOf(e.scope.Test), redactInfo(e.scope.Info), e.inFailure
 		}
 	}
 	return o

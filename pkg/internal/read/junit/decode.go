@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
@@ -16,18 +17,42 @@ import (
 // ErrCutShort is a document that ends inside a suite.
 var ErrCutShort = errors.New("the XML is cut short; the cases before the cut were read")
 
-// Case is one testcase element.
+// maxFailures bounds the failures kept of one case.
+const maxFailures = 20
+
+// Case is one testcase element, or a failure of a suite that no case accounts for.
 type Case struct {
 	Suite, Class, Name string
+	// File is the test's source file, and SuitePackage its suite's "package", where the writer gives them.
+	File, SuitePackage string
 	Line               int
 	Failed, Skipped    bool
+	// OfSuite marks a failure of the suite itself. Its name is the suite's.
+	OfSuite bool
 	// Informing marks a case whose failure does not fail the job.
 	Informing bool
-	// Interrupted marks a Ginkgo spec that was cut off, and did not fail by itself.
-	Interrupted bool
-	Message     string
-	// Failure and Output are a failed case's. Most of a file is the output of the others.
-	Failure, Output Text
+	// Failures and Output are a failed case's. Most of a file is the output of the others.
+	Failures []Failure
+	Output   Text
+}
+
+// Failure is a failure or error element.
+type Failure struct {
+	Type, Message string
+	Text
+}
+
+// first is the case's first failure. A case that only its status marks as failed has none.
+func (c *Case) first() Failure {
+	if len(c.Failures) == 0 {
+		return Failure{Text: Text{Line: c.Line}}
+	}
+	return c.Failures[0]
+}
+
+// words is a failure's text, or else its message attribute.
+func (f Failure) words() string {
+	return cmp.Or(strings.TrimSpace(f.Content), strings.TrimSpace(f.Message))
 }
 
 // Text is an element's content.
@@ -49,15 +74,26 @@ func (r *rawText) text() Text {
 	return Text{Content: content, Line: r.first, SpansLines: content != "" && r.last-r.first >= strings.Count(content, "\n")}
 }
 
+// suite is an open testsuite or testsuites element.
+type suite struct {
+	name, pkg, file string
+	line            int
+	// claimed is how many failures and errors its attributes count, and failuresBefore how many the document had shown by its start.
+	claimed, failuresBefore int
+}
+
 type decoder struct {
-	tags tagReader
-	// suites holds the names of the open suites and their wrapper.
-	suites          []string
-	current         *Case
+	tags    tagReader
+	suites  []suite
+	current *Case
+	// failures counts the failed cases so far, and the failed attempts of those that passed.
+	failures        int
 	failure, output rawText
 	// text is where the open element's content goes.
-	text  *rawText
-	visit func(*Case)
+	text *rawText
+	// inSuiteOutput is true in a suite's own system-out or system-err, where an unescaped "<error>" is text.
+	inSuiteOutput bool
+	visit         func(*Case)
 }
 
 // Decode visits each case of the document that starts on the given line, and
@@ -79,7 +115,7 @@ func (d *decoder) run() error {
 		if len(d.suites) > artifact.MaxDepth {
 			return &artifact.LimitError{Limit: artifact.MaxDepth, What: "levels of nesting"}
 		}
-		if tag.closes && d.close(tag.name) {
+		if tag.closes && d.close(tag.name) && !d.tags.moreOnLine() {
 			return nil
 		}
 	}
@@ -112,46 +148,118 @@ func (d *decoder) open(tag *tag) {
 	c := d.current
 	switch name := tag.name; {
 	case name == "testsuites" || name == "testsuite":
-		d.suites = append(d.suites, tag.attribute("name"))
+		d.openSuite(tag)
 	case name == "testcase":
-		d.current = &Case{
-			Class: tag.attribute("classname"), Name: tag.attribute("name"), Line: tag.line,
-			Informing: tag.attribute("lifecycle") == "informing",
-		}
-		d.failure, d.output = rawText{escaped: d.failure.escaped[:0]}, rawText{escaped: d.output.escaped[:0]}
-		if len(d.suites) > 0 {
-			d.current.Suite = d.suites[len(d.suites)-1]
-		}
+		d.openCase(tag)
+	case name == "failure" || name == "error":
+		d.openFailure(tag)
 	case c == nil:
-	case (name == "failure" || name == "error") && !c.Failed:
-		kind := tag.attribute("type")
-		c.Failed, c.Message, c.Interrupted = true, tag.attribute("message"), kind == "interrupted" || kind == "aborted"
-		d.failure.first, d.text = d.tags.line, &d.failure
+		d.inSuiteOutput = d.inSuiteOutput || name == "system-out" || name == "system-err"
+	case name == "flakyFailure" || name == "flakyError":
+		d.failures++
 	case name == "skipped":
 		c.Skipped = true
 	case name == "system-out" || name == "system-err":
+		d.endText()
 		d.output.first, d.text = cmp.Or(d.output.first, d.tags.line), &d.output
 	case name == "property" && tag.attribute("name") == "lifecycle":
 		c.Informing = tag.attribute("value") == "informing"
 	}
 }
 
+func (d *decoder) openSuite(tag *tag) {
+	failures, _ := strconv.Atoi(tag.attribute("failures"))
+	errorCount, _ := strconv.Atoi(tag.attribute("errors"))
+	d.suites = append(d.suites, suite{
+		name: tag.attribute("name"), pkg: tag.attribute("package"), file: cmp.Or(tag.attribute("file"), tag.attribute("filepath")),
+		line: tag.line, claimed: max(failures, 0) + max(errorCount, 0), failuresBefore: d.failures,
+	})
+}
+
+func (d *decoder) openCase(tag *tag) {
+	if d.current != nil {
+		d.finishCase()
+	}
+	c := d.newCase(tag.line)
+	c.Class, c.Name, c.File = tag.attribute("classname"), tag.attribute("name"), cmp.Or(tag.attribute("file"), c.File)
+	c.Informing = tag.attribute("lifecycle") == "informing"
+	switch strings.ToLower(cmp.Or(tag.attribute("status"), tag.attribute("result"))) {
+	case "fail", "failed", "failure", "error", "errored", "panicked", "timedout", "aborted":
+		c.Failed = true
+	}
+}
+
+func (d *decoder) newCase(line int) *Case {
+	d.current, d.output = &Case{Line: line}, rawText{escaped: d.output.escaped[:0]}
+	if len(d.suites) > 0 {
+		parent := d.suites[len(d.suites)-1]
+		d.current.Suite, d.current.SuitePackage, d.current.File = parent.name, parent.pkg, parent.file
+	}
+	return d.current
+}
+
+func (d *decoder) openFailure(tag *tag) {
+	if d.current == nil {
+		if len(d.suites) == 0 || d.inSuiteOutput {
+			return
+		}
+		c := d.newCase(tag.line)
+		c.Name, c.OfSuite = c.Suite, true
+	}
+	d.endText()
+	c := d.current
+	c.Failed = true
+	if len(c.Failures) < maxFailures {
+		c.Failures = append(c.Failures, Failure{Type: tag.attribute("type"), Message: tag.attribute("message")})
+		d.failure, d.text = rawText{escaped: d.failure.escaped[:0], first: d.tags.line}, &d.failure
+	}
+}
+
+// endText stops collecting an element's content.
+func (d *decoder) endText() {
+	if d.text == &d.failure {
+		d.current.Failures[len(d.current.Failures)-1].Text = d.failure.text()
+	}
+	d.text = nil
+}
+
 // close is true at the end of the root element.
 func (d *decoder) close(name string) bool {
-	d.text = nil
+	d.endText()
 	switch {
-	case name == "testcase" && d.current != nil:
+	case name == "system-out" || name == "system-err":
+		d.inSuiteOutput = false
+	case d.current != nil && (name == "testcase" || d.current.OfSuite && (name == "failure" || name == "error")):
 		d.finishCase()
 	case (name == "testsuites" || name == "testsuite") && len(d.suites) > 0:
-		d.suites = d.suites[:len(d.suites)-1]
+		d.closeSuite()
+		return len(d.suites) == 0 && d.tags.wrappers == 0
+	case name == wrapperName:
 		return len(d.suites) == 0
 	}
 	return false
 }
 
+func (d *decoder) closeSuite() {
+	if d.current != nil {
+		d.finishCase()
+	}
+	// Counts are often wrong, but a suite that counts failures and shows none is not known to be green.
+	if closed := d.suites[len(d.suites)-1]; closed.claimed > 0 && d.failures == closed.failuresBefore {
+		c := d.newCase(closed.line)
+		c.Name, c.OfSuite, c.Failed = c.Suite, true, true
+		counts := fmt.Sprintf("the suite counts %d failed, and has no failed case", closed.claimed)
+		c.Failures = []Failure{{Message: counts, Text: Text{Line: closed.line}}}
+		d.finishCase()
+	}
+	d.suites, d.inSuiteOutput = d.suites[:len(d.suites)-1], false
+}
+
 func (d *decoder) finishCase() {
+	d.endText()
 	if d.current.Failed {
-		d.current.Failure, d.current.Output = d.failure.text(), d.output.text()
+		d.current.Output = d.output.text()
+		d.failures++
 	}
 	d.visit(d.current)
 	d.current = nil

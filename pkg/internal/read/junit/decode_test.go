@@ -23,6 +23,9 @@ type counts struct{ Tests, Failed, Skipped int }
 
 func count(t *testing.T, source io.Reader) (n counts) {
 	_, err := Decode(source, 1, func(c *Case) {
+		if c.OfSuite {
+			return
+		}
 		if n.Tests++; c.Failed {
 			n.Failed++
 		} else if c.Skipped {
@@ -111,7 +114,7 @@ func TestWellFormedXMLReadsAsItWasWritten(t *testing.T) {
 		require.NoError(t, err)
 		require.Len(t, cases, len(suite.Cases))
 		for i, c := range cases {
-			got := testcase{c.Name, output{c.Output.Content}, failure{c.Message, c.Failure.Content}}
+			got := testcase{c.Name, output{c.Output.Content}, failure{c.first().Message, c.first().Content}}
 			assert.Equal(t, suite.Cases[i], got)
 		}
 	}
@@ -126,7 +129,7 @@ func TestTextAsScriptsAndRunnersWriteIt(t *testing.T) {
 	} {
 		cases, err := decodeAll(t, strings.NewReader("<testcase><failure>"+written+"</failure></testcase>"))
 		require.NoError(t, err)
-		assert.Equal(t, want, cases[0].Failure.Content)
+		assert.Equal(t, want, cases[0].first().Content)
 	}
 }
 
@@ -146,14 +149,15 @@ func TestABrokenDocumentKeepsTheCasesBeforeTheBreak(t *testing.T) {
 
 	cases, err = decodeAll(t, strings.NewReader(start+"<testcase\nname=\"b\">\n<failure><![CDATA[one\ntwo"))
 	require.ErrorIs(t, err, ErrCutShort)
-	assert.Equal(t, Case{Name: "b", Line: 3, Failed: true, Failure: Text{Content: "one\ntwo", Line: 5, SpansLines: true}}, cases[1])
+	cut := Failure{Text: Text{Content: "one\ntwo", Line: 5, SpansLines: true}}
+	assert.Equal(t, Case{Name: "b", Line: 3, Failed: true, Failures: []Failure{cut}}, cases[1])
 }
 
 func TestALongTextKeepsBothEnds(t *testing.T) {
 	for _, filler := range []string{"line\n", "<nil>"} {
 		cases, err := decodeAll(t, strings.NewReader("<testcase><failure>first"+strings.Repeat(filler, keptBytes)+"last</failure></testcase>"))
 		require.NoError(t, err)
-		content := cases[0].Failure.Content
+		content := cases[0].first().Content
 		assert.True(t, strings.HasPrefix(content, "first") && strings.HasSuffix(content, "last"))
 		assert.LessOrEqual(t, len(content), 3*keptBytes)
 	}

@@ -62,10 +62,13 @@ var (
 
 func (r *reader) take(tc *Case) {
 	c := r.collector
-	c.Advance(cmp.Or(tc.Failure.Line, tc.Line))
+	c.Advance(cmp.Or(tc.first().Line, tc.Line))
 	operator, isOperator := strings.CutPrefix(tc.Name, "operator conditions ")
 	switch {
-	case tc.Suite == "whyred" || tc.Suite == "Symptom Detection" || tc.Skipped && !tc.Failed || tc.Interrupted:
+	case tc.Suite == "whyred" || tc.Suite == "Symptom Detection" || tc.Skipped && !tc.Failed:
+	case tc.OfSuite && tc.Suite == "step graph":
+	case tc.first().Type == "interrupted":
+		testlog.RecordInterrupt(c, testlog.SpecName(tc.Name), tc.first().Message, c.Here(observe.Log))
 	case isStepCase(tc):
 		r.steps.take(c, tc, r.scan)
 	case isOperator:
@@ -92,13 +95,13 @@ func (r *reader) test(tc *Case) {
 }
 
 func idOf(tc *Case) uint64 {
-	return xxhash.Sum64String(tc.Suite + "\x00" + tc.Class + "\x00" + tc.Name)
+	return xxhash.Sum64String(tc.Suite + "\x00" + tc.Class + "\x00" + tc.File + "\x00" + tc.Name)
 }
 
 // operator reads the cases that gather-extra makes of the operators' conditions.
 func (r *reader) operator(name string, tc *Case) {
 	object := collect.Object{Kind: "ClusterOperator", Name: name}
-	if parts := operatorFailure.FindStringSubmatch(strings.TrimSpace(cmp.Or(tc.Failure.Content, tc.Message))); parts != nil {
+	if parts := operatorFailure.FindStringSubmatch(tc.first().words()); parts != nil {
 		state := collect.State{Aspect: strings.ToUpper(parts[1][:1]) + parts[1][1:], Value: "True", Reason: parts[2], Message: parts[3]}
 		if parts[1] == "unavailable" {
 			state.Aspect, state.Value = "Available", "False"
@@ -111,7 +114,7 @@ func (r *reader) operator(name string, tc *Case) {
 
 // condition reads a case of openshift-tests' e2e-analysis, which gather-extra runs. An aggregated job's copy is a test.
 func (r *reader) condition(tc *Case) {
-	if parts := conditionFailure.FindStringSubmatch(strings.TrimSpace(tc.Failure.Content)); parts != nil {
+	if parts := conditionFailure.FindStringSubmatch(strings.TrimSpace(tc.first().Content)); parts != nil {
 		state := collect.State{Aspect: parts[1], Value: parts[2], Reason: parts[3], Message: parts[4]}
 		r.collector.State("ClusterOperator", tc.Name[strings.LastIndexByte(tc.Name, ' ')+1:], state, r.collector.Here(observe.Table))
 	}
@@ -119,17 +122,19 @@ func (r *reader) condition(tc *Case) {
 }
 
 func (r *reader) fail(tc *Case) {
-	name := testlog.SpecName(cmp.Or(tc.Name, tc.Class, tc.Suite, "unnamed"))
+	name := nameOf(tc)
 	f := failure{
 		id: idOf(tc), from: r.collector.Here(observe.Log), stage: stageOf(tc), message: messageOf(tc),
-		excused: tc.Informing || strings.Contains(tc.Output.Content, testlog.NonBlocking) || strings.Contains(tc.Failure.Content, testlog.NonBlocking),
+		excused: tc.Informing || strings.Contains(tc.Output.Content, testlog.NonBlocking) || strings.Contains(tc.first().Content, testlog.NonBlocking),
 	}
 	if f.stage == nil {
-		f.from.Scope = &collect.Scope{Test: name, Outcome: collect.Failed}
+		f.from.Scope = &collect.Scope{Test: name, Outcome: collect.Failed, Info: infoOf(tc)}
 		r.scan(r.collector, tc.Output.Content, tc.Output.Line, tc.Output.SpansLines, f.from.Scope)
 	}
 	// A failure that only wraps other output, such as a package that did not compile, is a log.
-	r.scan(r.collector, tc.Failure.Content, tc.Failure.Line, tc.Failure.SpansLines, f.from.Scope)
+	for _, each := range tc.Failures {
+		r.scan(r.collector, each.Content, each.Line, each.SpansLines, f.from.Scope)
+	}
 	r.failures = append(r.failures, f)
 
 	// An aggregated job lists each test's runs; those after "failures:" failed it.
@@ -144,7 +149,7 @@ func (r *reader) fail(tc *Case) {
 
 // stageOf recognises the cases that the installer's gather and kubetest write for whole stages.
 func stageOf(tc *Case) *collect.State {
-	state := &collect.State{Aspect: "Name", Message: strings.TrimSpace(cmp.Or(tc.Failure.Content, tc.Message))}
+	state := &collect.State{Aspect: "Name", Message: tc.first().words()}
 	stage, isInstall := strings.CutPrefix(tc.Name, "install should succeed: ")
 	switch {
 	case isInstall:
@@ -172,11 +177,11 @@ func messageOf(tc *Case) testlog.Message {
 			}
 		}
 	}
-	add(tc.Failure)
+	add(tc.first().Text)
 	// Where the body is only a stack trace, the attribute or the output has the reason.
-	if told := strings.TrimSpace(tc.Message); !message.Sure() && len(told) > len("Test failed.") {
+	if told := strings.TrimSpace(tc.first().Message); !message.Sure() && len(told) > len("Test failed.") {
 		message = testlog.Message{}
-		add(Text{Content: told, Line: tc.Failure.Line})
+		add(Text{Content: told, Line: tc.first().Line})
 	} else if message.First == "" {
 		add(tc.Output)
 	}
@@ -205,7 +210,7 @@ func (r *reader) finish() {
 		default:
 			// A suite's set-up runs once for each process, and one failure is enough.
 			if name := f.from.Scope.Test; f.excused || alsoPassed && !strings.HasSuffix(name, "Suite") {
-				r.collector.NonBlocking(name)
+				r.collector.NonBlocking(name, *f.from.Scope.Info)
 			}
 			testlog.Record(r.collector, &f.message, f.from.Scope.Test, f.from)
 		}

@@ -25,7 +25,8 @@ type stepGraph struct {
 }
 
 func (g *stepGraph) take(c *collect.Collector, tc *Case, scan Scan) {
-	text := cmp.Or(tc.Failure.Content, tc.Message)
+	failure := tc.first()
+	text := cmp.Or(failure.Content, failure.Message)
 	c.Step = ""
 	if parts := stepCase.FindStringSubmatch(tc.Name); parts != nil {
 		step := steplog.Find(c, parts[2]+parts[3])
@@ -46,7 +47,7 @@ func (g *stepGraph) take(c *collect.Collector, tc *Case, scan Scan) {
 	}
 	if tc.Failed {
 		from := c.Here(observe.Log)
-		scan(c, text, tc.Failure.Line, tc.Failure.SpansLines, nil)
+		scan(c, text, failure.Line, failure.SpansLines, nil)
 		from.At.Seq, from.Scope = c.At.Seq+1, nil
 		c.State("Stage", tc.Name, collect.State{Aspect: "Name", Value: "Step", Quote: func() (int, string) { return tc.Line, tc.Name }}, from)
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"strings"
 )
 
 // keptBytes is how much is kept from each end of a very long text.
@@ -19,7 +20,15 @@ type tagReader struct {
 	line   int
 	// tag is the last one read, and is valid until the next.
 	tag tag
+	// wrapper is the name of a root element that is none of JUnit's, and wrappers how many of that name are open.
+	wrapper  string
+	wrappers int
+	// started is true once the root element has.
+	started bool
 }
+
+// wrapperName is the name of the tag that ends such a root element.
+const wrapperName = "wrapper"
 
 type tag struct {
 	name string
@@ -60,10 +69,16 @@ func (r *tagReader) next(text *[]byte) error {
 			return r.attributes()
 		case string(word) == "![CDATA[":
 			err = r.cdata(text)
+		case bytes.HasPrefix(word, []byte("!--")) && (text == nil || r.endsSoon("-->")):
+			_, _ = r.source.Discard(len("!--"))
+			err = r.through("-->", nil, 0)
 		case text != nil:
 			*text = appendBounded(*text, 0, []byte("<"))
-		case bytes.HasPrefix(word, []byte("!--")):
-			err = r.through("-->", nil, 0)
+		case bytes.HasPrefix(word, []byte("?")) && r.endsSoon("?>"):
+			err = r.through("?>", nil, 0)
+		case r.endsWrapper(word):
+			r.tag = tag{name: wrapperName, line: r.line, closes: true}
+			return r.through(">", nil, 0)
 		}
 		if err != nil {
 			return err
@@ -71,10 +86,49 @@ func (r *tagReader) next(text *[]byte) error {
 	}
 }
 
+// endsSoon is true when what has been read ahead holds a mark. A script's unescaped "<!--" may have no end.
+func (r *tagReader) endsSoon(mark string) bool {
+	ahead, _ := r.source.Peek(min(r.source.Buffered(), 4<<10))
+	return bytes.Contains(ahead, []byte(mark))
+}
+
+// endsWrapper follows the tags that are none of JUnit's, and is true for the one that ends the document.
+func (r *tagReader) endsWrapper(word []byte) bool {
+	name, closes := bytes.CutPrefix(word, []byte("/"))
+	switch {
+	case len(name) == 0 || name[0] == '!' || name[0] == '?':
+	case !r.started && !closes:
+		r.started, r.wrapper, r.wrappers = true, string(name), 1
+	case r.wrappers == 0 || string(name) != r.wrapper:
+	case closes:
+		r.wrappers--
+		return r.wrappers == 0
+	default:
+		r.wrappers++
+	}
+	return false
+}
+
+// moreOnLine is true when another document follows on the same line, as it does when files are joined.
+func (r *tagReader) moreOnLine() bool {
+	for size := 1; ; size++ {
+		ahead, err := r.source.Peek(size)
+		if err != nil {
+			return false
+		}
+		if c := ahead[size-1]; c != ' ' && c != '\t' {
+			ahead, _ = r.source.Peek(r.source.Buffered())
+			rest := string(ahead[size-1 : min(len(ahead), size+len("<testsuite"))])
+			r.started = false
+			return strings.HasPrefix(rest, "<testsuite") || strings.HasPrefix(rest, "<?xml")
+		}
+	}
+}
+
 // word looks at what follows a "<". It reads no further than it must, since in
 // a log the lines after the document are another reader's.
 func (r *tagReader) word() []byte {
-	const longest = len("/flakyFailure ")
+	const longest = len("/namespace:flakyFailure ")
 	ahead, _ := r.source.Peek(min(r.source.Buffered(), longest))
 	for end := range longest {
 		if end == len(ahead) {
@@ -94,8 +148,10 @@ func (r *tagReader) word() []byte {
 // startTag is true when a word names one of JUnit's tags, which it then starts.
 func (r *tagReader) startTag(word []byte) bool {
 	name, closes := bytes.CutPrefix(word, []byte("/"))
+	name = name[bytes.IndexByte(name, ':')+1:]
 	for _, known := range tagNames {
 		if string(name) == known {
+			r.started = true
 			r.tag = tag{name: known, line: r.line, opens: !closes, closes: closes, attributes: r.tag.attributes[:0], bytes: r.tag.bytes[:0]}
 			_, _ = r.source.Discard(len(word))
 			return true
@@ -118,6 +174,9 @@ func (r *tagReader) attributes() error {
 			if err := r.through(string(c), &t.bytes, value); err != nil {
 				return err
 			}
+		case c == '<' && value < 0 && name == len(t.bytes) && t.line < r.line:
+			// In a log, a ">" that starts a line was taken for a quote mark.
+			return r.source.UnreadByte()
 		case quote || c == '<':
 			return errMalformed
 		case c == '=' && value < 0:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
 )
 
 // aggregatorState follows the job aggregator, which prints each failed test as:
@@ -28,13 +29,13 @@ func (t *Tracker) aggregatorLine(body, indented []byte) bool {
 	switch {
 	case logline.HasPrefix(body, "Test Failed! suite=["):
 		_, name, _ := bytes.Cut(body, []byte("testCase="))
-		t.enter(t.listed(string(name), body))
+		t.enter(t.listed(observe.OpenShiftTests, string(name), body))
 		t.aggregator = beforeMessage
 		return true
 	case t.aggregator == outsideTest, t.aggregator == beforeMessage && len(body) == 0:
 	case t.aggregator == beforeMessage:
 		if bytes.Contains(body, []byte(NonBlocking)) {
-			t.collector.NonBlocking(t.current.Test)
+			t.excuse(t.current.Test)
 		}
 		t.current.message().Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
 		t.current.reading = false

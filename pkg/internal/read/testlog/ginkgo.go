@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
@@ -22,10 +23,10 @@ type ginkgoState struct {
 }
 
 var (
-	ginkgoFailed = regexp.MustCompile(`^(?:•+ ?(?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|Failure|!+ Panic|\.\.\. Timeout)|Failure \[[\d.]+ seconds\]|` +
-		`(\[\w*Suite[^\]]*\]) \[(?:FAILED|PANICKED|TIMEDOUT)\])`)
+	ginkgoFailed = regexp.MustCompile(`^(?:•+ ?(?:\[(?:FAILED|PANICKED|TIMEDOUT|ABORTED)\]|Failure|!+ Panic|\.\.\. Timeout)|Failure \[[\d.]+ seconds\]|` +
+		`(\[\w*Suite[^\]]*\]) \[(?:FAILED|PANICKED|TIMEDOUT|ABORTED)\])`)
 	ginkgoPassed  = regexp.MustCompile(`^(?:[•S]+$|•+\{|[•S]+ \[(?:SLOW TEST|SKIP|\d)|↺ )`)
-	ginkgoListed  = regexp.MustCompile(`^\[(?:FAIL|Fail|PANICKED!|Panic!|TIMEDOUT|Timeout\.\.\.)\] (.+)`)
+	ginkgoListed  = regexp.MustCompile(`^\[(?:FAIL|Fail|PANICKED!|Panic!|TIMEDOUT|ABORTED|Timeout\.\.\.)\] (.+)`)
 	ginkgoSummary = regexp.MustCompile(`^Summarizing (\d+) Failure`)
 	codeLocation  = regexp.MustCompile(`(?:^| )\S+\.go:\d+$`)
 	nodeTag       = regexp.MustCompile(` ?\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]*)\]`)
@@ -54,9 +55,9 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 				name := SpecName(string(parts[1]))
 				if headless := t.ginkgo.headless; headless != nil && headless.Test == "" {
 					headless.Test = name
-					t.fail(headless, body)
+					t.fail(observe.Ginkgo, headless, body)
 				}
-				t.ginkgo.failed = append(t.ginkgo.failed, t.listed(name, body))
+				t.ginkgo.failed = append(t.ginkgo.failed, t.listed(observe.Ginkgo, name, body))
 				t.ginkgo.listing = len(t.ginkgo.failed) < maxFailures
 			}
 			return true
@@ -83,7 +84,7 @@ func (t *Tracker) ginkgoResult(body []byte) bool {
 	if parts := ginkgoFailed.FindSubmatch(body); parts != nil {
 		t.ownScope()
 		t.current.Test = SpecName(string(parts[1]))
-		t.fail(t.current, body)
+		t.fail(observe.Ginkgo, t.current, body)
 		t.ginkgo.naming = true
 		if len(t.ginkgo.failed) < maxFailures {
 			t.ginkgo.failed = append(t.ginkgo.failed, t.current)
@@ -123,7 +124,7 @@ func (t *Tracker) ginkgoName(body []byte) bool {
 }
 
 func ginkgoHeaderEnds(text string) bool {
-	for _, opening := range []string{"[FAILED] ", "[PANICKED] ", "[TIMEDOUT] ", "Expected", "Unexpected error", "Timed out", "Timeline", "STEP: ", "-----", "Ran ", "Summarizing "} {
+	for _, opening := range []string{"[FAILED] ", "[PANICKED] ", "[TIMEDOUT] ", "[ABORTED] ", "Expected", "Unexpected error", "Timed out", "Timeline", "STEP: ", "-----", "Ran ", "Summarizing "} {
 		if strings.HasPrefix(text, opening) {
 			return true
 		}
@@ -134,7 +135,7 @@ func ginkgoHeaderEnds(text string) bool {
 func (t *Tracker) endSuite(passed bool) {
 	if passed {
 		for _, flake := range t.ginkgo.failed {
-			t.collector.NonBlocking(flake.Test)
+			t.excuse(flake.Test)
 		}
 	}
 	t.goTests.ranSuite = len(t.ginkgo.failed) > 0

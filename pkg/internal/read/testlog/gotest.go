@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/search"
 )
@@ -52,7 +53,7 @@ func (t *Tracker) goHeader(body []byte) bool {
 		t.begin()
 		t.pass(t.current)
 	default:
-		t.enter(t.listed(string(parts[2]), body))
+		t.enter(t.listed(observe.GoTest, string(parts[2]), body))
 		t.goTests.keep(t.current)
 	}
 	return true
@@ -83,7 +84,7 @@ func (t *Tracker) goEnd(name string, failed bool, marker []byte) {
 		return
 	}
 	ended.wrapper, t.goTests.ranSuite = ended.wrapper || t.goTests.ranSuite, false
-	t.fail(ended, marker)
+	t.fail(observe.GoTest, ended, marker)
 	// Without -v a test's output follows its result.
 	t.enter(ended)
 }
@@ -91,9 +92,9 @@ func (t *Tracker) goEnd(name string, failed bool, marker []byte) {
 func (t *Tracker) goSummary(body []byte) {
 	if parts := sumResult.FindSubmatch(body); parts != nil {
 		if string(parts[1]) == "FAIL" {
-			t.listed(string(parts[2]), body)
+			t.listed(observe.GoTest, string(parts[2]), body)
 		} else if parts[3] != nil {
-			t.collector.NonBlocking(string(parts[2]))
+			t.excuse(string(parts[2]))
 		}
 		t.begin()
 		return
@@ -110,10 +111,12 @@ func (t *Tracker) goSummary(body []byte) {
 	// A test of the same name in another package is another test; the same package passing is a retry.
 	pkg, passed := string(parts[2]), string(parts[1]) == "ok"
 	for _, failed := range t.failures {
-		if !passed && failed.pkg == "" {
-			failed.pkg = pkg
-		} else if passed && failed.pkg == pkg {
-			t.collector.NonBlocking(failed.Test)
+		switch info := failed.Info; {
+		case info.Runner != observe.GoTest && info.Runner != observe.Ginkgo:
+		case !passed && info.Package == "":
+			info.Package = pkg
+		case passed && info.Package == pkg:
+			t.collector.NonBlocking(failed.Test, *info)
 		}
 	}
 }

@@ -35,7 +35,7 @@ type opener struct {
 
 var openers = []opener{
 	{search.MustCompile(`^panic: `), 7, false},
-	{search.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT)\] `), 6, false},
+	{search.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT|ABORTED)\] `), 6, false},
 	{search.MustCompile(`^fail \[[^\]]*\]: `), 6, true},
 	{search.MustCompile(`^E +\S`), 5, true},
 	{search.MustCompile(`^(?:FAIL: |Unexpected error:|Expected error:|Timed out after |Test Panicked)`), 4, true},
@@ -48,13 +48,13 @@ var openers = []opener{
 
 var (
 	// notAMessage are a runner's own lines, and the struct dumps that Gomega adds.
-	notAMessage = search.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\] (?:in \[|\[[\d.]+ seconds)|In \[\w+.*\] at: |=== |--- |STEP: |` +
+	notAMessage = search.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT|ABORTED)\] (?:in \[|\[[\d.]+ seconds)|In \[\w+.*\] at: |=== |--- |STEP: |` +
 		`<< |\w+ >>$|goroutine \d|at \S.*:\d+\)?$|Test: +\w|Full Stack Trace|occurred$|\S+\.(?:go|py):\d+(?: \+0x\w+)?$|\S+\.py:\d+: \w+$|-{5,}|FAIL$)`)
 	// failedAt is where Ginkgo notes a failure in a spec's output. Dumps and clean-up follow.
 	failedAt      = search.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED)\] in \[`)
 	dumpedField   = search.MustCompile(`^(?:\w+: .*[,{\[]|[{}\]],?)$`)
 	dumpedMessage = search.MustCompile(`^(?:Message|s|msg): "`)
-	decoration    = search.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|E|FAIL:)(?: +|$)|<\*?[\w.]+ \| 0x\w+>: ?\{?|^Error Trace:.*`)
+	decoration    = search.MustCompile(`^(?:\[(?:FAILED|PANICKED|TIMEDOUT|ABORTED)\]|E|FAIL:)(?: +|$)|<\*?[\w.]+ \| 0x\w+>: ?\{?|^Error Trace:.*`)
 )
 
 const (

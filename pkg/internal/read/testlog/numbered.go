@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/search"
 )
@@ -39,7 +40,7 @@ func (t *Tracker) numberedLine(body []byte) bool {
 	if parts := numberedFailure.FindSubmatch(body); parts != nil && string(parts[1]) == strconv.Itoa(s.next) {
 		t.begin()
 		t.current.Test, t.current.reading = strings.TrimSuffix(string(parts[2]), ":"), true
-		t.fail(t.current, body)
+		t.fail(observe.Mocha, t.current, body)
 		s.next, s.room, s.naming = s.next+1, linesOfFailure, s.isMocha && !bytes.HasSuffix(body, []byte(":"))
 		return true
 	}

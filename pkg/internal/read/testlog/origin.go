@@ -2,14 +2,20 @@ package testlog
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
 )
 
 // originState follows openshift-tests, which closes with lists of names.
 type originState struct {
 	list        listKind
 	nonBlocking bool
+	// passedOnRetry names the failed tests that passed later. That may not be enough: see pkg/test/ginkgo/retries.go in origin.
+	passedOnRetry []string
+	// closing holds how the closing lists name each test.
+	closing map[string]listKind
 }
 
 type listKind int8
@@ -17,14 +23,16 @@ type listKind int8
 const (
 	noList listKind = iota
 	failedList
+	blockingList
 	excusedList
 )
 
 var (
 	originLists = map[string]listKind{
-		"Failing tests:": failedList, "Failed tests:": failedList, "Blocking test failures:": failedList, "Failing invariants:": failedList,
+		"Failing tests:": failedList, "Failed tests:": failedList, "Blocking test failures:": blockingList, "Failing invariants:": failedList,
 		"Flaky tests:": excusedList, "Flaky invariants:": excusedList, "Informing test failures:": excusedList,
 		"Informing test failures that don't prevent the overall suite from passing:": excusedList,
+		"Skipped tests that failed a precondition:":                                  excusedList,
 	}
 )
 
@@ -78,12 +86,14 @@ func (t *Tracker) originResult(body []byte) bool {
 	failed := string(result) == "failed"
 	if failed {
 		t.current.Test = string(name)
-		t.fail(t.current, body)
+		t.fail(observe.OpenShiftTests, t.current, body)
 	} else {
 		t.pass(t.current)
 	}
-	if failed && t.origin.nonBlocking || string(result) == "passed" && t.failedNames[string(name)] {
-		t.collector.NonBlocking(string(name))
+	if failed && t.origin.nonBlocking {
+		t.excuse(string(name))
+	} else if string(result) == "passed" && t.failedNames[string(name)] && len(t.origin.passedOnRetry) < maxNames {
+		t.origin.passedOnRetry = append(t.origin.passedOnRetry, string(name))
 	}
 	t.origin.nonBlocking = false
 	t.begin()
@@ -96,10 +106,27 @@ func (t *Tracker) originListed(body []byte) bool {
 		t.origin.list = noList
 		return false
 	}
-	if t.origin.list == failedList {
-		t.listed(string(name), body)
+	if t.origin.list != excusedList {
+		t.listed(observe.OpenShiftTests, string(name), body)
+		if t.origin.closing == nil {
+			t.origin.closing = map[string]listKind{}
+		}
+		if len(t.origin.closing) < maxNames {
+			t.origin.closing[string(name)] = t.origin.list
+		}
 	} else {
-		t.collector.NonBlocking(string(name))
+		t.excuse(string(name))
 	}
 	return true
+}
+
+// verdict lets the closing lists outrank a retry that passed.
+func (s *originState) verdict(name string) observe.Verdict {
+	switch {
+	case s.closing[name] == blockingList:
+		return observe.Blocks
+	case s.closing[name] == noList && slices.Contains(s.passedOnRetry, name):
+		return observe.PassedOnRetry
+	}
+	return observe.NoVerdict
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/observe"
 )
 
 // pytest names a test by file, class and function in one place and by less in
@@ -22,7 +23,7 @@ func (t *Tracker) pytestLine(body []byte, level logline.Level) bool {
 		if parts == nil || !bytes.Contains(bytes.ToLower(parts[0]), []byte("test")) {
 			return false
 		}
-		t.enter(t.listed(string(parts[1]), body))
+		t.enter(t.listed(observe.Pytest, string(parts[1]), body))
 		return true
 	case logline.HasPrefix(body, "=====") && t.current.reading:
 		t.begin()
@@ -53,12 +54,12 @@ func (t *Tracker) pytestResult(body []byte, level logline.Level) bool {
 	t.begin()
 	switch result {
 	case "FAILED", "ERROR":
-		if failed := t.listed(name, body); message != "" && !failed.message().Sure() {
+		if failed := t.listed(observe.Pytest, name, body); message != "" && !failed.message().Sure() {
 			failed.message().Add(t.collector.At.Line, "E "+message)
 		}
 	case "PASSED":
 		if t.failedNames[name] {
-			t.collector.NonBlocking(name)
+			t.excuse(name)
 		}
 	}
 	return true

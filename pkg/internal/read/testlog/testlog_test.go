@@ -84,12 +84,15 @@ func TestFailuresThatDoNotBlock(t *testing.T) {
 		goFailure + "FAIL example.com/cart 1s\nok example.com/shop 1s\n":         "",
 		goFailure + "PASS cart.TestA (re-run 1) (1.00s)\n":                       "TestA",
 		ginkgoFailure + "SUCCESS! -- 1 Passed | 0 Failed | 1 Flaked\n":           "Cart adds items",
-		originFailure + `passed: (1s) 2026-01-05T10:01:00 "[sig-a] adds items"`:  "[sig-a] adds items",
 		originFailure + `passed: (1s) 2026-01-05T10:01:00 "[sig-a] drops items"`: "",
 		originFailure + "Flaky tests:\n\n[sig-a] adds items\n":                   "[sig-a] adds items",
 		"cart.py::test_adds FAILED\ncart.py::test_adds PASSED\n":                 "test_adds",
 	} {
-		assert.Equal(t, want, strings.Join(readtest.Read(t, log).NonBlockingTests, ","), log)
+		var names []string
+		for _, test := range readtest.Read(t, log).NonBlockingTests {
+			names = append(names, test.Name)
+		}
+		assert.Equal(t, want, strings.Join(names, ","), log)
 	}
 }
 

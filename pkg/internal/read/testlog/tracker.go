@@ -59,7 +59,6 @@ type failure struct {
 	*test
 	from   collect.Origin
 	marker string
-	pkg    string
 }
 
 // New starts a tracker that writes to the collector.
@@ -108,14 +107,14 @@ func (t *Tracker) pass(passed *test) {
 }
 
 // fail marks a test as failed by the runner's line, marker.
-func (t *Tracker) fail(failed *test, marker []byte) {
+func (t *Tracker) fail(runner observe.Runner, failed *test, marker []byte) {
 	if failed.Outcome == collect.Failed {
 		return
 	}
 	if !failed.reading {
 		t.readRecent(failed)
 	}
-	failed.Outcome = collect.Failed
+	failed.Outcome, failed.Info = collect.Failed, &observe.TestInfo{Runner: runner}
 	if len(t.failures) < maxFailures {
 		t.failures = append(t.failures, &failure{test: failed, from: t.collector.Here(observe.Log), marker: string(marker[:min(len(marker), lineBytes)])})
 	} else {
@@ -142,12 +141,12 @@ func (t *Tracker) name(failed *test, name string) {
 }
 
 // listed records a failure from a runner's closing list, unless its output was seen.
-func (t *Tracker) listed(name string, marker []byte) *test {
+func (t *Tracker) listed(runner observe.Runner, name string, marker []byte) *test {
 	if known := t.byKey[observe.TestKey(name)]; known != nil {
 		return known
 	}
 	failed := &test{Scope: collect.Scope{Test: name}, reading: true}
-	t.fail(failed, marker)
+	t.fail(runner, failed, marker)
 	return failed
 }
 
@@ -166,6 +165,9 @@ func (t *Tracker) Finish() {
 		if failed.wrapper || parents[failed.Test] || failed.Test == "" {
 			continue
 		}
+		if failed.Info.Runner == observe.OpenShiftTests {
+			failed.Info.Verdict = t.origin.verdict(failed.Test)
+		}
 		failed.from.Scope = &failed.Scope
 		Record(t.collector, failed.message(), failed.marker, failed.from)
 	}
@@ -180,6 +182,15 @@ func Parents(names []string) map[string]bool {
 		}
 	}
 	return parents
+}
+
+// excuse says that the failures of a test do not count.
+func (t *Tracker) excuse(name string) { t.collector.NonBlocking(name, observe.TestInfo{}) }
+
+// RecordInterrupt writes that a test was cut off, which is no failure of its own.
+func RecordInterrupt(c *collect.Collector, name, why string, from collect.Origin) {
+	from.Scope = nil
+	c.State("Test", name, collect.State{Aspect: "Result", Value: "Interrupted", Message: why, Scanned: true}, from)
 }
 
 // Record writes the failure of from.Scope's test. The marker is its evidence

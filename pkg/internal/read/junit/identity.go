@@ -1,0 +1,65 @@
+package junit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/testlog"
+	"github.com/whyred/whyred/pkg/internal/search"
+)
+
+var (
+	// ginkgoName is how Ginkgo v2 begins a case's name: with the type of its node (reporters/junit_report.go).
+	ginkgoName = search.MustCompile(`^\[(?:It|\w+Suite|DeferCleanup \(Suite\))\]`)
+	goName     = search.MustCompile(`^(?:Test|Example|Fuzz|Benchmark)(?:$|[^a-z\s]\S*$)`)
+	// className ends in a capitalised word, as a Java or .NET class does and a Go package does not.
+	className = search.MustCompile(`^(?:[\w$]+\.)*[A-Z][\w$]*$`)
+)
+
+// infoOf tells a failed case's runner by the way in which each writes its names.
+func infoOf(tc *Case) *observe.TestInfo {
+	switch {
+	case tc.OfSuite:
+		return &observe.TestInfo{}
+	case ginkgoName.MatchString(tc.Name):
+		return &observe.TestInfo{Runner: observe.Ginkgo, Suite: tc.Class, Dir: tc.SuitePackage}
+	case strings.HasPrefix(tc.Suite, "openshift-tests"):
+		return &observe.TestInfo{Runner: observe.OpenShiftTests}
+	case tc.Suite == "pytest":
+		return &observe.TestInfo{Runner: observe.Pytest, Package: tc.Class, NodeID: nodeID(tc)}
+	case goName.MatchString(tc.Name) && !className.MatchString(tc.Class) && !strings.Contains(tc.Class, " "):
+		// go-junit-report v1 has the import path as the suite, and only its last element as the class.
+		if tc.Class == "" && !strings.Contains(tc.Suite, " ") || strings.HasSuffix(tc.Suite, "/"+tc.Class) {
+			return &observe.TestInfo{Runner: observe.GoTest, Package: tc.Suite}
+		}
+		return &observe.TestInfo{Runner: observe.GoTest, Package: tc.Class}
+	case className.MatchString(tc.Class):
+		return &observe.TestInfo{Package: tc.Class}
+	case strings.Contains(tc.Name, tc.Class) && tc.File == "":
+		// Jest's and Mocha's writers repeat the test's title as its class.
+		return &observe.TestInfo{}
+	}
+	return &observe.TestInfo{Package: cmp.Or(tc.File, tc.Class)}
+}
+
+// nodeID undoes what pytest does to a node id: "tests/test_a.py::TestB::test_c" has
+// the class "tests.test_a.TestB" (mangle_test_address in _pytest/junitxml.py).
+func nodeID(tc *Case) string {
+	parts := strings.Split(tc.Class, ".")
+	firstClass := slices.IndexFunc(parts, func(part string) bool { return className.MatchString(part) })
+	if firstClass < 0 {
+		firstClass = len(parts)
+	}
+	if tc.Class == "" || firstClass == 0 {
+		return ""
+	}
+	file := strings.Join(parts[:firstClass], "/") + ".py"
+	return strings.Join(slices.Concat([]string{file}, parts[firstClass:], []string{tc.Name}), "::")
+}
+
+// nameOf is a case's name as its runner's log gives it.
+func nameOf(tc *Case) string {
+	return testlog.SpecName(cmp.Or(tc.Name, tc.Class, tc.Suite, "unnamed"))
+}
