@@ -1,9 +1,10 @@
 package message
 
 import (
+	"slices"
 	"strings"
-	"sync"
-	"unicode"
+
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 const (
@@ -16,55 +17,102 @@ const (
 
 // IsSpecific is true for a message that tells one bug from another, unlike
 // "timed out waiting for the condition" and "Expected false to be true".
-func (m *Message) IsSpecific() bool { return countSpecific(m.String()) >= specificWords }
+func (m *Message) IsSpecific() bool {
+	count := countSpecific(m.Remark) + countSpecific(m.Comparison.String())
+	for _, chain := range m.lead() {
+		count += chain.countSpecific()
+	}
+	return count >= specificWords
+}
 
 // IsUnique is true for a message so specific that it is one bug, whichever test or step meets it.
 func (m *Message) IsUnique() bool { return countSpecific(m.Key()) >= uniqueWords }
 
-// Key is equal for two messages with the same reason, whatever their ids, addresses and counts.
+// Key is equal for two messages with the same reason, however it was wrapped, and whatever their ids, addresses and counts.
 func (m *Message) Key() string {
-	words := strings.FieldsFunc(Normalize(m.String()), isSeparator)
-	return strings.TrimSpace(strings.Join(words[:min(len(words), keyWords)], " ") + " " + m.Identity)
+	var reason []string
+	for _, chain := range m.lead() {
+		// Only the last of the leading chains can be specific. Those before it count when it is not.
+		if chain.countSpecific() >= specificWords {
+			reason = nil
+		}
+		reason = append(reason, chain[chain.reasonAt():].prose())
+	}
+	key := keyOf(strings.Join(reason, " ")) + " " + keyOf(m.Comparison.String())
+	if countSpecific(key) < uniqueWords {
+		key += " " + keyOf(m.Remark)
+	}
+	return oneLine(key + " " + m.Identity)
 }
 
-func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+// FullKey is like Key, but holds all the clauses of the error and the sentences
+// that go on with it, since any of them may name the field that was refused.
+func (m *Message) FullKey() string {
+	const mostSentences = 3
+	parts := []string{m.Remark, m.Comparison.String(), m.Identity}
+	lead := len(m.lead())
+	for i, chain := range m.Errors {
+		if i >= lead && (i >= mostSentences || !strings.HasSuffix(m.Errors[i-1].String(), ".")) {
+			break
+		}
+		parts = append(parts, chain.prose())
+	}
+	return strings.Join(stableWords(strings.Join(parts, " ")), " ")
+}
 
-// countSpecific counts the words of text that not every failure has.
-func countSpecific(text string) (count int) {
-	text = vaguePhrases().Replace(strings.ToLower(text))
-	for word := range strings.FieldsFuncSeq(text, isSeparator) {
-		if len(word) > 1 && !strings.ContainsAny(word, "0123456789") && !vagueWords()[word] {
-			count++
+// lead is the first errors, up to the one that says something specific.
+func (m *Message) lead() []Chain {
+	const most = 3
+	count := 0
+	for i, chain := range m.Errors {
+		count += chain.countSpecific()
+		if count >= specificWords || i+1 == most {
+			return m.Errors[:i+1]
+		}
+	}
+	return m.Errors
+}
+
+func keyOf(text string) string {
+	words := stableWords(text)
+	return strings.Join(words[:min(len(words), keyWords)], " ")
+}
+
+// directories matches all of an absolute path but its last element. They differ between machines.
+var directories = search.MustCompile(`(^|[ "'(=])(?:/[\w.@+#-]+){3,}/`)
+
+func stableWords(text string) []string {
+	return strings.FieldsFunc(Normalize(directories.ReplaceAllString(text, "$1")), isSeparator)
+}
+
+// prose is the chain without its labels, places and dumps, unless it has nothing else.
+func (c Chain) prose() string {
+	kept := slices.DeleteFunc(slices.Clone(c), func(clause Clause) bool { return clause.Kind != Prose })
+	if len(kept) == 0 {
+		return c.String()
+	}
+	return kept.String()
+}
+
+func (c Chain) countSpecific() (count int) {
+	for _, clause := range c {
+		if clause.Kind == Prose {
+			count += countSpecific(clause.Text)
 		}
 	}
 	return count
 }
 
-// vaguePhrases removes what Go's standard library, client-go and the test runners say of any failure.
-var vaguePhrases = sync.OnceValue(func() *strings.Replacer {
-	var pairs []string
-	for _, phrase := range []string{
-		"context deadline exceeded", "no such file or directory", "connection refused", "connection reset by peer", "i/o timeout",
-		"exit status", "exit code", "client rate limiter", "rate limiter", "dial tcp", "read tcp", "write tcp", "rpc error",
-		"permission denied", "internal server error", "runtime error", "invalid memory address or nil pointer dereference",
-		"index out of range", "interrupted by user", "the historical pass rate", "the required number of passes",
-		"required minimum successful count",
-	} {
-		pairs = append(pairs, phrase, " ")
+// reasonAt is the index of the clause at which the reason begins: the innermost one that is specific together with those after it.
+func (c Chain) reasonAt() int {
+	at, count := len(c), 0
+	for at > 0 && count < specificWords {
+		at--
+		count += c[at : at+1].countSpecific()
 	}
-	return strings.NewReplacer(pairs...)
-})
-
-var vagueWords = sync.OnceValue(func() map[string]bool {
-	words := map[string]bool{}
-	for word := range strings.FieldsSeq(`
-		error errors err fail failed failure fatal panic panicked unexpected expected expect assert assertion assertionerror occurred
-		timed timeout out wait waiting waited while after within seconds success succeed passed times
-		got want wanted actual received equal true false nil none null bool int string empty value should must
-		test tests step command code desc returned stdout stderr output
-		the an to be is are was were not no of for in on at with but and or it its has have had did does could cannot unable run running
-		get post connect found exited context canceled condition eof http https`) {
-		words[word] = true
+	// In "these nodes are not ready: worker-a, worker-b and worker-c" the last clause only lists what the reason is about.
+	if at > 0 && !soundsWrong(c[at:].prose()) && soundsWrong(c[at-1].Text) && !wrapper.MatchString(c[at-1].Text) {
+		at--
 	}
-	return words
-})
+	return at
+}

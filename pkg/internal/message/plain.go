@@ -1,17 +1,63 @@
 package message
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
-const plainDoc = "Any other message: a line, the lines indented below it, and what it announces by ending in a colon."
+const plainDoc = "Any other message: a line, the lines indented below it, and what it announces by ending in a colon or a bracket."
 
 func parsePlain(block Block) (Message, int) {
-	lines := 1 + block[1:].Nested(Indent(block[0]))
-	for lines < len(block) && strings.HasSuffix(block[lines-1], ":") {
-		next := lines
+	lines := plainLength(block)
+	m := Message{Errors: Split(block[:lines].String())}
+	for _, chain := range m.Errors {
+		for _, clause := range chain {
+			if clause.Kind == Place {
+				m.Positions = append(m.Positions, plainPosition(clause.Text))
+			}
+		}
+	}
+	return m, lines
+}
+
+// plainLength counts the lines of the message that begins a block.
+func plainLength(block Block) int {
+	const mostOutput = 20
+	depth := Indent(block[0])
+	lines := 1 + block[1:].Nested(depth)
+	for lines < len(block) {
+		last, next := strings.TrimSpace(block[lines-1]), lines
 		if block[next] == "" && next+1 < len(block) {
 			next++
 		}
-		lines = next + 1 + block[next+1:].Nested(Indent(block[next]))
+		text := strings.TrimSpace(block[next])
+		_, announces := cutAnySuffix(last, ":", ": <", "=<")
+		switch {
+		case announcesOutput.MatchString(last):
+			// A command's output runs up to its first error.
+			for i := next; i < min(len(block), next+mostOutput); i++ {
+				if looksLikeError(block[i]) {
+					next = i
+					break
+				}
+			}
+		case announces, strings.HasPrefix(strings.ToLower(text), "caused by"):
+		case next == lines && strings.HasPrefix(text, "* ") && (lines > 1 || strings.HasPrefix(last, "* ")):
+		case next == lines && lines > 1 && (text == "}" || text == "]"):
+		default:
+			return lines
+		}
+		lines = next + 1 + block[next+1:].Nested(min(depth, Indent(block[next])))
 	}
-	return Message{Errors: Split(block[:lines].String())}, lines
+	return lines
+}
+
+// plainPosition reads "file:line" and "file:line:column".
+func plainPosition(place string) Position {
+	file, numbers, _ := strings.Cut(place, ":")
+	line, column, _ := strings.Cut(numbers, ":")
+	position := Position{File: file}
+	position.Line, _ = strconv.Atoi(line)
+	position.Column, _ = strconv.Atoi(column)
+	return position
 }

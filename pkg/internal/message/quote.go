@@ -1,46 +1,168 @@
 package message
 
 import (
+	"math"
+	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
-const ellipsis = "…"
-
-// String is all that the message says, on one line.
-func (m *Message) String() string {
-	var errors []string
-	for _, chain := range m.Errors {
-		errors = append(errors, chain.String())
-	}
-	text := strings.Join(errors, "; ")
-	if c := m.Comparison; c != nil {
-		text = strings.TrimPrefix(text+": "+oneLine(c.Intro+" "+c.First+" "+c.Relation+" "+c.Second), ": ")
-	}
-	if m.Remark != "" {
-		text = strings.TrimSuffix(oneLine(m.Remark)+": "+text, ": ")
-	}
-	return text
+// part is a piece of a quote that can make itself fit.
+type part interface {
+	// lossless is the shortest form that has all the part's words.
+	lossless() string
+	quote(limit int) string
 }
 
-// Quote is the message on one line of at most limit bytes.
-func (m *Message) Quote(limit int) string { return Cut(m.String(), limit) }
+// String is all that the message says, on one line.
+func (m *Message) String() string { return m.Quote(math.MaxInt32) }
 
-// Cut returns at most limit bytes of text. It cuts at the end, between words, and marks the cut.
-func Cut(text string, limit int) string {
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	if len(text) <= limit {
-		return text
+// Headline is what a quote should hold at the least: the remark, the leading error and the comparison, without ids and dumps.
+func (m *Message) Headline() string {
+	parts, _ := m.required()
+	var texts []string
+	for _, p := range parts {
+		texts = append(texts, p.lossless())
 	}
-	end := limit - len(ellipsis)
-	if end <= 0 {
+	return joinStatements(texts)
+}
+
+// required returns the parts that every quote holds, and the errors that it may do without.
+func (m *Message) required() (parts []part, optional []Chain) {
+	if remark := oneLine(m.Remark); remark != "" {
+		parts = append(parts, chainOf(remark))
+	}
+	count := len(m.lead())
+	// "exit status 1" says only that it ended. Why is in what follows.
+	if count > 0 && count < len(m.Errors) && isBareEnding(m.Errors[count-1].String()) && soundsWrong(m.Errors[count].String()) {
+		count++
+	}
+	for _, chain := range m.Errors[:count] {
+		parts = append(parts, chain)
+	}
+	if m.Comparison.String() != "" {
+		parts = append(parts, m.Comparison)
+	}
+	return parts, m.Errors[count:]
+}
+
+// Quote is the message on one line of at most limit bytes. It leaves out whole
+// parts to fit: later errors, ids and dumps, and then the clauses that wrap the
+// reason. Only a reason that is too long by itself is cut, at its end.
+func (m *Message) Quote(limit int) string {
+	parts, optional := m.required()
+	if len(parts) == 0 {
+		return Cut(oneLine(m.Source.String()), limit)
+	}
+	needs := make([]int, len(parts))
+	for i, p := range parts {
+		needs[i] = len(p.lossless())
+	}
+	room := limit - len("; ")*(len(parts)-1)
+	texts := make([]string, len(parts))
+	// The shortest part goes first, so that the others get the room that it leaves.
+	for _, i := range byLength(needs) {
+		texts[i] = parts[i].quote(Share(room, needs)[i])
+		room, needs[i] = room-len(texts[i]), 0
+	}
+	at := len(texts)
+	if m.Comparison.String() != "" {
+		at--
+	}
+	for _, chain := range optional {
+		text := chain.lossless()
+		if whole := ShortenDigests(chain.String()); len(whole) <= room-len("; ") {
+			text = whole
+		}
+		if slices.ContainsFunc(texts, func(said string) bool { return strings.Contains(said, strings.TrimSuffix(text, ".")) }) {
+			continue
+		}
+		if len(text) > room-len("; ") {
+			break
+		}
+		texts, at, room = slices.Insert(texts, at, text), at+1, room-len(text)-len("; ")
+	}
+	return Cut(joinStatements(texts), limit)
+}
+
+func joinStatements(texts []string) string {
+	var joined string
+	for _, text := range texts {
+		switch {
+		case joined == "" || text == "":
+			joined += text
+		case strings.IndexByte(".:!?", joined[len(joined)-1]) >= 0:
+			joined += " " + text
+		default:
+			joined += "; " + text
+		}
+	}
+	if strings.HasSuffix(joined, "..") {
+		return joined
+	}
+	return strings.TrimRight(joined, ".,;: ")
+}
+
+// Share divides room among texts of the given lengths. The short ones get what they need, and the others share the rest.
+func Share(room int, needs []int) []int {
+	limits := make([]int, len(needs))
+	order := byLength(needs)
+	for n, i := range order {
+		left := len(order) - n
+		limits[i] = max(room, 0) / left
+		if left > 1 {
+			limits[i] = min(limits[i], needs[i])
+		}
+		room -= limits[i]
+	}
+	return limits
+}
+
+// byLength lists the indexes of the needs that are not 0, the smallest need first.
+func byLength(needs []int) (order []int) {
+	for i, need := range needs {
+		if need > 0 {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return needs[a] - needs[b] })
+	return order
+}
+
+// String is the comparison on one line, and empty for none.
+func (c *Comparison) String() string {
+	if c == nil {
 		return ""
 	}
-	if space := strings.LastIndexAny(text[:end], " \n"); space > 0 {
-		return strings.TrimRight(text[:space], " \n,:;") + " " + ellipsis
+	return oneLine(c.Intro + " " + c.First + " " + c.Relation + " " + c.Second)
+}
+
+func (c *Comparison) lossless() string { return ShortenDigests(c.String()) }
+
+// quote keeps both values, each from a little before the place where they differ.
+func (c *Comparison) quote(limit int) string {
+	if whole := c.lossless(); len(whole) <= limit {
+		return whole
 	}
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
+	short := Comparison{Cut(oneLine(c.Intro), limit/3), oneLine(c.First), Cut(oneLine(c.Relation), limit/3), oneLine(c.Second)}
+	room := limit - len(short.Intro) - len(short.Relation) - len("   ")
+	same := 0
+	for same < min(len(short.First), len(short.Second)) && short.First[same] == short.Second[same] {
+		same++
 	}
-	return text[:end] + ellipsis
+	if context := room / 5; same > context && short.First != short.Second {
+		before := CutStart(short.First[:same], context)
+		short.First, short.Second = before+short.First[same:], before+short.Second[same:]
+	}
+	limits := Share(room, []int{len(short.First), len(short.Second)})
+	short.First, short.Second = quoteValue(short.First, limits[0]), quoteValue(short.Second, limits[1])
+	return short.String()
+}
+
+// quoteValue shortens a compared value. One that is an error keeps its reason.
+func quoteValue(value string, limit int) string {
+	chains := Split(value)
+	if len(value) > limit && len(chains) == 1 && len(chains[0]) > 1 && soundsWrong(value) && !strings.HasPrefix(value, ellipsis) {
+		return chains[0].quote(limit)
+	}
+	return Cut(value, limit)
 }

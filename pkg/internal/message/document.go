@@ -1,0 +1,83 @@
+package message
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/search"
+)
+
+// These read JSON, Python's dicts and Go's structs by their punctuation. A decoder
+// would refuse most of them: a log cuts them short, and their escapes are gone.
+var (
+	messageKey = search.MustCompile(`(?:^|[{, ])["']?(?:[mM]essage|msg|detail|errorMessage|error_description|error)["']?: ?["']`)
+	// stringEnd matches the quote that ends a string value, with what follows it.
+	stringEnd = search.MustCompile(`["'](?:, ?["']?[\w.@-]+["']?:|,? ?[}\]](?:[,}\] ]|$)|,?$)`)
+)
+
+// stringValue is the string that begins at the start of text, after its opening quote.
+func stringValue(text string) string {
+	if end := stringEnd.FindStringSubmatchIndex(text); end != nil {
+		text = text[:end[0]]
+	}
+	return strings.TrimSpace(text)
+}
+
+// withMessagesOfDocuments replaces the first reply or struct in a line that has messages by those messages.
+func withMessagesOfDocuments(line string) string {
+	if !strings.Contains(line, "{") {
+		return line
+	}
+	for from, to := range outside(line) {
+		if line[from] != '{' && !strings.HasPrefix(line[from:], "[{") {
+			continue
+		}
+		if to-from == 1 {
+			to = len(line)
+		}
+		messages := messagesIn(line[from:to])
+		if len(messages) == 0 && to == len(line) {
+			break
+		}
+		if len(messages) > 0 {
+			// A struct's type stands before its brace.
+			before := line[:strings.LastIndexAny(line[:from], " =:")+1]
+			return strings.TrimPrefix(strings.TrimRight(before, " :=")+": ", ": ") + strings.Join(messages, "; ") + line[to:]
+		}
+	}
+	return line
+}
+
+func messagesIn(document string) (messages []string) {
+	const most = 3
+	for len(messages) < most {
+		key := messageKey.FindStringSubmatchIndex(document)
+		if key == nil {
+			break
+		}
+		value := stringValue(document[key[1]:])
+		document = document[key[1]+len(value):]
+		if strings.Contains(value, " ") && !slices.Contains(messages, value) {
+			messages = append(messages, value)
+		}
+	}
+	return messages
+}
+
+// nextField is where a string inside JSON, logfmt or a Go struct ends.
+var nextField = search.MustCompile(`"[\]}]*, ?"[\w.]+": ?|" [\w.]+=|", [A-Z]\w+: ?|"\}+,?$|'[,}] ?'\w+': `)
+
+// Unembed ends text that began inside a string, such as a rule's capture in a line of JSON, where that string ends.
+func Unembed(text string) string {
+	for _, end := range nextField.FindAll(text) {
+		// A document that text holds whole has fields of its own.
+		if before := text[:end[0]]; !strings.Contains(before, `{"`) && !strings.Contains(before, `{'`) {
+			text = before
+			break
+		}
+	}
+	if strings.Count(text, `"`)%2 == 1 {
+		text = strings.TrimSuffix(strings.TrimSuffix(text, `",`), `"`)
+	}
+	return strings.TrimSpace(text)
+}

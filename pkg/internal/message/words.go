@@ -1,0 +1,86 @@
+package message
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/whyred/whyred/pkg/internal/search"
+)
+
+var (
+	errorLine = search.MustCompile(`(?i)\b(?:error|fatal|failed|failure|panic|exception|cannot|unable|denied|not found)\b`)
+	// wrapper matches a clause that says what was being done, as Go programmers word it.
+	wrapper = search.MustCompile(`(?i)^(?:failed|unable|error|could not|couldn't|cannot|can't|while|encountered)\b|\b(?:failed|error)$`)
+	// bareEnding matches the errors that say only that a wait or a command ended.
+	bareEnding = search.MustCompile(`(?i)(?:context deadline exceeded|context canceled|timed out waiting for the condition|` +
+		`exit(?:ed with)? (?:status|code):? \d+|non-zero return code)\.?$`)
+)
+
+func looksLikeError(line string) bool { return errorLine.MatchString(line) }
+
+func isBareEnding(text string) bool { return bareEnding.MatchString(text) }
+
+// soundsWrong is true for text that says that something is not as it should be.
+func soundsWrong(text string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r != '\'' && isSeparator(r) }) {
+		if wrongWords()[word] || strings.HasSuffix(word, "n't") {
+			return true
+		}
+	}
+	return false
+}
+
+var wrongWords = sync.OnceValue(func() map[string]bool {
+	return setOf(`no not never cannot unable must should only too already fail fails failed failure error errors invalid illegal bad wrong
+		missing unknown undefined unexpected unsupported unavailable unauthorized unreachable insufficient denied forbidden refused rejected
+		exceeded exceeds expired timeout timed reset conflict violates immutable required mismatch eof`)
+})
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+func isSeparator(r rune) bool { return !isAlphanumeric(r) }
+
+// countSpecific counts the words of text that not every failure has.
+func countSpecific(text string) (count int) {
+	text = vaguePhrases().Replace(strings.ToLower(text))
+	for word := range strings.FieldsFuncSeq(text, isSeparator) {
+		if len(word) > 1 && !strings.ContainsAny(word, "0123456789") && !vagueWords()[word] {
+			count++
+		}
+	}
+	return count
+}
+
+// vaguePhrases removes what Go's standard library, client-go and the test runners say of any failure.
+var vaguePhrases = sync.OnceValue(func() *strings.Replacer {
+	var pairs []string
+	for _, phrase := range []string{
+		"context deadline exceeded", "no such file or directory", "connection refused", "connection reset by peer", "i/o timeout",
+		"exit status", "exit code", "client rate limiter", "rate limiter", "dial tcp", "read tcp", "write tcp", "rpc error",
+		"permission denied", "internal server error", "runtime error", "invalid memory address or nil pointer dereference",
+		"index out of range", "interrupted by user", "the historical pass rate", "the required number of passes",
+		"required minimum successful count", "cannot read properties of undefined", "cannot read properties of null",
+		"is not a function", "object has no attribute", "slice bounds out of range", "assignment to entry in nil map",
+		"signal sigsegv", "segmentation violation", "non-zero return code", "a suite timeout occurred",
+	} {
+		pairs = append(pairs, phrase, " ")
+	}
+	return strings.NewReplacer(pairs...)
+})
+
+var vagueWords = sync.OnceValue(func() map[string]bool {
+	return setOf(`
+		error errors err fail failed failure fatal panic panicked unexpected expected expect assert assertion assertionerror occurred
+		timed timeout out wait waiting waited while after within seconds success succeed passed times
+		got want wanted actual received equal true false nil none null bool int string empty value should must
+		test tests step command code desc returned stdout stderr output
+		the an to be is are was were not no of for in on at with but and or it its has have had did does could cannot unable run running
+		get post connect found exited context canceled condition eof http https
+		typeerror attributeerror keyerror indexerror valueerror nonetype nullpointerexception java lang reading length recovered addr pc`)
+})
