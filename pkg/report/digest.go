@@ -65,6 +65,9 @@ type Pull struct {
 	// Ignored names the red jobs that the repository's .whyred.yaml leaves out. The
 	// digest does not count them, and a pull request with any is not green.
 	Ignored []string `json:"ignored,omitempty"`
+	// Aborted names the jobs whose newest run was aborted. The digest does not count
+	// them, and a pull request with any is not green.
+	Aborted []string `json:"aborted,omitempty"`
 	// ChecksUnread is true when GitHub would not list the check runs, so any of
 	// them may be red.
 	ChecksUnread bool `json:"checks_unread,omitempty"`

@@ -26,7 +26,10 @@ func writePage(w io.Writer, body string, data any) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"pageStyle": func() template.CSS { return template.CSS(pageStyle) },
 		"fragments": wording.Fragments,
-		"brief":     func(sentence string) string { return wording.Brief(sentence, wording.HeadingLength) },
+		"message":   wording.Message,
+		"locations": wording.Locations,
+		"fileLine":  wording.FileAndLine,
+		"reproduce": wording.Reproduce,
 		"title":     safeTitle,
 		"more":      wording.MoreFindings,
 		"link":      newLink,

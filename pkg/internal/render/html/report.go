@@ -26,7 +26,7 @@ func Report(w io.Writer, r *report.Report) error {
 		Outcome:          wording.Outcome(r.Job),
 		RetestAdvice:     wording.Retest(r),
 	}
-	view.Title = "whyred: " + wording.Join(" · ", view.Headline, view.LowConfidence, view.Verdict, wording.Brief(r.Summary, wording.HeadingLength))
+	view.Title = "whyred: " + wording.Join(" · ", view.Headline, view.LowConfidence, view.Verdict, r.Summary)
 	view.Chain, view.SetAside = arrange(r.Findings)
 	view.Chart = newChart(r, view.FirstCause.FirstSeen)
 	if r.History != nil {

@@ -140,7 +140,7 @@ func markOf(run report.RunResult, causes map[string]sweepCause) (m mark, what st
 	case run.Result == report.ResultPending:
 		return mark{"…", "running"}, "running"
 	case listed:
-		return cause.Mark, wording.Elide(strings.ReplaceAll(cause.Summary, "`", ""), tooltipLength)
+		return cause.Mark, wording.Cut(strings.ReplaceAll(cause.Summary, "`", ""), tooltipLength)
 	}
 	return mark{"×", "failed"}, "failed, " + run.Signature
 }

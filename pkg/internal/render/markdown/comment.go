@@ -20,6 +20,9 @@ const Marker = "<!-- whyred -->"
 // maxBytes leaves room under GitHub's 65,536 characters for the hidden state that follows a comment.
 const maxBytes = 56000
 
+// maxSummary is above the length of any summary that whyred writes.
+const maxSummary = 300
+
 // Options are the choices that a rendering leaves open.
 type Options struct {
 	// QuotePrivate allows text from runs that were read with credentials.
@@ -57,7 +60,8 @@ type detail struct {
 }
 
 func newPage(d *report.Digest, failures []wording.Failure, opts Options) page {
-	p := page{digest: d, withheld: map[*report.Report]bool{}, detail: detail{folds: len(failures), jobs: math.MaxInt, summary: wording.HeadingLength}}
+	p := page{digest: d, withheld: map[*report.Report]bool{}}
+	p.detail = detail{folds: len(failures), jobs: math.MaxInt, summary: maxSummary}
 	for _, f := range failures {
 		runs := slices.Clone(f.Runs)
 		for i, r := range runs {
@@ -107,12 +111,12 @@ func (p page) render() string {
 	case first.Lead.Category == report.None:
 		blocks = append(blocks, notRead(first.Runs))
 	case len(p.failures) > 1:
-		blocks = append(blocks, p.table(), p.retests(), caveats(p.digest))
+		blocks = append(blocks, p.table(), p.retests(), caveats(p.digest, p.jobs))
 		for _, f := range p.failures[:p.folds] {
 			blocks = append(blocks, p.fold(f))
 		}
 	case p.folds > 0:
-		blocks = append(blocks, p.onlyCause(first), caveats(p.digest))
+		blocks = append(blocks, p.onlyCause(first), caveats(p.digest, p.jobs))
 	}
 	return wording.Join("\n\n", append(blocks, p.footer())...) + "\n"
 }

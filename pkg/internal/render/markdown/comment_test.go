@@ -127,6 +127,9 @@ func TestGolden(t *testing.T) {
 	merged.Pull.Merged = true
 	assertGolden(t, "after-merge", Comment(merged, Options{}))
 
+	assertGolden(t, "unit-test", Comment(pullOf(rendertest.FailedTest(), passed("lint")), Options{}))
+	assertGolden(t, "unit-test-and-quota", Comment(pullOf(rendertest.FailedTest(), overQuota("e2e-gcp")), Options{}))
+
 	assertGolden(t, "one-run", rendered(t, denied("e2e-aws"), Options{}))
 
 	file := degraded("")
@@ -155,6 +158,8 @@ func TestNothingRedIsOneLine(t *testing.T) {
 		"⚠️ Not everything is green on `7c1d90e`: 2 passed. 1 red check with no run to read: `lint`.": func(d *digest) {
 			d.Pull.OtherFailed = []string{"ci/prow/lint"}
 		},
+		"⚠️ Not everything is green on `7c1d90e`: 2 passed, 1 aborted.":          func(d *digest) { d.Pull.Aborted = []string{"a"} },
+		"⚠️ Not everything is green on `7c1d90e`: 2 passed, 1 red and left out.": func(d *digest) { d.Pull.Ignored = []string{"a"} },
 		"⚠️ Not every result is known on `7c1d90e`: 2 passed. GitHub's check runs could not be read.": func(d *digest) {
 			d.Pull.ChecksUnread = true
 		},
@@ -281,12 +286,18 @@ func TestEveryCategoryCanBeToldWithoutExcerpts(t *testing.T) {
 	}
 }
 
-func TestAHeadingKeepsTheNamesAndTheEndOfALongSummary(t *testing.T) {
-	r := denied("e2e")
-	r.Summary = "Webhook `gears.acme.example` denied: `the gear " + strings.Repeat("is described at length, ", 30) + "spec.teeth must be even`."
-	heading := strings.Split(rendered(t, r, Options{}), "\n")[1]
-	assert.Less(t, len(heading), 340)
-	assert.Regexp(t, "`gears.acme.example` denied: `the gear .* … .* spec.teeth must be even`$", heading)
+func TestTheHeadingCountsOtherSystemsChecksAndEachIsLinked(t *testing.T) {
+	d := pullOf(denied("a"), degraded("b"))
+	d.Pull.Links = map[string]string{}
+	for i := range 20 {
+		name := fmt.Sprint("build-", i)
+		d.Pull.OtherFailed, d.Pull.Links[name] = append(d.Pull.OtherFailed, name), "https://builds.example.com/"+name
+	}
+	body := Comment(d, Options{})
+	assert.Contains(t, body, "### ❌ 22 checks are red, 20 with no run to read. 2 jobs failed, for 2 causes. One is likely this PR.\n")
+	for name, page := range d.Pull.Links {
+		assert.Contains(t, body, "[`"+name+"`]("+page+")")
+	}
 }
 
 func TestALineThatTheSummaryQuotesIsNotRepeated(t *testing.T) {

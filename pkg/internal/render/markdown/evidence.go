@@ -23,26 +23,76 @@ func (p page) fold(f wording.Failure) string {
 	if more := len(f.Runs) - 1; more > 0 {
 		title += fmt.Sprintf(" and %d more", more)
 	}
-	return details("Evidence for "+title, "Category "+where(f)+".", p.evidence(f), otherCauses(f), leftovers(f))
+	cause := wording.FirstCause(f.Lead)
+	var places string
+	if len(cause.OtherLocations) > 0 { // the row has the first
+		places = sourceLinks(wording.Locations(cause))
+	}
+	return details("Evidence for "+title, p.wholeSummary(f), original(cause), places, runIt(cause),
+		wording.Around("", where(f), "."), p.evidence(f), otherCauses(f), leftovers(f))
 }
 
 // onlyCause stands open below a heading that holds the reason.
 func (p page) onlyCause(f wording.Failure) string {
+	cause := wording.FirstCause(f.Lead)
 	others, title := otherCauses(f), "What else the run shows"
 	if others != "" {
 		title = "What else failed, for other reasons"
 	}
-	return wording.Join("\n\n", wording.Join(" · ", p.jobList(f), where(f)), cmp.Or(p.retests(), "**Retest:** "+f.RetestHelps()),
-		p.evidence(f), details(title, others, leftovers(f)))
+	var action string
+	if f.Lead.Job.Pull != 0 {
+		action = "**" + f.Action() + "**"
+	}
+	retest := p.retests()
+	if retest == "" && action == "" && f.Lead.Retest != report.RetestUnknown {
+		retest = "**Retest:** " + f.RetestHelps()
+	}
+	return wording.Join("\n\n", wording.Join(" · ", action, p.jobList(f), sourceLinks(wording.Locations(cause)), where(f)),
+		p.wholeSummary(f), original(cause), runIt(cause), retest, p.evidence(f), details(title, others, leftovers(f)))
 }
 
-// where gives the category, and the steps unless the summary names the only one.
+// original is the failure as it was written.
+func original(cause report.Finding) string { return messageBlock(wording.Message(cause)) }
+
+func runIt(cause report.Finding) string {
+	return wording.Around("Run it yourself:\n\n", commandBlock(wording.Reproduce(cause)), "")
+}
+
+func sourceLink(l report.Location) string { return link(code(wording.ShortFileAndLine(l)), l.URL) }
+
+// sourceLinks gives whole paths where two files have one name.
+func sourceLinks(locations []report.Location) string {
+	return strings.Join(wording.Each(locations, func(l report.Location) string {
+		namesake := func(other report.Location) bool {
+			return other.Path != l.Path && path.Base(other.Path) == path.Base(l.Path)
+		}
+		if slices.ContainsFunc(locations, namesake) {
+			return link(code(wording.FileAndLine(l)), l.URL)
+		}
+		return sourceLink(l)
+	}), ", ")
+}
+
+// where gives the category and the steps, as far as the summary does not make them plain.
 func where(f wording.Failure) string {
 	steps := wording.Each(f.Runs, func(r *report.Report) string { return code(r.Job.FailedStep) })
 	if len(steps) == 1 && strings.Contains(f.Lead.Summary, steps[0]) {
 		steps = nil
 	}
-	return wording.Join(" in step ", code(string(f.Lead.Category)), wording.List(steps, maxNames))
+	switch f.Lead.Category {
+	case report.TestFailure, report.BuildFailure, report.ScriptFailure, report.Unknown:
+		return wording.Around("In step ", wording.List(steps, maxNames), "")
+	default:
+		return wording.Join(" in step ", code(string(f.Lead.Category)), wording.List(steps, maxNames))
+	}
+}
+
+// wholeSummary is "" unless the overview had to cut it.
+func (p page) wholeSummary(f wording.Failure) string {
+	if summary(f.Lead.Summary, p.summary) == summary(f.Lead.Summary, maxProse) {
+		return ""
+	}
+	return prose(f.Lead.Summary)
 }
 
 func details(title string, blocks ...string) string {
@@ -50,15 +100,13 @@ func details(title string, blocks ...string) string {
 }
 
 func (p page) evidence(f wording.Failure) string {
-	var whole, withheld string
-	if summary(f.Lead.Summary, p.summary) != summary(f.Lead.Summary, maxProse) {
-		whole = prose(f.Lead.Summary)
-	}
+	var withheld string
 	if slices.ContainsFunc(f.Runs, func(r *report.Report) bool { return p.withheld[r] }) {
 		withheld = "Nothing is quoted from a private bucket without `--quote-private`. The job's page has the logs."
 	}
 	cause := wording.FirstCause(f.Lead)
-	return wording.Join("\n\n", whole, history(f), lines(f), withheld,
+	from, quotes := lines(f)
+	return wording.Join("\n\n", wording.Join(" ", history(f), from), quotes, withheld,
 		wording.Join(" ", prose(f.Lead.Advice), owner(cause)), knownIssues(f.Lead))
 }
 
@@ -109,34 +157,33 @@ func witnesses(h *report.History) string {
 	return wording.Around("See ", strings.Join(links, ", "), ".")
 }
 
-// lines lists the lines that show the cause, and the tests that it took down.
-func lines(f wording.Failure) string {
+// lines returns a sentence that links the lines shown above, and a list of
+// the cause's other lines and of the tests that it took down.
+func lines(f wording.Failure) (from, list string) {
 	cause := wording.FirstCause(f.Lead)
-	var quotes []string
-	length := maxCauseLine
-	for _, e := range wording.DistinctLines(cause.Evidence) {
-		if len(quotes) < maxLines {
-			quotes = append(quotes, quote(e, f.Lead.Summary, length))
-			length = maxQuote
+	var places, quotes []string
+	evidence := wording.DistinctLines(cause.Evidence)
+	for i, e := range evidence[:min(len(evidence), maxLines)] {
+		length, count := maxQuote, ""
+		if i == 0 {
+			length = maxCauseLine
+			if cause.Count > 1 {
+				count = "(" + prose(wording.Occurrences(cause)) + ")"
+			}
+		}
+		if wording.Repeats(cause, e) {
+			places = append(places, wording.Join(" ", place(e), count))
+		} else {
+			quotes = append(quotes, wording.Join(" ", place(e), wholeCode(wording.Cut(oneLine(e.Text), length)), count))
 		}
 	}
-	if cause.Count > 1 && len(quotes) > 0 {
-		quotes[0] += " (" + prose(wording.Occurrences(cause)) + ")"
-	}
 	tests, _ := wording.Consequences(f.Lead)
-	return bullets(append(quotes, prose(tests)))
-}
-
-func quote(e report.Evidence, summary string, length int) string {
-	if strings.Contains(summary, wording.Quote(e.Text)) {
-		return place(e) + ", quoted above"
-	}
-	return wording.Join(" ", place(e), wholeCode(wording.Elide(oneLine(e.Text), length)))
+	return wording.Around("From ", strings.Join(places[:min(1, len(places))], ""), "."), bullets(append(quotes, prose(tests)))
 }
 
 // place is a link whose text has the line's number, which not every viewer can jump to.
 func place(e report.Evidence) string {
-	file := report.Evidence{Path: wording.Elide(path.Base(cmp.Or(e.Member, e.Path)), 80), Line: e.Line}
+	file := report.Evidence{Path: wording.Cut(path.Base(cmp.Or(e.Member, e.Path)), 80), Line: e.Line}
 	return link(code(wording.Place(file)), e.URL)
 }
 
@@ -165,7 +212,10 @@ func otherCauses(f wording.Failure) string {
 		}
 		seen[key] = true
 		at := strings.Join(wording.Each(cause.Evidence[:min(1, len(cause.Evidence))], place), "")
-		return wording.Join(" ", summary(cause.Summary, wording.HeadingLength)+wording.Around(" (", at, ")")+".",
+		if cause.Location != nil {
+			at = sourceLink(*cause.Location)
+		}
+		return wording.Join(" ", summary(cause.Summary, maxSummary)+wording.Around(" (", at, ")")+".",
 			wording.Around("", wording.Led(cause), "."), owner(cause))
 	})
 	label := "**Also failed:**\n"

@@ -10,19 +10,19 @@ import (
 )
 
 // Everything that whyred did not write itself reaches the page through the
-// functions here. None of them returns a line break, so no text of a job's can
+// functions here or in fence.go. None of these returns a line break, so no text of a job's can
 // start a line, where Prow looks for commands even inside code.
 
 const (
-	maxQuote     = 240 // characters of one code span
-	maxCauseLine = 400 // the line that holds the reason, often between long paths
+	maxQuote     = 240 // bytes of one code span
+	maxCauseLine = 600 // the line that holds the reason, often between long paths
 	maxProse     = 600
 	maxURL       = 1000
 	maxBackticks = 8 // GitHub stops seeing code spans once their fences get very long
 )
 
 // code returns text as a code span that it cannot close.
-func code(text string) string { return wholeCode(wording.Elide(oneLine(text), maxQuote)) }
+func code(text string) string { return wholeCode(wording.Cut(oneLine(text), maxQuote)) }
 
 // wholeCode is code for a command, which is of no use shortened.
 func wholeCode(text string) string {
@@ -47,18 +47,10 @@ func htmlCode(text string) string {
 	return wording.Around("<code>", strings.ReplaceAll(html.EscapeString(oneLine(text)), "`", "&#96;"), "</code>")
 }
 
-// oneLine also takes HTML comments apart, since Prow and whyred recognise their own comments by one.
-func oneLine(text string) string {
-	return strings.ReplaceAll(strings.TrimSpace(wording.Clean(text)), "<!--", "<! --")
-}
+func oneLine(text string) string { return withoutHTMLComments(strings.TrimSpace(wording.Clean(text))) }
 
-// truncate cuts at the end, which unlike an elision cannot swap a sentence's quotes with its own words.
-func truncate(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
-}
+// withoutHTMLComments takes them apart, since Prow and whyred recognise their own comments by one.
+func withoutHTMLComments(text string) string { return strings.ReplaceAll(text, "<!--", "<! --") }
 
 var (
 	plainWord = regexp.MustCompile(`^[\pL\pN.,:;'"()/%?!=+’…–—-]*$`)
@@ -77,10 +69,10 @@ func proseWithin(sentence string, limit int) string {
 	var out, quoted strings.Builder
 	// Adjacent quotes become one span, or their fences would run together.
 	flush := func() {
-		out.WriteString(code(quoted.String()))
+		out.WriteString(wholeCode(quoted.String()))
 		quoted.Reset()
 	}
-	parts := strings.Split(truncate(oneLine(sentence), limit), "`")
+	parts := strings.Split(wording.CutSentence(oneLine(sentence), limit), "`")
 	for i, part := range parts {
 		if i%2 == 1 {
 			quoted.WriteString(part)

@@ -40,7 +40,8 @@ func hostileRun(raw, sentence func() string) *report.Report {
 	finding := func(role report.Role) report.Finding {
 		return report.Finding{
 			Role: role, Category: report.TestFailure, Subject: raw(), Summary: sentence(), Owner: sentence(), KnownIssue: address(), KnownIssueNote: sentence(),
-			Cluster: "hosted", Count: 2, Led: 2,
+			Cluster: "hosted", Count: 2, Led: 2, Message: []string{raw(), raw()}, Reproduce: raw(),
+			Location: &report.Location{Path: raw(), Line: 3, URL: address()}, OtherLocations: []report.Location{{Path: raw(), URL: raw()}},
 			Evidence: []report.Evidence{{Path: raw(), Line: 3, Text: raw(), URL: address()}, {Path: raw(), Member: raw(), Text: raw(), URL: raw()}},
 		}
 	}
@@ -61,6 +62,7 @@ func everyForm(t require.TestingT, raw, sentence func() string) []string {
 	for _, d := range []*report.Digest{red, calm} {
 		d.Pull.Commit, d.Pull.URL, d.Pull.Overridden = raw(), raw(), []string{raw()}
 		d.Pull.Repo, d.Pull.OtherFailed, d.Pull.Remembered, d.Pull.RulesError = raw(), []string{raw()}, []string{raw()}, raw()
+		d.Pull.Links = map[string]string{d.Pull.OtherFailed[0]: "https://ci.example/" + raw()}
 		d.Unread, d.Unreadable = 1, []report.Gap{{Path: "https://ci.example/" + raw() + "/1", Reason: raw()}}
 	}
 	bodies := []string{rendered(t, first, Options{}), Comment(red, Options{}), Comment(calm, Options{})}
@@ -81,7 +83,7 @@ var (
 // whyred's, and returns the text that stands outside code.
 func requireInert(t require.TestingT, body string) string {
 	require.True(t, utf8.ValidString(body))
-	require.NotRegexp(t, `(^|[\r\n\x{85}\x{2028}\x{2029}])\s*/`, body, "Prow would run a command")
+	require.NotRegexp(t, `(^|[\r\n\x{85}\x{2028}\x{2029}])(/|\s*/[\w-]+\s)`, body, "Prow would run a command")
 	require.Equal(t, 1, strings.Count(body, "<!--"), body)
 
 	source := []byte(body)
@@ -92,7 +94,7 @@ func requireInert(t require.TestingT, body string) string {
 			return ast.WalkContinue, nil
 		}
 		switch node := node.(type) {
-		case *ast.CodeSpan:
+		case *ast.CodeSpan, *ast.FencedCodeBlock:
 			outside.WriteByte(' ')
 			return ast.WalkSkipChildren, nil
 		case *ast.Text:
@@ -192,10 +194,11 @@ func TestNoTextOfAPrivateRunIsShown(t *testing.T) {
 	assert.Contains(t, rendered(t, r, Options{QuotePrivate: true}), canary)
 }
 
-func TestALongQuoteKeepsBothEnds(t *testing.T) {
-	quoted := code("denied: " + strings.Repeat("é", 500) + " spec.teeth")
-	assert.Regexp(t, "^`denied: é+ … é+ spec.teeth`$", quoted)
-	assert.GreaterOrEqual(t, maxQuote+2, utf8.RuneCountInString(quoted))
+func TestALongLineOfAMessageIsWrappedAndLosesNothing(t *testing.T) {
+	line := strings.Repeat("the operator /retest could not ", 20) + "start"
+	block := messageBlock([]string{line})
+	assert.NotRegexp(t, `.{100}|(?m)^ */`, block)
+	assert.Equal(t, strings.Fields("```text "+line+" ```"), strings.Fields(strings.ReplaceAll(block, "·", "")))
 }
 
 func FuzzComment(f *testing.F) {

@@ -45,7 +45,11 @@ func (p page) table() string {
 	rows := []string{"| Is it this PR? What next? |", "|:--|"}
 	for _, f := range p.failures {
 		verdict := cmp.Or(icons[f.Verdict], "❔") + " **" + f.WhoseBriefly() + "** → **" + f.Action() + "**"
-		cause := wording.Join("<br>", wording.Join(" · ", verdict, p.jobList(f)), p.reason(f))
+		reason := p.reason(f)
+		if at := wording.FirstCause(f.Lead).Location; at != nil && p.jobs > 0 {
+			reason = wording.Join(" · ", reason, sourceLink(*at))
+		}
+		cause := wording.Join("<br>", wording.Join(" · ", verdict, p.jobList(f)), reason)
 		rows = append(rows, "| "+cell(cause)+" |")
 	}
 	return strings.Join(rows, "\n")
@@ -64,7 +68,7 @@ func (p page) reason(f wording.Failure) string {
 }
 
 func summary(sentence string, limit int) string {
-	return proseWithin(wording.Brief(strings.TrimSuffix(sentence, "."), limit), limit)
+	return proseWithin(strings.TrimSuffix(sentence, "."), limit)
 }
 
 var issueKey = regexp.MustCompile(`\b[A-Z][A-Z0-9]*-\d+$`)
@@ -98,8 +102,20 @@ func (p page) retests() string {
 		wording.Around("Worth a retest if it ends red: ", strings.Join(wording.Each(ifRed, wholeCode), ", "), ""))
 }
 
+// maxOtherChecks is how many of other systems' red checks are named.
+const maxOtherChecks = 30
+
+// otherChecks names and links the red checks that have no run to read.
+func otherChecks(p *report.Pull, most int) string {
+	if most == 0 {
+		return ""
+	}
+	links := wording.Each(p.OtherFailed, func(name string) string { return link(code(wording.ContextName(name)), p.Links[name]) })
+	return wording.Around(english.Count(len(p.OtherFailed), "red check")+" with no run to read: ", wording.List(links, most), ".")
+}
+
 // caveats says what the comment could not take into account.
-func caveats(d *report.Digest) string {
+func caveats(d *report.Digest, mostChecks int) string {
 	if d == nil {
 		return ""
 	}
@@ -107,7 +123,7 @@ func caveats(d *report.Digest) string {
 		return wording.Join(" ", link(code(path.Base(path.Dir(gap.Path))), gap.Path), wording.Around("(", code(gap.Reason), ")"))
 	})
 	unread := wording.Around(english.Count(d.Unread, "run")+" could not be read: ", wording.List(runs, 2), ".")
-	return wording.Join(" ", append([]string{unread}, wording.Each(wording.Caveats(d.Pull), prose)...)...)
+	return wording.Join(" ", append([]string{unread, otherChecks(d.Pull, min(mostChecks, maxOtherChecks))}, wording.Each(wording.Caveats(d.Pull), prose)...)...)
 }
 
 // nothingRed is the one line that replaces the comment.
@@ -121,5 +137,5 @@ func nothingRed(d *report.Digest) string {
 	if retested := d.Pull.Retested; len(retested) > 0 && d.Passed > 0 {
 		counts[0] += fmt.Sprintf(" (%d on a retest, after %s)", len(retested), link("failing", retested[0]))
 	}
-	return wording.Join(" ", wording.Join(": ", line, strings.Join(counts, ", "))+".", caveats(d))
+	return wording.Join(" ", wording.Join(": ", line, strings.Join(counts, ", "))+".", caveats(d, maxOtherChecks))
 }

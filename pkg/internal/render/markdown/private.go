@@ -13,7 +13,7 @@ import (
 func withoutExcerpts(r *report.Report) *report.Report {
 	public := &report.Report{
 		Job: report.Job{
-			Name: r.Job.Name, Context: r.Job.Context, URL: r.Job.URL, Result: r.Job.Result,
+			Name: r.Job.Name, Type: r.Job.Type, Context: r.Job.Context, URL: r.Job.URL, Result: r.Job.Result,
 			Optional: r.Job.Optional, Pull: r.Job.Pull, RerunCommand: r.Job.RerunCommand,
 		},
 		Category: r.Category, Summary: inGeneral(r.Category), Retest: r.Retest, Confidence: r.Confidence,

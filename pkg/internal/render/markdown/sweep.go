@@ -50,7 +50,7 @@ func sweepRow(cells ...string) string {
 }
 
 func groupCause(g report.Group) string {
-	text := wording.Join(": ", code(string(g.Category)), prose(wording.Brief(g.Summary, wording.HeadingLength)))
+	text := wording.Join(": ", code(string(g.Category)), prose(g.Summary))
 	if clue, ok := wording.Clue(g); ok {
 		text = wording.Join(" ", text, "Evidence:", code(clue.Text))
 	}

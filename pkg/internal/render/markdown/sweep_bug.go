@@ -27,7 +27,7 @@ func BugReport(w io.Writer, d *report.Digest) error {
 		return wording.Join(", ", link(code(wording.Join(" ", r.Job.Name, r.Job.ID)), r.Job.URL), wording.Time(r.Job.Started))
 	})
 	_, err := fmt.Fprintln(w, wording.Join("\n\n",
-		"### "+prose(g.Summary), bullets(facts), prose(cause.Advice),
+		"### "+prose(g.Summary), original(cause), sourceLinks(wording.Locations(cause)), runIt(cause), bullets(facts), prose(cause.Advice),
 		wording.Around("#### Evidence\n\n", bullets(evidence), ""),
 		"#### Jobs\n\n"+affectedJobs(g, d),
 		wording.Around("#### Example runs\n\n", bullets(examples), ""),

@@ -90,6 +90,32 @@ func Red() *report.Report {
 	}
 }
 
+// FailedTest is a run whose cause has a message, a place in the repository and a command.
+func FailedTest() *report.Report {
+	const blob = "https://github.com/acme/gears/blob/7c1d90e55aa/"
+	cause := report.Finding{
+		Role: report.Cause, Category: report.TestFailure, Subject: "test/TestTeeth", Count: 1, Signature: "77aa01c2", Retest: report.RetestNo,
+		Summary: "Test `TestTeeth` failed: `expected: 37, actual: 25`.",
+		Message: []string{
+			"    gear_test.go:13: ", "        \tError:      \tNot equal: ",
+			"        \t            \texpected: 37", "        \t            \tactual  : 25",
+		},
+		Location:       &report.Location{Path: "pkg/gear/gear_test.go", Line: 13, URL: blob + "pkg/gear/gear_test.go#L13"},
+		OtherLocations: []report.Location{{Path: "pkg/gear/gear_test.go", Line: 20, URL: blob + "pkg/gear/gear_test.go#L20"}},
+		Reproduce:      "go test ./pkg/gear -run '^TestTeeth$'",
+		Evidence:       []report.Evidence{{Path: "build-log.txt", Line: 6, Text: "Error: Not equal:", URL: "https://files.example.com/7003/log"}},
+	}
+	return &report.Report{
+		Version: report.Version, Category: cause.Category, Summary: cause.Summary, Signature: cause.Signature, Retest: cause.Retest,
+		Job: report.Job{
+			Name: "pull-gears-unit", Context: "ci/prow/unit", ID: "7003", Type: "presubmit", Result: report.ResultFailure,
+			URL: page + "7003", Pull: 58, RerunCommand: "/test unit",
+		},
+		Findings: []report.Finding{cause}, Gaps: []report.Gap{},
+		History: &report.History{Verdict: report.VerdictThisChange, Reason: "The PR changes that package, and the test passed in 15 other runs."},
+	}
+}
+
 // Green is a run that passed.
 func Green() *report.Report {
 	return &report.Report{
@@ -112,6 +138,8 @@ func Hostile(text string) *report.Report {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		f.Subject, f.Summary, f.Why, f.Owner, f.Rule, f.CausedBy, f.KnownIssue, f.Cluster = text, text, text, text, text, text, text, text
+		f.Message, f.Reproduce = []string{text, " " + text}, text
+		f.Location, f.OtherLocations = &report.Location{Path: text, URL: text}, []report.Location{{Path: text, Line: 1, URL: page + text}}
 		f.Evidence = []report.Evidence{{Path: text, Member: text, Line: 1, Text: text, URL: page + text, Before: []string{text}, After: []string{text}}}
 	}
 	return r

@@ -87,7 +87,7 @@ func (p *page) quote(text string, maxLines int) {
 	const lineLength = 80
 	text = wording.Clean(text)
 	if maxLines > 0 {
-		text = wording.Elide(text, maxLines*lineLength)
+		text = wording.Cut(text, maxLines*lineLength)
 	}
 	for _, line := range p.wrap(strings.Fields(text), labelWidth+2) {
 		p.line(p.paint(faint, "│") + " " + line)

@@ -57,7 +57,7 @@ func (p *page) row(f wording.Failure) {
 	}
 	jobs := wording.Each(f.Runs, func(r *report.Report) string { return wording.Join(" ", wording.JobName(r.Job), wording.JobNote(r)) })
 	p.paragraph("", style, wording.Join(" · ", mark+" "+f.WhoseBriefly()+" → "+f.Action(), strings.Join(jobs, ", ")))
-	p.paragraph("  ", plain, wording.Join(" ", p.brief(f.Lead.Summary, wording.HeadingLength), wording.Around("(", wording.Confidence(f.Lead), ")")))
+	p.paragraph("  ", plain, wording.Join(" ", f.Lead.Summary, wording.Around("(", wording.Confidence(f.Lead), ")")))
 }
 
 // commands stay unwrapped, so that they can be copied.
@@ -74,6 +74,14 @@ func (p *page) otherJobs(d *report.Digest) {
 	p.prose(plain, strings.Join(wording.Each(d.Pull.NotStarted, wording.ContextName), ", "))
 	p.block("Overridden")
 	p.prose(plain, strings.Join(d.Pull.Overridden, ", "))
+	p.block("Aborted")
+	p.prose(plain, strings.Join(wording.Each(d.Pull.Aborted, wording.ContextName), ", "))
+	p.block("Left out")
+	p.prose(plain, strings.Join(wording.Each(d.Pull.Ignored, wording.ContextName), ", "))
+	p.block("Also red")
+	for _, name := range d.Pull.OtherFailed {
+		p.line(wording.Join(" ", p.paint(plain, wording.ContextName(name)), p.paint(faint, d.Pull.Links[name])))
+	}
 	p.gaps(d.Unreadable)
 	p.block("Note")
 	for _, caveat := range wording.Caveats(d.Pull) {
@@ -82,7 +90,10 @@ func (p *page) otherJobs(d *report.Digest) {
 }
 
 func (p *page) failure(f wording.Failure) {
-	p.paragraph("", bold, "── "+wording.List(wording.Each(f.Runs, func(r *report.Report) string { return wording.JobName(r.Job) }), briefNames)+" · "+wording.Headline(f.Lead))
+	jobs := wording.Each(f.Runs, func(r *report.Report) string { return wording.JobName(r.Job) })
+	p.paragraph("", bold, "── "+wording.List(jobs, briefNames)+" · "+wording.Headline(f.Lead))
+	p.message(wording.FirstCause(f.Lead))
+	p.source(wording.FirstCause(f.Lead))
 	p.block("Runs")
 	for _, r := range f.Runs {
 		p.prose(plain, wording.Outcome(r.Job))

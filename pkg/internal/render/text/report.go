@@ -16,7 +16,6 @@ const (
 	briefErrors       = 5 // when the cause is unknown, its lines are all there is
 	briefQuoteLines   = 3
 	briefConsequences = 2
-	briefAside        = 160 // characters of a sentence about anything but the first cause
 	briefNames        = 3
 	briefGaps         = 3
 )
@@ -25,7 +24,9 @@ const (
 func Report(w io.Writer, r *report.Report, opts Options) error {
 	p := &page{Options: opts}
 	p.verdict(r)
+	p.message(wording.FirstCause(r))
 	p.gap()
+	p.source(wording.FirstCause(r))
 	p.block("Next")
 	p.prose(plain, r.Advice)
 	p.block("Retest")
@@ -58,8 +59,42 @@ func (p *page) verdict(r *report.Report) {
 	case r.Category == report.None:
 		mark, style = "✓", green
 	}
-	p.out.WriteString(wording.Join(" · ", p.paint(style, mark+" "+wording.Headline(r)), p.paint(yellow, wording.Confidence(r)), p.paint(bold, wording.Verdict(r))) + "\n")
-	p.paragraph("  ", bold, p.brief(r.Summary, wording.HeadingLength))
+	headline := p.paint(style, mark+" "+wording.Headline(r))
+	p.out.WriteString(wording.Join(" · ", headline, p.paint(yellow, wording.Confidence(r)), p.paint(bold, wording.Verdict(r))) + "\n")
+	p.paragraph("  ", bold, r.Summary)
+}
+
+// message shows the failure as it was written, and then an empty line.
+func (p *page) message(cause report.Finding) {
+	const margin = 4
+	lines := wording.Message(cause)
+	if len(lines) == 0 {
+		return
+	}
+	p.gap()
+	for _, line := range lines {
+		wrapped := []string{line}
+		if p.Width > 0 {
+			wrapped = wording.Wrap(line, max(p.Width-margin, minTextWidth))
+		}
+		for _, part := range wrapped {
+			p.out.WriteString(strings.TrimRight("  "+p.paint(faint, "│")+" "+part, " ") + "\n")
+		}
+	}
+	p.gap()
+}
+
+// source says where in the repository a cause failed, and how to see it again.
+func (p *page) source(cause report.Finding) {
+	p.block("At")
+	for i, at := range wording.Locations(cause) {
+		p.line(p.paint(cyan, wording.FileAndLine(at)))
+		if i == 0 || p.Explain {
+			p.line(p.paint(faint, at.URL))
+		}
+	}
+	p.block("Run")
+	p.line(p.paint(cyan, wording.Reproduce(cause)))
 }
 
 func (p *page) contacts(r *report.Report) {
@@ -99,16 +134,16 @@ func (p *page) causes(r *report.Report) {
 		switch {
 		case i > 0:
 			p.block("Also")
-			p.prose(plain, p.brief(cause.Summary, briefAside))
+			p.prose(plain, cause.Summary)
 			p.prose(plain, wording.Join(" · ", wording.Led(cause), wording.Around("Owner: ", cause.Owner, "")))
-			p.evidence(first(p, 1, cause.Evidence))
+			p.evidence(report.Finding{Summary: cause.Summary}, first(p, 1, cause.Evidence))
 		case cause.Category == report.Unknown:
 			p.block("Errors")
-			p.evidence(first(p, briefErrors, wording.DistinctLines(cause.Evidence)))
+			p.evidence(cause, first(p, briefErrors, wording.DistinctLines(cause.Evidence)))
 		default:
 			p.block("Cause")
 			p.subject(cause)
-			p.evidence(first(p, briefEvidence, wording.DistinctLines(cause.Evidence)))
+			p.evidence(cause, first(p, briefEvidence, wording.DistinctLines(cause.Evidence)))
 		}
 	}
 	p.more(wording.MoreFindings(len(causes) - briefCauses))
@@ -120,7 +155,7 @@ func (p *page) otherFindings(r *report.Report) {
 	p.prose(plain, tests)
 	p.block("Led to")
 	for _, f := range first(p, briefConsequences, consequences) {
-		p.prose(plain, wording.Brief(f.Summary, briefAside))
+		p.prose(plain, f.Summary)
 	}
 	p.more(wording.MoreFindings(len(consequences) - briefConsequences))
 
@@ -141,7 +176,11 @@ func (p *page) everyFinding(r *report.Report) {
 		if i > 0 {
 			p.notes([][2]string{{"Next", f.Advice}, {"Owner", f.Owner}})
 		}
-		p.evidence(f.Evidence)
+		p.evidence(f, f.Evidence)
+		if i > 0 {
+			p.message(f)
+			p.source(f)
+		}
 		p.gap()
 	}
 }
@@ -165,14 +204,17 @@ func (p *page) subject(f report.Finding) {
 	}
 }
 
-func (p *page) evidence(evidence []report.Evidence) {
+// evidence gives only the place of a line that shown has quoted.
+func (p *page) evidence(shown report.Finding, evidence []report.Evidence) {
 	maxLines := briefQuoteLines
 	if p.Explain {
 		maxLines = 0
 	}
 	for _, e := range evidence {
 		p.line(p.paint(faint, wording.Place(e)))
-		p.quote(e.Text, maxLines)
+		if p.Explain || !wording.Repeats(shown, e) {
+			p.quote(e.Text, maxLines)
+		}
 	}
 }
 
@@ -194,13 +236,6 @@ func (p *page) more(count string) {
 	if !p.Explain {
 		p.prose(faint, wording.Around("", count, " (see --explain)"))
 	}
-}
-
-func (p *page) brief(sentence string, limit int) string {
-	if p.Explain {
-		return sentence
-	}
-	return wording.Brief(sentence, limit)
 }
 
 // first returns the first n items, or all of them for --explain.

@@ -26,6 +26,7 @@ func render(t *testing.T, r *report.Report, opts text.Options) string {
 func TestReport(t *testing.T) {
 	rendertest.Golden(t, "red.txt", render(t, rendertest.Red(), text.Options{Width: 100}), *update)
 	rendertest.Golden(t, "red-explained.txt", render(t, rendertest.Red(), text.Options{Width: 100, Explain: true}), *update)
+	rendertest.Golden(t, "unit-test.txt", render(t, rendertest.FailedTest(), text.Options{Width: 100}), *update)
 	rendertest.Golden(t, "green.txt", render(t, rendertest.Green(), text.Options{}), *update)
 }
 

@@ -61,7 +61,7 @@ func (p *page) group(g report.Group, d *report.Digest) {
 	p.block(english.Count(g.Runs, "run"))
 	p.line(wording.Join(" · ", p.paint(style, wording.Trend(g)), p.paint(plain, wording.Headline(example)),
 		wording.Share(g, d)+" of failures", wording.Hours(g), unfiled))
-	p.prose(plain, p.brief(g.Summary, wording.HeadingLength))
+	p.prose(plain, g.Summary)
 	if clue, ok := wording.Clue(g); ok {
 		p.quote(clue.Text, briefQuoteLines)
 	}

@@ -26,10 +26,7 @@ func (f Failure) RetestHelps() string {
 	r, verdict, h := f.Lead, f.Verdict, historyOf(f.Lead)
 	switch r.Retest {
 	case report.RetestNo:
-		switch {
-		case verdict == report.VerdictThisChange:
-			return "Will not help. Look for the fault in " + change(r.Job) + "."
-		case h.CommitSame > 1:
+		if h.CommitSame > 1 {
 			return "Will not help: the failure has repeated on this commit."
 		}
 		return "Will not help."

@@ -17,13 +17,14 @@ type Failure struct {
 	Lead *report.Report
 	// Sides has, for each verdict that a run got, the run with the most history behind it.
 	Sides []*report.Report
-	// Verdict is empty when no run has a history.
+	// Verdict is empty when no run has a history, and for a periodic, which tests nobody's change.
 	Verdict report.Verdict
 }
 
 // Weigh lets one job's history clear the change only if no other job's leaves a doubt.
 func Weigh(runs ...*report.Report) Failure {
-	f := Failure{Runs: slices.SortedStableFunc(slices.Values(runs), func(a, b *report.Report) int { return strings.Compare(a.Job.Name, b.Job.Name) })}
+	byName := func(a, b *report.Report) int { return strings.Compare(a.Job.Name, b.Job.Name) }
+	f := Failure{Runs: slices.SortedStableFunc(slices.Values(runs), byName)}
 	for _, verdict := range []report.Verdict{report.VerdictThisChange, report.VerdictUnknown, report.VerdictElsewhere} {
 		side := slices.DeleteFunc(slices.Clone(f.Runs), func(r *report.Report) bool { return verdictOf(r) != verdict })
 		if len(side) > 0 {
@@ -37,6 +38,9 @@ func Weigh(runs ...*report.Report) Failure {
 	f.Lead, f.Verdict = f.Sides[0], verdictOf(f.Sides[0])
 	if len(f.Sides) > 1 && verdictOf(f.Sides[len(f.Sides)-1]) == report.VerdictElsewhere {
 		f.Verdict = report.VerdictUnknown
+	}
+	if f.Lead.Job.Type == "periodic" {
+		f.Verdict = ""
 	}
 	return f
 }

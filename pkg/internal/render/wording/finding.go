@@ -71,7 +71,7 @@ func DistinctLines(evidence []report.Evidence) []report.Evidence {
 const nameLength = 80
 
 // Subject quotes a finding's subject for a list.
-func Subject(f report.Finding) string { return Quote(Elide(f.Subject, nameLength)) }
+func Subject(f report.Finding) string { return Quote(Cut(f.Subject, nameLength)) }
 
 // Led counts the failed tests that go with a cause. It is "" when none do.
 func Led(cause report.Finding) string {
@@ -92,8 +92,8 @@ func Consequences(r *report.Report) (tests string, rest []report.Finding) {
 	var names []string
 	for _, f := range WithRole(r, report.Consequence) {
 		if name, isTest := testName(f); isTest && cause.Led > 0 && f.CausedBy == cause.Subject {
-			names = append(names, Quote(Elide(name, nameLength)))
-		} else {
+			names = append(names, Quote(Cut(name, nameLength)))
+		} else if !onlySaysItFailed(f) {
 			rest = append(rest, f)
 		}
 	}
@@ -103,6 +103,12 @@ func Consequences(r *report.Report) (tests string, rest []report.Finding) {
 		separator = ", among them "
 	}
 	return Join(separator, Led(cause), strings.Join(names, ", ")), rest
+}
+
+// onlySaysItFailed is true for an exit status, and for the make target or script that ended with the failure.
+func onlySaysItFailed(f report.Finding) bool {
+	kind, _, _ := strings.Cut(f.Subject, "/")
+	return kind == "exit" || kind == "verify" || f.Subject == "build/target"
 }
 
 func testName(f report.Finding) (string, bool) { return strings.CutPrefix(f.Subject, "test/") }

@@ -21,7 +21,7 @@ func Failures(d *report.Digest) []Failure {
 }
 
 // Answer is the heading of a pull request with something red, as in "5 jobs
-// failed, for 3 causes. One is likely this PR." With one cause it only counts the jobs.
+// failed, for 3 causes. One is likely this PR." With one cause it only counts what failed.
 func Answer(d *report.Digest, failures []Failure) string {
 	unfinished := 0
 	for _, f := range failures {
@@ -37,10 +37,16 @@ func Answer(d *report.Digest, failures []Failure) string {
 	if d.Pull.Merged {
 		answer += " after the merge"
 	}
+	if len(failures) > 1 {
+		answer += fmt.Sprintf(", for %d causes", len(failures))
+	}
+	if others := len(d.Pull.OtherFailed); others > 0 {
+		answer = fmt.Sprintf("%d checks are red, %d with no run to read. %s", d.Failed+others, others, answer)
+	}
 	if len(failures) == 1 {
 		return answer + "."
 	}
-	return fmt.Sprintf("%s, for %d causes. %s", answer, len(failures), blame(failures))
+	return answer + ". " + blame(failures)
 }
 
 func blame(failures []Failure) string {
@@ -72,7 +78,7 @@ func blame(failures []Failure) string {
 // only when every context is known to have passed.
 func Standing(d *report.Digest) (icon, standing string) {
 	switch p := d.Pull; {
-	case len(p.OtherFailed) > 0:
+	case len(p.OtherFailed)+len(p.Ignored)+len(p.Aborted) > 0:
 		return "⚠️", "Not everything is green"
 	case d.Unread > 0, p.ChecksUnread:
 		return "⚠️", "Not every result is known"
@@ -97,6 +103,8 @@ func NotFailed(d *report.Digest) []string {
 	add(d.Passed, "passed")
 	add(d.Running+len(d.Pull.OtherRunning), "running")
 	add(len(d.Pull.NotStarted), "not started")
+	add(len(d.Pull.Aborted), "aborted")
+	add(len(d.Pull.Ignored), "red and left out")
 	add(len(d.Pull.Overridden), "overridden")
 	add(len(d.Pull.OtherSkipped), "skipped")
 	return counts
@@ -110,10 +118,9 @@ func Caveats(p *report.Pull) []string {
 		checks = "GitHub's check runs could not be read."
 	}
 	return []string{
-		Around(english.Count(len(p.OtherFailed), "red check")+" with no run to read: ", List(Each(p.OtherFailed, quotedContext), named), "."),
 		checks,
 		Around("Could not be read again, so the earlier diagnosis stands: ", List(Each(p.Remembered, quotedContext), named), "."),
-		Around("`.whyred.yaml` was not used: ", Quote(Elide(p.RulesError, HeadingLength)), "."),
+		Around("`.whyred.yaml` was not used: ", Quote(Cut(p.RulesError, 300)), "."),
 	}
 }
 

@@ -51,20 +51,33 @@ func FuzzClean(f *testing.F) {
 	})
 }
 
-func TestBriefShortensOnlyLongQuotes(t *testing.T) {
-	const name = "`clusterprovisionvalidators.admission.hive.example.com`"
-	sentence := "Webhook " + name + " said `one two " + strings.Repeat("filler ", 40) + "nine ten`."
-	assert.Equal(t, "Webhook "+name+" said `one two filler filler filler … filler filler filler nine ten`.", wording.Brief(sentence, 100))
-	assert.Equal(t, sentence, wording.Brief(sentence, len(sentence)))
+func TestACutSentenceKeepsItsQuotesClosed(t *testing.T) {
+	const sentence = "Webhook `gears` said `one two three four five six seven`."
+	assert.Equal(t, "Webhook `gears` said `one two …`", wording.CutSentence(sentence, 35))
+	assert.Equal(t, sentence, wording.CutSentence(sentence, len(sentence)))
 }
 
-func FuzzShortening(f *testing.F) {
-	f.Add("größe `"+strings.Repeat("wörter ", 20)+"` … `", uint8(50))
-	f.Fuzz(func(t *testing.T, text string, extra uint8) {
-		text, limit := wording.Clean(text), 3+int(extra)
-		elided := wording.Elide(text, limit)
-		assert.True(t, utf8.ValidString(elided))
-		assert.LessOrEqual(t, utf8.RuneCountInString(elided), limit)
-		assert.Equal(t, strings.Count(text, "`"), strings.Count(wording.Brief(text, limit), "`"), "what was quoted stays quoted")
+func FuzzWrappingLosesNothing(f *testing.F) {
+	f.Add("    größe  "+strings.Repeat("wörter ", 20)+strings.Repeat("x", 90)+" end", uint8(30))
+	f.Fuzz(func(t *testing.T, text string, width uint8) {
+		text = wording.Clean(text)
+		lines := wording.Wrap(text, int(width))
+		assert.Equal(t, strings.Fields(text), strings.Fields(strings.Join(lines, " ")))
+		for _, line := range lines {
+			assert.True(t, utf8.RuneCountInString(line) <= int(width) || len(strings.Fields(line)) <= 1, line)
+		}
 	})
+}
+
+func TestAMessageKeepsItsColumnsAtTheLeftMargin(t *testing.T) {
+	cause := report.Finding{Message: []string{"    a_test.go:9: ", "        \tError:  \tNot equal:", "…", "        \t        \twant: 3"}}
+	assert.Equal(t, []string{"a_test.go:9:", "        Error:      Not equal:", "…", "                    want: 3"}, wording.Message(cause))
+	assert.Empty(t, wording.Message(report.Finding{Summary: "It said `no 'x'`.", Message: []string{"  no `x`"}}), "the summary has it all")
+}
+
+func TestAPeriodicGetsNoVerdictOnAChange(t *testing.T) {
+	r := &report.Report{Job: report.Job{Type: "periodic"}, History: &report.History{Verdict: report.VerdictUnknown}}
+	assert.Empty(t, wording.Verdict(r))
+	r.Job.Type = "postsubmit"
+	assert.Equal(t, "Not known whether it is this change", wording.Verdict(r))
 }
