@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/whyred/whyred/pkg/internal/github"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/internal/publish"
 	"github.com/whyred/whyred/pkg/report"
@@ -37,12 +38,13 @@ With --job, wait for another job's run on the same commit and diagnose that.
 
 It writes junit_whyred.xml, whyred.json and whyred-summary.html to $ARTIFACT_DIR
 or else $ARTIFACTS. Then, if it has a token, it updates the comment on the pull
-request under test, or on the one that a postsubmit's commit merged.
+request under test, or on the one that a postsubmit's commit merged. A pull
+request's author can read the secrets of its jobs, so there it refuses an App's key.
 
 A reporter must never turn a job red, so without --strict it exits 0 whatever
 goes wrong.`,
 		Example: `  # As the last post step of a ci-operator test
-  whyred step --github-token-path /var/run/whyred/token
+  whyred step
 
   # As a postsubmit of its own
   whyred step --job branch-ci-ORG-REPO-main-e2e --wait 4h`,
@@ -80,7 +82,7 @@ func (o *stepOptions) run(ctx context.Context, p *process) error {
 		return err
 	}
 	// A token that cannot be read costs the comment, and not the files.
-	client, tokenErr := o.comment.github.client(p)
+	client, tokenErr := o.githubClient(p, spec)
 	s, err := o.comment.open(ctx, p, &o.analysis, client)
 	if err != nil {
 		return errors.Join(err, o.writeFiles(p, []diagnosis{unread(spec.Job, spec.Location.String(), err)}))
@@ -100,7 +102,8 @@ func (o *stepOptions) run(ctx context.Context, p *process) error {
 	errs := []error{o.writeFiles(p, found), tokenErr}
 	var reports []*report.Report
 	for _, d := range found {
-		if errs = append(errs, d.err); d.err == nil {
+		errs = append(errs, d.err)
+		if d.err == nil {
 			reports = append(reports, d.report)
 		}
 	}
@@ -111,6 +114,16 @@ func (o *stepOptions) run(ctx context.Context, p *process) error {
 		return errors.Join(append(errs, o.post(ctx, p, s, reports, deadline))...)
 	}
 	return errors.Join(append(errs, errors.New("posted nothing"))...)
+}
+
+// githubClient refuses an App's key in a run that tests a PR's code, without reading the key.
+func (o *stepOptions) githubClient(p *process, spec prow.JobSpec) (*github.Client, error) {
+	// Batches and payload jobs run unmerged code too.
+	if o.comment.github.appKeyPath != "" && len(spec.Pulls) > 0 {
+		return nil, usagef("will not use an App's key in a run that tests a pull request, since its author can read the key; " +
+			`remove it from this job, replace it on GitHub, and comment from a periodic "whyred pr ORG"`)
+	}
+	return o.comment.github.client(p)
 }
 
 func (o *stepOptions) checkJobs(spec prow.JobSpec) error {

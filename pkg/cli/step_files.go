@@ -30,7 +30,7 @@ func (o *stepOptions) writeFiles(p *process, found []diagnosis) error {
 		if dir != "" {
 			errs = append(errs,
 				writeFile(filepath.Join(dir, "whyred"+suffix+".json"), func(w io.Writer) error { return writeJSON(w, r) }),
-				writeFile(filepath.Join(dir, "junit_whyred"+suffix+".xml"), func(w io.Writer) error { return junit.Informing(w, r) }),
+				writeFile(filepath.Join(dir, "junit_whyred"+suffix+".xml"), func(w io.Writer) error { return junit.Step(w, r) }),
 				writeFile(filepath.Join(dir, "whyred-summary"+suffix+".html"), func(w io.Writer) error { return html.Report(w, r) }))
 		}
 	}

@@ -71,7 +71,7 @@ func TestStepRefFollowsTheRegistrysRules(t *testing.T) {
 	for _, name := range regexp.MustCompile(`WHYRED_\w+`).FindAllString(script, -1) {
 		assert.Contains(t, defaults, name, "only declared variables reach a step")
 	}
-	assert.Equal(t, ref.Credentials[0].MountPath, filepath.Dir(defaults["WHYRED_TOKEN_PATH"]))
+	assert.Empty(t, ref.Credentials, "a PR's author can read what a step mounts")
 }
 
 func TestWorkflowKeepsTheTeardown(t *testing.T) {
@@ -154,7 +154,8 @@ func TestContainerfile(t *testing.T) {
 	module, err := os.ReadFile("../../go.mod")
 	require.NoError(t, err)
 	assert.Contains(t, build["FROM"], "--platform=$BUILDPLATFORM golang:"+string(regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindSubmatch(module)[1]))
-	assert.Equal(t, "TARGETARCH", build["ARG"], "a stage sees only the arguments that it declares")
+	assert.Contains(t, build["ARG"], "TARGETARCH", "a stage sees only the arguments that it declares")
+	assert.Contains(t, build["RUN"], "/pkg/cli.release=", "an upgrade must change the comment's fingerprint")
 	assert.Contains(t, build["RUN"], "GOARCH=$TARGETARCH go build")
 
 	assert.Empty(t, final["RUN"], "for another architecture it would need an emulator")

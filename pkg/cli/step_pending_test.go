@@ -24,7 +24,7 @@ func TestStepPromisesNoHealth(t *testing.T) {
 			assert.Equal(t, report.RetestUnknown, r.Retest)
 			assert.NotContains(t, r.Advice, "Nothing to do")
 			c.assertFilesName("No step has failed so far")
-			assert.NotNil(t, c.stepCase().Skipped)
+			assert.Contains(t, c.artifact("junit_whyred.xml"), `failures="0" errors="0" time="0.000" skipped="0"`)
 			if !teardownPassed {
 				assert.Contains(t, r.Summary, "ipi-deprovision")
 			}

@@ -88,13 +88,27 @@ func TestStepSaysWhyItPostedNothing(t *testing.T) {
 		"presubmit-gears-e2e has skip_report":   {Type: "presubmit", SkipReport: true},
 	} {
 		c := newProwCase(t)
-		if job.Test = "e2e"; job.Type == "" {
+		job.Test = "e2e"
+		if job.Type == "" {
 			delete(c.env, "GITHUB_TOKEN")
 		}
 		assert.Contains(t, c.step(c.denied(job), 0, "--strict"), "posted nothing: "+reason)
 		c.assertFilesName(deniedBy)
 		assert.Empty(t, c.GitHub.Writes())
 	}
+}
+
+func TestStepRefusesAnAppsKeyNearAPullRequestsCode(t *testing.T) {
+	const refusal = "will not use an App's key"
+	app := []string{"--strict", "--github-app-id=1", "--github-app-private-key-path=missing.pem"}
+	for _, kind := range []string{"presubmit", "batch"} {
+		c := newProwCase(t)
+		assert.Contains(t, c.step(c.denied(citest.Job{Test: "e2e", Type: kind}), 2, app...), refusal)
+		c.assertFilesName(deniedBy)
+		assert.Empty(t, c.GitHub.Requests())
+	}
+	c := newProwCase(t)
+	assert.Contains(t, c.step(c.denied(citest.Job{Test: "e2e", Type: "postsubmit"}), 2, app...), "cannot read the file")
 }
 
 func TestStepFailsOnlyWhenStrict(t *testing.T) {

@@ -87,7 +87,9 @@ func TestThePostStepOfAPassedTest(t *testing.T) {
 	require.True(t, green.passed)
 	during := p.stepResult(green, postStep)
 	assert.Equal(t, report.None, during.Category)
-	assert.NotNil(t, during.cases[0].Skipped, "the job had not ended")
+	for _, c := range during.cases {
+		assert.Equal(t, testCase{Lifecycle: "informing"}, c, "a case that passed")
+	}
 
 	assert.Equal(t, report.None, p.analyze(green).Category)
 	assert.Empty(t, p.GitHub.Writes())

@@ -142,7 +142,7 @@ func (p *prow) parse(reportJSON, junitXML []byte) result {
 	}
 	require.NoError(p.t, xml.Unmarshal(junitXML, &suites))
 	parsed.cases = suites.Cases
-	require.Len(p.t, parsed.cases, 1, "%s", junitXML)
+	require.NotEmpty(p.t, parsed.cases, "%s", junitXML)
 	assert.Empty(p.t, parsed.Gaps)
 	assert.NotContains(p.t, string(reportJSON)+string(junitXML), password)
 	return parsed

@@ -1,7 +1,7 @@
 ref:
   as: whyred-report
-  # A missing image tag or secret fails the whole test, whatever best_effort says.
-  # Create both before any job uses this step.
+  # A missing image tag fails the whole test, whatever best_effort says.
+  # Create it before any job uses this step.
   from_image:
     namespace: ci
     name: whyred
@@ -16,13 +16,7 @@ ref:
   best_effort: true
   timeout: 10m0s
   grace_period: 30s
-  # The author of a PR can read a secret that a presubmit's step mounts. Use an
-  # account that can do nothing but comment, or delete these lines: without a
-  # token the step still writes its files.
-  credentials:
-  - namespace: test-credentials
-    name: whyred-github
-    mount_path: /var/run/whyred
+  # No credentials: a PR's author can read any secret that a presubmit's step mounts.
   env:
   - name: WHYRED_TOKEN_PATH
     default: /var/run/whyred/token
@@ -37,6 +31,6 @@ ref:
     default: ""
     documentation: The base of the API, for GitHub Enterprise or ghproxy.
   documentation: |-
-    Says why the job failed, on its page and in one comment on the pull request.
+    Says why the job failed, on its page. It posts nothing unless a GitHub token is mounted.
     Make it the last post step, so that it sees what the gather steps collected.
     It always exits 0.

@@ -81,16 +81,11 @@ func (b *body) add(label, text string) {
 
 // Report writes a failed case for each cause. With none it writes one case, which
 // is skipped unless the run is known to be healthy.
-func Report(w io.Writer, r *report.Report) error { return write(w, r, "") }
+func Report(w io.Writer, r *report.Report) error { return write(w, r, cases(r), "") }
 
-// Informing is Report for a file among a job's own artifacts. OpenShift's job
-// aggregator fails a payload over any case that it never saw pass, unless the
-// case has lifecycle="informing". Jenkins's schema forbids that attribute.
-func Informing(w io.Writer, r *report.Report) error { return write(w, r, "informing") }
-
-func write(w io.Writer, r *report.Report, lifecycle string) error {
+func write(w io.Writer, r *report.Report, cases []testCase, lifecycle string) error {
 	suite := testSuite{totals: totals{Name: suiteName, Time: noTime}, Properties: properties(r)}
-	for _, c := range cases(r) {
+	for _, c := range cases {
 		c.ClassName, c.Time, c.Lifecycle = suiteName, noTime, lifecycle
 		suite.Cases = append(suite.Cases, c)
 		suite.Tests++

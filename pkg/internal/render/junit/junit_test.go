@@ -96,20 +96,6 @@ func TestARunWithNoVerdictIsSkipped(t *testing.T) {
 	}
 }
 
-func TestOnlyInformingCasesHaveALifecycle(t *testing.T) {
-	for _, r := range []*report.Report{rendertest.Red(), rendertest.Green()} {
-		plain, _ := render(t, r)
-		assert.NotContains(t, plain, "lifecycle")
-
-		var out strings.Builder
-		var suites parsed
-		require.NoError(t, junit.Informing(&out, r))
-		require.NoError(t, xml.Unmarshal([]byte(out.String()), &suites))
-		require.Len(t, suites.Cases, 1)
-		assert.Equal(t, "informing", suites.Cases[0].Lifecycle)
-	}
-}
-
 func TestAKnownIssueShows(t *testing.T) {
 	r := rendertest.Red()
 	r.Findings[0].KnownIssue, r.Findings[0].KnownIssueNote = "https://issues.example.com/BUG-1?a&b", "Fixed on main."
