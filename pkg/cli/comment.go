@@ -35,7 +35,7 @@ func (f *commentFlags) registerWithoutComment(cmd *cobra.Command) {
 	f.github.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the comment instead of the report, and post nothing")
-	flags.BoolVar(&f.quotePrivate, "quote-private", false, "let the comment quote runs that were read with --gcs-credentials")
+	flags.BoolVar(&f.quotePrivate, "quote-private", false, "let the comment quote runs that were read with credentials")
 }
 
 // wanted is true when a comment is to be posted or printed.
@@ -75,7 +75,7 @@ func (f *commentFlags) open(ctx context.Context, p *process, analysis *analysisF
 	}
 	s := &session{analyzer: analyzer}
 	s.publisher = &publish.Publisher{
-		GitHub: client, Bucket: bucket, Private: analysis.credentials != "", Analyze: s.analyzeInTime,
+		GitHub: client, Bucket: bucket, Private: analysis.hasCredentials(), Analyze: s.analyzeInTime,
 		WithRules: func(file []byte) (publish.AnalyzeFunc, error) {
 			scoped, err := analyzer.WithRepositoryRules(file)
 			return (&session{analyzer: scoped}).analyzeInTime, err
@@ -98,7 +98,7 @@ func settings(analysis *analysisFlags) string {
 		}
 	}
 	release, _, _ := strings.Cut(version(), " ")
-	return fmt.Sprintf("%s %d %t %x", release, analysis.history, analysis.credentials != "", hash.Sum(nil))
+	return fmt.Sprintf("%s %d %t %x", release, analysis.history, analysis.hasCredentials(), hash.Sum(nil))
 }
 
 func (s *session) Close() error { return errors.Join(s.analyzer.Close(), s.publisher.Bucket.Close()) }

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/triage"
 )
 
 // A red job is not whyred's failure, so the verdict never shows in the exit status.
@@ -42,10 +41,13 @@ func (p *process) exitStatus(err error) int {
 
 // flagHint names the flag that gets past err. The packages that fail do not know the flags.
 func flagHint(err error) string {
+	private, isPrivate := errors.AsType[*artifact.PrivateError](err)
 	switch {
 	case strings.Contains(err.Error(), " --"):
 		return ""
-	case errors.Is(err, triage.ErrNeedsCredentials):
+	case isPrivate && artifact.IsS3(private.Bucket):
+		return `; pass --s3-credentials with a file that holds keys, or with "` + artifact.DefaultCredentials + `" for your AWS login`
+	case isPrivate:
 		return `; pass --gcs-credentials with a key file, or with "` + artifact.DefaultCredentials + `" for your gcloud login`
 	case errors.Is(err, context.DeadlineExceeded):
 		return "; raise --timeout, or try again later"

@@ -19,7 +19,7 @@ import (
 type analysisFlags struct {
 	rules       []string
 	history     int
-	credentials string
+	credentials artifact.Options
 	timeout     time.Duration
 	// brief is set by a command that has no use for the findings of a green run.
 	brief bool
@@ -30,22 +30,31 @@ func (f *analysisFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	registerRulePaths(cmd, &f.rules)
 	flags.Var(count{&f.history, 0}, "history", "compare a red run with `N` other runs of its job; 0 is off")
-	flags.StringVar(&f.credentials, "gcs-credentials", "", "read buckets with this Google key `FILE`, or \"default\" for your gcloud login")
+	flags.StringVar(&f.credentials.GCSCredentials, "gcs-credentials", "",
+		"read GCS with this Google key `FILE`, or \"default\" for your gcloud login")
+	flags.StringVar(&f.credentials.S3Credentials, "s3-credentials", "",
+		"read S3 with this `FILE` in Prow's format, or \"default\" for your AWS login")
 	flags.Var((*timeLimit)(&f.timeout), "timeout", "report what was read after this `DURATION`")
 }
 
 // options are the library's counterpart of the flags, for a command to adjust.
 func (f *analysisFlags) options(p *process) triage.Options {
-	return triage.Options{Rules: f.rules, History: f.history, Credentials: f.credentials, Brief: f.brief, Stdin: p.stdin, Log: p.logger()}
+	return triage.Options{
+		Rules: f.rules, History: f.history, Brief: f.brief, Stdin: p.stdin, Log: p.logger(),
+		Credentials: f.credentials.GCSCredentials, S3Credentials: f.credentials.S3Credentials,
+	}
 }
 
+// hasCredentials is true when a flag names credentials for either store.
+func (f *analysisFlags) hasCredentials() bool { return f.credentials != artifact.Options{} }
+
 // bucket returns a client for a command that looks for runs itself.
-func (f *analysisFlags) bucket(ctx context.Context) (*artifact.GCS, error) {
-	gcs, err := artifact.NewGCS(ctx, artifact.GCSOptions{Credentials: f.credentials})
+func (f *analysisFlags) bucket(ctx context.Context) (*artifact.Client, error) {
+	client, err := artifact.NewClient(ctx, f.credentials)
 	if err != nil {
 		return nil, usageError{err}
 	}
-	return gcs, nil
+	return client, nil
 }
 
 // newAnalyzer reports mistakes in rule files and credentials before any work starts.

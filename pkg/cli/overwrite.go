@@ -13,7 +13,7 @@ import (
 // The flags, of any command, that name a file to write or something to read.
 var (
 	outputFlags = []string{"junit", "html"}
-	inputFlags  = []string{"rules", "baseline", "gcs-credentials", "github-token-path", "github-app-private-key-path"}
+	inputFlags  = []string{"rules", "baseline", "gcs-credentials", "s3-credentials", "github-token-path", "github-app-private-key-path"}
 )
 
 // refuseOverwrite keeps an output from replacing one of the command's inputs.

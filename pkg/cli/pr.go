@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whyred/whyred/pkg/internal/github"
+	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/internal/publish"
 	"github.com/whyred/whyred/pkg/internal/render/markdown"
 	"github.com/whyred/whyred/pkg/internal/render/text"
@@ -65,6 +66,9 @@ requests an hour. For GitHub Enterprise or ghproxy, set GITHUB_API_URL.`,
 }
 
 func (o *prOptions) run(ctx context.Context, p *process, name string) error {
+	if pull, ok := prow.ParsePullHistory(name); ok {
+		name = pull
+	}
 	target, err := github.ParseTarget(name)
 	if err != nil {
 		return usageError{err}

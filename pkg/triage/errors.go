@@ -38,8 +38,10 @@ func (a *Analyzer) runError(run prow.Location, err error) error {
 		problem, causes = "no such bucket; check the link, which may use an old name for it", append(causes, ErrNotFound)
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, inspect.ErrEmpty):
 		problem, causes = "no such run; check the link (buckets delete old runs)", append(causes, ErrNotFound)
-	case errors.Is(err, artifact.ErrForbidden) && a.opts.Credentials == "":
-		problem, causes = "the bucket is private", append(causes, ErrNeedsCredentials)
+	case errors.Is(err, artifact.ErrForbidden) && !a.gcs.HasCredentials(run.Bucket):
+		problem, causes = "the bucket is private", append(causes, ErrNeedsCredentials, &artifact.PrivateError{Bucket: run.Bucket})
+	case errors.Is(err, artifact.ErrForbidden) && artifact.IsS3(run.Bucket):
+		problem = "the bucket refused the credentials; they must be valid, and allow s3:GetObject and s3:ListBucket on it"
 	case errors.Is(err, artifact.ErrForbidden):
 		problem = "the bucket refused the credentials; they need the role storage.objectViewer on it"
 	case !contextEnded(err):
@@ -58,7 +60,7 @@ func localError(target string, err error) error {
 	}
 	switch _, overLimit := errors.AsType[*artifact.LimitError](err); {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		problem, causes = "no such file or directory; give a path, or a link that starts with https:// or gs://", append(causes, ErrNotFound)
+		problem, causes = "no such file or directory; give a path, or a link that starts with https://, gs:// or s3://", append(causes, ErrNotFound)
 	case errors.Is(err, inspect.ErrEmpty):
 		problem, causes = "it is empty; give a job's artifacts or a log", append(causes, ErrNotFound)
 	case errors.Is(err, fs.ErrPermission):

@@ -59,7 +59,7 @@ func (a *Analyzer) inspectChild(ctx context.Context, parent prow.Location, link 
 	if child.Bucket != parent.Bucket {
 		return nil, errors.New("it lies in another bucket")
 	}
-	if a.opts.Credentials != "" && parent.Pull() > 0 {
+	if a.gcs.HasCredentials(parent.Bucket) && parent.Pull() > 0 {
 		return nil, errors.New("a pull request writes its own artifacts, so their links are not followed with credentials")
 	}
 	r, err := inspect.Run(ctx, a.gcs.Source(child.Bucket, child.Path), a.remoteOptions(child, true, lacking))

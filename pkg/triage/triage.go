@@ -32,6 +32,9 @@ type Options struct {
 	// Credentials is the path of a Google JSON key, or "default" for Application
 	// Default Credentials.
 	Credentials string
+	// S3Credentials is the path of a file in the format of Prow's --s3-credentials-file,
+	// or "default" for those that the AWS SDK finds.
+	S3Credentials string
 	// Brief reads only the metadata of a run that passed, so its report has no findings.
 	Brief bool
 	// Stdin is what the target "-" reads.
@@ -45,7 +48,7 @@ type Options struct {
 type Analyzer struct {
 	opts     Options
 	rules    *rules.Set
-	gcs      *artifact.GCS
+	gcs      *artifact.Client
 	reports  *cache[*report.Report]
 	metadata *cache[prow.Metadata]
 	aliases  *cache[prow.Location]
@@ -62,7 +65,7 @@ func New(ctx context.Context, opts Options) (*Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	gcs, err := artifact.NewGCS(ctx, artifact.GCSOptions{Credentials: opts.Credentials})
+	gcs, err := artifact.NewClient(ctx, artifact.Options{GCSCredentials: opts.Credentials, S3Credentials: opts.S3Credentials})
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +94,7 @@ func (a *Analyzer) Warnings() []string { return a.rules.Warnings() }
 // Close releases the Analyzer's connections.
 func (a *Analyzer) Close() error { return a.gcs.Close() }
 
-// Analyze diagnoses a target: a Prow, gcsweb or storage link, a gs:// address,
+// Analyze diagnoses a target: a Prow, gcsweb or storage link, a gs:// or s3:// address,
 // a directory, a tar or zip archive, one file, or "-" for Options.Stdin.
 //
 // A red job is not an error, and nor is a file that cannot be read: that is one
@@ -133,7 +136,7 @@ func (a *Analyzer) analyzeRun(ctx context.Context, run prow.Location, brief bool
 		return nil, a.runError(run, err)
 	}
 	run = run.WithDeckOf(r.Job.URL)
-	r.Job.Location, r.Job.URL, r.Job.Private = run.String(), run.PageURL(), a.opts.Credentials != ""
+	r.Job.Location, r.Job.URL, r.Job.Private = run.String(), run.PageURL(), a.gcs.HasCredentials(run.Bucket)
 	if name := run.JobName(); name != "" { // the path tells what the metadata may not
 		r.Job.Name, r.Job.ID, r.Job.Pull = cmp.Or(r.Job.Name, name), cmp.Or(r.Job.ID, run.ID()), cmp.Or(r.Job.Pull, run.Pull())
 	}

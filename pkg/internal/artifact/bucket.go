@@ -2,18 +2,17 @@ package artifact
 
 import (
 	"context"
-	"errors"
 	"io"
 	"strings"
 )
 
 // Source returns the objects of bucket below the directory prefix.
-func (g *GCS) Source(bucket, prefix string) Source {
-	return bucketSource{gcs: g, bucket: bucket, prefix: dirPrefix(prefix)}
+func (c *Client) Source(bucket, prefix string) Source {
+	return bucketSource{client: c, bucket: bucket, prefix: dirPrefix(prefix)}
 }
 
 type bucketSource struct {
-	gcs            *GCS
+	client         *Client
 	bucket, prefix string
 }
 
@@ -27,7 +26,7 @@ func (b bucketSource) Walk(ctx context.Context, dir string, limit int) ([]Entry,
 
 func (b bucketSource) entries(ctx context.Context, query Query, limit int) ([]Entry, error) {
 	var entries []Entry
-	for object, err := range b.gcs.Objects(ctx, b.bucket, query) {
+	for object, err := range b.client.Objects(ctx, b.bucket, query) {
 		switch {
 		case err != nil:
 			return sortEntries(entries), err
@@ -43,30 +42,7 @@ func (b bucketSource) entries(ctx context.Context, query Query, limit int) ([]En
 }
 
 func (b bucketSource) Read(ctx context.Context, paths []string, visit Visit) {
-	readEach(ctx, paths, cap(b.gcs.transport.slots), func(path string) (io.ReadCloser, error) {
-		// Taken as stored, a compressed object can be resumed and checked against its CRC.
-		object := b.gcs.client.Bucket(b.bucket).Object(b.prefix + path).ReadCompressed(true)
-		reader, err := object.NewReader(withRequestBudget(ctx, maxDownloadRequests))
-		if err != nil {
-			return nil, bucketError(ctx, err)
-		}
-		return download{ctx, reader}, nil
+	readEach(ctx, paths, b.client.opts.Concurrency, func(path string) (io.ReadCloser, error) {
+		return b.client.download(ctx, b.bucket, b.prefix+path)
 	}, visit)
-}
-
-// download gives errors in mid-file the same form as errors on opening it.
-type download struct {
-	ctx context.Context
-	io.ReadCloser
-}
-
-func (d download) Read(p []byte) (int, error) {
-	n, err := d.ReadCloser.Read(p)
-	switch {
-	case err == nil, err == io.EOF: // a wrapped EOF is a dropped connection, not the file's end
-		return n, err
-	case errors.Is(err, io.EOF):
-		return n, errKeptBreaking
-	}
-	return n, bucketError(d.ctx, err)
 }

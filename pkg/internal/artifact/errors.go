@@ -17,11 +17,15 @@ import (
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
-	"google.golang.org/api/googleapi"
 )
 
 // ErrForbidden is a bucket's 401 or 403.
 var ErrForbidden = errors.New("the bucket refused access")
+
+// PrivateError names the bucket that refused an anonymous reader.
+type PrivateError struct{ Bucket string }
+
+func (e *PrivateError) Error() string { return Address(e.Bucket) + " is private" }
 
 // ErrNoBucket is a listing's answer for a bucket that does not exist. It is also fs.ErrNotExist.
 var ErrNoBucket = fmt.Errorf("no such bucket: %w", fs.ErrNotExist)
@@ -33,6 +37,20 @@ var (
 	errStalled      = errors.New("the download stalled")
 	errKeptBreaking = errors.New("the download kept breaking off")
 )
+
+// statusError is an HTTP status that a bucket answered with.
+type statusError int
+
+func (s statusError) Error() string {
+	return fmt.Sprintf("%s %d %s", bucketAnswered, int(s), http.StatusText(int(s)))
+}
+
+func errorForStatus(code int) error {
+	if code == http.StatusUnauthorized || code == http.StatusForbidden {
+		return ErrForbidden
+	}
+	return statusError(code)
+}
 
 // IsDamage tells a fault in a file's own bytes from a failure to fetch them.
 func IsDamage(err error) bool {
@@ -75,8 +93,8 @@ func Reason(err error) string {
 	if _, ok := errors.AsType[flate.CorruptInputError](err); ok {
 		return "damaged gzip data"
 	}
-	if reply, ok := errors.AsType[*googleapi.Error](err); ok {
-		return fmt.Sprintf("%s %d %s", bucketAnswered, reply.Code, http.StatusText(reply.Code))
+	if status, ok := errors.AsType[statusError](err); ok {
+		return status.Error()
 	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return "the storage host's name does not resolve"

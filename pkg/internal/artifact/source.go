@@ -1,5 +1,5 @@
 // Package artifact lists and opens a job's files, wherever they lie: in a
-// directory, a single file, an archive or a GCS bucket.
+// directory, a single file, an archive or a bucket in GCS or S3.
 package artifact
 
 import (

@@ -29,7 +29,8 @@ func TestEverySourceBehavesAlike(t *testing.T) {
 		"zip":          open(t, writeFile(t, zipped(t, run.under("input/")))),
 		"piped tar.gz": piped(t, gzipped(t, tarred(t, run))),
 		"piped zip":    piped(t, zipped(t, run)),
-		"bucket":       newBucket(t, run, nil).source,
+		"GCS":          newBucket(t, inGCS, run, nil).source,
+		"S3":           newBucket(t, inS3, run, nil).source,
 	} {
 		t.Run(name, func(t *testing.T) {
 			ctx := t.Context()

@@ -10,13 +10,25 @@ import (
 	"time"
 )
 
-// guardedTransport adds the bounds that the storage client lacks: on requests
-// in flight, on silence from the server, and on resuming a download, which the
-// client would do for ever.
+// guardedTransport limits what the client libraries do not: requests in flight,
+// silence from the server, and the requests for one download.
 type guardedTransport struct {
 	base  *http.Transport
 	slots chan struct{}
 	stall time.Duration
+}
+
+func newGuardedTransport(opts Options) *guardedTransport {
+	// HTTP/2 would buffer up to 4 MiB for each file whose reader is behind.
+	http1 := new(http.Protocols)
+	http1.SetHTTP1(true)
+	return &guardedTransport{
+		base: &http.Transport{
+			Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: opts.Concurrency, IdleConnTimeout: 90 * time.Second, Protocols: http1,
+		},
+		slots: make(chan struct{}, opts.Concurrency),
+		stall: opts.StallTimeout,
+	}
 }
 
 type requestBudgetKey struct{}

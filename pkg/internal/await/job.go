@@ -20,8 +20,8 @@ const (
 
 // Job waits until the job's newest run on the commit has ended. If ctx ends first
 // it returns the run unfinished, or an error when none has started.
-func Job(ctx context.Context, gcs *artifact.GCS, job prow.JobLocation, commit string, firstPause time.Duration) (prow.Location, error) {
-	s := search{gcs: gcs, job: job, commit: commit, others: map[string]bool{}}
+func Job(ctx context.Context, client *artifact.Client, job prow.JobLocation, commit string, firstPause time.Duration) (prow.Location, error) {
+	s := search{client: client, job: job, commit: commit, others: map[string]bool{}}
 	var found prow.Location
 	var failure error
 	for pause := firstPause; ; pause = min(pause*3/2, 30*firstPause) {
@@ -37,7 +37,7 @@ func Job(ctx context.Context, gcs *artifact.GCS, job prow.JobLocation, commit st
 			found = run
 			if result != report.ResultPending {
 				for range logPatience {
-					if result != report.ResultFailure || hasLog(ctx, gcs.Source(run.Bucket, run.Path), "") || !sleep(ctx, firstPause) {
+					if result != report.ResultFailure || hasLog(ctx, client.Source(run.Bucket, run.Path), "") || !sleep(ctx, firstPause) {
 						break
 					}
 				}
@@ -58,7 +58,7 @@ func Job(ctx context.Context, gcs *artifact.GCS, job prow.JobLocation, commit st
 }
 
 type search struct {
-	gcs    *artifact.GCS
+	client *artifact.Client
 	job    prow.JobLocation
 	commit string
 	// others holds the ids of runs on other commits, which need no second look.
@@ -66,7 +66,7 @@ type search struct {
 }
 
 func (s search) newest(ctx context.Context) (prow.Location, report.Result, error) {
-	runs, err := prow.NewestRuns(ctx, s.gcs, s.job, searchDepth)
+	runs, err := prow.NewestRuns(ctx, s.client, s.job, searchDepth)
 	if err != nil {
 		return prow.Location{}, "", err
 	}
@@ -74,7 +74,7 @@ func (s search) newest(ctx context.Context) (prow.Location, report.Result, error
 		if s.others[run.ID()] {
 			continue
 		}
-		meta, err := prow.ReadMetadata(ctx, s.gcs.Source(run.Bucket, run.Path))
+		meta, err := prow.ReadMetadata(ctx, s.client.Source(run.Bucket, run.Path))
 		if err != nil {
 			return prow.Location{}, "", err
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/artifact/s3test"
 	"github.com/whyred/whyred/pkg/internal/github/githubtest"
 	"github.com/whyred/whyred/pkg/internal/prow"
 )
@@ -31,10 +32,12 @@ const (
 // World is safe for concurrent use.
 type World struct {
 	GitHub *githubtest.Server
-	// BucketURL is for STORAGE_EMULATOR_HOST, and Bucket is a client of it.
-	BucketURL string
-	Bucket    *artifact.GCS
+	// BucketURL is for STORAGE_EMULATOR_HOST and S3URL for AWS_ENDPOINT_URL_S3. Bucket is a client of both.
+	BucketURL, S3URL string
+	Bucket           *artifact.Client
 
+	t         testing.TB
+	s3        *s3test.Server
 	storage   *fakestorage.Server
 	intercept atomic.Pointer[githubtest.Interceptor]
 	clock     atomic.Int64
@@ -48,25 +51,34 @@ func New(t testing.TB) *World {
 	w := &World{GitHub: githubtest.New(t, "acme/gears"), storage: storage}
 	w.GitHub.SetPull(githubtest.Pull{Number: Pull, Head: Head})
 
-	server := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
-		if intercept := w.intercept.Load(); intercept != nil {
-			(*intercept)(rw, r, storage.HTTPHandler())
-		} else {
-			storage.HTTPHandler().ServeHTTP(rw, r)
-		}
-	}))
-	t.Cleanup(server.Close)
-	w.BucketURL = server.URL
-	w.Bucket, err = artifact.NewGCS(t.Context(), artifact.GCSOptions{Endpoint: server.URL})
+	w.t, w.s3 = t, s3test.New(t, "acme-ci")
+	w.BucketURL, w.S3URL = w.serve(storage.HTTPHandler()), w.serve(w.s3)
+	w.Bucket, err = artifact.NewClient(t.Context(), artifact.Options{GCSEndpoint: w.BucketURL, S3Endpoint: w.S3URL})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, w.Bucket.Close()) })
 	return w
+}
+
+func (w *World) serve(store http.Handler) (url string) {
+	server := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		if intercept := w.intercept.Load(); intercept != nil {
+			(*intercept)(rw, r, store)
+		} else {
+			store.ServeHTTP(rw, r)
+		}
+	}))
+	w.t.Cleanup(server.Close)
+	return server.URL
 }
 
 // InterceptBucket sends every later request to the bucket through f.
 func (w *World) InterceptBucket(f githubtest.Interceptor) { w.intercept.Store(&f) }
 
 func (w *World) put(bucket, name, content string) {
+	if artifact.IsS3(bucket) {
+		w.s3.Put(strings.TrimPrefix(bucket, artifact.S3Prefix), name, content, nil)
+		return
+	}
 	w.storage.CreateObject(fakestorage.Object{ObjectAttrs: fakestorage.ObjectAttrs{BucketName: bucket, Name: name}, Content: []byte(content)})
 }
 

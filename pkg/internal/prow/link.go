@@ -7,10 +7,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
 )
 
 const (
-	pasteRun = "paste the link to a run's page (https://DECK/view/gs/BUCKET/…) or its gs://BUCKET/… address"
+	pasteRun = "paste the link to a run's page (https://DECK/view/gs/BUCKET/…) or its gs:// or s3:// address"
 	pasteJob = "give gs://BUCKET/logs/JOB, gs://BUCKET/pr-logs/directory/JOB or a job-history link"
 )
 
@@ -19,16 +21,14 @@ var (
 	bucketPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
 	hostPattern   = regexp.MustCompile(`^[A-Za-z0-9._:\[\]-]+$`)
 
-	errNotGCS    = errors.New("is not in Google Cloud Storage, the only store that whyred reads: download the run and give its directory")
-	errNoBucket  = errors.New("names no bucket")
-	errPRHistory = errors.New("names a PR, not a run or a job: open a run from that page and paste its link, or use `whyred pr https://github.com/ORG/REPO/pull/N`")
-	errGitHub    = errors.New("is a PR: use `whyred pr` with that link, or paste the Details link of one of its jobs")
+	errNoBucket = errors.New("names no bucket")
+	errGitHub   = errors.New("is a PR: use `whyred pr` with that link, or paste the Details link of one of its jobs")
 )
 
 // IsLink tells a link from a local path.
 func IsLink(target string) bool { return schemePattern.MatchString(trimLink(target)) }
 
-// ParseRun finds the run in a Deck, gcsweb, storage, console or gs:// link to
+// ParseRun finds the run in a Deck, gcsweb, storage, console, gs:// or s3:// link to
 // it or to any file in it. A directory outside Prow's layout is taken for a run.
 func ParseRun(link string) (Location, error) {
 	object, err := parseLink(link)
@@ -99,7 +99,7 @@ func parseLink(link string) (Location, error) {
 	case "gs":
 		return inBucket(splitPath(rest), "")
 	case "s3":
-		return Location{}, errNotGCS
+		return inS3Bucket(splitPath(rest), "")
 	case "http", "https":
 		if parsed, err := url.Parse(link); err == nil && hostPattern.MatchString(parsed.Host) {
 			return parseWebLink(parsed)
@@ -116,7 +116,11 @@ func parseWebLink(link *url.URL) (Location, error) {
 	if bucket, ok := strings.CutSuffix(host, ".storage.googleapis.com"); ok {
 		return inBucket(append([]string{bucket}, segments...), "")
 	}
+	if bucket, ok := amazonBucket(host); ok {
+		return inS3Bucket(append(splitPath(bucket), segments...), "")
+	}
 
+	deck := link.Scheme + "://" + link.Host
 	under := func(prefix ...string) bool {
 		if len(segments) < len(prefix) || !slices.Equal(segments[:len(prefix)], prefix) {
 			return false
@@ -125,28 +129,69 @@ func parseWebLink(link *url.URL) (Location, error) {
 		return true
 	}
 	switch {
-	case under("view", "s3"), under("job-history", "s3"), under("s3"):
-		return Location{}, errNotGCS
+	case under("view", "s3"), under("job-history", "s3"):
+		return inS3Bucket(segments, deck)
+	case strings.HasSuffix("."+host, ".console.aws.amazon.com") && (under("s3", "buckets") || under("s3", "object")):
+		return inS3Bucket(append(segments, splitPath(link.Query().Get("prefix"))...), "")
+	case under("s3"): // gcsweb
+		return inS3Bucket(segments, "")
 	case under("view", "gs"), under("view", "gcs"), under("job-history", "gs"), under("job-history", "gcs"), under("job-history"):
-		return inBucket(segments, link.Scheme+"://"+link.Host)
+		return inBucket(segments, deck)
 	case under("gcs"):
 		return inBucket(segments, "")
 	case under("storage", "browser", "_details"), under("storage", "browser"):
 		object, _, _ := strings.Cut(strings.Join(segments, "/"), ";")
 		return inBucket(splitPath(object), "")
 	case under("pr-history"):
-		return Location{}, errPRHistory
+		pull, ok := ParsePullHistory(link.String())
+		if !ok {
+			pull = "ORG/REPO#N"
+		}
+		return Location{}, fmt.Errorf("names a PR, not a run or a job: use `whyred pr %s`, or paste the link of a run on that page", pull)
 	case len(segments) >= 4 && segments[2] == "pull" && isNumber(segments[3]):
 		return Location{}, errGitHub
 	}
 	return Location{}, errNoBucket
 }
 
+// amazonBucket recognises the hosts of Amazon S3: "BUCKET.s3.REGION.amazonaws.com", or the same with no bucket.
+func amazonBucket(host string) (bucket string, ok bool) {
+	rest, isAmazon := strings.CutSuffix(host, ".amazonaws.com")
+	labels := strings.Split(rest, ".")
+	for i, label := range slices.Backward(labels) {
+		if isAmazon && (label == "s3" || strings.HasPrefix(label, "s3-")) {
+			return strings.Join(labels[:i], "."), true
+		}
+	}
+	return "", false
+}
+
+// ParsePullHistory returns the "ORG/REPO#N" that a link to Deck's PR history page names.
+func ParsePullHistory(link string) (string, bool) {
+	parsed, err := url.Parse(strings.ReplaceAll(trimLink(link), "&amp;", "&"))
+	if err != nil || strings.Trim(parsed.Path, "/") != "pr-history" {
+		return "", false
+	}
+	query := parsed.Query()
+	org, repo, number := query.Get("org"), query.Get("repo"), query.Get("pr")
+	// GitHub's names have the same characters as a bucket's, but may start with any of them.
+	if !bucketPattern.MatchString("x"+org+repo) || org == "" || repo == "" || !isNumber(number) {
+		return "", false
+	}
+	return org + "/" + repo + "#" + number, true
+}
+
+func inS3Bucket(segments []string, deck string) (Location, error) {
+	object, err := inBucket(segments, deck)
+	object.Bucket = artifact.S3Prefix + object.Bucket
+	return object, err
+}
+
 func inBucket(segments []string, deck string) (Location, error) {
 	if len(segments) == 0 || !bucketPattern.MatchString(segments[0]) {
 		return Location{}, errNoBucket
 	}
-	// A gs:// address may have been edited by hand from a page's link.
+	// An address may have been edited by hand from a page's link.
 	object := strings.Join(segments[1:], "/")
 	if cut := strings.IndexAny(object, "?#"); cut >= 0 {
 		object = object[:cut]

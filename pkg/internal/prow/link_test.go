@@ -44,16 +44,56 @@ func TestParseRun(t *testing.T) {
 	assert.False(t, IsLink("logs/nightly/9"))
 }
 
+func TestLinksToS3(t *testing.T) {
+	onDeck, plain := Location{"s3://ci.logs", run, deck}, Location{Bucket: "s3://ci.logs", Path: run}
+	for link, want := range map[string]Location{
+		deck + "/view/s3/ci.logs/" + run + "#1:build-log.txt%3A42":                       onDeck,
+		"s3://ci.logs/" + run + "/":                                                      plain,
+		"https://gcsweb.example.com/s3/ci.logs/" + run + "/artifacts/":                   plain,
+		"https://ci.logs.s3.amazonaws.com/" + run + "/build-log.txt":                     plain,
+		"https://ci.logs.s3.eu-west-1.amazonaws.com/" + run + "/a.xml?X-Amz-Expires=600": plain,
+		"https://s3.eu-west-1.amazonaws.com/ci.logs/" + run + "/build-log.txt":           plain,
+		"https://s3.console.aws.amazon.com/s3/buckets/ci.logs?prefix=" + run + "/":       plain,
+	} {
+		got, err := ParseRun(link)
+		require.NoError(t, err, link)
+		assert.Equal(t, want, got, link)
+	}
+	assert.Equal(t, "s3://ci.logs/"+run, onDeck.String())
+	assert.Equal(t, deck+"/view/s3/ci.logs/"+run, onDeck.FileURL("artifacts/junit.xml", 3))
+	assert.Empty(t, plain.FileURL("build-log.txt", 3))
+
+	job, _ := onDeck.Job()
+	assert.Equal(t, deck+"/job-history/s3/ci.logs/pr-logs/directory/e2e", job.PageURL())
+	again, err := ParseJob(job.PageURL())
+	require.NoError(t, err)
+	assert.Equal(t, job, again)
+}
+
+func TestParsePullHistory(t *testing.T) {
+	for link, want := range map[string]string{
+		deck + "/pr-history/?org=acme&repo=.github&pr=42":               "acme/.github#42",
+		"<" + deck + "/pr-history?pr=42&amp;org=acme&amp;repo=gears>\n": "acme/gears#42",
+		deck + "/pr-history?org=acme&repo=gears":                        "",
+		deck + "/pr-history?org=acme&repo=a%0Ab&pr=1":                   "",
+		"https://github.com/acme/pr-history?org=a&repo=b&pr=1":          "",
+	} {
+		got, ok := ParsePullHistory(link)
+		assert.Equal(t, want, got, link)
+		assert.Equal(t, want != "", ok, link)
+	}
+}
+
 func TestParseRunSaysWhatToPaste(t *testing.T) {
 	for link, want := range map[string]string{
-		deck + "/view/s3/ci/" + run:                 "download the run",
-		"s3://ci/" + run:                            "download the run",
+		"s3://":                                     "names no bucket",
+		deck + "/job-history/s3/ci/logs/nightly":    "whyred sweep",
 		deck + "/view/prowjob/e2e/7001":             "names no bucket: paste the link to a run's page",
 		deck + "/log?job=e2e&id=7001":               "names no bucket: paste",
 		deck + "/prowjob?prowjob=abc":               "names no bucket: paste",
 		deck + "/job-history/gs/ci/logs/nightly":    "whyred sweep",
 		"gs://ci/logs/nightly/latest-build.txt":     "names a job, not a run",
-		deck + "/pr-history/?org=a&repo=b&pr=1":     "whyred pr",
+		deck + "/pr-history/?org=a&repo=b&pr=1":     "whyred pr a/b#1",
 		"https://github.com/acme/widget/pull/42":    "whyred pr",
 		"gs://ci":                                   "names no run",
 		"gs://ci/pr-logs/pull/acme_widget/42":       "names no run",

@@ -7,10 +7,13 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/artifact"
 )
 
 // Location is one run in a bucket.
 type Location struct {
+	// Bucket is a bare name in GCS, and "s3://NAME" in S3.
 	Bucket string
 	// Path is the run's directory, with no slash at either end.
 	Path string
@@ -18,7 +21,7 @@ type Location struct {
 	Deck string
 }
 
-// String returns the run's gs:// address.
+// String returns the run's gs:// or s3:// address.
 func (l Location) String() string { return address(l.Bucket, l.Path) }
 
 // ID returns the run's build id.
@@ -55,20 +58,27 @@ func (l Location) WithDeckOf(page string) Location {
 	return l
 }
 
-// PageURL returns the run's page on Deck, or else in the Cloud console.
+// PageURL returns the run's page on Deck. With no Deck it is the Cloud console's for GCS, and "" for S3.
 func (l Location) PageURL() string {
-	if l.Deck == "" {
-		return "https://console.cloud.google.com/storage/browser/" + escapePath(l.Bucket, l.Path)
+	switch {
+	case l.Deck != "":
+		return l.Deck + "/view/" + deckPath(l.Bucket, l.Path)
+	case artifact.IsS3(l.Bucket):
+		return ""
 	}
-	return l.Deck + "/view/gs/" + escapePath(l.Bucket, l.Path)
+	return "https://console.cloud.google.com/storage/browser/" + escapePath(l.Bucket, l.Path)
 }
 
 // FileURL links to a file of the run. Spyglass can jump to a line only in the
 // top-level build log; every other file is linked raw.
 func (l Location) FileURL(file string, line int) string {
-	if l.Deck != "" && file == "build-log.txt" && line > 0 {
+	switch {
+	case l.Deck != "" && file == "build-log.txt" && line > 0:
 		// The 1 is the position of the build log's lens on the page.
 		return fmt.Sprintf("%s#1:%s%%3A%d", l.PageURL(), file, line)
+	case artifact.IsS3(l.Bucket):
+		// The endpoint is often inside a cluster, and Deck's own links to files are signed and expire.
+		return l.PageURL()
 	}
 	return "https://storage.googleapis.com/" + escapePath(l.Bucket, l.Path, file)
 }
@@ -79,7 +89,7 @@ type JobLocation struct {
 	Bucket, Path, Deck string
 }
 
-// String returns the directory's gs:// address.
+// String returns the directory's gs:// or s3:// address.
 func (j JobLocation) String() string { return address(j.Bucket, j.Path) }
 
 // Name returns the job's name.
@@ -96,11 +106,17 @@ func (j JobLocation) PageURL() string {
 	if j.Deck == "" {
 		return ""
 	}
-	return j.Deck + "/job-history/gs/" + escapePath(j.Bucket, j.Path)
+	return j.Deck + "/job-history/" + deckPath(j.Bucket, j.Path)
 }
 
 func address(bucket, dir string) string {
-	return strings.TrimSuffix("gs://"+bucket+"/"+dir, "/")
+	return strings.TrimSuffix(artifact.Address(bucket)+"/"+dir, "/")
+}
+
+// deckPath returns "gs/BUCKET/DIR" or "s3/BUCKET/DIR".
+func deckPath(bucket, dir string) string {
+	store, name, _ := strings.Cut(artifact.Address(bucket), "://")
+	return escapePath(store, name, dir)
 }
 
 func escapePath(parts ...string) string {

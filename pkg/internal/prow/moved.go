@@ -20,7 +20,7 @@ func MovedTo(bucket string) string {
 
 // afterMove returns the run in the new bucket if only that one has it. The old
 // bucket still serves older runs to those with credentials.
-func afterMove(ctx context.Context, gcs *artifact.GCS, run Location) Location {
+func afterMove(ctx context.Context, client *artifact.Client, run Location) Location {
 	moved := run
 	if moved.Bucket = MovedTo(run.Bucket); moved.Bucket == "" {
 		return run
@@ -30,7 +30,7 @@ func afterMove(ctx context.Context, gcs *artifact.GCS, run Location) Location {
 		file = run.ID() + ".txt"
 	}
 	probe := func(bucket string) error {
-		_, err := artifact.ReadAll(ctx, gcs.Source(bucket, path.Dir(run.Path)), file)
+		_, err := artifact.ReadAll(ctx, client.Source(bucket, path.Dir(run.Path)), file)
 		return err
 	}
 	if isClosed(probe(run.Bucket)) && probe(moved.Bucket) == nil {

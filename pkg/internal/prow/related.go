@@ -50,11 +50,11 @@ func SiblingPrefix(job report.Job) string {
 
 // JobsBeside returns the other jobs in a job's directory whose names begin with
 // prefix, as far as one request lists them.
-func JobsBeside(ctx context.Context, gcs *artifact.GCS, job JobLocation, prefix string) ([]JobLocation, error) {
+func JobsBeside(ctx context.Context, client *artifact.Client, job JobLocation, prefix string) ([]JobLocation, error) {
 	const onePage = 1000
 	var jobs []JobLocation
 	listed := 0
-	for object, err := range gcs.Objects(ctx, job.Bucket, artifact.Query{Prefix: path.Dir(job.Path) + "/" + prefix}) {
+	for object, err := range client.Objects(ctx, job.Bucket, artifact.Query{Prefix: path.Dir(job.Path) + "/" + prefix}) {
 		if err != nil {
 			return nil, err
 		}

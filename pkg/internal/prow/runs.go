@@ -14,12 +14,12 @@ import (
 )
 
 // Resolve follows a pr-logs/directory alias and a bucket's move, and returns any other run as it is.
-func Resolve(ctx context.Context, gcs *artifact.GCS, run Location) (Location, error) {
-	run = afterMove(ctx, gcs, run)
+func Resolve(ctx context.Context, client *artifact.Client, run Location) (Location, error) {
+	run = afterMove(ctx, client, run)
 	if !parseLayout(run.Path).alias {
 		return run, nil
 	}
-	link, err := artifact.ReadAll(ctx, gcs.Source(run.Bucket, path.Dir(run.Path)), run.ID()+".txt")
+	link, err := artifact.ReadAll(ctx, client.Source(run.Bucket, path.Dir(run.Path)), run.ID()+".txt")
 	if err != nil {
 		return Location{}, err
 	}
@@ -43,8 +43,8 @@ func followAlias(alias Location, link string) (Location, bool) {
 
 // LatestID returns what latest-build.txt holds. That run may still be going,
 // and a newer one may have started.
-func LatestID(ctx context.Context, gcs *artifact.GCS, job JobLocation) (string, error) {
-	data, err := artifact.ReadAll(ctx, gcs.Source(job.Bucket, job.Path), "latest-build.txt")
+func LatestID(ctx context.Context, client *artifact.Client, job JobLocation) (string, error) {
+	data, err := artifact.ReadAll(ctx, client.Source(job.Bucket, job.Path), "latest-build.txt")
 	if err != nil {
 		return "", err
 	}
@@ -57,40 +57,40 @@ func LatestID(ctx context.Context, gcs *artifact.GCS, job JobLocation) (string, 
 
 // NewestRuns returns a job's newest runs, finished or not, newest first. Pass
 // each through Resolve, which costs nothing for most.
-func NewestRuns(ctx context.Context, gcs *artifact.GCS, job JobLocation, limit int) ([]Location, error) {
-	runs, err := newestRuns(ctx, gcs, job, limit)
+func NewestRuns(ctx context.Context, client *artifact.Client, job JobLocation, limit int) ([]Location, error) {
+	runs, err := newestRuns(ctx, client, job, limit)
 	if job.Bucket = MovedTo(job.Bucket); job.Bucket != "" && isClosed(err) {
-		if moved, _ := newestRuns(ctx, gcs, job, limit); len(moved) > 0 {
+		if moved, _ := newestRuns(ctx, client, job, limit); len(moved) > 0 {
 			return moved, nil
 		}
 	}
 	return runs, err
 }
 
-func newestRuns(ctx context.Context, gcs *artifact.GCS, job JobLocation, limit int) ([]Location, error) {
+func newestRuns(ctx context.Context, client *artifact.Client, job JobLocation, limit int) ([]Location, error) {
 	// A bucket lists oldest first, and a job may have tens of thousands of runs.
 	// latest-build.txt is only a hint of where to begin, so its errors do not matter.
-	if latest, _ := LatestID(ctx, gcs, job); isTimed(latest) {
+	if latest, _ := LatestID(ctx, client, job); isTimed(latest) {
 		for _, days := range []time.Duration{2, 16} {
 			from := idBefore(latest, days*24*time.Hour)
-			runs, err := listRuns(ctx, gcs, job, from, limit)
+			runs, err := listRuns(ctx, client, job, from, limit)
 			if err != nil || len(runs) == limit {
 				return runs, err
 			}
 		}
 	}
-	return listRuns(ctx, gcs, job, "", limit)
+	return listRuns(ctx, client, job, "", limit)
 }
 
 // RunsSince returns a job's runs from a span of time before the one with that
 // id until now, newest first. Where ids are counters, it returns all runs.
-func RunsSince(ctx context.Context, gcs *artifact.GCS, job JobLocation, id string, span time.Duration) ([]Location, error) {
-	return listRuns(ctx, gcs, job, idBefore(id, span), artifact.MaxFiles)
+func RunsSince(ctx context.Context, client *artifact.Client, job JobLocation, id string, span time.Duration) ([]Location, error) {
+	return listRuns(ctx, client, job, idBefore(id, span), artifact.MaxFiles)
 }
 
 // listRuns returns the newest runs whose id is at least from.
-func listRuns(ctx context.Context, gcs *artifact.GCS, job JobLocation, from string, limit int) ([]Location, error) {
-	// An alias carries its target as metadata too, which saves a request a run.
+func listRuns(ctx context.Context, client *artifact.Client, job JobLocation, from string, limit int) ([]Location, error) {
+	// An alias carries its target as metadata too. GCS lists that, which saves a request a run.
 	aliases := parseLayout(job.Path).alias
 	query := artifact.Query{Prefix: job.Path + "/", Details: aliases}
 	if from != "" {
@@ -101,7 +101,7 @@ func listRuns(ctx context.Context, gcs *artifact.GCS, job JobLocation, from stri
 		slices.SortFunc(runs, func(a, b Location) int { return CompareIDs(b.ID(), a.ID()) })
 		runs = runs[:min(len(runs), limit)]
 	}
-	for object, err := range gcs.Objects(ctx, job.Bucket, query) {
+	for object, err := range client.Objects(ctx, job.Bucket, query) {
 		if err != nil {
 			return nil, err
 		}

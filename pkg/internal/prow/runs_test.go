@@ -14,12 +14,12 @@ import (
 	"github.com/whyred/whyred/pkg/internal/artifact"
 )
 
-func bucket(t *testing.T, objects ...fakestorage.Object) *artifact.GCS {
+func bucket(t *testing.T, objects ...fakestorage.Object) *artifact.Client {
 	t.Helper()
 	server, err := fakestorage.NewServerWithOptions(fakestorage.Options{Scheme: "http", Host: "127.0.0.1", PublicHost: "127.0.0.1", InitialObjects: objects})
 	require.NoError(t, err)
 	t.Cleanup(server.Stop)
-	gcs, err := artifact.NewGCS(t.Context(), artifact.GCSOptions{Endpoint: server.URL()})
+	gcs, err := artifact.NewClient(t.Context(), artifact.Options{GCSEndpoint: server.URL()})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, gcs.Close()) })
 	return gcs

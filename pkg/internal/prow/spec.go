@@ -40,13 +40,18 @@ func ParseJobSpec(text string) (JobSpec, error) {
 		return JobSpec{}, fmt.Errorf("JOB_SPEC: %w", err)
 	}
 	storage := spec.Decoration.Storage
-	bucket := strings.Trim(strings.TrimPrefix(storage.Bucket, "gs://"), "/")
+	// Prow takes a bucket with no scheme to be in GCS, and uploads below any path that follows the name.
+	scheme, name, hasScheme := strings.Cut(storage.Bucket, "://")
+	if !hasScheme {
+		scheme, name = "gs", storage.Bucket
+	}
+	root, rootErr := parseLink(scheme + "://" + name)
 	switch {
 	case spec.Job == "" || spec.BuildID == "":
 		return JobSpec{}, errors.New("JOB_SPEC names no job or no buildid")
-	case strings.Contains(bucket, "://"):
-		return JobSpec{}, fmt.Errorf("JOB_SPEC: the bucket %q is not in Google Cloud Storage, the only store that whyred reads", bucket)
-	case !bucketPattern.MatchString(bucket):
+	case scheme != "gs" && scheme != "s3":
+		return JobSpec{}, fmt.Errorf("JOB_SPEC: the bucket %q is in neither GCS nor S3", storage.Bucket)
+	case rootErr != nil:
 		return JobSpec{}, errors.New("JOB_SPEC names no bucket: the job needs `decorate: true`")
 	}
 	dir, err := spec.dir()
@@ -57,7 +62,7 @@ func ParseJobSpec(text string) (JobSpec, error) {
 	return JobSpec{
 		Job:      spec.identity(),
 		Pulls:    spec.pulls(),
-		Location: Location{Bucket: bucket, Path: path.Join(prefix, dir, spec.Job, string(spec.BuildID))},
+		Location: Location{Bucket: root.Bucket, Path: path.Join(root.Path, prefix, dir, spec.Job, string(spec.BuildID))},
 	}, nil
 }
 

@@ -35,6 +35,14 @@ func TestJobSpecLocation(t *testing.T) {
 	}
 }
 
+func TestJobSpecBucket(t *testing.T) {
+	for bucket, want := range map[string]string{"ci": "gs://ci", "s3://ci": "s3://ci", "s3://ci/team/": "s3://ci/team"} {
+		spec, err := ParseJobSpec(specText("periodic", "", "", `"bucket":"`+bucket+`"`))
+		require.NoError(t, err)
+		assert.Equal(t, want+"/logs/e2e/7001", spec.Location.String())
+	}
+}
+
 func TestJobSpecIdentity(t *testing.T) {
 	spec, err := ParseJobSpec(specText("presubmit", "acme", "widget", `"path_strategy":"single"`))
 	require.NoError(t, err)
@@ -46,9 +54,9 @@ func TestJobSpecMistakes(t *testing.T) {
 		"":         "JOB_SPEC is not set",
 		`{"type":`: "not valid JSON",
 		`{}`:       "no job",
-		`{"type":"periodic","job":"a","buildid":1}`:           "decorate: true",
-		specText("periodic", "", "", `"bucket":"s3://other"`): "not in Google Cloud Storage",
-		specText("nightly", "", "", `"path_prefix":""`):       "not a type of job",
+		`{"type":"periodic","job":"a","buildid":1}`:             "decorate: true",
+		specText("periodic", "", "", `"bucket":"file://other"`): "neither GCS nor S3",
+		specText("nightly", "", "", `"path_prefix":""`):         "not a type of job",
 	} {
 		_, err := ParseJobSpec(text)
 		assert.ErrorContains(t, err, want)

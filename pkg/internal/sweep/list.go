@@ -22,7 +22,7 @@ var (
 func listError(job prow.JobLocation, err error) error {
 	problem := artifact.Reason(err)
 	if errors.Is(err, artifact.ErrForbidden) {
-		problem += "; pass --gcs-credentials for an account that may list it"
+		problem += "; pass " + artifact.CredentialsFlag(job.Bucket) + " for an account that may list it"
 	}
 	return fmt.Errorf("cannot list %s: %s", job, problem)
 }

@@ -3,17 +3,13 @@ package artifact
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 
 	"cloud.google.com/go/auth"
 	"cloud.google.com/go/auth/credentials"
 	"cloud.google.com/go/storage"
 )
 
-// DefaultCredentials is the GCSOptions.Credentials that asks for Google's Application Default Credentials.
-const DefaultCredentials = "default"
-
-func loadCredentials(name string) (*auth.Credentials, error) {
+func loadGoogleCredentials(name string) (*auth.Credentials, error) {
 	options := &credentials.DetectOptions{Scopes: []string{storage.ScopeReadOnly}}
 	if name == DefaultCredentials {
 		found, err := credentials.DetectDefault(options)
@@ -22,7 +18,7 @@ func loadCredentials(name string) (*auth.Credentials, error) {
 		}
 		return found, nil
 	}
-	data, err := os.ReadFile(name)
+	data, err := readCredentialsFile(name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read Google credentials %s: %s", name, Reason(err))
 	}
