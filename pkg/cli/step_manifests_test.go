@@ -131,7 +131,7 @@ func TestContainerfile(t *testing.T) {
 	content, err := os.ReadFile("../../ci/Containerfile")
 	require.NoError(t, err)
 	var stages []map[string]string
-	for line := range strings.Lines(string(content)) {
+	for line := range strings.Lines(strings.ReplaceAll(string(content), "\\\n", "")) {
 		instruction, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch instruction {
 		case "", "#":
@@ -153,7 +153,8 @@ func TestContainerfile(t *testing.T) {
 
 	module, err := os.ReadFile("../../go.mod")
 	require.NoError(t, err)
-	assert.Contains(t, build["FROM"], "--platform=$BUILDPLATFORM golang:"+string(regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindSubmatch(module)[1]))
+	goVersion := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindStringSubmatch(string(module))[1]
+	assert.Contains(t, build["FROM"], "--platform=$BUILDPLATFORM docker.io/library/golang:"+goVersion)
 	assert.Contains(t, build["ARG"], "TARGETARCH", "a stage sees only the arguments that it declares")
 	assert.Contains(t, build["RUN"], "/pkg/cli.release=", "an upgrade must change the comment's fingerprint")
 	assert.Contains(t, build["RUN"], "GOARCH=$TARGETARCH go build")

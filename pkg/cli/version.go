@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// release is set by the linker in "make build" and "make dist".
+// release is set by the linker in "make build", "make dist" and ci/Containerfile.
 var release string
 
 // version falls back on what the go command recorded of the module or its checkout.

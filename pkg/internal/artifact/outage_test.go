@@ -11,11 +11,10 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/stretchr/testify/assert"
-	"google.golang.org/api/googleapi"
 )
 
 func TestIsOutage(t *testing.T) {
-	for _, err := range []error{&googleapi.Error{Code: 503}, context.DeadlineExceeded, errStalled, &net.OpError{Err: syscall.EHOSTUNREACH}} {
+	for _, err := range []error{statusError(503), context.DeadlineExceeded, errStalled, &net.OpError{Err: syscall.EHOSTUNREACH}} {
 		assert.True(t, IsOutage("logs/a.txt: "+Reason(fmt.Errorf("read: %w", err))), err)
 	}
 	for _, err := range []error{fs.ErrNotExist, gzip.ErrChecksum, io.ErrUnexpectedEOF, &LimitError{}} {
