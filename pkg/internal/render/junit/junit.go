@@ -170,6 +170,13 @@ func properties(r *report.Report) []property {
 // details is the text of a cause's failure. The first cause also carries what holds for the whole run.
 func details(r *report.Report, cause report.Finding, isFirst bool) body {
 	var b body
+	for _, line := range wording.Message(cause) {
+		b.add("", line)
+	}
+	for _, at := range wording.Locations(cause) {
+		b.add("At: ", wording.Join(" ", wording.FileAndLine(at), at.URL))
+	}
+	b.add("Run: ", wording.Reproduce(cause))
 	b.add("Subject: ", wording.Join(", ", cause.Subject, wording.Occurrences(cause)))
 	for _, e := range cause.Evidence {
 		b.add("", wording.Join(": ", wording.Place(e), e.Text))
@@ -184,7 +191,7 @@ func details(r *report.Report, cause report.Finding, isFirst bool) body {
 	if isFirst {
 		b.add("Caution: ", wording.Confidence(r))
 		if h := r.History; h != nil {
-			b.add("History: ", wording.Join(" ", wording.Verdict(r)+".", h.Reason, wording.Counts(h)))
+			b.add("History: ", wording.Join(" ", wording.Around("", wording.Verdict(r), "."), h.Reason, wording.Counts(h)))
 			if h.LastGreen != nil && h.FirstRed != nil {
 				b.add("Last green: ", wording.Run(h.LastGreen))
 				b.add("First red: ", wording.Run(h.FirstRed))

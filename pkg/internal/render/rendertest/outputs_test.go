@@ -83,3 +83,20 @@ func TestNoOutputSaysThatAnUnfinishedJobFailed(t *testing.T) {
 		assert.NotRegexp(t, `jobs? failed|failed in step|required|retest now`, output, name)
 	}
 }
+
+func TestEveryOutputShowsTheMessageTheLinesAndTheCommand(t *testing.T) {
+	for name, output := range everyOutput(t, rendertest.FailedTest()) {
+		assert.Regexp(t, `expected: 37.*\n.*actual  : 25`, output, name)
+		assert.Contains(t, output, "/blob/7c1d90e55aa/pkg/gear/gear_test.go#L13", name)
+		assert.Contains(t, output, "gear_test.go:20", name)
+		assert.Contains(t, output, "go test ./pkg/gear -run '^TestTeeth$'", name)
+	}
+}
+
+func TestNoOutputAsksWhetherAChangeBrokeAPeriodic(t *testing.T) {
+	r := rendertest.Red()
+	r.Job.Type, r.Job.Pull, r.History.Verdict = "periodic", 0, report.VerdictUnknown
+	for name, output := range everyOutput(t, r) {
+		assert.NotRegexp(t, `this change|History: \.`, output, name)
+	}
+}
