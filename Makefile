@@ -8,6 +8,9 @@ FUZZTIME      ?= 30s
 TAGS    := -tags=disable_grpc_modules
 LDFLAGS := -ldflags='-s -w -X github.com/whyred/whyred/pkg/cli.release=$(VERSION)'
 
+# Prow's config package imports encoding/json/jsontext, which Go 1.26 has only with this setting.
+PROW_ENV := GOEXPERIMENT=jsonv2
+
 .PHONY: build test e2e lint vet docs demo dist bench fuzz clean
 
 build:
@@ -19,21 +22,21 @@ test:
 # whyred under Prow's own pod utilities, which take minutes to build the first time.
 # Each is given its name as in Prow's images, since it puts that in its log lines.
 e2e: build
-	set -e; for name in initupload entrypoint sidecar; do \
-		$(GO) -C ci/e2e build $(TAGS) -ldflags="-X sigs.k8s.io/prow/pkg/version.Name=$$name" -o "$(CURDIR)/.cache/e2e/" sigs.k8s.io/prow/cmd/$$name; \
+	set -e; for name in initupload entrypoint sidecar checkconfig; do \
+		$(PROW_ENV) $(GO) -C ci/e2e build $(TAGS) -ldflags="-X sigs.k8s.io/prow/pkg/version.Name=$$name" -o "$(CURDIR)/.cache/e2e/" sigs.k8s.io/prow/cmd/$$name; \
 	done
-	$(GO) -C ci/e2e build $(TAGS) -o "$(CURDIR)/.cache/e2e/" ./pod
+	$(PROW_ENV) $(GO) -C ci/e2e build $(TAGS) -o "$(CURDIR)/.cache/e2e/" ./...
 	PATH="$(CURDIR):$(CURDIR)/.cache/e2e:$$PATH" $(GO) test $(TAGS),e2e -count=1 ./pkg/internal/e2e
 
 # The linter's default cache is shared by all clones and replays the paths of
 # the first, which .golangci.yml's exclusions then miss.
 lint:
 	GOLANGCI_LINT_CACHE="$(CURDIR)/.cache/lint" $(GOLANGCI_LINT) run ./...
-	cd ci/e2e && GOLANGCI_LINT_CACHE="$(CURDIR)/.cache/lint" $(GOLANGCI_LINT) run ./...
+	cd ci/e2e && $(PROW_ENV) GOLANGCI_LINT_CACHE="$(CURDIR)/.cache/lint" $(GOLANGCI_LINT) run ./...
 
 vet:
 	$(GO) vet $(TAGS),e2e ./...
-	$(GO) -C ci/e2e vet $(TAGS) ./...
+	$(PROW_ENV) $(GO) -C ci/e2e vet $(TAGS) ./...
 
 docs: build
 	./whyred rules list --output markdown > docs/rule-reference.md

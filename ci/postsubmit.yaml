@@ -1,14 +1,13 @@
 # Waits for other postsubmits on the same commit, and tells the PR that it merged
-# if they fail. Replace ORG, REPO, the image and the names after --job.
+# if they fail. Replace REGISTRY, ORG, REPO, APP_ID and the names after --job.
 postsubmits:
   ORG/REPO:
-  # A job whose name ends in "-whyred" is never listed in a comment.
   - name: post-REPO-whyred
     branches:
     - ^main$
     always_run: true
     skip_report: true
-    # A build cluster that runs no PR's code, so that the token is never near any.
+    # A build cluster that runs no PR's code, so that the key is never near any.
     cluster: trusted
     decorate: true
     decoration_config:
@@ -18,7 +17,7 @@ postsubmits:
       grace_period: 30s
     spec:
       containers:
-      - image: registry.example.com/ci/whyred:latest
+      - image: REGISTRY/ci/whyred:latest
         command:
         - whyred
         args:
@@ -26,7 +25,8 @@ postsubmits:
         - --job=branch-ci-ORG-REPO-main-e2e
         - --wait=4h15m
         - --timeout=5m
-        - --github-token-path=/var/run/whyred/token
+        - --github-app-id=APP_ID
+        - --github-app-private-key-path=/var/run/whyred/key.pem
         resources:
           requests:
             cpu: 10m
@@ -38,4 +38,4 @@ postsubmits:
       volumes:
       - name: github
         secret:
-          secretName: whyred-github
+          secretName: whyred-github-app

@@ -19,7 +19,7 @@ import (
 func TestTheRecommendedSetUp(t *testing.T) {
 	page, err := os.ReadFile("../../docs/setup.md")
 	require.NoError(t, err)
-	steps, _, _ := strings.Cut(string(page), "\n## ")
+	steps, _, _ := strings.Cut(string(page), "\n## OpenShift CI")
 	var file struct {
 		Periodics []struct {
 			Name, Cluster string

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"gopkg.in/yaml.v3"
+
+	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/internal/github/githubtest"
 )
 
 const stepRegistry = "../../ci/step-registry"
@@ -72,6 +76,12 @@ func TestStepRefFollowsTheRegistrysRules(t *testing.T) {
 		assert.Contains(t, defaults, name, "only declared variables reach a step")
 	}
 	assert.Empty(t, ref.Credentials, "a PR's author can read what a step mounts")
+
+	page, err := os.ReadFile("../../docs/setup.md")
+	require.NoError(t, err)
+	require.NoError(t, yaml.Unmarshal(regexp.MustCompile("(?m)^credentials:[^`]+").Find(page), &ref))
+	require.Len(t, ref.Credentials, 1, "the lines that make the step comment")
+	assert.Equal(t, ref.Credentials[0].MountPath+"/token", defaults["WHYRED_TOKEN_PATH"])
 }
 
 func TestWorkflowKeepsTheTeardown(t *testing.T) {
@@ -92,7 +102,7 @@ func TestWorkflowKeepsTheTeardown(t *testing.T) {
 	assert.Equal(t, []step{{Chain: "ipi-aws-post"}, {Ref: ref.As}}, file.Workflow.Steps.Post)
 }
 
-func TestPostsubmitOutlastsItsWait(t *testing.T) {
+func TestThePostsubmitOutlastsItsWaitAndComments(t *testing.T) {
 	var file struct {
 		Postsubmits map[string][]struct {
 			Name, Cluster string
@@ -112,10 +122,11 @@ func TestPostsubmitOutlastsItsWait(t *testing.T) {
 	job := file.Postsubmits["ORG/REPO"][0]
 	container := job.Spec.Containers[0]
 	assert.True(t, job.Decorate, "only a decorated job has a bucket in its JOB_SPEC")
-	assert.True(t, strings.HasSuffix(job.Name, "-whyred"))
 	assert.Equal(t, job.Spec.Volumes[0].Name, container.VolumeMounts[0].Name)
 
-	cmd, args, err := newRootCommand(&process{}).Find(container.Args)
+	filled := strings.NewReplacer("APP_ID", fmt.Sprint(githubtest.AppID), "branch-ci-ORG-REPO-main-e2e", "postsubmit-gears-e2e")
+	args := strings.Fields(filled.Replace(strings.Join(container.Args, " ")))
+	cmd, args, err := newRootCommand(&process{}).Find(args)
 	require.NoError(t, err)
 	require.NoError(t, cmd.ParseFlags(args))
 	value := func(name string) string { return cmd.Flag(name).Value.String() }
@@ -124,7 +135,18 @@ func TestPostsubmitOutlastsItsWait(t *testing.T) {
 	timeout, err := time.ParseDuration(value("timeout"))
 	require.NoError(t, err)
 	assert.Greater(t, job.Decoration.Timeout, wait+timeout)
-	assert.Equal(t, container.VolumeMounts[0].MountPath, filepath.Dir(value("github-token-path")))
+	assert.Equal(t, container.VolumeMounts[0].MountPath, filepath.Dir(value("github-app-private-key-path")))
+
+	const merge = "eeee6666"
+	c := newProwCase(t)
+	delete(c.env, "GITHUB_TOKEN")
+	key := filepath.Join(t.TempDir(), "key.pem")
+	require.NoError(t, os.WriteFile(key, c.GitHub.InstallApp(t, time.Hour).Key, 0o600))
+	c.GitHub.SetPull(githubtest.Pull{Number: citest.Pull, Head: citest.Head, MergeCommit: merge})
+	c.denied(citest.Job{Test: "e2e", Type: "postsubmit", Commit: merge}).Finish(false)
+	own := c.Start(citest.Job{Test: "whyred", Type: "postsubmit", Commit: merge, SkipReport: true})
+	c.step(own, 0, append(args, "--strict", "--github-app-private-key-path="+key)...)
+	assert.Len(t, c.GitHub.Comments(citest.Pull, githubtest.AppLogin), 1)
 }
 
 func TestContainerfile(t *testing.T) {

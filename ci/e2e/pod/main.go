@@ -26,6 +26,9 @@ import (
 	"sigs.k8s.io/prow/pkg/pod-utils/gcs"
 )
 
+// s3CredentialsEnv names the file that stands in for the mounted s3_credentials_secret.
+const s3CredentialsEnv = "S3_CREDENTIALS_FILE"
+
 func main() {
 	job := flag.String("job", "", "the `file` of a ProwJob")
 	step := flag.String("step", "", "a step of the job in JOB_SPEC, as `TEST/STEP`")
@@ -36,6 +39,8 @@ func main() {
 	switch {
 	case os.Getenv("STORAGE_EMULATOR_HOST") == "":
 		err = errors.New("STORAGE_EMULATOR_HOST is not set, so the uploads would go to Google")
+	case os.Getenv(s3CredentialsEnv) == "":
+		err = errors.New(s3CredentialsEnv + " is not set, so uploads to S3 would go to Amazon")
 	case flag.NArg() == 0 || (*job == "") == (*step == ""):
 		err = errors.New("give either -job or -step, and a command")
 	case *job != "":
@@ -75,7 +80,8 @@ func runJob(file string, command []string) (bool, error) {
 		return false, err
 	}
 	job.SetComplete()
-	if job.Status.State = prowapi.FailureState; passed {
+	job.Status.State = prowapi.FailureState
+	if passed {
 		job.Status.State = prowapi.SuccessState
 	}
 	return passed, uploadProwJob(job, spec)
@@ -98,5 +104,6 @@ func uploadProwJob(job prowapi.ProwJob, spec downwardapi.JobSpec) error {
 	storage := spec.DecorationConfig.GCSConfiguration
 	_, dir, _ := gcsupload.PathsForJob(storage, &spec, "")
 	upload := gcs.DataUpload(func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil })
-	return gcs.Upload(context.Background(), storage.Bucket, "", "", nil, map[string]gcs.UploadFunc{path.Join(dir, prowapi.ProwJobFile): upload})
+	targets := map[string]gcs.UploadFunc{path.Join(dir, prowapi.ProwJobFile): upload}
+	return gcs.Upload(context.Background(), storage.Bucket, "", os.Getenv(s3CredentialsEnv), nil, targets)
 }

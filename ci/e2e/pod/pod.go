@@ -35,6 +35,7 @@ func (p pod) containers(logDir string) (initUpload, test, sidecar *corev1.Contai
 	}
 	config, jobSpec, logs := p.spec.DecorationConfig, env[downwardapi.JobSpecEnv], corev1.VolumeMount{MountPath: logDir}
 	_, _, storage := decorate.BlobStorageOptions(*config, false)
+	storage.S3CredentialsFile = os.Getenv(s3CredentialsEnv)
 	isStep := p.step != ""
 	if isStep {
 		storage.SubDir, env["ARTIFACT_DIR"] = path.Join("artifacts", p.step), filepath.Join(logDir, "artifacts")

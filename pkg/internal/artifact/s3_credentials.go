@@ -68,7 +68,7 @@ func readS3Settings(name string) (s3Settings, error) {
 		return s, fmt.Errorf("%s has only one of access_key and secret_key", name)
 	}
 	if s.Endpoint != "" {
-		// Older Prow took an endpoint with no scheme, and then "insecure" meant plain HTTP.
+		// Prow's starter manifests give an endpoint with no scheme, and mean plain HTTP by "insecure".
 		if !strings.Contains(s.Endpoint, "://") {
 			scheme := "https://"
 			if s.Insecure {

@@ -116,6 +116,16 @@ func TestTheFilesEndpointIsTrustedOnlyIfInsecure(t *testing.T) {
 	}
 }
 
+func TestTheFileOfProwsStarterManifests(t *testing.T) {
+	minio := httptest.NewServer(fakeS3(t, files{"logs/job/7/log": "text"}))
+	t.Cleanup(minio.Close)
+	b := newBucket(t, inS3, nil, status(http.StatusTeapot))
+	b.connect(t, artifact.Options{S3Credentials: writeFile(t, fmt.Sprintf(
+		`{"region": "minio", "endpoint": %q, "insecure": true, "s3_force_path_style": true, "access_key": "file", "secret_key": "made-up"}`,
+		minio.Listener.Addr()))})
+	assert.Equal(t, files{"log": "text"}, read(t.Context(), b.source, "log"))
+}
+
 func TestABucketsRegionIsLearnedOnce(t *testing.T) {
 	b := newBucket(t, inS3, files{"log": "text"}, func(_ int64, w http.ResponseWriter, r *http.Request, healthy http.Handler) {
 		w.Header().Set("X-Amz-Bucket-Region", "eu-west-1")

@@ -65,8 +65,14 @@ func TestAJobFailsAndItsRetestPasses(t *testing.T) {
 }
 
 func TestThePostStepOfAFailedTest(t *testing.T) {
+	for _, store := range []string{"gs", "s3"} {
+		t.Run(store, func(t *testing.T) { testThePostStepOfAFailedTest(t, store) })
+	}
+}
+
+func testThePostStepOfAFailedTest(t *testing.T, store string) {
 	p := newProw(t)
-	red := p.run(job{name: "e2e", gzip: true}, multiStage(goTest(failingTest)...)...)
+	red := p.run(job{name: "e2e", gzip: true, store: store}, multiStage(goTest(failingTest)...)...)
 	require.False(t, red.passed)
 	during := p.stepResult(red, postStep)
 	assertTestFailed(t, during)
@@ -79,6 +85,9 @@ func TestThePostStepOfAFailedTest(t *testing.T) {
 	assertTestFailed(t, after)
 	assert.Equal(t, during.Signature, after.Signature, "the step's own JUnit is no second failure")
 	assertCommentOnTest(t, p.comment(), red)
+
+	alias := run{url: store + "://acme-ci/pr-logs/directory/gears-e2e/" + after.Job.ID}
+	assert.Equal(t, after.Job.Location, p.analyze(alias).Job.Location)
 }
 
 func TestThePostStepOfAPassedTest(t *testing.T) {

@@ -38,16 +38,24 @@ type prow struct {
 	runs int
 }
 
+const s3CredentialsFile = `{
+  "region": "minio", "endpoint": %q, "s3_force_path_style": true,
+  "access_key": "prow", "secret_key": "made-up", "request_checksum_calculation": "when_required"
+}`
+
 func newProw(t *testing.T) *prow {
 	t.Parallel()
 	p := &prow{World: citest.New(t), t: t}
 	token := filepath.Join(t.TempDir(), "token")
 	require.NoError(t, os.WriteFile(token, []byte(githubtest.Token), 0o600))
+	s3Credentials := filepath.Join(t.TempDir(), "service-account.json")
+	require.NoError(t, os.WriteFile(s3Credentials, fmt.Appendf(nil, s3CredentialsFile, p.S3URL), 0o600))
 	cache, err := exec.CommandContext(t.Context(), "go", "env", "GOCACHE").Output()
 	require.NoError(t, err)
 	p.env = []string{
 		"PATH=" + os.Getenv("PATH"), "GOCACHE=" + strings.TrimSpace(string(cache)), "GOPROXY=off",
 		"STORAGE_EMULATOR_HOST=" + p.BucketURL, "GITHUB_API_URL=" + p.GitHub.URL, "WHYRED_TOKEN_PATH=" + token,
+		"S3_CREDENTIALS_FILE=" + s3Credentials, "AWS_ENDPOINT_URL_S3=" + p.S3URL, "AWS_EC2_METADATA_DISABLED=true",
 		"POST_STEP=../../../ci/step-registry/whyred/report/whyred-report-commands.sh", "DB_PASSWORD=" + password,
 	}
 	return p
@@ -58,11 +66,13 @@ type job struct {
 	name, timeout, postsubmitOn string
 	// gzip has the sidecar compress what it uploads, as OpenShift's does.
 	gzip bool
+	// store is "gs", the default, or "s3".
+	store string
 }
 
 type run struct {
-	dir, url string
-	passed   bool
+	bucket, dir, url string
+	passed           bool
 }
 
 const prowJob = `{
@@ -73,7 +83,7 @@ const prowJob = `{
     "refs": {"org": "acme", "repo": "gears", "base_ref": "main", %[4]s},
     "decoration_config": {
       "timeout": %[5]q, "grace_period": "5m", "utility_images": {},
-      "gcs_configuration": {"bucket": "gs://acme-ci", "path_strategy": "explicit", "compress_file_types": [%[6]s]}
+      "gcs_configuration": {"bucket": "%[8]s://acme-ci", "path_strategy": "explicit", "compress_file_types": [%[6]s]}
     }
   },
   "status": {"build_id": %[1]q, "url": %[7]q}
@@ -93,10 +103,12 @@ func (p *prow) run(j job, command ...string) run {
 	if j.gzip {
 		compressed = `"txt", "log", "json", "xml", "html"`
 	}
-	r := run{dir: dir + "/gears-" + j.name + "/" + id}
-	r.url = "https://prow.example.com/view/gs/acme-ci/" + r.dir
+	store := cmp.Or(j.store, "gs")
+	r := run{bucket: strings.TrimPrefix(store+"://acme-ci", "gs://"), dir: dir + "/gears-" + j.name + "/" + id}
+	r.url = "https://prow.example.com/view/" + store + "/acme-ci/" + r.dir
 	file := filepath.Join(p.t.TempDir(), "prowjob.json")
-	require.NoError(p.t, os.WriteFile(file, fmt.Appendf(nil, prowJob, id, kind, j.name, refs, cmp.Or(j.timeout, "10m"), compressed, r.url), 0o600))
+	content := fmt.Appendf(nil, prowJob, id, kind, j.name, refs, cmp.Or(j.timeout, "10m"), compressed, r.url, store)
+	require.NoError(p.t, os.WriteFile(file, content, 0o600))
 
 	status := githubtest.Status{Context: "ci/prow/" + j.name, State: "pending", Description: "Job triggered.", TargetURL: r.url}
 	p.GitHub.AddStatus(commit, status)
@@ -106,7 +118,8 @@ func (p *prow) run(j job, command ...string) run {
 	require.Contains(p.t, []int{0, 1}, pod.ProcessState.ExitCode(), "%v: %s", err, output)
 
 	status.State, status.Description = "failure", "Job failed."
-	if r.passed = err == nil; r.passed {
+	r.passed = err == nil
+	if r.passed {
 		status.State, status.Description = "success", "Job succeeded."
 	}
 	p.GitHub.AddStatus(commit, status)
@@ -116,7 +129,7 @@ func (p *prow) run(j job, command ...string) run {
 // uploaded returns one of a run's files.
 func (p *prow) uploaded(r run, name string) []byte {
 	p.t.Helper()
-	content, err := artifact.ReadAll(p.t.Context(), p.Bucket.Source("acme-ci", r.dir), name)
+	content, err := artifact.ReadAll(p.t.Context(), p.Bucket.Source(r.bucket, r.dir), name)
 	require.NoError(p.t, err, name)
 	return content
 }
