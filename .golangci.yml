@@ -191,6 +191,9 @@ linters:
             - github.com/whyred/whyred/pkg/internal/platform
             - github.com/whyred/whyred/pkg/internal/prow
             - github.com/whyred/whyred/pkg/internal/digest
+            - github.com/whyred/whyred/pkg/internal/english
+            - github.com/whyred/whyred/pkg/internal/redact
+            - github.com/whyred/whyred/pkg/internal/rules
             - github.com/whyred/whyred/pkg/internal/github
             - github.com/whyred/whyred/pkg/internal/render/markdown
           deny: *upstream

@@ -74,7 +74,7 @@ func (o *analyzeOptions) run(ctx context.Context, p *process, target string) err
 	if err != nil {
 		return err
 	}
-	o.output.quiet = o.comment.dryRun
+	o.output.quiet, o.output.markdown = o.comment.dryRun, s.publisher.Markdown
 	err = o.output.write(p, r)
 	if ctx.Err() != nil {
 		return errors.Join(err, errInterrupted)

@@ -35,7 +35,7 @@ func (f *commentFlags) registerWithoutComment(cmd *cobra.Command) {
 	f.github.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the comment instead of the report, and post nothing")
-	flags.BoolVar(&f.quotePrivate, "quote-private", false, "let the comment quote runs that were read with credentials")
+	flags.BoolVar(&f.quotePrivate, "quote-private", false, "let the comment and Markdown quote runs that were read with credentials")
 }
 
 // wanted is true when a comment is to be posted or printed.
@@ -73,14 +73,16 @@ func (f *commentFlags) open(ctx context.Context, p *process, analysis *analysisF
 	if err != nil {
 		return nil, errors.Join(err, bucket.Close())
 	}
+	release, _, _ := strings.Cut(version(), " ")
 	s := &session{analyzer: analyzer}
 	s.publisher = &publish.Publisher{
-		GitHub: client, Bucket: bucket, Private: analysis.hasCredentials(), Analyze: s.analyzeInTime,
+		GitHub: client, Bucket: bucket, Private: bucket.HasCredentials, Analyze: s.analyzeInTime,
 		WithRules: func(file []byte) (publish.AnalyzeFunc, error) {
 			scoped, err := analyzer.WithRepositoryRules(file)
 			return (&session{analyzer: scoped}).analyzeInTime, err
 		},
-		Settings: settings(analysis), Markdown: markdown.Options{QuotePrivate: f.quotePrivate}, DryRun: f.dryRun,
+		Settings: settings(analysis), Release: release, Markdown: markdown.Options{QuotePrivate: f.quotePrivate},
+		DryRun: f.dryRun, Previews: f.dryRun,
 	}
 	return s, nil
 }
@@ -97,8 +99,7 @@ func settings(analysis *analysisFlags) string {
 			}
 		}
 	}
-	release, _, _ := strings.Cut(version(), " ")
-	return fmt.Sprintf("%s %d %t %x", release, analysis.history, analysis.hasCredentials(), hash.Sum(nil))
+	return fmt.Sprintf("%d %t %x", analysis.history, analysis.hasCredentials(), hash.Sum(nil))
 }
 
 func (s *session) Close() error { return errors.Join(s.analyzer.Close(), s.publisher.Bucket.Close()) }

@@ -2,7 +2,11 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"iter"
+	"math"
+	"sync/atomic"
 	"time"
 
 	"github.com/whyred/whyred/pkg/internal/english"
@@ -11,13 +15,13 @@ import (
 	"github.com/whyred/whyred/pkg/internal/sweep"
 )
 
-// parallelComments is low because GitHub limits concurrent writes, and each
-// comment analyses several runs at once.
-const parallelComments = 2
+// parallelPulls is low because GitHub limits concurrent requests.
+const parallelPulls = 4
 
 // commentPass refreshes the comments of many pull requests, in their order.
 type commentPass[Pull fmt.Stringer] struct {
 	pulls   []Pull
+	keeper  *publish.Pass
 	refresh func(context.Context, Pull) (publish.Outcome, error)
 	// timeout is for each pull request.
 	timeout time.Duration
@@ -33,26 +37,40 @@ type tally struct {
 	done, red, failed int
 }
 
-// run goes on after a pull request that fails. It stops at the rate limit, which would fail all the rest.
-func (c commentPass[Pull]) run(ctx context.Context, p *process) error {
-	type result struct {
-		publish.Outcome
-		err error
-	}
-	results := sweep.InOrder(ctx, c.pulls, parallelComments, func(ctx context.Context, pull Pull) result {
+// shareOf divides a cap among shards, of which 0 is one.
+func shareOf(total, shards int) int { return int(math.Ceil(float64(total) / float64(max(shards, 1)))) }
+
+type passResult struct {
+	publish.Outcome
+	err error
+}
+
+// results stops working at the rate limit, which would fail all the rest, and yields that error for them.
+func (c commentPass[Pull]) results(ctx context.Context) iter.Seq[passResult] {
+	var limit atomic.Pointer[error]
+	return sweep.InOrder(ctx, c.pulls, parallelPulls, func(ctx context.Context, pull Pull) passResult {
+		if err := limit.Load(); err != nil {
+			return passResult{err: *err}
+		}
 		ctx, cancel := context.WithTimeout(ctx, c.timeout)
 		defer cancel()
 		outcome, err := c.refresh(ctx, pull)
-		return result{outcome, err}
+		if github.IsRateLimit(err) {
+			limit.Store(&err)
+		}
+		return passResult{outcome, err}
 	})
+}
 
+// run goes on after a pull request that fails.
+func (c commentPass[Pull]) run(ctx context.Context, p *process) error {
 	bar := p.newBar("Reading pull requests", len(c.pulls), c.print != nil)
 	defer bar.close()
 	t, stop := tally{actions: map[publish.Action]int{}}, "interrupted"
-	for r := range results {
+	for r := range c.results(ctx) {
 		if github.IsRateLimit(r.err) {
 			stop = r.err.Error()
-			break
+			continue
 		}
 		bar.step()
 		t.add(bar, r.Outcome, r.err)
@@ -63,13 +81,20 @@ func (c commentPass[Pull]) run(ctx context.Context, p *process) error {
 		}
 	}
 	bar.notef("%s", t.summary(c.posts))
-	switch left := c.pulls[t.done:]; {
-	case len(left) > 0:
-		return fmt.Errorf("stopped with %s left, from %s on: %s", english.Count(len(left), "pull request"), left[0], stop)
-	case t.failed > 0:
-		return fmt.Errorf("could not refresh %s", english.Count(t.failed, "comment"))
+	if deferred := t.actions[publish.Deferred]; deferred > 0 {
+		bar.notef("left %s to later passes, since GitHub limits how many an account may start", english.Count(deferred, "new comment"))
 	}
-	return nil
+	warnings, err := c.keeper.Unread(ctx)
+	for _, warning := range warnings {
+		bar.notef("%s", warning)
+	}
+	if t.failed > 0 {
+		err = errors.Join(err, fmt.Errorf("could not refresh %s", english.Count(t.failed, "comment")))
+	}
+	if left := len(c.pulls) - t.done; left > 0 {
+		err = errors.Join(err, fmt.Errorf("stopped with %s left: %s", english.Count(left, "pull request"), stop))
+	}
+	return err
 }
 
 func (t *tally) add(bar *progressBar, outcome publish.Outcome, err error) {

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
@@ -23,6 +26,8 @@ type githubFlags struct {
 	appKeyPath       string
 	// needed is set by a command that reads GitHub even with no token.
 	needed bool
+	// shards is how many processes share the account's limits, or 0.
+	shards int
 }
 
 func (f *githubFlags) register(cmd *cobra.Command) {
@@ -42,7 +47,10 @@ func (f *githubFlags) configured(p *process) bool {
 }
 
 func (f *githubFlags) client(p *process) (*github.Client, error) {
-	opts := github.Options{Endpoint: p.getenv("GITHUB_API_URL"), Login: f.login, AppID: f.appID, Log: p.logger()}
+	opts := github.Options{
+		Endpoint: p.getenv("GITHUB_API_URL"), Login: f.login, AppID: f.appID, Log: p.logger(),
+		WriteInterval: p.writeInterval * time.Duration(max(f.shards, 1)),
+	}
 	var err error
 	switch {
 	case (f.appID == 0) != (f.appKeyPath == ""):
@@ -89,12 +97,30 @@ func checkHost(p *process, host string) error {
 	return usagef("%s is not github.com; for GitHub Enterprise, set GITHUB_API_URL=https://%[1]s/api/v3", host)
 }
 
-// changedFiles is triage's hook. History does without it when it fails, so it
-// must not sit out a rate limit.
+// changedFiles is triage's hook. It asks once for all the red runs of a commit. History
+// does without it when it fails, so it must not sit out a rate limit.
 func changedFiles(client *github.Client) func(context.Context, report.Job) ([]string, error) {
-	return func(ctx context.Context, job report.Job) ([]string, error) {
-		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-		defer cancel()
-		return client.ChangedFiles(ctx, github.PullRef{Repo: github.Repo{Org: job.Org, Name: job.Repo}, Number: job.Pull})
+	type change struct {
+		pull   github.PullRef
+		commit string
+	}
+	type listing struct {
+		mu    sync.Mutex
+		paths []string
+	}
+	listings, _ := lru.New[change, *listing](8 * parallelPulls) // fails only for a size below 1
+	return func(ctx context.Context, job report.Job) (_ []string, err error) {
+		key := change{github.PullRef{Repo: github.Repo{Org: job.Org, Name: job.Repo}, Number: job.Pull}, job.Commit}
+		fresh := &listing{}
+		earlier, _, _ := listings.PeekOrAdd(key, fresh)
+		l := cmp.Or(earlier, fresh)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if l.paths == nil {
+			ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+			defer cancel()
+			l.paths, err = client.ChangedFiles(ctx, key.pull)
+		}
+		return l.paths, err
 	}
 }

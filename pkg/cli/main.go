@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/whyred/whyred/pkg/internal/github"
 )
 
 // Main runs whyred and returns its exit status.
@@ -23,7 +25,8 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
-	return run(ctx, &process{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv}, os.Args[1:])
+	p := &process{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, getenv: os.Getenv, writeInterval: github.WriteInterval}
+	return run(ctx, p, os.Args[1:])
 }
 
 // collectLessOften trades a few megabytes for time, since the heap stays small.

@@ -20,7 +20,8 @@ type reportFlags struct {
 	junit, html string
 	explain     bool
 	// quiet leaves standard output to another result.
-	quiet bool
+	quiet    bool
+	markdown markdown.Options
 }
 
 func (f *reportFlags) register(cmd *cobra.Command) {
@@ -48,8 +49,8 @@ func (f *reportFlags) print(p *process, r *report.Report) error {
 	case formatJSON:
 		return writeJSON(p.stdout, r)
 	case formatMarkdown:
-		// Whoever reads it here has the credentials; only posting hides a private run's text.
-		return markdown.Report(p.stdout, r, markdown.Options{QuotePrivate: true})
+		// Markdown is for pasting, so it withholds what the comment would.
+		return markdown.Report(p.stdout, r, f.markdown)
 	}
 	opts := p.textOptions()
 	opts.Explain = f.explain

@@ -17,9 +17,6 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// defaultIdleLimit leaves out the pull requests that nobody is waiting on.
-const defaultIdleLimit = 7 * 24 * time.Hour
-
 type prOptions struct {
 	analysis analysisFlags
 	comment  commentFlags
@@ -27,10 +24,11 @@ type prOptions struct {
 	explain  bool
 	since    moment
 	shard    shardValue
+	maxNew   int
 }
 
 func newPRCommand(p *process) *cobra.Command {
-	var opts prOptions
+	opts := prOptions{maxNew: publish.DefaultMaxNew}
 	opts.comment.github.needed = true
 	cmd := &cobra.Command{
 		Use:   "pr URL|ORG/REPO#N|ORG/REPO|ORG",
@@ -40,8 +38,9 @@ the red ones by cause. Once it has merged, those are the jobs on its merge
 commit, if there are any.
 
 Given a repository or an organisation, do so for each open pull request that has
-a red job, the most recently updated first. --comment then reads no bucket for a
-comment that is up to date, and --timeout is for each pull request.
+a red job. --comment then reads no bucket for a comment that is up to date, and
+also corrects the comments of those that merged in the last day. --timeout is for
+each pull request.
 
 Reading a public repository needs no token, but GitHub then allows only 60
 requests an hour. For GitHub Enterprise or ghproxy, set GITHUB_API_URL.`,
@@ -62,6 +61,7 @@ requests an hour. For GitHub Enterprise or ghproxy, set GITHUB_API_URL.`,
 	cmd.Flags().BoolVar(&opts.explain, "explain", false, "show every finding, and why it was chosen or set aside")
 	cmd.Flags().Var(&opts.since, "since", "leave out pull requests last updated before `WHEN`: 12h, 30d or 2026-03-01 (default 7d)")
 	cmd.Flags().Var(&opts.shard, "shard", "take only share `I/N` of the pull requests, counting from 0")
+	cmd.Flags().Var(count{&opts.maxNew, 0}, "max-new-comments", "start at most `N` comments in a pass, over all shards")
 	return cmd
 }
 
@@ -79,6 +79,7 @@ func (o *prOptions) run(ctx context.Context, p *process, name string) error {
 	if err := cmp.Or(checkHost(p, target.Host), o.comment.checkOutput(o.format)); err != nil {
 		return err
 	}
+	o.comment.github.shards = o.shard.Count
 	client, err := o.comment.github.client(p)
 	if err != nil {
 		return err
@@ -125,7 +126,7 @@ func (o *prOptions) print(p *process, d *report.Digest) error {
 	case formatJSON:
 		return writeJSON(p.stdout, d)
 	case formatMarkdown:
-		_, err := io.WriteString(p.stdout, markdown.Comment(d, markdown.Options{QuotePrivate: true}))
+		_, err := io.WriteString(p.stdout, markdown.Comment(d, markdown.Options{QuotePrivate: o.comment.quotePrivate}))
 		return err
 	}
 	opts := p.textOptions()

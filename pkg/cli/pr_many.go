@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -13,20 +14,31 @@ import (
 	"github.com/whyred/whyred/pkg/internal/sweep"
 )
 
-// parallelListings is low because GitHub limits concurrent requests.
-const parallelListings = 4
+const (
+	// defaultIdleLimit leaves out the pull requests that nobody is waiting on.
+	defaultIdleLimit = 7 * 24 * time.Hour
+	// mergedLimit is how long a merged pull request's comment is still corrected. Tide merges
+	// within minutes of the last job, so a pass seldom sees the PR both green and open.
+	mergedLimit = 24 * time.Hour
+)
 
-// runMany goes through the open pull requests of a repository or an organisation.
+// runMany goes through the pull requests of a repository or an organisation.
 func (o *prOptions) runMany(ctx context.Context, p *process, publisher *publish.Publisher, target github.Target) error {
-	publisher.OpenOnly, publisher.DryRun = true, !o.comment.posts()
+	publisher.DryRun = !o.comment.posts()
 	if err := checkToken(publisher); err != nil {
 		return err
 	}
-	pulls, listErr := o.openPulls(ctx, p, publisher.GitHub, target)
+	pulls, listErr := o.listPulls(ctx, p, publisher.GitHub, target)
 	if github.IsRateLimit(listErr) || listErr != nil && len(pulls) == 0 {
 		return listErr
 	}
-	pass := commentPass[github.Pull]{pulls: pulls, refresh: publisher.Update, timeout: o.analysis.timeout, posts: o.comment.posts()}
+	if o.comment.posts() {
+		pulls = inFairOrder(pulls, rand.IntN)
+	}
+	keeper := publisher.NewPass(shareOf(o.maxNew, o.shard.Count))
+	pass := commentPass[github.Pull]{
+		pulls: pulls, keeper: keeper, refresh: keeper.Update, timeout: o.analysis.timeout, posts: o.comment.posts(),
+	}
 	switch {
 	case o.comment.dryRun:
 		pass.print = p.printDraft
@@ -34,6 +46,19 @@ func (o *prOptions) runMany(ctx context.Context, p *process, publisher *publish.
 		pass.print = func(outcome publish.Outcome) error { return o.printAmongMany(p, outcome) }
 	}
 	return errors.Join(listErr, pass.run(ctx, p))
+}
+
+// inFairOrder takes by turns the first that is left, and one at random. A pass that cannot finish then
+// serves the newest pull requests, and still reaches the others in time without knowing where the last one stopped.
+func inFairOrder[T any](newestFirst []T, randomBelow func(int) int) []T {
+	ordered := slices.Clone(newestFirst)
+	for next := 1; next < len(ordered); next += 2 {
+		chosen := next + randomBelow(len(ordered)-next)
+		item := ordered[chosen]
+		copy(ordered[next+1:], ordered[next:chosen])
+		ordered[next] = item
+	}
+	return ordered
 }
 
 func (o *prOptions) printAmongMany(p *process, outcome publish.Outcome) error {
@@ -47,11 +72,11 @@ func (o *prOptions) printAmongMany(p *process, outcome publish.Outcome) error {
 	return err
 }
 
-// openPulls returns this shard's share, the most recently updated first. After
+// listPulls returns this shard's share, the most recently updated first. After
 // an error it holds those of the repositories that could be listed.
-func (o *prOptions) openPulls(ctx context.Context, p *process, client *github.Client, target github.Target) ([]github.Pull, error) {
+func (o *prOptions) listPulls(ctx context.Context, p *process, client *github.Client, target github.Target) ([]github.Pull, error) {
 	defer p.spin("Listing the pull requests of " + target.String())()
-	repos := []github.Repo{target.Repo}
+	repos := []github.Activity{{Repo: target.Repo}}
 	if target.Name == "" {
 		var err error
 		if repos, err = client.ActiveRepos(ctx, target.Org); err != nil {
@@ -62,12 +87,11 @@ func (o *prOptions) openPulls(ctx context.Context, p *process, client *github.Cl
 		pulls []github.Pull
 		err   error
 	}
-	since := cmp.Or(time.Time(o.since), time.Now().Add(-defaultIdleLimit))
 	var pulls []github.Pull
 	var errs []error
 	listed := 0
-	for l := range sweep.InOrder(ctx, repos, parallelListings, func(ctx context.Context, repo github.Repo) (l listing) {
-		l.pulls, l.err = client.OpenPulls(ctx, repo, since)
+	for l := range sweep.InOrder(ctx, repos, parallelPulls, func(ctx context.Context, repo github.Activity) (l listing) {
+		l.pulls, l.err = o.pullsOf(ctx, client, repo)
 		return l
 	}) {
 		if github.IsRateLimit(l.err) {
@@ -80,5 +104,29 @@ func (o *prOptions) openPulls(ctx context.Context, p *process, client *github.Cl
 	}
 	pulls = slices.DeleteFunc(pulls, func(pull github.Pull) bool { return !o.shard.HasName(pull.String()) })
 	slices.SortStableFunc(pulls, func(a, b github.Pull) int { return b.Updated.Compare(a.Updated) })
-	return pulls, errors.Join(errs...)
+	// A pull request that merged between the two listings, or moved to another page, is there twice.
+	seen := map[github.PullRef]bool{}
+	return slices.DeleteFunc(pulls, func(pull github.Pull) bool {
+		again := seen[pull.PullRef]
+		seen[pull.PullRef] = true
+		return again
+	}), errors.Join(errs...)
+}
+
+// pullsOf lists a repository's open pull requests and, where there are comments to correct, those that have just merged.
+func (o *prOptions) pullsOf(ctx context.Context, client *github.Client, repo github.Activity) (pulls []github.Pull, err error) {
+	since := cmp.Or(time.Time(o.since), time.Now().Add(-defaultIdleLimit))
+	if !repo.NothingOpen {
+		if pulls, err = client.OpenPulls(ctx, repo.Repo, since); err != nil {
+			return nil, err
+		}
+	}
+	if earliest := time.Now().Add(-mergedLimit); earliest.After(since) {
+		since = earliest
+	}
+	if !o.comment.wanted() || !client.HasToken() || !repo.Pushed.IsZero() && repo.Pushed.Before(since) {
+		return pulls, nil
+	}
+	merged, err := client.MergedPulls(ctx, repo.Repo, since)
+	return append(pulls, merged...), err
 }

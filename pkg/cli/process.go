@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"strconv"
+	"time"
 
 	"golang.org/x/term"
 
@@ -20,6 +21,8 @@ type process struct {
 	stdout, stderr io.Writer
 	getenv         func(name string) string
 	verbose        bool
+	// writeInterval is the least time between two writes to GitHub.
+	writeInterval time.Duration
 }
 
 // notef writes one line to standard error. Its text may come from artifacts.

@@ -15,14 +15,12 @@ func (o *sweepOptions) refreshComments(ctx context.Context, p *process, publishe
 	if err := checkToken(publisher); err != nil {
 		return err
 	}
-	publisher.OpenOnly = true
+	keeper := publisher.NewPass(shareOf(publish.DefaultMaxNew, o.shard.Count))
 	pass := commentPass[github.PullRef]{
 		pulls: slices.SortedFunc(maps.Keys(seen), func(a, b github.PullRef) int {
 			return cmp.Or(cmp.Compare(a.Org, b.Org), cmp.Compare(a.Name, b.Name), b.Number-a.Number)
 		}),
-		refresh: func(ctx context.Context, pull github.PullRef) (publish.Outcome, error) {
-			return publisher.Refresh(ctx, pull)
-		},
+		keeper: keeper, refresh: keeper.Rebuild,
 		timeout: o.analysis.timeout, posts: o.comment.posts(),
 	}
 	if o.comment.dryRun {

@@ -2,6 +2,7 @@ package github
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -62,4 +63,22 @@ func TestAnAppsMistakesNameTheirFix(t *testing.T) {
 	_, err = New(Options{AppID: githubtest.AppID, AppKey: []byte("hunter2")})
 	require.ErrorContains(t, err, ".pem file")
 	assert.NotContains(t, err.Error(), "hunter2")
+}
+
+func TestAnAppTellsGhproxyWhenItsTokensExpire(t *testing.T) {
+	server, client := connectApp(t, githubtest.AppID, time.Hour)
+	server.Intercept(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		lifetime, budget := time.Hour, "ci-reporter - acme"
+		if strings.HasPrefix(r.URL.Path, "/app") {
+			lifetime, budget = maxJWTLifetime, "4711"
+		}
+		expires, err := time.Parse(time.RFC3339, r.Header.Get("X-PROW-TOKEN-EXPIRES-AT"))
+		assert.NoError(t, err, r.URL.Path)
+		assert.WithinDuration(t, time.Now().Add(lifetime), expires, 5*time.Minute, r.URL.Path)
+		assert.Equal(t, budget, r.Header.Get("X-PROW-GHCACHE-TOKEN-BUDGET-IDENTIFIER"), r.URL.Path)
+		next.ServeHTTP(w, r)
+	})
+	_, err := client.Pull(t.Context(), gears)
+	require.NoError(t, err)
+	assert.Len(t, server.Requests(), 4)
 }

@@ -33,6 +33,8 @@ type Options struct {
 	AppKey []byte
 	// RetryWait is the first pause after a failed request; it is a second by default.
 	RetryWait time.Duration
+	// WriteInterval is the least time between two writes. Against GitHub it is [WriteInterval].
+	WriteInterval time.Duration
 	// Log is told of each reply. It may be nil.
 	Log *slog.Logger
 }
@@ -60,11 +62,11 @@ func New(opts Options) (*Client, error) {
 		return nil, errors.New("the GitHub token must be one word on one line")
 	}
 	c := &Client{base: base, token: token, login: opts.Login, retryWait: cmp.Or(opts.RetryWait, time.Second)}
-	retrying := newTransport(c.retryWait, cmp.Or(opts.Log, slog.New(slog.DiscardHandler)))
+	retrying := newTransport(&gate{writeInterval: opts.WriteInterval}, c.retryWait, cmp.Or(opts.Log, slog.New(slog.DiscardHandler)))
 	c.next = newConditional(retrying)
 	if opts.AppID != 0 {
 		// Asking for a token twice does no harm, although it is a POST.
-		if c.app, err = newApp(base, retrying.idempotent, opts.AppID, opts.AppKey); err != nil {
+		if c.app, err = newApp(base, retrying.read, opts.AppID, opts.AppKey); err != nil {
 			return nil, err
 		}
 	}
@@ -73,14 +75,14 @@ func New(opts Options) (*Client, error) {
 
 // api returns the API as one owner's repositories need it: an App has a token for each owner.
 func (c *Client) api(owner string) *gogithub.Client {
-	token := func(context.Context) (string, error) { return c.token, nil }
+	sign := func(context.Context) (credential, error) { return credential{token: c.token}, nil }
 	if c.app != nil {
-		token = func(ctx context.Context) (string, error) {
-			token, err := c.app.token(ctx, owner)
-			return token, c.refuse("log in as the GitHub App", err)
+		sign = func(ctx context.Context) (credential, error) {
+			installation, err := c.app.credential(ctx, owner)
+			return installation, c.refuse("log in as the GitHub App", err)
 		}
 	}
-	return newAPI(c.base, signed{token: token, next: c.next})
+	return newAPI(c.base, signed{credential: sign, next: c.next})
 }
 
 // newAPI makes a client for one request. One that has seen the last request of the hour
@@ -118,11 +120,14 @@ func IsRateLimit(err error) bool {
 	return ok && refused.rateLimit
 }
 
-// MayHaveLanded is true for a write that GitHub may have stored although it failed.
-func MayHaveLanded(err error) bool {
-	var failed *Error
-	return errors.As(err, &failed) && (failed.Status == 0 || failed.Status >= 500) && !errors.As(err, new(*refusal))
+// IsOutage is true when GitHub gave no answer or a 5xx, so that the same request may work later.
+func IsOutage(err error) bool {
+	failed, ok := errors.AsType[*Error](err)
+	return ok && (failed.Status == 0 || failed.Status >= 500)
 }
+
+// MayHaveLanded is true for a write that GitHub may have stored although it failed.
+func MayHaveLanded(err error) bool { return IsOutage(err) && !errors.As(err, new(*refusal)) }
 
 func status(err error) int {
 	if failed, ok := errors.AsType[*Error](err); ok {
@@ -185,7 +190,11 @@ const maxPages = 100
 // errLastPage, returned with a page's items, ends a listing early.
 var errLastPage = errors.New("no further page is wanted")
 
-func allPages[T any](fetch func(gogithub.ListOptions) ([]T, *gogithub.Response, error)) ([]T, error) {
+type pageFunc[T any] = func(gogithub.ListOptions) ([]T, *gogithub.Response, error)
+
+// allPages also asks for the page after a full one that links to none. A full page keeps its
+// ETag when the list grows, so a cache gives it back with the old Link header.
+func allPages[T any](fetch pageFunc[T]) ([]T, error) {
 	var all []T
 	page := gogithub.ListOptions{PerPage: pageSize}
 	for range maxPages {
@@ -196,10 +205,10 @@ func allPages[T any](fetch func(gogithub.ListOptions) ([]T, *gogithub.Response, 
 			return all, nil
 		case err != nil:
 			return nil, err
-		case reply.NextPage == 0:
+		case reply.NextPage == 0 && len(items) != pageSize:
 			return all, nil
 		}
-		page.Page = reply.NextPage
+		page.Page = max(page.Page, 1) + 1
 	}
 	return nil, fmt.Errorf("the list has more than %d pages", maxPages)
 }

@@ -245,10 +245,10 @@ func FuzzRateLimit(f *testing.F) {
 		reply.Header.Set("Retry-After", retryAfter)
 		reply.Header.Set("X-RateLimit-Reset", reset)
 		reply.Header.Set("X-RateLimit-Remaining", remaining)
-		if retry, _ := retryPolicy(false)(t.Context(), reply, nil); retry {
+		var g gate
+		if retry, _ := retryPolicy(&g, false)(t.Context(), reply, nil); retry {
 			assert.Contains(t, []int{http.StatusForbidden, http.StatusTooManyRequests}, reply.StatusCode, "a POST that may have landed is not repeated")
-			wait := backoff(time.Second, time.Minute, 0, reply)
-			assert.True(t, time.Second <= wait && wait <= maxRateLimitWait, wait)
+			assert.LessOrEqual(t, time.Until(g.pausedUntil), maxRateLimitWait)
 		}
 		left, err := io.ReadAll(reply.Body)
 		require.NoError(t, err)

@@ -2,7 +2,6 @@ package github
 
 import (
 	"bytes"
-	"encoding/json"
 	"io"
 	"net/http"
 
@@ -61,13 +60,8 @@ func (c conditional) RoundTrip(request *http.Request) (*http.Response, error) {
 	return reply, nil
 }
 
-// canRevalidate is false for a full page: its ETag stays the same when
-// the list grows another page, and the Link that was kept would not lead there.
+// canRevalidate leaves that to ghproxy where there is one. If its cache had dropped
+// the page, it would store the 304 that our ETag earns, and serve that to other clients.
 func canRevalidate(reply *http.Response, body []byte) bool {
-	return reply.Header.Get("ETag") != "" && len(body) <= maxKeptBytes && !isFullPage(body)
-}
-
-func isFullPage(body []byte) bool {
-	var items []struct{}
-	return json.Unmarshal(body, &items) == nil && len(items) >= pageSize
+	return reply.Header.Get("ETag") != "" && len(body) <= maxKeptBytes && reply.Header.Get("X-Cache-Mode") == ""
 }

@@ -18,8 +18,9 @@ type Pull struct {
 	// Head is a commit, and Base the branch that it is to merge into.
 	Head, Base string
 	Updated    time.Time
-	// MergeCommit is empty until the pull request has merged.
+	// MergeCommit and Merged are zero until the pull request has merged.
 	MergeCommit string
+	Merged      time.Time
 }
 
 func newPull(repo Repo, from *gogithub.PullRequest) Pull {
@@ -29,7 +30,7 @@ func newPull(repo Repo, from *gogithub.PullRequest) Pull {
 	}
 	// An open PR has a merge_commit_sha too, that of its trial merge; and lists lack "merged".
 	if from.MergedAt != nil {
-		pull.MergeCommit = from.GetMergeCommitSHA()
+		pull.MergeCommit, pull.Merged = from.GetMergeCommitSHA(), from.MergedAt.Time
 	}
 	return pull
 }
@@ -48,12 +49,22 @@ func (c *Client) Pull(ctx context.Context, ref PullRef) (Pull, error) {
 
 // OpenPulls lists a repository's open pull requests that were updated since then.
 func (c *Client) OpenPulls(ctx context.Context, repo Repo, since time.Time) ([]Pull, error) {
+	return c.listPulls(ctx, repo, "open", since)
+}
+
+// MergedPulls lists a repository's pull requests that have merged since then.
+func (c *Client) MergedPulls(ctx context.Context, repo Repo, since time.Time) ([]Pull, error) {
+	closed, err := c.listPulls(ctx, repo, "closed", since)
+	return slices.DeleteFunc(closed, func(pull Pull) bool { return pull.MergeCommit == "" || pull.Merged.Before(since) }), err
+}
+
+func (c *Client) listPulls(ctx context.Context, repo Repo, state string, since time.Time) ([]Pull, error) {
 	if err := repo.check(); err != nil {
 		return nil, err
 	}
 	idle := func(pull Pull) bool { return pull.Updated.Before(since) }
 	pulls, err := allPages(func(page gogithub.ListOptions) ([]Pull, *gogithub.Response, error) {
-		query := &gogithub.PullRequestListOptions{State: "open", Sort: "updated", Direction: "desc", ListOptions: page}
+		query := &gogithub.PullRequestListOptions{State: state, Sort: "updated", Direction: "desc", ListOptions: page}
 		listed, reply, err := c.api(repo.Org).PullRequests.List(ctx, repo.Org, repo.Name, query)
 		var pulls []Pull
 		for _, pull := range listed {

@@ -5,20 +5,31 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
+	"time"
 
 	gogithub "github.com/google/go-github/v60/github"
 )
 
-// ActiveRepos lists the repositories of an organisation, or of a user, that may
-// have open pull requests. For an App, those are the ones that it is installed on.
-func (c *Client) ActiveRepos(ctx context.Context, owner string) ([]Repo, error) {
+// Activity says which of a repository's pull requests are worth listing.
+type Activity struct {
+	Repo
+	// NothingOpen is true when it has no open pull request.
+	NothingOpen bool
+	// Pushed is the time of the last push, which a merge is too. It is zero when not known.
+	Pushed time.Time
+}
+
+// ActiveRepos lists the repositories of an organisation, or of a user, that are not archived
+// or disabled. For an App, those are the ones that it is installed on.
+func (c *Client) ActiveRepos(ctx context.Context, owner string) ([]Activity, error) {
 	all, err := c.allRepos(ctx, owner)
-	var repos []Repo
+	var repos []Activity
 	for _, repo := range all {
 		// GitHub counts pull requests among the open issues.
 		nothingOpen := repo.OpenIssuesCount != nil && *repo.OpenIssuesCount == 0
-		if !repo.GetArchived() && !repo.GetDisabled() && !nothingOpen {
-			repos = append(repos, Repo{owner, repo.GetName()})
+		if !repo.GetArchived() && !repo.GetDisabled() {
+			repos = append(repos, Activity{Repo: Repo{owner, repo.GetName()}, NothingOpen: nothingOpen, Pushed: repo.GetPushedAt().Time})
 		}
 	}
 	return repos, c.explain("list the repositories of "+owner, err)
@@ -62,4 +73,17 @@ func (c *Client) File(ctx context.Context, repo Repo, branch, path string) ([]by
 	}
 	content, err := file.GetContent()
 	return []byte(content), c.explain(doing, err)
+}
+
+// LacksFile is true when the top directory of a branch certainly has no file of that name. Asking
+// for the file gives a 404, which GitHub charges each time; an unchanged listing is a free 304.
+func (c *Client) LacksFile(ctx context.Context, repo Repo, branch, name string) bool {
+	const mostListed = 1000
+	if repo.check() != nil {
+		return false
+	}
+	at := &gogithub.RepositoryContentGetOptions{Ref: branch}
+	_, entries, _, err := c.api(repo.Org).Repositories.GetContents(ctx, repo.Org, repo.Name, "", at)
+	listed := slices.ContainsFunc(entries, func(entry *gogithub.RepositoryContent) bool { return entry.GetName() == name })
+	return err == nil && !listed && len(entries) < mostListed
 }

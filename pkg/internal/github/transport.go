@@ -16,9 +16,7 @@ import (
 
 const (
 	requestTimeout = 30 * time.Second
-	// maxRateLimitWait outlasts a secondary limit. The hourly one is not worth holding a pod for.
-	maxRateLimitWait = 2 * time.Minute
-	maxRedirects     = 5
+	maxRedirects   = 5
 )
 
 // refusal is a request that certainly changed nothing and is not worth repeating.
@@ -29,48 +27,75 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.reason }
 
-// signed gives each request the token, where there is one.
+// credential is a token, and what ghproxy wants to know of an App's.
+type credential struct {
+	token string
+	// expires tells ghproxy when to delete the token's part of its cache.
+	expires time.Time
+	// budget names the rate limit that the token draws on, for ghproxy's throttling and metrics.
+	budget string
+}
+
+// signed gives each request the token, where there is one, with the headers that Prow's own clients send.
 type signed struct {
-	token func(context.Context) (string, error)
-	next  http.RoundTripper
+	credential func(context.Context) (credential, error)
+	next       http.RoundTripper
 }
 
 func (s signed) RoundTrip(request *http.Request) (*http.Response, error) {
-	token, err := s.token(request.Context())
+	c, err := s.credential(request.Context())
 	if err != nil {
 		return nil, err
 	}
-	if token != "" {
-		request = request.Clone(request.Context())
-		request.Header.Set("Authorization", "Bearer "+token)
+	request = request.Clone(request.Context())
+	if c.token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.token)
+	}
+	if !c.expires.IsZero() {
+		request.Header.Set("X-PROW-TOKEN-EXPIRES-AT", c.expires.UTC().Format(time.RFC3339))
+		request.Header.Set("X-PROW-GHCACHE-TOKEN-BUDGET-IDENTIFIER", c.budget)
 	}
 	return s.next.RoundTrip(request)
 }
 
 // transport retries requests. A POST that failed may have been stored all the
 // same, so it is repeated only when a rate limit turned it away.
-type transport struct{ post, idempotent http.RoundTripper }
+type transport struct{ read, create, change http.RoundTripper }
 
-func newTransport(wait time.Duration, log *slog.Logger) *transport {
+func newTransport(g *gate, wait time.Duration, log *slog.Logger) *transport {
 	connections := retryablehttp.NewClient().HTTPClient
 	connections.Timeout, connections.CheckRedirect = requestTimeout, stayAtEndpoint
-	retrying := func(idempotent bool) http.RoundTripper {
-		return &retryablehttp.RoundTripper{Client: &retryablehttp.Client{
+	retrying := func(write, idempotent bool) http.RoundTripper {
+		return gated{&retryablehttp.RoundTripper{Client: &retryablehttp.Client{
 			HTTPClient: connections, RetryMax: 4, RetryWaitMin: wait, RetryWaitMax: 8 * wait,
-			CheckRetry: retryPolicy(idempotent), Backoff: backoff, ErrorHandler: lastReply,
+			CheckRetry: retryPolicy(g, idempotent), Backoff: backoff, ErrorHandler: lastReply,
+			PrepareRetry: func(request *http.Request) error { return g.wait(request.Context(), write) },
 			ResponseLogHook: func(_ retryablehttp.Logger, reply *http.Response) {
 				log.Info("asked GitHub", "method", reply.Request.Method, "path", reply.Request.URL.Path, "status", reply.StatusCode)
 			},
-		}}
+		}}}
 	}
-	return &transport{post: retrying(false), idempotent: retrying(true)}
+	return &transport{read: retrying(false, true), create: retrying(true, false), change: retrying(true, true)}
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.Method == http.MethodPost {
-		return t.post.RoundTrip(request)
+	switch request.Method {
+	case http.MethodGet:
+		return t.read.RoundTrip(request)
+	case http.MethodPost:
+		return t.create.RoundTrip(request)
 	}
-	return t.idempotent.RoundTrip(request)
+	return t.change.RoundTrip(request)
+}
+
+// gated makes a request's first attempt wait at the gate, as its retries do.
+type gated struct{ next *retryablehttp.RoundTripper }
+
+func (g gated) RoundTrip(request *http.Request) (*http.Response, error) {
+	if err := g.next.Client.PrepareRetry(request); err != nil {
+		return nil, err
+	}
+	return g.next.RoundTrip(request)
 }
 
 // stayAtEndpoint keeps the token from any other host, port or scheme. Go's own
@@ -78,7 +103,8 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 func stayAtEndpoint(next *http.Request, via []*http.Request) error {
 	switch first := via[0]; {
 	case next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host:
-		return &refusal{reason: fmt.Sprintf("the GitHub endpoint redirects to %s://%s, which whyred does not follow; check GITHUB_API_URL", next.URL.Scheme, next.URL.Host)}
+		target := next.URL.Scheme + "://" + next.URL.Host
+		return &refusal{reason: "the GitHub endpoint redirects to " + target + ", which whyred does not follow; check GITHUB_API_URL"}
 	case next.Method != first.Method:
 		return &refusal{reason: "the GitHub endpoint's redirect would turn a write into a read; check GITHUB_API_URL"}
 	case len(via) > maxRedirects:
@@ -87,17 +113,15 @@ func stayAtEndpoint(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-func retryPolicy(idempotent bool) retryablehttp.CheckRetry {
+func retryPolicy(g *gate, idempotent bool) retryablehttp.CheckRetry {
 	return func(ctx context.Context, reply *http.Response, err error) (bool, error) {
 		if errors.As(err, new(*refusal)) {
 			return false, err
 		}
 		if wait, limited := rateLimit(reply); limited {
-			deadline, bounded := ctx.Deadline()
-			if wait > maxRateLimitWait || bounded && wait > time.Until(deadline) {
-				return false, &refusal{rateLimit: true, reason: fmt.Sprintf("GitHub's rate limit lasts another %s; try again then", wait.Round(time.Second))}
-			}
-			return true, nil
+			g.pause(wait)
+			err := checkPause(ctx, wait)
+			return err == nil, err
 		}
 		if !idempotent {
 			return false, nil
@@ -106,11 +130,8 @@ func retryPolicy(idempotent bool) retryablehttp.CheckRetry {
 	}
 }
 
-func backoff(least, most time.Duration, attempt int, reply *http.Response) time.Duration {
-	if wait, limited := rateLimit(reply); limited {
-		return max(wait, least)
-	}
-	// Given the reply, the default would obey a 503's Retry-After without any cap.
+// backoff leaves Retry-After to the gate. Given the reply, the default would obey a 503's without any cap.
+func backoff(least, most time.Duration, attempt int, _ *http.Response) time.Duration {
 	return retryablehttp.DefaultBackoff(least, most, attempt, nil)
 }
 
@@ -130,7 +151,7 @@ func rateLimit(reply *http.Response) (wait time.Duration, limited bool) {
 		if !bytes.Contains(peek(reply), []byte("rate limit")) {
 			return 0, false
 		}
-		// The body is gone by the time backoff looks at this reply.
+		// The body may be gone by the time lastReply looks at this reply.
 		reply.Header.Set("Retry-After", "60")
 	}
 	return time.Minute, true

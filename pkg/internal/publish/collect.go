@@ -1,10 +1,12 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -37,6 +39,8 @@ type sighting struct {
 	err    error
 	// failedSteps is how many had failed when an unfinished run was analysed.
 	failedSteps int
+	// revived is the run that Prow started in place of the one that the status links to.
+	revived prow.Location
 }
 
 func (p *Publisher) newCollector(known []*report.Report) *collector {
@@ -48,14 +52,23 @@ func (p *Publisher) newCollector(known []*report.Report) *collector {
 }
 
 func (c *collector) look(ctx context.Context, pull github.Pull) (view, error) {
-	sha, contexts, err := c.contexts(ctx, pull, c.known)
+	sha, statuses, err := statusesOf(ctx, c.GitHub.Statuses, pull, c.known)
 	if err != nil {
 		return view{}, err
 	}
-	commit, err := c.describe(ctx, pull, sha, contexts, c.known)
+	described, err := c.describe(ctx, pull, sha)
 	if err != nil {
 		return view{}, err
 	}
+	v, err := c.view(ctx, c.withStatuses(described, statuses, c.known))
+	if err != nil {
+		return view{}, fmt.Errorf("cannot read the runs of %s: %w", pull.PullRef, err)
+	}
+	return v, nil
+}
+
+// view reads a commit's runs. It fails only when ctx has ended.
+func (c *collector) view(ctx context.Context, commit commit) (view, error) {
 	if c.analyzeLink == nil {
 		c.applyRules(ctx, commit)
 	}
@@ -73,7 +86,7 @@ func (c *collector) look(ctx context.Context, pull github.Pull) (view, error) {
 	_ = group.Wait() // a run's error is part of its sighting
 	if ctx.Err() != nil {
 		// Reports that were cut short would replace a better comment.
-		return view{}, fmt.Errorf("cannot read the runs of %s: %w", pull.PullRef, context.Cause(ctx))
+		return view{}, context.Cause(ctx)
 	}
 	for i, j := range v.jobs {
 		c.seen[j.key()] = v.sightings[i]
@@ -83,7 +96,8 @@ func (c *collector) look(ctx context.Context, pull github.Pull) (view, error) {
 
 // applyRules also diagnoses the known red runs again, since their reports were made without the rules.
 func (c *collector) applyRules(ctx context.Context, commit commit) {
-	if c.analyzeLink = c.Analyze; len(commit.rules) == 0 {
+	c.analyzeLink = c.Analyze
+	if len(commit.rules) == 0 {
 		return
 	}
 	analyze, err := c.WithRules(commit.rules)
@@ -114,7 +128,9 @@ func firstMistake(err error) string {
 func (c *collector) sight(ctx context.Context, j job, about report.Pull) sighting {
 	before := c.seen[j.key()]
 	switch {
-	case j.status.State == stateSuccess && j.status == j.shown:
+	case !j.hasRun():
+		return sighting{err: errNoSuchRun}
+	case j.passed():
 		return stillGreen(report.Job{Result: report.ResultSuccess, Finished: j.status.Created})
 	case before.report != nil && (before.report.Job.Result != report.ResultPending || j.run.Path == ""):
 		return before
@@ -129,37 +145,78 @@ func (c *collector) sight(ctx context.Context, j job, about report.Pull) sightin
 // errNoSuchRun is the same for a run that is missing and for another's, so as to tell nothing of a private bucket.
 var errNoSuchRun = errors.New("the bucket holds no such run of this commit")
 
-func (c *collector) read(ctx context.Context, j job, about report.Pull, before sighting) sighting {
-	run, err := prow.Resolve(ctx, c.Bucket, j.run)
+// metadata returns where a run is, and what it says of itself.
+func (p *Publisher) metadata(ctx context.Context, link prow.Location, about report.Pull) (prow.Location, report.Job, error) {
+	run, err := prow.Resolve(ctx, p.Bucket, link)
 	if err != nil {
-		return sighting{err: err}
+		return run, report.Job{}, err
 	}
-	src := c.Bucket.Source(run.Bucket, run.Path)
-	meta, err := prow.ReadMetadata(ctx, src)
-	switch missing := len(meta.Files) == 0 || !c.belongs(meta.Job, about); {
+	meta, err := prow.ReadMetadata(ctx, p.Bucket.Source(run.Bucket, run.Path))
+	switch missing := len(meta.Files) == 0 || !belongs(meta.Job, about, p.Private(run.Bucket)); {
+	case err != nil:
+		return run, report.Job{}, err
+	case missing && hasOutage(meta.Gaps):
+		return run, report.Job{}, errors.New(meta.Gaps[0].Reason)
+	case missing:
+		return run, report.Job{}, errNoSuchRun
+	}
+	return run, meta.Job, nil
+}
+
+func (c *collector) read(ctx context.Context, j job, about report.Pull, before sighting) sighting {
+	run, job, err := c.metadata(ctx, j.run, about)
+	pending := j.status.State == statePending
+	switch {
+	case errors.Is(err, errNoSuchRun) && before.report == nil && pending:
+		return stillGreen(report.Job{Result: report.ResultPending})
 	case err != nil:
 		return sighting{err: err}
-	case missing && hasOutage(meta.Gaps):
-		return sighting{err: errors.New(meta.Gaps[0].Reason)}
-	case missing && before.report == nil && j.status.State == statePending:
-		return stillGreen(report.Job{Result: report.ResultPending})
-	case missing:
-		return sighting{err: errNoSuchRun}
-	case meta.Job.Result == report.ResultSuccess:
-		return stillGreen(meta.Job)
-	case meta.Job.Result != report.ResultPending:
+	case job.Result == report.ResultSuccess:
+		return stillGreen(job)
+	case job.Result != report.ResultPending && pending:
+		return c.readEndedEarly(ctx, j, run, job, about, before)
+	case job.Result != report.ResultPending:
 		return c.analyze(ctx, run, 0)
 	case before.report != nil && before.report.Category != report.None:
 		return before
 	}
-	return c.readUnfinished(ctx, run, meta.Job, before)
+	return c.readUnfinished(ctx, run, job, before)
+}
+
+// readEndedEarly is for a run that has ended badly while its status is pending. Prow restarts an
+// evicted pod under a new id and leaves the status as it is, and a retest would kill that run.
+func (c *collector) readEndedEarly(ctx context.Context, j job, run prow.Location, ended report.Job, about report.Pull, before sighting) sighting {
+	var newest []prow.Location
+	if run.OnPR() { // beside a postsubmit lie the runs of later commits
+		newest, _ = prow.NewestRuns(ctx, c.Bucket, run.Siblings(), 1) // if this fails, the job is running, as its status says
+	}
+	if len(newest) > 0 && prow.CompareIDs(newest[0].ID(), run.ID()) > 0 {
+		if before.revived != newest[0] {
+			before = sighting{}
+		}
+		j.run = newest[0]
+		s := c.read(ctx, j, about, before)
+		s.revived = cmp.Or(s.revived, j.run)
+		return s
+	}
+	s := stillGreen(ended)
+	// The status may just be late. A step that failed before the run ended still counts.
+	if ended.Result == report.ResultFailure {
+		s = c.readUnfinished(ctx, run, ended, before)
+	}
+	if s.err == nil {
+		unfinished := *s.report
+		unfinished.Job.Result, unfinished.Job.Finished = report.ResultPending, time.Time{}
+		s.report = &unfinished
+	}
+	return s
 }
 
 // belongs checks a status's link, which anyone who may set a status can point at
 // any run. A run that takes credentials to read must itself name the repository
 // and the commit; a public one must only not name another commit.
-func (c *collector) belongs(run report.Job, about report.Pull) bool {
-	if !c.Private {
+func belongs(run report.Job, about report.Pull, private bool) bool {
+	if !private {
 		return run.Commit == "" || strings.HasPrefix(about.Commit, run.Commit)
 	}
 	return run.Commit == about.Commit && strings.EqualFold(run.Org, about.Org) && strings.EqualFold(run.Repo, about.Repo)
@@ -185,8 +242,12 @@ func (c *collector) readUnfinished(ctx context.Context, run prow.Location, job r
 }
 
 func (c *collector) analyze(ctx context.Context, run prow.Location, failedSteps int) sighting {
-	c.analyses <- struct{}{}
-	defer func() { <-c.analyses }()
+	select {
+	case c.analyses <- struct{}{}:
+		defer func() { <-c.analyses }()
+	case <-ctx.Done():
+		return sighting{err: ctx.Err()}
+	}
 	link := run.String()
 	if run.Deck != "" {
 		link = run.PageURL()

@@ -14,11 +14,10 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
+const commentLink = "https://github.com/acme/gears/pull/7#issuecomment-9"
+
 func TestWhichRunsCountAndHow(t *testing.T) {
-	type counts struct{ failed, passed, running, unread, overridden, notStarted, otherFailed, otherRunning int }
-	status := func(f *fixture, context, state, link, description string) {
-		f.GitHub.AddStatus(citest.Head, githubtest.Status{Context: context, State: state, TargetURL: link, Description: description})
-	}
+	type counts struct{ failed, passed, running, unread, overridden, notStarted, otherFailed, otherRunning, aborted, undiagnosed int }
 	const lost = "https://prow.example.com/view/gs/acme-ci/pr-logs/pull/acme_gears/7/lost/1"
 	for name, tc := range map[string]struct {
 		arrange func(*fixture)
@@ -32,8 +31,36 @@ func TestWhichRunsCountAndHow(t *testing.T) {
 			f.Start(citest.Job{Test: "e2e"}).Finish(true).Report("pending", "Job triggered.")
 		}, counts{running: 1}},
 		"a red status whose run shows no failure": {func(f *fixture) {
-			f.Start(citest.Job{Test: "e2e"}).Report("error", "Pod got deleted unexpectedly")
+			f.Start(citest.Job{Test: "e2e"}).Report("failure", "Job failed.")
 		}, counts{otherFailed: 1}},
+		"a pod that was lost": {func(f *fixture) {
+			f.Start(citest.Job{Test: "e2e"}).Report("error", "Pod got deleted unexpectedly")
+		}, counts{failed: 1, undiagnosed: 1}},
+		"runs that were aborted, one before it had a pod": {func(f *fixture) {
+			f.failing("e2e", "boom").Report("failure", "Aborted by trigger plugin.")
+			f.status("ci/prow/unit", "failure", "", "Aborted by trigger plugin.")
+		}, counts{aborted: 2}},
+		"an override that was cancelled": {func(f *fixture) {
+			f.failing("e2e", "boom").Finish(false).Report("success", "Overridden by an-admin")
+			f.status("ci/prow/e2e", "success", commentLink, "Overridden by an-admin")
+			f.status("ci/prow/e2e", "failure", commentLink, "Override cancelled by an-admin")
+		}, counts{failed: 1}},
+		"a context that Tide passed with an older batch": {func(f *fixture) {
+			batch := f.Start(citest.Job{Test: "e2e", Type: "batch", Silent: true}).Finish(true)
+			f.Start(citest.Job{Test: "e2e"})
+			f.status("ci/prow/e2e", "success", batch.PageURL(), "Job succeeded.")
+		}, counts{passed: 1}},
+		"a run that fails after Tide passed its context with a newer batch": {func(f *fixture) {
+			own := f.failing("e2e", "boom")
+			f.status("ci/prow/e2e", "success", f.Start(citest.Job{Test: "e2e", Type: "batch", Silent: true}).PageURL(), "Job succeeded.")
+			own.Finish(false)
+		}, counts{failed: 1}},
+		"jobs of any name": {func(f *fixture) {
+			f.failing("whyred", "boom").Finish(false)
+			f.Start(citest.Job{Test: "e2e-whyred"})
+			f.publisher.OwnJob = f.failing("reporter", "boom").Finish(false).JobName()
+			f.status("tide", "failure", f.Start(citest.Job{Test: "tide", Silent: true}).Step("test", false, "boom").PageURL(), "")
+		}, counts{failed: 3, running: 1}},
 		"an older run that fails while the newer is going": {func(f *fixture) {
 			older := f.failing("e2e", "boom")
 			f.Start(citest.Job{Test: "e2e"})
@@ -41,12 +68,12 @@ func TestWhichRunsCountAndHow(t *testing.T) {
 		}, counts{running: 1}},
 		"a retest whose pod was never made": {func(f *fixture) {
 			f.Start(citest.Job{Test: "e2e"}).Finish(true)
-			status(f, "ci/prow/e2e", "error", "", "Pod can not be created")
-		}, counts{otherFailed: 1}},
+			f.status("ci/prow/e2e", "error", "", "Pod can not be created")
+		}, counts{failed: 1, undiagnosed: 1}},
 		"another CI system": {func(f *fixture) {
-			status(f, "coverage", "failure", "https://storage.googleapis.com/acme-ci/coverage/index.html", "")
-			status(f, "netlify", "pending", "https://netlify.example.com/1", "")
-			status(f, "cla", "success", "", "")
+			f.status("coverage", "failure", "https://storage.googleapis.com/acme-ci/coverage/index.html", "")
+			f.status("netlify", "pending", "https://netlify.example.com/1", "")
+			f.status("cla", "success", "", "")
 		}, counts{otherFailed: 1, otherRunning: 1}},
 		"an older run that ends last, and leaves the context red": {func(f *fixture) {
 			older := f.failing("e2e", "boom")
@@ -55,33 +82,75 @@ func TestWhichRunsCountAndHow(t *testing.T) {
 		}, counts{otherFailed: 1}},
 		"a retest that has no build id yet": {func(f *fixture) {
 			f.failing("e2e", "boom").Finish(false)
-			status(f, "ci/prow/e2e", "pending", "", "Job triggered.")
-			status(f, "ci/prow/unit", "pending", "", "")
+			f.status("ci/prow/e2e", "pending", "", "Job triggered.")
+			f.status("ci/prow/unit", "pending", "", "")
 		}, counts{notStarted: 2}},
 		"an override": {func(f *fixture) {
 			f.failing("e2e", "boom").Finish(false).Report("success", "Overridden by an-admin")
 		}, counts{overridden: 1}},
 		"a retired job": {func(f *fixture) {
 			f.failing("e2e", "boom").Finish(false)
-			status(f, "ci/prow/e2e", "success", "", "Context retired without replacement.")
+			f.status("ci/prow/e2e", "success", "", "Context retired without replacement.")
 		}, counts{}},
 		"what is no job": {func(f *fixture) {
-			status(f, "tide", "pending", "https://prow.example.com/pr?query=x", "Not mergeable.")
-			f.Start(citest.Job{Test: "whyred"})
+			f.status("tide", "pending", "https://prow.example.com/pr?query=x", "Not mergeable.")
 			f.publisher.OwnJob = f.Start(citest.Job{Test: "reporter"}).JobName()
 		}, counts{}},
-		"a run that has uploaded nothing yet": {func(f *fixture) { status(f, "lost", "pending", lost, "") }, counts{running: 1}},
-		"a red run that the bucket has lost":  {func(f *fixture) { status(f, "lost", "failure", lost, "") }, counts{unread: 1}},
+		"a run that has uploaded nothing yet": {func(f *fixture) { f.status("lost", "pending", lost, "") }, counts{running: 1}},
+		"a red run that the bucket has lost":  {func(f *fixture) { f.status("lost", "failure", lost, "") }, counts{unread: 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t)
 			tc.arrange(f)
 			d, err := f.publisher.Digest(t.Context(), ref())
 			require.NoError(t, err)
-			assert.Equal(t, tc.want, counts{d.Failed, d.Passed, d.Running, d.Unread, len(d.Pull.Overridden), len(d.Pull.NotStarted), len(d.Pull.OtherFailed), len(d.Pull.OtherRunning)})
-			assert.Len(t, f.analysed, tc.want.failed, "only red runs are analysed")
+			// Only red runs are analysed.
+			assert.Equal(t, tc.want, counts{
+				d.Failed, d.Passed, d.Running, d.Unread, len(d.Pull.Overridden), len(d.Pull.NotStarted),
+				len(d.Pull.OtherFailed), len(d.Pull.OtherRunning), len(d.Pull.Aborted), d.Failed - len(f.analysed),
+			})
 		})
 	}
+}
+
+func TestAPodThatWasEvictedIsRunningWhileItsStatusIsPending(t *testing.T) {
+	for _, result := range []string{"ABORTED", "FAILURE"} {
+		f := setUp(t)
+		dead := f.Start(citest.Job{Test: "e2e"})
+		dead.Put("finished.json", `{"passed":false,"result":"`+result+`"}`)
+		outcome := f.refresh()
+		assert.Equal(t, []any{Skipped, 0, 1}, []any{outcome.Action, outcome.Digest.Failed, outcome.Digest.Running}, result)
+
+		dead.Step("test", false, "interrupted")
+		revived := f.Start(citest.Job{Test: "e2e", Silent: true})
+		assert.Equal(t, 1, f.refresh().Digest.Running, result)
+
+		revived.Step("test", false, "boom")
+		f.refresh()
+		assert.Contains(t, f.comment(), "1 unfinished job", result)
+		assert.Contains(t, f.comment(), revived.PageURL(), result)
+		assert.NotContains(t, f.comment(), dead.PageURL(), result)
+	}
+}
+
+func TestAWritersOwnAbortedRunStartsNoComment(t *testing.T) {
+	f := setUp(t)
+	run := f.Start(citest.Job{Test: "e2e"})
+	run.Put("finished.json", `{"passed":false,"result":"ABORTED"}`)
+	assert.Equal(t, 1, f.announce(run).Digest.Running)
+	run.Report("failure", "a-user successfully aborted 5f0c1e.")
+	assert.Equal(t, []string{"ci/prow/e2e"}, f.announce(run).Digest.Pull.Aborted)
+	assert.Empty(t, f.GitHub.Writes())
+
+	run.Report("failure", "Pod running timeout.")
+	assert.Equal(t, Created, f.announce(run).Action, "Prow ends a job that hangs by aborting it")
+}
+
+func TestAFailedStepStillCountsWhileTheStatusIsLate(t *testing.T) {
+	f := setUp(t)
+	f.failing("e2e", "boom").Put("finished.json", `{"passed":false,"result":"FAILURE"}`)
+	f.refresh()
+	assert.Contains(t, f.comment(), "A step failed in 1 unfinished job")
 }
 
 func TestKnownRuns(t *testing.T) {
@@ -134,9 +203,6 @@ func TestAMergedPullShowsItsPostsubmits(t *testing.T) {
 
 	f.announce(f.Start(citest.Job{Test: "e2e", Type: "postsubmit", Commit: "eeee6666", Silent: true}).Step("test", false, "afterwards"))
 	assert.Contains(t, f.comment(), "after the merge. It said `afterwards`")
-
-	f.publisher.OpenOnly = true
-	assert.Equal(t, Skipped, f.refresh().Action)
 }
 
 func TestAnInterruptedRebuildWritesNothing(t *testing.T) {

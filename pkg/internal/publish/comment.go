@@ -11,80 +11,122 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/github"
 	"github.com/whyred/whyred/pkg/internal/render/markdown"
+	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
 const maxWriteAttempts = 4
 
-// write leaves one comment of ours that shows the view, and records what that
-// took. Each write is followed by a new listing, which finds a POST that landed
+// writer leaves one comment of ours that shows the view, and records in outcome what that took.
+type writer struct {
+	*Publisher
+	ref     github.PullRef
+	view    view
+	outcome *Outcome
+	// ours is the last listing of our comments.
+	ours []github.Comment
+	// listed is set when the pull request comes from a listing, which may be minutes old.
+	listed *github.Pull
+	// mayCreate is nil when there is no cap on new comments.
+	mayCreate func() bool
+	// wrote is true once GitHub may have changed.
+	wrote bool
+}
+
+// write lists the comments again after a POST, which finds one that landed
 // although it failed, and the twin that a race made.
-func (p *Publisher) write(ctx context.Context, v view, outcome *Outcome) (wrote bool, err error) {
-	ref := outcome.Pull
+func (w *writer) write(ctx context.Context) error {
 	var lastErr error
 	for attempt := 0; ; attempt++ {
-		ours, err := p.ours(ctx, ref)
-		body := p.compose(v, ours, outcome)
-		if err != nil {
-			return wrote, err
+		body := w.compose()
+		if proceed, err := w.mayWrite(ctx, body); !proceed {
+			return err
 		}
-		if !p.DryRun && !p.GitHub.HasToken() {
-			return false, ErrNoToken
-		}
-		if reason := p.reasonNotToWrite(v, ours, outcome); reason != "" {
-			outcome.Action, outcome.Reason = Skipped, reason
-			return wrote, nil
-		}
-		if len(ours) > 0 {
-			outcome.URL = ours[0].URL
-			changed, err := p.keepOldest(ctx, ours, body, outcome)
-			if wrote = wrote || changed; !github.IsNotFound(err) {
-				return wrote, err
+		if len(w.ours) > 0 {
+			lastErr = w.keepOldest(ctx, body)
+			if !github.IsNotFound(lastErr) { // or else it was deleted since the listing
+				return lastErr
 			}
-			lastErr = err // deleted since the listing
 		}
 		if attempt == maxWriteAttempts {
-			return wrote, cmp.Or(lastErr, errors.New("the comment on "+ref.String()+" vanishes as soon as it is made"))
+			return cmp.Or(lastErr, errors.New("the comment on "+w.ref.String()+" vanishes as soon as it is made"))
 		}
-		if len(ours) == 0 {
-			wrote, outcome.Action = true, Created
-			if lastErr = p.create(ctx, ref, body); lastErr != nil && !github.MayHaveLanded(lastErr) {
-				return wrote, lastErr
+		if len(w.ours) == 0 {
+			w.wrote, w.outcome.Action = true, Created
+			lastErr = w.create(ctx, w.ref, body)
+			if lastErr != nil && !github.MayHaveLanded(lastErr) {
+				return lastErr
 			} else if lastErr != nil {
-				pause(ctx, p.GitHub.RetryWait()<<attempt)
+				pause(ctx, w.GitHub.RetryWait()<<attempt)
 			}
 		}
-	}
-}
-
-// compose fills in the outcome's digest and body, and returns the body with its
-// state. It comes after the listing, so as to keep what another writer has just said.
-func (p *Publisher) compose(v view, ours []github.Comment, outcome *Outcome) string {
-	var current github.Comment
-	if len(ours) > 0 {
-		current = ours[0]
-	}
-	held := stateOf(current.Body)
-	next := state{Fingerprint: v.fingerprint}
-	outcome.Digest, next.Runs = v.digest(held.Runs)
-	outcome.Body = markdown.Comment(outcome.Digest, p.Markdown)
-	if next.Provisional = isProvisional(outcome.Digest); next.Provisional && held.Fingerprint == next.Fingerprint {
-		if next.Rechecks = held.Rechecks; held.dueForRecheck(current.Edited) {
-			next.Rechecks++
+		var err error
+		if w.ours, err = w.listOurs(ctx, w.ref); err != nil {
+			return err
 		}
 	}
-	return outcome.Body + next.line(p.Markdown)
 }
 
-func (p *Publisher) reasonNotToWrite(v view, ours []github.Comment, outcome *Outcome) string {
+// compose fills in the outcome's digest and body, and returns the body with its state.
+func (w *writer) compose() string {
+	var held state
+	if len(w.ours) > 0 {
+		held = stateOf(w.ours[0].Body)
+	}
+	digest, runs := w.view.digest(held.Runs)
+	body := markdown.Comment(digest, w.Markdown)
+	w.outcome.Digest, w.outcome.Body = digest, body
+	next := state{
+		Fingerprint: w.view.fingerprint, Settings: w.settings(w.view.commit), Release: w.Release, Text: shortHash(visiblePart(body)),
+		Provisional: isProvisional(digest) || len(digest.Pull.Remembered) > 0, Outage: w.view.metOutage(),
+		Awaited: w.view.awaited(), Runs: runs,
+	}
+	return body + next.line(w.Markdown)
+}
+
+// mayWrite says in the outcome why not.
+func (w *writer) mayWrite(ctx context.Context, body string) (bool, error) {
+	if !w.DryRun && !w.GitHub.HasToken() {
+		return false, ErrNoToken
+	}
+	reason := w.reasonNotToWrite()
+	if reason == "" && w.listed != nil && (len(w.ours) == 0 || !shows(w.ours[0].Body, body)) {
+		listed := w.listed
+		w.listed = nil
+		now, err := w.GitHub.Pull(ctx, w.ref)
+		if err != nil {
+			return false, err
+		}
+		if now.Head != listed.Head || now.Open != listed.Open || now.Locked {
+			reason = fmt.Sprintf("%s has changed since it was listed", w.ref)
+		}
+	}
 	switch {
-	case p.DryRun:
+	case reason != "":
+		w.outcome.Action, w.outcome.Reason = Skipped, reason
+		return false, nil
+	case len(w.ours) == 0 && !w.wrote && w.mayCreate != nil && !w.mayCreate():
+		w.outcome.Action = Deferred
+		return false, nil
+	}
+	return true, nil
+}
+
+func (w *writer) reasonNotToWrite() string {
+	switch creates := len(w.ours) == 0; {
+	case w.DryRun:
 		return "this is a dry run"
-	case len(ours) == 0 && outcome.Digest.Failed == 0:
-		return fmt.Sprintf("nothing is known to have failed, and %s has no comment to correct", outcome.Pull)
-	case len(ours) > 0 && v.wouldErase(ours[0].Body, stateOf(ours[0].Body)):
-		return fmt.Sprintf("a run that the comment on %s explains cannot be read in full now", outcome.Pull)
+	case creates && w.view.comment.Disabled:
+		return switchedOff(w.ref)
+	case creates && w.outcome.Digest.Failed == 0:
+		return fmt.Sprintf("nothing is known to have failed, and %s has no comment to correct", w.ref)
+	case !creates && w.view.wouldErase(w.ours[0].Body, stateOf(w.ours[0].Body)):
+		return fmt.Sprintf("a run that the comment on %s explains cannot be read in full now", w.ref)
 	}
 	return ""
+}
+
+func switchedOff(ref github.PullRef) string {
+	return fmt.Sprintf("the %s of %s switches comments off", rules.RepositoryFile, ref.Repo)
 }
 
 func (p *Publisher) create(ctx context.Context, ref github.PullRef, body string) error {
@@ -105,45 +147,52 @@ func (p *Publisher) create(ctx context.Context, ref github.PullRef, body string)
 }
 
 // keepOldest gives the oldest comment the body and deletes the rest.
-func (p *Publisher) keepOldest(ctx context.Context, ours []github.Comment, body string, outcome *Outcome) (changed bool, err error) {
-	if sameText(ours[0].Body, body) {
-		if outcome.Action != Created && outcome.Action != Edited {
-			outcome.Action = Unchanged
+func (w *writer) keepOldest(ctx context.Context, body string) error {
+	oldest := w.ours[0]
+	w.outcome.URL = oldest.URL
+	action := Unchanged
+	if !shows(oldest.Body, body) {
+		if err := w.GitHub.EditComment(ctx, w.ref, oldest.ID, body); err != nil {
+			return err
 		}
-	} else {
-		if err := p.GitHub.EditComment(ctx, outcome.Pull, ours[0].ID, body); err != nil {
-			return false, err
-		}
-		if changed = true; outcome.Action != Created {
-			outcome.Action = Edited
-		}
+		w.wrote, action = true, Edited
 	}
-	for _, twin := range ours[1:] {
+	if w.outcome.Action != Created && w.outcome.Action != Edited {
+		w.outcome.Action = action
+	}
+	for _, twin := range w.ours[1:] {
 		// The twin may have been the newer text, so this calls for another look too.
-		changed = true
-		if err := p.GitHub.DeleteComment(ctx, outcome.Pull, twin.ID); err != nil {
-			return changed, err
+		w.wrote = true
+		if err := w.GitHub.DeleteComment(ctx, w.ref, twin.ID); err != nil {
+			return err
 		}
 	}
-	return changed, nil
+	return nil
 }
 
-// sameText allows for GitHub's trimming, and for the line ends of its web editor.
-func sameText(stored, body string) bool {
-	return strings.TrimSpace(strings.ReplaceAll(stored, "\r\n", "\n")) == strings.TrimSpace(body)
+// shows is true when a stored comment needs no edit. A change in the hidden state is no reason for one, which
+// would make an idle PR look active. A state that does not describe its comment is: no pass could ever trust it.
+func shows(stored, body string) bool {
+	return visiblePart(stored) == visiblePart(body) && stateOf(stored).describes(stored)
 }
 
-// hasMarker wants it at the very start: an account shared with Prow also writes
-// replies that quote other comments.
-func hasMarker(body string) bool { return strings.HasPrefix(body, markdown.Marker) }
+// hasMarker wants the marker at the very start, or else our state at the very end, where an edit
+// of the top leaves it. An account shared with Prow also writes replies that quote other comments.
+func hasMarker(body string) bool {
+	if strings.HasPrefix(body, markdown.Marker) {
+		return true
+	}
+	_, encoded := split(body)
+	return strings.HasSuffix(strings.TrimSpace(body), statePrefix+encoded+stateSuffix) && stateOf(body).Fingerprint != ""
+}
 
 func (p *Publisher) marked(ctx context.Context, ref github.PullRef) ([]github.Comment, error) {
 	comments, err := p.GitHub.Comments(ctx, ref)
 	return slices.DeleteFunc(comments, func(c github.Comment) bool { return !hasMarker(c.Body) }), err
 }
 
-// ours returns the comments with our marker and our author, oldest first.
-func (p *Publisher) ours(ctx context.Context, ref github.PullRef) ([]github.Comment, error) {
+// listOurs returns the comments with our marker and our author, oldest first.
+func (p *Publisher) listOurs(ctx context.Context, ref github.PullRef) ([]github.Comment, error) {
 	if !p.GitHub.HasToken() {
 		return nil, nil
 	}
@@ -157,7 +206,7 @@ func (p *Publisher) ours(ctx context.Context, ref github.PullRef) ([]github.Comm
 	}
 	comments = slices.DeleteFunc(comments, func(c github.Comment) bool { return !strings.EqualFold(c.Author, login) })
 	slices.SortFunc(comments, func(a, b github.Comment) int { return cmp.Compare(a.ID, b.ID) })
-	// A page that shifts between two requests shows a comment twice, and it is no twin of itself.
+	// A page that shifts between two requests shows a comment twice. Deleting that as a duplicate would lose it.
 	return slices.CompactFunc(comments, func(a, b github.Comment) bool { return a.ID == b.ID }), nil
 }
 

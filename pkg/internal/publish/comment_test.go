@@ -211,7 +211,7 @@ func FuzzOurCommentIsRecognised(f *testing.F) {
 		stored = strings.ReplaceAll(strings.TrimSpace(stored), "\n", "\r\n")
 		assert.True(t, hasMarker(stored))
 		assert.Zero(t, stateOf(stored), "no log can add a state")
-		assert.True(t, sameText(stored, body), "or it would be rewritten for ever")
+		assert.Equal(t, visiblePart(body), visiblePart(stored), "or it would be rewritten for ever")
 		assert.False(t, hasMarker("> "+stored))
 	})
 }

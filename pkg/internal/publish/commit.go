@@ -4,134 +4,182 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/github"
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// rulesFile is a repository's own rule file.
-const rulesFile = ".whyred.yaml"
-
 // commit is what GitHub says of the commit that a comment is about.
 type commit struct {
 	// about holds all that is known without a bucket.
 	about report.Pull
-	// jobs are those that have a run.
+	// jobs are those that have a run, or whose pod was never made.
 	jobs []job
-	// rules is the content of the repository's rule file, if it has one.
-	rules []byte
-	// fingerprint changes whenever the comment may have to. It leaves out what only
-	// one writer knows, so that the next one finds the same.
+	repository
+	// checksErr is why the check runs could not be read.
+	checksErr error
+	// fingerprint changes with the commit's results. It leaves out what only one
+	// writer knows, so that the next one finds the same.
 	fingerprint string
 }
 
-// contexts returns the merge commit's if it has runs, and otherwise the head's.
-func (p *Publisher) contexts(ctx context.Context, pull github.Pull, known []*report.Report) (sha string, jobs []job, err error) {
-	for _, sha = range []string{pull.MergeCommit, pull.Head} {
-		if sha == "" {
-			continue
-		}
-		statuses, err := p.GitHub.Statuses(ctx, pull.Repo, sha)
-		if err != nil {
-			return "", nil, err
-		}
-		jobs = slices.DeleteFunc(jobsOf(statuses), p.isWhyred)
-		if slices.ContainsFunc(withKnown(jobs, ofCommit(known, sha)), job.hasRun) {
-			break
+type listStatusesFunc func(context.Context, github.Repo, string) ([]github.Status, error)
+
+// statusesOf returns the merge commit's statuses if it has runs, and otherwise the head's.
+func statusesOf(ctx context.Context, list listStatusesFunc, pull github.Pull, known []*report.Report) (string, []github.Status, error) {
+	if sha := pull.MergeCommit; sha != "" {
+		statuses, err := list(ctx, pull.Repo, sha)
+		if err != nil || slices.ContainsFunc(withKnown(jobsOf(statuses), ofCommit(known, sha)), job.hasRun) {
+			return sha, statuses, err
 		}
 	}
-	return sha, jobs, nil
+	statuses, err := list(ctx, pull.Repo, pull.Head)
+	return pull.Head, statuses, err
 }
 
 func ofCommit(reports []*report.Report, sha string) []*report.Report {
 	return slices.DeleteFunc(slices.Clone(reports), func(r *report.Report) bool { return r.Job.Commit != sha })
 }
 
-// describe adds the check runs and the rule file to a commit's contexts. Either
+// describe reads a commit's check runs and its repository's rule file. Either
 // may be out of the token's reach, which must not cost the comment.
-func (p *Publisher) describe(ctx context.Context, pull github.Pull, sha string, contexts []job, known []*report.Report) (commit, error) {
-	c := commit{about: report.Pull{Org: pull.Org, Repo: pull.Name, Number: pull.Number, URL: pull.URL, Commit: sha, Merged: sha == pull.MergeCommit}}
+func (p *Publisher) describe(ctx context.Context, pull github.Pull, sha string) (commit, error) {
+	c := commit{about: report.Pull{
+		Org: pull.Org, Repo: pull.Name, Number: pull.Number, URL: pull.URL, Commit: sha, Merged: sha == pull.MergeCommit,
+		Links: map[string]string{},
+	}}
 	checks, err := p.GitHub.CheckRuns(ctx, pull.Repo, sha)
 	if github.IsRateLimit(err) {
 		return c, err
 	}
-	c.about.ChecksUnread = err != nil
-	for _, check := range checks {
-		c.addCheckRun(check)
-	}
-	if c.rules, err = p.rulesOf(ctx, pull); github.IsRateLimit(err) {
-		return c, err
-	} else if err != nil {
-		c.about.RulesError = err.Error()
-	}
-	c.sortNames()
-	c.fingerprint = p.fingerprint(c, contexts)
+	c.checksErr, c.about.ChecksUnread = err, err != nil
+	c.addCheckRuns(checks)
 
-	for _, j := range slices.DeleteFunc(withKnown(contexts, ofCommit(known, sha)), p.isWhyred) {
-		c.addContext(j)
+	c.repository = p.repositoryOf(ctx, pull)
+	if github.IsRateLimit(c.rulesErr) {
+		return c, c.rulesErr
+	}
+	if c.rulesErr != nil {
+		c.about.RulesError = c.rulesErr.Error()
 	}
 	return c, context.Cause(ctx)
 }
 
+// withStatuses returns a described commit with its contexts and the caller's own runs added.
+func (p *Publisher) withStatuses(c commit, statuses []github.Status, known []*report.Report) commit {
+	c.fingerprint = p.fingerprint(c, statuses)
+	about := &c.about
+	about.NotStarted, about.OtherRunning = slices.Clone(about.NotStarted), slices.Clone(about.OtherRunning)
+	about.OtherFailed, about.Links = slices.Clone(about.OtherFailed), maps.Clone(about.Links)
+	for _, j := range slices.DeleteFunc(withKnown(jobsOf(statuses), ofCommit(known, about.Commit)), p.isOwnJob) {
+		c.addContext(j)
+	}
+	return c
+}
+
 func (c *commit) addContext(j job) {
+	ignored := c.ignores(j)
 	switch {
 	case j.overridden():
 		c.about.Overridden = append(c.about.Overridden, j.context)
-	case j.hasRun():
+	case ignored && isRed(j.shown):
+		c.about.Ignored = append(c.about.Ignored, j.context)
+	case !ignored && j.aborted():
+		c.about.Aborted = append(c.about.Aborted, j.context)
+	case j.hasRun() && (!ignored || j.passed()):
 		c.jobs = append(c.jobs, j)
+	case isPodFailure(j.shown):
+		// An earlier run of the job has nothing to do with it.
+		c.jobs = append(c.jobs, job{context: j.context, shown: j.shown, status: j.shown})
 	case isRed(j.shown):
-		c.about.OtherFailed = append(c.about.OtherFailed, j.context)
+		addOtherFailed(&c.about, j.context, j.shown.TargetURL)
 	case j.shown.State == stateSuccess:
-	case j.shown.TargetURL == "":
+	case j.shown.TargetURL == "" && !j.known:
 		c.about.NotStarted = append(c.about.NotStarted, j.context)
 	default:
 		c.about.OtherRunning = append(c.about.OtherRunning, j.context)
 	}
 }
 
-func (c *commit) addCheckRun(check github.CheckRun) {
+func addOtherFailed(about *report.Pull, name, link string) {
+	about.OtherFailed = append(about.OtherFailed, name)
+	if link != "" {
+		about.Links[name] = link
+	}
+}
+
+// addCheckRuns counts each name once, by the worst of its runs, and in order of name: GitHub promises none.
+func (c *commit) addCheckRuns(checks []github.CheckRun) {
+	worst := map[string]github.CheckRun{}
+	for _, check := range checks {
+		other, seen := worst[check.Name]
+		if !seen || resultOf(check) > resultOf(other) || resultOf(check) == resultOf(other) && check.URL < other.URL {
+			worst[check.Name] = check
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(worst)) {
+		switch resultOf(worst[name]) {
+		case checkSkipped:
+			c.about.OtherSkipped = append(c.about.OtherSkipped, name)
+		case checkPassed:
+		case checkQueued:
+			c.about.NotStarted = append(c.about.NotStarted, name)
+		case checkRunning:
+			c.about.OtherRunning = append(c.about.OtherRunning, name)
+		case checkFailed:
+			addOtherFailed(&c.about, name, worst[name].URL)
+		}
+	}
+}
+
+// checkResult is higher for the one that matters more when two check runs share a name.
+type checkResult int
+
+const (
+	checkSkipped checkResult = iota
+	checkPassed
+	checkQueued
+	checkRunning
+	checkFailed
+)
+
+func resultOf(check github.CheckRun) checkResult {
 	switch {
 	case check.Status == "in_progress":
-		c.about.OtherRunning = append(c.about.OtherRunning, check.Name)
+		return checkRunning
 	case check.Status != "completed":
-		c.about.NotStarted = append(c.about.NotStarted, check.Name)
+		return checkQueued
 	case check.Conclusion == "success":
+		return checkPassed
 	case check.Conclusion == "skipped", check.Conclusion == "neutral":
-		c.about.OtherSkipped = append(c.about.OtherSkipped, check.Name)
-	default:
-		c.about.OtherFailed = append(c.about.OtherFailed, check.Name)
+		return checkSkipped
 	}
+	return checkFailed
 }
 
-// sortNames makes up for GitHub, which promises no order of check runs.
-func (c *commit) sortNames() {
-	for _, names := range [][]string{c.about.NotStarted, c.about.OtherFailed, c.about.OtherRunning, c.about.OtherSkipped} {
-		slices.Sort(names)
+// fingerprint uses each context's latest status only, which is all that a pass asks for at first.
+// It holds little that the comment does not show: a change in anything else would not be written
+// down, and every later pass would take it for news again.
+func (p *Publisher) fingerprint(c commit, statuses []github.Status) string {
+	var lines []string
+	for _, j := range slices.DeleteFunc(jobsOf(latestOf(statuses)), p.isOwnJob) {
+		switch status := j.shown; {
+		case j.overridden(), says(status, stateSuccess, "Skipped"):
+			lines = append(lines, j.context+" waived")
+		case status.State == stateSuccess && !j.hasRun():
+		case status.State == stateSuccess:
+			lines = append(lines, j.context+" passed")
+		case isRed(status):
+			quoted := j.hasRun() && p.Markdown.QuotePrivate && p.Private(j.run.Bucket)
+			lines = append(lines, fmt.Sprintln(j.context, status.State, status.TargetURL, descriptionOf(status), c.ignores(j), quoted))
+		default:
+			lines = append(lines, fmt.Sprintln(j.context, status.State, j.id, status.TargetURL == ""))
+		}
 	}
+	return shortHash(fmt.Sprintf("%v\n%s", c.about, strings.Join(lines, "\n")))
 }
 
-func (p *Publisher) fingerprint(c commit, contexts []job) string {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %t %v %q\n", p.Settings, p.Markdown.QuotePrivate, c.about, c.rules)
-	for _, j := range contexts {
-		// A description is left out: Prow changes it without any change in the job.
-		fmt.Fprintln(hash, j.context, j.run, j.shown.State, j.status.State, j.hasRun(), j.overridden())
-	}
-	return fmt.Sprintf("%.8x", hash.Sum(nil))
-}
-
-// rulesOf reads the rule file from the base branch: the head is the author's, who
-// could explain their own failure away. It reads each branch's once.
-func (p *Publisher) rulesOf(ctx context.Context, pull github.Pull) ([]byte, error) {
-	key := pull.Repo.String() + "@" + pull.Base
-	if content, ok := p.ruleFiles.Load(key); ok {
-		return content.([]byte), nil
-	}
-	content, err := p.GitHub.File(ctx, pull.Repo, pull.Base, rulesFile)
-	if err != nil && !github.IsNotFound(err) {
-		return nil, err
-	}
-	p.ruleFiles.Store(key, content)
-	return content, nil
-}
+func shortHash(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/citest"
 	"github.com/whyred/whyred/pkg/internal/github/githubtest"
+	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -84,7 +85,7 @@ func TestALinkToAnotherRunIsNotFollowed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := setUp(t)
-			f.publisher.Private = tc.private
+			f.publisher.Private = func(string) bool { return tc.private }
 			run := f.Start(citest.Job{Test: "e2e", Commit: tc.commit, Silent: true}).Step("test", false, "boom").Finish(false)
 			if tc.prowJob != "" {
 				run.Put("prowjob.json", tc.prowJob)
@@ -115,8 +116,8 @@ func (f *fixture) signWithRules() {
 func TestTheBaseBranchsRulesApplyToEveryWritersRuns(t *testing.T) {
 	f := setUp(t)
 	f.signWithRules()
-	f.GitHub.SetFile("main", rulesFile, "from the base")
-	f.GitHub.SetFile(citest.Head, rulesFile, "from the head")
+	f.GitHub.SetFile("main", rules.RepositoryFile, "from the base")
+	f.GitHub.SetFile(citest.Head, rules.RepositoryFile, "from the head")
 	outcome := f.announce(f.failing("e2e", "boom"))
 	assert.Equal(t, "It said `boom`. from the base", outcome.Digest.Groups[0].Summary)
 	assert.Equal(t, Unchanged, f.refresh().Action)
@@ -125,14 +126,27 @@ func TestTheBaseBranchsRulesApplyToEveryWritersRuns(t *testing.T) {
 func TestRulesThatCannotBeUsedCostOneLine(t *testing.T) {
 	f := setUp(t)
 	f.signWithRules()
-	f.GitHub.SetFile("main", rulesFile, "broken")
+	f.GitHub.SetFile("main", rules.RepositoryFile, "broken")
 	f.failing("e2e", "boom")
 
-	f.refuseGitHub(rulesFile)
+	f.refuseGitHub(rules.RepositoryFile)
 	assert.Equal(t, "cannot read .whyred.yaml on main: the token may not read the repository's contents", f.refresh().Digest.Pull.RulesError)
 	assert.Contains(t, f.comment(), "boom")
 
 	f.GitHub.Intercept(nil)
+	f.publisher.repositories.Clear()
 	assert.Equal(t, "first mistake (and 2 more)", f.refresh().Digest.Pull.RulesError)
 	assert.Contains(t, f.comment(), "boom")
+}
+
+func TestACheckCountsOnceAndLinksToItsFailure(t *testing.T) {
+	f := setUp(t)
+	run := func(id int64, name, conclusion string) githubtest.CheckRun {
+		return githubtest.CheckRun{ID: id, Name: name, Status: "completed", Conclusion: conclusion, URL: "https://ci.example.com/" + conclusion}
+	}
+	f.GitHub.SetCheckRuns(citest.Head, run(1, "title", "failure"), run(2, "title", "success"), run(3, "lint", "failure"), run(3, "lint", "success"))
+	f.status("coverage", "failure", "https://coverage.example.com/1", "")
+	pull := f.refresh().Digest.Pull
+	assert.Equal(t, []string{"lint", "coverage"}, pull.OtherFailed)
+	assert.Equal(t, map[string]string{"lint": "https://ci.example.com/failure", "coverage": "https://coverage.example.com/1"}, pull.Links)
 }

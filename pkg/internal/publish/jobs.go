@@ -2,7 +2,6 @@ package publish
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,14 +9,6 @@ import (
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
-
-// The states of a commit status, besides "failure" and "error".
-const (
-	statePending = "pending"
-	stateSuccess = "success"
-)
-
-func isRed(status github.Status) bool { return status.State == "failure" || status.State == "error" }
 
 // job is a context of a commit, and its newest run.
 type job struct {
@@ -35,34 +26,43 @@ type job struct {
 
 func (j job) key() string { return cmp.Or(j.name, j.context) + "/" + j.id }
 
-func (j job) succeededWith(words string) bool {
-	return j.shown.State == stateSuccess && strings.HasPrefix(j.shown.Description, words)
+func (j job) overridden() bool {
+	return isOverride(j.shown) || j.id != "" && says(j.shown, stateSuccess, "Skipped")
 }
 
-func (j job) overridden() bool {
-	return j.succeededWith("Overridden by") || j.id != "" && j.succeededWith("Skipped")
+// passed is true when the status alone shows that the newest run did.
+func (j job) passed() bool { return j.status.State == stateSuccess && j.status == j.shown }
+
+func (j job) aborted() bool {
+	if j.hasRun() {
+		return isAbort(j.status)
+	}
+	return isAbort(j.shown)
 }
 
 // hasRun is false for another CI system's context, and for a Prow job that is
 // queued or whose pod was never made: Prow adds the link once there is a pod.
 func (j job) hasRun() bool {
-	if _, linked := runOf(j.shown.TargetURL); linked || j.known {
+	if _, linked := runOf(j.shown.TargetURL); j.known || linked && j.id != "" {
 		return true
 	}
-	return j.id != "" && j.shown.State != statePending && !isRed(j.shown)
+	// These link to a comment or to nothing, and leave the run before them standing.
+	return j.id != "" && (j.shown.State == stateSuccess || isCancelledOverride(j.shown))
+}
+
+// mayStartComment needs only the job's latest status.
+func (j job) mayStartComment() bool {
+	return isRed(j.shown) && !isAbort(j.shown) && (j.hasRun() || isPodFailure(j.shown) || isCancelledOverride(j.shown))
 }
 
 // jobsOf returns a job for each context in a commit's statuses, which come newest first.
 func jobsOf(statuses []github.Status) []job {
-	byContext := map[string][]github.Status{}
-	for _, status := range statuses {
-		byContext[status.Context] = append(byContext[status.Context], status)
-	}
-	// Tide is pending until the PR has its labels, and tests nothing.
-	delete(byContext, "tide")
 	var jobs []job
-	for _, history := range byContext {
-		if j := fromStatuses(history); !j.succeededWith("Context retired") {
+	for _, history := range byContext(statuses) {
+		j := fromStatuses(history)
+		// Tide's own context is pending until the PR has its labels, and tests nothing.
+		isTide := j.context == "tide" && !j.hasRun()
+		if !isTide && !says(j.shown, stateSuccess, "Context retired") {
 			jobs = append(jobs, j)
 		}
 	}
@@ -77,19 +77,24 @@ func inOrder(jobs []job) []job {
 	return slices.CompactFunc(jobs, func(a, b job) bool { return a.key() == b.key() && a.shown.State == b.shown.State })
 }
 
-// An aborted run has the state "failure" too. Prow describes it as "Aborted by
-// trigger plugin.", and Deck as "[USER] successfully aborted NAME.".
-var aborted = regexp.MustCompile(`^Aborted|(?i)\bsuccessfully aborted\b`)
-
 func fromStatuses(history []github.Status) job {
 	j := job{context: history[0].Context, shown: history[0]}
 	for _, status := range history {
-		if run, ok := runOf(status.TargetURL); ok && (j.id == "" || prow.CompareIDs(run.ID(), j.id) > 0) {
+		run, linked := runOf(status.TargetURL)
+		// Tide passes a pending context with a batch's run, whose id may be older or newer than the PR's own.
+		batch := linked && run.OnPR() && run.Pull() == 0 && status.State == stateSuccess
+		if !linked || isOverride(status) || isCancelledOverride(status) || batch && status != j.shown {
+			continue
+		}
+		if j.id == "" || prow.CompareIDs(run.ID(), j.id) > 0 {
 			j.run, j.name, j.id, j.status = run, run.JobName(), run.ID(), status
+		}
+		if batch {
+			break
 		}
 	}
 	for _, status := range history {
-		if run, ok := runOf(status.TargetURL); ok && run.ID() != j.id && isRed(status) && !aborted.MatchString(status.Description) {
+		if run, linked := runOf(status.TargetURL); linked && run.ID() != j.id && isRed(status) && !isAbort(status) {
 			j.earlierFailure = run.PageURL()
 			break
 		}
@@ -126,8 +131,8 @@ func runOf(link string) (prow.Location, bool) {
 	return prow.Location{}, false
 }
 
-// isWhyred recognises a job that only runs whyred, which would otherwise count
-// itself as running for as long as it can write.
-func (p *Publisher) isWhyred(j job) bool {
-	return j.name != "" && (j.name == p.OwnJob || j.name == "whyred" || strings.HasSuffix(j.name, "-whyred"))
+// isOwnJob is true for the job that whyred runs as, which would otherwise count
+// itself as running for as long as it can write. A red job always counts.
+func (p *Publisher) isOwnJob(j job) bool {
+	return j.name != "" && j.name == p.OwnJob && !isRed(j.shown)
 }

@@ -32,22 +32,24 @@ type Publisher struct {
 	GitHub *github.Client
 	// Bucket tells how far each run has got.
 	Bucket *artifact.GCS
-	// Private is true when Bucket has credentials.
-	Private bool
+	// Private is true for a bucket that is read with credentials.
+	Private func(bucket string) bool
 	Analyze AnalyzeFunc
 	// WithRules returns Analyze with a repository's rule file applied, or that file's mistakes.
 	WithRules func(file []byte) (AnalyzeFunc, error)
-	// Settings stands for all else that shapes a diagnosis. When it changes, every comment is due.
+	// Settings stands for the options that shape a diagnosis. When it changes, every comment is due for a recheck.
 	Settings string
+	// Release is whyred's version. A comment that another wrote is rechecked as a provisional one is.
+	Release  string
 	Markdown markdown.Options
 	// DryRun builds the comment and writes nothing.
 	DryRun bool
-	// OpenOnly leaves merged pull requests alone.
-	OpenOnly bool
-	// OwnJob is the name of the job that whyred runs as, which is never listed.
+	// Previews is true for a dry run that is to show what would be posted, and not all that is red.
+	Previews bool
+	// OwnJob is the name of the job that whyred runs as, which is listed only if it is red.
 	OwnJob string
 
-	ruleFiles sync.Map
+	repositories sync.Map
 }
 
 // Action is what became of the comment.
@@ -59,6 +61,8 @@ const (
 	Edited    Action = "edited"
 	Unchanged Action = "unchanged"
 	Skipped   Action = "skipped"
+	// Deferred is a new comment that a pass leaves to the next, having made enough.
+	Deferred Action = "deferred"
 )
 
 // Outcome is the result of a refresh. After an error it holds what was built by then.
@@ -79,6 +83,8 @@ func (o Outcome) String() string {
 	switch o.Action {
 	case Skipped:
 		return "posted nothing: " + o.Reason
+	case Deferred:
+		return fmt.Sprintf("left the comment on %s to the next pass", o.Pull)
 	case Unchanged:
 		return fmt.Sprintf("the comment on %s is up to date: %s", o.Pull, o.URL)
 	}
@@ -170,26 +176,32 @@ func (p *Publisher) Announce(ctx context.Context, runs ...*report.Report) (Outco
 
 func (p *Publisher) refresh(ctx context.Context, pull github.Pull, known []*report.Report) (Outcome, error) {
 	ref := pull.PullRef
-	if !pull.Open && (pull.MergeCommit == "" || p.OpenOnly) {
+	if !pull.Open && pull.MergeCommit == "" {
 		return skipped(ref, "%s is closed", ref), nil
 	}
 	runs := p.newCollector(known)
-	view, err := runs.look(ctx, pull)
 	outcome := Outcome{Pull: ref}
-	for rewrites := 0; err == nil; rewrites++ {
-		var wrote bool
-		if wrote, err = p.write(ctx, view, &outcome); err != nil || !wrote || rewrites == maxRewrites {
-			break
+	current, err := runs.look(ctx, pull)
+	if err != nil {
+		return outcome, err
+	}
+	for rewrites := 0; ; rewrites++ {
+		w := writer{Publisher: p, ref: ref, view: current, outcome: &outcome}
+		// The listing comes last, so as to keep what another writer has just said.
+		if w.ours, err = p.listOurs(ctx, ref); err != nil {
+			w.compose() // the caller can still show the diagnosis
+			return outcome, err
 		}
-		written := view
+		if err := w.write(ctx); err != nil || !w.wrote || rewrites == maxRewrites {
+			return outcome, err
+		}
 		if pull, err = p.GitHub.Pull(ctx, ref); err != nil {
-			break
+			return outcome, err
 		}
-		if view, err = runs.look(ctx, pull); view.sameAs(written) {
-			break
+		if current, err = runs.look(ctx, pull); err != nil || current.sameAs(w.view) {
+			return outcome, err
 		}
 	}
-	return outcome, err
 }
 
 func runningGreen(r *report.Report) bool {

@@ -27,6 +27,9 @@ type fixture struct {
 	*citest.World
 	t         *testing.T
 	publisher *Publisher
+	// pass is the last one that update made, and later how far its clock is ahead.
+	pass  *Pass
+	later time.Duration
 
 	mu       sync.Mutex
 	analysed []string
@@ -36,7 +39,7 @@ type fixture struct {
 
 func setUp(t *testing.T) *fixture {
 	f := &fixture{World: citest.New(t), t: t}
-	f.publisher = &Publisher{Bucket: f.Bucket, Analyze: func(ctx context.Context, link string) (*report.Report, error) {
+	f.publisher = &Publisher{Bucket: f.Bucket, Private: f.Bucket.HasCredentials, Analyze: func(ctx context.Context, link string) (*report.Report, error) {
 		f.mu.Lock()
 		f.analysed = append(f.analysed, link)
 		f.mu.Unlock()
@@ -68,6 +71,9 @@ func (f *fixture) analyze(ctx context.Context, link string) (*report.Report, err
 		if step.Name == "test" && step.Finished && !step.Passed {
 			blame(ctx, r, src, step.Dir+"/build-log.txt")
 		}
+	}
+	if r.Job.Result == report.ResultAborted {
+		r.Category, r.Signature, r.Summary = report.Aborted, "aborted", "It was aborted."
 	}
 	if f.amend != nil {
 		f.amend(r)
@@ -114,15 +120,32 @@ func (f *fixture) refuseGitHub(ending string) {
 	})
 }
 
+// newPass starts as a new process would, f.later from now.
+func (f *fixture) newPass() *Pass {
+	f.publisher.repositories.Clear()
+	pass := f.publisher.NewPass(DefaultMaxNew)
+	pass.now = func() time.Time { return time.Now().Add(f.later) }
+	return pass
+}
+
+func (f *fixture) listed() github.Pull {
+	f.t.Helper()
+	pull, err := f.publisher.GitHub.Pull(f.t.Context(), ref())
+	require.NoError(f.t, err)
+	return pull
+}
+
 // update is one pass over the pull request.
 func (f *fixture) update() Action {
 	f.t.Helper()
-	f.publisher.ruleFiles.Clear()
-	pull, err := f.publisher.GitHub.Pull(f.t.Context(), ref())
-	require.NoError(f.t, err)
-	outcome, err := f.publisher.Update(f.t.Context(), pull)
+	f.pass = f.newPass()
+	outcome, err := f.pass.Update(f.t.Context(), f.listed())
 	require.NoError(f.t, err)
 	return outcome.Action
+}
+
+func (f *fixture) status(context, state, link, description string) {
+	f.GitHub.AddStatus(citest.Head, githubtest.Status{Context: context, State: state, TargetURL: link, Description: description})
 }
 
 func (f *fixture) reportOf(run *citest.Run) *report.Report {

@@ -18,11 +18,17 @@ import (
 // state is the comment's hidden last line: JSON, deflated and in base64, so that
 // no text in it can end the HTML comment or read as a Prow command.
 type state struct {
+	// Fingerprint, Settings and Release say what the comment was built from, and Text is a hash of its visible part.
 	Fingerprint string `json:"fingerprint"`
+	Settings    string `json:"settings,omitempty"`
+	Release     string `json:"release,omitempty"`
+	Text        string `json:"text,omitempty"`
 	// Provisional is true when the same statuses may give another comment later.
 	Provisional bool `json:"provisional,omitempty"`
-	// Rechecks counts the rebuilds for that reason. Raising it is the edit from which the next wait is timed.
-	Rechecks int `json:"rechecks,omitempty"`
+	// Outage is true when an outage hid some files of a run.
+	Outage bool `json:"outage,omitempty"`
+	// Awaited has the keys of the red runs whose files did not show their end.
+	Awaited []string `json:"awaited,omitempty"`
 	// Runs has what the comment says of each red run.
 	Runs diagnoses `json:"runs,omitempty"`
 	// Complete is false when some of those did not fit, or the comment has no state.
@@ -39,13 +45,31 @@ const (
 	keptEvidence = 2
 )
 
+// split takes a comment apart. It allows for GitHub's trimming, and for the line ends of its web editor.
+func split(body string) (visible, encoded string) {
+	body = strings.ReplaceAll(body, "\r\n", "\n")
+	if at := strings.LastIndex(body, statePrefix); at >= 0 {
+		var after string
+		encoded, after, _ = strings.Cut(body[at+len(statePrefix):], stateSuffix)
+		body = body[:at] + after
+	}
+	return strings.TrimSpace(body), encoded
+}
+
+func visiblePart(body string) string {
+	visible, _ := split(body)
+	return visible
+}
+
+// describes is false when someone has edited the comment, or a release without that check wrote it.
+func (s state) describes(body string) bool { return s.Text == shortHash(visiblePart(body)) }
+
 // stateOf returns the zero state for a comment that has none, or a damaged one.
 func stateOf(body string) state {
-	at := strings.LastIndex(body, statePrefix)
-	if at < 0 {
+	_, encoded := split(body)
+	if encoded == "" {
 		return state{}
 	}
-	encoded, _, _ := strings.Cut(body[at+len(statePrefix):], stateSuffix)
 	inflated := flate.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
 	var s state
 	if err := json.NewDecoder(io.LimitReader(inflated, maxStateJSON)).Decode(&s); err != nil {
@@ -55,7 +79,7 @@ func stateOf(body string) state {
 	return s
 }
 
-// line sheds evidence, and then whole runs, until it fits.
+// line sheds messages and evidence, and then whole runs, until it fits.
 func (s state) line(opts markdown.Options) string {
 	whole := s.Runs.quotable(opts)
 	keys := slices.Sorted(maps.Keys(whole))
@@ -65,12 +89,14 @@ func (s state) line(opts markdown.Options) string {
 			s.Runs[key] = diagnosis{gist(whole[key].Report, evidence), whole[key].Partial}
 		}
 		switch line := s.encode(); {
-		case len(line) <= maxStateBytes:
+		case len(line) <= maxStateBytes, len(keys)+len(s.Awaited) == 0:
 			return line
 		case evidence > 0:
 			evidence--
-		default:
+		case len(keys) > 0:
 			keys = keys[:len(keys)*3/4]
+		default:
+			s.Awaited = s.Awaited[:len(s.Awaited)/2]
 		}
 	}
 }
@@ -111,6 +137,9 @@ func gist(r *report.Report, evidence int) *report.Report {
 		cause.Evidence = slices.Clone(cause.Evidence[:min(len(cause.Evidence), evidence)])
 		for i := range cause.Evidence {
 			cause.Evidence[i].Before, cause.Evidence[i].After = nil, nil
+		}
+		if evidence < keptEvidence {
+			cause.Message, cause.OtherLocations = nil, nil
 		}
 		short.Findings = []report.Finding{cause}
 	}

@@ -81,7 +81,7 @@ func (s *Server) appRoutes(mux *http.ServeMux) {
 		s.app.tokens = append(s.app.tokens, token)
 		reply(w, http.StatusCreated, github.InstallationToken{Token: &token, ExpiresAt: &github.Timestamp{Time: time.Now().Add(s.app.lifetime)}})
 	})
-	mux.HandleFunc("GET /installation/repositories", func(w http.ResponseWriter, _ *http.Request) {
-		reply(w, http.StatusOK, map[string][]github.Repository{"repositories": s.reposOf(s.app.org)})
+	mux.HandleFunc("GET /installation/repositories", func(w http.ResponseWriter, r *http.Request) {
+		reply(w, http.StatusOK, map[string][]github.Repository{"repositories": pageOf(w, r, s.reposOf(s.app.org))})
 	})
 }

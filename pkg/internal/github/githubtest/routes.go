@@ -30,11 +30,13 @@ func (s *Server) routes() http.Handler {
 			Fail(w, http.StatusNotFound, "Not Found")
 		}
 	})
+	mux.HandleFunc("GET "+repo+"/contents/{$}", s.listTopDirectory)
 	mux.HandleFunc("GET "+repo+"/contents/{path...}", s.getFile)
+	mux.HandleFunc("GET "+repo+"/commits/{commit}/status", s.combinedStatus)
 	mux.HandleFunc("GET "+repo+"/commits/{commit}/check-runs", func(w http.ResponseWriter, r *http.Request) {
 		reply(w, http.StatusOK, map[string][]CheckRun{"check_runs": s.checks[r.PathValue("commit")]})
 	})
-	mux.HandleFunc("GET "+repo+"/pulls", s.listOpenPulls)
+	mux.HandleFunc("GET "+repo+"/pulls", s.listRepoPulls)
 	mux.HandleFunc("GET "+repo+"/pulls/{pull}", s.withPull(func(w http.ResponseWriter, _ *http.Request, pull Pull) {
 		reply(w, http.StatusOK, s.pullJSON(pull))
 	}))
@@ -60,6 +62,12 @@ func (s *Server) routes() http.Handler {
 			Fail(w, http.StatusUnauthorized, "Bad credentials")
 			return
 		}
+		if s.limit > 0 && s.charged >= s.limit {
+			w.Header().Set("X-RateLimit-Remaining", "0")
+			w.Header().Set("X-RateLimit-Reset", fmt.Sprint(time.Now().Add(time.Hour).Unix()))
+			Fail(w, http.StatusForbidden, "API rate limit exceeded")
+			return
+		}
 		s.serveWithETag(w, r, mux)
 	})
 }
@@ -75,16 +83,21 @@ func (s *Server) admits(r *http.Request) bool {
 	return given == "Bearer "+Token || s.app.issued(given)
 }
 
+// serveWithETag gives each token its own ETags, and none to an error, as GitHub does.
 func (s *Server) serveWithETag(w http.ResponseWriter, r *http.Request, next http.Handler) {
 	answer := httptest.NewRecorder()
 	next.ServeHTTP(answer, r)
-	etag := fmt.Sprintf(`"%x"`, sha256.Sum256(answer.Body.Bytes()))
-	w.Header().Set("ETag", etag)
-	if r.Header.Get("If-None-Match") == etag {
+	etag := fmt.Sprintf(`"%x"`, sha256.Sum256(append([]byte(r.Header.Get("Authorization")), answer.Body.Bytes()...)))
+	if answer.Code == http.StatusOK {
+		w.Header().Set("ETag", etag)
+		w.Header().Set("Vary", "Accept, Authorization")
+	}
+	if answer.Code == http.StatusOK && r.Header.Get("If-None-Match") == etag {
 		s.notModified++
 		w.WriteHeader(http.StatusNotModified)
 		return
 	}
+	s.charged++
 	maps.Copy(w.Header(), answer.Header())
 	w.WriteHeader(answer.Code)
 	_, _ = answer.Body.WriteTo(w) // a client may hang up
@@ -93,17 +106,42 @@ func (s *Server) serveWithETag(w http.ResponseWriter, r *http.Request, next http
 func repoOf(r *http.Request) string { return r.PathValue("org") + "/" + r.PathValue("repo") }
 
 func (s *Server) reposOf(org string) []github.Repository {
-	names := map[string]bool{}
+	// A repository was last pushed to when a pull request merged, or else long ago.
+	pushed := map[string]time.Time{}
 	for _, pull := range s.pulls {
 		if name, ok := strings.CutPrefix(pull.Repo, org+"/"); ok {
-			names[name] = true
+			pushed[name] = cmp.Or(pushed[name], time.Unix(1e9, 0))
+			if pull.MergeCommit != "" && pull.Updated.After(pushed[name]) {
+				pushed[name] = pull.Updated
+			}
 		}
 	}
 	var repos []github.Repository
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		repos = append(repos, github.Repository{Name: &name, Archived: new(s.archived[org+"/"+name])})
+	for _, name := range slices.Sorted(maps.Keys(pushed)) {
+		repos = append(repos, github.Repository{
+			Name: &name, Archived: new(s.archived[org+"/"+name]), PushedAt: &github.Timestamp{Time: pushed[name]},
+		})
 	}
 	return repos
+}
+
+func (s *Server) combinedStatus(w http.ResponseWriter, r *http.Request) {
+	latest := map[string]Status{}
+	for _, status := range slices.Backward(s.statuses[r.PathValue("commit")]) {
+		latest[strings.ToLower(status.Context)] = status
+	}
+	statuses := slices.SortedFunc(maps.Values(latest), func(a, b Status) int { return strings.Compare(a.Context, b.Context) })
+	reply(w, http.StatusOK, map[string][]Status{"statuses": pageOf(w, r, statuses)})
+}
+
+func (s *Server) listTopDirectory(w http.ResponseWriter, r *http.Request) {
+	entries := []github.RepositoryContent{{Name: new("README.md")}}
+	for _, key := range slices.Sorted(maps.Keys(s.files)) {
+		if name, ok := strings.CutPrefix(key, cmp.Or(r.FormValue("ref"), "main")+":"); ok {
+			entries = append(entries, github.RepositoryContent{Name: &name})
+		}
+	}
+	reply(w, http.StatusOK, entries)
 }
 
 func (s *Server) getFile(w http.ResponseWriter, r *http.Request) {
@@ -114,10 +152,12 @@ func (s *Server) getFile(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *Server) listOpenPulls(w http.ResponseWriter, r *http.Request) {
+func (s *Server) listRepoPulls(w http.ResponseWriter, r *http.Request) {
+	repo, closed := repoOf(r), r.FormValue("state") == "closed"
 	var found []github.PullRequest
 	for _, n := range slices.Sorted(maps.Keys(s.pulls)) {
-		if pull := s.pulls[n]; pull.Repo == repoOf(r) && !pull.Closed && pull.MergeCommit == "" {
+		pull := s.pulls[n]
+		if pull.Repo == repo && (pull.Closed || pull.MergeCommit != "") == closed {
 			found = append(found, s.pullJSON(pull))
 		}
 	}
@@ -147,7 +187,7 @@ func (s *Server) pullJSON(pull Pull) github.PullRequest {
 		out.State = new("closed")
 	}
 	if pull.MergeCommit != "" {
-		out.MergedAt = &github.Timestamp{}
+		out.MergedAt = out.UpdatedAt
 	}
 	return out
 }
@@ -215,12 +255,17 @@ func commentBody(w http.ResponseWriter, r *http.Request) (string, bool) {
 }
 
 func replyPage[T any](w http.ResponseWriter, r *http.Request, items []T) {
+	reply(w, http.StatusOK, pageOf(w, r, items))
+}
+
+// pageOf returns the page that was asked for, and links to the next.
+func pageOf[T any](w http.ResponseWriter, r *http.Request, items []T) []T {
 	size, page := min(cmp.Or(number(r.FormValue("per_page")), 30), 100), max(number(r.FormValue("page")), 1)
 	if page*size < len(items) {
 		// Behind a proxy the link names another host, so a client may take only the number from it.
 		w.Header().Set("Link", fmt.Sprintf(`<https://upstream.invalid%s?page=%d>; rel="next"`, r.URL.Path, page+1))
 	}
-	reply(w, http.StatusOK, append([]T{}, items[min((page-1)*size, len(items)):min(page*size, len(items))]...))
+	return append([]T{}, items[min((page-1)*size, len(items)):min(page*size, len(items))]...)
 }
 
 // number is 0 for anything else.

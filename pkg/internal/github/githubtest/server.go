@@ -24,7 +24,7 @@ const (
 type Pull struct {
 	// Repo is "ORG/NAME", and the server's first by default. No two pull requests share a Number.
 	Repo string
-	// Updated is now by default.
+	// Updated is now by default. It is also when a merged one merged.
 	Updated           time.Time
 	Number            int
 	Head, MergeCommit string
@@ -34,17 +34,22 @@ type Pull struct {
 
 // Status is a commit status.
 type Status struct {
-	Context     string `json:"context"`
-	State       string `json:"state"`
-	TargetURL   string `json:"target_url"`
-	Description string `json:"description"`
+	Context     string    `json:"context"`
+	State       string    `json:"state"`
+	TargetURL   string    `json:"target_url"`
+	Description string    `json:"description"`
+	Created     time.Time `json:"created_at,omitzero"`
 }
 
-// CheckRun is a check's latest run on a commit.
+// CheckRun is a check's latest run in one check suite of a commit.
 type CheckRun struct {
-	Name       string `json:"name"`
-	Status     string `json:"status"`
-	Conclusion string `json:"conclusion,omitempty"`
+	ID         int64     `json:"id"`
+	URL        string    `json:"html_url,omitempty"`
+	Started    time.Time `json:"started_at,omitzero"`
+	Completed  time.Time `json:"completed_at,omitzero"`
+	Name       string    `json:"name"`
+	Status     string    `json:"status"`
+	Conclusion string    `json:"conclusion,omitempty"`
 }
 
 // Comment is a comment on a pull request.
@@ -73,9 +78,12 @@ type Server struct {
 	app         *App
 	comments    []Comment
 	notModified int
-	lastID      int64
-	requests    []string
-	intercept   Interceptor
+	charged     int
+	// limit is the value of charged at which the hourly limit is reached, or 0.
+	limit     int
+	lastID    int64
+	requests  []string
+	intercept Interceptor
 }
 
 // New serves the repository "ORG/NAME" until the test ends.
@@ -179,6 +187,14 @@ func (s *Server) addComment(pull int, author, body string) Comment {
 	return s.comments[len(s.comments)-1]
 }
 
+// EditComment changes a comment, as a moderator would.
+func (s *Server) EditComment(id int64, body string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := slices.IndexFunc(s.comments, func(c Comment) bool { return c.ID == id })
+	s.comments[i].Body, s.comments[i].Edited = body, time.Now()
+}
+
 // DeleteComment removes a comment, as a moderator would.
 func (s *Server) DeleteComment(id int64) {
 	s.mu.Lock()
@@ -205,6 +221,20 @@ func (s *Server) NotModified() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.notModified
+}
+
+// Charged counts the requests so far that GitHub's rate limit would.
+func (s *Server) Charged() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.charged
+}
+
+// Allow starts an hour in which that many more requests are charged, and the rest refused.
+func (s *Server) Allow(requests int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.limit = s.charged + requests
 }
 
 // Writes returns the methods of the requests so far that were not a GET.
