@@ -89,7 +89,9 @@ func TestAPrivateS3BucketIsNotQuoted(t *testing.T) {
 		return "--s3-credentials=" + file
 	}
 
-	_, stderr := c.whyred(1, "analyze", run.String())
+	_, stderr := c.whyred(1, "analyze", "s3://elsewhere/logs/job/1", credentials("reader"))
+	assert.Contains(t, stderr, "must give its endpoint")
+	_, stderr = c.whyred(1, "analyze", run.String())
 	assert.Contains(t, stderr, "the bucket is private; pass --s3-credentials")
 	_, stderr = c.whyred(1, "sweep", run.Siblings().String())
 	assert.Contains(t, stderr, "pass --s3-credentials")

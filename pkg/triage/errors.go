@@ -34,6 +34,8 @@ func (e *targetError) Unwrap() []error { return e.causes }
 func (a *Analyzer) runError(run prow.Location, err error) error {
 	problem, causes := artifact.Reason(err), []error{err}
 	switch {
+	case errors.Is(err, artifact.ErrNoBucket) && artifact.IsS3(run.Bucket):
+		problem, causes = "no such bucket; if it is not at Amazon, the S3 credentials file must give its endpoint", append(causes, ErrNotFound)
 	case errors.Is(err, artifact.ErrNoBucket):
 		problem, causes = "no such bucket; check the link, which may use an old name for it", append(causes, ErrNotFound)
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, inspect.ErrEmpty):

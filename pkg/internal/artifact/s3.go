@@ -79,7 +79,7 @@ func (s *s3Store) call(bucket string, request func(*s3.Client, func(*s3.Options)
 			err = request(client, inRegion)
 		}
 	}
-	return s3Error(err)
+	return s.translate(err)
 }
 
 func (s *s3Store) list(ctx context.Context, bucket string, q Query, token string) ([]Object, string, error) {
@@ -156,10 +156,11 @@ func (s *s3Store) open(ctx context.Context, bucket, name string, offset int64, v
 	return output.Body, etag, nil
 }
 
-func s3Error(err error) error {
+// translate turns the SDK's errors into this package's.
+func (s *s3Store) translate(err error) error {
 	if refusal, ok := errors.AsType[smithy.APIError](err); ok {
 		switch refusal.ErrorCode() {
-		case "NoSuchBucket":
+		case "NoSuchBucket", "InvalidBucketName":
 			return ErrNoBucket
 		case "ExpiredToken", "InvalidToken", "AuthorizationHeaderMalformed": // these come as 400
 			return ErrForbidden
@@ -171,6 +172,8 @@ func s3Error(err error) error {
 		return err
 	case reply.HTTPStatusCode() == http.StatusNotFound:
 		return fs.ErrNotExist
+	case reply.HTTPStatusCode() == http.StatusBadRequest && s.credentials == nil:
+		return ErrForbidden // some servers, such as rclone, take a missing signature for a malformed one
 	case reply.HTTPStatusCode() >= 300:
 		return errorForStatus(reply.HTTPStatusCode())
 	}

@@ -178,6 +178,10 @@ func TestWhatS3ServersAnswerToAListing(t *testing.T) {
 	assert.ErrorContains(t, err, "does not answer as an S3 server")
 	_, err = answer(http.StatusOK, `<ListBucketResult><Name>ci</Name><NextContinuationToken>a</NextContinuationToken></ListBucketResult>`)
 	assert.ErrorContains(t, err, "does not advance")
-	_, err = answer(http.StatusBadRequest, `<Error><Code>ExpiredToken</Code></Error>`)
-	assert.ErrorIs(t, err, artifact.ErrForbidden)
+	for code, want := range map[string]error{
+		"ExpiredToken": artifact.ErrForbidden, "UnsupportedAlgorithm": artifact.ErrForbidden, "InvalidBucketName": artifact.ErrNoBucket,
+	} {
+		_, err = answer(http.StatusBadRequest, "<Error><Code>"+code+"</Code></Error>")
+		assert.ErrorIs(t, err, want, code)
+	}
 }
