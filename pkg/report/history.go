@@ -33,6 +33,9 @@ type History struct {
 	Newest       int `json:"newest,omitempty"`
 	NewestPassed int `json:"newest_passed,omitempty"`
 	NewestSame   int `json:"newest_same,omitempty"`
+	// Tests counts this run's failed tests by name, whatever their messages, for
+	// ten of them at most. The one that the verdict is about comes first.
+	Tests []TestHistory `json:"tests,omitempty"`
 	// FirstSeen and LastSeen span the other runs with the same signature.
 	FirstSeen time.Time `json:"first_seen,omitzero"`
 	LastSeen  time.Time `json:"last_seen,omitzero"`
@@ -45,6 +48,36 @@ type History struct {
 	FirstRed  *Run `json:"first_red,omitempty"`
 	// URL is the page that lists the job's runs, where it is known.
 	URL string `json:"url,omitempty"`
+}
+
+// TestHistory says that a test failed in Failed of the Runs other runs that got as far.
+type TestHistory struct {
+	Name   string `json:"name"`
+	Failed int    `json:"failed"`
+	Runs   int    `json:"runs"`
+}
+
+// MaxFailedTests bounds Report.FailedTests. A run that lists so many may have more.
+const MaxFailedTests = 200
+
+// FailedTest is a test that failed a run. Those with no CausedBy come first.
+type FailedTest struct {
+	Name string `json:"name"`
+	// Package is as the runner names it: a Go import path, a Java class or a Python module.
+	Package string `json:"package,omitempty"`
+	// Signature is equal when the same test fails with the same message.
+	Signature string `json:"signature"`
+	// Generic marks a failure that says nothing, or a test that only wraps others.
+	Generic bool `json:"generic,omitempty"`
+	// CausedBy is the subject of the cause that accounts for the failure, unless that is the test itself.
+	CausedBy string `json:"caused_by,omitempty"`
+}
+
+// ErrorLine is a line of output that is plainly an error.
+type ErrorLine struct {
+	Text string
+	// Key is equal for lines that differ only in numbers, times and generated names.
+	Key uint64
 }
 
 // Run points at one run of a job.

@@ -32,6 +32,11 @@ type Report struct {
 	// Findings lists the causes first. A report whose category is Unknown has
 	// one cause of that category, which quotes the likeliest lines.
 	Findings []Finding `json:"findings"`
+	// FailedTests lists the tests that failed the run, at most MaxFailedTests.
+	FailedTests []FailedTest `json:"failed_tests,omitempty"`
+	// Errors are what the failed output plainly calls errors, outside any test. They
+	// serve to compare runs within one process, and are not stored.
+	Errors []ErrorLine `json:"-"`
 	// History is nil when no other runs were compared.
 	History  *History `json:"history,omitempty"`
 	Gaps     []Gap    `json:"gaps"`

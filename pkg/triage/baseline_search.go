@@ -19,7 +19,8 @@ import (
 
 const (
 	maxGreenRuns = 5
-	// maxBaselineRequests is for a target and all the red runs that history compares it with.
+	// maxBaselineRequests is for a target, and again for all the red runs that history compares
+	// it with. They are diagnosed at the same time, and must not use up the target's.
 	maxBaselineRequests = 30
 	maxBaselineTime     = time.Minute
 	// maxBaselineAge is how far from a red run the green runs that another one found still serve.
@@ -59,16 +60,18 @@ type greenSearch struct {
 	target  prow.Location
 
 	mutex    sync.Mutex
-	requests int
+	requests struct{ target, others int }
 	failed   map[string]error
 }
 
 // forTarget returns the Analyzer for one run in a bucket and its history.
 func (a *Analyzer) forTarget(target prow.Location) *Analyzer {
 	scoped := *a
-	scoped.unfinished = newCache[prow.Metadata](cachedMetadata)
+	scoped.fetched = newFetched()
 	if a.baseline == nil && a.green.limit > 0 {
-		search := &greenSearch{greenMemory: a.green, checker: scoped.checker(), gcs: a.gcs, log: a.opts.Log, target: target, failed: map[string]error{}}
+		search := &greenSearch{
+			greenMemory: a.green, checker: scoped.checker(), gcs: a.gcs, log: a.opts.Log, target: target, failed: map[string]error{},
+		}
 		search.checker.Limit = a.green.limit
 		scoped.baseline = search.lines
 	}
@@ -78,13 +81,17 @@ func (a *Analyzer) forTarget(target prow.Location) *Analyzer {
 func (s *greenSearch) lines(ctx context.Context, red prow.Location, paths []string) (baseline.Lines, error) {
 	ctx, cancel := withHalfTheTime(ctx, maxBaselineTime)
 	defer cancel()
-	green, err := s.find(ctx, red)
+	spent := &s.requests.others
+	if red.String() == s.target.String() {
+		spent = &s.requests.target
+	}
+	green, err := s.find(ctx, red, spent)
 	if err != nil || len(green) == 0 {
 		return nil, err
 	}
 	all := baseline.Lines{}
 	for _, name := range paths[:min(len(paths), (maxBaselineRequests-1)/len(green))] {
-		lines, err := s.read(ctx, green, name)
+		lines, err := s.read(ctx, green, name, spent)
 		// Every line of a step that no green run has run would look new.
 		if err != nil || len(lines) == 0 && path.Base(name) == buildLog {
 			return nil, err
@@ -94,7 +101,7 @@ func (s *greenSearch) lines(ctx context.Context, red prow.Location, paths []stri
 	return all, nil
 }
 
-func (s *greenSearch) find(ctx context.Context, red prow.Location) ([]prow.Location, error) {
+func (s *greenSearch) find(ctx context.Context, red prow.Location, spent *int) ([]prow.Location, error) {
 	job, inLayout := red.Peers()
 	if !inLayout {
 		return nil, nil
@@ -107,7 +114,7 @@ func (s *greenSearch) find(ctx context.Context, red prow.Location) ([]prow.Locat
 	}
 	found, err := s.runs.get(ctx, job.String(), func() (greenRuns, bool, error) {
 		found := greenRuns{near: red.ID()}
-		err := s.fetch(job.String(), 1, func() (err error) {
+		err := s.fetch(job.String(), 1, spent, func() (err error) {
 			found.runs, err = s.checker.GreenRuns(ctx, red, maxGreenRuns)
 			return err
 		})
@@ -116,14 +123,14 @@ func (s *greenSearch) find(ctx context.Context, red prow.Location) ([]prow.Locat
 	return found.runs, err
 }
 
-func (s *greenSearch) read(ctx context.Context, green []prow.Location, name string) (baseline.Lines, error) {
+func (s *greenSearch) read(ctx context.Context, green []prow.Location, name string, spent *int) (baseline.Lines, error) {
 	key := fmt.Sprint(green, name)
 	return s.logs.get(ctx, key, func() (lines baseline.Lines, final bool, err error) {
 		sources := make([]artifact.Source, len(green))
 		for i, run := range green {
 			sources[i] = s.gcs.Source(run.Bucket, run.Path)
 		}
-		err = s.fetch(key, len(green), func() (err error) {
+		err = s.fetch(key, len(green), spent, func() (err error) {
 			s.log.InfoContext(ctx, "reading green runs", "path", name, "runs", green)
 			lines, err = baseline.Read(ctx, sources, name)
 			return cmp.Or(err, ctx.Err())
@@ -134,13 +141,13 @@ func (s *greenSearch) read(ctx context.Context, green []prow.Location, name stri
 
 // fetch pays for requests and makes them. What has failed is not tried again for
 // this target, so that the runs it is compared with lack the same baseline.
-func (s *greenSearch) fetch(what string, requests int, do func() error) error {
+func (s *greenSearch) fetch(what string, requests int, spent *int, do func() error) error {
 	s.mutex.Lock()
 	err := s.failed[what]
-	if err == nil && s.requests+requests > maxBaselineRequests {
+	if err == nil && *spent+requests > maxBaselineRequests {
 		err = errBaselineBudget
 	} else if err == nil {
-		s.requests += requests
+		*spent += requests
 	}
 	s.mutex.Unlock()
 	if err != nil {

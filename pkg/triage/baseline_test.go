@@ -91,7 +91,7 @@ func TestBaselineComesFromGreenRunsThatHistoryReadsAnyway(t *testing.T) {
 	analyze := func(a *Analyzer) {
 		r, err := a.analyzeRun(t.Context(), red, false)
 		require.NoError(t, err)
-		require.Equal(t, 20, a.withHistory(t.Context(), red, r).History.Runs)
+		require.Equal(t, 20, a.withHistory(t.Context(), a.checker().Survey(red), red, r).History.Runs)
 	}
 	without := j.cost(func() { analyze(j.analyzer(20).forTarget(red)) })
 	with := j.cost(func() {
@@ -101,7 +101,7 @@ func TestBaselineComesFromGreenRunsThatHistoryReadsAnyway(t *testing.T) {
 		assert.False(t, lacking)
 		analyze(a)
 	})
-	assert.Equal(t, 1+2*maxGreenRuns, with-without, "one listing, and two logs of each green run")
+	assert.Equal(t, 2*maxGreenRuns, with-without, "two logs of each green run")
 }
 
 func TestBaselineIsRememberedForEveryRedRunOfTheJob(t *testing.T) {
@@ -117,7 +117,7 @@ func TestBaselineIsRememberedForEveryRedRunOfTheJob(t *testing.T) {
 	}))
 }
 
-func TestBaselineHasOneBudgetForATargetAndItsWitnesses(t *testing.T) {
+func TestBaselineStaysWithinItsBudget(t *testing.T) {
 	j := newGreenJob(t, 0)
 	for range 8 {
 		green := j.run("e2e", true, noise)
@@ -137,6 +137,8 @@ func TestBaselineHasOneBudgetForATargetAndItsWitnesses(t *testing.T) {
 		}
 	})
 	assert.Equal(t, []int{20, 6}, []int{cost, refused}, "the listing and the first log took 6 of 30")
+	_, lacking := ask(t, a, j.red(), "artifacts/e2e/step-9/build-log.txt")
+	assert.False(t, lacking, "the runs that it is compared with have a budget of their own")
 	lines, _ := ask(t, a, red, deployLog)
 	assertKnowsNoise(t, lines)
 }

@@ -33,6 +33,17 @@ func newCache[V any](size int) *cache[V] {
 	return &cache[V]{values: values, loading: map[string]chan struct{}{}}
 }
 
+// fetched holds what one target's analysis has read and may want again. The next target reads it anew, as it may have changed.
+type fetched struct {
+	metadata *cache[prow.Metadata]
+	listings *cache[[]prow.Location]
+}
+
+func newFetched() *fetched {
+	const runs, listings = 256, 32
+	return &fetched{metadata: newCache[prow.Metadata](runs), listings: newCache[[]prow.Location](listings)}
+}
+
 // newReportCache keeps few reports without history, when a run is seldom wanted twice.
 func newReportCache(opts Options) *cache[*report.Report] {
 	if opts.History <= 0 {
@@ -101,6 +112,7 @@ func (a *Analyzer) inspectOnce(ctx context.Context, run prow.Location, brief boo
 func cloneReport(r *report.Report) *report.Report {
 	clone := *r
 	clone.Findings, clone.Gaps, clone.Timeline = slices.Clone(r.Findings), slices.Clone(r.Gaps), slices.Clone(r.Timeline)
+	clone.FailedTests, clone.Errors = slices.Clone(r.FailedTests), slices.Clone(r.Errors)
 	for i := range clone.Findings {
 		evidence := slices.Clone(clone.Findings[i].Evidence)
 		for j, e := range evidence {

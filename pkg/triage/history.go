@@ -2,6 +2,8 @@ package triage
 
 import (
 	"context"
+	"fmt"
+	"sync"
 	"time"
 
 	"github.com/whyred/whyred/pkg/internal/history"
@@ -20,8 +22,23 @@ func (a *Analyzer) WithoutHistory() *Analyzer {
 	return &plain
 }
 
+// startSurvey reads a red run's history in the background, until stop is called.
+func (a *Analyzer) startSurvey(ctx context.Context, run prow.Location) (survey *history.Survey, stop func()) {
+	if a.opts.History <= 0 {
+		return nil, func() {}
+	}
+	survey = a.checker().Survey(run)
+	ctx, cancel := withHalfTheTime(ctx, maxHistoryTime)
+	var background sync.WaitGroup
+	background.Go(func() { survey.Prefetch(ctx) })
+	return survey, func() {
+		cancel()
+		background.Wait()
+	}
+}
+
 // withHistory cannot fail: what it could not read shows in the verdict's reason.
-func (a *Analyzer) withHistory(ctx context.Context, run prow.Location, r *report.Report) *report.Report {
+func (a *Analyzer) withHistory(ctx context.Context, survey *history.Survey, run prow.Location, r *report.Report) *report.Report {
 	if a.opts.History <= 0 || !history.Applies(run, r) {
 		return r
 	}
@@ -29,7 +46,7 @@ func (a *Analyzer) withHistory(ctx context.Context, run prow.Location, r *report
 	defer cancel()
 
 	run = run.WithDeckOf(r.Job.URL)
-	judgement := history.Judge(a.checker().Collect(ctx, run, r))
+	judgement := history.Judge(survey.Evidence(ctx, r))
 	job, _ := run.Peers()
 	judgement.History.URL = job.PageURL()
 	a.opts.Log.InfoContext(ctx, "compared other runs", "run", run.String(), "runs", judgement.History.Runs, "verdict", judgement.History.Verdict)
@@ -48,7 +65,10 @@ func (a *Analyzer) checker() history.Checker {
 	return history.Checker{
 		Limit: a.opts.History,
 		List: func(ctx context.Context, job prow.JobLocation, id string, span time.Duration) ([]prow.Location, error) {
-			return prow.RunsSince(ctx, a.gcs, job, id, span)
+			return a.fetched.listings.get(ctx, fmt.Sprint(job, id, span), func() ([]prow.Location, bool, error) {
+				runs, err := prow.RunsSince(ctx, a.gcs, job, id, span)
+				return runs, true, err
+			})
 		},
 		Jobs: func(ctx context.Context, job prow.JobLocation, prefix string) ([]prow.JobLocation, error) {
 			return prow.JobsBeside(ctx, a.gcs, job, prefix)
@@ -69,14 +89,19 @@ func (a *Analyzer) describe(ctx context.Context, alias prow.Location) (prow.Loca
 		return alias, prow.Metadata{}, err
 	}
 	meta, err := a.metadata.get(ctx, run.String(), func() (prow.Metadata, bool, error) {
-		meta, err := a.unfinished.get(ctx, run.String(), func() (prow.Metadata, bool, error) {
-			meta, err := prow.ReadMetadata(ctx, a.gcs.Source(run.Bucket, run.Path))
-			meta.Files = nil
-			return meta, !hasEnded(meta.Job), err
-		})
+		meta, err := a.readMetadata(ctx, run)
+		meta.Files = nil // too large to keep thousands of
 		return meta, hasEnded(meta.Job) && !history.Unfetched(meta.Gaps), err
 	})
 	return run, meta, err
+}
+
+// readMetadata reads a run's metadata once for a target, whether its diagnosis or its history asks first.
+func (a *Analyzer) readMetadata(ctx context.Context, run prow.Location) (prow.Metadata, error) {
+	return a.fetched.metadata.get(ctx, run.String(), func() (prow.Metadata, bool, error) {
+		meta, err := prow.ReadMetadata(ctx, a.gcs.Source(run.Bucket, run.Path))
+		return meta, true, err
+	})
 }
 
 // analyzeWitness refuses a diagnosis that the deadline cut short, which may have missed the cause.

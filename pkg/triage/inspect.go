@@ -40,6 +40,7 @@ func (a *Analyzer) remoteOptions(run prow.Location, brief bool, lacking *atomic.
 // inspectRun diagnoses a run in a bucket, and an aggregated job's failed runs with it.
 func (a *Analyzer) inspectRun(ctx context.Context, run prow.Location, brief bool, lacking *atomic.Bool) (*report.Report, error) {
 	opts := a.remoteOptions(run, brief, lacking)
+	opts.Metadata = func(ctx context.Context) (prow.Metadata, error) { return a.readMetadata(ctx, run) }
 	opts.Child = func(ctx context.Context, link string) (*report.Report, error) {
 		return a.inspectChild(ctx, run, link, lacking)
 	}

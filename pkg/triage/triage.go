@@ -54,8 +54,8 @@ type Analyzer struct {
 	aliases  *cache[prow.Location]
 	green    *greenMemory
 	// These are set only in the copy that analyses one target.
-	baseline   baselineFunc
-	unfinished *cache[prow.Metadata]
+	baseline baselineFunc
+	fetched  *fetched
 }
 
 // New returns an Analyzer, or the mistake in the files that opts names.
@@ -101,17 +101,17 @@ func (a *Analyzer) Close() error { return a.gcs.Close() }
 // of the report's gaps. When ctx ends, Analyze returns what it has by then. It
 // fails only when it read too little to say anything.
 func (a *Analyzer) Analyze(ctx context.Context, target string) (*report.Report, error) {
-	r, err := a.analyze(ctx, target)
+	if prow.IsLink(target) {
+		return a.analyzeLink(ctx, target)
+	}
+	r, err := a.analyzeLocal(ctx, target)
 	if err != nil {
 		return nil, err
 	}
 	return a.rules.Annotate(r), nil
 }
 
-func (a *Analyzer) analyze(ctx context.Context, target string) (*report.Report, error) {
-	if !prow.IsLink(target) {
-		return a.analyzeLocal(ctx, target)
-	}
+func (a *Analyzer) analyzeLink(ctx context.Context, target string) (*report.Report, error) {
 	link, err := prow.ParseRun(strings.TrimSpace(target))
 	if err != nil {
 		return nil, err
@@ -121,11 +121,13 @@ func (a *Analyzer) analyze(ctx context.Context, target string) (*report.Report, 
 		return nil, a.runError(link, err)
 	}
 	a = a.forTarget(run)
+	survey, stop := a.startSurvey(ctx, run)
+	defer stop()
 	r, err := a.analyzeRun(ctx, run, a.opts.Brief)
 	if err != nil {
 		return nil, err
 	}
-	return a.withHistory(ctx, run, r), nil
+	return a.withHistory(ctx, survey, run, a.rules.Annotate(r)), nil
 }
 
 // analyzeRun diagnoses a run in a bucket on its own evidence, without its history.

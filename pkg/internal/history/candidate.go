@@ -12,7 +12,7 @@ import (
 
 var errUnfetched = errors.New("some of the run's files could not be read")
 
-// candidate is another run, read once however many selections it is in.
+// candidate is a run, read once however many selections it is in.
 type candidate struct {
 	location                  prow.Location
 	describeOnce, analyzeOnce sync.Once
@@ -21,7 +21,7 @@ type candidate struct {
 	base                      string
 }
 
-func (c *candidate) describe(ctx context.Context, s *survey) {
+func (c *candidate) describe(ctx context.Context, s *Survey) {
 	c.describeOnce.Do(func() {
 		location, meta, err := s.Describe(ctx, c.location)
 		if err == nil && Unfetched(meta.Gaps) {
@@ -34,7 +34,7 @@ func (c *candidate) describe(ctx context.Context, s *survey) {
 	})
 }
 
-func (c *candidate) analyze(ctx context.Context, s *survey) {
+func (c *candidate) analyze(ctx context.Context, s *Survey) {
 	c.analyzeOnce.Do(func() {
 		if c.described.passed() {
 			c.analyzed = c.described

@@ -3,8 +3,6 @@ package history
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"slices"
 	"sync"
 	"time"
@@ -15,24 +13,22 @@ import (
 )
 
 const (
-	// A base branch moves on, so another PR's run is a witness only for so long.
-	pullWindow = 7 * 24 * time.Hour
-	// A quiet branch's last green run may be weeks old.
-	branchWindow = 90 * 24 * time.Hour
+	// recentWindow is where the search for other PRs' runs starts. Listing a busy job further back takes many requests.
+	recentWindow = 7 * 24 * time.Hour
+	// longWindow serves a quiet repository, and a branch whose last green run is weeks old.
+	longWindow = 90 * 24 * time.Hour
 
 	ownRuns    = 5
 	newestKept = 3
-	// patience is how many runs may be looked at for each one that is wanted.
-	patience = 3
-	// parallelAnalyses bounds the memory of one check.
-	parallelAnalyses = 4
+	// parallelAnalyses bounds the memory of one survey.
+	parallelAnalyses = 8
 )
 
 // Checker collects the evidence on a run. Its functions are called concurrently.
 type Checker struct {
 	// Limit is how many other runs to compare.
 	Limit int
-	// List is [prow.RunsSince].
+	// List is [prow.RunsSince]. The survey does not change what it returns.
 	List func(ctx context.Context, job prow.JobLocation, id string, span time.Duration) ([]prow.Location, error)
 	// Jobs is [prow.JobsBeside].
 	Jobs func(ctx context.Context, job prow.JobLocation, prefix string) ([]prow.JobLocation, error)
@@ -50,176 +46,148 @@ func Applies(location prow.Location, subject *report.Report) bool {
 	return inLayout && subject.Category != report.None && subject.Category != report.Aborted && len(subject.Causes()) > 0
 }
 
-// Collect reads what it can before ctx ends. What it cannot is noted in the evidence.
-func (c Checker) Collect(ctx context.Context, location prow.Location, subject *report.Report) Evidence {
-	s := &survey{Checker: c, location: location, analyses: make(chan struct{}, parallelAnalyses)}
-	var meta prow.Metadata
-	if subject.Job.Type != "presubmit" {
-		// A report names one PR at most, and a batch or a payload job has more.
-		var err error
-		if _, meta, err = c.Describe(ctx, location); err != nil {
-			return Evidence{Subject: newRun(location, subject, nil), Failure: artifact.Reason(err)}
-		}
+// Survey reads the runs that one run is compared with.
+type Survey struct {
+	Checker
+	location prow.Location
+	// subject has only the run's metadata, which is all that choosing the other runs takes.
+	subject candidate
+	// candidates maps a job and a build id to its *candidate, since the nearest and the newest runs are often the same.
+	candidates sync.Map
+	analyses   chan struct{}
+
+	once                     sync.Once
+	nearest, newest, retests selection
+}
+
+// Survey returns a survey that has read nothing yet.
+func (c Checker) Survey(location prow.Location) *Survey {
+	return &Survey{Checker: c, location: location, subject: candidate{location: location}, analyses: make(chan struct{}, parallelAnalyses)}
+}
+
+// Prefetch reads the job's other runs if this one has ended red. Call it while
+// the run itself is being diagnosed, so that their round trips overlap.
+func (s *Survey) Prefetch(ctx context.Context) {
+	if _, inLayout := s.location.Job(); !inLayout {
+		return
 	}
-	s.subject = newRun(location, subject, meta.Pulls)
-	evidence := Evidence{Subject: s.subject}
-	cause := subject.Causes()[0]
-	if cause.Category == report.MergeConflict && len(s.subject.Pulls) > 0 {
+	s.subject.describe(ctx, s)
+	if s.subject.describeErr == nil && s.subject.described.failed() {
+		s.readJob(ctx)
+	}
+}
+
+// Evidence reads what it still needs before ctx ends. What it cannot read is noted in the evidence.
+func (s *Survey) Evidence(ctx context.Context, diagnosis *report.Report) Evidence {
+	s.subject.describe(ctx, s)
+	if err := s.subject.describeErr; err != nil {
+		return Evidence{Subject: newRun(s.location, diagnosis, nil), Failure: artifact.Reason(err)}
+	}
+	evidence := Evidence{Subject: newRun(s.subject.location, diagnosis, s.subject.described.Pulls)}
+	if diagnosis.Category == report.MergeConflict && len(evidence.Subject.Pulls) > 0 {
 		return evidence
 	}
 
-	var nearest, newest, retests selection
 	var group sync.WaitGroup
-	group.Go(func() { nearest, newest = s.others(ctx) })
-	if location.Pull() > 0 {
-		group.Go(func() { retests = s.retests(ctx) })
+	if s.ChangedFiles != nil && diagnosis.Job.Pull > 0 {
+		// Without the list, the rules that need it do not apply.
+		group.Go(func() { evidence.Changed, _ = s.ChangedFiles(ctx, diagnosis.Job) })
 	}
-	if c.ChangedFiles != nil && subject.Job.Pull > 0 && len(mentions(cause)) > 0 {
-		// Without the list one sign is missing, and the verdict is only more cautious.
-		group.Go(func() { evidence.Changed, _ = c.ChangedFiles(ctx, subject.Job) })
-	}
+	s.readJob(ctx)
 	group.Wait()
 
-	if err := cmp.Or(nearest.err, retests.err); err != nil {
+	if err := cmp.Or(s.nearest.err, s.retests.err); err != nil {
 		evidence.Failure = artifact.Reason(err)
 		return evidence
 	}
-	evidence.Others, evidence.Newest = nearest.wanted, newest.wanted
-	evidence.Own, evidence.Unread = slices.Concat(retests.wanted, nearest.own), nearest.unread+retests.unread
-	if count(evidence, cause).needsSiblings() {
-		siblings := s.siblings(ctx)
-		evidence.Siblings, evidence.Unread = siblings.wanted, evidence.Unread+siblings.unread
-		evidence.SiblingsUnlisted = siblings.err != nil
+	evidence.Others, evidence.Newest = s.nearest.wanted, s.newest.wanted
+	evidence.Own, evidence.Unread = slices.Concat(s.retests.wanted, s.nearest.own), s.nearest.unread+s.retests.unread
+	if needsOtherJobs(evidence) {
+		others := s.readOtherJobs(ctx, diagnosis.Category)
+		evidence.Siblings, evidence.SiblingsUnlisted = others.wanted, others.err != nil
+		evidence.Unread += others.unread
 	}
 	return evidence
 }
 
-// survey is one check in progress.
-type survey struct {
-	Checker
-	location prow.Location
-	subject  Run
-	analyses chan struct{}
-	// candidates maps a job and a build id to its *candidate, since the nearest and the
-	// newest runs are often the same.
-	candidates sync.Map
+// readJob reads the job's runs on other PRs and on this one. A second call waits for the first.
+func (s *Survey) readJob(ctx context.Context) {
+	s.once.Do(func() {
+		var group sync.WaitGroup
+		if s.location.Pull() > 0 {
+			group.Go(func() { s.retests = s.readRetests(ctx) })
+		}
+		s.nearest, s.newest = s.readOthers(ctx)
+		group.Wait()
+	})
 }
 
-// selection is the outcome of reading down one list of runs.
-type selection struct {
-	wanted []Run
-	// own are runs of the subject's own change, met while looking for others.
-	own    []Run
-	unread int
-	err    error
-}
-
-func (s *survey) others(ctx context.Context) (nearest, newest selection) {
-	onPR := len(s.subject.Pulls) > 0
-	id, window := s.location.ID(), windowOf(onPR)
-	job, _ := s.location.Peers()
-	all, err := s.List(ctx, job, id, window)
+func (s *Survey) readOthers(ctx context.Context) (nearest, newest selection) {
+	subject := s.subject.described
+	onPR := len(subject.Pulls) > 0
+	all, err := s.listPeers(ctx, windowOf(onPR))
 	if err != nil {
 		return selection{err: err}, selection{}
 	}
-	all = slices.DeleteFunc(all, func(run prow.Location) bool {
-		return run.ID() == id || run.Pull() > 0 && run.Siblings().Path == s.location.Siblings().Path
-	})
-	near := slices.DeleteFunc(s.byDistance(all), func(run prow.Location) bool {
-		return prow.FartherApart(run.ID(), id, window) || !onPR && prow.CompareIDs(run.ID(), id) > 0
-	})
-	isIndependent := func(run Run) bool { return run.relationTo(s.subject) == independent }
+	isIndependent := func(c *candidate) bool { return c.described.relationTo(subject) == independent }
+	isNear := func(c *candidate) bool { return isIndependent(c) && c.described.within(longWindow, subject) }
+	byDistance := func(runs []prow.Location) []prow.Location {
+		return slices.DeleteFunc(s.byDistance(runs), func(run prow.Location) bool {
+			isLater := prow.CompareIDs(run.ID(), s.location.ID()) > 0
+			return prow.FartherApart(run.ID(), s.location.ID(), longWindow) || !onPR && isLater
+		})
+	}
 
 	var group sync.WaitGroup
-	group.Go(func() { newest = s.pick(ctx, all, min(newestKept, s.Limit), isIndependent) })
-	nearest = s.pick(ctx, near, s.Limit, func(run Run) bool { return isIndependent(run) && run.within(window, s.subject) })
-	group.Wait()
-	if s.location.Pull() > 0 {
-		nearest.own = nil // retests has them
+	group.Go(func() {
+		latest := s.newPicker(min(newestKept, s.Limit), isIndependent)
+		latest.pickFrom(ctx, all)
+		newest = latest.wait()
+	})
+	near := s.newPicker(s.Limit, isNear)
+	near.keepsOwn = s.location.Pull() == 0 // a PR's own runs are listed in its directory
+	near.pickFrom(ctx, byDistance(all))
+	if onPR && near.wantsMore() {
+		all, err := s.listPeers(ctx, longWindow)
+		if err == nil { // the recent runs are enough to go on with
+			near.pickFrom(ctx, byDistance(all))
+		}
 	}
+	nearest = near.wait()
+	group.Wait()
 	return nearest, newest
+}
+
+// listPeers lists the job's runs, the newest first, less those whose path shows that they are this PR's.
+func (s *Survey) listPeers(ctx context.Context, window time.Duration) ([]prow.Location, error) {
+	job, _ := s.location.Peers()
+	runs, err := s.List(ctx, job, s.location.ID(), window)
+	return slices.DeleteFunc(slices.Clone(runs), func(run prow.Location) bool {
+		return run.ID() == s.location.ID() || run.Pull() > 0 && run.Siblings().Path == s.location.Siblings().Path
+	}), err
 }
 
 func windowOf(onPR bool) time.Duration {
 	if onPR {
-		return pullWindow
+		return recentWindow
 	}
-	return branchWindow
+	return longWindow
 }
 
-func (s *survey) retests(ctx context.Context) selection {
-	runs, err := s.List(ctx, s.location.Siblings(), s.location.ID(), branchWindow)
+func (s *Survey) readRetests(ctx context.Context) selection {
+	runs, err := s.List(ctx, s.location.Siblings(), s.location.ID(), longWindow)
 	if err != nil {
 		return selection{err: err}
 	}
-	runs = slices.DeleteFunc(s.byDistance(runs), func(run prow.Location) bool { return run.ID() == s.location.ID() })
-	return s.pick(ctx, runs, ownRuns, func(Run) bool { return true })
+	retests := s.newPicker(ownRuns, func(*candidate) bool { return true })
+	retests.pickFrom(ctx, slices.DeleteFunc(s.byDistance(runs), func(run prow.Location) bool { return run.ID() == s.location.ID() }))
+	return retests.wait()
 }
 
-func (s *survey) byDistance(runs []prow.Location) []prow.Location {
+// byDistance returns a copy of runs, the nearest in time first.
+func (s *Survey) byDistance(runs []prow.Location) []prow.Location {
 	id := s.location.ID()
 	return slices.SortedStableFunc(slices.Values(runs), func(a, b prow.Location) int {
 		return cmp.Compare(prow.Distance(a.ID(), id), prow.Distance(b.ID(), id))
 	})
-}
-
-// pick analyses the first count finished runs that are wanted. It reads metadata
-// in waves, so that its choice does not depend on which reply comes first.
-func (s *survey) pick(ctx context.Context, runs []prow.Location, count int, want func(Run) bool) selection {
-	runs = runs[:min(len(runs), patience*min(count, len(runs))+patience)]
-	var picked selection
-	var wanted, retests []*candidate
-	for spare := 0; len(runs) > 0 && len(wanted)+picked.unread < count; spare = patience {
-		wave := s.candidatesFor(runs[:min(count-len(wanted)-picked.unread+spare, len(runs))])
-		runs = runs[len(wave):]
-		inParallel(wave, func(c *candidate) { c.describe(ctx, s) })
-		for _, c := range wave {
-			switch {
-			case len(wanted)+picked.unread == count, errors.Is(c.describeErr, fs.ErrNotExist):
-			case c.describeErr != nil:
-				picked.unread++
-			case !hasVerdict(c.described.Job.Result):
-			case want(c.described):
-				wanted = append(wanted, c)
-			case c.described.relationTo(s.subject) == own && len(retests) < ownRuns:
-				retests = append(retests, c)
-			}
-		}
-	}
-
-	inParallel(slices.Concat(wanted, retests), func(c *candidate) { c.analyze(ctx, s) })
-	analyzed := func(candidates []*candidate) (runs []Run) {
-		for _, c := range candidates {
-			if c.analyzeErr != nil {
-				picked.unread++
-			} else {
-				runs = append(runs, c.analyzed)
-			}
-		}
-		return runs
-	}
-	picked.wanted, picked.own = analyzed(wanted), analyzed(retests)
-	return picked
-}
-
-func (s *survey) candidatesFor(runs []prow.Location) []*candidate {
-	candidates := make([]*candidate, len(runs))
-	for i, run := range runs {
-		entry, _ := s.candidates.LoadOrStore(run.JobName()+"/"+run.ID(), &candidate{location: run})
-		candidates[i], _ = entry.(*candidate)
-	}
-	return candidates
-}
-
-// hasVerdict is false for a run that is still going or was called off.
-func hasVerdict(result report.Result) bool {
-	return result == report.ResultSuccess || result == report.ResultFailure || result == report.ResultError
-}
-
-func inParallel[Item any](items []Item, do func(Item)) {
-	var group sync.WaitGroup
-	for _, item := range items {
-		group.Go(func() { do(item) })
-	}
-	group.Wait()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,9 +48,10 @@ func (j *job) checker(limit int) Checker {
 			}
 			return locations, nil
 		},
-		Jobs: func(_ context.Context, ours prow.JobLocation, _ string) (jobs []prow.JobLocation, _ error) {
+		Jobs: func(_ context.Context, ours prow.JobLocation, prefix string) (jobs []prow.JobLocation, _ error) {
 			for _, run := range j.runs {
-				if job := (prow.JobLocation{Path: "pr-logs/directory/" + run.Job.Name}); job.Path != ours.Path && !slices.Contains(jobs, job) {
+				job, _ := locate(run).Job()
+				if job.Path != ours.Path && strings.HasPrefix(job.Path, path.Dir(ours.Path)+"/"+prefix) && !slices.Contains(jobs, job) {
 					jobs = append(jobs, job)
 				}
 			}
@@ -66,7 +68,7 @@ func (j *job) checker(limit int) Checker {
 
 func collect(t *testing.T, checker Checker, subject Run) Evidence {
 	t.Helper()
-	return checker.Collect(t.Context(), locate(subject), subject.Report)
+	return checker.Survey(locate(subject)).Evidence(t.Context(), subject.Report)
 }
 
 func ids(runs []Run) (ids []string) {
@@ -111,10 +113,31 @@ func TestCollectLooksOnlyBackOnABranch(t *testing.T) {
 	assert.Equal(t, []string{"6", "5", "2"}, ids(evidence.Newest))
 }
 
-func TestCollectLeavesOutOldRuns(t *testing.T) {
-	old := func(r *Run) { r.Job.Started = r.Job.Started.AddDate(0, 0, -8) }
-	j := new(job).others(2, "a", old).others(1, green).add(ourPR, "a")
-	assert.Equal(t, []string{"3"}, ids(collect(t, j.checker(20), j.runs[3]).Others))
+func daysAgo(days int) edit {
+	return func(r *Run) { r.Job.Started = r.Job.Started.AddDate(0, 0, -days) }
+}
+
+func TestCollectLooksFurtherBackOnlyInAQuietRepository(t *testing.T) {
+	j := new(job).others(1, green, daysAgo(100)).others(2, green, daysAgo(30)).others(2, green).add(ourPR, "a")
+	var spans []time.Duration
+	compared := func(limit int) []string {
+		checker, plain := j.checker(limit), j.checker(limit)
+		checker.List = func(ctx context.Context, dir prow.JobLocation, id string, span time.Duration) ([]prow.Location, error) {
+			runs, err := plain.List(ctx, dir, id, span)
+			if dir.Path != "pr-logs/directory/e2e" {
+				return runs, err
+			}
+			spans = append(spans, span)
+			if span == recentWindow {
+				return runs[:3], err
+			}
+			return runs, err
+		}
+		return ids(collect(t, checker, j.runs[5]).Others)
+	}
+	assert.Equal(t, []string{"5", "4"}, compared(2))
+	assert.Equal(t, []string{"5", "4", "3", "2"}, compared(20))
+	assert.Equal(t, []time.Duration{recentWindow, recentWindow, longWindow}, spans)
 }
 
 func TestARunWithoutMetadataOfItsPRIsNoCleanWitness(t *testing.T) {

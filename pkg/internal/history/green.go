@@ -8,9 +8,9 @@ import (
 )
 
 // GreenRuns returns up to count runs of the job that passed, the nearest first.
-// It looks among the runs whose metadata [Checker.Collect] reads anyway.
+// It looks among the runs whose metadata a [Survey] reads anyway.
 func (c Checker) GreenRuns(ctx context.Context, location prow.Location, count int) ([]prow.Location, error) {
-	s := &survey{Checker: c, location: location}
+	s := c.Survey(location)
 	id, window := location.ID(), windowOf(location.OnPR())
 	job, _ := location.Peers()
 	runs, err := c.List(ctx, job, id, window)

@@ -1,7 +1,7 @@
 // Package history answers "is it my PR?" from the other runs of the same job, and of
 // the repository's other jobs.
 //
-// A [Checker] collects the runs, and [Judge], a pure function of them, gives the verdict.
+// A [Survey] collects the runs, and [Judge], a pure function of them, gives the verdict.
 package history
 
 import (
@@ -42,6 +42,8 @@ type Evidence struct {
 }
 
 func (r Run) passed() bool { return r.Job.Result == report.ResultSuccess }
+
+func (r Run) failed() bool { return hasVerdict(r.Job.Result) && !r.passed() }
 
 // failedWith compares signatures as they are. Callers see to generic ones.
 func (r Run) failedWith(cause report.Finding) bool {

@@ -1,111 +1,113 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io/fs"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// The budget for a repository's other jobs: how many are listed, how many of
-// their runs have their metadata read, and how many red ones are diagnosed.
-const (
-	siblingJobs     = 8
-	siblingRuns     = 24
-	siblingAnalyses = 6
-	// siblingWindow is short, since these runs are to show an outage.
-	siblingWindow = 24 * time.Hour
-)
-
-// needsSiblings is true when the repository's other jobs could clear the change.
-// Many PRs break a build in the same way, so those are left to the job's own runs.
-func (t tally) needsSiblings() bool {
-	unfit := t.cause.Generic || t.Subject.unsure() || t.cause.Category == report.BuildFailure
-	return !unfit && t.Subject.Job.Pull > 0 && !t.isRehearsal() && !t.witnessed()
+// jobSearch is the budget for one kind of the repository's other jobs: how many are
+// listed, how many of their runs have their metadata read, and how many red ones are diagnosed.
+type jobSearch struct {
+	jobs, runs, analyses int
+	window               time.Duration
 }
 
-// siblings returns red runs of the repository's other jobs, on other authors' PRs to the same branch.
-func (s *survey) siblings(ctx context.Context) selection {
-	runs, err := s.siblingRuns(ctx)
-	picked := selection{err: err}
-	if len(runs) == 0 {
-		return picked
+var (
+	// Other presubmits are to show an outage, so only a day counts.
+	presubmitSearch = jobSearch{jobs: 8, runs: 24, analyses: 6, window: 24 * time.Hour}
+	// A periodic may run only once a week.
+	branchSearch = jobSearch{jobs: 3, runs: 12, analyses: 4, window: recentWindow}
+)
+
+// branchKinds are the first words of periodics' and postsubmits' names, in OpenShift's and Kubernetes' Prow.
+var branchKinds = []string{"periodic", "branch", "post", "postsubmit", "ci"}
+
+// readOtherJobs returns red runs of the repository's other presubmits, on other authors'
+// PRs to the same branch, and of its periodics and postsubmits.
+func (s *Survey) readOtherJobs(ctx context.Context, category report.Category) selection {
+	job, _ := s.location.Job()
+	prefix := prow.SiblingPrefix(s.subject.described.Job)
+	var presubmits selection
+	var group sync.WaitGroup
+	if category != report.BuildFailure { // many PRs break a build in the same way
+		group.Go(func() { presubmits = s.searchJobs(ctx, presubmitSearch, job, []string{prefix}, s.isOtherPresubmit) })
 	}
-	_, ours, err := s.Describe(ctx, s.location)
-	if err != nil {
-		return selection{unread: len(runs)}
-	}
-	wave := s.candidatesFor(runs)
-	inParallel(wave, func(c *candidate) { c.describe(ctx, s) })
-	wave = slices.DeleteFunc(wave, func(c *candidate) bool {
-		if c.describeErr != nil && !errors.Is(c.describeErr, fs.ErrNotExist) {
-			picked.unread++
+
+	var prefixes []string
+	if _, stem, _ := strings.Cut(prefix, "-"); stem != "" {
+		for _, kind := range branchKinds {
+			prefixes = append(prefixes, kind+"-"+stem)
 		}
-		// A backport to another branch has its original's bugs, and another author.
-		return c.describeErr != nil || c.base != ours.Base || !s.isSiblingWitness(c.described)
+	}
+	inLogs := job // from pr-logs/directory/JOB
+	inLogs.Path = path.Join(job.Path, "../../../logs", job.Name())
+	branch := s.searchJobs(ctx, branchSearch, inLogs, prefixes, s.isOfBaseBranch)
+	group.Wait()
+	return selection{
+		wanted: slices.Concat(presubmits.wanted, branch.wanted), unread: presubmits.unread + branch.unread, err: cmp.Or(presubmits.err, branch.err),
+	}
+}
+
+// isOtherPresubmit checks the branch since a backport has its original's bugs, and another author.
+func (s *Survey) isOtherPresubmit(c *candidate) bool {
+	ours, theirs := s.subject.described, c.described
+	sameRepository := theirs.Job.Org == ours.Job.Org && theirs.Job.Repo == ours.Job.Repo
+	return sameRepository && c.base == s.subject.base && theirs.relationTo(ours) == independent
+}
+
+// isOfBaseBranch goes by the job's name alone for a periodic that states no repository.
+func (s *Survey) isOfBaseBranch(c *candidate) bool {
+	ours, theirs := s.subject.described.Job, c.described.Job
+	sameBranch := theirs.Org == ours.Org && theirs.Repo == ours.Repo && c.base == s.subject.base
+	return len(c.described.Pulls) == 0 && (sameBranch || theirs.Repo == "")
+}
+
+// searchJobs diagnoses the red runs nearest in time of the jobs nearest in name, among those
+// beside job whose names have one of the prefixes. It may return both runs and an error.
+func (s *Survey) searchJobs(ctx context.Context, search jobSearch, job prow.JobLocation, prefixes []string, fits func(*candidate) bool) selection {
+	jobs, jobsErr := listEach(prefixes, func(prefix string) ([]prow.JobLocation, error) { return s.Jobs(ctx, job, prefix) })
+	slices.SortStableFunc(jobs, func(a, b prow.JobLocation) int {
+		return cmp.Or(likeness(b.Name(), job.Name())-likeness(a.Name(), job.Name()), len(a.Name())-len(b.Name()))
 	})
-	wave = wave[:min(len(wave), siblingAnalyses)]
-	inParallel(wave, func(c *candidate) { c.analyze(ctx, s) })
-	for _, c := range wave {
-		if c.analyzeErr != nil {
-			picked.unread++
-		} else {
-			picked.wanted = append(picked.wanted, c.analyzed)
-		}
-	}
+	runs, runsErr := listEach(jobs[:min(len(jobs), search.jobs)], func(job prow.JobLocation) ([]prow.Location, error) {
+		return s.List(ctx, job, s.location.ID(), search.window)
+	})
+	runs = slices.DeleteFunc(s.byDistance(runs), func(run prow.Location) bool {
+		return run.Pull() == s.location.Pull() || prow.FartherApart(run.ID(), s.location.ID(), search.window)
+	})
+
+	red := s.newPicker(search.analyses, func(c *candidate) bool {
+		return c.described.failed() && fits(c) && c.described.within(search.window, s.subject.described)
+	})
+	red.budget, red.spare = search.runs, search.runs // one wave
+	red.pickFrom(ctx, runs)
+	picked := red.wait()
+	picked.err = cmp.Or(jobsErr, runsErr)
 	return picked
 }
 
-func (s *survey) isSiblingWitness(run Run) bool {
-	ours, theirs := s.subject.Job, run.Job
-	failed := hasVerdict(theirs.Result) && !run.passed()
-	sameRepository := theirs.Org == ours.Org && theirs.Repo == ours.Repo
-	return failed && sameRepository && run.relationTo(s.subject) == independent && run.within(siblingWindow, s.subject)
-}
-
-// siblingRuns lists the runs nearest in time of the jobs nearest in name. It may return both runs and an error.
-func (s *survey) siblingRuns(ctx context.Context) ([]prow.Location, error) {
-	job, _ := s.location.Job()
-	jobs, err := s.Jobs(ctx, job, prow.SiblingPrefix(s.subject.Job))
-	if err != nil {
-		return nil, err
+// listEach makes several listings at once.
+func listEach[Key, Item any](keys []Key, list func(Key) ([]Item, error)) ([]Item, error) {
+	listed, errs := make([][]Item, len(keys)), make([]error, len(keys))
+	var group sync.WaitGroup
+	for i, key := range keys {
+		group.Go(func() { listed[i], errs[i] = list(key) })
 	}
-	slices.SortStableFunc(jobs, func(a, b prow.JobLocation) int {
-		return likeness(b.Name(), job.Name()) - likeness(a.Name(), job.Name())
-	})
-	jobs = jobs[:min(len(jobs), siblingJobs)]
-	listed, errs := make([][]prow.Location, len(jobs)), make([]error, len(jobs))
-	inParallel(jobs, func(job prow.JobLocation) {
-		i := slices.Index(jobs, job)
-		listed[i], errs[i] = s.List(ctx, job, s.location.ID(), siblingWindow)
-	})
-	runs := slices.DeleteFunc(s.byDistance(slices.Concat(listed...)), func(run prow.Location) bool {
-		return run.Pull() == s.location.Pull() || prow.FartherApart(run.ID(), s.location.ID(), siblingWindow)
-	})
-	return runs[:min(len(runs), siblingRuns)], errors.Join(errs...)
+	group.Wait()
+	return slices.Concat(listed...), errors.Join(errs...)
 }
 
 // likeness counts the words that two jobs' names share: "e2e-aws-upgrade" meets the outages of "e2e-aws".
 func likeness(a, b string) int {
 	theirs := strings.Split(b, "-")
 	return len(slices.DeleteFunc(strings.Split(a, "-"), func(word string) bool { return !slices.Contains(theirs, word) }))
-}
-
-// outageInSiblings returns the sibling jobs' runs that failed alike. A job is left
-// out if this one passed between such a run and the subject: then what fails
-// there, perhaps always, had not been striking here.
-func (t tally) outageInSiblings() []Run {
-	alike := filter(t.Siblings, func(run Run) bool { return run.confirms(t.cause) })
-	passes := filter(slices.Concat(t.Others, t.Own), Run.passed)
-	apart := filter(alike, func(run Run) bool {
-		return slices.ContainsFunc(passes, func(pass Run) bool { return run.before(pass) == pass.before(t.Subject) })
-	})
-	return newestFirst(filter(alike, func(run Run) bool {
-		return !slices.ContainsFunc(apart, func(other Run) bool { return other.Job.Name == run.Job.Name })
-	}))
 }

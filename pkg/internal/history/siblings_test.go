@@ -59,10 +59,10 @@ func TestWhatASiblingJobsOutageSays(t *testing.T) {
 }
 
 func TestSiblingJobsStayWithinTheirBudget(t *testing.T) {
-	for witnesses, want := range map[int][2]int32{0: {siblingRuns + 1, siblingAnalyses}, 2: {2, 2}} {
+	for witnesses, want := range map[int][2]int32{0: {24 + 1, 6}, 2: {2 + 1, 2}} {
 		j := new(job).others(witnesses, "a")
 		for i := range 40 {
-			j.others(1, "b", in(fmt.Sprint("e2e-", i%siblingJobs)))
+			j.others(1, "b", in(fmt.Sprint("e2e-", i%presubmitSearch.jobs)))
 		}
 		j.add(ourPR, "a")
 		var described, analyzed atomic.Int32

@@ -93,6 +93,9 @@ func (t tally) doubtAboutClearing() string {
 	if rare && len(t.repeats) >= suspiciousRepeats && len(t.repeats) == len(t.onCommit) {
 		return fmt.Sprintf("But it struck all %d runs on this commit, so the change may have made a flake worse.", len(t.repeats))
 	}
+	if !slices.ContainsFunc(t.witnesses, func(run Run) bool { return run.within(windowOf(len(t.Subject.Pulls) > 0), t.Subject) }) {
+		return "But that was over a week ago, so it may have been fixed and come back with this change."
+	}
 	if t.cause.Category == report.BuildFailure && t.passedAmongMatches() {
 		return "But runs in between passed, so the base branch was not broken: each change may have made the same mistake."
 	}

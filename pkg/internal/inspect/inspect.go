@@ -34,6 +34,8 @@ type Options struct {
 	Brief bool
 	// Remote says that each listing and file costs a round trip, so fewer are taken.
 	Remote bool
+	// Metadata stands in for prow.ReadMetadata, for a caller that needs it too. It may be nil.
+	Metadata func(ctx context.Context) (prow.Metadata, error)
 	// Child diagnoses one run of an aggregated job, by its page. It may be nil.
 	Child func(ctx context.Context, link string) (*report.Report, error)
 	// Baseline returns what green runs print in the logs at these paths. It is called
@@ -70,6 +72,9 @@ type inspection struct {
 // It fails only when it could read too little to say anything.
 func Run(ctx context.Context, src artifact.Source, opts Options) (*report.Report, error) {
 	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
+	if opts.Metadata == nil {
+		opts.Metadata = func(ctx context.Context) (prow.Metadata, error) { return prow.ReadMetadata(ctx, src) }
+	}
 	in := &inspection{Options: opts, src: src, taken: map[string]bool{}}
 	if err := in.survey(ctx); err != nil {
 		return nil, err
@@ -101,7 +106,7 @@ func (in *inspection) survey(ctx context.Context) error {
 	var metadataErr, listErr error
 	var stepGaps []report.Gap
 	var group sync.WaitGroup
-	group.Go(func() { in.metadata, metadataErr = prow.ReadMetadata(ctx, in.src) })
+	group.Go(func() { in.metadata, metadataErr = in.Metadata(ctx) })
 	if in.Brief {
 		if group.Wait(); metadataErr != nil || in.metadata.Job.Result == report.ResultSuccess {
 			return metadataErr

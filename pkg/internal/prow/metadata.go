@@ -103,6 +103,9 @@ func parseMetadata(files map[string][]byte, finishedUnreadable bool) Metadata {
 
 	status := prowJob.Status
 	meta.Pulls, meta.Base = prowJob.Spec.pulls(), prowJob.Spec.Refs.BaseRef
+	if extra := prowJob.Spec.ExtraRefs; meta.Base == "" && len(extra) > 0 {
+		meta.Base = extra[0].BaseRef // a periodic has no refs of its own
+	}
 	meta.Job = prowJob.Spec.identity()
 	job := &meta.Job
 	job.ID = cmp.Or(string(status.BuildID), string(prowJob.Metadata.Labels["prow.k8s.io/build-id"]))
