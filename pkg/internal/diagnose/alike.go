@@ -1,12 +1,28 @@
 package diagnose
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/reason"
 )
+
+// markAlike points each finding at the one that speaks for all that are like it.
+func (r *Run) markAlike() {
+	first := map[[3]string]*Finding{}
+	byStanding := slices.SortedStableFunc(slices.Values(r.Findings), func(a, b *Finding) int {
+		return cmp.Or(int(b.standing-a.standing), b.failedRuns-a.failedRuns)
+	})
+	for _, f := range byStanding {
+		if key, has := f.alikeKey(); has {
+			first[key] = cmp.Or(first[key], f)
+			f.firstAlike = first[key]
+		}
+	}
+}
 
 // alikeKey is equal for a workload's pods in one state, and for machines or tests with one reason.
 func (f *Finding) alikeKey() (key [3]string, has bool) {
@@ -33,6 +49,8 @@ func (f *Finding) SharedReason() string {
 	switch detail, name := f.Values["detail"], observe.Untagged(f.Subject.Name); {
 	case perNamespace.MatchString(name):
 		return strings.TrimSpace(perNamespace.ReplaceAllString(name, ""))
+	case f.failedRuns > 0 && f.standing > failedInFewRuns:
+		return "" // the aggregator words all its verdicts alike
 	case reason.IsSpecific(detail):
 		return reason.Key(detail)
 	case f.waits && reason.IsSpecific(f.Facts.LastLine):

@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var update = flag.Bool("update", false, "rewrite the tables in docs/diagnosis.md")
+var update = flag.Bool("update", false, "rewrite the tables in docs/dev/diagnosis.md")
 
 func TestTheTablesInTheDocsAreCurrent(t *testing.T) {
-	const path = "../../../docs/diagnosis.md"
+	const path = "../../../docs/dev/diagnosis.md"
 	saved, err := os.ReadFile(path)
 	require.NoError(t, err)
 	want := string(saved)

@@ -27,7 +27,7 @@ func (l *Link) blames() bool { return (l.Effect.isStop() || l.Effect.isJob()) &&
 
 // mayBeProvoked is true when a test is blamed on something that tests ask for on purpose.
 func (l *Link) mayBeProvoked() bool {
-	return l.Effect.isTest() && l.Cause.isTrouble() && !platform.Says.Unexpected.In(l.Effect.text)
+	return l.Effect.isTest() && l.Cause.isTrouble() && !l.Cause.Rule.User && !platform.Says.Unexpected.In(l.Effect.text)
 }
 
 var negativeTest = &Doubt{

@@ -23,9 +23,10 @@ const (
 const likelyLines = 5
 
 // isFailure is true for what gave up, and so may have ended the job. A stop that a
-// test printed is instead a possible cause of that test's failure.
+// test printed is instead a possible cause of that test's failure, but Prow's timeout falls amid any test's output.
 func (f *Finding) isFailure() bool {
-	return f.isStop() && f.File.Role <= AuxiliaryLog && (f.isTest() || f.Test == "")
+	timedOut := f.Category == report.JobTimeout && !f.InFailure
+	return f.isStop() && f.File.Role <= AuxiliaryLog && (f.isTest() || f.Test == "" || timedOut)
 }
 
 // IsVague is true for a failure that says what stopped and leaves why to the output above it.

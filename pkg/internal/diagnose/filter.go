@@ -25,7 +25,7 @@ type Filter struct {
 var Filters = []*Filter{
 	knownNoise, passingTest, nonBlockingFailure, outsideOutput, jobPodRan,
 	passedStep, bestEffortStep, laterStep, afterInterrupt, lateInterrupt,
-	seenHealthy, workloadRecovered, cleared, movedOn, retried, outageEnded,
+	seenHealthy, workloadRecovered, cleared, movedOn, retried, outageEnded, leftOutOfLastWord,
 	outsideWindow, podGone, oldEvent,
 }
 
@@ -82,9 +82,11 @@ var outsideOutput = &Filter{
 var jobPodRan = &Filter{
 	ID: "job-pod-ran", Doc: "The pod of every red job has a container that failed; only one that was killed or never ran is news.",
 	Excludes: func(r *Run, it *Item) bool {
-		killed := it.Facts.Value == "OOMKilled" || it.Facts.Value == "Evicted"
+		killed := it.Facts.Value == "OOMKilled" || it.isDisruption()
 		ran := it.Facts.ExitCode != "" || it.Source == observe.Event && r.Job.Result != report.ResultError
-		return it.File.Role == JobPod && ran && !killed
+		// A container's termination message is the end of the job's log again.
+		repeatsLog := it.isInterrupt() && len(r.interrupts) > 1
+		return it.File.Role == JobPod && (ran && !killed || repeatsLog)
 	},
 }
 
@@ -100,7 +102,7 @@ var passedStep = &Filter{
 	ID: "passed-step", Role: report.Recovered, Doc: "The step that printed it passed.",
 	Excludes: func(r *Run, it *Item) bool {
 		step := r.otherStep(it)
-		return step != nil && step.Passed
+		return step != nil && step.Passed && !r.isOfOwnTest(it)
 	},
 }
 
@@ -115,6 +117,9 @@ var bestEffortStep = &Filter{
 var laterStep = &Filter{
 	ID: "later-step", Role: report.Consequence, Doc: "The step that printed it ran after the failure.",
 	Excludes: func(r *Run, it *Item) bool {
+		if r.isOfOwnTest(it) {
+			return false
+		}
 		if step := r.otherStep(it); step != nil {
 			return r.FailedStep != nil || step.IsCleanup()
 		}
@@ -151,7 +156,16 @@ func (r *Run) endedFailedStep(it *Item) bool {
 	if step == nil || !it.isInterrupt() {
 		return false
 	}
+	if it.step() != "" {
+		return step.is(it.step())
+	}
 	// ci-operator's own log tells of the interrupt first, and then of the step that it ended.
-	first := it.Step == "" && it.File.Path == step.Evidence.Path && it.First.Seq < step.FailedSeq && !step.End.Before(it.First.Time)
-	return first || step.is(it.step())
+	later := keep(it.File.Steps, func(logged *observe.Step) bool { return logged.Failed && logged.FailedSeq > it.First.Seq })
+	// It also stops each observer with an interrupt, once the tests are over.
+	stoppedObserver := slices.ContainsFunc(later, func(logged *observe.Step) bool { return platform.Step.Observer.In(logged.Name) })
+	return slices.ContainsFunc(later, func(logged *observe.Step) bool {
+		end := cmp.Or(step.End, logged.End)
+		endedBefore := !end.IsZero() && end.Before(it.First.Time)
+		return step.is(logged.Name) && !endedBefore && (!stoppedObserver || !logged.End.IsZero())
+	})
 }

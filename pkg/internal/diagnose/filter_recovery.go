@@ -23,6 +23,9 @@ const (
 var seenHealthy = &Filter{
 	ID: "seen-healthy", Role: report.Recovered, Doc: "It was seen healthy afterwards.",
 	Excludes: func(r *Run, it *Item) bool {
+		if r.explainsLastWord(it) && r.troubled[it.Subject] {
+			return false
+		}
 		return it.canRecover() && slices.ContainsFunc(r.files, func(file *File) bool {
 			heals := func(seen observe.Sighting) bool {
 				return sameNamespace(seen.Namespace, it.Namespace) && isLater(seen, file, it)
@@ -128,7 +131,7 @@ var cleared = &Filter{
 				return slices.Contains(clears, rules.All)
 			case clears.Covers(it.Rule.Category):
 				return true
-			case !it.Rule.Transient || it.Source != observe.Log:
+			case !it.Rule.Transient || it.Source != observe.Log || r.explainsLastWord(it):
 				return false
 			}
 			keepsComing := it.Count >= repeats && it.Persistence == UntilFailure

@@ -224,6 +224,13 @@ var filterExamples = map[string][]example{
 		miss("of one that the API needs, only degraded", "operator/etcd", log(failedTests(3, waitedInVain)), intervals(operatorDegraded("etcd"), testsRan(3, "09:20", "09:25"))),
 		hit("broken pods make no mass of tests", "node/worker-1", log(failedTests(massFailure-1, wrongTotal)), state(pods(crashing("shop", "web-0"))), intervals(nodeDown("09:00", "09:30"), testsRan(massFailure-1, "09:20", "09:25"))),
 	},
+	"not-in-last-word": {
+		hit("it was named earlier", "operator/etcd", log(stillWaitingFor("etcd"), gaveUpOn("dns, console"))),
+		miss("it is named at the end too", "operator/etcd", log(stillWaitingFor("etcd"), gaveUpOn("dns, etcd"))),
+		miss("the last word names none", "operator/etcd", log(stillWaitingFor("etcd"), "failed to initialize the cluster: Working towards 4.20.1")),
+		miss("it is named below the last word", "operator/etcd", log(gaveUpOn("dns, console"), "* Cluster operator etcd is degraded")),
+		miss("its own condition says so", "operator/dns", log(dnsIsStuck, gaveUpOn("console, etcd"))),
+	},
 	"outside-window": {
 		hit("it began after the step", "operator/dns", failedStep("test"), state(operator("dns", "Degraded=True", "10:30", ""))),
 		miss("it began during the step", "operator/dns", failedStep("test"), state(operator("dns", "Degraded=True", "09:30", ""))),

@@ -42,6 +42,11 @@ type Finding struct {
 	waits bool
 	// firstAlike is the first of the findings that are the same trouble again.
 	firstAlike *Finding
+	// listedBy is set for an operator of which nothing is known but that this wait lists it among many.
+	listedBy *Finding
+	// standing and failedRuns are a test's: see tests.go.
+	standing   standing
+	failedRuns int
 }
 
 // group makes one finding of each subject's items.
@@ -64,13 +69,8 @@ func (r *Run) group(excluded map[*Item]*Filter) {
 	}
 	r.addFailures()
 	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return a.compareNames(b) })
-	first := map[[3]string]*Finding{}
-	for _, f := range r.Findings {
-		if key, has := f.alikeKey(); has {
-			first[key] = cmp.Or(first[key], f)
-			f.firstAlike = first[key]
-		}
-	}
+	r.markAlike()
+	r.markListedOperators()
 }
 
 type findingKey struct {
@@ -141,6 +141,7 @@ func (f *Finding) settle(excluded map[*Item]*Filter) {
 		f.Category, f.InCIPod = report.CIInfrastructure, f.Category != report.CIInfrastructure
 	}
 	f.specificity, f.waits = f.specificityOf(), f.isWait()
+	f.standing, f.failedRuns = f.standingOf()
 }
 
 // isOfCIPod is true for the trouble of CI's own pod, and for such a pod that never started.
@@ -157,6 +158,7 @@ func bySpecificity(a, b *Item) int {
 	order := cmp.Or(
 		trueFirst(!a.Rule.Supporting, !b.Rule.Supporting),
 		trueFirst(!a.Rule.Weak, !b.Rule.Weak),
+		trueFirst(a.Facts.Aspect != "Progressing", b.Facts.Aspect != "Progressing"),
 		slices.Index(kindOrder, a.Rule.Kind)-slices.Index(kindOrder, b.Rule.Kind),
 	)
 	if a.Rule.Kind != rules.Stop {

@@ -58,8 +58,11 @@ func compare(a, b *Link) int {
 	x, y := a.root, b.root
 	return cmp.Or(
 		b.rank()-a.rank(),
+		int(b.standing-a.standing),
+		b.shared()-a.shared(),
 		b.supports-a.supports,
 		b.explains-a.explains,
+		y.failedRuns-x.failedRuns,
 		int(y.specificity-x.specificity),
 		int(y.Persistence-x.Persistence),
 		trueFirst(x.IsUnavailable(), y.IsUnavailable()),
@@ -121,16 +124,10 @@ func (r *Run) rank(links []*Link) *Result {
 		}
 	}
 	failures := g.offered[r.job]
-	byRoot, byCategory := map[*Finding]int{}, map[report.Category]int{}
 	for _, link := range failures {
-		if link.root = g.rootOf(link.Cause); link.Cause.isTest() {
-			byRoot[link.root]++
-			byCategory[link.root.Category]++
-		}
+		link.root = g.rootOf(link.Cause)
 	}
-	for _, link := range failures {
-		link.explains, link.supports = byRoot[link.root], byCategory[link.root.Category]
-	}
+	weighTests(failures)
 	slices.SortFunc(failures, compare)
 	result.Causes = result.causes(g.offered)
 	return result

@@ -14,11 +14,12 @@ type Relation struct {
 
 // Relations holds every relation, in any order. Each needs a hit and a near miss in relation_test.go.
 var Relations = []*Relation{
-	endedJob, stillBroken, stopBeforeTests, suiteSetup, childRuns,
+	endedJob, stillBroken, stopBeforeTests, suiteSetup, childRuns, jobPodLost,
 	quotedByFailure, namedByFailure, sameOutput, brokenMeanwhile, detailOfFailure, awaitedObject, massFailureCause, duringOutage,
 	sameTrouble, reasonInOwnMessage, detailInOwnMessage, alike,
 	webhookBackend, workloadPods, podVolume, unreadyPod, podNode, hostedControlPlane,
 	operatorHint, operatorMachines, operatorNeeds, vitalOperator, operatorRefused, operatorPods, clusterVersion,
+	listedOperator, upgradeBlocker, bootstrapOperator,
 }
 
 // LinkKind is what a link makes of its effect.
@@ -69,6 +70,8 @@ type Link struct {
 	// counts those with that root, and supports those with its category.
 	root               *Finding
 	explains, supports int
+	// standing is set for the job's link to a failed test.
+	standing standing
 }
 
 // maxEffects bounds how many findings one relation explains, as when 2,000 tests fail.

@@ -17,10 +17,14 @@ func (f *Finding) mayBeExplained() bool { return f.isStop() && f.File.Role <= Au
 // explains is the strongest tie between a failure and any item of a finding that its rule allows as a cause.
 func explains(failure, cause *Finding, tie func(*Item) Strength) (strongest Strength) {
 	saysLess := cause.Category == report.Unknown && failure.Category != report.Unknown
-	if saysLess || !failure.Rule.ExplainedBy.Covers(cause.Category) {
+	if saysLess || cause.listedBy != nil {
 		return Unrelated
 	}
 	for _, it := range cause.Items {
+		// A user's rule for a test's message holds whatever category it gives.
+		if !failure.Rule.ExplainedBy.Covers(cause.Category) && (!it.Rule.User || !it.InFailure) {
+			continue
+		}
 		ofAnotherTest := failure.isTest() && it.Test != "" && !printedBy(failure, it)
 		if !ofAnotherTest && !it.IsInterval && it.File.Role != PodLog {
 			strongest = max(strongest, tie(it))

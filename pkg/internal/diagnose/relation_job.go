@@ -28,6 +28,8 @@ var endedJob = &Relation{
 			return Quoted.If(!slices.ContainsFunc(r.Findings, func(f *Finding) bool { return f.Category == report.JobTimeout && f.Excluded == nil }))
 		case failure.isTest():
 			return Nearby
+		case failure.Category == report.JobTimeout:
+			return Named
 		case failure.IsUnmatched, failure.Rule.Weak, failure.Category == report.Aborted:
 			return Coincident
 		}
@@ -98,6 +100,13 @@ func (r *Run) comesAfterTests(stop *Finding) bool {
 		}
 		return stop.File.Role > test.File.Role || stop.Category == report.WorkloadFailure || stop.Category == report.TestFailure
 	})
+}
+
+var jobPodLost = &Relation{
+	ID: "job-pod-lost", Doc: "The cluster ended the job's own pod, and that interrupted the job.",
+	Effect:   func(f *Finding) bool { return f.isStop() && f.Category == report.Aborted },
+	Cause:    func(f *Finding) bool { return f.File.Role == JobPod && f.any((*Item).isDisruption) },
+	Strength: func(*Run, *Finding, *Finding) Strength { return Quoted },
 }
 
 var suiteSetup = &Relation{

@@ -311,6 +311,25 @@ var relationExamples = map[string][]example{
 		miss("a pool with a longer name", "nodepool/blue <- nodepool/blue-a", state(hosted("NodePool", "blue", "Available=False"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
 		miss("a wait in that namespace", "hostedcluster/blue <- rule/own", ownRule("kind: stop, category: workload-failure"), state(hosted("HostedCluster", "blue", "EtcdAvailable=False")), log(event("clusters-blue/Pod/db-0", "09:00", "Failed", stuck("db")))),
 	},
+	"job-pod-lost": {
+		hit("the kubelet evicted it", "job/aborted <- pod/job", jobIs(report.ResultAborted), log(interrupt), jobPod(evicted)),
+		hit("a drain deleted it", "job/aborted <- pod/job", jobIs(report.ResultAborted), log(interrupt), jobPod(drained)),
+		miss("a pod under test was evicted", "job/aborted <- pod/job", jobIs(report.ResultAborted), log(interrupt), state(evicted)),
+	},
+	"listed-operator": {
+		hit("unrelated operators, known only by name", "operator/dns <- install/operators", log(gaveUpOn("dns, storage, node-tuning"))),
+		miss("all depend on one", "operator/console <- install/operators", log(gaveUpOn("authentication, console, ingress"))),
+		miss("one says why", "operator/dns <- install/operators", log(gaveUpOn("dns, storage, node-tuning")), state(degraded("storage"))),
+	},
+	"upgrade-blocker": {
+		hit("its message is lost", "test/"+upgradeTest+" <- operator/insights", log(suite(upgradeTest, "", "a monitor", insightsIsDown))),
+		miss("it has a message", "test/"+upgradeTest+" <- operator/insights", log(suite(upgradeTest, wrongTotal, "a monitor", insightsIsDown))),
+		miss("no test failed over it", "test/"+upgradeTest+" <- operator/insights", log(insightsIsDown), log(suite(upgradeTest, ""))),
+	},
+	"bootstrap-operator": {
+		hit("etcd", "operator/etcd <- install/bootstrap", log(noBootstrap), state(unavailable("etcd"))),
+		miss("ingress comes up only later", "operator/ingress <- install/bootstrap", log(noBootstrap), state(unavailable("ingress"))),
+	},
 	"operator-hint": {
 		hit("etcd's own words", "operator/dns <- operator/etcd", state(operator("dns", "Degraded=True", "09:30", "etcdserver: request timed out"), degraded("etcd"))),
 		miss("other words", "operator/dns <- operator/etcd", state(degraded("dns"), degraded("etcd"))),

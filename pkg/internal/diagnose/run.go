@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/reason"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
@@ -34,6 +35,10 @@ type Run struct {
 	objects      int
 	// listsPods is true when some file lists pods, and operatorsAreWell when one lists operators and none is broken.
 	listsPods, operatorsAreWell bool
+	// ownTests holds the keys of the tests that the failed step's own output says have failed.
+	ownTests map[string]bool
+	// lastWord holds the operators that a wait named as it gave up.
+	lastWord map[observe.Subject]bool
 	// stepWasInterrupted is true when a timeout or an abort is why the failed step failed.
 	stepWasInterrupted bool
 
@@ -104,6 +109,7 @@ func newRun(input Input) *Run {
 	for _, it := range r.items {
 		it.recordedStep = r.step(it.step())
 	}
+	r.ownTests, r.lastWord = r.testsOfFailedStep(), r.operatorsInLastWord()
 	return r
 }
 
@@ -196,6 +202,11 @@ func (it *Item) isEnding() bool { return it.Rule.Kind == rules.Stop || it.Rule.K
 // isInterrupt is true for a timeout or an abort, which end a process from outside.
 func (it *Item) isInterrupt() bool {
 	return it.Rule.Kind == rules.Stop && (it.Rule.Category == report.JobTimeout || it.Rule.Category == report.Aborted)
+}
+
+// isDisruption is true for a pod that the cluster ended.
+func (it *Item) isDisruption() bool {
+	return it.Subject.Kind == observe.Pod && platform.Name.Disruption.In(it.Facts.Value)
 }
 
 // isTentative is true for what healthy runs pass through, and for a catch-all's match.

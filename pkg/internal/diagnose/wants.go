@@ -26,7 +26,9 @@ type Wants struct {
 	Workloads bool
 	// Intervals asks for the monitor's record of what was down when.
 	Intervals bool
-	PodLogs   []Pod
+	// JobPod asks for Prow's record of the job's own pod.
+	JobPod  bool
+	PodLogs []Pod
 	// Runs are the pages of an aggregated job's failed runs.
 	Runs         []string
 	RunsListedIn string
@@ -41,6 +43,7 @@ func (r *Result) Wants() Wants {
 	wants := Wants{Intervals: r.mayShareOutage(), Baseline: r.logsToCompare()}
 	for _, cause := range r.Causes {
 		failure := cause.Chain[0].Cause
+		wants.JobPod = wants.JobPod || cause.Category == report.Aborted
 		if r.mayGoDeeper(cause) {
 			wants.Operators = true
 			wants.Workloads = wants.Workloads || !failure.isTest() || failure.waits || len(r.Tests) >= manyTests

@@ -51,6 +51,10 @@ func (in *inspection) readWanted(ctx context.Context, wants diagnose.Wants) bool
 	if wants.Workloads {
 		state = append(state, layout.Workloads)
 	}
+	if wants.JobPod && !in.taken[layout.JobPod.Path] {
+		in.read(ctx, []layout.File{layout.JobPod}, "the cluster may have evicted the job's pod")
+		return true
+	}
 	if state != nil && !in.gathered {
 		in.found, in.gathered = append(in.found, in.layout().ListGathered(ctx)...), true
 	}

@@ -31,7 +31,7 @@ func isGatherExtra(step prow.Step) bool { return strings.HasSuffix(step.Name, "g
 func (r Run) ciOperatorLogs() []File {
 	logs := []File{{Path: "build-log.txt"}, {Path: "artifacts/junit_operator.xml"}}
 	if r.Failed.Dir == "" {
-		return append(logs, File{Path: jobPodFile, Role: diagnose.JobPod})
+		return append(logs, JobPod)
 	}
 	return append(logs, File{Path: r.Failed.Dir + "/build-log.txt", Step: r.Failed.Name, IfMissing: "the failed step left no log"})
 }

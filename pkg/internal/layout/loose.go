@@ -43,8 +43,8 @@ func (r Run) looseFiles(entries []artifact.Entry) []File {
 }
 
 func looseFile(name string) File {
-	if name == jobPodFile {
-		return File{Path: name, Role: diagnose.JobPod, Round: Results}
+	if name == JobPod.Path {
+		return JobPod
 	}
 	file := File{Path: name}
 	file.Role, file.Round = classify(name)

@@ -9,8 +9,8 @@ import (
 	"github.com/whyred/whyred/pkg/internal/diagnose"
 )
 
-// jobPodFile is where Prow describes its own pod.
-const jobPodFile = "podinfo.json"
+// JobPod is where Prow describes its own pod.
+var JobPod = File{Path: "podinfo.json", Role: diagnose.JobPod, Round: Results}
 
 var (
 	useless = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|svg|ico|pdf|html?|css|js|zip|pcap\w*|prof|pprof|bin|iso|db|mp4|webm|crt|pem|key|csv|out)$|` +

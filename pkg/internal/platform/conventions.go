@@ -18,7 +18,8 @@ type Container struct{ Workload, Container string }
 var conventions = load[struct {
 	Steps       struct{ Cleanup, Test, Observer, Install, Setup Wording }
 	Namespaces  struct{ BuildFarm, Platform, Test, MaybeTest Wording }
-	Names       struct{ Everyday, Controller, UmbrellaTest, SuiteSetup Wording }
+	Names       struct{ Everyday, Controller, UmbrellaTest, SuiteSetup, Disruption Wording }
+	Tests       struct{ Cause, Effect, Upgrade Wording }
 	Events      struct{ Succeeded, GotFurther Wording }
 	Kinds       struct{ Workloads, Cluster, Reporters, Generated Kinds }
 	Controllers map[string]Container
@@ -29,6 +30,7 @@ var (
 	Step      = &conventions.Steps
 	Namespace = &conventions.Namespaces
 	Name      = &conventions.Names
+	Test      = &conventions.Tests
 	Event     = &conventions.Events
 	Kind      = &conventions.Kinds
 )

@@ -37,6 +37,30 @@ names:
   umbrellatest: {words: [should remain functional during upgrade, should be upgradeable after finishing upgrade, mass test failures]}
   # When one of these fails, the suite's other tests fail with it.
   suitesetup: {patterns: ['BeforeSuite$|^TestMain$']}
+  # The states of a pod that the cluster ended.
+  disruption: {patterns: ['^(?:Evicted|Disrupted|Preempting|NodeLost|NodeShutdown|Shutdown|Terminated)$']}
+
+# Tests by what their failure tells. The names are those of openshift/origin's monitors and upgrade suite.
+tests:
+  # These say what happened to the cluster, which may have failed the others.
+  cause:
+    words: [
+      detects unexpected not ready node, detects unreachable state on node, nodes should not go unready, should not have disk pressure,
+      all nodes should be ready, all machines should be in Running state, Undiagnosed panic detected, should not be OOMKilled,
+      Cluster completes upgrade, acknowledges upgrade, Machine config pools complete upgrade, should remain functional during upgrade,
+    ]
+    patterns: ['^install should succeed: (?:configuration|infrastructure|cluster )', '^Operator upgrade \S+$']
+  # These measure what any trouble leaves behind, or only clean up.
+  effect:
+    words: [
+      should be available throughout the test, should not be at or above, repeat pathologically, mass test failures, alerts should be firing,
+      alerts in firing state, unexpected alerts, should be upgradeable after finishing upgrade, should successfully create sandboxes,
+      leader changes are not excessive, should not log excessive, should have no ci-cluster-network-liveness, mean disruption should be,
+      disruption P70, disruption P85, disruption P95, zero-disruption should not be worse, verify the cluster readiness and stability,
+    ]
+    patterns: ['monitor test \S+ (?:collection|interval construction|test evaluation|writing to storage|cleanup)$', '/Teardown(?:/|$)|AfterSuite$']
+  # These fail when an upgrade does not finish.
+  upgrade: {words: [should remain functional during upgrade, should be upgradeable after finishing upgrade, Cluster completes upgrade]}
 
 # The reasons of Normal events.
 events:

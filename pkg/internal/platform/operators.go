@@ -7,9 +7,9 @@ import (
 
 // Operator is an entry of operators.yaml. An operator with none is the zero value.
 type Operator struct {
-	Needs, Namespaces, Hints   []string
-	Vital, Workers, Peripheral bool
-	Reports                    Kinds
+	Needs, Namespaces, Hints              []string
+	Vital, Workers, Peripheral, Bootstrap bool
+	Reports                               Kinds
 	// Outage is what a test says when it meets this operator's outage.
 	Outage Wording
 }

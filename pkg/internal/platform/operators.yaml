@@ -3,6 +3,7 @@
 #
 #   needs       operators whose trouble explains this one's
 #   vital       while it is unavailable, every operator with pods suffers
+#   bootstrap   the control plane cannot take over from the bootstrap host without it
 #   workers     it cannot run without worker nodes
 #   peripheral  it is degraded in green runs too, so it is blamed only by name
 #   reports     the kinds of object whose trouble it reports as its own
@@ -10,11 +11,12 @@
 #   hints       words by which another subject's message names it
 #   outage      what a test says when it meets the operator's outage
 etcd:
+  bootstrap: true
   hints: ["etcdserver:"]
   outage: &lost-api
     words: ["etcdserver:", unable to handle the request, apiserver is shutting down]
     patterns: [':6443\b.*(?:refused|reset|timeout|EOF|connection lost|no route)']
-kube-apiserver: {needs: [etcd], vital: true, outage: *lost-api}
+kube-apiserver: {needs: [etcd], vital: true, bootstrap: true, outage: *lost-api}
 kube-controller-manager: {needs: [kube-apiserver]}
 kube-scheduler: {needs: [kube-apiserver]}
 service-ca: {needs: [kube-apiserver]}
@@ -22,9 +24,10 @@ openshift-apiserver: {needs: [kube-apiserver, etcd, network, service-ca], namesp
 network:
   needs: [cloud-controller-manager]
   vital: true
+  bootstrap: true
   namespaces: [openshift-ovn-kubernetes, openshift-sdn, openshift-multus, openshift-network-node-identity]
   hints: [NetworkPluginNotReady, No CNI configuration, cni plugin not initialized]
-cloud-controller-manager: {needs: [cloud-credential], hints: [node.cloudprovider.kubernetes.io/uninitialized]}
+cloud-controller-manager: {needs: [cloud-credential], bootstrap: true, hints: [node.cloudprovider.kubernetes.io/uninitialized]}
 machine-api: {needs: [cloud-credential, machine-approver], workers: true}
 machine-config: {reports: [machineconfigpool]}
 machine-approver: {namespaces: [openshift-cluster-machine-approver]}

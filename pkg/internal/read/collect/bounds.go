@@ -34,7 +34,7 @@ func (c *Collector) makeRoom(rule *rules.Rule) {
 	}
 	victim := slices.IndexFunc(held, func(e *entry) bool { return e.scope != nil && e.scope.Outcome == Passed })
 	if victim < 0 {
-		victim = len(held) / 2
+		victim = leastTelling(held)
 		c.File.OmitsTests = c.File.OmitsTests || held[victim].subject.Kind == observe.Test
 		if rule.Kind.IsTrouble() {
 			c.Gap(fmt.Sprintf("rule %s names more subjects than the limit of %d a file; the first and last were kept", rule.ID, maxEntriesPerRule))
@@ -43,6 +43,18 @@ func (c *Collector) makeRoom(rule *rules.Rule) {
 	c.textBytes -= len(held[victim].text)
 	delete(c.entries, held[victim].key)
 	c.byRule[rule] = slices.Delete(held, victim, victim+1)
+}
+
+// leastTelling is the first entry from the middle on that says the same as the one before it, or else the middle one.
+// Among a thousand tests that fail in one way, the one that fails in another is the news.
+func leastTelling(held []*entry) int {
+	middle := len(held) / 2
+	for i := middle; i < len(held); i++ {
+		if held[i].text == held[i-1].text {
+			return i
+		}
+	}
+	return middle
 }
 
 // passingTests is the scope of what several tests that passed have printed.

@@ -55,11 +55,13 @@ func (p *Pod) states() []collect.State {
 	status := &p.Status
 	switch {
 	case p.Deleted:
-		return []collect.State{{Value: "Terminating"}}
+		return append([]collect.State{{Value: "Terminating"}}, p.disruption()...)
 	case status.Phase == "Succeeded":
 		return []collect.State{{Value: "Completed"}}
 	case status.Reason != "" && status.Phase != "Running":
 		return []collect.State{{Value: status.Reason, Message: status.Message}}
+	case status.Phase == "Failed" && p.disruption() != nil:
+		return p.disruption()
 	}
 	for _, c := range status.Conditions {
 		if c.Type == "PodScheduled" && c.Status == "False" {
@@ -79,6 +81,16 @@ func (p *Pod) states() []collect.State {
 		return troubled
 	}
 	return []collect.State{p.phaseState()}
+}
+
+// disruption is set when the cluster ended the pod, by a drain, a preemption or a lost node. A plain delete leaves none.
+func (p *Pod) disruption() []collect.State {
+	for _, c := range p.Status.Conditions {
+		if c.Type == "DisruptionTarget" && c.Status == "True" {
+			return []collect.State{{Value: "Disrupted", Reason: c.Reason, Message: c.Message, Since: parseTime(c.LastTransitionTime)}}
+		}
+	}
+	return nil
 }
 
 // phaseState is the state of a pod none of whose containers has failed.

@@ -81,6 +81,10 @@ func Record(c *collect.Collector, o *Object, text Text) bool {
 		// What is on its way out is expected to fail. A namespace says why it is still there.
 	case kind == "ProwJob":
 		object.States = []collect.State{{Aspect: "State", Value: o.Status.State, Message: o.Status.Description}}
+		// Plank aborts a job whose pod outlives its time limit, and only the description tells that from other aborts.
+		if strings.HasPrefix(o.Status.Description, "Pod running timeout") {
+			object.States[0].Reason = "Pod running timeout"
+		}
 	default:
 		object.States = states(&o.Status)
 		// A paste that cut off an operator's Degraded condition does not show it to be well.

@@ -179,6 +179,17 @@ rules:
         - 'the token is invalid, logging in again'
         - 'ConfigMap "install-config" is invalid: data: Required value'
 
+  # YAML folds a long message, which may leave the kind on the line above.
+  - id: schema-invalid-folded
+    <<: *refused
+    weak: true
+    match: '^(?:"[^" ]*" )?(?:is )?invalid: (?P<detail>\[?(?:spec|metadata)\.\S+: (?:Required|Invalid|Unsupported|Duplicate) value.*)'
+    subject: schema/object
+    summary: 'The API server refuses an object as invalid: {detail}'
+    examples:
+      match: 'is invalid: [spec.replicas: Required value, spec.selector:'
+      no_match: 'the flag is invalid: --replicas'
+
   - id: unknown-field
     <<: *refused
     match:

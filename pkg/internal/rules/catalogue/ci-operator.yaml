@@ -338,7 +338,7 @@ rules:
 
   - id: step-failed
     kind: exit
-    state: Stage Name=(?:Step|Test|Overall|Down|TearDown|Timeout|DumpClusterLogs|Extract|Prepare)\w*
+    state: Stage Name=(?:Step|Overall|Timeout)\w*
     match:
       - '(?P<detail>could not run steps: .*)'
       - '(?P<detail>Container \S+ exited with code [1-9]\d*, reason \w+)'
@@ -352,7 +352,7 @@ rules:
         - '* could not run steps: step e2e failed: "e2e" test steps failed'
         - 'Step e2e-test failed after 3m2s.'
         - 'Reporting job state ''failed'' with reason ''executing_graph:step_failed'''
-        - 'Stage Name=Test'
+        - 'Stage Name=Step'
       no_match: Container test exited with code 0, reason Completed
 
   - id: build-retried

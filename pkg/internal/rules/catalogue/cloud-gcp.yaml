@@ -74,6 +74,8 @@ rules:
       - '(?P<detail>(?P<code>invalid_grant)\W+(?:error_description\W+)?(?:Invalid JWT|Invalid grant|account not found).*)'
       - '(?P<detail>\(gcloud\.[\w.-]+\) .*(?P<code>PERMISSION_DENIED|ResponseError: code=40[13]|does not have permission|problem refreshing your current auth).*)'
       - '(?P<detail>(?:Required ''(?P<code>[\w.]+)'' permission for |Constraint constraints/(?P<code>[\w.]+) violated).*)'
+    # The login never reached Google.
+    unless: '(?i)name resolution|name or service not known|no such host|dial tcp|i/o timeout|handshake timeout|connection (?:re(?:set|fused)|timed out)|network is unreachable|max retries exceeded'
     subject: gcp/permissions
     retest: "no"
     summary: 'Google Cloud refuses the credentials or the action: {detail}'
@@ -85,7 +87,9 @@ rules:
         - 'invalid_grant: Invalid JWT Signature.'
         - 'ERROR: (gcloud.compute.instances.list) PERMISSION_DENIED: Compute Engine API has not been used in project ci'
         - 'Constraint constraints/compute.vmExternalIpAccess violated for project ci.'
-      no_match: 'googleapi: Error 404: The resource was not found, notFound'
+      no_match:
+        - 'googleapi: Error 404: The resource was not found, notFound'
+        - 'ERROR: (gcloud.auth.login) There was a problem refreshing your current auth tokens: [Errno -2] Name or service not known'
 
   - id: gcp-bad-input
     category: install-failure

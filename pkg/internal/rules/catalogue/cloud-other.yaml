@@ -151,13 +151,15 @@ rules:
     <<: *cloud
     weak: true
     match: '(?P<detail>(?:could not find default credentials|DefaultAzureCredential: failed to acquire a token|failed to refresh cached credentials|no valid credential sources|Provided API key could not be found|Error retrieving (?:an )?IAM token).*)'
+    # The login never reached the cloud. A timeout may be the metadata service's, which is the last place to look for credentials.
+    unless: '(?i)name resolution|no such host|dial tcp: lookup'
     subject: cloud/credentials
     retest: "no"
     summary: 'The cloud''s credentials are missing or refused: {detail}'
     advice: Ask the cluster profile's owners to supply or renew the credentials in its secret.
     examples:
       match: 'failed to create client: google: could not find default credentials'
-      no_match: Using default credentials
+      no_match: [Using default credentials, 'failed to refresh cached credentials: dial tcp: lookup sts.amazonaws.com: no such host']
 
   - id: machine-failed
     <<: *cloud

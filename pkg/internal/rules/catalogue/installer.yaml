@@ -85,7 +85,7 @@ rules:
     clears: all
     forgets: installer
     match:
-      - '(?:Done! kubectl is now configured|Cluster ''[\w-]+'' created successfully|EKS cluster .* region is ready|Started the OpenShift cluster|Your management cluster has been initialized|This node has joined the cluster)'
+      - '(?:Done! kubectl is now configured|Cluster ''[\w-]+'' created successfully|EKS cluster .* region is ready|Your management cluster has been initialized|This node has joined the cluster)'
       - '^Your cluster \S+ is ready'
       - '^(?:Install complete!|Bootstrap status: complete|It is now safe to remove the bootstrap resources|Destroying the bootstrap resources|(?:cluster )?[Bb]ootstrap is complete|Cluster is installed$)'
       - '^Installer exit with code 0'
@@ -98,6 +98,16 @@ rules:
         - 'Installer exit with code 0'
         - 'Your Kubernetes control-plane has initialized successfully!'
       no_match: Installer exit with code 5
+
+  # crc says this even after it has given up on the operators.
+  - id: crc-started
+    kind: healthy
+    clears: [install-timeout, install-failure]
+    forgets: installer
+    match: Started the OpenShift cluster
+    examples:
+      match: Started the OpenShift cluster.
+      no_match: Starting OpenShift cluster...
 
   - id: installer-destroyed
     kind: healthy
@@ -340,6 +350,8 @@ rules:
       - '(?P<detail>(?:Cluster ''[\w-]+'' is in (?:an? )?error|[Cc]luster (?:is in|state is) ''?error|There was an error installing cluster|[Cc]luster (?:installation|install) (?:has )?failed|cluster has stopped installing|clusterdeployment has failed|Host failed to install|error execution phase preflight).*)'
       - '(?P<detail>Failed to create cluster: status is \d+.*)'
       - '(?P<detail>Exiting due to (?:GUEST|DRV|PROVIDER|RUNTIME|HOST|K8S|RSRC)_\w+: .*)'
+    # junit_install.xml only names the stage, which the install-stage rules read.
+    unless: 'cluster install failed (?:with |overall)'
     continues: true
     subject: install/provisioner
     summary: 'The install failed: {detail}'
@@ -349,7 +361,7 @@ rules:
         - 'Cluster ''ci-1'' is in error state'
         - 'Failed to create cluster: status is 400, identifier is ''400'''
         - 'X Exiting due to DRV_AS_ROOT: The "docker" driver should not be used with root privileges.'
-      no_match: 'Provisioning Error Code:'
+      no_match: ['Provisioning Error Code:', openshift cluster install failed with cluster creation]
 
   - id: terraform-plugin-crashed
     <<: *failure

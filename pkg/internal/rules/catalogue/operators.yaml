@@ -14,7 +14,8 @@ rules:
     state: ClusterOperator (?:Degraded|Failing)=True
     match:
       - 'Cluster operator (?P<name>[\w-]+) (?P<aspect>Degraded|Failing) is True with (?P<reason>\S*): ?(?P<detail>.*)'
-      - 'clusteroperator/(?P<name>[\w-]+) is (?P<aspect>degraded) because (?P<detail>.*)'
+      - 'clusteroperator/(?P<name>[\w-]+) is (?P<aspect>[Dd]egraded) (?:for \S+ )?because (?P<detail>.*)'
+      - 'cluster operators (?:never became|are not) ready: (?P<name>[\w-]+) \((?P<aspect>Degraded)=True (?P<reason>\S*): (?P<detail>.*)\)'
     summary: 'Operator {name} is degraded[ ({reason})][: {detail}]'
     examples:
       match:
@@ -22,6 +23,8 @@ rules:
         - 'level=error msg=Cluster operator ingress Degraded is True with IngressDegraded: The "default" ingress controller reports Degraded=True'
         - 'Cluster operator authentication Degraded is True with RouteHealth_FailedGet: failed to GET route'
         - 'clusteroperator/dns is degraded because DNS default is degraded'
+        - 'clusteroperator/dns is Degraded for 7m2.1s because "DNS default is degraded"'
+        - 'Some cluster operators are not ready: dns (Degraded=True DNSDegraded: DNS default is degraded)'
       no_match: [ClusterOperator Degraded=False AsExpected, 'Cluster operator network ManagementStateDegraded is False with : ']
 
   - id: operator-unavailable
@@ -30,11 +33,15 @@ rules:
     match:
       - 'Cluster operator (?P<name>[\w-]+) (?P<aspect>Available) is False with (?P<reason>\S*): ?(?P<detail>.*)'
       - 'clusteroperator/(?P<name>[\w-]+) is not (?P<aspect>available) \((?P<detail>.*?)(?:\) because |$)'
+      - 'clusteroperator/(?P<name>[\w-]+) is not (?P<aspect>Available) for \S+ because (?P<detail>.*)'
+      - 'cluster operators (?:never became|are not) ready: (?P<name>[\w-]+) \((?P<aspect>Available)=False (?P<reason>\S*): (?P<detail>.*)\)'
     summary: 'Operator {name} is unavailable[ ({reason})][: {detail}]'
     examples:
       match:
         - 'Cluster operator console Available is False with RouteHealth_RouteNotAdmitted: console route is not admitted'
         - 'clusteroperator/console is not available (RouteHealthAvailable: console route is not admitted) because RouteHealthDegraded: console route is not admitted'
+        - 'clusteroperator/console is not Available for 5m1.2s because "RouteHealthAvailable: console route is not admitted"'
+        - 'Some cluster operators never became ready: console (Available=False RouteHealth_FailedGet: failed to GET route)'
         - 'ClusterOperator Available=False NoReplicasAvailable'
       no_match: 'Cluster operator insights SCAAvailable is False with Forbidden: no token'
 
@@ -48,30 +55,73 @@ rules:
       match: APIServer Available=False
       no_match: APIService Available=False MissingEndpoints
 
+  # The next rules give only names. The operator's own message is added from wherever it stands.
+  # The cluster-version-operator words these in pkg/cvo/status.go and pkg/cvo/internal/operatorstatus.go.
+  - id: operator-awaited
+    <<: *operator
+    split: true
+    match: '(?:did not complete (?:aborted )?upgrade|clusterversion is (?:failing|progressing)): .*?waiting (?:up to \d+ minutes )?on (?P<name>[a-z][\w-]*(?:, [a-z][\w-]*)*)'
+    generic: true
+    summary: 'The upgrade is stuck on operator {name}'
+    examples:
+      match:
+        - 'Cluster did not complete upgrade: timed out waiting for the condition: Working towards 4.20.1: 700 of 950 done (73% complete), waiting on dns, network'
+        - 'Cluster did not complete upgrade: context deadline exceeded: Working towards 4.20.1: 90 of 950 done (9% complete), waiting up to 40 minutes on etcd'
+        - 'clusterversion is failing: Unknown | SlowClusterOperator | waiting on dns over 30 minutes which is longer than expected'
+      no_match: 'cluster upgrade is Progressing: Working towards 4.20.1: 700 of 950 done (73% complete), waiting on dns'
+
+  - id: operator-named-unavailable
+    <<: *operator
+    split: true
+    match:
+      - '(?:[Cc]luster operators?|^Operator) (?P<name>[a-z][\w-]*(?:, [a-z][\w-]*)*) (?:is|are) not (?:yet )?available'
+      - 'clusteroperators/(?P<name>[\w-]+) (?:became|is still|is) unavailable'
+    unless: &only-asks '(?i)\bno cluster operator|(?:if|whether) (?:the |any )?cluster operator'
+    generic: true
+    summary: 'Operator {name} is not available'
+    examples:
+      match:
+        - Cluster operators authentication, console are not available
+        - Operator dns is not yet available
+        - clusteroperators/console is still unavailable after 1m0s
+      no_match: Checking whether the cluster operator dns is not available
+
+  - id: operator-named-degraded
+    <<: *operator
+    split: true
+    match:
+      - '(?:[Cc]luster operators?|^Operator) (?P<name>[a-z][\w-]*(?:, [a-z][\w-]*)*) (?:is|are) (?:degraded|reporting a failure)'
+      - 'clusteroperators/(?P<name>[\w-]+) (?:became|is still|is) degraded'
+    unless: *only-asks
+    generic: true
+    summary: 'Operator {name} is degraded'
+    examples:
+      match:
+        - 'Error while reconciling 4.20.1: the cluster operator dns is degraded'
+        - Operator dns is degraded
+        - clusteroperators/console became degraded at 2026-01-05T10:00:00Z
+      no_match:
+        - 'clusteroperators/console stabilized at 2026-01-05T10:00:00Z after 2m'
+        - 'Checking whether the cluster operator dns is degraded'
+
   - id: operator-named
     <<: *operator
     split: true
     match:
-      - '[Cc]luster operators? (?P<name>[a-z][\w-]*(?:, [a-z][\w-]*)*) (?:is|are) (?P<state>not available|degraded|still updating|reporting a failure|updating versions)'
-      - '(?:cluster operators are (?P<state>still updating)|cluster operators were (?P<state>not stable)|for these operators): \[?(?P<name>[a-z][\w-]*(?:,? [a-z][\w-]*)*)'
-      - '^Operator (?P<name>[a-z][\w-]*) is (?P<state>degraded|not yet available)'
-      - 'the cluster operator (?P<name>[\w-]+) (?:is|has) (?P<state>not available|degraded|not yet successfully rolled out)'
-      - 'clusteroperators/(?P<name>[\w-]+) (?:became|is still|is) (?P<state>unavailable|degraded)'
+      - '[Cc]luster operators? (?P<name>[a-z][\w-]*(?:, [a-z][\w-]*)*) (?:(?:is|are) (?:still updating|updating versions)|has not yet successfully rolled out)'
+      - '(?:cluster operators are still updating|cluster operators were not stable|for these operators): \[?(?P<name>[a-z][\w-]*(?:,? [a-z][\w-]*)*)'
       - 'timed out waiting for the condition on clusteroperators/(?P<name>[\w-]+)'
-    unless: '(?i)\bno cluster operator|(?:if|whether) (?:the |any )?cluster operator'
+      - 'clusteroperator/(?P<name>[\w-]+) is Progressing for \S+ because (?P<detail>.*)'
+    unless: *only-asks
     generic: true
-    summary: 'Operator {name} is unhealthy[: {state}]'
+    summary: 'Operator {name} has not settled[: {detail}]'
     examples:
       match:
-        - Cluster operators authentication, console are not available
-        - clusteroperators/console became degraded at 2026-01-05T10:00:00Z
-        - 'These cluster operators were not stable: [kube-apiserver, etcd]'
-        - 'Operator dns is degraded'
         - 'Unable to apply 4.20.1: the cluster operator dns has not yet successfully rolled out'
+        - 'These cluster operators were not stable: [kube-apiserver, etcd]'
         - 'error: timed out waiting for the condition on clusteroperators/dns'
-      no_match:
-        - 'clusteroperators/console stabilized at 2026-01-05T10:00:00Z after 2m'
-        - 'Checking whether the cluster operator dns is degraded'
+        - 'clusteroperator/dns is Progressing for 6m2s because "DNS default reports Progressing=True"'
+      no_match: Checking if the cluster operator dns is still updating
 
   - id: ingress-controller-degraded
     <<: *operator
@@ -143,7 +193,7 @@ rules:
     <<: *operator
     supporting: true
     state: ClusterOperator (?:Progressing=True|Available=Unknown)
-    match: 'Cluster operator (?P<name>[\w-]+) Progressing is True with (?P<reason>\S*): ?(?P<detail>.*)'
+    match: 'Cluster operator (?P<name>[\w-]+) (?P<aspect>Progressing) is True with (?P<reason>\S*): ?(?P<detail>.*)'
     summary: 'Operator {name} has not finished rolling out[ ({reason})][: {detail}]'
     examples:
       match:
@@ -196,7 +246,8 @@ rules:
     explained_by: [degraded-operators, cloud-provider, admission-rejection]
     match:
       - '(?P<detail>timed out waiting for the condition on clusteroperators/.*)'
-      - '(?P<detail>(?:[Cc]luster did not complete upgrade|ClusterOperators did not settle|[Ss]ome cluster operators never became|Pools did not complete upgrade|cluster operators are (?:still )?not (?:stable|ready|healthy)).*)'
+      - '(?P<detail>(?:[Cc]luster did not (?:complete (?:aborted )?upgrade|acknowledge request to upgrade)|ClusterOperators did not settle|[Ss]ome cluster operators never became|Pools did not complete upgrade|cluster operators are (?:still )?not (?:stable|ready|healthy)).*)'
+    continues: true
     subject: cluster/operators
     generic: true
     drop: 'timed out waiting for the condition: '
@@ -207,6 +258,23 @@ rules:
         - 'error: timed out waiting for the condition on clusteroperators/dns'
         - 'Cluster did not complete upgrade: timed out waiting for the condition: Working towards 4.20.1'
       no_match: clusteroperator.config.openshift.io/dns condition met
+
+  # The steps that make a hosted cluster print its conditions when they give up, and so does HyperShift's own e2e.
+  - id: hosted-rollout-unfinished
+    kind: stop
+    category: degraded-operators
+    stage: install
+    explained_by: [degraded-operators, cloud-provider, admission-rejection, install-timeout]
+    match: '(?:^ClusterVersionSucceeding: |got ClusterVersionSucceeding=False: \w+\()(?P<detail>Cluster operators? [^()]*)'
+    subject: hostedcluster/rollout
+    owner: HyperShift
+    summary: 'The hosted cluster did not finish rolling out: {detail}'
+    advice: When most operators are missing, no node has joined. Read the node pool's conditions and the machines' console logs.
+    examples:
+      match:
+        - 'ClusterVersionSucceeding: Cluster operators console, dns, ingress are not available'
+        - 'incorrect condition: wanted ClusterVersionSucceeding=True, got ClusterVersionSucceeding=False: ClusterOperatorNotAvailable(Cluster operator dns is not available)'
+      no_match: 'ClusterVersionSucceeding: '
 
   - id: cluster-version-failing
     kind: broken

@@ -106,6 +106,22 @@ rules:
         - 'ProwJob State=aborted Pod running timeout'
       no_match: Process gracefully exited before 15s grace period
 
+  # The entrypoint's last line, for a log whose start is lost.
+  - id: entrypoint-timed-out
+    kind: stop
+    weak: true
+    category: job-timeout
+    explained_by: [cloud-provider, admission-rejection, image-pull, workload-failure, degraded-operators]
+    match: 'Error executing test process\W+process timed out'
+    subject: job/timeout
+    signature: '{step}'
+    generic: true
+    summary: 'The job timed out[ in step {step}]'
+    advice: 'See in the timeline where the time went[ in step {step}]. If nothing hung, raise timeout in the job''s configuration.'
+    examples:
+      match: '{"component":"entrypoint","error":"process timed out","level":"error","msg":"Error executing test process"}'
+      no_match: '{"component":"entrypoint","error":"wrapped process failed: exit status 1","level":"error","msg":"Error executing test process"}'
+
   - id: job-aborted
     <<: *aborted
     state: ProwJob State=aborted
@@ -166,12 +182,27 @@ rules:
   # The entrypoint says this after a timeout and after an interrupt alike, so it names no cause.
   - id: grace-period-ended
     kind: exit
-    match: '(?P<detail>Process did not exit before \w+ grace period)'
+    match: '(?P<detail>Process did not exit before \w+ grace period|Could not (?:kill|interrupt) process after .*)'
     subject: exit/grace-period
     summary: 'Prow told the process to stop, and then killed it: {detail}'
     examples:
       match: '{"component":"entrypoint","level":"error","msg":"Process did not exit before 15s grace period","severity":"error"}'
       no_match: Process gracefully exited before 15s grace period
+
+  # kubetest and kubetest2 write a JUnit case for each stage. Any error in the output says more than this.
+  - id: kubetest-stage-failed
+    kind: stop
+    weak: true
+    category: unknown
+    explained_by: all
+    state: Stage Name=(?:Test|PreTestCmd|PostTestCmd|Down|TearDown|DumpClusterLogs|Extract|Prepare)\w*
+    subject: stage/{name}
+    generic: true
+    summary: 'Stage {name} of kubetest failed[: {detail}]'
+    advice: Read that stage's output in build-log.txt.
+    examples:
+      match: [Stage Name=PreTestCmd, Stage Name=Test, Stage Name=Down]
+      no_match: Stage Name=Up
 
   - id: process-failed
     kind: exit

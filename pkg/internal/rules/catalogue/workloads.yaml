@@ -75,6 +75,17 @@ rules:
       match: Pod Status=Error
       no_match: Pod Status=Completed
 
+  # Rollouts and drains end pods all the time, so this counts only for a pod that something needed.
+  - id: pod-disrupted
+    <<: *pod
+    supporting: true
+    state: Pod Status=(?:Disrupted|Preempting|NodeLost|NodeShutdown|Shutdown|Terminated)
+    signature: '{value} {reason}'
+    summary: 'The cluster ended pod {name}[ ({reason})][: {detail}]'
+    examples:
+      match: [Pod Status=Disrupted PreemptionByScheduler, Pod Status=NodeShutdown]
+      no_match: Pod Status=Terminating
+
   - id: pod-stuck
     <<: *pod
     weak: true
@@ -165,7 +176,7 @@ rules:
   - id: container-backoff
     <<: *said
     kind: broken
-    explained_by: [admission-rejection, cloud-provider]
+    explained_by: [admission-rejection, cloud-provider, image-pull]
     match: '(?i:back-off (?:\w+ )?restarting failed container)(?:[ =](?P<container>[\w.-]+))?(?: in pod | pod=)?(?P<object>[a-z0-9.-]+)?'
     signature: 'CrashLoopBackOff {container}'
     summary: 'A container[ {container}][ of pod {object}] keeps crashing (CrashLoopBackOff)[ in {about}]'

@@ -1,0 +1,104 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// An install or an upgrade names one operator after another while it waits. Only those that it names as it gives up count.
+
+// isMention is true for a line that names an operator as not done, with no word from the operator itself.
+func (it *Item) isMention() bool {
+	return it.Subject.Kind == observe.Operator && it.Source == observe.Log && it.Rule.Generic && !it.hasDetail()
+}
+
+// gaveUpOnOperators is true for the end of a wait that may list operators.
+func (it *Item) gaveUpOnOperators() bool {
+	ofCluster := it.Rule.Category == report.DegradedOperators || it.Rule.Category == report.InstallTimeout
+	return it.isEnding() && ofCluster && !it.Rule.Weak && !it.FromPassingTest && it.File.Role == PrimaryLog
+}
+
+// lists is true when a wait's last message names an operator. "Multiple errors are preventing progress" goes on for some lines.
+func (it *Item) lists(operator *Item) bool {
+	const mostLines = 10
+	below := operator.Last.Seq - it.Last.Seq
+	return operator.File == it.File && (0 <= below && below <= mostLines || hasWord(it.Values["detail"], operator.Subject.Name))
+}
+
+func (r *Run) operatorsInLastWord() map[observe.Subject]bool {
+	waits := keep(r.items, func(it *Item) bool { return it.gaveUpOnOperators() && r.otherStep(it) == nil })
+	named := map[observe.Subject]bool{}
+	for _, it := range keep(r.items, (*Item).isMention) {
+		if slices.ContainsFunc(waits, func(wait *Item) bool { return wait.lists(it) }) {
+			named[it.Subject] = true
+		}
+	}
+	return named
+}
+
+// explainsLastWord is true for an earlier condition of an operator that the wait gave up on.
+// That operator may be only Progressing by now, so the condition is all that says why.
+func (r *Run) explainsLastWord(it *Item) bool { return it.Rule.Supporting && r.lastWord[it.Subject] }
+
+var leftOutOfLastWord = &Filter{
+	ID: "not-in-last-word", Role: report.Recovered, Doc: "The wait named it earlier, and no longer did when it gave up.",
+	Excludes: func(r *Run, it *Item) bool {
+		return it.isMention() && len(r.lastWord) > 0 && !r.lastWord[it.Subject]
+	},
+}
+
+// markListedOperators finds a list of operators from which none can be picked: none has a message
+// of its own, and they do not all depend on one of them. The list itself is then the answer.
+func (r *Run) markListedOperators() {
+	const several = 3
+	operators := keep(r.Findings, func(f *Finding) bool { return f.Excluded == nil && f.isBrokenOperator() })
+	if len(operators) < several || slices.ContainsFunc(operators, (*Finding).hasOwnMessage) {
+		return
+	}
+	independent := keep(operators, func(f *Finding) bool {
+		needs := func(other *Finding) bool { return platform.Needs(f.Subject.Name, other.Subject.Name) }
+		return !f.operator().Peripheral && !slices.ContainsFunc(operators, needs)
+	})
+	wait := slices.IndexFunc(r.Findings, func(f *Finding) bool {
+		listed := keep(operators, func(operator *Finding) bool { return hasWord(f.Values["detail"], operator.Subject.Name) })
+		return f.Excluded == nil && f.gaveUpOnOperators() && len(listed) >= several
+	})
+	if wait < 0 || len(independent) < 2 {
+		return
+	}
+	for _, operator := range operators {
+		operator.listedBy = r.Findings[wait]
+	}
+}
+
+// hasOwnMessage is true for an operator of which more is known than its name.
+func (f *Finding) hasOwnMessage() bool { return f.any(func(it *Item) bool { return !it.isMention() }) }
+
+var listedOperator = &Relation{
+	ID: "listed-operator", Doc: "The wait lists it among several operators, and nothing tells which of them broke first.", Kind: SameAs,
+	Effect: func(f *Finding) bool { return f.listedBy != nil }, Cause: (*Finding).isStop,
+	Strength: func(_ *Run, operator, wait *Finding) Strength { return Quoted.If(operator.listedBy == wait) },
+}
+
+var upgradeBlocker = &Relation{
+	ID: "upgrade-blocker", Doc: "The upgrade test's own message is missing, and a monitor failed over this operator during the upgrade.",
+	Effect: func(f *Finding) bool { return f.isTest() && !f.hasDetail() && platform.Test.Upgrade.In(f.Subject.Name) },
+	Cause:  (*Finding).isBrokenOperator,
+	Strength: func(_ *Run, _, operator *Finding) Strength {
+		return Named.If(operator.any(func(it *Item) bool { return it.InFailure }))
+	},
+}
+
+var bootstrapOperator = &Relation{
+	ID: "bootstrap-operator", Doc: "Bootstrap cannot finish without that operator.", Kind: PartOf,
+	Effect: (*Finding).isBrokenOperator,
+	Cause: func(f *Finding) bool {
+		return f.isFailure() && f.Subject == observe.Subject{Kind: "install", Name: "bootstrap"}
+	},
+	Strength: func(_ *Run, operator, _ *Finding) Strength {
+		return Coincident.If(operator.operator().Bootstrap)
+	},
+}

@@ -1,0 +1,106 @@
+package diagnose
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// Which of several failed tests leads.
+
+// standing is how much a test's failure tells of why the job is red.
+type standing int8
+
+// The standings, in rising order. An ordinary test has the zero value, and so has all that is no test.
+const (
+	// neverFailed: an aggregated job had too few runs of it, and it passed in all of them.
+	neverFailed standing = iota - 3
+	// failedInFewRuns: there were too few runs, and it failed in some.
+	failedInFewRuns
+	// measuresEffect: it fails after any trouble, as the monitors of alerts and disruption do.
+	measuresEffect
+	ordinary
+	// statesCause: it says what happened to the cluster, such as that a node was lost.
+	statesCause
+)
+
+// aggregatedVerdict is from pkg/jobrunaggregator/jobrunaggregatoranalyzer/pass_fail.go in openshift/ci-tools.
+var aggregatedVerdict = search.MustCompile(`Passed \d+ times, failed (\d+) times`)
+
+// standingOf also says in how many of an aggregated job's runs the test failed.
+func (f *Finding) standingOf() (_ standing, failedRuns int) {
+	if !f.isTest() {
+		return ordinary, 0
+	}
+	detail, name := f.Values["detail"], strings.TrimSpace(observe.Untagged(f.Subject.Name))
+	if at := aggregatedVerdict.FindStringSubmatchIndex(detail); at != nil {
+		failedRuns, _ = strconv.Atoi(detail[at[2]:at[3]])
+	}
+	tooFewRuns := strings.Contains(detail, "attempts to have a chance at success") || strings.Contains(detail, "not enough data to aggregate")
+	switch {
+	case tooFewRuns && failedRuns == 0:
+		return neverFailed, 0
+	case tooFewRuns:
+		return failedInFewRuns, failedRuns
+	case platform.Test.Effect.In(name), strings.Contains(detail, "Interrupted by User"):
+		return measuresEffect, failedRuns
+	case platform.Test.Cause.In(name) && detail != "":
+		return statesCause, failedRuns
+	}
+	return ordinary, failedRuns
+}
+
+// weighTests counts, for each of the job's links, the failed tests that its root and its root's category explain.
+func weighTests(failures []*Link) {
+	byRoot, byCategory := map[*Finding]int{}, map[report.Category]int{}
+	for _, link := range failures {
+		if link.Cause.isTest() {
+			byRoot[link.root]++
+			byCategory[link.root.Category]++
+		}
+	}
+	for _, link := range failures {
+		link.explains, link.supports = byRoot[link.root], byCategory[link.root.Category]
+		switch {
+		case link.root.isTest():
+			link.standing = link.root.standing
+		case !link.Cause.isTest():
+		case link.Cause.standing == statesCause, link.supports >= severalTests, platform.Test.Upgrade.In(link.Cause.Subject.Name):
+			link.standing = statesCause
+		}
+	}
+}
+
+// shared is how many failed tests have the link's reason in common, or 0 for a reason of one test alone.
+// That tests failed is no common reason, though that they could not pull their different images is.
+func (l *Link) shared() int {
+	tests := l.supports
+	if l.root.isTest() {
+		tests = l.explains
+	}
+	if tests < 2 {
+		return 0
+	}
+	return tests
+}
+
+// isOfOwnTest is true for what a later step's JUnit says of a test that the failed step's log may only name.
+func (r *Run) isOfOwnTest(it *Item) bool {
+	return it.Test != "" && platform.IsCleanup(it.step()) && r.ownTests[observe.TestKey(it.Test)]
+}
+
+// testsOfFailedStep returns the keys of the failed tests that the failed step's own output names.
+func (r *Run) testsOfFailedStep() map[string]bool {
+	keys := map[string]bool{}
+	for _, it := range r.items {
+		isOwn := it.step() == "" || it.recordedStep != nil && it.recordedStep == r.FailedStep
+		if it.Subject.Kind == observe.Test && it.File.Role == PrimaryLog && isOwn {
+			keys[observe.TestKey(it.Subject.Name)] = true
+		}
+	}
+	return keys
+}
