@@ -1,5 +1,5 @@
 # Keeps whyred's comment on every open PR of an organisation. Replace REGISTRY,
-# ORG and APP_ID; docs/setup.md has the steps.
+# ORG, APP_ID and PROW_NAMESPACE; docs/setup.md has the steps.
 periodics:
 - name: periodic-whyred
   # docs/comment.md says what a pass takes of GitHub's hourly limit.
@@ -21,6 +21,11 @@ periodics:
       - --comment
       - --github-app-id=APP_ID
       - --github-app-private-key-path=/var/run/whyred/key.pem
+      env:
+      # Prow's ghproxy makes unchanged reads free. It must run in this job's cluster.
+      # Without it, delete this variable; that suits up to about 400 active PRs.
+      - name: GITHUB_API_URL
+        value: http://ghproxy.PROW_NAMESPACE.svc.cluster.local
       resources:
         requests:
           cpu: "1"

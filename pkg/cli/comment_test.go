@@ -146,6 +146,15 @@ func TestAPrivateBucketIsQuotedOnlyWithAFlag(t *testing.T) {
 		c.whyred(0, append(args, "--quote-private")...)
 		assert.Contains(t, c.comment(), deniedBy)
 	}
+
+	// Markdown is made to be pasted.
+	for _, args := range [][]string{{"analyze", link}, {"pr", pullLink}} {
+		args = append(args, "--output=markdown", "--gcs-credentials", key)
+		stdout, _ := c.whyred(0, args...)
+		assert.NotContains(t, stdout, deniedBy)
+		stdout, _ = c.whyred(0, append(args, "--quote-private")...)
+		assert.Contains(t, stdout, deniedBy)
+	}
 }
 
 func TestAPullCannotHaveAnotherPrivateRunQuoted(t *testing.T) {

@@ -63,6 +63,14 @@ func TestAPassNamesTheBucketThatItCouldNotRead(t *testing.T) {
 	assert.Contains(t, stderr, "as on acme/gears#2: the bucket answered 400 Bad Request; the next pass tries again")
 }
 
+func TestAPassNamesTheFlagOfAClosedS3Bucket(t *testing.T) {
+	c := newS3Case(t)
+	c.denied(citest.Job{Test: "e2e", Bucket: s3Bucket}).Finish(false)
+	c.failBucket("", http.StatusForbidden)
+	_, stderr := c.whyred(1, "pr", "acme", "--comment")
+	assert.Contains(t, stderr, "in s3://acme-ci, as on acme/gears#7: the bucket refused access; pass --s3-credentials")
+}
+
 func TestAPassStartsALimitedNumberOfCommentsAndStillEdits(t *testing.T) {
 	c := newOrgCase(t)
 	_, stderr := c.whyred(0, "pr", "acme", "--comment", "--max-new-comments=2")

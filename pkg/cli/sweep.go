@@ -130,6 +130,7 @@ func (o *sweepOptions) sweepJobs(ctx context.Context, p *process, links []string
 	}
 	var client *github.Client
 	if o.comment.wanted() {
+		o.comment.github.shards = o.shard.Count
 		if client, err = o.comment.github.client(p); err != nil {
 			return err
 		}

@@ -25,6 +25,7 @@ type podSpec struct {
 		Name, Image   string
 		Command, Args []string
 		WorkingDir    string `yaml:"workingDir"`
+		Env           []struct{ Name, Value string }
 		Resources     podResources
 		VolumeMounts  []struct {
 			Name      string

@@ -172,14 +172,23 @@ func (p *Publisher) fingerprint(c commit, statuses []github.Status) string {
 		case status.State == stateSuccess && !j.hasRun():
 		case status.State == stateSuccess:
 			lines = append(lines, j.context+" passed")
+		case isRed(status) && c.ignores(j):
+			lines = append(lines, j.context+" ignored")
+		case isAbort(status):
+			lines = append(lines, j.context+" aborted")
+		case isPodFailure(status):
+			lines = append(lines, fmt.Sprintln(j.context, status.TargetURL, descriptionOf(status), p.quotesPrivate(j)))
 		case isRed(status):
-			quoted := j.hasRun() && p.Markdown.QuotePrivate && p.Private(j.run.Bucket)
-			lines = append(lines, fmt.Sprintln(j.context, status.State, status.TargetURL, descriptionOf(status), c.ignores(j), quoted))
+			lines = append(lines, fmt.Sprintln(j.context, "red", status.TargetURL, p.quotesPrivate(j)))
 		default:
 			lines = append(lines, fmt.Sprintln(j.context, status.State, j.id, status.TargetURL == ""))
 		}
 	}
 	return shortHash(fmt.Sprintf("%v\n%s", c.about, strings.Join(lines, "\n")))
+}
+
+func (p *Publisher) quotesPrivate(j job) bool {
+	return j.hasRun() && p.Markdown.QuotePrivate && p.Private(j.run.Bucket)
 }
 
 func shortHash(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }

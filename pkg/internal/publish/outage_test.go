@@ -1,6 +1,9 @@
 package publish
 
 import (
+	"bytes"
+	"compress/flate"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -82,6 +85,45 @@ func TestAnOutageLeavesACommentWithoutStateAlone(t *testing.T) {
 
 	f.countBucketRequests()
 	assert.Equal(t, Edited, f.refresh().Action)
+}
+
+func TestTheStateOfAnEarlierReleaseStillOutlastsAnOutage(t *testing.T) {
+	f := setUp(t)
+	run := f.failing("e2e", "boom").Finish(false)
+	stored, err := json.Marshal(f.reportOf(run))
+	require.NoError(t, err)
+	var deflated bytes.Buffer
+	w, err := flate.NewWriter(&deflated, flate.BestCompression)
+	require.NoError(t, err)
+	fmt.Fprintf(w, `{"fingerprint":"0123456789abcdef","provisional":true,"rechecks":2,"runs":{"%s/%s":{"report":%s}},"complete":true}`,
+		run.JobName(), run.ID(), stored)
+	require.NoError(t, w.Close())
+	f.GitHub.AddComment(citest.Pull, githubtest.Login,
+		"<!-- whyred -->\nold\n\n<!-- whyred-state "+base64.StdEncoding.EncodeToString(deflated.Bytes())+" -->")
+
+	f.refuseFiles("")
+	assert.Equal(t, []Action{Edited, Unchanged}, []Action{f.update(), f.update()})
+	assert.Regexp(t, `(?s)boom.*the earlier diagnosis stands`, f.comment())
+
+	f.countBucketRequests()
+	assert.Equal(t, Edited, f.update())
+	assert.NotContains(t, f.comment(), "earlier diagnosis")
+}
+
+func TestAFileThatAnOutageHidIsReadInTheNextPass(t *testing.T) {
+	f := setUp(t)
+	f.failing("e2e", "boom").Finish(false)
+	f.amend = func(r *report.Report) {
+		r.Category, r.Summary = report.Unknown, "Its files do not say why."
+		r.Gaps = []report.Gap{{Path: "build-log.txt", Reason: "the bucket answered 503 Service Unavailable"}}
+	}
+	assert.Equal(t, Created, f.update())
+	_, err := f.pass.Unread(t.Context())
+	require.ErrorContains(t, err, "a bucket was not available")
+
+	f.amend = nil
+	assert.Equal(t, Edited, f.update())
+	assert.Contains(t, f.comment(), "It said `boom`")
 }
 
 func TestTheStateHoldsNothingOfAPrivateRunThatTheCommentMayNot(t *testing.T) {

@@ -61,10 +61,11 @@ func (p *Pass) Update(ctx context.Context, pull github.Pull) (Outcome, error) {
 		return Outcome{Pull: ref}, err
 	}
 	if len(ours) == 1 && !p.DryRun {
-		switch need := p.needOf(ctx, ref, p.withStatuses(described, latest, nil), ours[0]); {
-		case need == needNothing, need == needRecheck && p.recheckLeft.Load() <= 0:
+		switch p.needOf(ctx, ref, p.withStatuses(described, latest, nil), ours[0]) {
+		case needNothing:
 			return Outcome{Pull: ref, Action: Unchanged, URL: ours[0].URL}, context.Cause(ctx)
-		case need == needRecheck:
+		case needNews:
+		case needRecheck:
 			started := time.Now()
 			defer func() { p.recheckLeft.Add(-int64(time.Since(started))) }()
 		}

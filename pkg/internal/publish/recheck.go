@@ -48,7 +48,8 @@ func (p *Pass) needOf(ctx context.Context, ref github.PullRef, latest commit, co
 		}
 	}
 	scheduled := (held.Provisional || held.Release != p.Release) && inRecheckWindow(p.now().Sub(newestResult(latest.jobs, comment)))
-	if scheduled || held.Outage || held.Settings != p.settings(latest) {
+	due := scheduled || held.Outage || held.Settings != p.settings(latest)
+	if due && p.recheckLeft.Load() > 0 {
 		return needRecheck
 	}
 	for i, j := range waiting {

@@ -66,7 +66,9 @@ type Interceptor func(w http.ResponseWriter, r *http.Request, next http.Handler)
 // Server holds the repositories of its pull requests. Its methods are safe while requests are served.
 type Server struct {
 	// URL is the API's base. It has a path, as an Enterprise server's does.
-	URL  string
+	URL string
+	// Root serves the same with no path, as api.github.com does.
+	Root string
 	repo string
 
 	mu          sync.Mutex
@@ -93,7 +95,8 @@ func New(t testing.TB, repo string) *Server {
 		checks: map[string][]CheckRun{}, files: map[string]string{}, archived: map[string]bool{},
 	}
 	api := s.routes()
-	server := httptest.NewServer(http.StripPrefix("/api/v3", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.URL.Path = strings.TrimPrefix(r.URL.Path, "/api/v3")
 		s.mu.Lock()
 		s.requests = append(s.requests, r.Method+" "+strings.TrimPrefix(r.URL.Path, "/repos/"+repo))
 		intercept := s.intercept
@@ -103,9 +106,9 @@ func New(t testing.TB, repo string) *Server {
 		} else {
 			api.ServeHTTP(w, r)
 		}
-	})))
+	}))
 	t.Cleanup(server.Close)
-	s.URL = server.URL + "/api/v3"
+	s.Root, s.URL = server.URL, server.URL+"/api/v3"
 	return s
 }
 
