@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/reason"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -21,6 +21,7 @@ func (e explainer) evidence(f *diagnose.Finding) []report.Evidence {
 	evidence := []report.Evidence{}
 	for _, part := range e.Parts(f) {
 		evidence = e.addExcerpt(evidence, part.Observation)
+		evidence = e.addEvidence(evidence, part.Others...)
 		if line := e.LastLogError(part); line != nil {
 			evidence = e.addEvidence(evidence, line.Evidence())
 		}
@@ -35,7 +36,7 @@ func (e explainer) evidence(f *diagnose.Finding) []report.Evidence {
 
 // causeEvidence adds the likeliest lines of the output to a cause that leaves why to them.
 func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence) []report.Evidence {
-	if !f.IsVague() && reason.IsSpecific(f.Values["detail"]) {
+	if !f.IsVague() && f.Message().IsSpecific() {
 		return evidence
 	}
 	if line := e.outputError(f); line != nil {
@@ -83,13 +84,13 @@ func (e explainer) adds(evidence []report.Evidence, next report.Evidence) bool {
 	const opening = 120
 	return next.Path != "" && len(evidence) < maxEvidence && !slices.ContainsFunc(evidence, func(earlier report.Evidence) bool {
 		said, text := e.normalize(earlier.Text), e.normalize(next.Text)
-		return strings.Contains(said, observe.Cut(text, opening)) || strings.Contains(text, observe.Cut(said, opening))
+		return strings.Contains(said, text[:min(len(text), opening)]) || strings.Contains(text, said[:min(len(said), opening)])
 	})
 }
 
 func (e explainer) normalize(text string) string {
 	if _, known := e.normalized[text]; !known {
-		e.normalized[text] = observe.Normalize(text)
+		e.normalized[text] = message.Normalize(text)
 	}
 	return e.normalized[text]
 }

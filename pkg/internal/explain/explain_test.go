@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/read"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
@@ -105,15 +106,16 @@ func TestAnyClausesFit(t *testing.T) {
 		for i := range 1 + random.IntN(4) {
 			clauses = append(clauses, clause{
 				template: rules.Template(strings.Repeat("Its own words ", random.IntN(20)) + "{name}[ says {detail}]"),
-				values:   rules.Values{"name": awkward(random, 20), "detail": awkward(random, 60)},
+				names:    rules.Values{"name": awkward(random, 20)},
+				message:  message.Parse(awkward(random, 60)),
 				optional: i > 0 && random.IntN(2) == 0,
 			})
 		}
-		requireSentence(t, fit(clauses...), clauses)
+		requireSentence(t, sentence(clauses...), clauses)
 	}
 }
 
-func TestTheReasonHasFirstCallOnTheRoom(t *testing.T) {
+func TestANameIsShortenedBeforeTheReason(t *testing.T) {
 	name := "TestCart" + strings.Repeat("/with_another_item", 20)
 	summary := reportOn(t, failedTest(name, "failed: "+strings.Repeat("could not sync the next layer: ", 12)+noSpring)).Summary
 	assert.Contains(t, summary, noSpring)

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/reason"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -18,7 +18,7 @@ func (e explainer) asFinding(f *diagnose.Finding) report.Finding {
 	finding := report.Finding{
 		Category: cmp.Or(e.Category(f), report.None), Subject: f.Subject.String(), Namespace: f.Namespace, Cluster: f.File.Cluster,
 		Rule: f.Rule.ID, KnownIssue: f.Rule.KnownIssue, Owner: cmp.Or(testOwner(f), f.Rule.Owner.Plain(values)),
-		Summary: fit(e.opening(f)), Evidence: e.evidence(f),
+		Summary: sentence(e.opening(f)), Evidence: e.evidence(f),
 	}
 	for _, it := range f.Items {
 		// Several files may tell of one occurrence, so only one of them is counted.
@@ -60,9 +60,8 @@ func (e explainer) values(f *diagnose.Finding) rules.Values {
 	if delete(values, "about"); about.IsNamed() && f.Subject.Kind != observe.Message {
 		values["about"] = about.String()
 	}
-	// "Operator insights is not available" is half an answer when its message stands elsewhere.
-	if at := slices.IndexFunc(f.Items, func(it *diagnose.Item) bool { return it.Values["detail"] != "" }); at > 0 && f.Rule.Kind == rules.Broken {
-		values["detail"], values["reason"] = f.Items[at].Values["detail"], cmp.Or(values["reason"], f.Items[at].Values["reason"])
+	if it := speaker(f); it != f.Item {
+		values["detail"], values["reason"] = it.Values["detail"], cmp.Or(values["reason"], it.Values["reason"])
 	}
 	return values
 }
@@ -82,8 +81,10 @@ func (e explainer) asCause(cause diagnose.Cause) report.Finding {
 	}
 	finding, values := e.asFinding(cause.Finding), e.values(cause.Finding)
 	for name, value := range values {
-		values[name] = reason.Fit(value, longName)
+		values[name] = message.ShortenDigests(value)
 	}
+	values["detail"] = e.messageOf(cause.Finding).Quote(longName)
+	finding.Message = e.original(cause.Finding)
 	finding.Role, finding.Summary, finding.Why, finding.DecidedBy = report.Cause, e.headline(cause), whyOf(cause), idsOf(cause.Chain...)
 	finding.Advice, finding.Retest = cause.Rule.Advice.Prose(values), cause.Rule.Retest
 	finding.Signature, finding.Generic = e.signature(cause.Finding)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
 	"github.com/whyred/whyred/pkg/internal/english"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/reason"
@@ -27,11 +28,11 @@ func (e explainer) opening(f *diagnose.Finding) clause {
 	if values["detail"] != f.Values["detail"] && !strings.Contains(template, "{detail}") {
 		template += "[ ({reason})]: {detail}"
 	}
-	return clause{template: rules.Template(template), values: values}
+	return clause{template: rules.Template(template), names: values, message: e.messageOf(f)}
 }
 
-func quoting(template rules.Template, message string) clause {
-	return clause{template: template, values: rules.Values{"detail": message}}
+func quoting(template rules.Template, text string) clause {
+	return clause{template: template, message: message.Parse(text)}
 }
 
 // headline is a cause's opening, with what its parts and victims add.
@@ -39,7 +40,7 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 	f := cause.Finding
 	if f.Child != nil {
 		lead := fmt.Sprintf("In %d of the %d failed runs read: ", f.Child.Runs, len(e.Children))
-		return cutProse(lead + f.Child.Summary)
+		return withinLimit(lead + f.Child.Summary)
 	}
 	opening := e.opening(f)
 	if f.InCIPod {
@@ -52,15 +53,15 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 	if part := e.mainPart(f); part != nil {
 		inner := e.opening(part)
 		inner.template = "; " + lowerFirst(inner.template)
-		inner.optional = reason.IsSpecific(opening.values["detail"]) && f.Rule.Kind != rules.Stop
+		inner.optional = f.Rule.Kind != rules.Stop && (e.messageOf(f).IsSpecific() || e.lastLogError(f) != nil)
 		clauses = append(clauses, inner)
 	}
 	if line := e.lastLogError(f); line != nil {
 		clauses = append(clauses, quoting("; the last error in its log is {detail}", line.Message))
 	} else if line := e.outputError(f); line != nil {
-		clauses = append(clauses, beside(f, line, line.Message))
+		clauses = append(clauses, beside(f, line))
 	} else if other := e.RunnerUp(f); other != nil {
-		also := beside(f, other, reason.First(other.Message))
+		also := beside(f, other)
 		also.optional = true
 		clauses = append(clauses, also)
 	}
@@ -72,9 +73,9 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 		clauses = append(clauses, clause{template: rules.Template("; that lasted " + lasted + " from " + outage.First.Time.Format("15:04 UTC") + ", as the tests failed")})
 	}
 	if victims := e.Victims(f); len(victims) > 0 {
-		clauses = append(clauses, clause{template: "; that affects {names}", values: rules.Values{"names": namesOf(victims)}, optional: true})
+		clauses = append(clauses, clause{template: "; that affects {names}", names: rules.Values{"names": namesOf(victims)}, optional: true})
 	}
-	return fit(append(clauses, more...)...)
+	return sentence(append(clauses, more...)...)
 }
 
 // lowerFirst leaves "DNS record" alone.
@@ -95,7 +96,7 @@ func lastLine(f *diagnose.Finding) string {
 			}
 		}
 	}
-	if !reason.IsSpecific(last) || platform.Says.Wrapper.In(last) || reason.IsSpecific(f.Values["detail"]) || strings.Contains(f.Subject.Name, last) {
+	if !message.IsSpecific(last) || platform.Says.Wrapper.In(last) || f.Message().IsSpecific() || strings.Contains(f.Subject.Name, last) {
 		return ""
 	}
 	return last
@@ -127,8 +128,8 @@ func (e explainer) mainPart(f *diagnose.Finding) *diagnose.Finding {
 }
 
 func repeats(whole, part *diagnose.Finding) bool {
-	detail := part.Values["detail"]
-	return detail != "" && strings.Contains(whole.Values["detail"], reason.First(detail))
+	said := part.Message().Reason()
+	return said != "" && (strings.Contains(whole.Message().String(), said) || whole.Message().Key() == part.Message().Key())
 }
 
 // lastLogError looks in the logs of a finding's pods and of its controller.
@@ -145,22 +146,26 @@ func (e explainer) outputError(f *diagnose.Finding) *reason.Candidate {
 	switch {
 	case line == nil, !f.IsVague(), f.IsUnmatched, f.Category == report.Aborted, f.Category == report.JobTimeout:
 		return nil
-	case !reason.IsSpecific(line.Message), line.At.Seq > f.Last.Seq && !platform.Says.Error.In(line.Message):
+	case !message.Parse(line.Message).IsSpecific(), line.At.Seq > f.Last.Seq && !platform.Says.Error.In(line.Message):
 		return nil
 	case line.Rule == f.Rule, line.Rule != nil && line.Rule.Generic, strings.Contains(detail, line.Text):
 		return nil
-	case f.Rule.Weak && f.Rule.Generic, f.Rule.Stage == report.StageBuild, !reason.IsSpecific(detail), reason.OnlyRestates(detail):
+	case f.Rule.Weak && f.Rule.Generic, f.Rule.Stage == report.StageBuild, !f.Message().IsSpecific(), reason.OnlyRestates(detail):
 		return line
 	}
 	return nil
 }
 
 // beside quotes a line of the output, and says where it stands.
-func beside(f *diagnose.Finding, line *reason.Candidate, message string) clause {
-	if line.File == f.File.File && line.At.Seq > f.Last.Seq {
-		return quoting("; then {detail}", message)
+func beside(f *diagnose.Finding, line *reason.Candidate) clause {
+	if follows(line, f) {
+		return quoting("; then {detail}", line.Message)
 	}
-	return quoting("; before that, {detail}", message)
+	return quoting("; before that, {detail}", line.Message)
+}
+
+func follows(line *reason.Candidate, f *diagnose.Finding) bool {
+	return line.File == f.File.File && line.At.Seq > f.Last.Seq
 }
 
 // otherTests ends the report's summary, where the first cause is a test or a timeout that caught some.
@@ -183,7 +188,7 @@ func (e explainer) otherTests() []clause {
 			if len(clauses) == 1 {
 				separator = ": "
 			}
-			clauses = append(clauses, clause{template: rules.Template(separator + "{name}"), values: rules.Values{"name": cause.Subject.Name}, optional: true})
+			clauses = append(clauses, clause{template: rules.Template(separator + "{name}"), names: rules.Values{"name": cause.Subject.Name}, optional: true})
 		}
 	}
 	if len(clauses)-1 < others && len(clauses) > 1 {

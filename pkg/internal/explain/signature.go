@@ -7,55 +7,67 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/reason"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// signature is equal for the same bug in another run: it comes from the reason and
-// who gave it. It is generic when unrelated failures would share it.
+// signature is equal for the same bug in another run. It is made from the parts of
+// the message and from who gave it, and is generic when unrelated failures would share it.
 func (e explainer) signature(f *diagnose.Finding) (signature string, generic bool) {
-	values := e.values(f)
-	// All of the message's first line counts, since a second sentence may name the field that was refused.
-	firstLine, _, _ := strings.Cut(values["detail"], "\n")
-	if f.Subject.Kind == observe.Test || !reason.IsSpecific(firstLine) {
-		firstLine = reason.First(values["detail"])
-	}
-	who, why := stableSubject(f.Subject), observe.Normalize(values["reason"]+" "+cmp.Or(firstLine, values["value"]))
-	generic = f.Rule.Generic || f.Category == report.Unknown
-	switch line := e.outputError(f); {
-	case line != nil && (f.Rule.BuiltIn() || f.Rule.Signature == ""):
-		who, why, generic = "", reason.Key(line.Message), false
-	case f.Rule.Signature != "":
-		why = observe.Normalize(f.Rule.Signature.Plain(values))
-	case f.Subject.Kind == observe.Test && e.copies(f) > 0:
-		who, why = "", f.SharedReason()
-	case f.IsUnmatched && reason.IsSpecific(values["detail"]), f.Subject.Kind == observe.Test && reason.IsSpecific(values["detail"]) && reason.IsUnique(values["detail"]):
-		// Any step may run the tool, and any test may be the first to meet the bug.
-		who, why = "", reason.Key(values["detail"])
-	case f.Subject.Kind == observe.Test && platform.Name.UmbrellaTest.In(f.Subject.Name):
-		generic = true
-	case f.IsUnmatched:
-		who, generic = e.FailedStep.ShortName(), true
-	}
-	// The rule that leads knew no reason, and another has given the subject's own message.
-	if f.Rule.Kind == rules.Broken && f.Values["detail"] == "" && values["detail"] != "" {
-		why, generic = cmp.Or(values["reason"], reason.Key(values["detail"])), false
-	}
+	who, why, generic := e.identify(f)
 	if f.InCIPod {
 		who = ""
 	}
 	parts := []string{who, why}
-	if part := e.mainPart(f); part != nil && !reason.IsSpecific(values["detail"]) {
+	if part := e.mainPart(f); part != nil && !e.messageOf(f).IsSpecific() {
 		parts = append(parts, part.Rule.ID)
 	}
 	if line := e.lastLogError(f); line != nil {
-		parts = append(parts, reason.Key(line.Message))
+		parts = append(parts, message.Parse(line.Message).Key())
 	}
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return string(e.Category(f)) + ":" + hex.EncodeToString(sum[:8]), generic
+}
+
+// identify says whose failure it is, and for what reason. Who is empty for a reason that is one bug wherever it shows.
+func (e explainer) identify(f *diagnose.Finding) (who, why string, generic bool) {
+	values, m := e.values(f), e.messageOf(f)
+	who, generic = stableSubject(f.Subject), f.Rule.Generic || f.Category == report.Unknown
+	line := e.outputError(f)
+	switch {
+	case f.Rule.Kind == rules.Broken && speaker(f) != f.Item:
+		// The rule that leads knew no reason, and another has given the subject's own message.
+		return who, cmp.Or(values["reason"], m.Key()), false
+	case line != nil && (f.Rule.BuiltIn() || f.Rule.Signature == ""):
+		return "", message.Parse(line.Message).Key(), false
+	case f.Rule.Signature != "":
+		values["detail"] = m.FullKey()
+		return who, message.Normalize(f.Rule.Signature.Plain(values)), generic
+	case f.Subject.Kind == observe.Test:
+		return e.identifyTest(f)
+	case f.IsUnmatched && m.IsSpecific():
+		// Any step may run the tool that failed.
+		return "", m.Key(), generic
+	case f.IsUnmatched:
+		return e.FailedStep.ShortName(), m.FullKey(), true
+	}
+	return who, message.Normalize(values["reason"]) + " " + cmp.Or(m.FullKey(), values["value"]), generic
+}
+
+// identifyTest knows a failure that any code could produce by its test too.
+func (e explainer) identifyTest(f *diagnose.Finding) (who, why string, generic bool) {
+	m, name := f.Message(), stableSubject(f.Subject)
+	switch {
+	case e.copies(f) > 0 && f.SharedReason() != "":
+		return "", f.SharedReason(), f.Rule.Generic
+	case m.IsSpecific() && m.IsUnique():
+		// Any test may be the first to meet the bug.
+		return "", m.Key(), f.Rule.Generic
+	}
+	return name, m.Key(), f.Rule.Generic || m.IsEmpty() || platform.Name.UmbrellaTest.In(f.Subject.Name)
 }
 
 // stableSubject is a subject without what differs from run to run.
@@ -71,5 +83,5 @@ func stableSubject(subject observe.Subject) string {
 	if platform.Kind.Generated.Has(subject) {
 		return string(subject.Kind)
 	}
-	return observe.Normalize(subject.String())
+	return message.Normalize(subject.String())
 }

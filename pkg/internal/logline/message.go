@@ -11,7 +11,7 @@ import (
 )
 
 // Message is the text that rules see: the logger's message, then ": " and its
-// error field, then each other field as "key=value" on a line of its own.
+// error and stderr fields, then each other field as "key=value" on a line of its own.
 // Escapes are undone, however deeply the text was quoted, and spaces collapsed.
 func (l *Line) Message() string {
 	body := TrimLeft(l.Body)
@@ -41,6 +41,8 @@ const usualBytes = 1 << 10
 type message struct {
 	text, err []byte
 	fields    [][]byte
+	// causes are the values of the fields that say more of an error, such as a command's stderr.
+	causes [][]byte
 }
 
 func (m *message) add(name, value []byte) {
@@ -51,6 +53,9 @@ func (m *message) add(name, value []byte) {
 		m.err = value
 	case key == "level" || key == "severity" || key == "time" || key == "ts" || key == "timestamp" ||
 		key == "stacktrace" || key == "errorVerbose":
+	case key == "stderr" || key == "cause" || key == "exception" || key == "error.message":
+		m.causes = append(m.causes, value)
+		m.fields = append(m.fields, name, value)
 	default:
 		m.fields = append(m.fields, name, value)
 	}
@@ -58,10 +63,10 @@ func (m *message) add(name, value []byte) {
 
 func (m *message) String() string {
 	out := appendNormal(make([]byte, 0, usualBytes), m.text)
-	if len(out) > 0 && len(m.err) > 0 {
-		out = append(out, ": "...)
+	out = appendClause(out, m.err)
+	for _, cause := range m.causes {
+		out = appendClause(out, cause)
 	}
-	out = appendNormal(out, m.err)
 	for i := 0; i < len(m.fields); i += 2 {
 		if len(out) > 0 {
 			out = append(out, '\n')
@@ -69,6 +74,13 @@ func (m *message) String() string {
 		out = appendNormal(append(appendNormal(out, m.fields[i]), '='), m.fields[i+1])
 	}
 	return string(out)
+}
+
+func appendClause(out, text []byte) []byte {
+	if len(out) > 0 && len(text) > 0 {
+		out = append(out, ": "...)
+	}
+	return appendNormal(out, text)
 }
 
 func (m *message) addJSON(object []byte) bool {
@@ -142,7 +154,7 @@ func appendNormal(out, text []byte) []byte {
 		}
 		c, skipped := text[0], 0
 		if c == '\\' {
-			c, skipped = unescape(text)
+			c, skipped = unescape(text, inWindowsPath(out[start:]))
 		}
 		switch text = text[1+skipped:]; {
 		case c > ' ' && c != 0x7f:
@@ -179,9 +191,17 @@ func normalLength(text []byte) int {
 	return at
 }
 
+// inWindowsPath is true when the last word of text is the start of a path such as C:\new.
+func inWindowsPath(text []byte) bool {
+	const longest = 260
+	text = text[max(0, len(text)-longest):]
+	word := text[bytes.LastIndexAny(text, " \"'(=")+1:]
+	return len(word) >= 2 && 'A' <= word[0] && word[0] <= 'Z' && word[1] == ':' && (len(word) == 2 || word[2] == '\\')
+}
+
 // unescape reads a run of backslashes and what they escape. It returns the
 // character meant, and how many bytes it took after the first.
-func unescape(text []byte) (byte, int) {
+func unescape(text []byte, inPath bool) (byte, int) {
 	run := 1
 	for run < len(text) && text[run] == '\\' {
 		run++
@@ -190,6 +210,7 @@ func unescape(text []byte) (byte, int) {
 	case len(rest) == 0:
 	case rest[0] == '"' || rest[0] == '\'':
 		return rest[0], run
+	case inPath:
 	case strings.IndexByte("ntr", rest[0]) >= 0:
 		return ' ', run
 	case HasPrefix(rest, "x1b"):

@@ -76,15 +76,3 @@ func Excerpt(line string, limit int) string {
 	}
 	return Cut(ellipsis+" "+line[len(chain[:from].String())+len(": "):], limit)
 }
-
-// Head is the block's first lines, at most so many, with Gap in place of the rest.
-func (b Block) Head(most int) Block {
-	if len(b) <= most {
-		return b
-	}
-	head := b[: most-1 : most-1]
-	if len(head) > 0 && head[len(head)-1] == Gap {
-		return head
-	}
-	return append(head, Gap)
-}

@@ -32,7 +32,7 @@ func (m *Message) IsUnique() bool { return countSpecific(m.Key()) >= uniqueWords
 func (m *Message) Key() string {
 	var reason []string
 	for _, chain := range m.lead() {
-		// Only the last of the leading chains can be specific. Those before it count when it is not.
+		// The chains before the last count only when that one is not specific.
 		if chain.countSpecific() >= specificWords {
 			reason = nil
 		}
@@ -63,14 +63,18 @@ func (m *Message) FullKey() string {
 // lead is the first errors, up to the one that says something specific.
 func (m *Message) lead() []Chain {
 	const most = 3
-	count := 0
-	for i, chain := range m.Errors {
-		count += chain.countSpecific()
-		if count >= specificWords || i+1 == most {
+	count, length := 0, 0
+	for length < min(len(m.Errors), most) && count < specificWords {
+		count += m.Errors[length].countSpecific()
+		length++
+	}
+	// "exit status 1" says only that it ended. Why is in an error that follows.
+	for i := length; 0 < i && i < min(len(m.Errors), length+most) && isBareEnding(m.Errors[i-1].String()); i++ {
+		if next := m.Errors[i].String(); soundsWrong(next) && !isBareEnding(next) {
 			return m.Errors[:i+1]
 		}
 	}
-	return m.Errors
+	return m.Errors[:length]
 }
 
 func keyOf(text string) string {
@@ -108,7 +112,9 @@ func (c Chain) reasonAt() int {
 	at, count := len(c), 0
 	for at > 0 && count < specificWords {
 		at--
-		count += c[at : at+1].countSpecific()
+		if c[at].Kind == Prose {
+			count += countSpecificNames(c[at].Text)
+		}
 	}
 	// In "these nodes are not ready: worker-a, worker-b and worker-c" the last clause only lists what the reason is about.
 	if at > 0 && !soundsWrong(c[at:].prose()) && soundsWrong(c[at-1].Text) && !wrapper.MatchString(c[at-1].Text) {

@@ -5,7 +5,10 @@
 // The package is pure, and expects text that has been redacted.
 package message
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Block is a run of lines as they were written, with their indentation and without a logger's prefix.
 type Block []string
@@ -133,6 +136,7 @@ func Read(block Block) (m *Message, lines int) {
 			continue
 		}
 		parsed.Grammar = grammar.Name
+		parsed.Errors = slices.DeleteFunc(parsed.Errors, func(c Chain) bool { return len(c) == 0 })
 		if parsed.Source == nil {
 			parsed.Source = block[:lines:lines]
 		}

@@ -52,12 +52,12 @@ func plainLength(block Block) int {
 	return lines
 }
 
-// plainPosition reads "file:line" and "file:line:column".
+// plainPosition reads "file:line", "file:line:column" and the shell's "file: line 3".
 func plainPosition(place string) Position {
 	file, numbers, _ := strings.Cut(place, ":")
 	line, column, _ := strings.Cut(numbers, ":")
 	position := Position{File: file}
-	position.Line, _ = strconv.Atoi(line)
+	position.Line, _ = strconv.Atoi(line[strings.LastIndexByte(line, ' ')+1:])
 	position.Column, _ = strconv.Atoi(column)
 	return position
 }

@@ -26,29 +26,39 @@ func (m *Message) Headline() string {
 	return joinStatements(texts)
 }
 
+// Reason is the headline without the clauses that wrap the error.
+func (m *Message) Reason() string {
+	bare := *m
+	bare.Errors = nil
+	for _, chain := range m.Errors {
+		bare.Errors = append(bare.Errors, chain[chain.reasonAt():])
+	}
+	return bare.Headline()
+}
+
 // required returns the parts that every quote holds, and the errors that it may do without.
 func (m *Message) required() (parts []part, optional []Chain) {
 	if remark := oneLine(m.Remark); remark != "" {
 		parts = append(parts, chainOf(remark))
 	}
-	count := len(m.lead())
-	// "exit status 1" says only that it ended. Why is in what follows.
-	if count > 0 && count < len(m.Errors) && isBareEnding(m.Errors[count-1].String()) && soundsWrong(m.Errors[count].String()) {
-		count++
-	}
-	for _, chain := range m.Errors[:count] {
-		parts = append(parts, chain)
+	lead := m.lead()
+	for i, chain := range lead {
+		// Of several errors that say only that time ran out, the first will do.
+		if i == 0 || i == len(lead)-1 || !isBareEnding(chain.String()) {
+			parts = append(parts, chain)
+		}
 	}
 	if m.Comparison.String() != "" {
 		parts = append(parts, m.Comparison)
 	}
-	return parts, m.Errors[count:]
+	return parts, m.Errors[len(lead):]
 }
 
 // Quote is the message on one line of at most limit bytes. It leaves out whole
 // parts to fit: later errors, ids and dumps, and then the clauses that wrap the
 // reason. Only a reason that is too long by itself is cut, at its end.
 func (m *Message) Quote(limit int) string {
+	const worthStarting = 64
 	parts, optional := m.required()
 	if len(parts) == 0 {
 		return Cut(oneLine(m.Source.String()), limit)
@@ -76,10 +86,15 @@ func (m *Message) Quote(limit int) string {
 		if slices.ContainsFunc(texts, func(said string) bool { return strings.Contains(said, strings.TrimSuffix(text, ".")) }) {
 			continue
 		}
-		if len(text) > room-len("; ") {
+		room -= len("; ")
+		if len(text) > room {
+			// Part of a further error is still worth quoting. Part of a hint is not.
+			if room >= worthStarting && soundsWrong(text) {
+				texts = slices.Insert(texts, at, chain.quote(room))
+			}
 			break
 		}
-		texts, at, room = slices.Insert(texts, at, text), at+1, room-len(text)-len("; ")
+		texts, at, room = slices.Insert(texts, at, text), at+1, room-len(text)
 	}
 	return Cut(joinStatements(texts), limit)
 }

@@ -23,10 +23,17 @@ var bulk = []struct {
 	{search.MustCompile(`(?: at| since)? \d{4}-\d\d-\d\d[T ]\d\d:\d\d:[\d.]+(?:Z| [+-]\d{4} UTC)?(?: m=\+[\d.]+)?`), ""},
 	// The client's end of a connection: "read udp 10.129.68.47:33676->172.30.0.10:53".
 	{search.MustCompile(`(?:[\d.]+|\[[0-9a-f:]+\]):\d+->`), "…->"},
+	// The checks that passed, in the API server's answer to /readyz.
+	{search.MustCompile(`(?:\[\+\]\S+ ok(?: |\\n)?)+`), ""},
 	// A Go module's pseudo-version.
 	{search.MustCompile(`(@v\d+\.\d+\.\d+)-[\w.]*\d{14}-[0-9a-f]{12}`), "$1-…"},
 	{search.MustCompile(`(https?://[^/\s"']+)/[^\s"']{29,}[^\s"':,.)]`), "$1/…"},
 	{search.MustCompile(`(^|[ "'(=])(?:/[\w.@+#-]+){3,}(/[\w.@+#-]+)`), "$1…$2"},
+	// The middle of a field's path, and a resource's API group.
+	{search.MustCompile(`\b(spec|status)(?:\.[\w\[\]-]+){3,}((?:\.[\w\[\]-]+){3})`), "$1.…$2"},
+	{search.MustCompile(`\b([a-z]+)(?:\.[a-z0-9-]+){3,} "`), `$1.… "`},
+	// The scheduler follows why no node fits with why it evicted no pod.
+	{search.MustCompile(` preemption: 0/\d+ nodes are available: (?:[^()]|\(s\))*`), ""},
 	// Lists of names: as Go prints a slice, and with commas.
 	{search.MustCompile(`\[([\w./]+-[\w./-]+)(?:,? [\w./]+-[\w./-]+){2,}\]`), "[$1 …]"},
 	{search.MustCompile(`([\w.],[\w.]+)(?:,[\w.]+){4,}`), "$1,…"},
@@ -101,6 +108,9 @@ func (c Chain) withFewerClauses(depth int) iter.Seq[string] {
 				return
 			}
 		}
+		if last := len(c) - 1; at < last && isBareEnding(c[last].Text) && !yield(c[at:last].String()+": "+ellipsis) {
+			return
+		}
 		reason := c[at:].String()
 		// The reason may itself quote a wrapped error.
 		if inner := quotedChain(reason); inner != nil && depth == 0 {
@@ -121,7 +131,11 @@ func (c Chain) withFewerClauses(depth int) iter.Seq[string] {
 // quotedChain splits text at all its colons, also within brackets and quotes. It is nil unless that shows a deeper reason.
 func quotedChain(text string) (chain Chain) {
 	for part := range strings.SplitSeq(text, ": ") {
-		chain = append(chain, Clause{Text: part, Kind: kindOf(part)})
+		if last := len(chain) - 1; last >= 0 && part != "" && (isDigit(part[0]) || part[0] == '[') {
+			chain[last].Text += ": " + part
+		} else {
+			chain = append(chain, Clause{Text: part, Kind: kindOf(part)})
+		}
 	}
 	at := chain.reasonAt()
 	if at == 0 || !soundsWrong(chain[at:].prose()) {
@@ -174,7 +188,12 @@ func (c Chain) quote(limit int) string {
 	if form, fits := c.whole(limit); fits {
 		return form
 	}
-	return Cut(c[c.reasonAt():].lossless(), limit)
+	reason := c[c.reasonAt():]
+	// A short last clause such as "not found" is the verdict on the long one before it.
+	if verdict := ": " + reason[1:].String(); len(verdict) < limit/2 && soundsWrong(verdict) {
+		return Cut(reason[:1].lossless(), limit-len(verdict)) + verdict
+	}
+	return Cut(reason.lossless(), limit)
 }
 
 // lossless is the shortest form that has all the chain's words.

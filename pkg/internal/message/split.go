@@ -38,7 +38,8 @@ var (
 	// announcesOutput matches "script failed: exit status 1. Output:".
 	announcesOutput = search.MustCompile(`(?i)\b(?:output|stdout|stderr|logs?)[:>]$`)
 	// namesCause matches the opening of a sentence that says why the one before it failed.
-	namesCause = search.MustCompile(`^(?i:caused by|because|cause|reason|details?|stderr|output|(?:(?:last|original|underlying) )?err(?:or)?(?: was)?)[:=>]`)
+	namesCause = search.MustCompile(`^(?i:caused by|because|cause|reason|details?|stderr|output|` +
+		`(?:(?:last|original|underlying) )?err(?:or)?(?: was)?)[:=>]|^Error is `)
 	// stackFrame matches the frames of Java, JavaScript and Go.
 	stackFrame = search.MustCompile(`^(?:at \S.*(?::\d+\)?|\))$|\S+\.go:\d+(?: \+0x\w+)?$|\.\.\. \d+ more$)`)
 )
@@ -151,7 +152,7 @@ func (s *splitter) addSentence(sentence string, announces bool) {
 // aggregate returns the errors between the brackets of an aggregate, or nil.
 func aggregate(clause string) (members Block) {
 	clause = strings.TrimSuffix(clause, ".")
-	if !strings.HasPrefix(clause, "[") || closers(clause)[0] != len(clause)-1 {
+	if !strings.HasPrefix(clause, "[") || !strings.HasSuffix(clause, "]") || closers(clause)[0] != len(clause)-1 {
 		return nil
 	}
 	inside := clause[1 : len(clause)-1]
@@ -182,20 +183,27 @@ var (
 	// grpcStatus is what status.Error of google.golang.org/grpc prints before its description.
 	grpcStatus = search.MustCompile(`^code = \w+ desc = (?:(?i:error): )?`)
 	placeForm  = search.MustCompile(`^[\w./@+\\-]*(?:/[\w.@+-]+\.[a-zA-Z]\w*|\.(?:go|mod|py|[jt]sx?|rs|java|c|cc|cpp|h|hpp|sh|ya?ml|tf)):\d+(?::\d+)?$`)
-	// labelForm matches an operator's condition type, and how kubectl introduces the API server's answer.
-	labelForm = search.MustCompile(`^(?:[A-Z]\w+(?:Degraded|Available|Progressing)|Error from server(?: \(\w+\))?)$`)
+	// shellPlace matches what error_prolog in bash's error.c prints, "script: line 3", and dash's "script: 3".
+	shellPlace = search.MustCompile(`^(?:\S+: line|\S*sh:) \d+$`)
+	// labelForm matches an operator's condition type, and how kubectl and Helm introduce an error.
+	labelForm = search.MustCompile(`^(?:[A-Z]\w+(?:Degraded|Available|Progressing|=False|=True)|Error from server(?: \(\w+\))?|[A-Z]+ FAILED)$`)
 	dumpForm  = search.MustCompile(`^(?:[&*]?[\w.\[\]]*\{|\[[{\["]|map\[)`)
 )
 
 // with is the chain and one more clause.
 func (c Chain) with(text string) Chain {
-	text = strings.TrimSpace(strings.TrimPrefix(grpcStatus.ReplaceAllString(text, ""), ": "))
-	if text == "" || text == ":" {
+	text = strings.TrimPrefix(strings.TrimLeft(grpcStatus.ReplaceAllString(text, ""), ": "), "* ")
+	if text == "" {
 		return c
 	}
 	last := len(c) - 1
-	if last >= 0 {
+	// A sentence goes on with its cause.
+	if last >= 0 && !strings.HasSuffix(c[last].Text, "..") {
 		c[last].Text = strings.TrimSuffix(c[last].Text, ".")
+	}
+	if last >= 0 && shellPlace.MatchString(c[last].Text+": "+text) {
+		c[last] = Clause{Text: c[last].Text + ": " + text, Kind: Place}
+		return c
 	}
 	// In `Invalid value: "x"` and `exit code: 1` the colon gives a value, and wraps no error.
 	if last >= 0 && c[last].Kind == Prose && (isDigit(text[0]) || text[0] == '"' || text[0] == '\'') && !c[last].endsInValue() {

@@ -18,6 +18,10 @@ var (
 
 func looksLikeError(line string) bool { return errorLine.MatchString(line) }
 
+func isWarning(line string) bool {
+	return strings.HasPrefix(strings.ToLower(strings.TrimLeft(line, " \t[")), "warn")
+}
+
 func isBareEnding(text string) bool { return bareEnding.MatchString(text) }
 
 // soundsWrong is true for text that says that something is not as it should be.
@@ -33,7 +37,7 @@ func soundsWrong(text string) bool {
 var wrongWords = sync.OnceValue(func() map[string]bool {
 	return setOf(`no not never cannot unable must should only too already fail fails failed failure error errors invalid illegal bad wrong
 		missing unknown undefined unexpected unsupported unavailable unauthorized unreachable insufficient denied forbidden refused rejected
-		exceeded exceeds expired timeout timed reset conflict violates immutable required mismatch eof`)
+		exceeded exceeds expired timeout timed reset conflict violates immutable mismatch eof`)
 })
 
 func setOf(words string) map[string]bool {
@@ -53,6 +57,14 @@ func countSpecific(text string) (count int) {
 		if len(word) > 1 && !strings.ContainsAny(word, "0123456789") && !vagueWords()[word] {
 			count++
 		}
+	}
+	return count
+}
+
+// countSpecificNames is countSpecific with a path, an address or a hyphenated name as one word.
+func countSpecificNames(text string) (count int) {
+	for name := range strings.FieldsSeq(vaguePhrases().Replace(strings.ToLower(text))) {
+		count += min(countSpecific(name), 1)
 	}
 	return count
 }
@@ -84,3 +96,6 @@ var vagueWords = sync.OnceValue(func() map[string]bool {
 		get post connect found exited context canceled condition eof http https
 		typeerror attributeerror keyerror indexerror valueerror nonetype nullpointerexception java lang reading length recovered addr pc`)
 })
+
+// IsSpecific is Message.IsSpecific for a line that is not worth parsing.
+func IsSpecific(line string) bool { return countSpecific(line) >= specificWords }

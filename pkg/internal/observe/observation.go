@@ -4,6 +4,7 @@
 package observe
 
 import (
+	"strings"
 	"time"
 
 	"github.com/whyred/whyred/pkg/internal/baseline"
@@ -72,6 +73,10 @@ type Observation struct {
 	// Neighbours redacts the lines around the evidence, where they were kept. A long
 	// log has thousands of observations, and a report shows few.
 	Neighbours func() (before, after []string)
+	// Lines redacts the line that a rule matched and those below it, as they were written. It is nil for an object's state.
+	Lines func() message.Block
+	// Others are the further errors of a build that were found in the same place, each a different one.
+	Others []report.Evidence
 	// Fingerprint finds a logged message among the lines of green runs.
 	Fingerprint baseline.Fingerprint
 
@@ -86,6 +91,27 @@ func (o *Observation) Message() *message.Message {
 		o.parsed, o.parsedFrom = message.Parse(detail), detail
 	}
 	return o.parsed
+}
+
+// Original is the whole message that the observation was made in, of which a rule's "detail" may be only a part.
+func (o *Observation) Original() *message.Message {
+	if o.Lines == nil && o.Values["detail"] != "" {
+		return o.Message()
+	}
+	if o.Lines == nil {
+		return message.Parse(o.Evidence.Text)
+	}
+	block := o.Lines()
+	m, lines := message.Read(block)
+	if o.Rule.Continues && lines == 1 && strings.Contains(o.Values["detail"], "\n") {
+		return message.Parse(block.String())
+	}
+	for _, other := range o.Others {
+		if !strings.Contains(m.Source.String(), other.Text) {
+			m.Source = append(m.Source, other.Text)
+		}
+	}
+	return m
 }
 
 // Excerpt is the evidence with the lines around it.

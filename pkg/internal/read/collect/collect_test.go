@@ -62,7 +62,7 @@ func TestALongLineIsKeptShort(t *testing.T) {
 	file := readtest.Read(t, strings.Repeat("error: "+strings.Repeat("widget ", 5000)+"\n", 5))
 	require.NotEmpty(t, file.Output)
 	for _, text := range kept(file) {
-		assert.Less(t, len(text), 2000)
+		assert.Less(t, len(text), 4096)
 	}
 }
 

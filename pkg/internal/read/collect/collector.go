@@ -13,6 +13,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
@@ -91,6 +92,8 @@ type Collector struct {
 	lastTrouble int
 	markedAt    []int
 
+	// indent is that of the line on which the rules are running.
+	indent string
 	recent recent
 	output output
 }
@@ -117,6 +120,27 @@ type entry struct {
 	isState       bool
 	context       *context
 	before, after []string
+	// indent is that of the line that matched.
+	indent string
+	// others are the different errors that a build gave for the same subject.
+	others []otherError
+}
+
+type otherError struct {
+	line int
+	text string
+}
+
+// addOther notes a further error of a compiler or linter, and says whether it differs from the entry's own.
+func (e *entry) addOther(line int, text string) bool {
+	const most = 14
+	if e.rule.Kind != rules.Cause || e.rule.Stage != report.StageBuild || e.rule.Transient || text == e.text {
+		return false
+	}
+	if len(e.others) < most && !slices.ContainsFunc(e.others, func(other otherError) bool { return other.text == text }) {
+		e.others = append(e.others, otherError{line, text})
+	}
+	return true
 }
 
 func (e *entry) add(from Origin) {
@@ -201,7 +225,7 @@ func (c *Collector) Evidence(text string) report.Evidence {
 }
 
 func (c *Collector) evidence(line int, redacted string) report.Evidence {
-	return report.Evidence{Path: c.File.Path, Member: c.File.Member, Line: line, Text: observe.Shorten(redacted, evidenceBytes)}
+	return report.Evidence{Path: c.File.Path, Member: c.File.Member, Line: line, Text: message.Excerpt(redacted, evidenceBytes)}
 }
 
 // record folds one sighting of trouble into its entry.
@@ -228,6 +252,10 @@ func (c *Collector) record(rule *rules.Rule, subject observe.Subject, from Origi
 		}
 		c.entries[k], c.byRule[rule] = e, append(c.byRule[rule], e)
 	}
+	if known && e.addOther(from.At.Line, fresh.text) {
+		e.last = from.At
+		return
+	}
 	e.add(from)
 	// A cause is quoted where it first came up; a state and a stop as they were last.
 	quotesLatest := rule.Kind != rules.Cause && rule.Kind != rules.Noise
@@ -238,7 +266,7 @@ func (c *Collector) record(rule *rules.Rule, subject observe.Subject, from Origi
 	c.textBytes += len(fresh.text) - len(e.text)
 	e.origin, e.text, e.values, e.isState, e.context = from, fresh.text, fresh.values, fresh.isState, c.context
 	if from.Source == observe.Log && from.At.Seq == c.At.Seq {
-		c.recent.surround(e)
+		c.recent.surround(e, c.indent)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
@@ -34,7 +35,7 @@ func (c *context) values() captured {
 	}
 	short := rules.Values{}
 	for name, value := range values {
-		short[name] = strings.Clone(observe.Shorten(value, nameBytes))
+		short[name] = strings.Clone(message.Cut(value, nameBytes))
 	}
 	*c = context{captured: captured{merged(c.captured.all, short), c.captured.builtIn}}
 	if !rule.User {

@@ -27,7 +27,9 @@ func (c *Collector) Line(line *logline.Line) {
 			return
 		}
 		message = line.Message()
+		c.indent = string(line.Body[:len(line.Body)-len(body)])
 		hits = c.match(message, from)
+		c.indent = ""
 	}
 	// An installer's fatal error is known by who logs it, whatever its words.
 	if line.Level == logline.Fatal && factsOf(c.context.values().builtIn).Installing && (bestRule(hits) == nil || bestRule(hits).Weak) {

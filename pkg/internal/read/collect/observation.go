@@ -6,16 +6,17 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/baseline"
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
-	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // Lengths in bytes of what a report quotes.
 const (
 	evidenceBytes = 400
-	detailBytes   = 1500
+	detailBytes   = keptBytes - 128
 	nameBytes     = 400
 	contextBytes  = 200
 	// leadBytes is how much of a long line is shown before the match.
@@ -24,7 +25,7 @@ const (
 
 // observation redacts an entry, and only then cuts its text to size.
 func (c *Collector) observation(e *entry) *observe.Observation {
-	lines := passage{e.before, e.text, e.after}
+	lines := passage{e.before, e.indent, e.text, e.after}
 	text := lines.redacted(0, 0)[0]
 	values, start := rules.Values{}, 0
 	// Capturing anew catches a secret that only the words around a capture give away.
@@ -46,15 +47,14 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 		} else {
 			delete(values, "detail")
 		}
-		values["detail"] = unembed(values["detail"])
-		if detail := values["detail"]; e.rule.Continues && (detail == "" || strings.HasSuffix(detail, ":")) {
-			values["detail"] = strings.TrimSpace(detail + " " + strings.Join(lines.redacted(0, len(lines.after))[1:], "\n"))
-		}
+		values["detail"] = lines.continued(message.Unembed(values["detail"]), e.rule)
+	} else {
+		values["detail"] = redactEscaped(values["detail"])
 	}
-	values["detail"] = cutDetail(e.rule.Trim(values["detail"]))
+	values["detail"] = e.rule.Trim(values["detail"])
 	for name, value := range values {
 		if name != "detail" {
-			values[name] = observe.Shorten(value, nameBytes)
+			values[name] = message.Cut(value, nameBytes)
 		}
 	}
 	about := observe.Subject{Kind: e.about.Kind, Name: nameOf(e.about.Name)}
@@ -63,10 +63,16 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 		Values: merged(rules.Values{"about": about.String(), "step": e.step}, e.context.values().all, values), Facts: e.facts(values),
 		Source: e.origin.Source, About: about, Step: e.step, Level: e.origin.Level,
 		Count: cmp.Or(e.count, e.debugCount), First: e.first, Last: e.last,
-		Evidence: c.evidence(e.origin.At.Line, e.rule.Trim(excerpt(text, start))), Fingerprint: baseline.Of(e.text),
+		Evidence: c.evidence(e.origin.At.Line, excerpt(text, start)), Fingerprint: baseline.Of(e.text),
 	}
 	if len(e.before)+len(e.after) > 0 {
 		o.Neighbours = lines.neighbours
+	}
+	if !e.isState {
+		o.Lines = func() message.Block { return lines.block(start) }
+	}
+	for _, other := range e.others {
+		o.Others = append(o.Others, c.evidence(other.line, redact.Text(other.text)))
 	}
 	if e.scope != nil {
 		o.FromPassingTest = e.scope.Outcome == Passed
@@ -80,6 +86,7 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 // passage is an entry's raw text among its neighbours, which may give a secret in it away.
 type passage struct {
 	before []string
+	indent string
 	text   string
 	after  []string
 }
@@ -90,13 +97,54 @@ func (p passage) redacted(above, below int) []string {
 	return redact.Between(p.before[:from], slices.Concat(p.before[from:], []string{p.text}, p.after[:below]), p.after[below:])
 }
 
+// block is the line of the text that holds an offset, and the lines below it.
+func (p passage) block(offset int) message.Block {
+	lines := p.redacted(0, len(p.after))
+	// The other lines of the text are a logger's fields.
+	line, _, _ := strings.Cut(lines[0][strings.LastIndexByte(lines[0][:min(offset, len(lines[0]))], '\n')+1:], "\n")
+	lines[0] = p.indent + line
+	return lines
+}
+
+// continued adds the lines that a detail announces by ending in a colon.
+func (p passage) continued(detail string, rule *rules.Rule) string {
+	announces := strings.HasSuffix(detail, ":")
+	if len(p.after) == 0 || !announces && (detail != "" || !rule.Continues) {
+		return detail
+	}
+	block := p.block(0)
+	if !rule.Continues {
+		_, lines := message.Read(block)
+		block = block[:lines]
+	}
+	block[0] = p.indent + detail
+	return strings.Trim(block.String(), "\n")
+}
+
+// redactEscaped undoes the escapes of those lines in which they hide a secret, and redacts it.
+func redactEscaped(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		plain := logline.Normalise([]byte(line))
+		if redacted := redact.Text(plain); redacted != plain {
+			lines[i] = indentOf(line) + redacted
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+
 func (p passage) neighbours() (before, after []string) {
 	above := min(len(p.before), shownContext)
 	lines := p.redacted(above, min(len(p.after), shownContext))
 	return shown(lines[:above]), shown(lines[above+1:])
 }
 
-func nameOf(raw string) string { return observe.Shorten(redact.Text(raw), nameBytes) }
+func nameOf(raw string) string { return message.Cut(redact.Text(raw), nameBytes) }
 
 func (e *entry) facts(values rules.Values) observe.Facts {
 	if e.rule.User && !e.isState {
@@ -109,44 +157,22 @@ func (e *entry) facts(values rules.Values) observe.Facts {
 	return facts
 }
 
-// cutDetail keeps whole lines where it can, since each may end in its reason.
-func cutDetail(detail string) string {
-	first, _, _ := strings.Cut(detail, "\n")
-	if len(first) > detailBytes {
-		return observe.Shorten(first, detailBytes)
-	}
-	return observe.Cut(detail, 2*detailBytes)
-}
-
 func shown(redacted []string) []string {
 	var lines []string
 	for _, line := range redacted {
-		lines = append(lines, observe.Shorten(line, contextBytes))
+		lines = append(lines, message.Cut(strings.TrimSpace(line), contextBytes))
 	}
 	return lines
 }
 
 // excerpt is the line of a message that holds the match, from a little before it.
-func excerpt(message string, start int) string {
-	from := strings.LastIndexByte(message[:start], '\n') + 1
-	line, _, _ := strings.Cut(message[from:], "\n")
-	if start -= from; len(line) <= evidenceBytes || start <= leadBytes {
+func excerpt(text string, start int) string {
+	from := strings.LastIndexByte(text[:start], '\n') + 1
+	line, _, _ := strings.Cut(text[from:], "\n")
+	start -= from
+	if len(line) <= evidenceBytes || start <= leadBytes {
 		return line
 	}
 	_, lead, _ := strings.Cut(line[start-leadBytes:start], " ")
-	return "… " + lead + unembed(line[start:])
-}
-
-// nextField is where a string inside JSON, logfmt or a Go struct dump ends.
-var nextField = search.MustCompile(`"[\]}]*, ?"[\w.]+": ?|" [\w.]+=|", [A-Z]\w+: ?|"\}+,?$|'[,}] ?'\w+': `)
-
-// unembed cuts a capture that ran past the end of the string that it stood in.
-func unembed(detail string) string {
-	if end := nextField.FindStringSubmatchIndex(detail); end != nil {
-		detail = detail[:end[0]]
-	}
-	if strings.Count(detail, `"`)%2 == 1 {
-		detail = strings.TrimSuffix(strings.TrimSuffix(detail, `",`), `"`)
-	}
-	return strings.TrimSpace(detail)
+	return "… " + lead + message.Unembed(line[start:])
 }

@@ -19,6 +19,8 @@ const (
 	// readContext is how many are read: they may complete a message that ends in a
 	// colon, or give away that a shown line is a secret.
 	readContext = 6
+	// readNested is how many lines below are read for as long as they are indented.
+	readNested = 24
 )
 
 type recentLine struct {
@@ -46,6 +48,10 @@ func (l *recentLine) message() string {
 	return first
 }
 
+func (l *recentLine) indent() string {
+	return string(l.body[:len(l.body)-len(logline.TrimLeft(l.body))])
+}
+
 // recent remembers the last lines, and the entries that wait for the next ones.
 type recent struct {
 	lines   [recentLines]recentLine
@@ -69,10 +75,15 @@ func (c *Collector) push(line *logline.Line, message string) *recentLine {
 	}
 	if len(r.waiting) > 0 {
 		r.waiting = slices.DeleteFunc(r.waiting, func(e *entry) bool {
-			if e.origin.At.Seq < latest.at.Seq {
-				e.after = append(e.after, latest.message())
+			if e.origin.At.Seq >= latest.at.Seq {
+				return false
 			}
-			return len(e.after) >= readContext
+			indent := latest.indent()
+			if len(e.after) >= readContext && (len(indent) <= len(e.indent) || len(e.after) >= readNested) {
+				return true
+			}
+			e.after = append(e.after, indent+latest.message())
+			return false
 		})
 	}
 	return latest
@@ -89,7 +100,8 @@ func (r *recent) last(n int) iter.Seq[*recentLine] {
 	}
 }
 
-func (r *recent) surround(e *entry) {
+func (r *recent) surround(e *entry, indent string) {
+	e.indent = indent
 	e.before, e.after = slices.Grow(e.before[:0], readContext), slices.Grow(e.after[:0], readContext)
 	for line := range r.last(readContext) {
 		e.before = append(e.before, line.message())

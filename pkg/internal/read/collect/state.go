@@ -6,10 +6,13 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
@@ -76,9 +79,9 @@ func (c *Collector) State(kind, name string, state State, from Origin) *rules.Ru
 	if rule == nil || rule.Kind == rules.Ignore {
 		return nil
 	}
-	message := window(logline.Normalise([]byte(state.Message)), 0)
+	flat := window(logline.Normalise([]byte(state.Message)), 0)
 	values := rules.Values{
-		"kind": kind, "name": name, "aspect": state.Aspect, "value": state.Value, "reason": state.Reason, "detail": normalLines(state.Message),
+		"kind": kind, "name": name, "aspect": state.Aspect, "value": state.Value, "reason": state.Reason, "detail": asWritten(state.Message),
 		"self": observe.NewSubject(kind, name).String(), "state": state.Aspect + "=" + state.Value,
 	}
 	maps.Copy(values, state.Extra)
@@ -87,7 +90,7 @@ func (c *Collector) State(kind, name string, state State, from Origin) *rules.Ru
 		c.Healthy(subject, "", from)
 		return rule
 	}
-	text := cmp.Or(message, state.Aspect+"="+state.Value)
+	text := cmp.Or(flat, state.Aspect+"="+state.Value)
 	if state.Quote != nil {
 		from.At.Line, text = state.Quote()
 	}
@@ -101,20 +104,24 @@ func (c *Collector) State(kind, name string, state State, from Origin) *rules.Ru
 		if from.InFailure = from.Scope != nil && kind == "Test"; !from.InFailure {
 			from.About = subject
 		}
-		c.Message(message, from)
+		c.Message(flat, from)
 	}
 	return rule
 }
 
-// normalLines keeps a message's lines apart: each condition of an operator has one, and a test's dump follows its error.
-func normalLines(message string) string {
-	var lines []string
-	for line := range strings.Lines(message[:min(len(message), maxMessageBytes)]) {
-		if line = logline.Normalise([]byte(line)); line != "" {
-			lines = append(lines, line)
+// asWritten is a message's first whole lines, with their indentation and without colours.
+func asWritten(text string) string {
+	if len(text) > maxMessageBytes {
+		// Cutting could part a secret from the words that give it away.
+		text = message.Cut(redact.Text(text[:min(len(text), 2*maxMessageBytes)]), maxMessageBytes)
+	}
+	lines := message.Lines(text)
+	for i, line := range lines {
+		if strings.ContainsFunc(line, func(r rune) bool { return r != '\t' && unicode.IsControl(r) }) {
+			lines[i] = indentOf(line) + logline.Normalise([]byte(line))
 		}
 	}
-	return strings.Join(lines, "\n")
+	return strings.Clone(strings.ToValidUTF8(lines.String(), "\uFFFD"))
 }
 
 func (c *Collector) stateRule(state string) *rules.Rule {

@@ -1,10 +1,12 @@
-package reason
+package message
 
 import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 )
+
+const inner = "the blue widget lacks a spring"
 
 func TestKeyIsEqualForOneBugAndDiffersBetweenBugs(t *testing.T) {
 	bugs := [][]string{
@@ -21,11 +23,11 @@ func TestKeyIsEqualForOneBugAndDiffersBetweenBugs(t *testing.T) {
 	}
 	seen := map[string]string{}
 	for _, wordings := range bugs {
-		key := Key(wordings[0])
+		key := Parse(wordings[0]).Key()
 		assert.Empty(t, seen[key], "has the key of %q", wordings[0])
 		seen[key] = wordings[0]
 		for _, message := range wordings[1:] {
-			assert.Equal(t, key, Key(message), message)
+			assert.Equal(t, key, Parse(message).Key(), message)
 		}
 	}
 }
@@ -42,6 +44,12 @@ func TestIsSpecific(t *testing.T) {
 		"dial tcp 10.0.0.1:6443: connect: connection refused": false,
 		"runtime error: invalid memory address or nil pointer dereference": false,
 	} {
-		assert.Equal(t, want, IsSpecific(message), message)
+		assert.Equal(t, want, Parse(message).IsSpecific(), message)
 	}
+}
+
+func TestNormalizeIgnoresWhatDiffersBetweenRuns(t *testing.T) {
+	first := Normalize("pod web-84b5d54c97-hjj9h on ip-10-0-1-2.ec2.internal: dial 10.1.2.3:443 failed after 3m2s at 2026-01-05T10:00:00Z")
+	assert.Equal(t, first, Normalize("pod web-6d4f99d9b9-x249m on ip-10-9-8-77.ec2.internal: dial 10.200.0.1:8443 failed after 45s at 2027-11-30T23:59:59Z"))
+	assert.NotEqual(t, Normalize("dial: connection refused"), Normalize("dial: connection reset"))
 }

@@ -1,0 +1,177 @@
+package explain
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/message"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/search"
+)
+
+// Lengths in bytes.
+const (
+	maxSummary = 240
+	minReason  = 40
+	// A name is cut to longName to keep a whole error, and to shortName to keep its innermost reason.
+	longName  = 80
+	shortName = 48
+)
+
+// clause is a part of a sentence: a template, the names that fill it, and the message that it quotes as {detail}.
+type clause struct {
+	template rules.Template
+	names    rules.Values
+	message  *message.Message
+	// optional means that it is left out unless everything fits whole. So are the optional ones after it.
+	optional bool
+}
+
+func (c clause) quotes() bool {
+	return c.message != nil && len(c.message.Source) > 0 && strings.Contains(string(c.template), "{detail}")
+}
+
+// sentence joins clauses within maxSummary bytes. To make room it leaves out the optional
+// clauses, then shortens the names, and only then leaves out parts of the messages.
+func sentence(clauses ...clause) string {
+	clauses = withoutOptional(clauses)
+	headlines := lengths(clauses, (*message.Message).Headline)
+	if roomFor(clauses, maxSummary) < sum(headlines) {
+		clauses[0].names = withoutRepeats(clauses[0])
+	}
+	nameLimit := longestName(clauses, sum(headlines), maxSummary, longName)
+	nameLimit = longestName(clauses, sum(lengths(clauses, (*message.Message).Reason)), nameLimit, shortName)
+	var text strings.Builder
+	for i, limit := range message.Share(roomFor(clauses, nameLimit), headlines) {
+		quote := ""
+		if clauses[i].quotes() {
+			quote = clauses[i].message.Quote(max(limit, minReason))
+		}
+		text.WriteString(clauses[i].prose(nameLimit, quote))
+	}
+	return withinLimit(text.String() + ".")
+}
+
+func withoutOptional(clauses []clause) (kept []clause) {
+	full := false
+	for i, c := range clauses {
+		if c.optional && !full {
+			required := slices.DeleteFunc(slices.Clone(clauses[i:]), func(later clause) bool { return later.optional })
+			all := slices.Concat(kept, []clause{c}, required)
+			full = roomFor(all, maxSummary) < sum(lengths(all, (*message.Message).Headline))
+		}
+		if !c.optional || !full {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// withoutRepeats drops the optional names that say again what the rest does: a
+// pod's beside its workload's, and a reason made of an operator's condition types.
+func withoutRepeats(c clause) rules.Values {
+	names, template := maps.Clone(c.names), string(c.template)
+	if names["about"] != "" && strings.Contains(template, "{object}]") && strings.Contains(template, "{about}") {
+		delete(names, "object")
+	}
+	if len(names["reason"]) > shortName && strings.Contains(template, "({reason})]") {
+		delete(names, "reason")
+	}
+	return names
+}
+
+// lengths measures one form of each clause's message. It is 0 for a clause that quotes none.
+func lengths(clauses []clause, form func(*message.Message) string) []int {
+	all := make([]int, len(clauses))
+	for i, c := range clauses {
+		if c.quotes() {
+			all[i] = max(len(form(c.message)), 1)
+		}
+	}
+	return all
+}
+
+func sum(numbers []int) (total int) {
+	for _, n := range numbers {
+		total += n
+	}
+	return total
+}
+
+// longestName is the highest limit on names that leaves the messages the room that they need, but at least lowest.
+func longestName(clauses []clause, need, highest, lowest int) int {
+	const step = 8
+	for highest > lowest && roomFor(clauses, highest) < need {
+		highest -= step
+	}
+	return highest
+}
+
+// roomFor is what the clauses' own words and names leave for their messages.
+func roomFor(clauses []clause, nameLimit int) int {
+	const placeholder = "?"
+	room := maxSummary - len(".")
+	for _, c := range clauses {
+		if c.quotes() {
+			room -= len(c.prose(nameLimit, placeholder)) - len(placeholder)
+		} else {
+			room -= len(c.prose(nameLimit, ""))
+		}
+	}
+	return room
+}
+
+func (c clause) prose(nameLimit int, quote string) string {
+	values := rules.Values{"detail": quote}
+	for key, name := range c.names {
+		if key != "detail" && strings.Contains(string(c.template), "{"+key+"}") {
+			values[key] = shortenName(plainName(name), nameLimit)
+		}
+	}
+	return c.template.Prose(values)
+}
+
+// tags matches " [sig-apps][Serial]", and not pytest's "test_sum[2-3]".
+var tags = search.MustCompile(`(?:^| )(?:\[[^\[\]]*\])+|(?:\[[A-Z][\w:]*\]){2,}`)
+
+func plainName(name string) string {
+	if plain := strings.Join(strings.Fields(tags.ReplaceAllString(name, " ")), " "); plain != "" {
+		name = plain
+	}
+	return message.ShortenDigests(name)
+}
+
+// specOpening matches where a spec's own text begins, after the names of the containers around it.
+var specOpening = search.MustCompile(` (?i:should|must) | [>›] `)
+
+// shortenName cuts a name at one end, between words. A path keeps its first and last elements.
+func shortenName(name string, limit int) string {
+	if len(name) <= limit {
+		return name
+	}
+	if first, rest, isPath := strings.Cut(name, "/"); isPath && !strings.Contains(name, " ") {
+		for found := true; found; {
+			_, rest, found = strings.Cut(rest, "/")
+			if short := first + "/…/" + rest; found && len(short) <= limit {
+				return short
+			}
+		}
+	}
+	if openings := specOpening.FindAll(name); openings != nil && len(name)-openings[len(openings)-1][0] < limit {
+		return message.CutStart(name, limit)
+	}
+	return message.Cut(name, limit)
+}
+
+// withinLimit is the last resort, for a rule whose own words are too many. It closes the backticks.
+func withinLimit(sentence string) string {
+	if len(sentence) <= maxSummary {
+		return sentence
+	}
+	sentence = message.Cut(sentence, maxSummary-len("`."))
+	if strings.Count(sentence, "`")%2 == 1 {
+		sentence += "`"
+	}
+	return sentence + "."
+}

@@ -1,0 +1,72 @@
+package message
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/search"
+)
+
+const conditionsDoc = "An operator's status message. unionMessage in pkg/operator/status/condition.go of openshift/library-go puts the " +
+	"type of a controller's condition before each line. formatConditions in pkg/operator/controller/ingress/status.go of " +
+	"openshift/cluster-ingress-operator lists conditions as Type=Status (Reason: message)."
+
+var (
+	conditionType = search.MustCompile(`(?:^|[^:] )([A-Z]\w+(?:Degraded|Available|Progressing|Upgradeable)):(?: |$)`)
+	conditionItem = search.MustCompile(`(?:: |\), )([A-Z]\w+=(?:False|True|Unknown)) \(\w+: `)
+)
+
+func parseConditions(block Block) (Message, int) {
+	if !conditionType.MatchString(block[0]) && !conditionItem.MatchString(block[0]) {
+		return Message{}, 0
+	}
+	lines := plainLength(block)
+	for lines < len(block) && conditionType.MatchString(block[lines]) {
+		lines++
+	}
+	// The installer logs the lines as one, so they are parted again at each type.
+	text := oneLine(block[:lines].String())
+	var joined strings.Builder
+	from, previous := 0, ""
+	for _, match := range conditionType.FindAll(text) {
+		joined.WriteString(text[from:match[2]] + "\n")
+		from = match[2]
+		if name := text[match[2]:match[3]]; name == previous {
+			from = match[1]
+		} else {
+			previous = name
+		}
+	}
+	var m Message
+	for line := range strings.Lines(joined.String() + text[from:]) {
+		m.Errors = append(m.Errors, Split(withoutConditionList(strings.TrimSpace(line)))...)
+	}
+	// A controller that is only waiting says less than one that has an error.
+	if at := slices.IndexFunc(m.Errors, func(c Chain) bool { return soundsWrong(c.prose()) }); at > 0 && m.Errors[at][0].Kind == Label {
+		m.Errors = slices.Concat(m.Errors[at:], m.Errors[:at])
+	}
+	return m, lines
+}
+
+// withoutConditionList puts the ingress operator's conditions one to a line. Those of its deployment follow from the others, and go last.
+func withoutConditionList(line string) string {
+	items := conditionItem.FindAll(line)
+	if items == nil {
+		return line
+	}
+	var causes, effects []string
+	for i, item := range items {
+		end := len(line)
+		if i+1 < len(items) {
+			end = items[i+1][0]
+		}
+		name := line[item[2]:item[3]]
+		text := name + ": " + withoutStrayClosers(line[item[1]:end])
+		if strings.HasPrefix(name, "Deployment") {
+			effects = append(effects, text)
+		} else {
+			causes = append(causes, text)
+		}
+	}
+	return strings.Join(append(causes, effects...), "\n")
+}

@@ -1,0 +1,99 @@
+package message
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/search"
+)
+
+const commandDoc = "A failed command with its output, as ExecWithFullOutput prints it in Kubernetes' " +
+	"test/e2e/framework/kubectl/builder.go, and CLI.outputs in test/extended/util/client.go of openshift/origin."
+
+var (
+	commandStart  = search.MustCompile(`(?i)error running .*:$`)
+	commandStream = search.MustCompile(`^\s*(?:Command stdout:|stderr:|error:|Std(?:Out|Err)>)$`)
+)
+
+func parseCommand(block Block) (Message, int) {
+	if len(block) < 2 || !commandStream.MatchString(block[1]) || !commandStart.MatchString(block[0]) {
+		return Message{}, 0
+	}
+	streams, name, lines := map[string]Block{}, "", 1
+	for ; lines < len(block) && len(streams["error:"]) == 0; lines++ {
+		text := strings.TrimSpace(block[lines])
+		if text == "" && len(streams["stderr>"]) > 0 {
+			break
+		}
+		if commandStream.MatchString(text) {
+			name = strings.ToLower(text)
+		} else if text != "" {
+			streams[name] = append(streams[name], block[lines])
+		}
+	}
+	for _, name := range []string{"stderr:", "stderr>", "command stdout:", "stdout>", "error:"} {
+		if len(streams[name]) > 0 {
+			return Message{Errors: Split(block[0] + "\n" + reasonInOutput(streams[name]).String())}, lines
+		}
+	}
+	return Message{Errors: Split(block[0])}, lines
+}
+
+// reasonInOutput is the lines of a command's output from its first error on, or else its last line.
+func reasonInOutput(output Block) Block {
+	at := slices.IndexFunc(output, func(line string) bool { return looksLikeError(line) && !isWarning(line) })
+	if at < 0 {
+		return output[len(output)-1:]
+	}
+	return output[at:]
+}
+
+const logfmtDoc = "A structured log line within another message, as logrus's TextFormatter, log/slog's TextHandler and klog's InfoS " +
+	"and ErrorS print it: a message, and an error among the fields."
+
+var (
+	logfmtMessage = search.MustCompile(`(?:^|\blevel=\w+ (?:\S+=\S+ )*)msg="((?:[^"\\]|\\.)*)"|^(?:[IWEF]\d{4} [^\]]*\] )?"((?:[^"\\]|\\.)*)" \w+=`)
+	logfmtError   = search.MustCompile(` (?:err|error|stderr)="(.*?)"(?: [\w.]+=|$)`)
+)
+
+func parseLogfmt(block Block) (Message, int) {
+	line := strings.TrimSpace(block[0])
+	text := logfmtMessage.FindStringSubmatch(line)
+	if text == nil {
+		return Message{}, 0
+	}
+	chain := text[1] + text[2]
+	if err := logfmtError.FindStringSubmatch(line); err != nil {
+		chain += ": " + err[1]
+	}
+	return Message{Errors: Split(strings.ReplaceAll(chain, `\n`, "\n"))}, 1
+}
+
+const gitDoc = "What a server told git, which sideband.c prints after \"remote: \", and the error or die() of usage.c that follows."
+
+func parseGit(block Block) (Message, int) {
+	var said []string
+	for _, line := range block {
+		text, isRemote := strings.CutPrefix(strings.TrimSpace(line), "remote:")
+		if !isRemote {
+			if len(said) > 0 && (strings.HasPrefix(text, "fatal: ") || strings.HasPrefix(text, "error: ")) {
+				said = append(said, text)
+			}
+			break
+		}
+		said = append(said, text)
+	}
+	return Message{Errors: Split(strings.Join(said, "\n"))}, len(said)
+}
+
+const curlDoc = "curl's error, which src/tool_operate.c prints as \"curl: (code) text\" on the line of its progress meter."
+
+var curlError = search.MustCompile(`^[\d\s.:kMG-]*(curl: \(\d+\) .*)`)
+
+func parseCurl(block Block) (Message, int) {
+	match := curlError.FindStringSubmatch(block[0])
+	if match == nil {
+		return Message{}, 0
+	}
+	return Message{Errors: Split(match[1])}, 1
+}
