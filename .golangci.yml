@@ -169,6 +169,8 @@ linters:
             - github.com/whyred/whyred/pkg/internal/english
             - github.com/whyred/whyred/pkg/internal/artifact
             - github.com/whyred/whyred/pkg/internal/prow
+            - github.com/whyred/whyred/pkg/internal/observe
+            - github.com/whyred/whyred/pkg/internal/search
             - github.com/whyred/whyred/pkg/internal/digest
           deny: *upstream
         # Renderers see only a Report or a Digest.
