@@ -70,7 +70,7 @@ func (o *analyzeOptions) run(ctx context.Context, p *process, target string) err
 	}
 	defer s.Close()
 
-	r, err := o.analyze(ctx, p, s.analyzer, target)
+	r, err := o.analyze(ctx, p, o.comment.github.withRepositoryFiles(p, s.analyzer, client), target)
 	if err != nil {
 		return err
 	}

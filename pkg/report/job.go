@@ -30,6 +30,8 @@ type Job struct {
 	RerunCommand string `json:"rerun_command,omitempty"`
 	Org          string `json:"org,omitempty"`
 	Repo         string `json:"repo,omitempty"`
+	// RepoURL is the repository's page. It is set for a failed run whose files state it.
+	RepoURL string `json:"repo_url,omitempty"`
 	// Pull and Author are set for a presubmit.
 	Pull   int    `json:"pull,omitempty"`
 	Author string `json:"author,omitempty"`

@@ -53,6 +53,8 @@ type Analyzer struct {
 	metadata *cache[prow.Metadata]
 	aliases  *cache[prow.Location]
 	green    *greenMemory
+	// repositories is nil unless each run gets its repository's rules.
+	repositories *repositoryRules
 	// These are set only in the copy that analyses one target.
 	baseline baselineFunc
 	fetched  *fetched
@@ -120,14 +122,28 @@ func (a *Analyzer) analyzeLink(ctx context.Context, target string) (*report.Repo
 	if err != nil {
 		return nil, a.runError(link, err)
 	}
+	return a.withLikelyRules(run).analyzeTarget(ctx, run)
+}
+
+func (a *Analyzer) analyzeTarget(ctx context.Context, run prow.Location) (*report.Report, error) {
+	shared := a
 	a = a.forTarget(run)
+	a.opts.ChangedFiles = askingOnce(a.opts.ChangedFiles)
+	waitForRules := a.fetchRules(ctx, run)
 	survey, stop := a.startSurvey(ctx, run)
 	defer stop()
 	r, err := a.analyzeRun(ctx, run, a.opts.Brief)
+	set := waitForRules()
 	if err != nil {
 		return nil, err
 	}
-	return a.withHistory(ctx, survey, run, a.rules.Annotate(r)), nil
+	// Most repositories' files hold only known issues and owners, which need no second diagnosis.
+	if set.Variant() != a.rules.Variant() && ctx.Err() == nil {
+		stop()
+		return shared.withRules(set).analyzeTarget(ctx, run)
+	}
+	a.refineLocations(ctx, r)
+	return a.withHistory(ctx, survey, run, set.Annotate(r)), nil
 }
 
 // analyzeRun diagnoses a run in a bucket on its own evidence, without its history.

@@ -157,6 +157,7 @@ func (in *inspection) gap(path string, err error) {
 
 func (in *inspection) finish(result *diagnose.Result) (*report.Report, error) {
 	r := explain.Report(result)
+	in.addSources(r, result)
 	r.Gaps = append([]report.Gap{}, in.gaps...)
 	understood := false
 	for _, file := range in.files {
