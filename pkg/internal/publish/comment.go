@@ -89,6 +89,9 @@ func (w *writer) mayWrite(ctx context.Context, body string) (bool, error) {
 		return false, ErrNoToken
 	}
 	reason := w.reasonNotToWrite()
+	if reason == "" && len(w.ours) == 0 && github.IsOutage(w.view.rulesErr) {
+		return false, w.view.rulesErr // the file may switch comments off
+	}
 	if reason == "" && w.listed != nil && (len(w.ours) == 0 || !shows(w.ours[0].Body, body)) {
 		listed := w.listed
 		w.listed = nil

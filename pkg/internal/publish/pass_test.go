@@ -296,5 +296,10 @@ func TestAPassDoesNotWriteAroundAnOutageOfGitHub(t *testing.T) {
 		_, err := f.newPass().Update(t.Context(), f.listed())
 		require.ErrorContains(t, err, "502", part)
 		assert.Empty(t, f.GitHub.Writes(), part)
+
+		// Another writer has no second chance. It gives up only if the repository may have switched comments off.
+		_, err = f.publisher.Refresh(t.Context(), ref())
+		assert.Equal(t, part == "/contents/", err != nil, part)
+		assert.Equal(t, part == "/contents/", len(f.GitHub.Writes()) == 0, part)
 	}
 }
