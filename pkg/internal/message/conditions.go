@@ -12,7 +12,7 @@ const conditionsDoc = "An operator's status message. unionMessage in pkg/operato
 	"openshift/cluster-ingress-operator lists conditions as Type=Status (Reason: message)."
 
 var (
-	conditionType = search.MustCompile(`(?:^|[^:] )([A-Z]\w+(?:Degraded|Available|Progressing|Upgradeable)):(?: |$)`)
+	conditionType = search.MustCompile(`\b([A-Z]\w+(?:Degraded|Available|Progressing|Upgradeable)):(?: |$)`)
 	conditionItem = search.MustCompile(`(?:: |\), )([A-Z]\w+=(?:False|True|Unknown)) \(\w+: `)
 )
 
@@ -29,18 +29,23 @@ func parseConditions(block Block) (Message, int) {
 	var joined strings.Builder
 	from, previous := 0, ""
 	for _, match := range conditionType.FindAll(text) {
-		joined.WriteString(text[from:match[2]] + "\n")
-		from = match[2]
-		if name := text[match[2]:match[3]]; name == previous {
-			from = match[1]
-		} else {
-			previous = name
+		name, before := text[match[2]:match[3]], text[from:match[2]]
+		// A type after a type is that of a condition which the first one passes on.
+		if name != previous && strings.HasSuffix(before, ": ") {
+			continue
 		}
+		joined.WriteString(before + "\n")
+		from = match[2]
+		if name == previous {
+			from = match[1]
+		}
+		previous = name
 	}
-	var m Message
+	var said Block
 	for line := range strings.Lines(joined.String() + text[from:]) {
-		m.Errors = append(m.Errors, Split(withoutConditionList(strings.TrimSpace(line)))...)
+		said = append(said, withoutConditionList(strings.TrimSpace(line)))
 	}
+	m := Message{Errors: Split(said.String())}
 	// A controller that is only waiting says less than one that has an error.
 	if at := slices.IndexFunc(m.Errors, func(c Chain) bool { return soundsWrong(c.prose()) }); at > 0 && m.Errors[at][0].Kind == Label {
 		m.Errors = slices.Concat(m.Errors[at:], m.Errors[:at])

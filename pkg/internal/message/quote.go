@@ -71,7 +71,8 @@ func (m *Message) Quote(limit int) string {
 	texts := make([]string, len(parts))
 	// The shortest part goes first, so that the others get the room that it leaves.
 	for _, i := range byLength(needs) {
-		texts[i] = parts[i].quote(Share(room, needs)[i])
+		spare := room - Sum(needs)
+		texts[i] = parts[i].quote(max(Share(room, needs)[i], needs[i]+spare))
 		room, needs[i] = room-len(texts[i]), 0
 	}
 	at := len(texts)
@@ -130,6 +131,14 @@ func Share(room int, needs []int) []int {
 		room -= limits[i]
 	}
 	return limits
+}
+
+// Sum is the room that texts of the given lengths need together.
+func Sum(needs []int) (total int) {
+	for _, need := range needs {
+		total += need
+	}
+	return total
 }
 
 // byLength lists the indexes of the needs that are not 0, the smallest need first.

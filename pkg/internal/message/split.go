@@ -50,7 +50,7 @@ func (s *splitter) addLines(lines Block) {
 		if strings.HasSuffix(line, "{") || strings.HasSuffix(line, "[") {
 			line, i = joinDocument(lines, i)
 		}
-		line = unescapeQuotes(lineHeader.ReplaceAllString(line, ""))
+		line = unescapeQuotes(grpcStatus.ReplaceAllString(lineHeader.ReplaceAllString(line, ""), ""))
 		if !strings.ContainsFunc(line, isAlphanumeric) || stackFrame.MatchString(line) && len(s.chains) > 0 {
 			continue
 		}
@@ -174,14 +174,14 @@ func aggregate(clause string) (members Block) {
 }
 
 // filler matches a clause that only says that an error follows.
-var filler = search.MustCompile(`^(?i:(?:(?:received )?unexpected |rpc |an? )?err(?:ors?)?(?: occurred)?|fatal|fail(?:ed|ure)?|e|msg|message|` +
+var filler = search.MustCompile(`^(?i:(?:(?:received )?unexpected |an? )?err(?:ors?)?(?: occurred)?|fatal|fail(?:ed|ure)?|e|msg|message|` +
 	`caused by|\d+ errors? occurred)$`)
 
 func isFiller(clause string) bool { return filler.MatchString(clause) }
 
 var (
 	// grpcStatus is what status.Error of google.golang.org/grpc prints before its description.
-	grpcStatus = search.MustCompile(`^code = \w+ desc = (?:(?i:error): )?`)
+	grpcStatus = search.MustCompile(`rpc error: code = \w+ desc = `)
 	placeForm  = search.MustCompile(`^[\w./@+\\-]*(?:/[\w.@+-]+\.[a-zA-Z]\w*|\.(?:go|mod|py|[jt]sx?|rs|java|c|cc|cpp|h|hpp|sh|ya?ml|tf)):\d+(?::\d+)?$`)
 	// shellPlace matches what error_prolog in bash's error.c prints, "script: line 3", and dash's "script: 3".
 	shellPlace = search.MustCompile(`^(?:\S+: line|\S*sh:) \d+$`)
@@ -192,7 +192,7 @@ var (
 
 // with is the chain and one more clause.
 func (c Chain) with(text string) Chain {
-	text = strings.TrimPrefix(strings.TrimLeft(grpcStatus.ReplaceAllString(text, ""), ": "), "* ")
+	text = strings.TrimPrefix(strings.TrimLeft(text, ": "), "* ")
 	if text == "" {
 		return c
 	}
