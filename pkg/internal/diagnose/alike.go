@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/reason"
 )
 
 // markAlike points each finding at the one that speaks for all that are like it.
@@ -26,14 +26,13 @@ func (r *Run) markAlike() {
 
 // alikeKey is equal for a workload's pods in one state, and for machines or tests with one reason.
 func (f *Finding) alikeKey() (key [3]string, has bool) {
-	detail := f.Values["detail"]
 	switch {
 	case f.Excluded != nil:
 		return key, false
 	case f.is(observe.Pod):
 		return [3]string{f.Rule.ID, f.Namespace, observe.WorkloadName(f.Subject.Name)}, true
 	case f.is(observe.Machine):
-		return [3]string{f.Rule.ID, f.Namespace, reason.Key(detail)}, true
+		return [3]string{f.Rule.ID, f.Namespace, f.Message().Key()}, true
 	case f.isTest():
 		why := f.SharedReason()
 		return [3]string{"", "", why}, why != ""
@@ -46,15 +45,16 @@ var perNamespace = regexp.MustCompile(`\b(?:ns|namespace)/[\w-]+`)
 
 // SharedReason is equal for tests that fail for one reason, and empty where their messages could not tell.
 func (f *Finding) SharedReason() string {
-	switch detail, name := f.Values["detail"], observe.Untagged(f.Subject.Name); {
+	name := observe.Untagged(f.Subject.Name)
+	switch {
 	case perNamespace.MatchString(name):
 		return strings.TrimSpace(perNamespace.ReplaceAllString(name, ""))
 	case f.failedRuns > 0 && f.standing > failedInFewRuns:
 		return "" // the aggregator words all its verdicts alike
-	case reason.IsSpecific(detail):
-		return reason.Key(detail)
-	case f.waits && reason.IsSpecific(f.Facts.LastLine):
-		return reason.Key(detail) + " after " + reason.Key(f.Facts.LastLine)
+	case f.Message().IsSpecific():
+		return f.Message().Key()
+	case f.waits && message.IsSpecific(f.Facts.LastLine):
+		return f.Message().Key() + " after " + message.Parse(f.Facts.LastLine).Key()
 	}
 	return ""
 }

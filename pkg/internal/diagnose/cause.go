@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/reason"
 	"github.com/whyred/whyred/pkg/report"
@@ -113,7 +114,7 @@ func (r *Result) RunnerUp(f *Finding) *reason.Candidate {
 			break
 		}
 		continues := other.At.Seq >= line.At.Seq && strings.Contains(line.Message, other.Text)
-		if other.IsClear && other.File == line.File && !continues && reason.Key(other.Message) != reason.Key(line.Message) {
+		if other.IsClear && other.File == line.File && !continues && message.Parse(other.Message).Key() != message.Parse(line.Message).Key() {
 			return &r.Output[i]
 		}
 	}

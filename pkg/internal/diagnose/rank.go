@@ -36,7 +36,7 @@ func (f *Finding) specificityOf() specificity {
 		return restatement
 	case f.Rule.Weak:
 		return catchAll
-	case f.isTest() && !reason.IsSpecific(f.Values["detail"]), f.isStop() && f.Rule.Generic:
+	case f.isTest() && !f.Message().IsSpecific(), f.isStop() && f.Rule.Generic:
 		return badState
 	case !f.isBroken() && !f.Rule.Transient:
 		return statedReason

@@ -148,12 +148,20 @@ func (e explainer) outputError(f *diagnose.Finding) *reason.Candidate {
 		return nil
 	case !message.Parse(line.Message).IsSpecific(), line.At.Seq > f.Last.Seq && !platform.Says.Error.In(line.Message):
 		return nil
+	case e.isLedByOperator(f), line.Rule != nil && line.Rule.Category == report.DegradedOperators:
+		// Which operator matters is for the diagnosis to say. The output lists them all.
+		return nil
 	case line.Rule == f.Rule, line.Rule != nil && line.Rule.Generic, strings.Contains(detail, line.Text):
 		return nil
 	case f.Rule.Weak && f.Rule.Generic, f.Rule.Stage == report.StageBuild, !f.Message().IsSpecific(), reason.OnlyRestates(detail):
 		return line
 	}
 	return nil
+}
+
+func (e explainer) isLedByOperator(f *diagnose.Finding) bool {
+	part := e.mainPart(f)
+	return part != nil && part.Subject.Kind == observe.Operator
 }
 
 // beside quotes a line of the output, and says where it stands.

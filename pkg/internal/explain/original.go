@@ -22,6 +22,15 @@ func speaker(f *diagnose.Finding) *diagnose.Item {
 // messageOf is the message that a finding's summary quotes.
 func (e explainer) messageOf(f *diagnose.Finding) *message.Message { return speaker(f).Message() }
 
+// locatedMessage is the message that says where a finding failed: its own, or the line of the output that gives its reason.
+func (e explainer) locatedMessage(f *diagnose.Finding) *message.Message {
+	m := speaker(f).Original()
+	if line := e.outputError(f); line != nil && len(m.Positions) == 0 {
+		return message.Parse(line.Message)
+	}
+	return m
+}
+
 // original is the lines behind a cause's summary, as they were written.
 func (e explainer) original(f *diagnose.Finding) []string {
 	if f.Category == report.Unknown && f.Values["detail"] == "" {

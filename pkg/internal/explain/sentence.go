@@ -37,11 +37,11 @@ func (c clause) quotes() bool {
 func sentence(clauses ...clause) string {
 	clauses = withoutOptional(clauses)
 	headlines := lengths(clauses, (*message.Message).Headline)
-	if roomFor(clauses, maxSummary) < sum(headlines) {
+	if roomFor(clauses, maxSummary) < message.Sum(headlines) {
 		clauses[0].names = withoutRepeats(clauses[0])
 	}
-	nameLimit := longestName(clauses, sum(headlines), maxSummary, longName)
-	nameLimit = longestName(clauses, sum(lengths(clauses, (*message.Message).Reason)), nameLimit, shortName)
+	nameLimit := longestName(clauses, message.Sum(headlines), maxSummary, longName)
+	nameLimit = longestName(clauses, message.Sum(lengths(clauses, (*message.Message).Reason)), nameLimit, shortName)
 	var text strings.Builder
 	for i, limit := range message.Share(roomFor(clauses, nameLimit), headlines) {
 		quote := ""
@@ -59,7 +59,7 @@ func withoutOptional(clauses []clause) (kept []clause) {
 		if c.optional && !full {
 			required := slices.DeleteFunc(slices.Clone(clauses[i:]), func(later clause) bool { return later.optional })
 			all := slices.Concat(kept, []clause{c}, required)
-			full = roomFor(all, maxSummary) < sum(lengths(all, (*message.Message).Headline))
+			full = roomFor(all, maxSummary) < message.Sum(lengths(all, (*message.Message).Headline))
 		}
 		if !c.optional || !full {
 			kept = append(kept, c)
@@ -90,13 +90,6 @@ func lengths(clauses []clause, form func(*message.Message) string) []int {
 		}
 	}
 	return all
-}
-
-func sum(numbers []int) (total int) {
-	for _, n := range numbers {
-		total += n
-	}
-	return total
 }
 
 // longestName is the highest limit on names that leaves the messages the room that they need, but at least lowest.

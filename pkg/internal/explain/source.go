@@ -34,7 +34,7 @@ func (e explainer) sourceOf(cause diagnose.Cause, category report.Category) (sou
 	// A step of ci-operator's registry runs scripts and Makefiles of other repositories.
 	inScript := (category == report.ScriptFailure || category == report.Unknown) && (e.FailedStep == nil || e.FailedStep.Test == "")
 
-	m := f.Message()
+	m := e.locatedMessage(f)
 	failure := source.Failure{
 		Positions: m.Positions, Package: m.Package, IsRace: m.Grammar == "data race",
 		RanInClone: f.File.Role == diagnose.PrimaryLog && (inCode || inScript),

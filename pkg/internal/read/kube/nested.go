@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
@@ -27,7 +26,7 @@ func nestedMessages(known []collect.State, text []byte) []collect.State {
 	}
 	var nested []collect.State
 	for _, message := range messages {
-		opening, _, _ := strings.Cut(observe.Cut(message, 30), `\`)
+		opening, _, _ := strings.Cut(message[:min(len(message), 30)], `\`)
 		isKnown := slices.ContainsFunc(known, func(s collect.State) bool { return strings.HasPrefix(s.Message, opening) })
 		if !isKnown && len(nested) < maxMessages {
 			nested = append(nested, collect.State{Aspect: "Message", Message: message})

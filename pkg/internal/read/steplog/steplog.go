@@ -7,6 +7,7 @@ import (
 	"bytes"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/redact"
@@ -117,7 +118,7 @@ func (t *Tracker) fail(step *observe.Step, body []byte) {
 
 // Find returns the file's step of that name, adding it if it is new.
 func Find(c *collect.Collector, name string) *observe.Step {
-	name = observe.Cut(redact.Text(name), 200)
+	name = message.Cut(redact.Text(name), 200)
 	for _, step := range c.File.Steps {
 		if step.Name == name {
 			return step
