@@ -35,6 +35,7 @@ func Report(result *diagnose.Result) *report.Report {
 	first := r.Findings[0]
 	r.Category, r.Signature, r.Advice, r.Retest = first.Category, first.Signature, first.Advice, first.Retest
 	r.Summary, r.Confidence, r.Job.Stage = e.headline(e.Causes[0], e.otherTests()...), e.Confidence(e.Causes[0]), e.stage()
+	r.FailedTests, r.Errors = e.failedTests(), e.errorLines()
 	if e.FailedStep != nil {
 		r.Job.FailedStep = e.FailedStep.Name
 	}

@@ -9,12 +9,11 @@ import (
 
 // retest amends the cause's own answer, which was given without the history.
 func (t tally) retest(verdict report.Verdict) report.Retest {
+	if t.cause.isKnownFlake() {
+		return t.cause.Retest
+	}
 	switch verdict {
 	case report.VerdictThisChange:
-		certain := t.cause.Category == report.MergeConflict || t.cause.Category == report.BuildFailure
-		if len(t.repeats) == 1 && t.cause.Retest != report.RetestNo && !certain {
-			return report.RetestUnknown // seen once, it may yet be a rare flake
-		}
 		return report.RetestNo
 	case report.VerdictElsewhere:
 		if t.passesAgain() {
@@ -25,7 +24,7 @@ func (t tally) retest(verdict report.Verdict) report.Retest {
 	}
 	switch {
 	case t.cause.Retest == report.RetestLater || t.endedBeforeTesting():
-	case slices.ContainsFunc(t.onCommit, Run.passed):
+	case len(t.repeats) < len(t.onCommit):
 		return report.RetestYes
 	case len(t.repeats) > 1 && t.cause.Retest == report.RetestYes:
 		return report.RetestLater // trouble that should pass has not yet

@@ -1,29 +1,64 @@
 package history
 
 import (
-	"regexp"
+	"fmt"
+	"path"
+	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/report"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
-// mentionPattern finds a file with an extension, and the line number after it, if any.
-var mentionPattern = regexp.MustCompile(`([\w@+./-]*\w\.[A-Za-z]\w*)([:(]\d+)?`)
-
-// mentions returns the matches of mentionPattern in what the cause says.
-func mentions(cause report.Finding) [][]string {
-	found := mentionPattern.FindAllStringSubmatch(cause.Summary, -1)
-	for _, evidence := range cause.Evidence {
-		found = append(found, mentionPattern.FindAllStringSubmatch(evidence.Text, -1)...)
-	}
-	return found
+// tie is how a failure bears on the PR's files. The zero value is not at all.
+type tie struct {
+	// file is the changed file, and sentence says how the failure is tied to it.
+	file, sentence string
+	// exact is true when the failure is certain to lie in that very file.
+	exact bool
 }
 
-// changedFileIn returns a changed file that the cause names. It is exact when
-// the whole path is named, and not only its end, as `go test` prints it.
-func changedFileIn(cause report.Finding, changed []string) (file string, exact bool) {
-	for _, mention := range mentions(cause) {
-		named, hasLine := strings.TrimPrefix(mention[1], "./"), mention[2] != ""
+// tieTo returns the firmest tie between a failure and the files that a PR changes.
+func (f failure) tieTo(changed []string) tie {
+	if len(changed) == 0 {
+		return tie{}
+	}
+	file, exact := f.changedLocation(changed), true
+	if file == "" {
+		file, exact = f.changedMention(changed)
+	}
+	switch {
+	case exact:
+		return tie{file: file, exact: true, sentence: fmt.Sprintf("The error is in %s, which this PR changes.", code(file))}
+	case file != "" && f.Location == nil: // a location has settled which file of that name is meant
+		return tie{file: file, sentence: fmt.Sprintf("The error names %s, which this PR changes.", code(file))}
+	}
+	if at := slices.IndexFunc(changed, f.isInTestsPackage); at >= 0 {
+		return tie{file: changed[at], sentence: fmt.Sprintf("This PR changes %s, in the test's package.", code(changed[at]))}
+	}
+	return tie{}
+}
+
+func (f failure) changedLocation(changed []string) string {
+	if f.Location != nil && slices.Contains(changed, f.Location.Path) {
+		return f.Location.Path
+	}
+	for _, location := range f.OtherLocations {
+		if slices.Contains(changed, location.Path) {
+			return location.Path
+		}
+	}
+	return ""
+}
+
+// mentionPattern finds a file with an extension, and the line number after it, if any.
+var mentionPattern = search.MustCompile(`([\w@+./-]*\w\.[A-Za-z]\w*)([:(]\[?(?:line )?\d+)?`)
+
+// changedMention returns a changed file that the failure's text names. It is exact
+// when the whole path is named, and not only its end, as `go test` prints it.
+func (f failure) changedMention(changed []string) (file string, exact bool) {
+	text := f.text()
+	for _, match := range mentionPattern.FindAll(text) {
+		named, hasLine := strings.TrimPrefix(text[match[2]:match[3]], "./"), match[4] >= 0
 		// The end of a dependency's path may equal one of the repository's own.
 		dependency := strings.Contains(named, "@") || strings.Contains(named, "vendor/") || strings.Contains(named, "node_modules/")
 		for _, candidate := range changed {
@@ -36,4 +71,48 @@ func changedFileIn(cause report.Finding, changed []string) (file string, exact b
 		}
 	}
 	return file, false
+}
+
+// sourceFile returns the file at one of whose lines the failure is, or "".
+func (f failure) sourceFile() string {
+	if f.Location != nil && f.Location.Line > 0 {
+		return f.Location.Path
+	}
+	text := f.text()
+	for _, match := range mentionPattern.FindAll(text) {
+		// "registry.example.com:5000" is no file.
+		if named := text[match[2]:match[3]]; match[4] >= 0 && strings.Contains(named, "/") && !strings.HasPrefix(named, "//") {
+			return named
+		}
+	}
+	return ""
+}
+
+func (f failure) text() string {
+	lines := append([]string{f.Summary}, f.Message...)
+	for _, evidence := range f.Evidence {
+		lines = append(lines, evidence.Text)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// isInTestsPackage is true for a source file in the package of the failed test.
+func (f failure) isInTestsPackage(file string) bool {
+	dir := path.Dir(file)
+	switch {
+	case f.test == nil || !isSource(file):
+		return false
+	case f.Package != "":
+		return dir == f.Package
+	case strings.Contains(f.test.Package, "/"): // a Go import path
+		return strings.HasSuffix(f.test.Package, "/"+dir)
+	}
+	// A Java class, whose package is a directory below both src/main and src/test.
+	inPackage := path.Dir(strings.ReplaceAll(f.test.Package, ".", "/"))
+	return inPackage != "." && strings.HasSuffix("/"+dir, "/"+inPackage)
+}
+
+// isSource is false for the documents and settings that lie beside a package's code.
+func isSource(file string) bool {
+	return !slices.Contains([]string{"", ".md", ".txt", ".adoc", ".rst", ".yaml", ".yml", ".png", ".svg"}, path.Ext(file))
 }

@@ -11,18 +11,14 @@ import (
 // registry, the CI itself, or whatever a rule expects to pass with a retest.
 func (t tally) isEnvironment() bool {
 	outside := []report.Category{report.CloudProvider, report.CIInfrastructure, report.ImagePull}
-	return slices.Contains(outside, t.cause.Category) || t.passesByItself()
-}
-
-func (t tally) passesByItself() bool {
-	return t.cause.Retest == report.RetestYes || t.cause.Retest == report.RetestLater
+	return slices.Contains(outside, t.cause.Category) || t.cause.passesByItself()
 }
 
 // environmentWorked is true when another change passed between two of this
 // commit's failures. Earlier passes prove nothing: the first PR that an outage
 // strikes has those too, and so have its retests.
 func (t tally) environmentWorked() bool {
-	repeats := newestFirst(t.repeats)
+	repeats := t.repeats
 	return slices.ContainsFunc(t.comparable, func(run Run) bool {
 		return run.passed() && repeats[len(repeats)-1].before(run) && run.before(repeats[0])
 	})
@@ -31,8 +27,7 @@ func (t tally) environmentWorked() bool {
 // mayBeAnOutage is true for a cause in the environment that nothing ties to the
 // change. One that a changed file holds, such as a broken .ci-operator.yaml, is tied.
 func (t tally) mayBeAnOutage() bool {
-	_, inChangedFile := changedFileIn(t.cause, t.Changed)
-	return t.isEnvironment() && !t.environmentWorked() && (!inChangedFile || t.passesByItself())
+	return t.isEnvironment() && !t.environmentWorked() && (t.tie.file == "" || t.cause.passesByItself())
 }
 
 const untested = "CI itself failed before the job tested the change, so this run says nothing about it."

@@ -11,7 +11,7 @@ import (
 
 // reason puts the counts into words. It uses no clock, so that an unchanged
 // history leaves a comment unchanged.
-func (t tally) reason(h report.History, grounds string) string {
+func (t tally) reason(h report.History, grounds, otherFailures string) string {
 	switch {
 	case t.Failure != "", h.Verdict == report.VerdictThisChange && t.cause.Category == report.MergeConflict:
 		return grounds
@@ -26,6 +26,7 @@ func (t tally) reason(h report.History, grounds string) string {
 	if h.Verdict == report.VerdictUnknown && h.CommitSame > 1 && !strings.Contains(grounds, "on this commit") {
 		sentences = append(sentences, fmt.Sprintf("It struck %d of %d runs on this commit.", h.CommitSame, h.CommitRuns))
 	}
+	sentences = append(sentences, otherFailures)
 	if h.SameSignature > 0 {
 		sentences = append(sentences, newestRuns(h))
 	}
@@ -50,24 +51,31 @@ func (t tally) counts(h report.History) string {
 		return fmt.Sprintf("0 of %s got this far.", runs(h.Runs))
 	}
 	sentence := fmt.Sprintf("The same failure in %d of %s", h.SameSignature, runs(h.Comparable))
+	byName := len(t.failedTheTest())
+	if byName > h.SameSignature {
+		sentence = fmt.Sprintf("The test failed in %d of %s", byName, runs(h.Comparable))
+	}
 	if h.Comparable < h.Runs {
 		sentence += " that got this far"
 	}
-	if len(t.inSiblings) == 0 {
+	if byName > h.SameSignature && !t.cause.Generic {
+		sentence += fmt.Sprintf(", in %d with this message", h.SameSignature)
+	}
+	if len(h.OtherJobs) == 0 {
 		sentence += witnessDetails(h)
 	}
 	return sentence + "."
 }
 
 func (t tally) inOtherJobs(h report.History) string {
-	if len(t.inSiblings) == 0 {
+	if len(h.OtherJobs) == 0 {
 		return ""
 	}
 	jobs := english.Count(len(h.OtherJobs), "other job") + " of this repository"
 	if len(h.OtherJobs) == 1 {
 		jobs = code(h.OtherJobs[0])
 	}
-	return fmt.Sprintf("It also struck %s of %s%s.", english.Count(len(t.inSiblings), "run"), jobs, witnessDetails(h))
+	return fmt.Sprintf("It also struck %s of %s%s.", english.Count(len(t.siblingWitnesses()), "run"), jobs, witnessDetails(h))
 }
 
 func witnessDetails(h report.History) string {

@@ -18,6 +18,8 @@ type Run struct {
 	*report.Report
 	// Pulls has the PRs under test. It is empty only for a run with no PR.
 	Pulls []prow.Pull
+	// tests has the failed tests by the key of their name.
+	tests map[string][]report.FailedTest
 }
 
 // Evidence is all that a verdict rests on.
@@ -29,7 +31,7 @@ type Evidence struct {
 	Others, Newest []Run
 	// Own are other finished runs of the same PR, or of a postsubmit's commit.
 	Own []Run
-	// Siblings are red runs of the repository's other jobs. They can only clear the change.
+	// Siblings are red runs of the repository's other jobs, its periodics and postsubmits too. They never add to blame.
 	Siblings []Run
 	// Unread counts the runs that are missing above because they could not be read.
 	Unread int
@@ -45,20 +47,13 @@ func (r Run) passed() bool { return r.Job.Result == report.ResultSuccess }
 
 func (r Run) failed() bool { return hasVerdict(r.Job.Result) && !r.passed() }
 
-// failedWith compares signatures as they are. Callers see to generic ones.
-func (r Run) failedWith(cause report.Finding) bool {
-	return !r.passed() && cause.Signature != "" && slices.ContainsFunc(r.Findings, func(f report.Finding) bool {
-		return f.Role == report.Cause && f.Signature == cause.Signature && f.Generic == cause.Generic
-	})
-}
+// isOfBranch is true for a postsubmit or a periodic: a run that tests no PR.
+func (r Run) isOfBranch() bool { return len(r.Pulls) == 0 }
+
+func (r Run) is(other Run) bool { return r.Report == other.Report }
 
 // unsure is true for a run whose cause is little more than a guess.
 func (r Run) unsure() bool { return r.Confidence == report.ConfidenceLow }
-
-// confirms is true when r is proof that the cause strikes without the subject's change.
-func (r Run) confirms(cause report.Finding) bool {
-	return !cause.Generic && !r.unsure() && r.failedWith(cause)
-}
 
 // within takes a start that is not known for a near one.
 func (r Run) within(window time.Duration, other Run) bool {
@@ -67,13 +62,14 @@ func (r Run) within(window time.Duration, other Run) bool {
 
 // gotAsFarAs is true when r had the chance to fail as subject did. Where that
 // cannot be told, it did not.
-func (r Run) gotAsFarAs(subject Run, cause report.Finding) bool {
-	if r.passed() || r.failedWith(cause) {
+func (r Run) gotAsFarAs(subject Run, cause failure) bool {
+	if r.passed() || r.shows(cause) {
 		return true
 	}
 	// A suite goes on after a failed test. Any other failure may have come first, and
 	// a file that is damaged or over a limit may hold this one.
-	ranSuite := r.Category == report.TestFailure && cause.Category == report.TestFailure && !r.unsure() && len(r.Gaps) == 0
+	listsAll := !r.unsure() && len(r.Gaps) == 0 && len(r.FailedTests) < report.MaxFailedTests
+	ranSuite := r.Category == report.TestFailure && cause.Category == report.TestFailure && listsAll
 	step := subject.Job.FailedStep
 	if step == "" {
 		own, other := stageRank(subject.Job.Stage), stageRank(r.Job.Stage)

@@ -20,8 +20,7 @@ func (j *job) judge(t *testing.T) Judgement {
 func TestSiblingJobsOnlyClear(t *testing.T) {
 	const elsewhere, thisChange, unknown = report.VerdictElsewhere, report.VerdictThisChange, report.VerdictUnknown
 	serial, build := in("e2e-serial"), failing(report.BuildFailure, report.StageBuild, "")
-	otherRepo := func(r *Run) { r.Job.Repo = "other" }
-	old := func(r *Run) { r.Job.Started = r.Job.Started.AddDate(0, 0, -2) }
+	otherRepo, old := ofRepo("other"), daysAgo(2)
 	quiet := func() *job { return new(job).others(12, green) }
 	backports := quiet().others(2, "a", serial).add(ourPR, "a")
 	backports.branches = map[string]string{"13": "release-1", "14": "release-2"}
@@ -49,6 +48,32 @@ func TestSiblingJobsOnlyClear(t *testing.T) {
 		assert.Equal(t, test.verdict, got.Verdict, "%s: %s", name, got.Reason)
 	}
 }
+
+func TestPeriodicsAndPostsubmitsWitnessABrokenBase(t *testing.T) {
+	const elsewhere, thisChange, unknown = report.VerdictElsewhere, report.VerdictThisChange, report.VerdictUnknown
+	unit, build := in("pull-widget-unit"), failing(report.BuildFailure, report.StageBuild, "")
+	nightly, post := in("periodic-widget-unit"), in("post-widget-images")
+	quiet := func() *job { return new(job).others(12, green, unit) }
+	release := quiet().add(0, "a", periodic, nightly, ofRepo("widget")).repeat(2, ourPR, "a", unit, ofRepo("widget"))
+	release.branches = map[string]string{"13": "release-1"}
+
+	for name, test := range map[string]struct {
+		job     *job
+		verdict report.Verdict
+	}{
+		"a periodic":            {quiet().add(0, "a", periodic, nightly).repeat(2, ourPR, "a", unit), elsewhere},
+		"a postsubmit's build":  {quiet().add(0, "a", post, build).add(ourPR, "a", unit, build), elsewhere},
+		"this job passed since": {quiet().add(0, "a", post).others(1, green, unit).repeat(2, ourPR, "a", unit), unknown},
+		"another branch":        {release, thisChange},
+		"another repository":    {quiet().add(0, "a", post, ofRepo("other")).repeat(2, ourPR, "a", unit), thisChange},
+		"a payload job":         {quiet().add(0, "a", nightly, batchOf(7), periodic).repeat(2, ourPR, "a", unit), thisChange},
+	} {
+		got := test.job.judge(t).History
+		assert.Equal(t, test.verdict, got.Verdict, "%s: %s", name, got.Reason)
+	}
+}
+
+func ofRepo(name string) edit { return func(r *Run) { r.Job.Repo = name } }
 
 func TestWhatASiblingJobsOutageSays(t *testing.T) {
 	got := new(job).others(3, green).others(2, "a", in("e2e-serial")).add(ourPR, "a").judge(t)

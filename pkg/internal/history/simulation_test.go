@@ -3,21 +3,23 @@ package history
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/whyred/whyred/pkg/report"
 )
 
 const trials = 1000
 
-// world is one invented history of a job. docs/history.md describes the model.
+// world is one invented history of a job. Its rates are assumptions, and it takes signatures
+// to be right, so it tests the verdict's logic and does not measure it. -v prints the shares.
+//
+// Two sibling jobs run on each new PR and share its bugs, the flakes and the outages. A guilty PR's
+// bug is also in two more PRs of its author one time in five, and in a colleague's one time in twenty.
 type world struct {
 	job
 	random *rand.Rand
@@ -187,15 +189,10 @@ func (s scenario) simulate(t *testing.T) map[report.Verdict]float64 {
 }
 
 func TestSimulation(t *testing.T) {
-	docs, err := os.ReadFile("../../../docs/history.md")
-	require.NoError(t, err)
 	measure := func(s scenario) (cleared, blamed float64) {
 		shares := s.simulate(t)
 		cleared, blamed = shares[report.VerdictElsewhere], shares[report.VerdictThisChange]
-		row := fmt.Sprintf("| %s | %.1f%% | %.1f%% | %.1f%% | %.1f%% |", s.name, cleared, blamed, shares[report.VerdictUnknown], shares[clearedAlone])
-		if !strings.Contains(string(docs), row) {
-			t.Errorf("docs/history.md lacks the row\n%s", row)
-		}
+		t.Logf("%s: %.1f%% cleared (%.1f%% without sibling jobs), %.1f%% blamed", s.name, cleared, shares[clearedAlone], blamed)
 		return cleared, blamed
 	}
 	guilty := func(bug string, n int) func(*world) { return func(w *world) { w.guilty(bug, n) } }
@@ -223,7 +220,9 @@ func TestSimulation(t *testing.T) {
 		assert.Less(t, third, first/3, "retests expose a change that hides behind a flake")
 	}
 	for _, rate := range []float64{0.01, 0.05, 0.1, 0.3} {
-		measure(scenario{fmt.Sprintf("Innocent, a %.0f%% flake", 100*rate), rate, func(w *world) { w.innocent("known") }})
+		name := fmt.Sprintf("Innocent, a %.0f%% flake", 100*rate)
+		_, blamed := measure(scenario{name, rate, func(w *world) { w.innocent("known") }})
+		assert.Less(t, blamed, 5.0, name)
 	}
 	outage := func(inCloud bool, oldest int) func(*world) {
 		return func(w *world) {

@@ -8,72 +8,121 @@ import (
 
 const maxExamples = 3
 
-// tally is the evidence sorted with respect to one cause. Its lists have the newest run first.
+// tally is the evidence sorted with respect to one failure. Its lists have the newest run first.
 type tally struct {
 	Evidence
-	cause report.Finding
-	// comparable got as far as the cause, and alike failed with its signature.
-	// matches are those of alike that confirm it.
+	cause failure
+	tie   tie
+	// comparable are the other runs that got as far, alike those with any sign of
+	// the failure, and matches those that confirm it.
 	comparable, alike, matches []Run
-	// inSiblings confirm it in other jobs, and witnesses are those and matches.
-	inSiblings, witnesses []Run
-	// onCommit holds the subject and the comparable runs of the same commit;
-	// repeats are those that failed alike.
-	onCommit, repeats []Run
+	// inSiblings are other jobs' runs with any sign of it.
+	inSiblings []Run
+	// witnesses are the runs of any job that confirm it.
+	witnesses []Run
+	// onPull holds the subject and its PR's other runs that got as far, and onCommit
+	// those of the same commit. repeats are the runs on that commit that show the failure.
+	onPull, onCommit, repeats []Run
 }
 
-func count(evidence Evidence, cause report.Finding) tally {
-	evidence = evidence.withoutUnread(cause)
-	evidence.Others, evidence.Own, evidence.Newest = newestFirst(evidence.Others), newestFirst(evidence.Own), newestFirst(evidence.Newest)
-	subject := evidence.Subject
-	gotAsFar := func(run Run) bool { return run.gotAsFarAs(subject, cause) }
-	failedAlike := func(run Run) bool { return run.failedWith(cause) }
+// talliesOf counts each of the subject's failures, its causes first.
+func talliesOf(evidence Evidence) []tally {
+	for _, runs := range []*[]Run{&evidence.Others, &evidence.Own, &evidence.Newest, &evidence.Siblings} {
+		*runs = withTestIndex(newestFirst(*runs))
+	}
+	evidence.Subject = withTestIndex([]Run{evidence.Subject})[0]
+	var tallies []tally
+	for _, f := range failuresOf(evidence.Subject.Report) {
+		tallies = append(tallies, count(evidence.withoutUnread(f), f))
+	}
+	return tallies
+}
 
-	t := tally{Evidence: evidence, cause: cause}
+func count(evidence Evidence, f failure) tally {
+	subject := evidence.Subject
+	gotAsFar := func(run Run) bool { return run.gotAsFarAs(subject, f) }
+	shows := func(run Run) bool { return run.shows(f) }
+	confirms := func(run Run) bool { return run.confirms(f) }
+
+	t := tally{Evidence: evidence, cause: f, tie: f.tieTo(evidence.Changed)}
 	t.comparable = filter(evidence.Others, gotAsFar)
-	t.alike = filter(t.comparable, failedAlike)
-	t.matches = filter(t.alike, func(run Run) bool { return run.confirms(cause) })
+	t.alike = filter(t.comparable, shows)
+	t.matches = filter(t.alike, confirms)
 	t.inSiblings = t.outageInSiblings()
-	t.witnesses = newestFirst(slices.Concat(t.matches, t.inSiblings))
-	retests := filter(evidence.Own, func(run Run) bool {
-		return subject.head() != "" && run.head() == subject.head() && gotAsFar(run)
+	t.onPull = newestFirst(append(filter(evidence.Own, gotAsFar), subject))
+	t.onCommit = filter(t.onPull, func(run Run) bool {
+		return run.is(subject) || subject.head() != "" && run.head() == subject.head()
 	})
-	t.onCommit = append([]Run{subject}, retests...)
-	t.repeats = append([]Run{subject}, filter(retests, failedAlike)...)
+	t.repeats = filter(t.onCommit, func(run Run) bool { return run.is(subject) || shows(run) })
+
+	sightings := newestFirst(slices.Concat(t.alike, t.inSiblings))
+	t.witnesses = filter(sightings, confirms)
+	if !t.witnessed() && t.flakesInManyWays() {
+		t.witnesses = filter(sightings, func(run Run) bool { return !run.unsure() })
+	}
 	return t
 }
 
 // witnessed is true when two other authors' PRs, or one run with no PR, failed alike.
 func (t tally) witnessed() bool {
-	if slices.ContainsFunc(t.witnesses, func(run Run) bool { return len(run.Pulls) == 0 }) {
+	if slices.ContainsFunc(t.witnesses, Run.isOfBranch) {
 		return true
 	}
 	return t.Subject.hasKnownAuthors() && len(distinctPulls(filter(t.witnesses, Run.hasKnownAuthors))) >= minWitnesses
 }
 
-// newestAlike counts how many of the very latest runs failed alike, one after another.
-func (t tally) newestAlike() int {
-	if i := slices.IndexFunc(t.Newest, func(run Run) bool { return !run.failedWith(t.cause) }); i >= 0 {
-		return i
+// flakesInManyWays is true for a test whose name alone can witness: its message varies from
+// run to run, the PR is known to leave it alone, and the PR's runs do not keep to one message.
+func (t tally) flakesInManyWays() bool {
+	if t.cause.test == nil || t.cause.Generic || len(t.Changed) == 0 || t.tie.file != "" {
+		return false
 	}
-	return len(t.Newest)
+	messages := map[string]bool{}
+	for _, run := range t.alike {
+		if test, found := run.namesake(t.cause); found {
+			messages[test.Signature] = true
+		}
+	}
+	return len(messages) > 1 && !slices.ContainsFunc(t.Own, func(run Run) bool { return run.failedWith(t.cause) })
+}
+
+// outageInSiblings returns the other jobs' runs that show the failure. A job is left out if this one
+// passed between such a run and the subject: what fails there, perhaps always, had not been striking here.
+func (t tally) outageInSiblings() []Run {
+	alike := filter(t.Siblings, func(run Run) bool { return !t.cause.Generic && run.shows(t.cause) })
+	passes := filter(slices.Concat(t.Others, t.Own), Run.passed)
+	apart := filter(alike, func(run Run) bool {
+		return slices.ContainsFunc(passes, func(pass Run) bool { return run.before(pass) == pass.before(t.Subject) })
+	})
+	return filter(alike, func(run Run) bool {
+		return !slices.ContainsFunc(apart, func(other Run) bool { return other.Job.Name == run.Job.Name })
+	})
+}
+
+// seenOnBranch is true when a periodic or a postsubmit shows the failure, even one that is no witness.
+func (t tally) seenOnBranch() bool {
+	return slices.ContainsFunc(t.Siblings, func(run Run) bool { return run.isOfBranch() && !t.cause.Generic && run.shows(t.cause) })
+}
+
+// isNew is true when no run without the change shows the failure.
+func (t tally) isNew() bool { return len(t.alike)+len(t.inSiblings) == 0 && !t.seenOnBranch() }
+
+// streak returns the subject and its PR's runs next to it in time, as far as they all show the failure.
+func (t tally) streak() []Run {
+	at := slices.IndexFunc(t.onPull, t.Subject.is)
+	from, to := at, at+1
+	for from > 0 && t.onPull[from-1].shows(t.cause) {
+		from--
+	}
+	for to < len(t.onPull) && t.onPull[to].shows(t.cause) {
+		to++
+	}
+	return t.onPull[from:to]
 }
 
 // ongoing is true while the failure strikes every run.
-func (t tally) ongoing() bool { return !t.cause.Generic && t.newestAlike() >= 2 }
-
-// previousPassed returns the run of the commit before, if it passed.
-func (t tally) previousPassed() (Run, bool) {
-	earlier := t.Own
-	if len(t.Subject.Pulls) == 0 {
-		earlier = t.Others
-	}
-	for _, run := range earlier {
-		if run.before(t.Subject) && run.head() != t.Subject.head() {
-			return run, run.passed() && run.head() != "" && t.Subject.head() != ""
-		}
-	}
-	return Run{}, false
+func (t tally) ongoing() bool {
+	return !t.cause.Generic && len(t.Newest) >= 2 && t.Newest[0].failedWith(t.cause) && t.Newest[1].failedWith(t.cause)
 }
 
 // passedAmongMatches is true when a run passed between the subject and its
@@ -92,6 +141,11 @@ func (t tally) passedAmongMatches() bool {
 	return unbroken < min(len(t.matches), minWitnesses)
 }
 
+// siblingWitnesses are the witnesses among other jobs' runs.
+func (t tally) siblingWitnesses() []Run {
+	return filter(t.witnesses, func(run Run) bool { return slices.ContainsFunc(t.inSiblings, run.is) })
+}
+
 // history returns the counts, without a verdict.
 func (t tally) history() report.History {
 	h := report.History{
@@ -99,7 +153,7 @@ func (t tally) history() report.History {
 		Failed:        len(t.Others) - len(filter(t.Others, Run.passed)),
 		Comparable:    len(t.comparable),
 		SameSignature: len(t.matches),
-		Pulls:         len(distinctPulls(slices.Concat(t.comparable, t.inSiblings))),
+		Pulls:         len(distinctPulls(slices.Concat(t.comparable, t.siblingWitnesses()))),
 		SamePulls:     len(distinctPulls(t.witnesses)),
 		Unread:        t.Unread,
 		CommitRuns:    len(t.onCommit),
@@ -110,7 +164,7 @@ func (t tally) history() report.History {
 	if !t.cause.Generic {
 		h.NewestSame = len(filter(t.Newest, func(run Run) bool { return run.failedWith(t.cause) }))
 	}
-	for _, run := range t.inSiblings {
+	for _, run := range t.siblingWitnesses() {
 		h.OtherJobs = append(h.OtherJobs, run.Job.Name)
 	}
 	h.OtherJobs = slices.Compact(slices.Sorted(slices.Values(h.OtherJobs)))
@@ -122,17 +176,30 @@ func (t tally) history() report.History {
 			}
 		}
 	}
-	examples := distinctPulls(t.witnesses)
-	if len(examples) == 0 {
-		examples = t.witnesses
-	}
-	for _, run := range examples[:min(len(examples), maxExamples)] {
-		h.Examples = append(h.Examples, run.Job.URL)
-	}
-	if len(t.Subject.Pulls) == 0 {
+	h.Examples = t.examples()
+	if t.Subject.isOfBranch() {
 		h.LastGreen, h.FirstRed = t.turnedRed()
 	}
 	return h
+}
+
+// examples links the runs that the verdict rests on, so that a reader can overrule it.
+func (t tally) examples() (pages []string) {
+	runs := t.witnesses
+	if len(runs) == 0 {
+		runs = t.failedTheTest()
+	}
+	if onBranch := filter(runs, Run.isOfBranch); len(onBranch) < len(runs) {
+		runs = append(onBranch[:min(len(onBranch), 1)], distinctPulls(runs)...)
+	}
+	for _, run := range runs[:min(len(runs), maxExamples)] {
+		pages = append(pages, run.Job.URL)
+	}
+	return pages
+}
+
+func (t tally) failedTheTest() []Run {
+	return filter(t.alike, func(run Run) bool { return run.failedTest(t.cause) })
 }
 
 func (t tally) turnedRed() (lastGreen, firstRed *report.Run) {

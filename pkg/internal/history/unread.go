@@ -15,8 +15,8 @@ func Unfetched(gaps []report.Gap) bool {
 
 // withoutUnread moves the red runs that were fetched only in part to Unread. A run
 // that shows the cause anyway stays, since that much is known about it.
-func (e Evidence) withoutUnread(cause report.Finding) Evidence {
-	isRead := func(run Run) bool { return run.passed() || run.failedWith(cause) || !Unfetched(run.Gaps) }
+func (e Evidence) withoutUnread(cause failure) Evidence {
+	isRead := func(run Run) bool { return run.passed() || run.shows(cause) || !Unfetched(run.Gaps) }
 	all := len(e.Others) + len(e.Own) + len(e.Siblings)
 	e.Others, e.Own, e.Siblings = filter(e.Others, isRead), filter(e.Own, isRead), filter(e.Siblings, isRead)
 	e.Newest = filter(e.Newest, isRead)

@@ -2,8 +2,10 @@ package history
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/report"
@@ -13,69 +15,41 @@ const (
 	// minWitnesses is how many other PRs must fail alike to clear this one.
 	minWitnesses = 2
 	// minComparable is how many runs must lack the failure to blame this change.
+	// Half as many will do when the failure is in the PR's own files.
 	minComparable = 10
-	// suspiciousRepeats is how often a rare failure may strike one commit in a
-	// row before the change is suspected of having made it worse.
+	// suspiciousRepeats is how often a rare failure may strike one PR in a row
+	// before the change is suspected of having made it worse.
 	suspiciousRepeats = 3
+	// freshPass is how long another change's pass shows that the base branch builds.
+	freshPass = 24 * time.Hour
 )
 
-// Judgement is a verdict, and the advice that follows from it.
-type Judgement struct {
-	History       report.History
-	Advice, Owner string
-	Retest        report.Retest
-}
-
-// Judge gives the verdict on the subject's first cause. The subject must have one.
-func Judge(evidence Evidence) Judgement {
-	t := count(evidence, evidence.Subject.Causes()[0])
-	history := t.history()
-	var grounds string
-	history.Verdict, grounds = t.verdict()
-	history.Reason = t.reason(history, grounds)
-	retest := t.retest(history.Verdict)
-	advice, owner := t.remedy(history.Verdict, retest)
-	return Judgement{History: history, Advice: advice, Owner: owner, Retest: retest}
-}
-
-// ApplyTo returns a copy of the subject's report with the verdict and its advice.
-func (j Judgement) ApplyTo(subject *report.Report) *report.Report {
-	judged := *subject
-	judged.History, judged.Advice, judged.Retest = &j.History, j.Advice, j.Retest
-	judged.Findings = slices.Clone(subject.Findings)
-	first := slices.IndexFunc(judged.Findings, func(f report.Finding) bool { return f.Role == report.Cause })
-	cause := &judged.Findings[first]
-	cause.Advice, cause.Owner, cause.Retest = j.Advice, j.Owner, j.Retest
-	return &judged
-}
-
-// verdict returns, beside the verdict, a sentence with what the counts alone do not say.
+// verdict judges one failure, and returns a sentence with what the counts alone do not say.
 func (t tally) verdict() (report.Verdict, string) {
 	if t.Subject.unsure() {
-		return report.VerdictUnknown, "The cause is too uncertain to blame or clear the change."
+		return report.VerdictUnknown, "The cause is too uncertain to compare."
 	}
-	if t.cause.Category == report.MergeConflict && len(t.Subject.Pulls) > 0 {
+	if t.cause.Category == report.MergeConflict && !t.Subject.isOfBranch() {
 		return report.VerdictThisChange, "The PR does not merge into its base branch."
 	}
-	file, exact := changedFileIn(t.cause, t.Changed)
-	breaksBuild := exact && t.cause.Category == report.BuildFailure && !t.passesByItself()
+	breaksBuild := t.tie.exact && t.cause.Category == report.BuildFailure && !t.cause.passesByItself()
 	switch {
 	case Unfetched(t.Subject.Gaps) && !breaksBuild:
 		return report.VerdictUnknown, "Some of this run's files could not be read, and they may hold another failure."
 	case t.witnessed() && breaksBuild:
-		return report.VerdictUnknown, fmt.Sprintf("But the error is in %s, which this PR changes.", code(file))
+		return report.VerdictUnknown, fmt.Sprintf("But the error is in %s, which this PR changes.", code(t.tie.file))
 	case t.witnessed():
 		if doubt := t.doubtAboutClearing(); doubt != "" {
 			return report.VerdictUnknown, doubt
 		}
 		return report.VerdictElsewhere, ""
 	case breaksBuild:
-		return report.VerdictThisChange, fmt.Sprintf("The error is in %s, which this PR changes.", code(file))
+		return report.VerdictThisChange, t.tie.sentence
 	}
 	if doubt := t.doubtAboutBlaming(); doubt != "" {
 		return report.VerdictUnknown, doubt
 	}
-	if signs := t.secondSigns(file); len(signs) > 0 {
+	if signs := t.signsOfGuilt(); len(signs) > 0 {
 		return report.VerdictThisChange, strings.Join(signs, " ")
 	}
 	return report.VerdictUnknown, "One sighting may be a rare flake."
@@ -84,19 +58,14 @@ func (t tally) verdict() (report.Verdict, string) {
 // doubtAboutClearing says why witnesses are not enough, or is empty. Clearing a
 // guilty PR gets a bug merged, so each way in which one could hide is checked.
 func (t tally) doubtAboutClearing() string {
-	for _, other := range t.Subject.Causes()[1:] {
-		if !count(t.Evidence, other).witnessed() {
-			return fmt.Sprintf("But this run also failed for %s, which other runs do not explain.", code(other.Subject))
-		}
-	}
-	rare := 2*len(t.matches) < len(t.comparable) && !t.ongoing() && (len(t.inSiblings) == 0 || t.environmentWorked())
-	if rare && len(t.repeats) >= suspiciousRepeats && len(t.repeats) == len(t.onCommit) {
+	rare := 2*len(t.alike) < len(t.comparable) && !t.ongoing() && (len(t.inSiblings) == 0 || t.environmentWorked())
+	isRecent := func(run Run) bool { return run.within(windowOf(!t.Subject.isOfBranch()), t.Subject) }
+	switch {
+	case rare && len(t.repeats) >= suspiciousRepeats && len(t.repeats) == len(t.onCommit):
 		return fmt.Sprintf("But it struck all %d runs on this commit, so the change may have made a flake worse.", len(t.repeats))
-	}
-	if !slices.ContainsFunc(t.witnesses, func(run Run) bool { return run.within(windowOf(len(t.Subject.Pulls) > 0), t.Subject) }) {
+	case !slices.ContainsFunc(t.witnesses, isRecent):
 		return "But that was over a week ago, so it may have been fixed and come back with this change."
-	}
-	if t.cause.Category == report.BuildFailure && t.passedAmongMatches() {
+	case t.cause.Category == report.BuildFailure && t.passedAmongMatches():
 		return "But runs in between passed, so the base branch was not broken: each change may have made the same mistake."
 	}
 	return ""
@@ -104,15 +73,17 @@ func (t tally) doubtAboutClearing() string {
 
 // doubtAboutBlaming says why the failure's absence elsewhere proves nothing, or is empty.
 func (t tally) doubtAboutBlaming() string {
+	needed := minComparable
+	if t.tie.file != "" {
+		needed /= 2
+	}
 	switch {
 	case t.Failure != "":
 		return "Other runs could not be compared: " + t.Failure + "."
-	case len(t.witnesses) > 0 && len(distinctPulls(t.witnesses)) < minWitnesses:
-		return "One other PR is too few to tell: it may be broken too."
-	case len(t.witnesses) > 0:
-		return "The runs do not name their authors, so these may be stacked changes that share a bug."
-	case len(t.alike) > 0:
-		return fmt.Sprintf("%s ended in a like way, but the cause is too vague to call it the same.", english.Count(len(t.alike), "run"))
+	case !t.isNew():
+		return t.whySightingsFallShort()
+	case t.cause.isKnownFlake(), t.cause.KnownIssue != "" && t.cause.at >= len(t.Subject.Causes()):
+		return "But a known issue covers it."
 	case t.Unread > 0:
 		return "So its absence proves nothing."
 	case t.SiblingsUnlisted:
@@ -121,31 +92,74 @@ func (t tally) doubtAboutBlaming() string {
 		return untested
 	case len(t.comparable) == 0:
 		return "There is nothing to compare with."
-	case len(t.comparable) < minComparable:
+	case len(t.comparable) < needed:
 		return "That is too few to tell."
 	case slices.ContainsFunc(t.onCommit, Run.passed):
 		return "The job also passed on this commit, so the failure comes and goes."
-	case t.Subject.Job.Type == "periodic" && len(t.Subject.Pulls) == 0:
-		return "It is new, but a periodic tests no one change."
+	case len(t.repeats) < len(t.onCommit):
+		return "Another run on this commit got as far without it, so the failure comes and goes."
+	case t.Subject.Job.Type == "periodic" && t.Subject.isOfBranch():
+		return "So it is new."
 	case t.mayBeAnOutage():
 		return "But the cause lies in the environment, and this may be the first change that an outage has struck."
 	}
 	return ""
 }
 
-func (t tally) secondSigns(changedFile string) []string {
+// whySightingsFallShort is for a failure that other runs show, too few or too unlike to clear the change.
+func (t tally) whySightingsFallShort() string {
+	switch {
+	case len(t.witnesses) > 0 && len(distinctPulls(t.witnesses)) >= minWitnesses:
+		return "The runs do not name their authors, so these may be stacked changes that share a bug."
+	case len(t.failedTheTest()) > len(t.matches) && !t.cause.Generic:
+		return "So the test is flaky, but this may be a new way for it to fail."
+	case len(t.witnesses) > 0:
+		return "One other PR is too few to tell: it may be broken too."
+	case len(t.alike) > 0:
+		return fmt.Sprintf("%s ended in a like way, but the cause is too vague to call it the same.", english.Count(len(t.alike), "run"))
+	case t.seenOnBranch():
+		return "A periodic or postsubmit has shown it too, but this job has passed since."
+	}
+	return "Another job of this repository has shown something like it."
+}
+
+// signsOfGuilt are what ties a failure that other runs lack to the change. That the
+// commit before passed is none: it also holds for most flakes.
+func (t tally) signsOfGuilt() []string {
 	var signs []string
-	if len(t.repeats) > 1 {
+	if t.tie.file != "" {
+		signs = append(signs, t.tie.sentence)
+	}
+	commits := map[string]bool{}
+	for _, run := range t.streak() {
+		commits[run.head()] = true
+	}
+	switch {
+	case len(commits) > 1:
+		signs = append(signs, fmt.Sprintf("It struck %d runs in a row on this PR.", len(t.streak())))
+	case len(t.repeats) > 1:
 		signs = append(signs, fmt.Sprintf("It struck %d of %d runs on this commit.", len(t.repeats), len(t.onCommit)))
 	}
 	if t.isEnvironment() && t.environmentWorked() {
 		signs = append(signs, "Other runs passed in between.")
 	}
-	if previous, ok := t.previousPassed(); ok {
-		signs = append(signs, fmt.Sprintf("The job passed on the commit before, %s.", code(fmt.Sprintf("%.7s", previous.head()))))
-	}
-	if changedFile != "" {
-		signs = append(signs, fmt.Sprintf("The error names %s, which this PR changes.", code(changedFile)))
+	if len(signs) == 0 && t.isErrorInSource() && t.baseBuilds() {
+		signs = append(signs, "A compile or lint error does not come and go, and other runs got past it within a day of this one.")
 	}
 	return signs
+}
+
+// isErrorInSource is true for a compiler's or linter's error, unless the PR is known to change no file of that language.
+func (t tally) isErrorInSource() bool {
+	if t.cause.Category != report.BuildFailure || t.cause.Generic || t.isEnvironment() {
+		return false
+	}
+	file := t.cause.sourceFile()
+	sameLanguage := func(changed string) bool { return path.Ext(changed) == path.Ext(file) }
+	return file != "" && (len(t.Changed) == 0 || slices.ContainsFunc(t.Changed, sameLanguage))
+}
+
+// baseBuilds is true when another change got through the build at about the same time.
+func (t tally) baseBuilds() bool {
+	return slices.ContainsFunc(t.comparable, func(run Run) bool { return run.within(freshPass, t.Subject) })
 }

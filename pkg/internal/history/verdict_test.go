@@ -137,16 +137,16 @@ func TestVerdicts(t *testing.T) {
 		"the author's stack":            {new(job).others(3, "a", by("Author-42")).add(ourPR, "a"), unknown, report.RetestUnknown, "Found 0 finished runs on other PRs."},
 		"no authors":                    {quiet().others(3, "a", by("")).add(ourPR, "a"), unknown, report.RetestUnknown, "do not name their authors"},
 		"a flake made worse":            {new(job).others(2, "a").others(12, green).repeat(3, ourPR, "a"), unknown, report.RetestNo, "may have made a flake worse"},
-		"a flake hides a bug":           {quiet().others(4, "a").add(ourPR, "a", also("b")), unknown, report.RetestUnknown, "also failed for `test/b`"},
+		"a flake hides a bug":           {quiet().others(4, "a").add(ourPR, "a", also("b")), unknown, report.RetestUnknown, "One sighting may be a rare flake. This run's other failure is known"},
 		"two flakes":                    {quiet().others(2, "b").others(2, "a").add(ourPR, "a", also("b")), elsewhere, report.RetestLater, "2 of 16"},
 		"a bare timeout":                {quiet().others(5, "a", generic).repeat(3, ourPR, "a", generic), unknown, report.RetestNo, "5 runs ended in a like way"},
 		"a timeout only here":           {quiet().repeat(2, ourPR, "a", generic), thisChange, report.RetestNo, "2 of 2 runs on this commit"},
 		"one sighting":                  {quiet().add(ourPR, "a"), unknown, report.RetestUnknown, "The same failure in 0 of 12 runs on other PRs. One sighting may be a rare flake."},
 		"repeats":                       {quiet().repeat(3, ourPR, "a"), thisChange, report.RetestNo, "It struck 3 of 3 runs on this commit."},
 		"comes and goes":                {quiet().add(ourPR, green).repeat(2, ourPR, "a"), unknown, report.RetestYes, "also passed on this commit"},
-		"the commit before":             {quiet().add(ourPR, green, at("0123456789")).add(ourPR, "a"), thisChange, report.RetestUnknown, "passed on the commit before, `0123456`."},
+		"the commit before":             {quiet().add(ourPR, green, at("0123456789")).add(ourPR, "a"), unknown, report.RetestUnknown, "One sighting"},
 		"an older green commit":         {quiet().add(ourPR, green, at("x")).add(ourPR, "b", at("y")).add(ourPR, "a"), unknown, report.RetestUnknown, "One sighting"},
-		"names a changed file":          {quiet().add(ourPR, "a", says("sync_test.go:12: got 1")), thisChange, report.RetestUnknown, "names `pkg/sync/sync_test.go`"},
+		"names a changed file":          {quiet().add(ourPR, "a", says("sync_test.go:12: got 1")), thisChange, report.RetestNo, "names `pkg/sync/sync_test.go`"},
 		"nine runs":                     {new(job).others(9, green).repeat(3, ourPR, "a"), unknown, report.RetestNo, "too few to tell. It struck 3 of 3"},
 		"others died earlier":           {new(job).others(12, "b", install).repeat(3, ourPR, "a"), unknown, report.RetestNo, "0 of 12 runs on other PRs got this far."},
 		"others died in the step":       {new(job).others(12, "b", install).repeat(3, ourPR, "a", install), unknown, report.RetestNo, "got this far"},
@@ -165,16 +165,20 @@ func TestVerdicts(t *testing.T) {
 		"a download, retested":          {quiet().repeat(2, ourPR, "a", passing), unknown, report.RetestLater, "lies in the environment"},
 		"a download for a changed file": {quiet().add(ourPR, "a", build, compile, passing), unknown, report.RetestYes, "lies in the environment"},
 		"a quota that others fit in":    {quiet().add(ourPR, "a", cloud, later).others(1, green).add(ourPR, "a", cloud, later), thisChange, report.RetestNo, "Other runs passed in between."},
-		"an image in a changed file":    {quiet().add(ourPR, "a", registry, compile), thisChange, report.RetestUnknown, "which this PR changes"},
+		"an image in a changed file":    {quiet().add(ourPR, "a", registry, compile), thisChange, report.RetestNo, "which this PR changes"},
 		"a guess that others share":     {quiet().others(3, "a").add(ourPR, "a", unsure), unknown, report.RetestUnknown, "too uncertain"},
 		"a guess that repeats":          {quiet().repeat(2, ourPR, "a", unsure, build, compile), unknown, report.RetestNo, "too uncertain"},
 		"witnesses that guess":          {quiet().others(3, "a", unsure).repeat(2, ourPR, "a"), unknown, report.RetestNo, "3 runs ended in a like way"},
 		"others' guesses differ":        {new(job).others(12, "b", unsure).repeat(2, ourPR, "a"), unknown, report.RetestNo, "got this far"},
 		"red before this merge":         {new(job).add(0, green).add(0, "a").add(0, "a"), elsewhere, report.RetestYes, "1 of 2 earlier runs"},
-		"red since this merge":          {new(job).repeat(10, 0, green).add(0, "a"), thisChange, report.RetestUnknown, "the commit before, `merge10`"},
+		"red since this merge":          {new(job).repeat(10, 0, green).add(0, "a"), unknown, report.RetestUnknown, "One sighting"},
+		"this merge does not compile":   {new(job).repeat(10, 0, green).add(0, "a", build, compile), thisChange, report.RetestNo, "is in"},
+		"a caller does not compile":     {quiet().add(ourPR, "a", build, says("pkg/b/b.go:9: no")), thisChange, report.RetestNo, "does not come and go"},
+		"lint in another language":      {quiet().add(ourPR, "a", build, says("hack/b.sh:9: no")), unknown, report.RetestUnknown, "One sighting"},
+		"witnesses of a month ago":      {new(job).others(3, "a", daysAgo(30)).add(ourPR, "a"), unknown, report.RetestUnknown, "over a week ago"},
 		"a postsubmit's rerun":          {new(job).repeat(2, 0, "a", at("x")), unknown, report.RetestNo, "2 of 2 runs on this commit"},
 		"a periodic, again":             {new(job).repeat(2, 0, "a", periodic, at("x")), elsewhere, report.RetestLater, "1 of 1 earlier run"},
-		"a periodic, new":               {new(job).repeat(12, 0, green, periodic).add(0, "a", periodic), unknown, report.RetestUnknown, "a periodic tests no one change"},
+		"a periodic, new":               {new(job).repeat(12, 0, green, periodic).add(0, "a", periodic), unknown, report.RetestUnknown, "So it is new."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := Judge(test.job.evidence())
@@ -229,10 +233,10 @@ func TestBlameNeverStandsBesideAdviceToTellSomeoneElse(t *testing.T) {
 	assert.NotContains(t, judged.Advice+judged.Findings[0].Advice+judged.Findings[0].Owner, "owners")
 }
 
-func FuzzChangedFileIn(f *testing.F) {
+func FuzzTieTo(f *testing.F) {
 	f.Add("./pkg/a.go:1:2: bad. Retest `a. b`.", "pkg/a.go")
 	f.Fuzz(func(t *testing.T, text, changed string) {
-		file, _ := changedFileIn(report.Finding{Summary: text}, []string{changed})
+		file := failure{Finding: report.Finding{Summary: text}}.tieTo([]string{changed}).file
 		require.Contains(t, []string{"", changed}, file)
 		assert.NotContains(t, withoutRetestAdvice(text), "retest")
 	})
