@@ -12,6 +12,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/digest"
+	"github.com/whyred/whyred/pkg/internal/english"
 	"github.com/whyred/whyred/pkg/internal/github"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/internal/render/html"
@@ -31,6 +32,8 @@ type sweepOutput struct {
 	builder *digest.Builder
 	// pulls are the PRs to comment on.
 	pulls map[github.PullRef]bool
+	// unfetched counts the runs that another attempt may read.
+	unfetched int
 }
 
 func (o *sweepOptions) newOutput(p *process) *sweepOutput {
@@ -49,6 +52,9 @@ func (o *sweepOutput) addAll(ctx context.Context, plan sweep.Sweep, runs []prow.
 				reason = "the bucket does not hold the run"
 			}
 			o.builder.AddUnreadable(result.Run.String(), reason)
+			if artifact.IsOutage(reason) {
+				o.unfetched++
+			}
 			if streaming || o.comment.dryRun { // every other output lists them
 				bar.notef("cannot read %s: %s", result.Run, reason)
 			}
@@ -78,6 +84,9 @@ func (o *sweepOutput) finish() error {
 	err := errors.Join(writeFile(o.html, func(w io.Writer) error { return html.Sweep(w, d) }), o.print(d))
 	if d.Unread > 0 && d.Unread == d.Runs {
 		return errors.Join(err, fmt.Errorf("cannot read any run: %s", d.Unreadable[0].Reason))
+	}
+	if o.unfetched > 0 && o.format == formatNDJSON && o.shard.Count > 0 { // a merge could not tell that they are missing
+		return errors.Join(err, fmt.Errorf("this shard lacks %s; run it again before you merge", english.Count(o.unfetched, "run")))
 	}
 	return err
 }

@@ -60,6 +60,8 @@ func TestSweepRanksCausesAndReportsAnUnreadableRun(t *testing.T) {
 	stdout, stderr = c.whyred(0, "sweep", sweptPeriodic, "--output=ndjson")
 	assert.Equal(t, 6, strings.Count(stdout, "\n"))
 	assert.Contains(t, stderr, refused.String())
+	_, stderr = c.whyred(1, "sweep", sweptPeriodic, "--output=ndjson", "--shard=0/1")
+	assert.Contains(t, stderr, "this shard lacks 1 run")
 
 	_, stderr = c.whyred(1, "sweep", sweptPeriodic, "--limit=1")
 	assert.Contains(t, stderr, "cannot read any run")

@@ -25,6 +25,8 @@ type Digest struct {
 	// Ungrouped counts failed runs in no group: a sweep that meets very many
 	// signatures lets go of the rarest.
 	Ungrouped int `json:"ungrouped,omitempty"`
+	// Tests has the 100 tests of a sweep that failed in the most runs, in that order.
+	Tests []TestResults `json:"tests,omitempty"`
 	// Unreadable names the runs counted in Unread; a sweep lists only some.
 	Unreadable []Gap `json:"unreadable,omitempty"`
 	// Unfinished lists a pull request's jobs that are counted in Running.
@@ -135,6 +137,18 @@ type Onset struct {
 	// CompareURL shows the commits between the two, if they tested different
 	// commits of a branch.
 	CompareURL string `json:"compare_url,omitempty"`
+}
+
+// TestResults counts the runs in which one test failed, whatever its message.
+type TestResults struct {
+	Name string `json:"name"`
+	// Package is the last element of the test's package or class, where the runner names one.
+	Package string `json:"package,omitempty"`
+	Failed  int    `json:"failed"`
+	// Jobs has the job with the most of these runs first.
+	Jobs []JobRuns `json:"jobs"`
+	// Newest is the latest run in which it failed.
+	Newest Run `json:"newest"`
 }
 
 // JobRuns counts some runs of one job.

@@ -25,12 +25,15 @@ type Builder struct {
 	totals   report.Digest
 	runs     []*run
 	examples examples
+	tests    testCounts
 }
 
 // ForSweep returns a builder that keeps a line on each run, and a bounded sample
 // of the reports.
 func ForSweep() *Builder {
-	return &Builder{totals: report.Digest{Version: report.Version}, examples: examples{headlines: map[string]headline{}}}
+	return &Builder{
+		totals: report.Digest{Version: report.Version}, examples: examples{headlines: map[string]headline{}}, tests: testCounts{},
+	}
 }
 
 // ForPull returns a builder that keeps every failed run of a pull request whole.
@@ -55,6 +58,7 @@ func (b *Builder) Add(r *report.Report) {
 		b.totals.Failed++
 		if b.isSweep() {
 			b.examples.sample(r, added)
+			b.tests.add(r, added)
 		} else {
 			b.examples.keep(r)
 		}
@@ -83,7 +87,9 @@ func (b *Builder) AddUnreadable(run, reason string) {
 
 // Digest returns what has been added so far.
 func (b *Builder) Digest() *report.Digest {
-	return b.digest(func(string) bool { return true })
+	d := b.digest(func(string) bool { return true })
+	d.Tests = b.tests.commonest()
+	return d
 }
 
 // DigestOf is Digest with no group but that of one signature, however rare.
@@ -127,7 +133,9 @@ func (b *Builder) group(runs []*run) report.Group {
 	g := report.Group{Signature: runs[0].signature(), Runs: len(runs), LastSeen: last(runs).started, Days: days(runs)}
 	g.Examples = b.examples.of(g.Signature)
 	g.Category, g.Summary = g.Examples[0].Category, g.Examples[0].Summary
+	byJob := map[string]int{}
 	for _, r := range runs {
+		byJob[r.job()]++
 		if g.FirstSeen.IsZero() {
 			g.FirstSeen = r.started
 		}
@@ -136,14 +144,21 @@ func (b *Builder) group(runs []*run) report.Group {
 		}
 	}
 	g.Hours = math.Round(100*took(runs).Hours()) / 100
-	for name, own := range groupBy(runs, (*run).job) {
-		g.Jobs = append(g.Jobs, report.JobRuns{Name: name, Runs: len(own)})
-	}
-	slices.SortFunc(g.Jobs, func(a, b report.JobRuns) int { return cmp.Or(b.Runs-a.Runs, strings.Compare(a.Name, b.Name)) })
+	g.Jobs = jobRuns(byJob)
 	if b.isSweep() {
 		newSeries(b.runs, g.Signature).describe(&g)
 	}
 	return g
+}
+
+// jobRuns lists counts of runs, the job with the most first.
+func jobRuns(byJob map[string]int) []report.JobRuns {
+	var jobs []report.JobRuns
+	for name, runs := range byJob {
+		jobs = append(jobs, report.JobRuns{Name: name, Runs: runs})
+	}
+	slices.SortFunc(jobs, func(a, b report.JobRuns) int { return cmp.Or(b.Runs-a.Runs, strings.Compare(a.Name, b.Name)) })
+	return jobs
 }
 
 func (b *Builder) jobs() []report.JobResults {

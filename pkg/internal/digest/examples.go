@@ -86,6 +86,7 @@ func (e *examples) of(signature string) []*report.Report {
 func firstCauseOnly(r *report.Report) *report.Report {
 	brief := *r
 	brief.Findings, brief.Gaps, brief.Timeline = []report.Finding{}, []report.Gap{}, nil
+	brief.FailedTests, brief.Errors = nil, nil
 	if len(r.Findings) > 0 {
 		cause := r.Findings[0]
 		cause.Evidence = slices.Clone(cause.Evidence[:min(len(cause.Evidence), maxEvidence)])

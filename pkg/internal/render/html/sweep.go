@@ -23,11 +23,12 @@ const (
 	overviewGroups = 9  // with the new and the stopped ones, a first screen
 	sweepGroups    = 99 // a cell of the grid has room for two digits
 	sweepColours   = 9  // the classes c1 to c9 of sweep.css
+	sweepTests     = 25
 	namedJobs      = 10
 )
 
 // Sweep writes the page for many runs: the causes that matter most, a grid of
-// jobs against runs, and then the other causes.
+// jobs against runs, the tests that fail most, and then the other causes.
 func Sweep(w io.Writer, d *report.Digest) error {
 	overview, rest := wording.Overview(d, overviewGroups)
 	listed := min(len(rest), sweepGroups-len(overview))
@@ -38,7 +39,7 @@ func Sweep(w io.Writer, d *report.Digest) error {
 	}
 	causes := view.causes(slices.Concat(overview, rest[:listed]))
 	view.Overview, view.Others = causes[:len(overview)], causes[len(overview):]
-	view.Grid = view.grid(causes)
+	view.Grid, view.WorstTests = view.grid(causes), wording.WorstTests(d, sweepTests)
 	return writePage(w, `{{define "style"}}`+sweepStyle+`{{end}}`+sweepTemplate, view)
 }
 
@@ -48,6 +49,7 @@ type sweepView struct {
 	LeftOut, ToFile, Unexplained string
 	Overview, Others             []sweepCause
 	Grid                         []gridRow
+	WorstTests                   []wording.TestRow
 	// JobPrefix starts every job's name, and is left out of each.
 	JobPrefix  string
 	Scale      dayScale

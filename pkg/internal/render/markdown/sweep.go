@@ -13,17 +13,18 @@ import (
 // With these, a sweep of ordinary runs fits in a GitHub issue.
 const (
 	sweepGroups     = 21
+	sweepTests      = 10
 	sweepJobs       = 50
 	sweepUnreadable = 10
 )
 
-// Sweep writes the causes of many runs as a table, the live ones first, and then the jobs' pass rates.
+// Sweep writes the causes of many runs as a table, the live ones first, the tests that fail most, and the jobs' pass rates.
 func Sweep(w io.Writer, d *report.Digest) error {
 	groups, rest := wording.Overview(d, sweepGroups)
 	_, err := fmt.Fprintln(w, wording.Join("\n\n",
 		wording.Join("\n", "### "+wording.SweepHeadline(d), wording.SweepFacts(d)),
 		causeTable(groups, d), prose(wording.LeftOut(d, rest)), prose(wording.ToFile(d)), prose(wording.Unexplained(d)),
-		jobTable(d), unreadableRuns(d),
+		testTable(d), jobTable(d), unreadableRuns(d),
 	))
 	return err
 }
@@ -90,6 +91,15 @@ func groupExamples(g report.Group) string {
 		}
 	}
 	return strings.Join(links, ", ")
+}
+
+func testTable(d *report.Digest) string {
+	var rows string
+	for _, test := range wording.WorstTests(d, sweepTests) {
+		lastFailed := link(cmp.Or(wording.Time(test.Newest.Started), "run"), test.Newest.URL)
+		rows += sweepRow(prose(test.Name), test.Failed, prose(test.Jobs), lastFailed)
+	}
+	return wording.Around("| Test | Runs failed | Jobs | Last failed |\n|---|--:|---|---|", rows, "")
 }
 
 func jobTable(d *report.Digest) string {

@@ -28,6 +28,7 @@ func Sweep() *report.Digest {
 			r.Job.FailedStep = "deploy"
 			failing(r, report.AdmissionRejection, "webhook/limits", "Webhook `limits.example.com` denied `pod/gears-76c5cbbd7c-xkqzp`: `container \"proxy\" has no memory limit`.", `admission webhook "limits.example.com" denied the request`)
 		case i%11 == 0:
+			r.FailedTests = []report.FailedTest{{Name: "TestElection", Package: "example.com/gears/lease"}}
 		case i%23 == 3:
 			r.Job.FailedStep, r.Confidence = "seed-data", report.ConfidenceLow
 			failing(r, report.Unknown, "step/seed-data", "Step `seed-data` failed, and no rule knows why.", "loader: checksum of gears.csv | does not match")
@@ -51,6 +52,7 @@ func HostileSweep(text string) *report.Digest {
 		r := Hostile(text)
 		r.Job.Org, r.Job.Repo, r.Job.Commit, r.Job.Pull, r.Job.Started = text, text, fmt.Sprint(text, i), 0, at(i)
 		r.Findings[0].KnownIssueNote = text
+		r.FailedTests = []report.FailedTest{{Name: text, Package: text}}
 		if i < 100 {
 			r.Category, r.Findings = report.None, nil
 		} else if i == 101 {

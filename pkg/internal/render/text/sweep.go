@@ -11,11 +11,12 @@ import (
 
 const (
 	sweepGroups     = 9
+	sweepTests      = 10
 	sweepJobs       = 15
 	sweepUnreadable = 5
 )
 
-// Sweep writes the causes of many runs, the live ones first, and then the jobs' pass rates.
+// Sweep writes the causes of many runs, the live ones first, the tests that fail most, and the jobs' pass rates.
 func Sweep(w io.Writer, d *report.Digest, opts Options) error {
 	p := &page{Options: opts}
 	p.paragraph("", bold, wording.SweepHeadline(d))
@@ -40,6 +41,8 @@ func Sweep(w io.Writer, d *report.Digest, opts Options) error {
 	if more := d.Unread - len(unreadable); more > 0 {
 		p.prose(faint, fmt.Sprintf("and %d more", more))
 	}
+	p.gap()
+	p.worstTests(d)
 	p.gap()
 	p.passRates(wording.WorstJobs(d))
 	_, err := io.WriteString(w, p.String())
@@ -76,6 +79,13 @@ func (p *page) group(g report.Group, d *report.Digest) {
 	p.prose(faint, wording.Join(" ", wording.Rate(g), wording.GroupSeen(g)))
 	p.line(p.paint(faint, example.Job.URL))
 	p.line(p.paint(faint, "--cause "+g.Signature))
+}
+
+func (p *page) worstTests(d *report.Digest) {
+	p.block("Tests")
+	for _, test := range first(p, sweepTests, wording.WorstTests(d, len(d.Tests))) {
+		p.prose(plain, test.Name+" failed in "+test.Failed+" runs")
+	}
 }
 
 func (p *page) passRates(jobs []report.JobResults) {

@@ -47,6 +47,20 @@ func Counts(h *report.History) string {
 	return counts + "."
 }
 
+// TestRate says how often the test that the verdict is about fails without the change, as in
+// "failed in 6 of 15 runs on other PRs". It is "" when it never did, and for a failure that is no test.
+func TestRate(r *report.Report) string {
+	tests := historyOf(r).Tests
+	if len(tests) == 0 || tests[0].Failed == 0 || len(r.Findings) == 0 || r.Findings[0].Subject != "test/"+tests[0].Name {
+		return ""
+	}
+	runs := english.Count(tests[0].Runs, "earlier run")
+	if r.Job.Pull != 0 {
+		runs = english.Count(tests[0].Runs, "run") + " on other PRs"
+	}
+	return fmt.Sprintf("failed in %d of %s", tests[0].Failed, runs)
+}
+
 // Seen says when other runs failed in the same way, or "" when none did.
 func Seen(h *report.History) string {
 	switch first, last := Time(h.FirstSeen), Time(h.LastSeen); {
