@@ -125,8 +125,13 @@ func (r *Run) unmatchedFailure() *Finding {
 		state = r.outputKind(line) + " Reason=" + kindOfReason(line)
 	case r.Unread:
 		state, line = "Input Outcome=Unread", nil
-	case r.isRunning(), r.showsHealth():
+	case r.isRunning():
 		return nil
+	case r.showsHealth():
+		state, line = "Input Outcome=Unclear", r.unexplainedEnding()
+		if line == nil {
+			return nil
+		}
 	default:
 		state, line = "Input Outcome=None", nil
 	}

@@ -97,7 +97,7 @@ func TestAHealthyRunHasNoCause(t *testing.T) {
 		"a running job's log ends in an error": {jobIs(report.ResultPending), goodStep("install"), log(noJQ)},
 		"a loop ends, and nothing fails":       {log(applied, times(3, "+ oc get widget blue\n+ sleep 10"))},
 		"only tests passed":                    {log(passedTest("TestA", "copied a.txt"))},
-		"a faint error among signs of health":  {log(applied, "the blue widget is missing")},
+		"a faint error before a success":       {log("the blue widget is missing", applied)},
 		"an error in a pod's dumped log":       {log(pods(running("shop", "web-0")), "==== START logs for container web of pod shop/web-0 ====", noJQ)},
 		"noise at error level":                 {log(applied, "level=error msg="+conflict)},
 		"a step that passed had trouble":       {goodStep("install"), stepLog("install", denied, routine(20))},

@@ -11,31 +11,107 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// What input with no result of its own says of how it went.
+// This file judges input that has no result of its own, such as a pasted log.
 
 // isRunning is true for a job whose steps have begun and whose end has not come.
 func (r *Run) isRunning() bool { return r.Job.Result == report.ResultPending && len(r.StepResults) > 0 }
 
-// isLastWord is true when input with no outcome closes on this error.
+// isLastWord is true when input with no outcome ends in this error.
 func (r *Run) isLastWord(line reason.Candidate) bool {
-	unknownError := line.Level >= logline.Error && line.Rule == nil && !line.Parsed && !platform.Says.Retry.In(line.Text)
-	faintAndAlone := line.IsError && !r.showsHealth()
-	alarming := line.IsClear || unknownError || faintAndAlone
+	loggedError := line.Level >= logline.Error && line.Rule == nil && !line.Parsed && !platform.Says.Retry.In(line.Text)
+	// One alarming word is weak evidence, so it counts only where nothing else is left to go by.
+	faintButLast := line.IsError && line.EndsOutput() && !r.showsHealth()
+	if !line.IsClear && !loggedError && !faintButLast {
+		return false
+	}
 	goesOn := line.File.End.Routine-line.Last.Routine > closingLines && line.Level != logline.Fatal
-	return alarming && !goesOn && line.Facts.LoggingPod == "" && !slices.ContainsFunc(line.File.Markers, func(marker *observe.Sighting) bool {
-		// Clean-up after a script's success has errors of its own.
-		return marker.Rule.Kind == rules.Healthy && (marker.At.Seq > line.Last.Seq || slices.Contains(marker.Rule.Clears, rules.Following))
+	return !goesOn && line.Facts.LoggingPod == "" && !isVouchedFor(line.File, line.Last.Seq)
+}
+
+// isVouchedFor is true when a line of success follows a place in a file, or a script had
+// already declared its success. Clean-up after that has errors of its own.
+func isVouchedFor(file *observe.File, seq int) bool {
+	return slices.ContainsFunc(file.Markers, func(marker *observe.Sighting) bool {
+		return isSuccess(marker) && (marker.At.Seq > seq || slices.Contains(marker.Rule.Clears, rules.Following))
 	})
 }
+
+func isSuccess(marker *observe.Sighting) bool { return marker.Rule.Kind == rules.Healthy }
 
 // showsHealth is true for passing tests, healthy state, a line of success, or trouble that recovered.
 func (r *Run) showsHealth() bool {
 	recovered := slices.ContainsFunc(r.Findings, func(f *Finding) bool {
 		// A controller that loses a write conflict tries again, and goes on with its routine.
-		return f.Excluded != nil && (f.Excluded.Role == report.Recovered || f.Rule.Kind == rules.Noise && f.File.End.Routine > f.First.Routine+closingLines)
+		goesOn := f.Rule.Kind == rules.Noise && f.File.End.Routine > f.First.Routine+closingLines
+		return f.Excluded != nil && (f.Excluded.Role == report.Recovered || goesOn)
 	})
 	return recovered || slices.ContainsFunc(r.files, func(file *File) bool {
-		succeeds := slices.ContainsFunc(file.Markers, func(marker *observe.Sighting) bool { return marker.Rule.Kind == rules.Healthy })
-		return succeeds || file.HasPassedTests || len(file.Healthy) > 0
+		return slices.ContainsFunc(file.Markers, isSuccess) || file.HasPassedTests || len(file.Healthy) > 0
 	})
+}
+
+// unexplainedEnding returns a line after a log's last success that whyred does not understand, or nil.
+// A success vouches only for what came before it, and a program can fail in any words.
+func (r *Run) unexplainedEnding() *reason.Candidate {
+	for _, file := range r.files {
+		if step := r.step(file.Step); file.Role != PrimaryLog || step != nil && step.Passed {
+			continue
+		}
+		unexplained := r.unexplainedLines(file.File)
+		if len(unexplained) == 0 {
+			continue
+		}
+		for i, line := range r.Output {
+			if line.IsError && line.File == file.File && slices.Contains(unexplained, line.Line) {
+				return &r.Output[i]
+			}
+		}
+		return reason.At(file.File, unexplained[0])
+	}
+	return nil
+}
+
+// unexplainedLines walks back from the end of a file to its last success.
+func (r *Run) unexplainedLines(file *observe.File) (unexplained []*observe.Line) {
+	lastHealthy := 0
+	for _, sightings := range file.Healthy {
+		for _, seen := range sightings {
+			lastHealthy = max(lastHealthy, seen.At.Seq)
+		}
+	}
+	for i := range slices.Backward(file.Output) {
+		line := &file.Output[i]
+		if line.At.Seq <= lastHealthy || isVouchedFor(file, line.At.Seq-1) || r.saysSuccess(line.Text) {
+			break
+		}
+		if !isHarmless(line) && !r.isQuietData(reason.At(file, line)) {
+			unexplained = append(unexplained, line)
+		}
+	}
+	return unexplained
+}
+
+// saysSuccess runs the rules again, since a file's markers leave out a success that follows no trouble.
+func (r *Run) saysSuccess(text string) bool {
+	hits := r.Rules.Match(text, r.Rules.Candidates([]byte(text), nil))
+	return slices.ContainsFunc(hits, func(hit rules.Hit) bool { return hit.Rule.Kind == rules.Healthy })
+}
+
+// isHarmless is true for a line that cannot be a failure in unknown words. A logger gives each
+// line's severity, and what a rule or a reader knows has been judged by the filters.
+func isHarmless(line *observe.Line) bool {
+	says := platform.Says
+	switch {
+	case says.TestStart.In(line.Text): // the test never ended
+		return false
+	case line.Level != logline.Plain, line.Parsed, line.Rule != nil, line.Facts.LoggingPod != "":
+		return true
+	}
+	return says.Wrapper.In(line.Text) || says.Trace.In(line.Text) || says.Stack.In(line.Text) || says.Closing.In(line.Text)
+}
+
+// isQuietData is true for a table's row or a document's field that is not ranked as an error.
+func (r *Run) isQuietData(line *reason.Candidate) bool {
+	isError := func(ranked reason.Candidate) bool { return ranked.IsError && ranked.Line == line.Line }
+	return line.IsData() && !slices.ContainsFunc(r.Output, isError)
 }

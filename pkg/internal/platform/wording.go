@@ -160,7 +160,9 @@ var Says = load[struct {
 	// What makes it less of one.
 	Retry, Tolerated, Harmless, Excuse, Summary, MissingFile, TableHeader Wording
 	// What is never the reason.
-	Wrapper, Trace, Stack Wording
+	Wrapper, Trace, Stack, Quoted, OpensQuotation, Command Wording
+	// What follows a success and takes nothing from it.
+	Closing, Field Wording
 	// How a script ends.
 	FinalExit, OwnExit, SavedExit, Echo Wording
 	// Waits.

@@ -97,13 +97,13 @@ harmless:
   patterns:
     - '^\W{0,4}(?i:ok|pass(?:ed)?|success|note|hint|info|debug|notice)\b'
     - '^(?:✓|✔|√)'
-    - '(?i)\b(?:0|no|without) (?:errors?|failures?|failed|failing|offenses)\b|(?:errors?|failures?|failed) ?[:=] ?0\b'
+    - '(?i)\b(?:0|no|without) (?:errors?|failures?|failed|failing|offenses)\b|(?:errors?|failures?|failed)"? ?[:=] ?(?:0\b|null|false|\[\]|"")'
     - '(?:\.\.\.? ?|\s)(?:ok|OK|PASSED|[Dd]one\.?)(?: +[(\[][^()]*[)\]])?\.?$|^[\d.]+m?s - '
     - '^(?:Downloading|Download|Downloaded|Installing|Fetching|Using|Compiling|Collecting|Unpacking|Selecting|Setting up|Preparing|Checking|checking|Running|Starting|Building|Copying|Removing|Get:\d+|go: downloading) '
 
 # The line above was no failure.
 excuse:
-  patterns: ['^\.\.\.ignoring$']
+  patterns: ['^\.\.\.ignoring$', '^g?make.* Error \d+ \(ignored\)$']
 
 # The line only counts failures, or says that a program failed.
 summary:
@@ -129,6 +129,41 @@ wrapper:
 # A command that a shell echoes, under "set -x" or at a prompt.
 trace:
   patterns: ['^\++(?: [\d:.]{8,} \S+:\d+| ?\([^)]*\):)? ', '^\$ ']
+
+# The line repeats someone else's words, or only shows progress.
+quoted:
+  patterns:
+    - '^(?:\d+ ?)?\|(?: |$)'                                                  # source code, from gcc, clang, rustc or Babel
+    - '^[0-9a-f]{7,40} [A-Z(]|^\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,}\] '    # git log --oneline, git commit
+    - '^ok \d+ |^# Subtest: | \.\.\. (?:ok$|skipped |expected failure$)'      # the name of a test that did not fail
+    - '^[-dl][-r][-w][-xsS][-r][-w][-xsS][-r][-w][-xtT][.+@]? +\d'            # ls -l
+    - '^--?[A-Za-z][\w-]*(?:, --[\w-]+)?(?:[= ]\S+)? [a-zA-Z(]'               # an option in a help text
+    - '^[a-z\[(!@./][^:]*&& [({]? ?echo '                                     # a script, as make echoes it
+    - '--:--:--|\d% ?[\[|(]|\[[=#]{3,}>? *\]|\d ?[kKM]i?B/s'                  # a progress meter
+
+# What is indented below this line is a commit's message or a help text.
+opensquotation:
+  patterns: ['^Date: [A-Z][a-z][a-z] ', '^(?:Usage|usage|USAGE):', '^(?:(?:Global |Available )?(?:Flags|Options|Commands)|Examples):$']
+
+# A program and its first option, or the start of a shell's compound command.
+command:
+  patterns: ['^[a-z./][\w./+-]* (?:[a-z][\w-]* ){0,2}--?[A-Za-z]', '^(?:if|elif|while|until|for) .*; ?(?:then|do)\b']
+
+# What runners and shells print after their verdict.
+closing:
+  patterns:
+    - '^\? \S+ \[no test files\]$|^(?:\S+ )?coverage: |^Ginkgo ran \d|^--- SKIP'    # go test, Ginkgo
+    - '^(?:#|ℹ) \w+ [\d.]+$|^1\.\.\d+$|^Files=\d+, Tests=\d'                        # TAP
+    - '^OK(?:$| \()|^\d+ (?:pending|skipped)$|^\d+ steps? \(|^Randomized with seed' # unittest, Mocha, Cucumber, RSpec
+    - '^(?:Snapshots:|Time:|Duration|Start at|Done in|Total Test time \(real\) =) \d|^Ran all test suites|^\d+ actionable tasks?: '
+    - '^Tests Summary\.\.\.$|^- (?:Passed tests \d+|Skipped tests \d+|Failed tests 0)$|^FLAKY \d+/\d+ \['  # Chainsaw, nextest
+    - '(?i)\b(?:done|finished|completed?|succeeded)[.!]*$'
+    - '^go: (?:downloading|finding) '
+    - '^(?:real|user|sys) \d+m|^\d+m[\d.]+s$|^g?make(?:\[\d+\])?: (?:Nothing to be done|.* is up to date)'
+
+# A line of a JSON or YAML document.
+field:
+  patterns: ['^"[\w./-]+": |^(?:- )?[\w./-]+:(?: \S+)?$|^(?:true|false|null),?$']
 
 # A traced command that asks nothing of the system.
 builtin:

@@ -10,55 +10,69 @@ import (
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
-// A clue adds to the score of each line that it fits.
+// A clue adds its weight to the score of each line that it fits.
 type clue struct {
-	score int
-	fits  func(o *output, c *Candidate) bool
+	name   string
+	weight int
+	doc    string
+	fits   func(o *output, c *Candidate) bool
 }
 
 var clues = []clue{
-	{errorScore, func(_ *output, c *Candidate) bool {
-		return c.Level >= logline.Error || c.isAnnounced() || platform.Says.Error.In(c.Text)
-	}},
-	{25, func(_ *output, c *Candidate) bool {
-		return c.Level >= logline.Error || c.isAnnounced() || platform.Says.ErrorForm.In(c.Text)
-	}},
-	{20, func(_ *output, c *Candidate) bool { return c.Level == logline.Fatal }},
-	{20, func(_ *output, c *Candidate) bool { return platform.Says.Location.In(c.Text) }},
-	{15, func(_ *output, c *Candidate) bool { return platform.Says.Why.In(c.opening()) }},
-	{errorScore, (*output).precedesOwnExit},
+	{"alarming", errorScore, "It has an alarming word or an error's level, or stands below a heading such as \"Errors:\".",
+		func(_ *output, c *Candidate) bool {
+			return c.Level >= logline.Error || c.isAnnounced() || platform.Says.Error.In(c.Text)
+		}},
+	{"error-form", 25, "It has the level or form that tools give their errors.",
+		func(_ *output, c *Candidate) bool {
+			return c.Level >= logline.Error || c.isAnnounced() || platform.Says.ErrorForm.In(c.Text)
+		}},
+	{"fatal", 20, "Its level is fatal.", func(_ *output, c *Candidate) bool { return c.Level == logline.Fatal }},
+	{"location", 20, "It points into a source file.", says(&platform.Says.Location)},
+	{"says-why", 15, "It says why, and not only that something failed.",
+		func(_ *output, c *Candidate) bool { return platform.Says.Why.In(c.opening()) }},
+	{"own-exit", errorScore, "The script echoed it just before `exit 1`.", (*output).precedesOwnExit},
 
-	// A rule has matched: the firmer the rule, the more of these fit.
-	{20, func(_ *output, c *Candidate) bool { return c.isOfKind(rules.Cause, rules.Broken) }},
-	{40, func(_ *output, c *Candidate) bool { return c.isOfKind(rules.Cause) && !c.Rule.Weak }},
-	{45, func(_ *output, c *Candidate) bool {
-		return c.isOfKind(rules.Cause) && !c.Rule.Weak && !c.Rule.Transient
-	}},
+	{"rule", 20, "A rule knows it as trouble.", func(_ *output, c *Candidate) bool { return c.isOfKind(rules.Cause, rules.Broken) }},
+	{"firm-rule", 40, "That rule names a cause, and is no catch-all.",
+		func(_ *output, c *Candidate) bool { return c.isOfKind(rules.Cause) && !c.Rule.Weak }},
+	{"lasting-rule", 45, "That cause does not go away by itself.",
+		func(_ *output, c *Candidate) bool {
+			return c.isOfKind(rules.Cause) && !c.Rule.Weak && !c.Rule.Transient
+		}},
 
-	// What no green run prints may be the reason with no alarming word.
-	{errorScore, func(o *output, c *Candidate) bool { return len(o.green) > 0 && !o.green.Has(c.Fingerprint) }},
-	{-150, func(o *output, c *Candidate) bool { return o.green.Has(c.Fingerprint) }},
+	{"new", errorScore, "No green run prints it.",
+		func(o *output, c *Candidate) bool { return len(o.green) > 0 && !o.green.Has(c.Fingerprint) }},
+	{"in-green-runs", -150, "A green run prints it too.", func(o *output, c *Candidate) bool { return o.green.Has(c.Fingerprint) }},
 
-	{-30, func(_ *output, c *Candidate) bool { return !c.Level.IsLoud() }},
-	{-60, func(_ *output, c *Candidate) bool { return c.isOfKind(rules.Noise, rules.Ignore) || c.Parsed }},
-	{-45, func(_ *output, c *Candidate) bool {
-		return c.Level < logline.Error && platform.Says.Harmless.In(c.Text)
-	}},
-	{-45, func(_ *output, c *Candidate) bool { return platform.Says.Tolerated.In(c.Text) }},
-	{-35, func(_ *output, c *Candidate) bool { return platform.Says.Retry.In(c.Text) }},
-	{-55, func(_ *output, c *Candidate) bool { return c.onlyRestates() }},
-	{-5, func(_ *output, c *Candidate) bool { return !isSpecific(c.opening()) }},
-	{-20, (*output).isRow},
-	{-20, func(_ *output, c *Candidate) bool { return isData(c.Text) }},
-	{-60, (*output).isExcusedBelow},
-	{-30, (*output).isGotPast},
-	{-45, (*output).missesFileAfterFailure},
+	{"quoted", -100, "It is source code, a diff's hunk, a commit message, help text, an echoed command or a progress meter.",
+		func(o *output, c *Candidate) bool { return o.quoted[c.index] }},
+	{"quiet", -30, "Its level is below an error's.", func(_ *output, c *Candidate) bool { return !c.Level.IsLoud() }},
+	{"accounted-for", -60, "It is known noise, a table's row or a test runner's own line.",
+		func(_ *output, c *Candidate) bool { return c.isOfKind(rules.Noise, rules.Ignore) || c.Parsed }},
+	{"harmless", -45, "It calls itself a warning, a note or a success.",
+		func(_ *output, c *Candidate) bool {
+			return c.Level < logline.Error && platform.Says.Harmless.In(c.Text)
+		}},
+	{"tolerated", -45, "It says that the program goes on in spite of it.", says(&platform.Says.Tolerated)},
+	{"retry", -35, "It says that the program will try again.", says(&platform.Says.Retry)},
+	{"restates", -55, "It only counts failures, or gives an exit status.", func(_ *output, c *Candidate) bool { return c.onlyRestates() }},
+	{"vague", -5, "It has only words that any failure has.", func(_ *output, c *Candidate) bool { return !isSpecific(c.opening()) }},
+	{"row", -20, "It is a row of a table.", func(_ *output, c *Candidate) bool { return c.isRow() }},
+	{"data", -20, "It is a dumped reply.", func(_ *output, c *Candidate) bool { return isDumpedReply(c.Text) }},
+	{"excused", -60, "The next line says that it is ignored.", (*output).isExcusedBelow},
+	{"got-past", -30, "A success or a new attempt follows it.", (*output).isGotPast},
+	{"missing-result", -45, "It misses a file that an earlier failure left unwritten.", (*output).missesFileAfterFailure},
+}
+
+func says(wording *platform.Wording) func(*output, *Candidate) bool {
+	return func(_ *output, c *Candidate) bool { return wording.In(c.Text) }
 }
 
 func (o *output) weigh(c *Candidate) (score int) {
 	for _, clue := range clues {
 		if clue.fits(o, c) {
-			score += clue.score
+			score += clue.weight
 		}
 	}
 	return score
@@ -100,10 +114,10 @@ func (c *Candidate) onlyRestates() bool {
 // precedesOwnExit is true for what a script echoes as its last command before "exit 1".
 func (o *output) precedesOwnExit(c *Candidate) bool {
 	const opening = 20 // the trace quotes the rest its own way
-	isCommand := func(line observe.Line) bool { return platform.Says.Trace.In(line.Text) }
+	isTrace := func(line observe.Line) bool { return platform.Says.Trace.In(line.Text) }
 	below := o.file.Output[c.index+1:]
 	below = below[:min(len(below), nearLines)]
-	if next := slices.IndexFunc(below, isCommand); next < 0 || !platform.Says.OwnExit.In(below[next].Text) {
+	if next := slices.IndexFunc(below, isTrace); next < 0 || !platform.Says.OwnExit.In(below[next].Text) {
 		return false
 	}
 	return slices.ContainsFunc(o.file.Output[max(0, c.index-nearLines):c.index], func(line observe.Line) bool {
@@ -111,9 +125,16 @@ func (o *output) precedesOwnExit(c *Candidate) bool {
 	})
 }
 
+// IsData is true for a row of a table, and for a field of a JSON or YAML document.
+func (c *Candidate) IsData() bool {
+	key, _, isField := strings.Cut(strings.TrimPrefix(c.Text, "- "), ": ")
+	isNestedField := isField && c.Indent > 0 && !strings.Contains(key, " ")
+	return isNestedField || c.isRow() || platform.Says.TableHeader.In(c.Text) || platform.Says.Field.In(c.Text)
+}
+
 // isRow is true below the header of a table that no reader knows, where "Failed" is only a column.
-func (o *output) isRow(c *Candidate) bool {
-	for _, line := range slices.Backward(o.file.Output[max(0, c.index-nearLines):c.index]) {
+func (c *Candidate) isRow() bool {
+	for _, line := range slices.Backward(c.File.Output[max(0, c.index-nearLines):c.index]) {
 		if isHeader := platform.Says.TableHeader.In(line.Text); isHeader || line.Text == "" {
 			return isHeader
 		}
@@ -121,13 +142,13 @@ func (o *output) isRow(c *Candidate) bool {
 	return false
 }
 
-// isData is true for a dumped reply, in which any word may stand.
-func isData(text string) bool {
+// isDumpedReply is true for a JSON document on one line, in which any word may stand.
+func isDumpedReply(text string) bool {
 	const fields = 6
 	return strings.Count(text, `":`) >= fields
 }
 
-// isExcusedBelow is true for a failure that Ansible follows with "...ignoring".
+// isExcusedBelow is true for a failure that Ansible or make says that it ignores.
 func (o *output) isExcusedBelow(c *Candidate) bool {
 	return c.index+1 < len(o.file.Output) && platform.Says.Excuse.In(o.file.Output[c.index+1].Text)
 }

@@ -62,13 +62,15 @@ type output struct {
 	file  *observe.File
 	step  string
 	green baseline.Lines
+	// quoted has an entry for each line of the file's output.
+	quoted []bool
 	// exit is the Seq of the line at which the step had failed, or of the file's end.
 	exit int
 }
 
 // Rank orders a step's lines in a file, the likeliest reason first. Green may be empty.
 func Rank(file *observe.File, step string, green baseline.Lines) []Candidate {
-	out := &output{file: file, step: step, green: green, exit: file.End.Seq + 1}
+	out := &output{file: file, step: step, green: green, quoted: quotedLines(file.Output), exit: file.End.Seq + 1}
 	var candidates []Candidate
 	for i := range file.Output {
 		line := &file.Output[i]
@@ -89,6 +91,30 @@ func Rank(file *observe.File, step string, green baseline.Lines) []Candidate {
 	out.scorePlaces(candidates)
 	slices.SortStableFunc(candidates, Compare)
 	return candidates
+}
+
+// At is the candidate for one line of a file's output, with no score.
+func At(file *observe.File, line *observe.Line) *Candidate {
+	index := slices.IndexFunc(file.Output, func(other observe.Line) bool { return other.At.Seq == line.At.Seq })
+	return &Candidate{Line: line, File: file, Message: line.Text, index: index}
+}
+
+// EndsOutput is true when the program printed no more than a closing remark or two after the message.
+func (c Candidate) EndsOutput() bool {
+	const remarks = 2
+	end, later := c.Last.Seq+strings.Count(c.Message, "\n"), 0
+	for _, line := range c.File.Output[c.index:] {
+		if line.At.Seq <= end {
+			continue
+		}
+		if platform.Says.Trace.In(line.Text) {
+			return false
+		}
+		if !isFiller(line.Text) {
+			later++
+		}
+	}
+	return later <= remarks
 }
 
 // Compare orders candidates, the likeliest first.

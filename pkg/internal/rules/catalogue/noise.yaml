@@ -25,6 +25,20 @@ rules:
         - 'HEAD is now at 1a2b3c4 Retry on ErrImagePull'
       no_match: '+ exit 1'
 
+  # make, npm and most CI systems print a command before they run it, with the messages that it would print on failure.
+  - id: echoed-script
+    kind: ignore
+    match:
+      - '^echo (?:["''>$]|-e )'
+      - '^[a-z\[(!@./][^:]*(?:\|\| echo |\|\| \(echo |\|\| \{ echo |then echo |else echo )'
+    examples:
+      match:
+        - 'echo >&2 "ERROR: go.sum is not up to date. Run go mod tidy"'
+        - 'test -f w.c || (echo "ERROR: w.c is missing"; exit 1)'
+        - 'git diff --quiet || { echo "error: run make generate"; exit 1; }'
+        - 'if [ -f x ]; then echo "error: x must not exist"; exit 1; fi'
+      no_match: 'error: command "make || echo failed" timed out'
+
   - id: gather-after-failure
     kind: ignore
     match:
@@ -118,6 +132,53 @@ rules:
         - 'STATUS: deployed'
         - 'localhost : ok=12 changed=3 unreachable=0 failed=0'
       no_match: 'error when creating "issuer.yaml"'
+
+  # Each line closes a run in which no test failed, whatever the tests printed and however they are named.
+  - id: runner-passed
+    kind: healthy
+    clears: progress
+    match:
+      - '^(?:#|ℹ) fail 0$'                                                            # TAP, node:test
+      - '^(?:Result: PASS|All tests successful\.|Test passed\.)$'                     # prove, doctest
+      - '^Tests:? (?:\d+ (?:skipped|todo), )*\d+ passed(?:, \d+ total| \(\d+\))$'     # Jest, Vitest
+      - '^\d+ passed(?:, \d+ (?:skipped|deselected|warnings?|xfailed))* in [\d.]+s'   # pytest -q
+      - '^\d+ examples?, 0 failures(?:, \d+ pending)?$'                               # RSpec
+      - '^\d+ runs, \d+ assertions, 0 failures, 0 errors'                             # minitest
+      - '^OK \(\d+ tests?, \d+ assertions?\)'                                         # PHPUnit
+      - '^100% tests passed, '                                                        # CTest
+      - '^DONE \d+ tests(?:, \d+ skipped)? in '                                       # gotestsum
+      - '^0 issues\.$'                                                                # golangci-lint
+    examples:
+      match:
+        - '# fail 0'
+        - 'Result: PASS'
+        - 'Tests: 2 skipped, 12 passed, 14 total'
+        - '12 passed, 1 skipped in 0.31s'
+        - '12 examples, 0 failures'
+        - '12 runs, 30 assertions, 0 failures, 0 errors, 0 skips'
+        - 'OK (12 tests, 30 assertions)'
+        - '100% tests passed, 0 tests failed out of 12'
+        - 'DONE 12 tests in 0.310s'
+        - '0 issues.'
+      no_match: ['# fail 1', 'Tests: 1 failed, 12 passed, 13 total', 'DONE 12 tests, 1 failure in 0.310s', '10 issues.']
+
+  # unittest and Mocha count their tests first. A failure is on a later line, and has a rule of its own.
+  - id: runner-finished
+    kind: healthy
+    clears: calm
+    match: ['^Ran [1-9]\d* tests? in [\d.]+s$', '^[1-9]\d* passing \(\w+\)$']
+    examples:
+      match: [Ran 12 tests in 0.310s, 12 passing (31ms)]
+      no_match: Ran 0 tests in 0.000s
+
+  # CMake compiles test programs to learn what the compiler can do, and many are meant to fail.
+  - id: build-configured
+    kind: healthy
+    clears: [progress, build-failure]
+    match: '^-- (?:Configuring done|Build files have been written to)'
+    examples:
+      match: '-- Configuring done (4.1s)'
+      no_match: '-- Configuring incomplete, errors occurred!'
 
   - id: script-succeeded
     kind: healthy

@@ -204,6 +204,17 @@ rules:
       match: [Stage Name=PreTestCmd, Stage Name=Test, Stage Name=Down]
       no_match: Stage Name=Up
 
+  # Python prints the same for an exception that ends it and for one that it logs and survives.
+  - id: python-traceback
+    kind: exit
+    transient: true
+    match: '^(?P<detail>Traceback \(most recent call last\))'
+    subject: exit/python
+    summary: 'Python raised an exception: {detail}'
+    examples:
+      match: 'Traceback (most recent call last):'
+      no_match: 'see the Traceback (most recent call last) above'
+
   - id: process-failed
     kind: exit
     state: ProwJob State=failure
@@ -215,7 +226,7 @@ rules:
       - '(?P<detail>(?:[Pp]rocess completed with exit code|[Cc]ommand terminated with exit code|script returned exit code|Command failed with exit code|process \d+ exited with code|Job failed: exit code) [1-9]\d*)'
       - '(?P<detail>Something went wrong: encountered \d+ errors.*|marked build as failure|Failed to run some build jobs.*|FINISHED STAGE: FAILURE.*|Test started .* (?:failed|error) after \d.*)'
       - '^The command ".*" (?P<detail>(?:failed and )?exited with [1-9]\d*)'
-      - '^(?P<detail>Finished: FAILURE|Traceback \(most recent call last\))'
+      - '^(?P<detail>Finished: FAILURE)'
       - '(?P<detail>unreachable=\d+ +failed=[1-9]\d*|unreachable=[1-9])'
     unless: '\(ignored\)'
     subject: exit/process
@@ -229,7 +240,7 @@ rules:
         - 'command terminated with exit code 2'
         - 'Build step ''Execute shell'' marked build as failure'
         - 'The command "make test" exited with 2.'
-        - 'Traceback (most recent call last):'
+        - 'Finished: FAILURE'
         - 'localhost : ok=12 changed=3 unreachable=0 failed=1'
         - 'ProwJob State=failure'
       no_match:

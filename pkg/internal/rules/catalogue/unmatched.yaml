@@ -64,6 +64,18 @@ rules:
       match: Input Outcome=None
       no_match: Input Outcome=Unread
 
+  - id: unknown-ending
+    <<: *unmatched
+    category: unknown
+    explained_by: []
+    state: Input Outcome=Unclear
+    generic: true
+    summary: 'After a success comes output that may be a failure: {detail}'
+    advice: Check the exit status, or give whyred the job's URL.
+    examples:
+      match: Input Outcome=Unclear
+      no_match: Input Outcome=None
+
   - id: unknown-unread
     <<: *unmatched
     category: unknown
