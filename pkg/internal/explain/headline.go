@@ -72,7 +72,8 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 		lasted := strings.Replace(outage.Last.Time.Sub(outage.First.Time).Round(time.Second).String(), "m0s", "m", 1)
 		clauses = append(clauses, clause{template: rules.Template("; that lasted " + lasted + " from " + outage.First.Time.Format("15:04 UTC") + ", as the tests failed")})
 	}
-	if victims := e.Victims(f); len(victims) > 0 {
+	victims := slices.DeleteFunc(e.Victims(f), func(victim *diagnose.Finding) bool { return victim == e.mainPart(f) })
+	if len(victims) > 0 {
 		clauses = append(clauses, clause{template: "; that affects {names}", names: rules.Values{"names": namesOf(victims)}, optional: true})
 	}
 	return sentence(append(clauses, more...)...)
@@ -128,7 +129,7 @@ func (e explainer) mainPart(f *diagnose.Finding) *diagnose.Finding {
 }
 
 func repeats(whole, part *diagnose.Finding) bool {
-	said := part.Message().Reason()
+	said := strings.TrimSuffix(part.Message().Reason(), ".")
 	return said != "" && (strings.Contains(whole.Message().String(), said) || whole.Message().Key() == part.Message().Key())
 }
 

@@ -16,7 +16,7 @@ const (
 	minReason  = 40
 	// A name is cut to longName to keep a whole error, and to shortName to keep its innermost reason.
 	longName  = 80
-	shortName = 48
+	shortName = 56
 )
 
 // clause is a part of a sentence: a template, the names that fill it, and the message that it quotes as {detail}.
@@ -36,10 +36,13 @@ func (c clause) quotes() bool {
 // clauses, then shortens the names, and only then leaves out parts of the messages.
 func sentence(clauses ...clause) string {
 	clauses = withoutOptional(clauses)
-	headlines := lengths(clauses, (*message.Message).Headline)
-	if roomFor(clauses, maxSummary) < message.Sum(headlines) {
-		clauses[0].names = withoutRepeats(clauses[0])
+	if !fitsWhole(clauses) {
+		clauses[0] = withoutVagueMessage(clauses)
+		for i, c := range clauses {
+			clauses[i].names = withoutRepeats(c)
+		}
 	}
+	headlines := lengths(clauses, (*message.Message).Headline)
 	nameLimit := longestName(clauses, message.Sum(headlines), maxSummary, longName)
 	nameLimit = longestName(clauses, message.Sum(lengths(clauses, (*message.Message).Reason)), nameLimit, shortName)
 	var text strings.Builder
@@ -58,14 +61,27 @@ func withoutOptional(clauses []clause) (kept []clause) {
 	for i, c := range clauses {
 		if c.optional && !full {
 			required := slices.DeleteFunc(slices.Clone(clauses[i:]), func(later clause) bool { return later.optional })
-			all := slices.Concat(kept, []clause{c}, required)
-			full = roomFor(all, maxSummary) < message.Sum(lengths(all, (*message.Message).Headline))
+			full = !fitsWhole(slices.Concat(kept, []clause{c}, required))
 		}
 		if !c.optional || !full {
 			kept = append(kept, c)
 		}
 	}
 	return kept
+}
+
+func fitsWhole(clauses []clause) bool {
+	return roomFor(clauses, maxSummary) >= message.Sum(lengths(clauses, (*message.Message).Headline))
+}
+
+// withoutVagueMessage is the first clause without "timed out waiting for the condition", where a later clause says more.
+func withoutVagueMessage(clauses []clause) clause {
+	first := clauses[0]
+	isOptional := strings.Contains(string(first.template), "{detail}]")
+	if isOptional && first.quotes() && first.message.IsBare() && slices.ContainsFunc(clauses[1:], clause.quotes) {
+		first.message = nil
+	}
+	return first
 }
 
 // withoutRepeats drops the optional names that say again what the rest does: a
@@ -144,15 +160,23 @@ func shortenName(name string, limit int) string {
 		return name
 	}
 	if first, rest, isPath := strings.Cut(name, "/"); isPath && !strings.Contains(name, " ") {
-		for found := true; found; {
-			_, rest, found = strings.Cut(rest, "/")
-			if short := first + "/…/" + rest; found && len(short) <= limit {
+		for strings.Contains(rest, "/") {
+			_, rest, _ = strings.Cut(rest, "/")
+			if short := first + "/…/" + rest; len(short) <= limit {
 				return short
 			}
 		}
+		// A Go test is known by its function, and an image or a file by its last element.
+		if !strings.HasPrefix(first, "Test") {
+			return message.Cut("…/"+rest, limit)
+		}
 	}
-	if openings := specOpening.FindAll(name); openings != nil && len(name)-openings[len(openings)-1][0] < limit {
-		return message.CutStart(name, limit)
+	// Where the start would show only the containers, the spec's own text says more.
+	if openings := specOpening.FindAll(name); openings != nil {
+		at := openings[len(openings)-1][0]
+		if at > limit*2/3 && len(name)-at < limit {
+			return message.CutStart(name, limit)
+		}
 	}
 	return message.Cut(name, limit)
 }

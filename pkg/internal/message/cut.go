@@ -21,7 +21,7 @@ func Cut(text string, limit int) string {
 	// Where no space is near, a path or an id ends after one of its parts.
 	boundary := strings.LastIndexAny(head, " \t\n")
 	if boundary < end/2 {
-		boundary = strings.LastIndexFunc(head, func(r rune) bool { return r < utf8.RuneSelf && !isWordByte(byte(r)) })
+		boundary = strings.LastIndexFunc(head, isSeparator)
 	}
 	if boundary > 0 {
 		end = boundary
@@ -45,7 +45,7 @@ func CutStart(text string, limit int) string {
 	tail := text[start-1:]
 	boundary := strings.IndexByte(tail, ' ')
 	if boundary < 0 || boundary > len(tail)/2 {
-		boundary = strings.IndexFunc(tail, func(r rune) bool { return r < utf8.RuneSelf && !isWordByte(byte(r)) })
+		boundary = strings.IndexFunc(tail, isSeparator)
 	}
 	if boundary+1 < len(tail) {
 		start += max(boundary, 0)

@@ -25,6 +25,9 @@ func (m *Message) IsSpecific() bool {
 	return count >= specificWords
 }
 
+// IsBare is true for a message that says only that a wait or a command ended.
+func (m *Message) IsBare() bool { return !m.IsSpecific() && isBareEnding(m.String()) }
+
 // IsUnique is true for a message so specific that it is one bug, whichever test or step meets it.
 func (m *Message) IsUnique() bool { return countSpecific(m.Key()) >= uniqueWords }
 

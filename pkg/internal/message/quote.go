@@ -23,7 +23,7 @@ func (m *Message) Headline() string {
 	for _, p := range parts {
 		texts = append(texts, p.lossless())
 	}
-	return joinStatements(texts)
+	return strings.Join(texts, separator)
 }
 
 // Reason is the headline without the clauses that wrap the error.
@@ -58,16 +58,27 @@ func (m *Message) required() (parts []part, optional []Chain) {
 // parts to fit: later errors, ids and dumps, and then the clauses that wrap the
 // reason. Only a reason that is too long by itself is cut, at its end.
 func (m *Message) Quote(limit int) string {
-	const worthStarting = 64
 	parts, optional := m.required()
 	if len(parts) == 0 {
 		return Cut(oneLine(m.Source.String()), limit)
 	}
+	room := limit - len(separator)*(len(parts)-1)
+	texts := quoteParts(parts, room-roomForNext(parts, optional, room))
+	further := quoteFurther(optional, texts, room-len(strings.Join(texts, "")))
+	at := len(texts)
+	if m.Comparison.String() != "" {
+		at--
+	}
+	return Cut(joinStatements(slices.Insert(texts, at, further...)), limit)
+}
+
+const separator = "; "
+
+func quoteParts(parts []part, room int) []string {
 	needs := make([]int, len(parts))
 	for i, p := range parts {
 		needs[i] = len(p.lossless())
 	}
-	room := limit - len("; ")*(len(parts)-1)
 	texts := make([]string, len(parts))
 	// The shortest part goes first, so that the others get the room that it leaves.
 	for _, i := range byLength(needs) {
@@ -75,29 +86,44 @@ func (m *Message) Quote(limit int) string {
 		texts[i] = parts[i].quote(max(Share(room, needs)[i], needs[i]+spare))
 		room, needs[i] = room-len(texts[i]), 0
 	}
-	at := len(texts)
-	if m.Comparison.String() != "" {
-		at--
+	return texts
+}
+
+// roomForNext is what a lone error gives up for the reason of the one after it, which
+// is often its cause. That reason is worth more than the first error's middle clauses.
+func roomForNext(parts []part, optional []Chain, room int) int {
+	first, isChain := parts[0].(Chain)
+	if !isChain || len(parts) > 1 || len(optional) == 0 {
+		return 0
 	}
-	for _, chain := range optional {
-		text := chain.lossless()
-		if whole := ShortenDigests(chain.String()); len(whole) <= room-len("; ") {
-			text = whole
-		}
-		if slices.ContainsFunc(texts, func(said string) bool { return strings.Contains(said, strings.TrimSuffix(text, ".")) }) {
+	next := optional[0][optional[0].reasonAt():].lossless()
+	need := len(separator) + len(next)
+	form, fits := first.whole(room - need)
+	if !fits || !soundsWrong(next) || !strings.HasPrefix(form, first[0].Text) || !strings.HasSuffix(form, first[len(first)-1].Text) {
+		return 0
+	}
+	return need
+}
+
+// quoteFurther quotes as many errors as there is room for, but none that has been said.
+func quoteFurther(chains []Chain, said []string, room int) (texts []string) {
+	const worthCutting = 64
+	for _, chain := range chains {
+		if strings.Contains(strings.Join(slices.Concat(said, texts), separator), strings.TrimSuffix(chain.lossless(), ".")) {
 			continue
 		}
-		room -= len("; ")
-		if len(text) > room {
-			// Part of a further error is still worth quoting. Part of a hint is not.
-			if room >= worthStarting && soundsWrong(text) {
-				texts = slices.Insert(texts, at, chain.quote(room))
-			}
+		room -= len(separator)
+		text, fits := chain.whole(room)
+		// Part of a further error is still worth quoting. Part of a hint is not.
+		if len(chain.lossless()) > room && !soundsWrong(chain.prose()) || !fits && room < worthCutting {
 			break
 		}
-		texts, at, room = slices.Insert(texts, at, text), at+1, room-len(text)
+		if !fits {
+			return append(texts, chain.quote(room))
+		}
+		texts, room = append(texts, text), room-len(text)
 	}
-	return Cut(joinStatements(texts), limit)
+	return texts
 }
 
 func joinStatements(texts []string) string {
@@ -109,7 +135,7 @@ func joinStatements(texts []string) string {
 		case strings.IndexByte(".:!?", joined[len(joined)-1]) >= 0:
 			joined += " " + text
 		default:
-			joined += "; " + text
+			joined += separator + text
 		}
 	}
 	if strings.HasSuffix(joined, "..") {

@@ -50,7 +50,7 @@ func (s *splitter) addLines(lines Block) {
 		if strings.HasSuffix(line, "{") || strings.HasSuffix(line, "[") {
 			line, i = joinDocument(lines, i)
 		}
-		line = unescapeQuotes(grpcStatus.ReplaceAllString(lineHeader.ReplaceAllString(line, ""), ""))
+		line = unescape(grpcStatus.ReplaceAllString(lineHeader.ReplaceAllString(line, ""), ""))
 		if !strings.ContainsFunc(line, isAlphanumeric) || stackFrame.MatchString(line) && len(s.chains) > 0 {
 			continue
 		}
@@ -81,9 +81,22 @@ func joinDocument(lines Block, first int) (joined string, last int) {
 	return oneLine(lines[first : last+1].String()), last
 }
 
-var escapedQuote = search.MustCompile(`\\+"`)
+var (
+	escapedQuote = search.MustCompile(`\\+"`)
+	escapedSpace = search.MustCompile(`(?: ?\\+[nrt] ?)+`)
+	windowsPath  = search.MustCompile(`\b[A-Z]:\\`)
+)
 
-func unescapeQuotes(line string) string { return escapedQuote.ReplaceAllString(line, `"`) }
+// unescape undoes the escapes of a line that holds a quoted string. Elsewhere a backslash is only itself.
+func unescape(line string) string {
+	if !strings.Contains(line, `\`) || !strings.Contains(line, `"`) {
+		return line
+	}
+	if !windowsPath.MatchString(line) {
+		line = escapedSpace.ReplaceAllString(line, " ")
+	}
+	return escapedQuote.ReplaceAllString(line, `"`)
+}
 
 func cutAnySuffix(text string, suffixes ...string) (string, bool) {
 	for _, suffix := range suffixes {
