@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
@@ -42,7 +43,7 @@ func (e explainer) original(f *diagnose.Finding) []string {
 	}
 	if line := e.lastLogError(f); line != nil {
 		messages = append(messages, message.Parse(line.Message))
-	} else if line := e.outputError(f); line != nil && follows(line, f) {
+	} else if line := cmp.Or(e.outputError(f), e.RunnerUp(f)); line != nil && follows(line, f) {
 		messages = append(messages, message.Parse(line.Message))
 	} else if line != nil {
 		messages = slices.Insert(messages, 0, message.Parse(line.Message))

@@ -10,6 +10,15 @@ const plainDoc = "Any other message: a line, the lines indented below it, and wh
 func parsePlain(block Block) (Message, int) {
 	lines := plainLength(block)
 	m := Message{Errors: Split(block[:lines].String())}
+	const mostFrames = 3
+	frames := 0
+	m.Source = block[:lines].only(func(i int) bool {
+		if !stackFrame.MatchString(strings.TrimSpace(block[i])) {
+			return true
+		}
+		frames++
+		return frames <= mostFrames
+	})
 	for _, chain := range m.Errors {
 		for _, clause := range chain {
 			if clause.Kind == Place {

@@ -38,7 +38,7 @@ var (
 	// announcesOutput matches "script failed: exit status 1. Output:".
 	announcesOutput = search.MustCompile(`(?i)\b(?:output|stdout|stderr|logs?)[:>]$`)
 	// namesCause matches the opening of a sentence that says why the one before it failed.
-	namesCause = search.MustCompile(`^(?i:caused by|because|cause|reason|details?|stderr|output|` +
+	namesCause = search.MustCompile(`^(?i:caused by|because|cause|reason|details?|std(?:out|err)|output|` +
 		`(?:(?:last|original|underlying) )?err(?:or)?(?: was)?)[:=>]|^Error is `)
 	// stackFrame matches the frames of Java, JavaScript and Go.
 	stackFrame = search.MustCompile(`^(?:at \S.*(?::\d+\)?|\))$|\S+\.go:\d+(?: \+0x\w+)?$|\.\.\. \d+ more$)`)

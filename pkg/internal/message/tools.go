@@ -10,30 +10,28 @@ import (
 const commandDoc = "A failed command with its output, as ExecWithFullOutput prints it in Kubernetes' " +
 	"test/e2e/framework/kubectl/builder.go, and CLI.outputs in test/extended/util/client.go of openshift/origin."
 
-var (
-	commandStart  = search.MustCompile(`(?i)error running .*:$`)
-	commandStream = search.MustCompile(`^\s*(?:Command stdout:|stderr:|error:|Std(?:Out|Err)>)$`)
-)
+var commandStream = search.MustCompile(`^\s*(?i:(?:command )?std(?:out|err)[:>]|error:)$`)
 
 func parseCommand(block Block) (Message, int) {
-	if len(block) < 2 || !commandStream.MatchString(block[1]) || !commandStart.MatchString(block[0]) {
+	const mostLines = 40
+	if len(block) < 2 || !strings.Contains(strings.ToLower(block[1]), "std") || !commandStream.MatchString(block[1]) {
 		return Message{}, 0
 	}
 	streams, name, lines := map[string]Block{}, "", 1
-	for ; lines < len(block) && len(streams["error:"]) == 0; lines++ {
-		text := strings.TrimSpace(block[lines])
-		if text == "" && len(streams["stderr>"]) > 0 {
-			break
-		}
+	for i := 1; i < min(len(block), mostLines) && len(streams["error"]) == 0; i++ {
+		text := strings.TrimSpace(block[i])
 		if commandStream.MatchString(text) {
-			name = strings.ToLower(text)
+			name = strings.TrimPrefix(strings.ToLower(text[:len(text)-1]), "command ")
+		} else if block[i-1] == "" && len(streams["stderr"]) > 0 && name == "stderr" {
+			break
 		} else if text != "" {
-			streams[name] = append(streams[name], block[lines])
+			streams[name], lines = append(streams[name], block[i]), i+1
 		}
 	}
-	for _, name := range []string{"stderr:", "stderr>", "command stdout:", "stdout>", "error:"} {
+	command := strings.TrimSuffix(block[0], ":") + ":\n"
+	for _, name := range []string{"stderr", "stdout", "error"} {
 		if len(streams[name]) > 0 {
-			return Message{Errors: Split(block[0] + "\n" + reasonInOutput(streams[name]).String())}, lines
+			return Message{Errors: Split(command + reasonInOutput(streams[name]).String())}, lines
 		}
 	}
 	return Message{Errors: Split(block[0])}, lines
