@@ -17,6 +17,8 @@ const (
 	// A name is cut to longName to keep a whole error, and to shortName to keep its innermost reason.
 	longName  = 80
 	shortName = 56
+	// longReason is the length past which a condition's reason is a list of its controllers.
+	longReason = 40
 )
 
 // clause is a part of a sentence: a template, the names that fill it, and the message that it quotes as {detail}.
@@ -91,7 +93,7 @@ func withoutRepeats(c clause) rules.Values {
 	if names["about"] != "" && strings.Contains(template, "{object}]") && strings.Contains(template, "{about}") {
 		delete(names, "object")
 	}
-	if len(names["reason"]) > shortName && strings.Contains(template, "({reason})]") {
+	if len(names["reason"]) > longReason && strings.Contains(template, "({reason})]") {
 		delete(names, "reason")
 	}
 	return names
@@ -166,8 +168,8 @@ func shortenName(name string, limit int) string {
 				return short
 			}
 		}
-		// A Go test is known by its function, and an image or a file by its last element.
-		if !strings.HasPrefix(first, "Test") {
+		// An image or a file is known by its last element, unlike a Go test or a kind and a name.
+		if first == "" || strings.ContainsAny(first, ".:") {
 			return message.Cut("…/"+rest, limit)
 		}
 	}

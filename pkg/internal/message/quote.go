@@ -89,11 +89,11 @@ func quoteParts(parts []part, room int) []string {
 	return texts
 }
 
-// roomForNext is what a lone error gives up for the reason of the one after it, which
-// is often its cause. That reason is worth more than the first error's middle clauses.
+// roomForNext is what an error that ends vaguely, as in "404 Not Found", gives up for the
+// reason of the next one. That often explains it, and is worth more than its middle clauses.
 func roomForNext(parts []part, optional []Chain, room int) int {
 	first, isChain := parts[0].(Chain)
-	if !isChain || len(parts) > 1 || len(optional) == 0 {
+	if !isChain || len(parts) > 1 || len(optional) == 0 || IsSpecific(first[len(first)-1].Text) {
 		return 0
 	}
 	next := optional[0][optional[0].reasonAt():].lossless()
@@ -109,11 +109,11 @@ func roomForNext(parts []part, optional []Chain, room int) int {
 func quoteFurther(chains []Chain, said []string, room int) (texts []string) {
 	const worthCutting = 64
 	for _, chain := range chains {
-		if strings.Contains(strings.Join(slices.Concat(said, texts), separator), strings.TrimSuffix(chain.lossless(), ".")) {
+		text, fits := chain.whole(room - len(separator))
+		if fits && strings.Contains(strings.Join(slices.Concat(said, texts), separator), strings.TrimSuffix(text, ".")) {
 			continue
 		}
 		room -= len(separator)
-		text, fits := chain.whole(room)
 		// Part of a further error is still worth quoting. Part of a hint is not.
 		if len(chain.lossless()) > room && !soundsWrong(chain.prose()) || !fits && room < worthCutting {
 			break
