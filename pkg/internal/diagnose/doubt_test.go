@@ -88,7 +88,6 @@ var doubtExamples = map[string][]example{
 		miss("the job's time limit", "job <- job/timeout", log(failedTest("TestA", wrongTotal), timeLimit)),
 		hit("a rollout that the tests did not wait for", "job <- rollout/web", log(webIsLate, failedTest("TestA", wrongTotal))),
 		hit("a wait in another log", "job <- rollout/web", log(failedTest("TestA", wrongTotal)), log(webIsLate)),
-		hit("the suite's time limit in another log", "job <- go-test/timeout", log(failedTest("TestA", wrongTotal)), log("panic: test timed out after 10m0s")),
 	},
 	"in-green-runs": {
 		hit("a green run prints it", "wait/expired <- "+gate, log(timedOut), otherLog(denied), greenRun(denied)),

@@ -48,7 +48,10 @@ func Untagged(name string) string {
 func TestKey(name string) string {
 	key := make([]byte, 0, 256)
 	for word := range strings.FieldsSeq(Untagged(name)) {
-		key = append(key, word...)
+		// Jest's and Vitest's logs part a test from its suite with these, and their JUnit files need not.
+		if word != "›" && word != ">" {
+			key = append(key, word...)
+		}
 	}
 	return cmp.Or(string(key), name)
 }

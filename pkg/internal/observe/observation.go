@@ -204,6 +204,8 @@ type File struct {
 	NonBlockingTests []NonBlockingTest
 	// HasPassedTests is true when a test in the file passed.
 	HasPassedTests bool
+	// LastPass is the Seq of the last test that passed.
+	LastPass int
 	// OmitsTests is true when more tests failed than were kept.
 	OmitsTests bool
 	// Output holds the lines that look like errors, those before each exit, and the last ones. No test printed them.

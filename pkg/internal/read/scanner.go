@@ -28,6 +28,8 @@ type scanner struct {
 	yaml  *kube.YAML
 	// nested is true inside a JUnit file, whose texts hold no JUnit of their own.
 	nested bool
+	// partial is the start of a line of "go test -json" whose end has yet to come.
+	partial string
 }
 
 func newScanner(c *collect.Collector, source *bufio.Reader) *scanner {
@@ -59,7 +61,17 @@ func (s *scanner) run() {
 	for line := s.lines.next(); line != nil; line = s.lines.next() {
 		if line.Format == logline.JSON && line.Level == logline.Plain {
 			s.jobResult(line)
-			line = s.goTestOutput(line)
+			if printed := s.goTestOutput(line); printed != nil {
+				// JSON and XML are read ahead, and would take the next events for their own.
+				if text := logline.TrimLeft(printed.Body); opensDocument(text) || !s.block(printed) {
+					s.text(printed)
+				}
+				continue
+			}
+			if bytes.Contains(line.Body, []byte(`"Action":"`)) {
+				s.collector.Line(line) // an event that is no test's output
+				continue
+			}
 		}
 		if !s.block(line) {
 			s.text(line)
@@ -78,6 +90,9 @@ func (s *scanner) run() {
 func (s *scanner) text(line *logline.Line) {
 	// No table, and no runner's or step's own line, is logged at debug level.
 	if line.Format != logline.Text || line.Level == logline.Debug {
+		if s.tests != nil {
+			s.tests.Line(line)
+		}
 		s.collector.Line(line)
 		return
 	}
@@ -92,14 +107,27 @@ func (s *scanner) text(line *logline.Line) {
 	s.collector.Line(line)
 }
 
-// goTestOutput unwraps a line of "go test -json".
+func opensDocument(text []byte) bool {
+	return len(text) > 0 && (text[0] == '{' || text[0] == '[') && depthAfter(0, text) > 0 || opensJUnit(text)
+}
+
+// goTestOutput unwraps a line of "go test -json", and is nil for any other.
 func (s *scanner) goTestOutput(line *logline.Line) *logline.Line {
 	if !bytes.Contains(line.Body, []byte(`Action":"output"`)) && !bytes.Contains(line.Body, []byte(`Action":"build-output"`)) {
-		return line
+		return nil
 	}
-	var event struct{ Output string }
+	var event struct{ Package, Test, Output string }
 	if json.Unmarshal(line.Body, &event) != nil {
-		return line
+		return nil
+	}
+	// test2json splits a long line into several events.
+	if !strings.HasSuffix(event.Output, "\n") && len(event.Output) > 1000 && len(s.partial) < headBytes {
+		s.partial += event.Output
+		return s.lines.cleaner.Parse(nil)
+	}
+	event.Output, s.partial = s.partial+event.Output, ""
+	if s.tests != nil {
+		s.tests.Event(event.Package, event.Test)
 	}
 	return s.lines.cleaner.Parse([]byte(event.Output))
 }

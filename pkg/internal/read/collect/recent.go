@@ -110,14 +110,3 @@ func (r *recent) surround(e *entry, indent string) {
 		r.waiting = append(r.waiting, e)
 	}
 }
-
-// Output yields the line numbers and text of the recent lines of one scope.
-func (c *Collector) Output(scope *Scope) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for line := range c.recent.last(recentLines) {
-			if line.scope == scope && !yield(line.at.Line, string(line.body)) {
-				return
-			}
-		}
-	}
-}

@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/testlog"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // Scan reads a case's text as a log. With a scope, all of it is that test's output.
@@ -35,9 +34,8 @@ type reader struct {
 
 // failure waits for the end of the file, which may hold a pass of the same name.
 type failure struct {
+	testlog.FailedTest
 	id      uint64
-	from    collect.Origin
-	message testlog.Message
 	excused bool
 	// stage is set for a case that stands for a stage of the job, not for a test.
 	stage *collect.State
@@ -55,9 +53,9 @@ func Read(c *collect.Collector, source io.Reader, line int, scan Scan) (int, err
 }
 
 var (
-	operatorFailure  = regexp.MustCompile(`^Operator (unavailable|degraded|progressing) \((.*?)\): ((?s).*)`)
-	conditionFailure = regexp.MustCompile(`^Operator (\w+)=(\w+) \((.*?)\): ((?s).*)`)
-	runLink          = regexp.MustCompile(`(?m)^\s*-? *humanurl: (https?://\S+)`)
+	operatorFailure  = search.MustCompile(`^Operator (unavailable|degraded|progressing) \((.*?)\): ((?s).*)`)
+	conditionFailure = search.MustCompile(`^Operator (\w+)=(\w+) \((.*?)\): ((?s).*)`)
+	runLink          = search.MustCompile(`(?m)^\s*-? *humanurl: (https?://\S+)`)
 )
 
 func (r *reader) take(tc *Case) {
@@ -83,7 +81,7 @@ func (r *reader) take(tc *Case) {
 func (r *reader) test(tc *Case) {
 	switch c := r.collector; {
 	case !tc.Failed:
-		c.File.HasPassedTests = true
+		c.File.HasPassedTests, c.File.LastPass = true, c.At.Seq
 		if len(r.passed) < maxPasses {
 			r.passed[idOf(tc)] = struct{}{}
 		}
@@ -124,25 +122,26 @@ func (r *reader) condition(tc *Case) {
 func (r *reader) fail(tc *Case) {
 	name := nameOf(tc)
 	f := failure{
-		id: idOf(tc), from: r.collector.Here(observe.Log), stage: stageOf(tc), message: messageOf(tc),
+		FailedTest: testlog.FailedTest{From: r.collector.Here(observe.Log), Marker: name}, id: idOf(tc), stage: stageOf(tc),
 		excused: tc.Informing || strings.Contains(tc.Output.Content, testlog.NonBlocking) || strings.Contains(tc.first().Content, testlog.NonBlocking),
 	}
 	if f.stage == nil {
-		f.from.Scope = &collect.Scope{Test: name, Outcome: collect.Failed, Info: infoOf(tc)}
-		r.scan(r.collector, tc.Output.Content, tc.Output.Line, tc.Output.SpansLines, f.from.Scope)
+		f.Failure = failureOf(tc)
+		f.From.Scope = &collect.Scope{Test: name, Outcome: collect.Failed, Info: infoOf(tc)}
+		r.scan(r.collector, tc.Output.Content, tc.Output.Line, tc.Output.SpansLines, f.From.Scope)
 	}
 	// A failure that only wraps other output, such as a package that did not compile, is a log.
 	for _, each := range tc.Failures {
-		r.scan(r.collector, each.Content, each.Line, each.SpansLines, f.from.Scope)
+		r.scan(r.collector, each.Content, each.Line, each.SpansLines, f.From.Scope)
 	}
 	r.failures = append(r.failures, f)
 
 	// An aggregated job lists each test's runs; those after "failures:" failed it.
 	_, failedRuns, _ := strings.Cut(tc.Output.Content, "\nfailures:")
 	failedRuns, _, _ = strings.Cut(failedRuns, "\nskips:")
-	for _, link := range runLink.FindAllStringSubmatch(failedRuns, maxLinks) {
-		if file := r.collector.File; len(file.Links) < maxLinks && !slices.Contains(file.Links, link[1]) {
-			file.Links = append(file.Links, strings.Clone(link[1]))
+	for _, match := range runLink.FindAll(failedRuns) {
+		if file, link := r.collector.File, failedRuns[match[2]:match[3]]; len(file.Links) < maxLinks && !slices.Contains(file.Links, link) {
+			file.Links = append(file.Links, strings.Clone(link))
 		}
 	}
 }
@@ -165,54 +164,20 @@ func stageOf(tc *Case) *collect.State {
 	return state
 }
 
-func messageOf(tc *Case) testlog.Message {
-	var message testlog.Message
-	var cleaner logline.Cleaner
-	add := func(text Text) {
-		number := text.Line
-		for line := range strings.Lines(text.Content) {
-			message.Add(number, string(cleaner.Parse([]byte(line)).Body))
-			if text.SpansLines {
-				number++
-			}
-		}
-	}
-	add(tc.first().Text)
-	// Where the body is only a stack trace, the attribute or the output has the reason.
-	if told := strings.TrimSpace(tc.first().Message); !message.Sure() && len(told) > len("Test failed.") {
-		message = testlog.Message{}
-		add(Text{Content: told, Line: tc.first().Line})
-	} else if message.First == "" {
-		add(tc.Output)
-	}
-	// Ginkgo notes in a spec's output where it failed.
-	if output, _, found := strings.Cut(tc.Output.Content, "[FAILED] in ["); found {
-		output = strings.TrimSpace(output)
-		message.Before = string(cleaner.Parse([]byte(output[strings.LastIndexByte(output, '\n')+1:])).Body)
-	}
-	return message
-}
-
 func (r *reader) finish() {
-	names := make([]string, 0, len(r.failures))
-	for _, f := range r.failures {
-		if f.stage == nil {
-			names = append(names, f.from.Scope.Test)
-		}
-	}
-	parents := testlog.Parents(names)
+	var failed []testlog.FailedTest
 	for _, f := range r.failures {
 		_, alsoPassed := r.passed[f.id]
 		switch {
 		case f.stage != nil && !alsoPassed:
-			r.collector.State("Stage", f.stage.Value, *f.stage, f.from)
-		case f.stage != nil || parents[f.from.Scope.Test]:
-		default:
+			r.collector.State("Stage", f.stage.Value, *f.stage, f.From)
+		case f.stage == nil:
 			// A suite's set-up runs once for each process, and one failure is enough.
-			if name := f.from.Scope.Test; f.excused || alsoPassed && !strings.HasSuffix(name, "Suite") {
-				r.collector.NonBlocking(name, *f.from.Scope.Info)
+			if scope := f.From.Scope; f.excused || alsoPassed && !strings.HasSuffix(scope.Test, "Suite") {
+				r.collector.NonBlocking(scope.Test, *scope.Info)
 			}
-			testlog.Record(r.collector, &f.message, f.from.Scope.Test, f.from)
+			failed = append(failed, f.FailedTest)
 		}
 	}
+	testlog.Record(r.collector, failed)
 }

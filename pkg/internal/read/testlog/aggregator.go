@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
 )
 
 // aggregatorState follows the job aggregator, which prints each failed test as:
@@ -29,16 +28,18 @@ func (t *Tracker) aggregatorLine(body, indented []byte) bool {
 	switch {
 	case logline.HasPrefix(body, "Test Failed! suite=["):
 		_, name, _ := bytes.Cut(body, []byte("testCase="))
-		t.enter(t.listed(observe.OpenShiftTests, string(name), body))
+		t.enter(t.listed(string(name), originInfo, body))
 		t.aggregator = beforeMessage
 		return true
 	case t.aggregator == outsideTest, t.aggregator == beforeMessage && len(body) == 0:
-	case t.aggregator == beforeMessage:
+	case t.aggregator == beforeMessage && t.current.output != nil:
 		if bytes.Contains(body, []byte(NonBlocking)) {
-			t.excuse(t.current.Test)
+			t.excuse(t.current.Test, originInfo)
 		}
-		t.current.message().Add(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
-		t.current.reading = false
+		if t.current.output.IsEmpty() {
+			t.current.output.setMessage(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))
+		}
+		t.current.closed = true
 		t.aggregator = beforeDetails
 	case isDetail(body), t.aggregator == inDetails && logline.HasPrefix(indented, "  "):
 		t.aggregator = inDetails

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/search"
 )
 
@@ -16,17 +16,16 @@ type numberedState struct {
 	next int
 	// naming is true while Mocha's name goes on, one line for each suite, to a colon.
 	naming, isMocha bool
-	// room is how many more lines belong to the current failure.
-	room int
 }
 
 var (
 	numberedList    = search.MustCompile(`^(?:(\d+ failing)|Failures:|There (?:was 1|were \d+) (?:failure|error)s?:)$`)
 	numberedFailure = search.MustCompile(`^(\d+)\) (\S.*)`)
+	mochaEnd        = search.MustCompile(`^(?:\S|  \(Results\)| *\d+ passing)`)
+	numberedEnd     = search.MustCompile(`^(?:Finished in |Failed examples:|FAILURES!|ERRORS!|--$)`)
 )
 
 func (t *Tracker) numberedLine(body []byte) bool {
-	const linesOfFailure = 12
 	s := &t.numbered
 	if last := body[len(body)-1]; len(body) < 32 && (last == ':' || last == 'g') {
 		if parts := numberedList.FindSubmatch(body); parts != nil {
@@ -38,24 +37,26 @@ func (t *Tracker) numberedLine(body []byte) bool {
 		return false
 	}
 	if parts := numberedFailure.FindSubmatch(body); parts != nil && string(parts[1]) == strconv.Itoa(s.next) {
-		t.begin()
-		t.current.Test, t.current.reading = strings.TrimSuffix(string(parts[2]), ":"), true
-		t.fail(observe.Mocha, t.current, body)
-		s.next, s.room, s.naming = s.next+1, linesOfFailure, s.isMocha && !bytes.HasSuffix(body, []byte(":"))
+		failed := &test{Scope: collect.Scope{Test: strings.TrimSuffix(string(parts[2]), ":")}, output: &Transcript{}}
+		info, ends := observe.TestInfo{}, numberedEnd
+		if s.isMocha {
+			info.Runner = observe.Mocha
+		}
+		if s.isMocha && !t.atMargin {
+			ends = mochaEnd
+		}
+		t.fail(failed, info, body)
+		t.beginSection(failed, ends)
+		s.next, s.naming = s.next+1, s.isMocha && !bytes.HasSuffix(body, []byte(":"))
 		return true
 	}
-	if s.room == 0 {
-		return false
-	}
-	if s.room--; s.room == 0 || platform.Says.Stack.In(string(body)) || platform.Says.FinalExit.In(string(body)) {
-		s.room, s.naming = 0, false
-		t.begin()
-	}
-	if !s.naming {
+	const longestName = 400
+	if !s.naming || t.section.test == nil || len(t.current.Test) > longestName {
+		s.naming = false
 		return false
 	}
 	name, last := bytes.CutSuffix(body, []byte(":"))
-	t.name(t.current, t.current.Test+" "+string(name))
+	t.current.Test += " " + string(name)
 	s.naming = !last
 	return true
 }

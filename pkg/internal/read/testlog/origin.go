@@ -2,7 +2,6 @@ package testlog
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
@@ -12,11 +11,31 @@ import (
 type originState struct {
 	list        listKind
 	nonBlocking bool
-	// passedOnRetry names the failed tests that passed later. That may not be enough: see pkg/test/ginkgo/retries.go in origin.
-	passedOnRetry []string
-	// closing holds how the closing lists name each test.
-	closing map[string]listKind
+	// attempts holds how far each failed test has come.
+	attempts map[string]standing
 }
+
+// standing is what the log has said of a failed test. A later value outranks an earlier one.
+type standing int8
+
+const (
+	failedAttempt standing = iota + 1
+	// One attempt that passes may not be enough: see pkg/test/ginkgo/retries.go in openshift/origin.
+	passedAttempt
+	listedAsFailed
+	listedAsBlocking
+)
+
+func (s *originState) note(name []byte, latest standing) {
+	if s.attempts == nil {
+		s.attempts = map[string]standing{}
+	}
+	if known := s.attempts[string(name)]; latest > known && (known > 0 || len(s.attempts) < maxNames) {
+		s.attempts[string(name)] = latest
+	}
+}
+
+var originInfo = observe.TestInfo{Runner: observe.OpenShiftTests}
 
 type listKind int8
 
@@ -44,7 +63,8 @@ func (t *Tracker) originLine(body []byte) bool {
 		if list, found := originLists[string(body)]; found {
 			t.origin.list = list
 			t.begin()
-			return true
+			// Surefire has a list of this name too.
+			return list != failedList || !isMavenList(body)
 		}
 	}
 	if t.origin.list != noList && t.originListed(body) {
@@ -86,14 +106,15 @@ func (t *Tracker) originResult(body []byte) bool {
 	failed := string(result) == "failed"
 	if failed {
 		t.current.Test = string(name)
-		t.fail(observe.OpenShiftTests, t.current, body)
+		t.fail(t.current, originInfo, body)
+		t.origin.note(name, failedAttempt)
 	} else {
 		t.pass(t.current)
 	}
 	if failed && t.origin.nonBlocking {
-		t.excuse(string(name))
-	} else if string(result) == "passed" && t.failedNames[string(name)] && len(t.origin.passedOnRetry) < maxNames {
-		t.origin.passedOnRetry = append(t.origin.passedOnRetry, string(name))
+		t.excuse(string(name), originInfo)
+	} else if string(result) == "passed" && t.origin.attempts[string(name)] == failedAttempt {
+		t.origin.note(name, passedAttempt)
 	}
 	t.origin.nonBlocking = false
 	t.begin()
@@ -106,27 +127,26 @@ func (t *Tracker) originListed(body []byte) bool {
 		t.origin.list = noList
 		return false
 	}
-	if t.origin.list != excusedList {
-		t.listed(observe.OpenShiftTests, string(name), body)
-		if t.origin.closing == nil {
-			t.origin.closing = map[string]listKind{}
-		}
-		if len(t.origin.closing) < maxNames {
-			t.origin.closing[string(name)] = t.origin.list
-		}
-	} else {
-		t.excuse(string(name))
+	switch t.origin.list {
+	case blockingList:
+		t.origin.note(name, listedAsBlocking)
+	case failedList:
+		t.origin.note(name, listedAsFailed)
+	default:
+		t.excuse(string(name), originInfo)
+		return true
 	}
+	t.listed(string(name), originInfo, body)
 	return true
 }
 
-// verdict lets the closing lists outrank a retry that passed.
 func (s *originState) verdict(name string) observe.Verdict {
-	switch {
-	case s.closing[name] == blockingList:
+	switch s.attempts[name] {
+	case listedAsBlocking:
 		return observe.Blocks
-	case s.closing[name] == noList && slices.Contains(s.passedOnRetry, name):
+	case passedAttempt:
 		return observe.PassedOnRetry
+	default:
+		return observe.NoVerdict
 	}
-	return observe.NoVerdict
 }

@@ -2,31 +2,33 @@ package testlog
 
 import (
 	"bytes"
-	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
-// pytest names a test by file, class and function in one place and by less in
-// others, so only the function, with its parameters, is kept.
+// pytest heads a failure with its class and function, and gives the whole node id in its result lines (_pytest/terminal.py).
+// The name is the function with its parameters, as in its JUnit file.
 var (
-	pytestSection = regexp.MustCompile(`^_{2,} (?:ERROR (?:at (?:setup|teardown) of|collecting) )?(?:[A-Z]\w*\.)*(\S.*?) _{2,}$`)
-	pytestResult  = regexp.MustCompile(`^\S+\.py::(?:\w+::)*(\w+(?:\[.*?\])?)(?: (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN)\b|$| - )`)
-	pytestSummary = regexp.MustCompile(`^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN) \S+\.py::(?:\w+::)*(\w+(?:\[.*?\])?)(?: - (.*))?`)
+	pytestSection = search.MustCompile(`^_+ (?:ERROR (?:at (?:setup|teardown) of|collecting) )?((?:[A-Z]\w*\.)*)([^_\s].*?|_\S.*?) _+$`)
+	pytestResult  = search.MustCompile(`^(\S+\.py::(?:\w+::)*)(\w+(?:\[.*?\])?)(?: (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN)\b|$| - )`)
+	pytestSummary = search.MustCompile(`^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN) ` +
+		`(\S+\.py::(?:\w+::)*)(\w+(?:\[.*?\])?)(?: - (.*)|\s|$)`)
 )
 
 func (t *Tracker) pytestLine(body []byte, level logline.Level) bool {
 	switch {
-	case logline.HasPrefix(body, "__"):
-		parts := pytestSection.FindSubmatch(body)
-		if parts == nil || !bytes.Contains(bytes.ToLower(parts[0]), []byte("test")) {
-			return false
+	case body[0] == '_':
+		return t.pytestHeading(body)
+	case logline.HasPrefix(body, "=====") && t.current.Outcome == collect.Failed && t.current.Info.Runner == observe.Pytest:
+		// A captured output may have rules of its own. Those of pytest have a title.
+		if bytes.Contains(body, []byte("= ")) {
+			t.begin()
 		}
-		t.enter(t.listed(observe.Pytest, string(parts[1]), body))
-		return true
-	case logline.HasPrefix(body, "=====") && t.current.reading:
-		t.begin()
 	case logline.HasPrefix(body, "PASSED") && (len(body) == len("PASSED") || bytes.HasSuffix(body, []byte("%]"))):
 		// With live logs the result follows the output, on a line of its own.
 		t.ownScope()
@@ -38,28 +40,54 @@ func (t *Tracker) pytestLine(body []byte, level logline.Level) bool {
 	return false
 }
 
+func (t *Tracker) pytestHeading(body []byte) bool {
+	parts := pytestSection.FindSubmatch(body)
+	if parts == nil || !bytes.Contains(bytes.ToLower(parts[0]), []byte("test")) {
+		return false
+	}
+	name, info := string(parts[2]), observe.TestInfo{Runner: observe.Pytest, Package: strings.TrimSuffix(string(parts[1]), ".")}
+	// Each failure has one section, in the order of the result lines. A further one is a namesake's, or a teardown's.
+	known := t.namesakes(name, info)
+	at := slices.IndexFunc(known, func(failed *test) bool { return failed.output.IsEmpty() })
+	switch {
+	case at >= 0:
+		t.enter(known[at])
+	case known != nil && bytes.Contains(body, []byte(" ERROR at teardown of ")):
+		known[0].closed = true
+		t.enter(known[0])
+	default:
+		t.enter(&test{Scope: collect.Scope{Test: name}, output: &Transcript{}})
+		t.fail(t.current, info, body)
+	}
+	return true
+}
+
 func (t *Tracker) pytestResult(body []byte, level logline.Level) bool {
 	if level == logline.Error && !logline.HasPrefix(body, "FAILED") {
 		// The word ERROR was taken for the line's level.
 		body = append([]byte("ERROR "), body...)
 	}
-	var result, name, message string
+	var result, place, name, text string
 	if parts := pytestSummary.FindSubmatch(body); parts != nil {
-		result, name, message = string(parts[1]), string(parts[2]), string(parts[3])
+		result, place, name, text = string(parts[1]), string(parts[2]), string(parts[3]), string(parts[4])
 	} else if parts := pytestResult.FindSubmatch(body); parts != nil {
-		result, name = string(parts[2]), string(parts[1])
+		place, name, result = string(parts[1]), string(parts[2]), string(parts[3])
 	} else {
 		return false
 	}
 	t.begin()
+	module := strings.NewReplacer(".py::", ".", "::", ".", "/", ".").Replace(place)
+	info := observe.TestInfo{Runner: observe.Pytest, Package: strings.TrimSuffix(module, "."), NodeID: place + name}
 	switch result {
 	case "FAILED", "ERROR":
-		if failed := t.listed(observe.Pytest, name, body); message != "" && !failed.message().Sure() {
-			failed.message().Add(t.collector.At.Line, "E "+message)
+		failed := t.listed(name, info, body)
+		*failed.Info = info
+		if text != "" && !failed.output.Failure().IsSure {
+			failed.output.setMessage(t.collector.At.Line, text)
 		}
 	case "PASSED":
-		if t.failedNames[name] {
-			t.excuse(name)
+		if len(t.failures) > 0 && t.namesakes(name, info) != nil {
+			t.excuse(name, info)
 		}
 	}
 	return true

@@ -10,7 +10,6 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/readtest"
-	"github.com/whyred/whyred/pkg/internal/read/testlog"
 )
 
 const (
@@ -35,7 +34,7 @@ failed: (1s) 2026-01-05T10:00:00 "[sig-a] adds items"
 func failures(file *observe.File) (tests []string) {
 	for _, o := range file.Observations {
 		if o.Subject.Kind == observe.Test {
-			tests = append(tests, o.Subject.Name+": "+strings.Join(strings.Fields(o.Values["detail"]), " "))
+			tests = append(tests, o.Subject.Name+": "+o.Message().String())
 		}
 	}
 	return tests
@@ -46,14 +45,14 @@ func TestEachRunnersFailures(t *testing.T) {
 		log  string
 		want []string
 	}{
-		"go test -v":         {goFailure, []string{"TestA: a_test.go:9: no spring"}},
-		"go test":            {"--- FAIL: TestA (1.00s)\n    a_test.go:9: no spring\nFAIL\n", []string{"TestA: a_test.go:9: no spring"}},
-		"only the subtest":   {"--- FAIL: TestA (1.00s)\n    --- FAIL: TestA/b (1.00s)\n        a_test.go:9: no spring\n", []string{"TestA/b: a_test.go:9: no spring"}},
-		"gotestsum's repeat": {goFailure + "FAIL\n=== FAIL: shop TestA (1.00s)\n", []string{"TestA: a_test.go:9: no spring"}},
+		"go test -v":         {goFailure, []string{"TestA: no spring"}},
+		"go test":            {"--- FAIL: TestA (1.00s)\n    a_test.go:9: no spring\nFAIL\n", []string{"TestA: no spring"}},
+		"only the subtest":   {"--- FAIL: TestA (1.00s)\n    --- FAIL: TestA/b (1.00s)\n        a_test.go:9: no spring\n", []string{"TestA/b: no spring"}},
+		"gotestsum's repeat": {goFailure + "FAIL\n=== FAIL: shop TestA (1.00s)\n", []string{"TestA: no spring"}},
 		"a skipped test":     {"=== RUN   TestA\n    a_test.go:9: no spring\n--- SKIP: TestA (1.00s)\n", nil},
 		"parallel tests": {
 			"=== RUN   TestA\n=== RUN   TestB\n=== CONT  TestA\n    a_test.go:9: no spring\n=== CONT  TestB\n    b_test.go:9: no lever\n--- PASS: TestB (1.00s)\n--- FAIL: TestA (1.00s)\n",
-			[]string{"TestA: a_test.go:9: no spring"},
+			[]string{"TestA: no spring"},
 		},
 		"Ginkgo":                      {ginkgoFailure, []string{"Cart adds items: no spring"}},
 		"and its closing list":        {ginkgoFailure + "Summarizing 1 Failure:\n  [FAIL] Cart [It] adds items\n", []string{"Cart adds items: no spring"}},
@@ -61,9 +60,9 @@ func TestEachRunnersFailures(t *testing.T) {
 		"not the Go test that ran it": {"=== RUN   TestE2E\n" + ginkgoFailure + "FAIL! -- 0 Passed | 1 Failed\n--- FAIL: TestE2E (1.00s)\n", []string{"Cart adds items: no spring"}},
 		"Ginkgo v1": {
 			rule + "• Failure [1.002 seconds]\nCart\n/src/cart_test.go:10\n  adds items [It]\n  /src/cart_test.go:12\n\n  Expected\n      <int>: 3\n  to equal\n      <int>: 4\n" + rule,
-			[]string{"Cart adds items: Expected <int>: 3 to equal <int>: 4"},
+			[]string{"Cart adds items: Expected 3 to equal 4"},
 		},
-		"openshift-tests":   {originFailure + "Failing tests:\n\n[sig-a] adds items\n", []string{"[sig-a] adds items: fail [example.com/e2e/cart.go:12]: no spring"}},
+		"openshift-tests":   {originFailure + "Failing tests:\n\n[sig-a] adds items\n", []string{"[sig-a] adds items: no spring"}},
 		"its list alone":    {"Failing tests:\n\n[sig-a] adds items\n\nWriting JUnit report\n[sig-a] other\n", []string{"[sig-a] adds items: "}},
 		"the aggregator":    {"Test Failed! suite=[a], testCase=adds items\nMessage: Passed 1 times\n", []string{"adds items: Passed 1 times"}},
 		"double-spaced":     {"Test Failed! suite=[a], testCase=adds items\n\nMessage: Passed 1 times\n", []string{"adds items: Passed 1 times"}},
@@ -120,23 +119,6 @@ func TestWhoseOutputALineIs(t *testing.T) {
 	}
 }
 
-func TestTheSurestMessageIsTheFailures(t *testing.T) {
-	for output, want := range map[string]string{
-		"a_test.go:7: creating\na_test.go:8: got 3\na_test.go:9: cleaning up":                   "a_test.go:8: got 3",
-		"a_test.go:7: error, will poll again\na_test.go:8: got 3":                               "a_test.go:8: got 3",
-		"a_test.go:8: got 3\npanic: no spring\ngoroutine 7 [running]:\nmore":                    "panic: no spring",
-		"[FAILED] no spring\nIn [It] at: a.go:1\n[FAILED] no clean-up either":                   "no spring",
-		"Unexpected error:\n<*errors.errorString | 0xc0001>: {\ns: \"no spring\",\n}\noccurred": "Unexpected error:\nno spring",
-	} {
-		var message testlog.Message
-		for i, line := range strings.Split(output, "\n") {
-			message.Add(i+1, line)
-		}
-		assert.Equal(t, want, message.String(), output)
-		assert.True(t, message.Sure(), output)
-	}
-}
-
 func TestAFailedTestKeepsWhatItWasDoing(t *testing.T) {
 	log := "=== RUN   TestA\n    a_test.go:8: polling the blue widget\n    a_test.go:9: timed out\n--- FAIL: TestA (1.00s)\n"
 	o := readtest.Only(t, log)
@@ -147,7 +129,7 @@ func TestAFailedTestKeepsWhatItWasDoing(t *testing.T) {
 func TestEndlessOutputAndEndlessFailuresStayBounded(t *testing.T) {
 	o := readtest.Only(t, "=== RUN   TestA\n    a_test.go:9: got a dump\n"+strings.Repeat("        one more field of it\n", 5000)+"--- FAIL: TestA (1.00s)\n")
 	assert.Contains(t, o.Values["detail"], "got a dump")
-	assert.Less(t, len(o.Values["detail"]), 4000)
+	assert.Less(t, len(o.Values["detail"]), 8<<10)
 
 	var log strings.Builder
 	for i := range 5000 {

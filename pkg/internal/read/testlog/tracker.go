@@ -1,23 +1,21 @@
-// Package testlog follows test runners through a log: go test, Ginkgo v1 and
-// v2, openshift-tests and its aggregator, pytest and Mocha. It tells the collector whose
-// output each line is, so that an error a passing test asked for is not mistaken for a cause.
+// Package testlog follows test runners through a log. It tells the collector whose
+// output each line is, so that an error a passing test asked for is not mistaken for a
+// cause, and hands on each failed test's lines as they were written.
 package testlog
 
 import (
-	"strings"
+	"cmp"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
-	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
 // Bounds on the tests followed at once.
 const (
 	maxFailures  = collect.MaxFailedTests
 	maxOpenTests = 2000
-	// Several names may have one key.
-	maxNames = 10_000
+	maxNames     = 10_000
 )
 
 // Tracker follows the tests of one log.
@@ -25,33 +23,36 @@ type Tracker struct {
 	collector *collect.Collector
 	current   *test
 	failures  []*failure
-	byKey     map[string]*test
-	// failedNames holds the exact names of the failures.
-	failedNames map[string]bool
+	// byKey holds the failures by observe.TestKey of their names.
+	byKey map[string][]*test
+	// spare is a passed test's transcript, for the next test to use.
+	spare *Transcript
 
 	goTests    goState
 	ginkgo     ginkgoState
 	origin     originState
 	aggregator aggregatorState
 	numbered   numberedState
+	section    sectionState
+	maven      mavenState
+	// jestFile is the file whose results Jest is printing.
+	jestFile string
+	// cargoPassed is true while cargo prints the output of the tests that passed.
+	cargoPassed bool
+	// atMargin is true when the line in hand is not indented.
+	atMargin bool
 }
 
 // test is a stretch of output, and the test that it turns out to belong to.
 // It is small, since a suite's log begins one every few lines.
 type test struct {
 	collect.Scope
-	// reading is true while the lines go to the message; until then the collector's recent lines do.
-	reading bool
+	// output is nil until the lines are worth keeping. Until then the collector's recent lines do.
+	output *Transcript
+	// closed is true once further lines add nothing to the output.
+	closed bool
 	// wrapper marks a Go test that only runs a Ginkgo suite.
 	wrapper bool
-	printed *Message
-}
-
-func (t *test) message() *Message {
-	if t.printed == nil {
-		t.printed = &Message{}
-	}
-	return t.printed
 }
 
 // failure is a failed test, and the runner's line that says so.
@@ -63,7 +64,7 @@ type failure struct {
 
 // New starts a tracker that writes to the collector.
 func New(c *collect.Collector) *Tracker {
-	t := &Tracker{collector: c, byKey: map[string]*test{}, failedNames: map[string]bool{}}
+	t := &Tracker{collector: c, byKey: map[string][]*test{}}
 	t.begin()
 	return t
 }
@@ -71,21 +72,44 @@ func New(c *collect.Collector) *Tracker {
 // Line takes the next line, and is true when that was a runner's own, which holds a
 // test's name and must not be read as a message.
 func (t *Tracker) Line(line *logline.Line) bool {
-	if line.Format != logline.Text {
-		return false
+	if line.Format == logline.Text && line.Level != logline.Debug {
+		body := logline.TrimLeft(line.Body)
+		t.atMargin = len(body) == len(line.Body)
+		if t.runnersLine(line, body) {
+			return true
+		}
+		t.watchForFailure(logline.TrimLeft(line.Unlogged()), body)
 	}
-	body := logline.TrimLeft(line.Body)
-	if t.aggregatorLine(body, line.Unlogged()) || t.ginkgoLine(body) || len(body) > 0 && (t.goLine(body) || t.originLine(body) || t.pytestLine(body, line.Level) || t.numberedLine(body)) {
-		return true
-	}
-	// openshift-tests prints a dump of any length between these and the test's result.
-	if !t.current.reading && (logline.HasPrefix(body, "fail [") || logline.HasPrefix(body, "panic: ") || logline.HasPrefix(body, "[") && failedAt.MatchString(string(body))) {
-		t.readRecent(t.current)
-	}
-	if t.current.reading && line.Level.IsLoud() {
-		t.current.message().Add(t.collector.At.Line, string(body))
+	if current := t.current; current.output != nil && !current.closed {
+		current.output.Add(t.collector.At.Line, line)
 	}
 	return false
+}
+
+func (t *Tracker) runnersLine(line *logline.Line, body []byte) bool {
+	if t.section.test != nil {
+		t.followSection(line, body)
+	}
+	if t.aggregatorLine(body, line.Unlogged()) || t.ginkgoLine(body) {
+		return true
+	}
+	return len(body) > 0 && (t.goLine(body) || t.originLine(body) || t.pytestLine(body, line.Level) || t.mavenLine(line, body) ||
+		t.numberedLine(body) || t.headingLine(line, body))
+}
+
+// watchForFailure starts keeping lines when a failure begins. A dump of any length may come between that and the test's result.
+func (t *Tracker) watchForFailure(unlogged, body []byte) {
+	switch {
+	case logline.HasPrefix(unlogged, raceOpening):
+		t.watchForCrash(unlogged)
+	case len(body) < len("fail ["):
+	case logline.HasPrefix(body, "fail ["):
+		t.keepOutput(t.current)
+	case body[0] == '[':
+		t.watchForSpecFailure(body)
+	default:
+		t.watchForCrash(body)
+	}
 }
 
 // begin starts output whose test is not known yet.
@@ -93,61 +117,99 @@ func (t *Tracker) begin() { t.enter(&test{}) }
 
 // Reset ends the current test's output, as a new step or command does.
 func (t *Tracker) Reset() {
-	t.ginkgo.naming = false
+	t.endSpecName()
 	t.begin()
 }
 
 func (t *Tracker) enter(next *test) {
-	t.current, t.collector.Scope = next, &next.Scope
+	// Thousands of tests may fail, and each is kept to the end of the file.
+	if left := t.current; left != nil && left != next && left.Outcome == collect.Failed && left.output != nil {
+		if left.output.size() > left.output.thinned+failureBytes {
+			left.output.thin(0)
+		}
+	}
+	t.current, t.collector.Scope, t.section = next, &next.Scope, sectionState{}
+}
+
+func (t *Tracker) newTranscript() *Transcript {
+	fresh := cmp.Or(t.spare, &Transcript{})
+	t.spare = nil
+	fresh.reset()
+	return fresh
+}
+
+// keepOutput begins a test's transcript with what it has printed so far.
+func (t *Tracker) keepOutput(running *test) {
+	if running.output != nil {
+		return
+	}
+	running.output = t.newTranscript()
+	for number, line := range t.collector.RecentLines(&running.Scope) {
+		if line.Format != logline.Text {
+			line.Body = []byte(line.Message())
+		}
+		running.output.add(number, line.Body, line.Level)
+	}
 }
 
 func (t *Tracker) pass(passed *test) {
-	passed.Outcome, passed.printed, passed.reading = collect.Passed, nil, false
-	t.collector.File.HasPassedTests = true
+	if passed.output != nil && passed.output != t.goTests.race {
+		t.spare = passed.output
+	}
+	passed.Outcome, passed.output = collect.Passed, nil
+	t.collector.File.HasPassedTests, t.collector.File.LastPass = true, t.collector.At.Seq
 }
 
 // fail marks a test as failed by the runner's line, marker.
-func (t *Tracker) fail(runner observe.Runner, failed *test, marker []byte) {
+func (t *Tracker) fail(failed *test, info observe.TestInfo, marker []byte) {
 	if failed.Outcome == collect.Failed {
 		return
 	}
-	if !failed.reading {
-		t.readRecent(failed)
-	}
-	failed.Outcome, failed.Info = collect.Failed, &observe.TestInfo{Runner: runner}
-	if len(t.failures) < maxFailures {
-		t.failures = append(t.failures, &failure{test: failed, from: t.collector.Here(observe.Log), marker: string(marker[:min(len(marker), lineBytes)])})
-	} else {
+	t.keepOutput(failed)
+	failed.Outcome, failed.Info = collect.Failed, &info
+	if len(t.failures) == maxFailures {
 		t.collector.OmitTest()
+		return
 	}
-	t.name(failed, failed.Test)
+	t.failures = append(t.failures, &failure{failed, t.collector.Here(observe.Log), string(marker[:min(len(marker), lineBytes)])})
+	t.index(failed)
 }
 
-// readRecent begins a test's message with what it has printed so far.
-func (t *Tracker) readRecent(running *test) {
-	message := running.message()
-	for line, text := range t.collector.Output(&running.Scope) {
-		message.Add(line, text)
-	}
-	if running.reading = true; !message.Sure() {
-		*message = Message{Before: message.Before, latest: message.latest}
-	}
-}
-
-func (t *Tracker) name(failed *test, name string) {
-	if failed.Test = name; name != "" && len(t.byKey) < maxFailures && len(t.failedNames) < maxNames {
-		t.byKey[observe.TestKey(name)], t.failedNames[name] = failed, true
+// index lets a failure be found by its name, once that is complete.
+func (t *Tracker) index(failed *test) {
+	if failed.Test != "" && len(t.byKey) < maxFailures {
+		key := observe.TestKey(failed.Test)
+		t.byKey[key] = append(t.byKey[key], failed)
 	}
 }
 
-// listed records a failure from a runner's closing list, unless its output was seen.
-func (t *Tracker) listed(runner observe.Runner, name string, marker []byte) *test {
-	if known := t.byKey[observe.TestKey(name)]; known != nil {
-		return known
+// namesakes returns the failures so far that may be of this test.
+func (t *Tracker) namesakes(name string, info observe.TestInfo) (found []*test) {
+	for _, known := range t.byKey[observe.TestKey(name)] {
+		if known.Info.SamePlace(info) {
+			found = append(found, known)
+		}
 	}
-	failed := &test{Scope: collect.Scope{Test: name}, reading: true}
-	t.fail(runner, failed, marker)
+	return found
+}
+
+// listed returns the failure that a runner's list or heading names, and records it if it is new.
+func (t *Tracker) listed(name string, info observe.TestInfo, marker []byte) *test {
+	if known := t.namesakes(name, info); known != nil {
+		return known[0]
+	}
+	failed := &test{Scope: collect.Scope{Test: name}, output: &Transcript{}}
+	t.fail(failed, info, marker)
 	return failed
+}
+
+// excuse says that the failures of a test do not count.
+func (t *Tracker) excuse(name string, info observe.TestInfo) {
+	for _, known := range t.namesakes(name, info) {
+		known.Info.Verdict = observe.NoVerdict
+	}
+	info.Verdict = observe.NoVerdict
+	t.collector.NonBlocking(name, info)
 }
 
 // Finish records the failures, now that retries and parents are known.
@@ -156,52 +218,18 @@ func (t *Tracker) Finish() {
 	if t.current.Outcome == collect.Passed {
 		t.current.Outcome = collect.Open
 	}
-	names := make([]string, len(t.failures))
-	for i, failed := range t.failures {
-		names[i] = failed.Test
-	}
-	parents := Parents(names)
-	for _, failed := range t.failures {
-		if failed.wrapper || parents[failed.Test] || failed.Test == "" {
+	t.endSpecName()
+	t.endCrashedRun()
+	var failed []FailedTest
+	for _, f := range t.failures {
+		if f.wrapper || f.Test == "" {
 			continue
 		}
-		if failed.Info.Runner == observe.OpenShiftTests {
-			failed.Info.Verdict = t.origin.verdict(failed.Test)
+		if f.Info.Runner == observe.OpenShiftTests {
+			f.Info.Verdict = t.origin.verdict(f.Test)
 		}
-		failed.from.Scope = &failed.Scope
-		Record(t.collector, failed.message(), failed.marker, failed.from)
+		f.from.Scope = &f.Scope
+		failed = append(failed, FailedTest{From: f.from, Failure: f.output.Failure(), Marker: f.marker})
 	}
-}
-
-// Parents returns the Go tests among names that failed only because a subtest did.
-func Parents(names []string) map[string]bool {
-	parents := map[string]bool{}
-	for _, name := range names {
-		for end := strings.LastIndexByte(name, '/'); end > 0; end = strings.LastIndexByte(name[:end], '/') {
-			parents[name[:end]] = true
-		}
-	}
-	return parents
-}
-
-// excuse says that the failures of a test do not count.
-func (t *Tracker) excuse(name string) { t.collector.NonBlocking(name, observe.TestInfo{}) }
-
-// RecordInterrupt writes that a test was cut off, which is no failure of its own.
-func RecordInterrupt(c *collect.Collector, name, why string, from collect.Origin) {
-	from.Scope = nil
-	c.State("Test", name, collect.State{Aspect: "Result", Value: "Interrupted", Message: why, Scanned: true}, from)
-}
-
-// Record writes the failure of from.Scope's test. The marker is its evidence
-// where it left no message.
-func Record(c *collect.Collector, message *Message, marker string, from collect.Origin) {
-	state := collect.State{Aspect: "Result", Value: "Failed", Message: message.String(), Extra: rules.Values{"last_line": logline.Normalise([]byte(message.Before))}}
-	state.Quote = func() (int, string) {
-		if state.Message == "" {
-			return from.At.Line, marker
-		}
-		return message.Line, state.Message
-	}
-	c.State("Test", from.Scope.Test, state, from)
+	Record(t.collector, failed)
 }

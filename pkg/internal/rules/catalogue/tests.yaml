@@ -1,4 +1,4 @@
-# Tests. go test, Ginkgo, openshift-tests, pytest and JUnit files have readers,
+# Tests. JUnit files and the common runners' logs have readers,
 # which give each failure as the state "Test Result=Failed".
 version: 1
 shared:
@@ -17,42 +17,44 @@ rules:
       match: Test Result=Failed
       no_match: Test Result=Passed
 
+  - id: test-interrupted
+    <<: *test
+    weak: true
+    state: Test Result=Interrupted
+    subject: suite/interrupted
+    signature: '{name}'
+    generic: true
+    summary: 'The tests were stopped while {name} was running[: {detail}]'
+    advice: The progress report near the quoted line shows where that test was.
+    examples:
+      match: Test Result=Interrupted
+      no_match: Test Result=Failed
+
   - id: other-runner-failed
     <<: *test
     match:
-      - '^test (?P<name>\S+) \.\.\. FAILED$'
       - '^not ok \d+ (?:- )?(?P<name>[^#]+)$'
-      - '^FAIL: (?P<name>test\w+) \([\w.]+\)'
-      - '^(?P<name>[\w.()]+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!'
       - '^FAILURE after [\d.]+s: (?P<name>\S+): (?P<detail>.*)'
-      - '^● (?P<name>.* › .*)'
       - '^(?P<name>//\S+) +(?:FAILED in|TIMEOUT in) \d'
     subject: test/{name}
     summary: 'Test {name} failed[: {detail}]'
     examples:
       match:
-        - 'test cart::adds_items ... FAILED'
         - 'not ok 3 cart adds items'
-        - 'FAIL: test_total (tests.test_cart.CartTest)'
-        - 'addsItems(shop.CartTest) Time elapsed: 0.02 s <<< FAILURE!'
         - 'FAILURE after 0.31s: test/cmd/images.sh:12: executing ''oc get is'' expecting success'
-        - '● Cart › adds items'
         - '//pkg/api:api_test FAILED in 1.2s'
-      no_match: ['test cart::adds_items ... ok', 'not ok 3 cart adds items # TODO']
+      no_match: 'not ok 3 cart adds items # TODO'
 
-  # These runners print the message under the test's name: Gradle, and Spyglass as people paste it.
+  # Playwright prints the message under the test's name.
   - id: test-failed-above-message
     <<: *test
-    match:
-      - '^(?P<name>\w[\w.$]* > [^()]*)\(\) FAILED(?P<detail>)$'
-      - '^: (?P<name>.*) expand_less \w+(?P<detail>)$'
+    match: '^\d+\) \[[\w -]+\] › \S+ › (?P<name>.*?)(?: ─+)?(?P<detail>)$'
     continues: true
-    drop: '(?s)\nat \S+\(.*'
     subject: test/{name}
     summary: 'Test {name} failed[: {detail}]'
     examples:
-      match: ['CartTest > addsItems() FAILED', ': [sig-apps] Jobs should run expand_less 12s']
-      no_match: ['CartTest > addsItems() PASSED', '> Task :test FAILED']
+      match: '1) [chromium] › tests/cart.spec.ts:3:5 › adds items ─────'
+      no_match: '[chromium] › tests/cart.spec.ts:3:5 › adds items'
 
   - id: cypress-spec-failed
     <<: *test
@@ -63,8 +65,10 @@ rules:
       match: '│ ✖ app/cart.cy.ts 01:16 2 - 1 - 1 │'
       no_match: ['│ ✔ app/cart.cy.ts 01:16 2 2 - - - │', '✖ 1 of 9 failed (11%) 09:12 40 38 2 - -']
 
+  # Where the log shows which test hung, that test is the failure.
   - id: go-test-timeout
     <<: *test
+    weak: true
     match: 'panic: test timed out after (?P<limit>\w+)(?P<detail>)'
     # Go lists the running tests next, and then the goroutines.
     continues: true
@@ -83,7 +87,6 @@ rules:
     match:
       - '^(?P<detail>(?:AssertionError|CypressError|java\.lang\.AssertionError|org\.opentest4j\.AssertionFailedError)\b.*)'
       - '(?P<detail>\[FAILED\] (?:Timed out after|Expected|Unexpected error|Failed after).*)'
-      - '(?P<detail>\w+(?:Tests?|IT)\.\w+:\d+ (?:» )?(?:ConditionTimeout|expected:|Expected |Assertion).*)'
     continues: true
     subject: suite/assertion
     summary: 'An assertion failed: {detail}'
@@ -91,7 +94,6 @@ rules:
       match:
         - 'AssertionError: Timed out retrying after 30000ms: Expected to find element: .banner'
         - '• [FAILED] Timed out after 60.001s.'
-        - 'CartTest.addsItems:31 expected: <2> but was: <1>'
       no_match: 'except AssertionError:'
 
   - id: suite-failed

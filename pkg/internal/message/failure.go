@@ -1,0 +1,81 @@
+package message
+
+import (
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/search"
+)
+
+// Span is the lines of a block from Start up to End.
+type Span struct{ Start, End int }
+
+// Failure says where in a test's output its failure stands.
+type Failure struct {
+	// Spans is empty when no grammar knows a failure in the output.
+	Spans []Span
+	// Key is the one line that says most.
+	Key int
+	// IsGuess is true when the lines were chosen only for their place.
+	IsGuess bool
+	// Context is a line that tells what was going on, for a message that does not.
+	Context string
+	// Cleanup is the line with which the test's clean-up began, or 0.
+	Cleanup int
+}
+
+// FindFailure finds the failure among all that a failed test printed. It only picks lines, so they need not be redacted yet.
+func FindFailure(output Block) Failure {
+	// A runner's own report of the failure comes first, since the test may have dumped logs that hold any of the others.
+	for _, find := range []func(Block) Failure{
+		findOrigin, findGinkgo, findGinkgoV1, findOpeningException, findPytest, findPanic, findRace, findGoleak, findGoAssertions,
+		findGoFailure, findE2E, findGomega, findRustPanic, findLastGoEntry, findTraceback, findException,
+	} {
+		found := find(output)
+		if len(found.Spans) == 0 {
+			continue
+		}
+		if found.Key == 0 {
+			found.Key = keyLine(output, found.Spans)
+		}
+		// Above a Python exception stands source code.
+		if found.Context == "" && !isPytestError(output.trimmed(found.Key)) {
+			found.Context = LastActivity(output[:found.Spans[0].Start], originOpening.MatchString(output.trimmed(found.Spans[0].Start)))
+		}
+		return found
+	}
+	return Failure{}
+}
+
+// onlyIntroduces matches the lines of a failure that hold none of its own words.
+var onlyIntroduces = search.MustCompile(`^(?:\S+\.go:\d+:?|Error Trace:.*|\S+\.go:\d+: failed in step .*|<.*>:|thread '.*:|` +
+	`(?:\[[A-Z]+\] |fail \[.*\]: |Error: +)?(?:(?:Received u|U)nexpected error:|Expected success, but got an error:))?$`)
+
+func keyLine(output Block, spans []Span) int {
+	for _, span := range spans {
+		if at := output[:span.End].findLine(span.Start, func(line string) bool { return !onlyIntroduces.MatchString(line) }); at < span.End {
+			return at
+		}
+	}
+	return spans[0].Start
+}
+
+// runnersOwn matches the lines that frame a test's output.
+var runnersOwn = search.MustCompile(`^(?:=== |--- |<< |[\w /]+ >>$|[<>] (?:Enter|Exit) \[|-{5,}|={5,}|FAIL$|…$|(?:\[\w+\] )?\S+\.(?:go|py):\d+(?: \+0x\w+)?$|` +
+	`\[[A-Z]+\] |.*\| test step failed )`)
+
+// LastActivity is the last thing that a test printed before it failed. Ginkgo marks that moment, and clean-up follows it.
+func LastActivity(output Block, needsMark bool) string {
+	end := output.findLine(0, func(line string) bool { return strings.HasPrefix(line, "[") && ginkgoMark.MatchString(line) })
+	if end == len(output) && needsMark {
+		return ""
+	}
+	for i := end - 1; i >= 0; i-- {
+		if line := output.trimmed(i); line != "" && !runnersOwn.MatchString(line) {
+			if step, isStep := strings.CutPrefix(line, "STEP: "); isStep {
+				line, _, _ = strings.Cut(step, " @ ")
+			}
+			return line
+		}
+	}
+	return ""
+}

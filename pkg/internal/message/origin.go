@@ -1,0 +1,99 @@
+package message
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/search"
+)
+
+const (
+	originDoc = "openshift-tests prints a spec's failure as `fail [file:line]: message` (pkg/ginkgo/util.go of " +
+		"openshift-eng/openshift-tests-extension, and pkg/test/ginkgo/cmd_runtest.go of openshift/origin)."
+	monitorDoc = "A monitor test of openshift-tests says what it counted, and lists intervals: a time, a level, a locator, annotations " +
+		"and a message (Interval.String in pkg/monitor/monitorapi/types.go of openshift/origin)."
+)
+
+var (
+	originOpening = search.MustCompile(`^fail \[([^\]]*?)(?::(\d+))?\]:(?: |$)`)
+	// originEnd matches what the runner, or the rollup of a test's attempts, prints after a failure.
+	originEnd = search.MustCompile(`^(?:fail \[|Ginkgo exit error|=== Attempt \d|failed: \(|\*\*\* NON-BLOCKING)`)
+	// monitorInterval allows for a time that was taken for a logger's, and cut.
+	monitorInterval = search.MustCompile(`^(?:(?:\w{3} \d\d [\d:.]{8,} )?(?:- +\S+ +)?[IWE] |event happened \d+ times, something is wrong: )` +
+		`((?:[\w.-]+/\S* +)+(?:- +)?(?:[\w.-]+/\S* +)*)(.*)`)
+	monitorTimes = search.MustCompile(`(?: \(\d\d:\d\d:\d\dZ\)| From: \S+ To: \S+)?(?: result=\w+)? *$`)
+)
+
+func parseOrigin(block Block) (Message, int) {
+	first := block.trimmed(0)
+	opening := originOpening.FindStringSubmatch(first)
+	if opening == nil {
+		return Message{}, 0
+	}
+	end := block.findLine(1, originEnd.MatchString)
+	m := assertionIn(unwrap(e2eStamp.ReplaceAllString(first[len(opening[0]):], ""), block[1:end], Indent(block[0])))
+	if opening[2] != "" {
+		m.Positions = append(m.Positions, positionAt(opening[1], opening[2]))
+	}
+	m.Source = withoutGomegaDumps(block[:end])
+	return m, end
+}
+
+// findOrigin returns the first failure that says something. An interrupt or a failed clean-up may add more.
+func findOrigin(output Block) Failure {
+	var found Failure
+	for i := output.findLine(0, originOpening.MatchString); i < len(output); i = output.findLine(i+1, originOpening.MatchString) {
+		end := output.findLine(i+1, originEnd.MatchString)
+		if found.Spans == nil {
+			found.Spans = []Span{{i, end}}
+		}
+		if !strings.Contains(output[i], "]: Interrupted by ") {
+			return Failure{Spans: []Span{{i, end}}}
+		}
+	}
+	return found
+}
+
+func parseMonitor(block Block) (Message, int) {
+	const mostAbove, mostQuoted = 4, 3
+	if first := block.trimmed(0); !strings.Contains(first, " ") || len(block) == 1 && !monitorInterval.MatchString(first) {
+		return Message{}, 0
+	}
+	near := block[:min(len(block), mostAbove+1)]
+	start := near.findLine(0, monitorInterval.MatchString)
+	if start == len(near) || block.findLine(1, isNotBlank) < start && !strings.HasSuffix(block.trimmed(start-1)+block.trimmed(start-2), ":") {
+		return Message{}, 0
+	}
+	var m Message
+	end := start
+	for ; end < len(block); end++ {
+		interval := monitorInterval.FindStringSubmatch(block.trimmed(end))
+		if interval == nil {
+			break
+		}
+		chain := monitorChain(strings.Fields(interval[1]), interval[2])
+		if len(m.Errors) < mostQuoted && !slices.ContainsFunc(m.Errors, func(known Chain) bool { return slices.Equal(known, chain) }) {
+			m.Errors = append(m.Errors, chain)
+		}
+	}
+	// The first sentence says what was counted. The rest explains the test's policy.
+	if heading := Split(block[:start].String()); len(heading) > 0 {
+		last := &heading[0][len(heading[0])-1]
+		last.Text = strings.TrimSuffix(last.Text, ".")
+		m.Errors = wrapIn(heading[0], m.Errors)
+	}
+	return m, len(block)
+}
+
+// monitorChain keeps of an interval the object, the reason and the message.
+func monitorChain(tags []string, text string) (chain Chain) {
+	for _, keys := range [][]string{{"clusteroperator/", "alert/", "backend-disruption-name/", "pod/", "machine/", "node/", "namespace/", "ns/"}, {"reason/"}} {
+		for _, key := range keys {
+			if at := slices.IndexFunc(tags, func(tag string) bool { return strings.HasPrefix(tag, key) }); at >= 0 {
+				chain = append(chain, Clause{Text: tags[at]})
+				break
+			}
+		}
+	}
+	return append(chain, chainOf(monitorTimes.ReplaceAllString(text, ""))...)
+}

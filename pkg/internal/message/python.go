@@ -1,0 +1,160 @@
+package message
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/search"
+)
+
+const (
+	pytestDoc = "pytest marks an exception's lines with `E`, and gives each frame as `file:line: text` " +
+		"(FormattedExcinfo and ReprFileLocation in _pytest/_code/code.py)."
+	tracebackDoc     = "Python prints the frames, the outermost first, and then the exception (Lib/traceback.py of CPython)."
+	tracebackOpening = "Traceback (most recent call last):"
+)
+
+var (
+	pytestFrame    = search.MustCompile(`^(\S+\.py):(\d+):(?: in (\S+)| [\w.]+)?$`)
+	tracebackFrame = search.MustCompile(`^File "([^"]+)", line (\d+)(?:, in (\S+))?`)
+	// pythonException matches the line that ends a traceback.
+	pythonException = search.MustCompile(`^(?:\w+\.)*[A-Z]\w*(?::(?: |$)|$)|^(?:\w+\.)+\w+: `)
+)
+
+func isPytestError(line string) bool { return line == "E" || strings.HasPrefix(line, "E  ") }
+
+func parsePytest(block Block) (Message, int) {
+	var m Message
+	var text Block
+	end, depth := 0, 0
+	for ; end < len(block); end++ {
+		line := block.trimmed(end)
+		if isPytestError(line) {
+			if text == nil {
+				depth = Indent(line[1:])
+			}
+			text = append(text, unwrap("", Block{line[1:]}, depth)[1])
+		} else if frame := pytestFrame.FindStringSubmatch(line); frame != nil {
+			at := positionAt(frame[1], frame[2])
+			at.Function = frame[3]
+			m.Positions = slices.Insert(m.Positions, 0, at)
+		} else if end == 0 || line != "" && line != Gap {
+			break
+		}
+	}
+	if text == nil {
+		return Message{}, 0
+	}
+	// What follows a rewritten assert explains its operands, which its first line has.
+	if rewritten := text.findLine(0, func(line string) bool {
+		return strings.HasPrefix(line, "assert ") || strings.HasPrefix(line, "AssertionError: assert ")
+	}); rewritten < len(text) {
+		m.Errors = Split(text[:rewritten].String())
+		m.Comparison = pytestComparison(strings.TrimPrefix(text.trimmed(rewritten), "AssertionError: "))
+		// pytest shortens long operands, and then says how they differ.
+		detail := text.findLine(rewritten, func(line string) bool {
+			return line == "Differing items:" || strings.HasPrefix(line, "At index ") || strings.Contains(line, " more item")
+		})
+		if strings.Contains(text[rewritten], "...") && detail < len(text) {
+			m.Errors, m.Comparison = append(m.Errors, Split(text[detail:detail+plainLength(text[detail:])].String())...), nil
+		}
+		return m, end
+	}
+	m.Errors = errorsIn(text)
+	return m, end
+}
+
+func pytestComparison(assertion string) *Comparison {
+	operands := strings.TrimPrefix(assertion, "assert ")
+	if sides := splitOutside(operands, " == "); len(sides) == 2 {
+		return &Comparison{"assert", sides[0], "==", sides[1]}
+	}
+	return &Comparison{Intro: "assert", First: operands}
+}
+
+// findPytest returns the last exception of a chain, with the locations of its frames.
+func findPytest(output Block) Failure {
+	const mostLocations = 6
+	captured := output.findLine(0, func(line string) bool { return strings.HasPrefix(line, "---") && strings.Contains(line, " Captured ") })
+	end := captured
+	for end > 0 && !isPytestError(output.trimmed(end-1)) {
+		end--
+	}
+	if end == 0 {
+		return Failure{}
+	}
+	start := end
+	for start > 0 && isPytestError(output.trimmed(start-1)) {
+		start--
+	}
+	found := Failure{Spans: []Span{{start, end}}, Key: start}
+	for i := start - 1; i >= 0 && !isPytestError(output.trimmed(i)) && len(found.Spans) < mostLocations; i-- {
+		// A location that names an exception closes the traceback before this one.
+		if frame := pytestFrame.FindStringSubmatch(output.trimmed(i)); frame != nil {
+			if frame[3] == "" && !strings.HasSuffix(frame[0], ":") {
+				break
+			}
+			found.Spans = slices.Insert(found.Spans, 0, Span{i, i + 1})
+		}
+	}
+	if last := output[:captured].findLine(end, pytestFrame.MatchString); last < captured {
+		found.Spans = append(found.Spans, Span{last, last + 1})
+	}
+	// A test that runs a program says only that it failed. The program's error is in the captured output.
+	for i := captured + 1; i < len(output); i++ {
+		if statedError.MatchString(output.trimmed(i)) {
+			found.Context = output.trimmed(i)
+		}
+	}
+	return found
+}
+
+// tracebackEnd returns the index of the exception's first line, and the index after its last.
+func tracebackEnd(block Block, start int) (exception, end int) {
+	exception = start + 1 + block[start+1:].Nested(Indent(block[start]))
+	if exception == start+1 {
+		exception = block.findLine(exception, pythonException.MatchString)
+	}
+	if exception >= len(block) {
+		return len(block), len(block)
+	}
+	end = exception + plainLength(block[exception:])
+	// unittest's assertions go on with a diff, and then the author's remark.
+	if strings.HasPrefix(block.trimmed(exception), "AssertionError") {
+		for end < len(block) && (diffSign(block.trimmed(end)) != 0 || strings.HasPrefix(block[end], "? ") || strings.HasPrefix(block[end], " : ")) {
+			end++
+		}
+	}
+	return exception, end
+}
+
+func parseTraceback(block Block) (Message, int) {
+	if block.trimmed(0) != tracebackOpening {
+		return Message{}, 0
+	}
+	exception, end := tracebackEnd(block, 0)
+	m := Message{Errors: errorsIn(block[exception:block[:end].findLine(exception, func(line string) bool { return diffSign(line) != 0 })])}
+	for i := exception - 1; i > 0; i-- {
+		if frame := tracebackFrame.FindStringSubmatch(block.trimmed(i)); frame != nil {
+			at := positionAt(frame[1], frame[2])
+			at.Function = frame[3]
+			m.Positions = append(m.Positions, at)
+		}
+	}
+	// The exception comes last, and must be among the lines that are shown.
+	const shownAbove = 6
+	if exception > shownAbove+2 {
+		m.Source = slices.Concat(Block{block[0], Gap}, block[exception-shownAbove:end])
+	}
+	return m, end
+}
+
+func findTraceback(output Block) Failure {
+	for start := range slices.Backward(output) {
+		if output.trimmed(start) == tracebackOpening {
+			exception, end := tracebackEnd(output, start)
+			return Failure{Spans: []Span{{start, end}}, Key: min(exception, end-1)}
+		}
+	}
+	return Failure{}
+}

@@ -1,0 +1,66 @@
+package junit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/message"
+	"github.com/whyred/whyred/pkg/internal/read/testlog"
+	"github.com/whyred/whyred/pkg/internal/search"
+)
+
+// placeholder matches the attributes that writers give every failure.
+var placeholder = search.MustCompile(`^(?i:(?:test |collection )?(?:fail(?:ed|ure)?|error)\.?|no test result found|)$`)
+
+// failureOf joins the lines of all of a case's failures. Where they have none, the case's output may.
+func failureOf(tc *Case) (joined testlog.Failure) {
+	const mostBytes = 8 << 10
+	for _, each := range tc.Failures {
+		next := each.find()
+		if joined.Lines == nil {
+			joined = next
+		} else if text := joined.Lines.String(); len(text)+len(next.Lines.String()) < mostBytes && !strings.Contains(text, next.Lines.String()) {
+			joined.Lines = slices.Concat(joined.Lines, []string{""}, next.Lines)
+		}
+	}
+	if joined.Lines == nil {
+		return transcribe(tc.Output, false).Failure()
+	}
+	// Ginkgo notes in a spec's output where it failed.
+	if before, _, found := strings.Cut(tc.Output.Content, "[FAILED] in ["); found {
+		const lastBytes = 8 << 10
+		var cleaner logline.Cleaner
+		lines := message.Lines(before[max(0, len(before)-lastBytes):])
+		joined.Context = cleaner.Parse([]byte(message.LastActivity(lines, false))).Message()
+	}
+	return joined
+}
+
+// find prefers the body, which has the positions. Where that is only a log or a stack, the attribute has the reason.
+func (f Failure) find() testlog.Failure {
+	told := strings.TrimSpace(f.Message)
+	hasAttribute := !placeholder.MatchString(told)
+	body := transcribe(f.Text, true).Failure()
+	firstLine, _, _ := strings.Cut(told, "\n")
+	if body.IsSure || !hasAttribute || strings.Contains(body.Lines.String(), firstLine) {
+		return body
+	}
+	attribute := transcribe(Text{Content: told, Line: f.Line}, true).Failure()
+	attribute.Context = cmp.Or(attribute.Context, body.Context)
+	return attribute
+}
+
+func transcribe(text Text, isMessage bool) *testlog.Transcript {
+	transcript := &testlog.Transcript{IsMessage: isMessage}
+	var cleaner logline.Cleaner
+	number := text.Line
+	for line := range strings.Lines(text.Content) {
+		transcript.Add(number, cleaner.Parse([]byte(line)))
+		if text.SpansLines {
+			number++
+		}
+	}
+	return transcript
+}
