@@ -158,6 +158,7 @@ func (in *inspection) gap(path string, err error) {
 func (in *inspection) finish(result *diagnose.Result) (*report.Report, error) {
 	r := explain.Report(result)
 	in.addSources(r, result)
+	in.hideKnownSecrets(r)
 	r.Gaps = append([]report.Gap{}, in.gaps...)
 	understood := false
 	for _, file := range in.files {

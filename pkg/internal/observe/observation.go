@@ -10,6 +10,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/message"
+	"github.com/whyred/whyred/pkg/internal/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -218,6 +219,8 @@ type File struct {
 	End Position
 	// Objects counts the Kubernetes objects recognised, healthy or not.
 	Objects int
+	// Secrets are the values that the file showed to be secrets. They may recur, bare, in its other text.
+	Secrets redact.Known
 	// Gaps say what of the file could not be read.
 	Gaps []string
 	// Incomplete is true when reading stopped before the file's end.

@@ -25,7 +25,7 @@ var (
 // markNamedValues hides the values that follow a name field which holds a secret's name.
 func markNamedValues(lines []line) {
 	for i := range lines {
-		if valueLabels.In(lines[i].text) == 0 {
+		if valueLabels.In([]byte(lines[i].text)) == 0 {
 			continue
 		}
 		for _, label := range valueLabel.FindAll(lines[i].text) {

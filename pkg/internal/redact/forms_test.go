@@ -140,17 +140,17 @@ func TestAKnownSecretGoesWhereverItRecurs(t *testing.T) {
 		"+ curl -sku kim:§ https://host/x/": "m@rl!n/fin",
 	} {
 		var known redact.Known
-		known.Learn(strings.ReplaceAll(introduction, "§", secret))
-		assert.Equal(t, "the registry refused [REDACTED] for kim", known.Text("the registry refused "+secret+" for kim"), introduction)
-		assert.Equal(t, "GET /x/[REDACTED]", known.Text("GET /x/"+url.QueryEscape(secret)), introduction)
+		known.Learn([]byte(strings.ReplaceAll(introduction, "§", secret)))
+		assert.Equal(t, "the registry refused [REDACTED] for kim", known.Hide("the registry refused "+secret+" for kim"), introduction)
+		assert.Equal(t, "GET /x/[REDACTED]", known.Hide("GET /x/"+url.QueryEscape(secret)), introduction)
 	}
 }
 
 func TestAnEverydayWordIsNotHiddenEverywhere(t *testing.T) {
 	var known redact.Known
-	for _, line := range []string{"POSTGRES_PASSWORD=postgres", "DB_PASSWORD=password", "PASSWORD=test", "PASSWORD=${SECRET}", "PASSWORD=instal"} {
-		known.Learn(line)
+	for _, line := range []string{"POSTGRES_PASSWORD=postgres", "DB_PASSWORD=password", "PASSWORD=test", "PASSWORD=${SECRET}", "PASSWORD=openshift"} {
+		known.Learn([]byte(line))
 	}
-	const reason = "test failed: postgres wants a password to install ${SECRET}"
-	assert.Equal(t, reason, known.Text(reason))
+	const reason = "test failed: postgres wants a password in openshift-etcd: ${SECRET}"
+	assert.Equal(t, reason, known.Hide(reason))
 }

@@ -27,12 +27,13 @@ var introducers = search.NewIndex([]search.Choice{{
 }, {"://"}, {"@"}})
 
 // Learn notes the secrets that a line gives away.
-func (k *Known) Learn(line string) {
-	found := introducers.In(line)
+func (k *Known) Learn(text []byte) {
+	found := introducers.In(text)
 	hasUserinfo := found.Has(1) && found.Has(2)
 	if !found.Has(0) && !hasUserinfo || len(k.values) >= maxKnown {
 		return
 	}
+	line := string(text)
 	for _, secret := range slices.Concat(assignedSecrets(line), commandSecrets(line), shapedSecrets(line)) {
 		value := line[secret.start:secret.end]
 		// Of "user:password", the user's name is no secret.
@@ -45,22 +46,25 @@ func (k *Known) Learn(line string) {
 
 // add leaves out a value that is an everyday word in its log, as in POSTGRES_PASSWORD=postgres.
 func (k *Known) add(value, introduction string) {
-	if len(value) < minKnownBytes || len(value) > maxKnownBytes || isPlaceholder(value) || isProseWord(value) || kindOf(value) != ordinaryKey && !looksRandom(value) {
+	if len(value) < minKnownBytes || len(value) > maxKnownBytes || isPlaceholder(value) || isProseWord(value) {
 		return
 	}
-	if strings.Contains(strings.ToLower(introduction), strings.ToLower(value)) {
+	if kindOf(value) != ordinaryKey && !looksRandom(value) || strings.Contains(strings.ToLower(introduction), strings.ToLower(value)) {
 		return
 	}
 	plain, _ := url.PathUnescape(value)
 	for _, form := range []string{value, plain, url.QueryEscape(value)} {
 		if form != "" && !slices.Contains(k.values, form) {
-			k.values = append(k.values, form)
+			k.values = append(k.values, strings.Clone(form))
 		}
 	}
 }
 
-// secretsIn finds the known values. One that could be a word must stand alone.
-func (k *Known) secretsIn(s string) []span {
+// Merge adds the secrets of another file.
+func (k *Known) Merge(other Known) { k.values = append(k.values, other.values...) }
+
+// Hide replaces the known values by Marker. One that could be a word stays where it is part of a longer name.
+func (k *Known) Hide(s string) string {
 	var secrets []span
 	for _, value := range k.values {
 		for from := 0; ; {
@@ -69,12 +73,21 @@ func (k *Known) secretsIn(s string) []span {
 				break
 			}
 			secret := span{from + at, from + at + len(value)}
-			insideWord := secret.start > 0 && isLetter(s[secret.start-1]) || secret.end < len(s) && isLetter(s[secret.end])
-			if !insideWord || looksRandom(value) {
+			if !insideName(s, secret) || looksRandom(value) {
 				secrets = append(secrets, secret)
 			}
 			from = secret.end
 		}
 	}
-	return secrets
+	return replace(s, secrets)
+}
+
+func insideName(s string, word span) bool {
+	joins := func(next, beyond int) bool {
+		if next < 0 || next >= len(s) || !isKeyByte(s[next]) {
+			return false
+		}
+		return isAlphanumeric(s[next]) || beyond >= 0 && beyond < len(s) && isAlphanumeric(s[beyond])
+	}
+	return joins(word.start-1, word.start-2) || joins(word.end, word.end+1)
 }

@@ -15,23 +15,17 @@ type span struct{ start, end int }
 
 // Text returns s with each secret replaced by Marker, and with as many lines.
 // Redact before you shorten: half a secret may no longer look like one.
-func Text(s string) string { return new(Known).Text(s) }
+func Text(s string) string {
+	return strings.Join(redactLines(nil, s, nil), "\n")
+}
 
 // Lines redacts consecutive lines of a log, which have lost their prefix and may
 // have lost their indentation. It returns as many.
 func Lines(lines []string) []string { return Between(nil, lines, nil) }
 
 // Between is Lines for an excerpt. The lines above and below it may give a value away by its name.
-func Between(above, lines, below []string) []string { return new(Known).Between(above, lines, below) }
-
-// Text is the function Text, and hides the known secrets too.
-func (k *Known) Text(s string) string {
-	return strings.Join(k.redactLines(nil, s, nil), "\n")
-}
-
-// Between is the function Between, and hides the known secrets too.
-func (k *Known) Between(above, lines, below []string) []string {
-	rest := k.redactLines(above, strings.Join(lines, "\n"), below)
+func Between(above, lines, below []string) []string {
+	rest := redactLines(above, strings.Join(lines, "\n"), below)
 	redacted := slices.Clone(lines)
 	for i, text := range lines {
 		count := 1 + strings.Count(text, "\n")
@@ -40,10 +34,10 @@ func (k *Known) Between(above, lines, below []string) []string {
 	return redacted
 }
 
-func (k *Known) redactLines(above []string, s string, below []string) []string {
+func redactLines(above []string, s string, below []string) []string {
 	texts := strings.Split(s, "\n")
 	for i, l := range examine(above, texts, below) {
-		texts[i] = replace(l.text, slices.Concat(l.secrets, decodedSecrets(l.text), k.secretsIn(l.text)))
+		texts[i] = replace(l.text, append(l.secrets, decodedSecrets(l.text)...))
 	}
 	return texts
 }

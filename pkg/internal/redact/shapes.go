@@ -136,7 +136,7 @@ func isStandIn(secret, _ string) bool { return isPlaceholder(secret) }
 
 func shapedSecrets(s string) []span {
 	var secrets []span
-	hinted := hints.In(s)
+	hinted := hints.In([]byte(s))
 	for i, shape := range shapes {
 		if !hinted.Has(i) {
 			continue

@@ -1,7 +1,5 @@
 package search
 
-import "strings"
-
 // Index finds, in one pass over a text, which of up to 64 choices it satisfies.
 type Index struct {
 	// marks is true for the hash of each string's first three bytes.
@@ -10,7 +8,7 @@ type Index struct {
 }
 
 type entry struct {
-	literal string
+	literal []byte
 	choice  int
 }
 
@@ -28,7 +26,7 @@ func NewIndex(choices []Choice) *Index {
 	x := &Index{}
 	for i, choice := range choices {
 		for _, literal := range choice {
-			x.entries[literal[0]%32] = append(x.entries[literal[0]%32], entry{literal, i})
+			x.entries[literal[0]%32] = append(x.entries[literal[0]%32], entry{[]byte(literal), i})
 			// Any bytes may follow a short string.
 			known := min(len(literal), 3)
 			hash, free := hashOf(literal[:known]), 5*(3-known)
@@ -41,21 +39,25 @@ func NewIndex(choices []Choice) *Index {
 }
 
 // In looks at text in any case.
-func (x *Index) In(text string) (found Found) {
-	hash := hashOf(text[:min(len(text), 2)])
-	for at := range len(text) {
-		if hash <<= 5; at+2 < len(text) {
-			hash |= uint(text[at+2] % 32)
-		} else if len(text) == 1 {
-			hash <<= 5
+func (x *Index) In(text []byte) (found Found) {
+	// The hash of a string's first three bytes is known two bytes after its start.
+	var hash uint
+	for end, c := range text {
+		hash = hash<<5 | uint(c%32)
+		if x.marks[hash%(1<<15)] && end >= 2 {
+			found |= x.startingWith(text[end-2:])
 		}
-		if !x.marks[hash%(1<<15)] {
-			continue
-		}
-		for _, e := range x.entries[text[at]%32] {
-			if end := at + len(e.literal); end <= len(text) && strings.EqualFold(text[at:end], e.literal) {
-				found |= 1 << e.choice
-			}
+	}
+	for at := max(0, len(text)-2); at < len(text); at++ {
+		found |= x.startingWith(text[at:])
+	}
+	return found
+}
+
+func (x *Index) startingWith(text []byte) (found Found) {
+	for _, e := range x.entries[text[0]%32] {
+		if hasPrefixFold(text, e.literal) {
+			found |= 1 << e.choice
 		}
 	}
 	return found

@@ -122,7 +122,7 @@ func (p *Pattern) mayMatch(text string) bool {
 	return true
 }
 
-func hasPrefixFold(text string, lowerCase []byte) bool {
+func hasPrefixFold[Text string | []byte](text Text, lowerCase []byte) bool {
 	if len(text) < len(lowerCase) {
 		return false
 	}

@@ -61,7 +61,7 @@ func TestLettersOutsideASCII(t *testing.T) {
 func TestAnIndexFindsEachStringAtEveryPlace(t *testing.T) {
 	index := NewIndex([]Choice{{"@"}, {"q~", "bearer"}, {"-p "}})
 	for text, want := range map[string]Found{"": 0, "@": 1, "a @": 1, "Q~": 2, "xq~": 2, "a BEARER": 2, "beare q ~": 0, "-p a@b": 5, "-p": 0} {
-		require.Equal(t, want, index.In(text), text)
+		require.Equal(t, want, index.In([]byte(text)), text)
 	}
 }
 

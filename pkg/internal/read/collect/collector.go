@@ -92,6 +92,8 @@ type Collector struct {
 	lastTrouble int
 	markedAt    []int
 
+	// bytesSeen is the size of the lines so far.
+	bytesSeen int
 	// indent is that of the line on which the rules are running.
 	indent string
 	recent recent

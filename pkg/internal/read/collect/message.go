@@ -17,13 +17,14 @@ func (c *Collector) Line(line *logline.Line) {
 	var hits []rules.Hit
 	var message string
 	body := logline.TrimLeft(line.Body)
+	c.learnSecrets(body, line.Level)
 	if rule := c.rules.Ignoring(body); rule != nil {
 		hits = []rules.Hit{{Rule: rule}}
 	} else if c.prefilter(body, line.Level) {
 		from := c.Here(observe.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
 		if c.countsNoise(body, from) {
-			c.SkipLine(line)
+			c.push(line, "").parsed = true
 			return
 		}
 		message = line.Message()
@@ -57,6 +58,7 @@ func (c *Collector) countsNoise(body []byte, from Origin) bool {
 
 // SkipLine notes a line that another reader has dealt with, as context for its neighbours.
 func (c *Collector) SkipLine(line *logline.Line) {
+	c.learnSecrets(line.Body, line.Level)
 	c.push(line, "").parsed = true
 }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/baseline"
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/redact"
@@ -48,8 +47,6 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 			delete(values, "detail")
 		}
 		values["detail"] = lines.continued(message.Unembed(values["detail"]), e.rule)
-	} else {
-		values["detail"] = redactEscaped(values["detail"])
 	}
 	values["detail"] = e.rule.Trim(values["detail"])
 	for name, value := range values {
@@ -119,21 +116,6 @@ func (p passage) continued(detail string, rule *rules.Rule) string {
 	}
 	block[0] = p.indent + detail
 	return strings.Trim(block.String(), "\n")
-}
-
-// redactEscaped undoes the escapes of those lines in which they hide a secret, and redacts it.
-func redactEscaped(text string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		plain := logline.Normalise([]byte(line))
-		if redacted := redact.Text(plain); redacted != plain {
-			lines[i] = indentOf(line) + redacted
-		}
-	}
-	return strings.Join(lines, "\n")
 }
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
