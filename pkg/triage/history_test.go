@@ -99,6 +99,40 @@ func TestHistoryReadsNoRunTwiceAndNoGreenRunsArtifacts(t *testing.T) {
 	assert.Equal(t, before, h.requestsFor("/artifacts/"))
 }
 
+func TestHistoryIsReadBesideTheRunAndFetchesNothingTwice(t *testing.T) {
+	h := newJobHistory(t)
+	witness, _, _ := h.denied(101), h.denied(102), h.passed(103)
+	subject := h.denied(7)
+	var mu sync.Mutex
+	asked := map[string]int{}
+	witnessRead := make(chan struct{})
+	markRead := sync.OnceFunc(func() { close(witnessRead) })
+	h.InterceptBucket(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		mu.Lock()
+		asked[r.URL.String()]++
+		mu.Unlock()
+		switch {
+		case !strings.HasSuffix(r.URL.Path, "build-log.txt"):
+		case strings.Contains(r.URL.Path, witness.Path):
+			markRead()
+		case strings.Contains(r.URL.Path, subject.Path): // its diagnosis cannot end first
+			select {
+			case <-witnessRead:
+			case <-r.Context().Done():
+			}
+		}
+		next.ServeHTTP(w, r)
+	})
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	r, err := historyAnalyzer(t, triage.Options{}).Analyze(ctx, subject.String())
+	require.NoError(t, err)
+	assert.Equal(t, report.VerdictElsewhere, r.History.Verdict, r.History.Reason)
+	for request, times := range asked {
+		assert.Equal(t, 1, times, request)
+	}
+}
+
 func TestAnOutageInASiblingJobClearsThePR(t *testing.T) {
 	h := newJobHistory(t)
 	for _, pull := range []int{101, 102} {

@@ -23,7 +23,7 @@ type Options struct {
 	// GCSEndpoint and S3Endpoint replace the clouds' own, as in "http://127.0.0.1:4443". When they are empty,
 	// STORAGE_EMULATOR_HOST and AWS_ENDPOINT_URL_S3 apply.
 	GCSEndpoint, S3Endpoint string
-	// Concurrency limits the requests in flight to each store. The default is 32.
+	// Concurrency limits the requests in flight to each store. The default is 64: the metadata of 20 runs in one round trip.
 	Concurrency int
 	// StallTimeout is how long the server may be silent before a request is retried. The default is 10 seconds.
 	StallTimeout time.Duration
@@ -52,7 +52,7 @@ type store interface {
 
 // NewClient returns a Client, or the mistake in the credentials that opts names.
 func NewClient(ctx context.Context, opts Options) (*Client, error) {
-	opts.Concurrency = cmp.Or(opts.Concurrency, 32)
+	opts.Concurrency = cmp.Or(opts.Concurrency, 64)
 	opts.StallTimeout = cmp.Or(opts.StallTimeout, 10*time.Second)
 	opts.RetryDelay = cmp.Or(opts.RetryDelay, 100*time.Millisecond)
 	s3, err := newS3Store(ctx, opts)

@@ -93,6 +93,12 @@ func (s *Survey) Evidence(ctx context.Context, diagnosis *report.Report) Evidenc
 		// Without the list, the rules that need it do not apply.
 		group.Go(func() { evidence.Changed, _ = s.ChangedFiles(ctx, diagnosis.Job) })
 	}
+	// Listings are cheap, so these are made before it is known whether the job's own runs suffice.
+	var listed otherJobs
+	mayAskOtherJobs := evidence.Subject.Job.Pull > 0 && !evidence.Subject.unsure() && prow.Rehearsed(evidence.Subject.Job.Name) == ""
+	if mayAskOtherJobs {
+		group.Go(func() { listed = s.listOtherJobs(ctx, diagnosis.Category) })
+	}
 	s.readJob(ctx)
 	group.Wait()
 
@@ -102,9 +108,9 @@ func (s *Survey) Evidence(ctx context.Context, diagnosis *report.Report) Evidenc
 	}
 	evidence.Others, evidence.Newest = s.nearest.wanted, s.newest.wanted
 	evidence.Own, evidence.Unread = slices.Concat(s.retests.wanted, s.nearest.own), s.nearest.unread+s.retests.unread
-	if needsOtherJobs(evidence) {
-		others := s.readOtherJobs(ctx, diagnosis.Category)
-		evidence.Siblings, evidence.SiblingsUnlisted = others.wanted, others.err != nil
+	if mayAskOtherJobs && lacksWitnesses(evidence) {
+		others := s.readOtherJobs(ctx, listed)
+		evidence.Siblings, evidence.SiblingsUnlisted = others.wanted, listed.err != nil
 		evidence.Unread += others.unread
 	}
 	return evidence

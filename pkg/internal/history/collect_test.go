@@ -119,7 +119,7 @@ func daysAgo(days int) edit {
 
 func TestCollectLooksFurtherBackOnlyInAQuietRepository(t *testing.T) {
 	j := new(job).others(1, green, daysAgo(100)).others(2, green, daysAgo(30)).others(2, green).add(ourPR, "a")
-	var spans []time.Duration
+	var spans []time.Duration // only one goroutine lists the job
 	compared := func(limit int) []string {
 		checker, plain := j.checker(limit), j.checker(limit)
 		checker.List = func(ctx context.Context, dir prow.JobLocation, id string, span time.Duration) ([]prow.Location, error) {

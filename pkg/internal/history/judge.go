@@ -120,11 +120,9 @@ func testHistories(all []judged) []report.TestHistory {
 	return tests
 }
 
-// needsOtherJobs is true when the repository's other jobs could show that a failure is not the change's.
-func needsOtherJobs(evidence Evidence) bool {
-	return !evidence.Subject.unsure() && evidence.Subject.Job.Pull > 0 && slices.ContainsFunc(talliesOf(evidence), func(t tally) bool {
-		return !t.cause.Generic && !t.isRehearsal() && !t.witnessed()
-	})
+// lacksWitnesses is true when more runs could show that some failure is not the change's.
+func lacksWitnesses(evidence Evidence) bool {
+	return slices.ContainsFunc(talliesOf(evidence), func(t tally) bool { return !t.cause.Generic && !t.witnessed() })
 }
 
 // ApplyTo returns a copy of the subject's report with the verdict and its advice.

@@ -31,15 +31,21 @@ var (
 // branchKinds are the first words of periodics' and postsubmits' names, in OpenShift's and Kubernetes' Prow.
 var branchKinds = []string{"periodic", "branch", "post", "postsubmit", "ci"}
 
-// readOtherJobs returns red runs of the repository's other presubmits, on other authors'
-// PRs to the same branch, and of its periodics and postsubmits.
-func (s *Survey) readOtherJobs(ctx context.Context, category report.Category) selection {
+// otherJobs holds the runs of the repository's other jobs that are worth a look, the nearest first.
+type otherJobs struct {
+	presubmits, branch []prow.Location
+	// err says that some listing failed.
+	err error
+}
+
+func (s *Survey) listOtherJobs(ctx context.Context, category report.Category) otherJobs {
 	job, _ := s.location.Job()
 	prefix := prow.SiblingPrefix(s.subject.described.Job)
-	var presubmits selection
+	var listed otherJobs
+	var presubmitsErr error
 	var group sync.WaitGroup
 	if category != report.BuildFailure { // many PRs break a build in the same way
-		group.Go(func() { presubmits = s.searchJobs(ctx, presubmitSearch, job, []string{prefix}, s.isOtherPresubmit) })
+		group.Go(func() { listed.presubmits, presubmitsErr = s.listJobs(ctx, presubmitSearch, job, []string{prefix}) })
 	}
 
 	var prefixes []string
@@ -50,11 +56,44 @@ func (s *Survey) readOtherJobs(ctx context.Context, category report.Category) se
 	}
 	inLogs := job // from pr-logs/directory/JOB
 	inLogs.Path = path.Join(job.Path, "../../../logs", job.Name())
-	branch := s.searchJobs(ctx, branchSearch, inLogs, prefixes, s.isOfBaseBranch)
+	listed.branch, listed.err = s.listJobs(ctx, branchSearch, inLogs, prefixes)
 	group.Wait()
-	return selection{
-		wanted: slices.Concat(presubmits.wanted, branch.wanted), unread: presubmits.unread + branch.unread, err: cmp.Or(presubmits.err, branch.err),
+	listed.err = cmp.Or(listed.err, presubmitsErr)
+	return listed
+}
+
+// listJobs lists the runs nearest in time of the jobs nearest in name, among those beside
+// job whose names have one of the prefixes. It may return both runs and an error.
+func (s *Survey) listJobs(ctx context.Context, search jobSearch, job prow.JobLocation, prefixes []string) ([]prow.Location, error) {
+	jobs, jobsErr := listEach(prefixes, func(prefix string) ([]prow.JobLocation, error) { return s.Jobs(ctx, job, prefix) })
+	slices.SortStableFunc(jobs, func(a, b prow.JobLocation) int {
+		return cmp.Or(likeness(b.Name(), job.Name())-likeness(a.Name(), job.Name()), len(a.Name())-len(b.Name()))
+	})
+	runs, runsErr := listEach(jobs[:min(len(jobs), search.jobs)], func(job prow.JobLocation) ([]prow.Location, error) {
+		return s.List(ctx, job, s.location.ID(), search.window)
+	})
+	return slices.DeleteFunc(s.byDistance(runs), func(run prow.Location) bool {
+		return run.Pull() == s.location.Pull() || prow.FartherApart(run.ID(), s.location.ID(), search.window)
+	}), cmp.Or(jobsErr, runsErr)
+}
+
+// readOtherJobs diagnoses red runs of the other presubmits, on other authors' PRs
+// to the same branch, and of the periodics and postsubmits.
+func (s *Survey) readOtherJobs(ctx context.Context, listed otherJobs) selection {
+	read := func(search jobSearch, runs []prow.Location, fits func(*candidate) bool) selection {
+		red := s.newPicker(search.analyses, func(c *candidate) bool {
+			return c.described.failed() && fits(c) && c.described.within(search.window, s.subject.described)
+		})
+		red.budget, red.spare = search.runs, search.runs // one wave
+		red.pickFrom(ctx, runs)
+		return red.wait()
 	}
+	var presubmits selection
+	var group sync.WaitGroup
+	group.Go(func() { presubmits = read(presubmitSearch, listed.presubmits, s.isOtherPresubmit) })
+	branch := read(branchSearch, listed.branch, s.isOfBaseBranch)
+	group.Wait()
+	return selection{wanted: slices.Concat(presubmits.wanted, branch.wanted), unread: presubmits.unread + branch.unread}
 }
 
 // isOtherPresubmit checks the branch since a backport has its original's bugs, and another author.
@@ -69,30 +108,6 @@ func (s *Survey) isOfBaseBranch(c *candidate) bool {
 	ours, theirs := s.subject.described.Job, c.described.Job
 	sameBranch := theirs.Org == ours.Org && theirs.Repo == ours.Repo && c.base == s.subject.base
 	return len(c.described.Pulls) == 0 && (sameBranch || theirs.Repo == "")
-}
-
-// searchJobs diagnoses the red runs nearest in time of the jobs nearest in name, among those
-// beside job whose names have one of the prefixes. It may return both runs and an error.
-func (s *Survey) searchJobs(ctx context.Context, search jobSearch, job prow.JobLocation, prefixes []string, fits func(*candidate) bool) selection {
-	jobs, jobsErr := listEach(prefixes, func(prefix string) ([]prow.JobLocation, error) { return s.Jobs(ctx, job, prefix) })
-	slices.SortStableFunc(jobs, func(a, b prow.JobLocation) int {
-		return cmp.Or(likeness(b.Name(), job.Name())-likeness(a.Name(), job.Name()), len(a.Name())-len(b.Name()))
-	})
-	runs, runsErr := listEach(jobs[:min(len(jobs), search.jobs)], func(job prow.JobLocation) ([]prow.Location, error) {
-		return s.List(ctx, job, s.location.ID(), search.window)
-	})
-	runs = slices.DeleteFunc(s.byDistance(runs), func(run prow.Location) bool {
-		return run.Pull() == s.location.Pull() || prow.FartherApart(run.ID(), s.location.ID(), search.window)
-	})
-
-	red := s.newPicker(search.analyses, func(c *candidate) bool {
-		return c.described.failed() && fits(c) && c.described.within(search.window, s.subject.described)
-	})
-	red.budget, red.spare = search.runs, search.runs // one wave
-	red.pickFrom(ctx, runs)
-	picked := red.wait()
-	picked.err = cmp.Or(jobsErr, runsErr)
-	return picked
 }
 
 // listEach makes several listings at once.
