@@ -81,11 +81,11 @@ func (a *Analyzer) addLinkedBaseline(ctx context.Context, given *givenBaseline, 
 	if err != nil {
 		return err
 	}
-	run, err := prow.Resolve(ctx, a.gcs, link)
+	run, err := prow.Resolve(ctx, a.buckets, link)
 	if err != nil {
 		return a.runError(link, err)
 	}
-	src := a.gcs.Source(run.Bucket, run.Path)
+	src := a.buckets.Source(run.Bucket, run.Path)
 	meta, err := prow.ReadMetadata(ctx, src)
 	if err != nil || len(meta.Files) == 0 {
 		return a.runError(run, cmp.Or(err, fs.ErrNotExist))

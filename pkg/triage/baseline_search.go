@@ -55,7 +55,7 @@ type greenRuns struct {
 type greenSearch struct {
 	*greenMemory
 	checker history.Checker
-	gcs     *artifact.GCS
+	buckets *artifact.Client
 	log     *slog.Logger
 	target  prow.Location
 
@@ -70,7 +70,7 @@ func (a *Analyzer) forTarget(target prow.Location) *Analyzer {
 	scoped.fetched = newFetched()
 	if a.baseline == nil && a.green.limit > 0 {
 		search := &greenSearch{
-			greenMemory: a.green, checker: scoped.checker(), gcs: a.gcs, log: a.opts.Log, target: target, failed: map[string]error{},
+			greenMemory: a.green, checker: scoped.checker(), buckets: a.buckets, log: a.opts.Log, target: target, failed: map[string]error{},
 		}
 		search.checker.Limit = a.green.limit
 		scoped.baseline = search.lines
@@ -128,7 +128,7 @@ func (s *greenSearch) read(ctx context.Context, green []prow.Location, name stri
 	return s.logs.get(ctx, key, func() (lines baseline.Lines, final bool, err error) {
 		sources := make([]artifact.Source, len(green))
 		for i, run := range green {
-			sources[i] = s.gcs.Source(run.Bucket, run.Path)
+			sources[i] = s.buckets.Source(run.Bucket, run.Path)
 		}
 		err = s.fetch(key, len(green), spent, func() (err error) {
 			s.log.InfoContext(ctx, "reading green runs", "path", name, "runs", green)

@@ -40,7 +40,7 @@ func (a *Analyzer) runError(run prow.Location, err error) error {
 		problem, causes = "no such bucket; check the link, which may use an old name for it", append(causes, ErrNotFound)
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, inspect.ErrEmpty):
 		problem, causes = "no such run; check the link (buckets delete old runs)", append(causes, ErrNotFound)
-	case errors.Is(err, artifact.ErrForbidden) && !a.gcs.HasCredentials(run.Bucket):
+	case errors.Is(err, artifact.ErrForbidden) && !a.buckets.HasCredentials(run.Bucket):
 		problem, causes = "the bucket is private", append(causes, ErrNeedsCredentials, &artifact.PrivateError{Bucket: run.Bucket})
 	case errors.Is(err, artifact.ErrForbidden) && artifact.IsS3(run.Bucket):
 		problem = "the bucket refused the credentials; they must be valid, and allow s3:GetObject and s3:ListBucket on it"

@@ -66,12 +66,12 @@ func (a *Analyzer) checker() history.Checker {
 		Limit: a.opts.History,
 		List: func(ctx context.Context, job prow.JobLocation, id string, span time.Duration) ([]prow.Location, error) {
 			return a.fetched.listings.get(ctx, fmt.Sprint(job, id, span), func() ([]prow.Location, bool, error) {
-				runs, err := prow.RunsSince(ctx, a.gcs, job, id, span)
+				runs, err := prow.RunsSince(ctx, a.buckets, job, id, span)
 				return runs, true, err
 			})
 		},
 		Jobs: func(ctx context.Context, job prow.JobLocation, prefix string) ([]prow.JobLocation, error) {
-			return prow.JobsBeside(ctx, a.gcs, job, prefix)
+			return prow.JobsBeside(ctx, a.buckets, job, prefix)
 		},
 		Describe:     a.describe,
 		Analyze:      a.analyzeWitness,
@@ -81,7 +81,7 @@ func (a *Analyzer) checker() history.Checker {
 
 func (a *Analyzer) describe(ctx context.Context, alias prow.Location) (prow.Location, prow.Metadata, error) {
 	run, err := a.aliases.get(ctx, alias.String(), func() (prow.Location, bool, error) {
-		run, err := prow.Resolve(ctx, a.gcs, alias)
+		run, err := prow.Resolve(ctx, a.buckets, alias)
 		return run, run != alias, err
 	})
 	run.Deck = alias.Deck
@@ -99,7 +99,7 @@ func (a *Analyzer) describe(ctx context.Context, alias prow.Location) (prow.Loca
 // readMetadata reads a run's metadata once for a target, whether its diagnosis or its history asks first.
 func (a *Analyzer) readMetadata(ctx context.Context, run prow.Location) (prow.Metadata, error) {
 	return a.fetched.metadata.get(ctx, run.String(), func() (prow.Metadata, bool, error) {
-		meta, err := prow.ReadMetadata(ctx, a.gcs.Source(run.Bucket, run.Path))
+		meta, err := prow.ReadMetadata(ctx, a.buckets.Source(run.Bucket, run.Path))
 		return meta, true, err
 	})
 }

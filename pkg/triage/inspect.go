@@ -44,7 +44,7 @@ func (a *Analyzer) inspectRun(ctx context.Context, run prow.Location, brief bool
 	opts.Child = func(ctx context.Context, link string) (*report.Report, error) {
 		return a.inspectChild(ctx, run, link, lacking)
 	}
-	return inspect.Run(ctx, a.gcs.Source(run.Bucket, run.Path), opts)
+	return inspect.Run(ctx, a.buckets.Source(run.Bucket, run.Path), opts)
 }
 
 // inspectChild follows a link that an artifact holds, so it stays in the
@@ -60,10 +60,10 @@ func (a *Analyzer) inspectChild(ctx context.Context, parent prow.Location, link 
 	if child.Bucket != parent.Bucket {
 		return nil, errors.New("it lies in another bucket")
 	}
-	if a.gcs.HasCredentials(parent.Bucket) && parent.Pull() > 0 {
+	if a.buckets.HasCredentials(parent.Bucket) && parent.Pull() > 0 {
 		return nil, errors.New("a pull request writes its own artifacts, so their links are not followed with credentials")
 	}
-	r, err := inspect.Run(ctx, a.gcs.Source(child.Bucket, child.Path), a.remoteOptions(child, true, lacking))
+	r, err := inspect.Run(ctx, a.buckets.Source(child.Bucket, child.Path), a.remoteOptions(child, true, lacking))
 	if err == nil {
 		linkEvidence(r, child)
 	}

@@ -48,7 +48,7 @@ type Options struct {
 type Analyzer struct {
 	opts     Options
 	rules    *rules.Set
-	gcs      *artifact.Client
+	buckets  *artifact.Client
 	reports  *cache[*report.Report]
 	metadata *cache[prow.Metadata]
 	aliases  *cache[prow.Location]
@@ -67,12 +67,12 @@ func New(ctx context.Context, opts Options) (*Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	gcs, err := artifact.NewClient(ctx, artifact.Options{GCSCredentials: opts.Credentials, S3Credentials: opts.S3Credentials})
+	buckets, err := artifact.NewClient(ctx, artifact.Options{GCSCredentials: opts.Credentials, S3Credentials: opts.S3Credentials})
 	if err != nil {
 		return nil, err
 	}
 	return &Analyzer{
-		opts: opts, rules: set, gcs: gcs, reports: newReportCache(opts), green: newGreenMemory(opts.History),
+		opts: opts, rules: set, buckets: buckets, reports: newReportCache(opts), green: newGreenMemory(opts.History),
 		metadata: newCache[prow.Metadata](cachedMetadata), aliases: newCache[prow.Location](cachedMetadata),
 	}, nil
 }
@@ -94,7 +94,7 @@ func (a *Analyzer) WithRepositoryRules(file []byte) (*Analyzer, error) {
 func (a *Analyzer) Warnings() []string { return a.rules.Warnings() }
 
 // Close releases the Analyzer's connections.
-func (a *Analyzer) Close() error { return a.gcs.Close() }
+func (a *Analyzer) Close() error { return a.buckets.Close() }
 
 // Analyze diagnoses a target: a Prow, gcsweb or storage link, a gs:// or s3:// address,
 // a directory, a tar or zip archive, one file, or "-" for Options.Stdin.
@@ -118,7 +118,7 @@ func (a *Analyzer) analyzeLink(ctx context.Context, target string) (*report.Repo
 	if err != nil {
 		return nil, err
 	}
-	run, err := prow.Resolve(ctx, a.gcs, link)
+	run, err := prow.Resolve(ctx, a.buckets, link)
 	if err != nil {
 		return nil, a.runError(link, err)
 	}
@@ -154,7 +154,7 @@ func (a *Analyzer) analyzeRun(ctx context.Context, run prow.Location, brief bool
 		return nil, a.runError(run, err)
 	}
 	run = run.WithDeckOf(r.Job.URL)
-	r.Job.Location, r.Job.URL, r.Job.Private = run.String(), run.PageURL(), a.gcs.HasCredentials(run.Bucket)
+	r.Job.Location, r.Job.URL, r.Job.Private = run.String(), run.PageURL(), a.buckets.HasCredentials(run.Bucket)
 	if name := run.JobName(); name != "" { // the path tells what the metadata may not
 		r.Job.Name, r.Job.ID, r.Job.Pull = cmp.Or(r.Job.Name, name), cmp.Or(r.Job.ID, run.ID()), cmp.Or(r.Job.Pull, run.Pull())
 	}

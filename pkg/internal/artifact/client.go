@@ -39,9 +39,6 @@ type Client struct {
 	s3   *s3Store
 }
 
-// GCS is the Client's former name.
-type GCS = Client
-
 // store makes single requests to one cloud, and returns this package's errors. The Client adds retries and limits.
 type store interface {
 	// list returns the page that token names, and the next page's token.

@@ -31,7 +31,7 @@ type AnalyzeFunc func(ctx context.Context, link string) (*report.Report, error)
 type Publisher struct {
 	GitHub *github.Client
 	// Bucket tells how far each run has got.
-	Bucket *artifact.GCS
+	Bucket *artifact.Client
 	// Private is true for a bucket that is read with credentials.
 	Private func(bucket string) bool
 	Analyze AnalyzeFunc

@@ -18,7 +18,7 @@ const lookahead = 8
 
 // Sweep says which runs to analyse, and how.
 type Sweep struct {
-	Bucket *artifact.GCS
+	Bucket *artifact.Client
 	// Analyze is given a link to a run, from several goroutines.
 	Analyze func(ctx context.Context, link string) (*report.Report, error)
 	Window
