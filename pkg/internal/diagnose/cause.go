@@ -120,23 +120,3 @@ func (r *Result) RunnerUp(f *Finding) *reason.Candidate {
 	}
 	return nil
 }
-
-// Confidence follows from how the cause was tied to the failure.
-func (r *Result) Confidence(cause Cause) report.Confidence {
-	doubted := slices.ContainsFunc(cause.Chain, func(link *Link) bool { return len(link.Doubts) > 0 })
-	guessed := slices.ContainsFunc(cause.Chain[1:], func(link *Link) bool { return link.blames() && link.Strength < Named })
-	// Of tests that fail each in its own way, the first need not be the one that matters.
-	minority := cause.Chain[0].Cause.isTest() && 2*cause.Chain[0].explains <= len(r.Tests)
-	line := cause.line
-	// A known cause that an unmatched failure quotes was chosen among the lines of the output too.
-	buried := cause.Chain[0].Cause.line != nil && cause.Source == observe.Log && !cause.Chain[0].Cause.line.IsLast
-	switch {
-	case doubted, cause.Category == report.Unknown, line != nil && !line.IsClear && !line.IsLast:
-		return report.ConfidenceLow
-	case guessed, buried, minority, cause.HasRivals, !cause.isFirm(), cause.Rule.Generic && !cause.isInterrupt():
-		return report.ConfidenceMedium
-	case line != nil && (!line.IsClear || !line.IsLast || cause.waits || r.RunnerUp(cause.Finding) != nil):
-		return report.ConfidenceMedium
-	}
-	return report.ConfidenceHigh
-}

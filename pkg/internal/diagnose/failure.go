@@ -122,7 +122,7 @@ func (r *Run) unmatchedFailure() *Finding {
 	case r.HasFailure && line == nil && polled != nil:
 		state, line = r.outputKind(polled)+" Reason=BareWait", polled
 	case r.HasFailure, !r.isRunning() && slices.ContainsFunc(r.Output, r.isLastWord):
-		state = r.outputKind(line) + " Reason=" + kindOfReason(line)
+		state = r.stateOfError(line)
 	case r.Unread:
 		state, line = "Input Outcome=Unread", nil
 	case r.isRunning():
@@ -145,7 +145,7 @@ func (r *Run) unmatchedFailure() *Finding {
 	}
 	f := &Finding{Items: []*Item{it}, IsUnmatched: true, line: line}
 	f.settle(nil)
-	f.waits = platform.Says.Wait.In(it.Values["detail"]) || polled != nil
+	f.waits = !f.isFailedTransfer() && (platform.Says.Wait.In(it.Values["detail"]) || polled != nil)
 	return f
 }
 

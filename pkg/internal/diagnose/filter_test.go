@@ -226,6 +226,8 @@ var filterExamples = map[string][]example{
 	},
 	"not-in-last-word": {
 		hit("it was named earlier", "operator/etcd", log(stillWaitingFor("etcd"), gaveUpOn("dns, console"))),
+		hit("the last word is of a manifest", "operator/etcd",
+			log(stillWaitingFor("etcd"), `failed to initialize the cluster: Could not update role "a/b" (3 of 900)`)),
 		miss("it is named at the end too", "operator/etcd", log(stillWaitingFor("etcd"), gaveUpOn("dns, etcd"))),
 		miss("the last word names none", "operator/etcd", log(stillWaitingFor("etcd"), "failed to initialize the cluster: Working towards 4.20.1")),
 		miss("it is named below the last word", "operator/etcd", log(gaveUpOn("dns, console"), "* Cluster operator etcd is degraded")),

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
@@ -31,6 +32,12 @@ func (it *Item) lists(operator *Item) bool {
 func (r *Run) operatorsInLastWord() map[observe.Subject]bool {
 	waits := keep(r.items, func(it *Item) bool { return it.gaveUpOnOperators() && r.otherStep(it) == nil })
 	named := map[observe.Subject]bool{}
+	for _, wait := range waits {
+		// The cluster-version-operator is stuck at a manifest, and waits for no operator that it does not name.
+		if strings.Contains(wait.Values["detail"], "Could not update ") {
+			named[wait.Subject] = true
+		}
+	}
 	for _, it := range keep(r.items, (*Item).isMention) {
 		if slices.ContainsFunc(waits, func(wait *Item) bool { return wait.lists(it) }) {
 			named[it.Subject] = true

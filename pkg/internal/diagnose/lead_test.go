@@ -14,13 +14,16 @@ import (
 )
 
 const (
-	upgradeTest    = "[sig-arch] Cluster should remain functional during upgrade"
-	nodeMonitor    = "[sig-node] node-lifecycle detects unexpected not ready node"
-	alertMonitor   = "[bz-etcd] alert/etcdMembersDown should not be at or above info"
-	insightsIsDown = "Cluster operator insights is not available"
-	tooFewRuns     = ", skipped 0 times: we require at least 6 attempts to have a chance at success"
-	resolverIsDown = "dial tcp: lookup api.ci.example.com on 172.30.0.10:53: read udp 10.1.2.3:4711->172.30.0.10:53: i/o timeout"
-	evicted        = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "job"},
+	upgradeTest     = "[sig-arch] Cluster should remain functional during upgrade"
+	nodeMonitor     = "[sig-node] node-lifecycle detects unexpected not ready node"
+	alertMonitor    = "[bz-etcd] alert/etcdMembersDown should not be at or above info"
+	insightsIsDown  = "Cluster operator insights is not available"
+	tooFewRuns      = ", skipped 0 times: we require at least 6 attempts to have a chance at success"
+	resolverIsDown  = "dial tcp: lookup api.ci.example.com on 172.30.0.10:53: read udp 10.1.2.3:4711->172.30.0.10:53: i/o timeout"
+	noChart         = `Error: failed to download "https://charts.example.com/web.tgz": 503 Service Unavailable`
+	buildStepFailed = `error: building at STEP "RUN make charts": while running runtime: exit status 2`
+	noGoogle        = "HTTPSConnectionPool(host='oauth2.googleapis.com', port=443): [Errno -2] Name or service not known"
+	evicted         = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "job"},
 		"status": {"phase": "Failed", "reason": "Evicted", "message": "The node was low on resource: memory."}}`
 	drained = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "job", "deletionTimestamp": "2026-01-05T09:00:00Z"},
 		"status": {"phase": "Running", "conditions": [{"type": "DisruptionTarget", "status": "True", "reason": "EvictionByEvictionAPI"}]}}`
@@ -167,4 +170,21 @@ func TestTheOneDifferentFailureSurvivesTheLimitOnTests(t *testing.T) {
 	require.True(t, results.OmitsTests)
 	input.Files = []File{{File: results}}
 	assert.Equal(t, "test/Test600", causesOf(Diagnose(input))[0])
+}
+
+func TestTheInnermostErrorSetsTheCategory(t *testing.T) {
+	const outside, own = report.CIInfrastructure, report.ScriptFailure
+	for line, want := range map[string]report.Category{
+		"ssh: connect to host 192.0.2.4 port 22: Connection timed out": own,
+		noChart: outside,
+		"error: unable to parse image quay.io/a/b: received unexpected HTTP status: 502 Bad Gateway":                       outside,
+		"ERROR: (gcloud.auth.login) There was a problem refreshing your current auth tokens: " + noGoogle:                  outside,
+		`Error: failed to download "https://charts.example.com/web.tgz": 404 Not Found`:                                    own,
+		`Error: failed to download "http://charts.shop.svc/web.tgz": 503 Service Unavailable`:                              own,
+		`Error: GET https://shop.example.com/cart: 503 Service Unavailable`:                                                own,
+		`Error: github.com/acme/shop/pkg/cart: parsing cart.json: unexpected EOF`:                                          own,
+		"CMake Error at CMakeLists.txt:10 (find_package): Could not find a package configuration file provided by Springs": report.BuildFailure,
+	} {
+		assert.Equal(t, want, run{log(line, makeFailed)}.diagnose(t).Causes[0].Category, line)
+	}
 }

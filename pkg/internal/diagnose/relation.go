@@ -16,6 +16,7 @@ type Relation struct {
 var Relations = []*Relation{
 	endedJob, stillBroken, stopBeforeTests, suiteSetup, childRuns, jobPodLost,
 	quotedByFailure, namedByFailure, sameOutput, brokenMeanwhile, detailOfFailure, awaitedObject, massFailureCause, duringOutage,
+	failedTransfer,
 	sameTrouble, reasonInOwnMessage, detailInOwnMessage, alike,
 	webhookBackend, workloadPods, podVolume, unreadyPod, podNode, hostedControlPlane,
 	operatorHint, operatorMachines, operatorNeeds, vitalOperator, operatorRefused, operatorPods, clusterVersion,

@@ -311,6 +311,10 @@ var relationExamples = map[string][]example{
 		miss("a pool with a longer name", "nodepool/blue <- nodepool/blue-a", state(hosted("NodePool", "blue", "Available=False"), hosted("NodePool", "blue-a", "AllMachinesReady=False"))),
 		miss("a wait in that namespace", "hostedcluster/blue <- rule/own", ownRule("kind: stop, category: workload-failure"), state(hosted("HostedCluster", "blue", "EtcdAvailable=False")), log(event("clusters-blue/Pod/db-0", "09:00", "Failed", stuck("db")))),
 	},
+	"failed-transfer": {
+		hit("a build step's last error", "build/image <- exit", log(noChart, buildStepFailed)),
+		miss("another kind of error", "build/image <- exit", log(noJQ, buildStepFailed)),
+	},
 	"job-pod-lost": {
 		hit("the kubelet evicted it", "job/aborted <- pod/job", jobIs(report.ResultAborted), log(interrupt), jobPod(evicted)),
 		hit("a drain deleted it", "job/aborted <- pod/job", jobIs(report.ResultAborted), log(interrupt), jobPod(drained)),

@@ -37,7 +37,7 @@ type Run struct {
 	listsPods, operatorsAreWell bool
 	// ownTests holds the keys of the tests that the failed step's own output says have failed.
 	ownTests map[string]bool
-	// lastWord holds the operators that a wait named as it gave up.
+	// lastWord holds what a wait named as it gave up: operators, or its own subject for a manifest.
 	lastWord map[observe.Subject]bool
 	// stepWasInterrupted is true when a timeout or an abort is why the failed step failed.
 	stepWasInterrupted bool

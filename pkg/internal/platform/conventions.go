@@ -20,6 +20,7 @@ var conventions = load[struct {
 	Namespaces  struct{ BuildFarm, Platform, Test, MaybeTest Wording }
 	Names       struct{ Everyday, Controller, UmbrellaTest, SuiteSetup, Disruption Wording }
 	Tests       struct{ Cause, Effect, Upgrade Wording }
+	Errors      struct{ Network, Outside, Inside, BuildTool Wording }
 	Events      struct{ Succeeded, GotFurther Wording }
 	Kinds       struct{ Workloads, Cluster, Reporters, Generated Kinds }
 	Controllers map[string]Container
@@ -31,6 +32,7 @@ var (
 	Namespace = &conventions.Namespaces
 	Name      = &conventions.Names
 	Test      = &conventions.Tests
+	Error     = &conventions.Errors
 	Event     = &conventions.Events
 	Kind      = &conventions.Kinds
 )

@@ -62,6 +62,37 @@ tests:
   # These fail when an upgrade does not finish.
   upgrade: {words: [should remain functional during upgrade, should be upgradeable after finishing upgrade, Cluster completes upgrade]}
 
+# What kind of error a line tells of, where no rule knows it.
+errors:
+  # The network or the server failed, as Go, curl, Python, Node, Java and Ruby word it. A 401, 403 or 404 will not pass by itself.
+  network:
+    words: [
+      i/o timeout, handshake timeout, Client.Timeout exceeded, connection reset, connection refused, connection timed out, read timed out,
+      fetch timed out, Timeout was reached, OpenTimeout, ReadTimeout, network is unreachable, no route to host, server misbehaving,
+      failure in name resolution, unexpected EOF, GOAWAY, stream error, ETIMEDOUT, ECONNRESET, EAI_AGAIN, RemoteDisconnected,
+      Internal Server Error, Bad Gateway, Service Unavailable, Gateway Timeout, Gateway Time-out, Too Many Requests, toomanyrequests,
+      rate limit exceeded,
+    ]
+    patterns: ['(?i)(?:status(?: code)?|HTTP(?: error)?|too many):? (?:50[0234]|429)\b', 'timeout running ''\S*git fetch']
+  # The other end is a package host, a registry or a git host.
+  outside:
+    words: [
+      download*, blob, layer, manifest list, chart repository, provider registry, pull rate limit, as a dependency, Could not GET, RemoteFetcher,
+      install packages, githubusercontent.com, quay.io, docker.io, gcr.io, ghcr.io, registry.k8s.io, dl.k8s.io,
+      redhat.io, access.redhat.com, mirror.openshift.com, ci.openshift.org, storage.googleapis.com,
+    ]
+    patterns: ['^go: .*https://', '(?:://|connect to |host='')(?:\w+\.)?git(?:hub|lab)\.com']
+  # The other end is the job's own cluster or process, which the change may have broken.
+  inside:
+    words: [localhost, 127.0.0.1, cluster.local, Error from server, connect to the server, connection to the server]
+    patterns: ['\.svc\b|:6443\b|\.apps\.']
+  buildtool:
+    words: [
+      but does not contain package, build constraints exclude all, ambiguous import, No rule to make target, not all generators ran,
+      CMake Error, "configure: error", "error: linking with",
+    ]
+    patterns: ['pattern \S+: no matching files found', 'Execution failed for task ''\S*:(?:compile|kapt|lint|spotless|checkstyle|javadoc)']
+
 # The reasons of Normal events.
 events:
   succeeded: {patterns: ['^(?:Successful|Ensured)|(?:Succeeded|Completed)$']}

@@ -161,6 +161,24 @@ rules:
       match: 'pods "web-1" is forbidden: no PriorityClass with name urgent was found'
       no_match: 'pods "web-1" is forbidden: User "dev" cannot get resource "pods" in API group ""'
 
+  # The API server says "is forbidden" for its admission plugins and for RBAC, which names a user.
+  - id: admission-refused
+    <<: *refused
+    weak: true
+    match:
+      - '(?:Error from server \(Forbidden\)|(?:INSTALLATION|UPGRADE) FAILED): .*?"(?P<object>[^" ]+)" is forbidden: (?P<detail>.*)'
+      - '(?P<detail>admission plugin "\w+" failed to complete .*)'
+      - 'Internal error occurred: (?P<detail>(?:add|remove|replace) operation does not apply: .*)'
+    unless: 'forbidden: [Uu]ser \\?"|attempt(?:ing)? to grant'
+    subject: admission/refused
+    summary: 'Admission refuses the request[ for {object}]: {detail}'
+    examples:
+      match:
+        - 'Error from server (Forbidden): pods "web" is forbidden: status unknown for quota: compute, resources: limits.cpu'
+        - 'Internal error occurred: admission plugin "MutatingAdmissionWebhook" failed to complete mutation in 13s'
+        - 'Error creating: Internal error occurred: add operation does not apply: doc is missing path: "/spec/volumes/-"'
+      no_match: 'Error from server (Forbidden): pods "web" is forbidden: User "kim" cannot get resource "pods" in API group ""'
+
   - id: schema-invalid
     <<: *refused
     match:

@@ -296,7 +296,7 @@ rules:
   - id: install-config-invalid
     <<: *failure
     kind: stop
-    explained_by: [cloud-provider]
+    explained_by: [cloud-provider, ci-infrastructure]
     match:
       - '(?:failed to create install config|invalid "install-config\.yaml" file|failed to (?:load|fetch) asset "(?:Install|Agent) Config"): (?:failed to create install config: )?(?:invalid "install-config\.yaml" file: )?(?P<detail>.*)'
     subject: install/config
@@ -326,6 +326,19 @@ rules:
         - 'Get "https://api.example.com": proxyconnect tcp: dial tcp 10.0.0.5:3128: i/o timeout'
         - 'proxyconnect tcp: x509: certificate signed by unknown authority'
       no_match: Using proxy http://10.0.0.5:3128
+
+  # The assisted and agent installers report each host's own error before the cluster gives up.
+  - id: host-install-failed
+    <<: *failure
+    retest: unknown
+    match: 'Host (?P<name>[\w.-]+): updated status from \S+ to "?error"? \((?P<detail>.*)\)'
+    # A host that only waited says no more than the cluster's own timeout.
+    unless: 'part of a cluster that failed to install|took longer than expected|timeout'
+    subject: install/host
+    summary: 'Host {name} could not be installed: {detail}'
+    examples:
+      match: 'level=info msg=Host master-0: updated status from installing to error (Failed - coreos-installer: found busy partitions)'
+      no_match: 'Host worker-0: updated status from installing to error (Host is part of a cluster that failed to install)'
 
   - id: stack-resource-failed
     <<: *failure

@@ -150,6 +150,18 @@ rules:
       match: [DNSRecord Published=False ProviderError, DNSRecord Failed=True ProviderError]
       no_match: [DNSRecord Published=True ProviderSuccess, DNSRecord Failed=False ProviderSuccess]
 
+  - id: node-config-degraded
+    <<: *operator
+    transient: true
+    match: 'Marking (?P<reason>Degraded|Unreconcilable) due to: (?P<detail>.*)'
+    subject: operator/machine-config
+    owner: the team of the machine-config operator
+    summary: 'The machine-config daemon cannot update its node: {detail}'
+    advice: Read the log of that node's machine-config-daemon above the quoted line.
+    examples:
+      match: 'E0105 10:00:01.000000 2222 writer.go:226] Marking Degraded due to: unexpected on-disk state validating against rendered-worker-1'
+      no_match: 'Marking node as done'
+
   - id: operator-status-changed
     <<: *operator
     match: 'Status for clusteroperator/(?P<name>[\w-]+) changed: .*?(?:Degraded changed from \w+ to True|Available changed from True to False)(?: \("(?P<detail>.*?)"\))?'

@@ -372,8 +372,8 @@ rules:
     <<: *wait
     weak: true
     match:
-      - '(?P<detail>(?:INSTALLATION|UPGRADE) FAILED: .*(?:timed out waiting|context deadline exceeded|not ready).*)'
-      - '(?P<detail>(?:error waiting for CSV to install: |install (?:strategy )?failed: [Dd]eployment |ReplicaSet "\S+" has timed out progressing|resource not ready, name: ).*)'
+      - '(?P<detail>(?:(?:INSTALLATION|UPGRADE) FAILED:|Helm (?:install|upgrade) failed for release) .*(?:timed out waiting|context deadline exceeded|not ready).*)'
+      - '(?P<detail>(?:error waiting for CSV to install: |install plan is not available for the subscription |install (?:strategy )?failed: [Dd]eployment |ReplicaSet "\S+" has timed out progressing|resource not ready, name: ).*)'
     subject: rollout/release
     summary: 'A release''s workloads did not become ready: {detail}'
     advice: In the release's namespace, kubectl get pods and kubectl get events show what is not ready.

@@ -1,0 +1,42 @@
+package diagnose
+
+import (
+	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// Any tool can wrap a network error in words of its own, so no rule could list them. What went wrong sets the category.
+
+// stateOfError words the likeliest line of the failed output as a state, for the rules to judge.
+func (r *Run) stateOfError(line *reason.Candidate) string {
+	kind := r.outputKind(line)
+	switch {
+	case line == nil:
+	case isFailedTransfer(line.Message):
+		return "Transfer Reason=Network"
+	case kind == "Output" && platform.Error.BuildTool.In(line.Message):
+		return "BuildTool Reason=Error"
+	case kind == "Output" && platform.Error.Network.In(line.Message) && !platform.Error.Inside.In(line.Message):
+		return "Output Reason=Error" // a connection that timed out is a reason, unlike a wait that did
+	}
+	return kind + " Reason=" + kindOfReason(line)
+}
+
+// isFailedTransfer is true for a network's or server's error in reaching something outside the job.
+func isFailedTransfer(text string) bool {
+	return platform.Error.Network.In(text) && platform.Error.Outside.In(text) && !platform.Error.Inside.In(text)
+}
+
+func (f *Finding) isFailedTransfer() bool {
+	return f.IsUnmatched && f.Category == report.CIInfrastructure
+}
+
+var failedTransfer = &Relation{
+	ID: "failed-transfer", Doc: "The last error in the output of what failed is a download's or an upload's.",
+	Effect: func(f *Finding) bool { return f.isFailure() && f.IsVague() && !f.IsUnmatched },
+	Cause:  (*Finding).isFailedTransfer,
+	Strength: func(_ *Run, failure, transfer *Finding) Strength {
+		return Named.If(failure.Rule.ExplainedBy.Covers(transfer.Category) && transfer.line.IsLast)
+	},
+}
