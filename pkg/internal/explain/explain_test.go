@@ -170,3 +170,24 @@ func TestEachFindingHasItsRoleAndSaysWhatDecidedIt(t *testing.T) {
 	}
 	assert.Equal(t, []string{"cause webhook/a.example.com ", "consequence test/TestA webhook/a.example.com", "recovered operator/dns ", "noise noise/update-conflict "}, got)
 }
+
+func TestARuleThatMatchesATestsMessageQuotesItsClausesAndShowsItsLines(t *testing.T) {
+	refusal := denial("a.example.com", noSpring)
+	r := reportOn(t, failedTest("TestA", "\n        \tError Trace:\t/src/e2e_test.go:9\n        \tError:      \tReceived unexpected error:\n"+
+		"        \t            \t"+refusal+"\n        \tTest:       \tTestA"))
+	assert.Equal(t, "Webhook `a.example.com` denied the request: `"+noSpring+"`.", r.Summary)
+	assert.Greater(t, len(r.Findings[0].Message), 1)
+}
+
+func TestTheDifferentErrorsOfOneFileAreListedAndNotCounted(t *testing.T) {
+	errors := []string{"pkg/cart.go:4:2: undefined: price", "pkg/cart.go:9:7: undefined: tax", "pkg/cart.go:12:2: declared and not used: total"}
+	cause := reportOn(t, strings.Join(errors, "\n")+"\n"+exit).Findings[0]
+	assert.Equal(t, errors, cause.Message)
+	assert.Equal(t, 1, cause.Count)
+}
+
+func TestAnOperatorsSignatureDoesNotDependOnWhichControllersComplain(t *testing.T) {
+	one := reportOn(t, "level=error msg=Cluster operator dns Degraded is True with Zone_Error: ZoneDegraded: "+noSpring+"\n")
+	two := reportOn(t, "level=error msg=Cluster operator dns Degraded is True with Sync_Error::Zone_Error: ZoneDegraded: cannot sync: "+noSpring+"\n")
+	assert.Equal(t, one.Signature, two.Signature)
+}

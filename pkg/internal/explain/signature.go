@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"path"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
@@ -38,23 +39,38 @@ func (e explainer) identify(f *diagnose.Finding) (who, why string, generic bool)
 	who, generic = stableSubject(f.Subject), f.Rule.Generic || f.Category == report.Unknown
 	line := e.outputError(f)
 	switch {
+	case f.Subject.Kind == observe.Operator && f.Rule.Signature == "" && m.IsUnique():
+		// Which of its controllers complain, and so its reason, depends on when and where its state was read.
+		return who, m.Key(), generic && speaker(f) == f.Item
 	case f.Rule.Kind == rules.Broken && speaker(f) != f.Item:
 		// The rule that leads knew no reason, and another has given the subject's own message.
 		return who, cmp.Or(values["reason"], m.Key()), false
 	case line != nil && (f.Rule.BuiltIn() || f.Rule.Signature == ""):
-		return "", message.Parse(line.Message).Key(), false
+		said := message.Parse(line.Message)
+		return e.placeOf(said), said.Key(), false
 	case f.Rule.Signature != "":
 		values["detail"] = m.FullKey()
 		return who, message.Normalize(f.Rule.Signature.Plain(values)), generic
 	case f.Subject.Kind == observe.Test:
 		return e.identifyTest(f)
 	case f.IsUnmatched && m.IsSpecific():
-		// Any step may run the tool that failed.
-		return "", m.Key(), generic
+		return e.placeOf(m), m.Key(), generic
 	case f.IsUnmatched:
 		return e.FailedStep.ShortName(), m.FullKey(), true
 	}
 	return who, message.Normalize(values["reason"]) + " " + cmp.Or(m.FullKey(), values["value"]), generic
+}
+
+// placeOf is the step and file of an error that much code could produce. It is
+// empty for an error that is one bug, since any step may run the tool that has it.
+func (e explainer) placeOf(m *message.Message) string {
+	switch {
+	case m.IsUnique():
+		return ""
+	case len(m.Positions) > 0:
+		return e.FailedStep.ShortName() + " " + path.Base(m.Positions[0].File)
+	}
+	return e.FailedStep.ShortName()
 }
 
 // identifyTest knows a failure that any code could produce by its test too.

@@ -70,14 +70,15 @@ var nextField = search.MustCompile(`"[\]}]*, ?"[\w.]+": ?|" [\w.]+=|", [A-Z]\w+:
 // Unembed ends text that began inside a string, such as a rule's capture in a line of JSON, where that string ends.
 func Unembed(text string) string {
 	for _, end := range nextField.FindAll(text) {
-		// A document that text holds whole has fields of its own.
-		if before := text[:end[0]]; !strings.Contains(before, `{"`) && !strings.Contains(before, `{'`) {
+		// A string or a document that began within text has fields of its own.
+		before := text[:end[0]]
+		if strings.Count(before, `"`)%2 == 0 && !strings.Contains(before, `{"`) && !strings.Contains(before, `{'`) {
 			text = before
 			break
 		}
 	}
-	if strings.Count(text, `"`)%2 == 1 {
-		text = strings.TrimSuffix(strings.TrimSuffix(text, `",`), `"`)
+	if strings.Count(text, `"`)%2 == 1 || strings.HasSuffix(text, `"]`) {
+		text = withoutStrayClosers(strings.TrimSuffix(text, ","))
 	}
 	return strings.TrimSpace(text)
 }

@@ -41,12 +41,12 @@ rules:
     stage: clone
     transient: true
     match:
-      - '(?P<detail>fatal: unable to access ''[^'']*'': (?:Could not resolve|Failed (?:to )?connect|The requested URL returned error: (?:5\d\d|429)|Empty reply|Recv failure|Operation timed out|Connection|OpenSSL|gnutls|GnuTLS|SSL|TLS).*)'
-      - '(?P<detail>ssh: Could not resolve hostname (?:\S*git\S*).*)'
+      - '(?P<detail>fatal: unable to access ''[^'']*'': (?:(?P<lookup>Could not resolve)|Failed (?:to )?connect|The requested URL returned error: (?:5\d\d|429)|Empty reply|Recv failure|Operation timed out|Connection|OpenSSL|gnutls|GnuTLS|SSL|TLS).*)'
+      - '(?P<detail>ssh: (?P<lookup>Could not resolve) hostname (?:\S*git\S*).*)'
       - '(?P<detail>(?:error: RPC failed; |fatal: [Tt]he remote end hung up unexpectedly|fatal: early EOF|remote: Internal Server Error|fatal: Could not read from remote repository|fetch-pack: unexpected disconnect|fatal: remote error: upload-pack).*)'
     unless: 'Permission (?:to \S+ )?denied'
     subject: git/host
-    signature: unreachable
+    signature: 'unreachable[ {lookup}]'
     retest: "yes"
     owner: the CI platform team
     summary: 'The git host could not be reached: {detail}'
