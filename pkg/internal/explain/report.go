@@ -7,7 +7,6 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
 	"github.com/whyred/whyred/pkg/internal/english"
-	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -16,7 +15,7 @@ var maxListed = map[report.Role]int{report.Cause: 10, report.Consequence: 100, r
 
 type explainer struct {
 	*diagnose.Result
-	// normalized remembers observe.Normalize, since each line of evidence is compared with many.
+	// normalized remembers message.Normalize, since each line of evidence is compared with many.
 	normalized map[string]string
 }
 
@@ -55,7 +54,7 @@ func (e explainer) wordHealthy(r *report.Report) {
 		// A later step may fail, and a step whose pod never started has uploaded no file.
 		r.Summary, r.Advice, r.Retest = "No step has failed so far.", "The job has not ended and can still fail. Wait for its result.", report.RetestUnknown
 		if at := slices.IndexFunc(e.Steps, func(s *diagnose.Step) bool { return s.Failed }); at >= 0 {
-			r.Summary = "No step has failed so far, apart from clean-up: " + english.Quote(observe.Shorten(e.Steps[at].Name, shortName)) + " failed, and may be best-effort."
+			r.Summary = "No step has failed so far, apart from clean-up: " + english.Quote(shortenName(e.Steps[at].Name, shortName)) + " failed, and may be best-effort."
 		}
 		return
 	default:

@@ -169,9 +169,12 @@ func (m *Message) IsEmpty() bool { return m.Remark == "" && len(m.Errors) == 0 &
 
 // Indent is the width of a line's indentation, with a tab as wide as four spaces.
 func Indent(line string) int {
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	indent := IndentOf(line)
 	return len(indent) + 3*strings.Count(indent, "\t")
 }
+
+// IndentOf is the spaces and tabs at the start of a line.
+func IndentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 // Nested counts the lines at the start of a block that are indented further than depth, with the blank lines among them.
 func (b Block) Nested(depth int) (lines int) {

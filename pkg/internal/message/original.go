@@ -81,7 +81,7 @@ func (b Block) dedented() Block {
 	shared := math.MaxInt
 	for _, line := range b {
 		if line != Gap {
-			shared = min(shared, len(line)-len(strings.TrimLeft(line, " \t")))
+			shared = min(shared, len(IndentOf(line)))
 		}
 	}
 	lines := slices.Clone(b)

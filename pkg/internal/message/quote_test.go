@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -150,13 +151,31 @@ func FuzzParse(f *testing.F) {
 	for _, seed := range []string{"[", "a: [b: c, d: e", `{"msg": "a b`, "é: \xff: (", "fatal: [a]: FAILED! => {", "AB=False (C: d", "remote:", ": :"} {
 		f.Add(seed, uint8(20))
 	}
-	f.Fuzz(func(t *testing.T, text string, limit uint8) {
-		m := Parse(text)
-		for _, quote := range []string{m.Quote(int(limit)), Cut(text, int(limit)), CutStart(text, int(limit)), Excerpt(text, int(limit))} {
-			require.LessOrEqual(t, len(quote), int(limit))
-			require.True(t, utf8.ValidString(quote), quote)
+	f.Fuzz(func(t *testing.T, text string, limit uint8) { requireBounded(t, text, int(limit)) })
+}
+
+func requireBounded(t *testing.T, text string, limit int) {
+	t.Helper()
+	m := Parse(text)
+	for _, quote := range []string{m.Quote(limit), Cut(text, limit), CutStart(text, limit), Excerpt(text, limit)} {
+		require.LessOrEqual(t, len(quote), limit, "%q from %q", quote, text)
+		require.True(t, utf8.ValidString(quote), "%q from %q", quote, text)
+	}
+	require.NotContains(t, m.Quote(limit)+m.Reason()+m.Key()+m.FullKey(), "\n", "from %q", text)
+	require.LessOrEqual(t, len(Original(m, cmp.Or(m.Select(Unembed(text)), m))), 2*maxOriginal, "from %q", text)
+}
+
+func TestScrapsOfEveryGrammarAreQuotedWithinTheLimit(t *testing.T) {
+	scraps := strings.Split("\n|\n|\n  |\n\t|\n\n|: |:|; |. |, | |[|]|(|)|{|}|\"|'|\\n|\\\"|é|…|\xff|error|Error: |not found|exit status 1|widget|"+
+		"fatal: [a]: FAILED! => |\"msg\": \"|\"stderr_lines\": [|msg: |│ |on a.tf line 1,|* 1x kubelet:|ABDegraded: |: AB=False (C: |stderr:|"+
+		"level=error msg=\"|remote:|curl: (6) |a.sh: line 1|a.go:1:|a.go:1:2: |Caused by:|Expected|    <int>: 1|to equal|Error Trace:|panic: |"+
+		"goroutine 1 [running]:|[FAILED] |fail [a.go:1]: |(-want +got):|- |+ |Traceback (most recent call last):|E   |diff --git a/a b/a|@@ |go: ", "|")
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 4000 {
+		var text strings.Builder
+		for range random.IntN(1 << random.IntN(6)) {
+			text.WriteString(scraps[random.IntN(len(scraps))])
 		}
-		require.NotContains(t, m.Quote(int(limit))+m.Reason()+m.Key()+m.FullKey(), "\n")
-		require.LessOrEqual(t, len(Original(m)), 2*maxOriginal)
-	})
+		requireBounded(t, text.String(), random.IntN(120))
+	}
 }

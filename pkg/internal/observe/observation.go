@@ -109,7 +109,7 @@ func (o *Observation) Original() *message.Message {
 	}
 	for _, other := range o.Others {
 		if !strings.Contains(m.Source.String(), other.Text) {
-			m.Source = append(m.Source, other.Text)
+			m.Source = append(m.Source, message.IndentOf(block[0])+other.Text)
 			m.Positions = append(m.Positions, message.Parse(other.Text).Positions...)
 		}
 	}

@@ -136,7 +136,7 @@ type otherError struct {
 // addOther notes a further error of a compiler or linter, and says whether it differs from the entry's own.
 func (e *entry) addOther(line int, text string) bool {
 	const most = 14
-	if e.rule.Kind != rules.Cause || e.rule.Stage != report.StageBuild || e.rule.Transient || text == e.text {
+	if e.rule.Kind != rules.Cause || e.rule.Category != report.BuildFailure || text == e.text {
 		return false
 	}
 	if len(e.others) < most && !slices.ContainsFunc(e.others, func(other otherError) bool { return other.text == text }) {

@@ -10,6 +10,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
 )
 
 // Lengths in bytes of what a report quotes.
@@ -65,7 +66,8 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 	if len(e.before)+len(e.after) > 0 {
 		o.Neighbours = lines.neighbours
 	}
-	if !e.isState {
+	// A compiler's error is a state, but its message is a line of the log like any other.
+	if !e.isState || e.rule.Category == report.BuildFailure && e.origin.Source == observe.Log {
 		o.Lines = func() message.Block { return lines.block(start) }
 	}
 	for _, other := range e.others {
@@ -117,8 +119,6 @@ func (p passage) continued(detail string, rule *rules.Rule) string {
 	block[0] = p.indent + detail
 	return strings.Trim(block.String(), "\n")
 }
-
-func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 func (p passage) neighbours() (before, after []string) {
 	above := min(len(p.before), shownContext)

@@ -118,7 +118,7 @@ func asWritten(text string) string {
 	lines := message.Lines(text)
 	for i, line := range lines {
 		if strings.ContainsFunc(line, func(r rune) bool { return r != '\t' && unicode.IsControl(r) }) {
-			lines[i] = indentOf(line) + logline.Normalise([]byte(line))
+			lines[i] = message.IndentOf(line) + logline.Normalise([]byte(line))
 		}
 	}
 	return strings.Clone(strings.ToValidUTF8(lines.String(), "\uFFFD"))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/testlog"
@@ -160,7 +161,7 @@ func stageOf(tc *Case) *collect.State {
 	default:
 		return nil
 	}
-	state.Message = strings.Clone(observe.Cut(state.Message, 8<<10))
+	state.Message = strings.Clone(message.Cut(state.Message, 8<<10))
 	return state
 }
 
