@@ -13,7 +13,6 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/english"
-	"github.com/whyred/whyred/pkg/internal/github"
 	"github.com/whyred/whyred/pkg/internal/prow"
 	"github.com/whyred/whyred/pkg/internal/sweep"
 )
@@ -128,22 +127,24 @@ func (o *sweepOptions) sweepJobs(ctx context.Context, p *process, links []string
 	if err != nil {
 		return err
 	}
-	var client *github.Client
-	if o.comment.wanted() {
-		o.comment.github.shards = o.shard.Count
-		if client, err = o.comment.github.client(p); err != nil {
-			return err
-		}
-	} else {
-		o.analysis.history = 0
+	o.comment.github.shards = o.shard.Count
+	client, err := o.comment.github.client(p)
+	if err != nil && (o.comment.wanted() || o.comment.github.given()) {
+		return err
 	}
-	s, err := o.comment.open(ctx, p, &o.analysis, client)
+	// Without a comment, GitHub is asked only for the repositories' files and nothing about each run.
+	commenter := client
+	if !o.comment.wanted() {
+		commenter, o.analysis.history = nil, 0
+	}
+	s, err := o.comment.open(ctx, p, &o.analysis, commenter)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
+	analyzer := o.comment.github.withRepositoryFiles(p, s.analyzer.WithoutHistory(), client)
 	plan := sweep.Sweep{
-		Bucket: s.publisher.Bucket, Analyze: s.analyzer.WithoutHistory().Analyze,
+		Bucket: s.publisher.Bucket, Analyze: analyzer.Analyze,
 		Limit: o.limit, Window: o.window(), Shard: o.shard.Shard, ByPull: o.comment.wanted(),
 		Workers: o.parallel, Timeout: o.analysis.timeout,
 	}

@@ -64,20 +64,25 @@ func (f Failure) Whose() string {
 
 // WhoseBriefly is [Failure.Whose] for a row of an overview.
 func (f Failure) WhoseBriefly() string {
-	if f.Verdict == "" || f.Verdict == report.VerdictUnknown {
-		return "Not known"
+	undecided := f.Verdict == "" || f.Verdict == report.VerdictUnknown
+	switch rate := TestRate(f.Lead); {
+	case undecided:
+		return Join(": ", "Not known", rate)
+	case rate == "" || f.Verdict == report.VerdictThisChange:
+		return f.Whose()
+	case f.Lead.Retest == report.RetestYes:
+		return "Flaky: " + rate
+	default:
+		return "Also " + rate
 	}
-	return f.Whose()
 }
 
 // Action is what the author does next, in a few words.
 func (f Failure) Action() string {
 	own, worth := f.Verdict == report.VerdictThisChange, len(f.worthRetest())
 	switch {
-	case own && worth == 0:
-		return "Fix it"
 	case own:
-		return "Fix it, or retest once"
+		return "Fix it"
 	case worth == len(f.Runs) && f.Lead.Retest == report.RetestYes:
 		return "Retest"
 	case worth == len(f.Runs):
@@ -94,10 +99,10 @@ func (f Failure) Action() string {
 
 // worthRetest returns the runs that a retest now could turn green, or of which that is not known.
 func (f Failure) worthRetest() []*report.Report {
+	if f.Verdict == report.VerdictThisChange {
+		return nil // one job's grounds for blame hold for all that failed alike
+	}
 	return slices.DeleteFunc(slices.Clone(f.Runs), func(r *report.Report) bool {
-		if f.Verdict == report.VerdictThisChange {
-			r = f.Lead // one job's grounds for blame hold for all that failed alike
-		}
 		return r.Retest == report.RetestNo || r.Retest == report.RetestLater
 	})
 }

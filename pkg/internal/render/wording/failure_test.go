@@ -25,7 +25,6 @@ func TestVerdictAndAdviceAgree(t *testing.T) {
 		whose, action, helps string
 	}{
 		{report.RetestNo, report.History{Verdict: own}, "Likely this PR", "Fix it", "Will not help. Look for the fault in this PR."},
-		{report.RetestUnknown, report.History{Verdict: own}, "Likely this PR", "Fix it, or retest once", "One retest shows whether it repeats."},
 		{report.RetestYes, report.History{Verdict: own}, "Not known", "Retest", "Can help."},
 		{report.RetestLater, report.History{Verdict: own}, "Not known", "Retest later", "Can help later, once other runs pass."},
 		{report.RetestYes, report.History{Verdict: elsewhere}, "Also failing elsewhere", "Retest", "Can help: recent runs pass."},
@@ -93,4 +92,21 @@ func TestWhatTheAuthorMustActOnComesFirst(t *testing.T) {
 		d.Groups = append(d.Groups, report.Group{Examples: []*report.Report{r}})
 	}
 	assert.Equal(t, []string{"own", "stuck", "flaky", "optional"}, wording.Each(wording.Failures(d), func(f wording.Failure) string { return f.Lead.Job.Name }))
+}
+
+func TestARowSaysHowOftenTheTestFailsElsewhere(t *testing.T) {
+	for want, c := range map[string]struct {
+		verdict report.Verdict
+		retest  report.Retest
+	}{
+		"Flaky: failed in 6 of 15 runs on other PRs":     {report.VerdictElsewhere, report.RetestYes},
+		"Also failed in 6 of 15 runs on other PRs":       {report.VerdictElsewhere, report.RetestLater},
+		"Not known: failed in 6 of 15 runs on other PRs": {report.VerdictUnknown, report.RetestUnknown},
+	} {
+		r := &report.Report{
+			Job: report.Job{Pull: 1}, Retest: c.retest, Findings: []report.Finding{{Subject: "test/TestLease"}},
+			History: &report.History{Verdict: c.verdict, Tests: []report.TestHistory{{Name: "TestLease", Failed: 6, Runs: 15}}},
+		}
+		assert.Equal(t, want, wording.Weigh(r).WhoseBriefly())
+	}
 }
