@@ -36,7 +36,7 @@ func (e explainer) sourceOf(cause diagnose.Cause, category report.Category) (sou
 
 	m := e.locatedMessage(f)
 	failure := source.Failure{
-		Positions: m.Positions, Package: m.Package, IsRace: m.Grammar == "data race",
+		Positions: m.Positions, Package: m.Package, IsRace: m.Grammar == message.DataRace,
 		RanInClone: f.File.Role == diagnose.PrimaryLog && (inCode || inScript),
 		Directory:  f.Values["make_directory"], Tags: f.Values["go_tags"],
 	}

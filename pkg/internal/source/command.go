@@ -40,6 +40,9 @@ func join(words []string) string {
 func (r *resolver) testCommand() []string {
 	switch r.TestInfo.Runner {
 	case observe.GoTest:
+		if r.Test == "TestMain" { // stands for a failure outside any test
+			return r.goTest()
+		}
 		return r.goTest("-run", goTestPattern(r.Test))
 	case observe.Ginkgo:
 		return r.goTest("-ginkgo.focus", ginkgoFocus(r.Test))
@@ -73,8 +76,8 @@ func (r *resolver) goPackage() string {
 	return ""
 }
 
-func (r *resolver) goTest(flag, pattern string) []string {
-	if pattern == "" || r.goPackage() == "" {
+func (r *resolver) goTest(selection ...string) []string {
+	if slices.Contains(selection, "") || r.goPackage() == "" {
 		return nil
 	}
 	words := []string{"go", "test"}
@@ -84,7 +87,7 @@ func (r *resolver) goTest(flag, pattern string) []string {
 	if r.Tags != "" {
 		words = append(words, "-tags="+r.Tags)
 	}
-	return append(words, r.goPackage(), flag, pattern)
+	return slices.Concat(words, []string{r.goPackage()}, selection)
 }
 
 var goTestName = regexp.MustCompile(`^(?:Test|Example|Fuzz)[\pL\pN_]*$`)

@@ -55,6 +55,9 @@ const maxLocations = 10
 // Describe fills in a cause's location, package and command.
 func (c Checkout) Describe(cause *report.Finding, f Failure) {
 	r := c.newResolver(f)
+	if f.IsList && len(f.Positions) == 0 {
+		f.Positions = namedFiles(cause.Message)
+	}
 	var locations []report.Location
 	for _, position := range f.Positions {
 		file, ok := r.file(position)
@@ -79,6 +82,18 @@ func (c Checkout) Describe(cause *report.Finding, f Failure) {
 		cause.Package = r.packageDir
 	}
 	cause.Reproduce = r.command()
+}
+
+// namedFiles finds the files that a verify script names in words of its own. Only an absolute
+// path is certain to be one. A script is what the message says to run, and not what is wrong.
+func namedFiles(lines []string) (positions []message.Position) {
+	for word := range strings.FieldsSeq(strings.Join(lines, " ")) {
+		file := strings.Trim(word, `"'.,:;()`)
+		if extension := path.Ext(file); path.IsAbs(file) && extension != "" && extension != ".sh" {
+			positions = append(positions, message.Position{File: file})
+		}
+	}
+	return positions
 }
 
 var (

@@ -87,6 +87,13 @@ func TestLocation(t *testing.T) {
 	}
 }
 
+func TestAFileThatAVerifyScriptNames(t *testing.T) {
+	cause := report.Finding{Message: []string{"Run " + clone + "/hack/update.sh: see /tmp/out.txt, '" + clone + "/docs/api.md' is stale."}}
+	shop.Describe(&cause, lint(""))
+	assert.Equal(t, "docs/api.md", pathOf(cause))
+	assert.Empty(t, cause.OtherLocations)
+}
+
 func TestAPathAliasNamesTheClone(t *testing.T) {
 	aliased := shop
 	aliased.Alias = "example.io/store"
@@ -118,6 +125,7 @@ func TestTheCommandForATest(t *testing.T) {
 	}
 	for want, edit := range map[string]func(*failure){
 		`go test ./cart -run '^TestAdd$'`:                          func(f *failure) { f.Test = "TestAdd/seed_8812" },
+		`go test ./cart`:                                           func(f *failure) { f.Test = "TestMain" },
 		`go test ./cart -run '^TestSuite$/^TestAdd$'`:              func(f *failure) { f.Test = "TestSuite/TestAdd/empty" },
 		`go test -race -tags=e2e ./cart -run '^TestAdd$'`:          func(f *failure) { f.IsRace, f.Tags = true, "e2e" },
 		`go test ./cart -ginkgo.focus 'A cart \(new\) isn'\''t 0'`: runner(observe.Ginkgo, "A cart (new) [BeforeEach] isn't 0 [slow, db]"),

@@ -323,3 +323,20 @@ func TestALineThatAnotherFileRepeatsIsQuotedOnceAndWhole(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(rendered(t, r, Options{}), "tests.gz"))
 	assert.Contains(t, rendered(t, r, Options{}), text)
 }
+
+func TestALongHeadingLeavesTheOtherTestsToTheText(t *testing.T) {
+	r := rendertest.FailedTest()
+	more := "19 more tests failed, such as `TestTeeth/of_a_small_gear`, `TestTeeth/of_a_large_gear`."
+	r.Summary += " " + more
+	body := rendered(t, r, Options{})
+	assert.Contains(t, body, "actual: 25`\n")
+	assert.Contains(t, body, "\n"+more+"\n")
+}
+
+func TestWhatSaysOnlyThatItFailedIsLeftOut(t *testing.T) {
+	r := rendertest.FailedTest()
+	cause := &r.Findings[0]
+	cause.Evidence = append(cause.Evidence, line("log", 8, "FAIL"), line("log", 9, "make: *** [Makefile:2: test] Error 1"))
+	r.Findings = append(r.Findings, report.Finding{Role: report.Consequence, Subject: "verify/lint", CausedBy: cause.Subject})
+	assert.Equal(t, rendered(t, rendertest.FailedTest(), Options{}), rendered(t, r, Options{}))
+}

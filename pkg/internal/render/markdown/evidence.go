@@ -29,15 +29,21 @@ func (p page) fold(f wording.Failure) string {
 		places = sourceLinks(wording.Locations(cause))
 	}
 	return details("Evidence for "+title, p.wholeSummary(f), original(cause), places, runIt(cause),
-		wording.Around("", where(f), "."), p.evidence(f), otherCauses(f), leftovers(f))
+		wording.Around("", where(f), "."), p.evidence(f), otherCauses(f, "**Also failed:**\n"), leftovers(f))
 }
 
 // onlyCause stands open below a heading that holds the reason.
 func (p page) onlyCause(f wording.Failure) string {
 	cause := wording.FirstCause(f.Lead)
-	others, title := otherCauses(f), "What else the run shows"
+	others, title := otherCauses(f, ""), "What else the run shows"
 	if others != "" {
-		title = "What else failed, for other reasons"
+		title = "What else failed"
+	}
+	_, more := splitSummary(f.Lead)
+	if whole := p.wholeSummary(f); whole != "" {
+		more = whole
+	} else {
+		more = prose(more)
 	}
 	var action string
 	if f.Lead.Job.Pull != 0 {
@@ -48,7 +54,7 @@ func (p page) onlyCause(f wording.Failure) string {
 		retest = "**Retest:** " + f.RetestHelps()
 	}
 	return wording.Join("\n\n", wording.Join(" · ", action, p.jobList(f), sourceLinks(wording.Locations(cause)), where(f)),
-		p.wholeSummary(f), original(cause), runIt(cause), retest, p.evidence(f), details(title, others, leftovers(f)))
+		original(cause), runIt(cause), retest, more, p.evidence(f), details(title, others, leftovers(f)))
 }
 
 // original is the failure as it was written.
@@ -115,7 +121,7 @@ func knownIssues(r *report.Report) string {
 	others := wording.Each(wording.OtherKnownIssues(r), func(f report.Finding) string {
 		return wording.Join(": ", cmp.Or(prose(wording.Subject(f)), "Another cause")+" is a "+knownIssue(f), prose(f.KnownIssueNote))
 	})
-	return wording.Join("\n\n", wording.Around("On the known issue: ", prose(wording.FirstCause(r).KnownIssueNote), ""), findingBullets(others))
+	return wording.Join("\n\n", wording.Around("On the known issue: ", prose(wording.FirstCause(r).KnownIssueNote), ""), findingBullets(others, maxNames))
 }
 
 func owner(f report.Finding) string { return wording.Around("Owner: ", prose(f.Owner), ".") }
@@ -162,7 +168,7 @@ func witnesses(h *report.History) string {
 func lines(f wording.Failure) (from, list string) {
 	cause := wording.FirstCause(f.Lead)
 	var places, quotes []string
-	evidence := wording.DistinctLines(cause.Evidence)
+	evidence := wording.Evidence(cause)
 	for i, e := range evidence[:min(len(evidence), maxLines)] {
 		length, count := maxQuote, ""
 		if i == 0 {
@@ -191,14 +197,14 @@ func bullets(items []string) string {
 	return strings.Join(wording.Each(items, func(item string) string { return wording.Around("- ", item, "") }), "\n")
 }
 
-func findingBullets(items []string) string {
-	shown := min(len(items), maxNames)
+func findingBullets(items []string, most int) string {
+	shown := min(len(items), most)
 	return bullets(append(items[:shown:shown], wording.MoreFindings(len(items)-shown)))
 }
 
 // otherCauses names what else failed in these runs for a reason of its own. The
 // verdict is about the first cause only, so these must not hide behind it.
-func otherCauses(f wording.Failure) string {
+func otherCauses(f wording.Failure, label string) string {
 	var causes []report.Finding
 	for _, r := range f.Runs {
 		own := r.Causes()
@@ -213,16 +219,19 @@ func otherCauses(f wording.Failure) string {
 		seen[key] = true
 		at := strings.Join(wording.Each(cause.Evidence[:min(1, len(cause.Evidence))], place), "")
 		if cause.Location != nil {
-			at = sourceLink(*cause.Location)
+			at = sourceLinks(wording.Locations(cause))
 		}
 		return wording.Join(" ", summary(cause.Summary, maxSummary)+wording.Around(" (", at, ")")+".",
 			wording.Around("", wording.Led(cause), "."), owner(cause))
 	})
-	label := "**Also failed:**\n"
 	if f.Verdict == report.VerdictElsewhere {
 		label = "**Also failed,** and may still be this change:\n"
 	}
-	return wording.Around(label, findingBullets(items), "")
+	most := maxNames
+	if f.Lead.Category == report.BuildFailure {
+		most = len(items) // a linter's findings must all be fixed
+	}
+	return wording.Around(label, findingBullets(items, most), "")
 }
 
 // leftovers holds what followed, was ruled out or could not be read, so that it is out of the way and not lost.

@@ -20,9 +20,20 @@ func (p page) heading() string {
 		heading = append(heading, wording.Answer(p.digest, p.failures))
 	}
 	if len(p.failures) == 1 {
-		heading = append(heading, wording.Join(". ", first.Whose(), p.reason(first)))
+		lead, _ := splitSummary(first.Lead)
+		heading = append(heading, wording.Join(". ", first.Whose(), p.reason(first, lead)))
 	}
 	return wording.Join(" ", heading...)
+}
+
+// splitSummary keeps a long heading to the first cause. The rest is what the run's summary adds about other tests.
+func splitSummary(r *report.Report) (lead, rest string) {
+	const shortHeading = 120
+	own := wording.FirstCause(r).Summary
+	if rest, ok := strings.CutPrefix(r.Summary, own+" "); ok && len(r.Summary) > shortHeading {
+		return own, rest
+	}
+	return r.Summary, ""
 }
 
 func icon(f wording.Failure) string {
@@ -45,7 +56,7 @@ func (p page) table() string {
 	rows := []string{"| Is it this PR? What next? |", "|:--|"}
 	for _, f := range p.failures {
 		verdict := cmp.Or(icons[f.Verdict], "❔") + " **" + f.WhoseBriefly() + "** → **" + f.Action() + "**"
-		reason := p.reason(f)
+		reason := p.reason(f, f.Lead.Summary)
 		if at := wording.FirstCause(f.Lead).Location; at != nil && p.jobs > 0 {
 			reason = wording.Join(" · ", reason, sourceLink(*at))
 		}
@@ -56,7 +67,7 @@ func (p page) table() string {
 }
 
 // reason is the cause's summary, with what a reader must know to weigh it.
-func (p page) reason(f wording.Failure) string {
+func (p page) reason(f wording.Failure, sentence string) string {
 	if p.summary == 0 {
 		return ""
 	}
@@ -64,7 +75,7 @@ func (p page) reason(f wording.Failure) string {
 	if p.jobs > 0 {
 		notes = append(notes, wording.List(wording.Each(f.Runs, func(r *report.Report) string { return knownIssue(wording.FirstCause(r)) }), 2))
 	}
-	return wording.Join(" ", summary(f.Lead.Summary, p.summary), wording.Around("(", wording.Join(", ", notes...), ")"))
+	return wording.Join(" ", summary(sentence, p.summary), wording.Around("(", wording.Join(", ", notes...), ")"))
 }
 
 func summary(sentence string, limit int) string {

@@ -136,6 +136,9 @@ func (p *page) causes(r *report.Report) {
 			p.block("Also")
 			p.prose(plain, cause.Summary)
 			p.prose(plain, wording.Join(" · ", wording.Led(cause), wording.Around("Owner: ", cause.Owner, "")))
+			for _, at := range wording.Locations(cause) {
+				p.line(p.paint(cyan, wording.FileAndLine(at)))
+			}
 			p.evidence(report.Finding{Summary: cause.Summary}, first(p, 1, cause.Evidence))
 		case cause.Category == report.Unknown:
 			p.block("Errors")
@@ -143,7 +146,7 @@ func (p *page) causes(r *report.Report) {
 		default:
 			p.block("Cause")
 			p.subject(cause)
-			p.evidence(cause, first(p, briefEvidence, wording.DistinctLines(cause.Evidence)))
+			p.evidence(cause, first(p, briefEvidence, wording.Evidence(cause)))
 		}
 	}
 	p.more(wording.MoreFindings(len(causes) - briefCauses))

@@ -24,7 +24,7 @@ func TestVerdictAndAdviceAgree(t *testing.T) {
 		history              report.History
 		whose, action, helps string
 	}{
-		{report.RetestNo, report.History{Verdict: own}, "Likely this PR", "Fix it", "Will not help. Look for the fault in this PR."},
+		{report.RetestNo, report.History{Verdict: own}, "Likely this PR", "Fix it", "Will not help."},
 		{report.RetestYes, report.History{Verdict: own}, "Not known", "Retest", "Can help."},
 		{report.RetestLater, report.History{Verdict: own}, "Not known", "Retest later", "Can help later, once other runs pass."},
 		{report.RetestYes, report.History{Verdict: elsewhere}, "Also failing elsewhere", "Retest", "Can help: recent runs pass."},

@@ -90,10 +90,16 @@ func Consequences(r *report.Report) (tests string, rest []report.Finding) {
 	const named = 4
 	cause := FirstCause(r)
 	var names []string
+	counted := map[string]bool{} // each cause's own sentence counts its tests
+	for _, f := range r.Causes() {
+		counted[f.Subject] = f.Led > 0
+	}
 	for _, f := range WithRole(r, report.Consequence) {
-		if name, isTest := testName(f); isTest && cause.Led > 0 && f.CausedBy == cause.Subject {
+		switch name, isTest := testName(f); {
+		case isTest && cause.Led > 0 && f.CausedBy == cause.Subject:
 			names = append(names, Quote(Cut(name, nameLength)))
-		} else if !onlySaysItFailed(f) {
+		case isTest && counted[f.CausedBy], onlySaysItFailed(f):
+		default:
 			rest = append(rest, f)
 		}
 	}

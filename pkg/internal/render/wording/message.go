@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -32,6 +33,32 @@ func Message(cause report.Finding) []string {
 	for i, line := range lines {
 		lines[i] = strings.TrimPrefix(line, strings.Repeat(" ", margin))
 	}
+	return withShallowIndents(lines)
+}
+
+// withShallowIndents shortens the wide steps of indentation by which testify's values would start off a phone's screen.
+func withShallowIndents(lines []string) []string {
+	const wide, shallow = 8, 4
+	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+	levels := []int{0}
+	for _, line := range lines {
+		if strings.HasPrefix(line[indent(line):], "^") {
+			return lines // a caret points at a column
+		}
+		levels = append(levels, indent(line))
+	}
+	slices.Sort(levels)
+	moved := map[int]int{}
+	for i := 1; i < len(levels); i++ {
+		step := levels[i] - levels[i-1]
+		if step > wide {
+			step = shallow
+		}
+		moved[levels[i]] = moved[levels[i-1]] + step
+	}
+	for i, line := range lines {
+		lines[i] = line[indent(line)-moved[indent(line)]:]
+	}
 	return lines
 }
 
@@ -58,10 +85,23 @@ func bare(text string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(text, "`", "'")), " ")
 }
 
+// onlyFails matches the lines by which go test and make say that something above them failed.
+var onlyFails = regexp.MustCompile(`^(?:FAIL(?:\s|$)|--- FAIL: |g?make(?:\[\d+\])?: \*\*\* .* Error \d+$)`)
+
+// Evidence returns the distinct lines of a cause's evidence. Beside a message, those that say only that it failed are left out.
+func Evidence(cause report.Finding) []report.Evidence {
+	distinct := DistinctLines(cause.Evidence)
+	if len(cause.Message) == 0 || len(distinct) == 0 {
+		return distinct
+	}
+	rest := slices.DeleteFunc(distinct[1:], func(e report.Evidence) bool { return onlyFails.MatchString(e.Text) })
+	return distinct[:1+len(rest)]
+}
+
 // Repeats is true for evidence that the cause's summary or message has shown already, so that its place is enough.
 func Repeats(cause report.Finding, e report.Evidence) bool {
 	message := strings.Join(cause.Message, "\n")
-	if saysAll(cause.Summary, e.Text) || saysAll(message, e.Text) {
+	if saysAll(cause.Summary, e.Text) || saysAll(message, e.Text) || message != "" && onlyFails.MatchString(e.Text) {
 		return true
 	}
 	// The evidence has a logger's prefix, and the message does not.

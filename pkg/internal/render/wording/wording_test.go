@@ -53,7 +53,7 @@ func FuzzClean(f *testing.F) {
 
 func TestACutSentenceKeepsItsQuotesClosed(t *testing.T) {
 	const sentence = "Webhook `gears` said `one two three four five six seven`."
-	assert.Equal(t, "Webhook `gears` said `one two …`", wording.CutSentence(sentence, 35))
+	assert.Equal(t, "Webhook `gears` said `one two…`", wording.CutSentence(sentence, 35))
 	assert.Equal(t, sentence, wording.CutSentence(sentence, len(sentence)))
 }
 
@@ -69,9 +69,11 @@ func FuzzWrappingLosesNothing(f *testing.F) {
 	})
 }
 
-func TestAMessageKeepsItsColumnsAtTheLeftMargin(t *testing.T) {
+func TestAMessageMovesToTheLeft(t *testing.T) {
 	cause := report.Finding{Message: []string{"    a_test.go:9: ", "        \tError:  \tNot equal:", "…", "        \t        \twant: 3"}}
-	assert.Equal(t, []string{"a_test.go:9:", "        Error:      Not equal:", "…", "                    want: 3"}, wording.Message(cause))
+	assert.Equal(t, []string{"a_test.go:9:", "        Error:      Not equal:", "…", "            want: 3"}, wording.Message(cause))
+	pointed := []string{"a.go:1:20: no", "func f() { return x }", "                  ^"}
+	assert.Equal(t, pointed, wording.Message(report.Finding{Message: pointed}))
 	assert.Empty(t, wording.Message(report.Finding{Summary: "It said `no 'x'`.", Message: []string{"  no `x`"}}), "the summary has it all")
 }
 
