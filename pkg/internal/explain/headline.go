@@ -65,7 +65,9 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 		also.optional = true
 		clauses = append(clauses, also)
 	}
-	if last := lastLine(f); last != "" {
+	if running := e.interruptedTest(f); running != "" {
+		clauses = append(clauses, clause{template: " while {name} was running", names: rules.Values{"name": running}})
+	} else if last := lastLine(f); last != "" {
 		clauses = append(clauses, quoting(", after {detail}", last))
 	}
 	if outage := f.Outage(); outage != nil {
@@ -85,6 +87,16 @@ func lowerFirst(t rules.Template) rules.Template {
 		return t
 	}
 	return rules.Template(strings.ToLower(string(t[:1]))) + t[1:]
+}
+
+// interruptedTest is the test that a job's timeout cut off, where its runner says so.
+func (e explainer) interruptedTest(f *diagnose.Finding) string {
+	for _, other := range e.Findings {
+		if f.Category == report.JobTimeout && other.Facts.Aspect == "Result" && other.Facts.Value == "Interrupted" {
+			return other.Values["name"]
+		}
+	}
+	return ""
 }
 
 // lastLine is what was going on when a test gave up or a time limit fell, where the message does not say.
