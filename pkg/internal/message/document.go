@@ -42,10 +42,18 @@ func withMessagesOfDocuments(line string) string {
 		if len(messages) > 0 {
 			// A struct's type stands before its brace.
 			before := line[:strings.LastIndexAny(line[:from], " =:")+1]
-			return strings.TrimPrefix(strings.TrimRight(before, " :=")+": ", ": ") + strings.Join(messages, "; ") + line[to:]
+			return strings.TrimPrefix(strings.TrimRight(before, " :=")+": ", ": ") + strings.Join(messages, separator) + afterDocument(line[to:])
 		}
 	}
 	return line
+}
+
+// afterDocument parts a document from a sentence that follows it, where a log has lost the line break between them.
+func afterDocument(rest string) string {
+	if len(rest) > 1 && rest[0] == ' ' && 'A' <= rest[1] && rest[1] <= 'Z' {
+		return separator + withMessagesOfDocuments(rest[1:])
+	}
+	return rest
 }
 
 func messagesIn(document string) (messages []string) {

@@ -38,8 +38,8 @@ func (m *Message) Reason() string {
 
 // required returns the parts that every quote holds, and the errors that it may do without.
 func (m *Message) required() (parts []part, optional []Chain) {
-	if remark := oneLine(m.Remark); remark != "" {
-		parts = append(parts, chainOf(remark))
+	if remark := chainOf(oneLine(m.Remark)); len(remark) > 0 {
+		parts = append(parts, remark)
 	}
 	lead := m.lead()
 	for i, chain := range lead {
@@ -109,11 +109,15 @@ func roomForNext(parts []part, optional []Chain, room int) int {
 func quoteFurther(chains []Chain, said []string, room int) (texts []string) {
 	const worthCutting = 64
 	for _, chain := range chains {
-		text, fits := chain.whole(room - len(separator))
-		if fits && strings.Contains(strings.Join(slices.Concat(said, texts), separator), strings.TrimSuffix(text, ".")) {
+		all := strings.Join(slices.Concat(said, texts), separator)
+		reason := strings.TrimSuffix(chain[chain.reasonAt():].lossless(), ".")
+		room -= len(separator)
+		text, fits := chain.whole(room)
+		// An error with the same reason adds only its outer clauses, so it is quoted whole or not at all.
+		if strings.Contains(all, strings.TrimSuffix(chain.lossless(), ".")) || strings.Contains(all, reason) && len(chain.lossless()) > room {
+			room += len(separator)
 			continue
 		}
-		room -= len(separator)
 		// Part of a further error is still worth quoting. Part of a hint is not.
 		if len(chain.lossless()) > room && !soundsWrong(chain.prose()) || !fits && room < worthCutting {
 			break
@@ -193,7 +197,7 @@ func (c *Comparison) quote(limit int) string {
 	if whole := c.lossless(); len(whole) <= limit {
 		return whole
 	}
-	short := Comparison{Cut(oneLine(c.Intro), limit/3), oneLine(c.First), Cut(oneLine(c.Relation), limit/3), oneLine(c.Second)}
+	short := Comparison{Cut(oneLine(c.Intro), limit/3), oneLine(unescape(c.First)), Cut(oneLine(c.Relation), limit/3), oneLine(unescape(c.Second))}
 	room := limit - len(short.Intro) - len(short.Relation) - len("   ")
 	same := 0
 	for same < min(len(short.First), len(short.Second)) && short.First[same] == short.Second[same] {

@@ -120,6 +120,13 @@ func TestQuoteLeavesOutWholeParts(t *testing.T) {
 		{"fields other than 'replicas', 'ordinals', 'template' and 'strategy' are forbidden", 75,
 			"fields other than 'replicas', … 'template' and 'strategy' are forbidden"},
 		{"cannot read /home/ci/go/src/example.com/shop/widget.yaml as a manifest", 50, "cannot read …/widget.yaml as a manifest"},
+		{`node a is reporting: "failed to drain the node: [cannot evict pods/"web": ` + inner + `, cannot evict pods/"db": too slow]"`, 60,
+			"node a is reporting: … " + inner},
+		{`got: "the blue widget has: a spring", want: "no spring"`, 200, `got: "the blue widget has: a spring", want: "no spring"`},
+		{`status 500: {"detail":"` + inner + `"}\n status 500: {"detail":"` + inner + `"}`, 200, "status 500: " + inner},
+		{`cannot open "C:\new\tools\run.cfg"`, 200, `cannot open "C:\new\tools\run.cfg"`},
+		{"the command [shop start --wait=false --memory=2600 -v=1 --driver=kvm2] was refused", 50, "the command [shop start…] was refused"},
+		{`the rule "` + strings.Repeat("some words ", 9) + `end" does not exist`, 70, `the rule "some words some words some words some…" does not exist`},
 		{"the blue widget lacks a spring and a lever", 28, "the blue widget lacks a…"},
 	} {
 		assert.Equal(t, test.want, Parse(test.text).Quote(test.limit))

@@ -29,6 +29,8 @@ var bulk = []struct {
 	{search.MustCompile(`(@v\d+\.\d+\.\d+)-[\w.]*\d{14}-[0-9a-f]{12}`), "$1-…"},
 	{search.MustCompile(`(https?://[^/\s"']+)/[^\s"']{29,}[^\s"':,.)]`), "$1/…"},
 	{search.MustCompile(`(^|[ "'(=])(?:/[\w.@+#-]+){3,}(/[\w.@+#-]+)`), "$1…$2"},
+	// A command's flags.
+	{search.MustCompile(`(?: --?[a-z][\w-]*(?:=[^\s"'\]]*[^\s"'\]:])?){4,}`), "…"},
 	// The middle of a field's path, and a resource's API group.
 	{search.MustCompile(`\b(spec|status)(?:\.[\w\[\]-]+){3,}((?:\.[\w\[\]-]+){3})`), "$1.…$2"},
 	{search.MustCompile(`\b([a-z]+)(?:\.[a-z0-9-]+){3,} "`), `$1.… "`},
@@ -120,7 +122,13 @@ func (c Chain) withFewerClauses(depth int) iter.Seq[string] {
 				}
 			}
 		}
-		for form := range withFewerAsides(reason) {
+		for form := range withShorterGroups(reason) {
+			if !yield(form) {
+				return
+			}
+			reason = form
+		}
+		for form := range withFewerItems(reason) {
 			if !yield(form) {
 				return
 			}
@@ -146,23 +154,40 @@ func quotedChain(text string) (chain Chain) {
 	return chain
 }
 
-// withFewerAsides yields a clause with more and more of its parentheses emptied,
-// from the last on, and then with fewer and fewer of the items between its commas.
-func withFewerAsides(text string) iter.Seq[string] {
+// withShorterGroups yields a clause with more and more of its parentheses emptied, from the
+// last on, and then with its long quoted strings, lists and structs cut at their ends.
+func withShorterGroups(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		const worthDropping = 24
-		var asides [][2]int
-		for from, to := range outside(text) {
-			if text[from] == '(' && to-from > worthDropping && from > 0 && text[from-1] == ' ' {
-				asides = append(asides, [2]int{from, to})
+		const longAside, longGroup, keptOfGroup = 24, 64, 40
+		for _, isAsides := range []bool{true, false} {
+			var groups [][2]int
+			for from, to := range outside(text) {
+				isAside := text[from] == '(' && from > 0 && text[from-1] == ' '
+				if isAsides && isAside && to-from > longAside || !isAsides && to-from > longGroup {
+					groups = append(groups, [2]int{from + 1, to - 1})
+				}
+			}
+			for _, group := range slices.Backward(groups) {
+				inside := ellipsis
+				if !isAsides {
+					inside = Cut(text[group[0]:group[1]], keptOfGroup)
+				}
+				// A group that says what went wrong is better cut where the room ends.
+				if !isAsides && soundsWrong(text[group[0]:group[1]]) && !soundsWrong(text[group[1]:]) {
+					continue
+				}
+				text = text[:group[0]] + inside + text[group[1]:]
+				if !yield(text) {
+					return
+				}
 			}
 		}
-		for _, aside := range slices.Backward(asides) {
-			text = text[:aside[0]] + "(" + ellipsis + ")" + text[aside[1]:]
-			if !yield(text) {
-				return
-			}
-		}
+	}
+}
+
+// withFewerItems yields a clause with fewer and fewer of the items between its commas. The last one ends the sentence, and stays.
+func withFewerItems(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
 		const mostItems = 24
 		items := splitOutside(text, ", ")
 		for kept := min(len(items)-2, mostItems); kept > 0; kept-- {
@@ -193,7 +218,11 @@ func (c Chain) quote(limit int) string {
 	if verdict := ": " + reason[1:].String(); len(verdict) < limit/2 && soundsWrong(verdict) {
 		return Cut(reason[:1].lossless(), limit-len(verdict)) + verdict
 	}
-	return Cut(reason.lossless(), limit)
+	shortest := reason.lossless()
+	for form := range withShorterGroups(shortest) {
+		shortest = form
+	}
+	return Cut(shortest, limit)
 }
 
 // lossless is the shortest form that has all the chain's words.

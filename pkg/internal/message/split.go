@@ -20,7 +20,7 @@ const (
 // sentence is a further chain, unless it names the cause of the one before.
 func Split(text string) []Chain {
 	var s splitter
-	s.addLines(Lines(text))
+	s.addLines(Lines(unescape(text)))
 	return slices.DeleteFunc(s.chains, func(c Chain) bool { return len(c) == 0 })
 }
 
@@ -50,7 +50,7 @@ func (s *splitter) addLines(lines Block) {
 		if strings.HasSuffix(line, "{") || strings.HasSuffix(line, "[") {
 			line, i = joinDocument(lines, i)
 		}
-		line = unescape(grpcStatus.ReplaceAllString(lineHeader.ReplaceAllString(line, ""), ""))
+		line = withoutQuotesAroundError(grpcStatus.ReplaceAllString(lineHeader.ReplaceAllString(line, ""), ""))
 		if !strings.ContainsFunc(line, isAlphanumeric) || stackFrame.MatchString(line) && len(s.chains) > 0 {
 			continue
 		}
@@ -79,23 +79,6 @@ func joinDocument(lines Block, first int) (joined string, last int) {
 		}
 	}
 	return oneLine(lines[first : last+1].String()), last
-}
-
-var (
-	escapedQuote = search.MustCompile(`\\+"`)
-	escapedSpace = search.MustCompile(`(?: ?\\+[nrt] ?)+`)
-	windowsPath  = search.MustCompile(`\b[A-Z]:\\`)
-)
-
-// unescape undoes the escapes of a line that holds a quoted string. Elsewhere a backslash is only itself.
-func unescape(line string) string {
-	if !strings.Contains(line, `\`) || !strings.Contains(line, `"`) {
-		return line
-	}
-	if !windowsPath.MatchString(line) {
-		line = escapedSpace.ReplaceAllString(line, " ")
-	}
-	return escapedQuote.ReplaceAllString(line, `"`)
 }
 
 func cutAnySuffix(text string, suffixes ...string) (string, bool) {
@@ -257,7 +240,14 @@ func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit
 
 // chainOf reads one line as one wrapped error, whatever sentences it has.
 func chainOf(line string) (chain Chain) {
-	for _, part := range splitOutside(line, ": ") {
+	var statements []string
+	for statement := range strings.Lines(unescape(line)) {
+		statement = withMessagesOfDocuments(oneLine(statement))
+		if statement != "" && !slices.Contains(statements, statement) {
+			statements = append(statements, statement)
+		}
+	}
+	for _, part := range splitOutside(strings.Join(statements, separator), ": ") {
 		chain = chain.with(part)
 	}
 	return chain
