@@ -73,8 +73,11 @@ func (f failure) changedMention(changed []string) (file string, exact bool) {
 	return file, false
 }
 
-// sourceFile returns the file at one of whose lines the failure is, or "".
+// sourceFile returns the file that a compiler or linter refused, or "".
 func (f failure) sourceFile() string {
+	if file, isFile := strings.CutPrefix(f.Subject, "file/"); isFile && isSource(file) {
+		return file
+	}
 	if f.Location != nil && f.Location.Line > 0 {
 		return f.Location.Path
 	}
@@ -107,9 +110,9 @@ func (f failure) isInTestsPackage(file string) bool {
 	case strings.Contains(f.test.Package, "/"): // a Go import path
 		return strings.HasSuffix(f.test.Package, "/"+dir)
 	}
-	// A Java class, whose package is a directory below both src/main and src/test.
+	// A Java class, whose package is a directory below src/main. Tests of one package do not affect each other.
 	inPackage := path.Dir(strings.ReplaceAll(f.test.Package, ".", "/"))
-	return inPackage != "." && strings.HasSuffix("/"+dir, "/"+inPackage)
+	return inPackage != "." && !strings.Contains("/"+dir, "/src/test/") && strings.HasSuffix("/"+dir, "/"+inPackage)
 }
 
 // isSource is false for the documents and settings that lie beside a package's code.

@@ -108,12 +108,42 @@ func (s *Survey) Evidence(ctx context.Context, diagnosis *report.Report) Evidenc
 	}
 	evidence.Others, evidence.Newest = s.nearest.wanted, s.newest.wanted
 	evidence.Own, evidence.Unread = slices.Concat(s.retests.wanted, s.nearest.own), s.nearest.unread+s.retests.unread
-	if mayAskOtherJobs && lacksWitnesses(evidence) {
-		others := s.readOtherJobs(ctx, listed)
-		evidence.Siblings, evidence.SiblingsUnlisted = others.wanted, listed.err != nil
-		evidence.Unread += others.unread
+	lacking := lackingWitnesses(evidence)
+	if !mayAskOtherJobs || len(lacking) == 0 {
+		return evidence
 	}
+	var further selection
+	if evidence.testsOftenFail() && slices.ContainsFunc(lacking, func(t tally) bool { return t.cause.test != nil }) {
+		group.Go(func() { further = s.readFurther(ctx, evidence.Others) })
+	}
+	siblings := s.readOtherJobs(ctx, listed)
+	group.Wait()
+	evidence.Further, evidence.Siblings, evidence.SiblingsUnlisted = further.wanted, siblings.wanted, listed.err != nil
+	evidence.Unread += further.unread + siblings.unread
 	return evidence
+}
+
+// testsOftenFail is true for a flaky job, whose rarer flakes the nearest runs may all lack.
+func (e Evidence) testsOftenFail() bool {
+	return 4*len(filter(e.Others, func(run Run) bool { return len(run.FailedTests) > 0 })) >= max(len(e.Others), 1)
+}
+
+// readFurther diagnoses as many red runs again, from those of the week that lie beyond the compared ones.
+func (s *Survey) readFurther(ctx context.Context, compared []Run) selection {
+	runs, err := s.listPeers(ctx, recentWindow)
+	if err != nil {
+		return selection{} // readJob has made the same listing
+	}
+	runs = slices.DeleteFunc(s.byDistance(runs), func(run prow.Location) bool {
+		return slices.ContainsFunc(compared, func(other Run) bool { return other.Job.ID == run.ID() })
+	})
+	subject := s.subject.described
+	red := s.newPicker(s.Limit, func(c *candidate) bool {
+		return c.described.failed() && c.described.relationTo(subject) == independent && c.described.within(recentWindow, subject)
+	})
+	red.spare = red.count
+	red.pickFrom(ctx, runs)
+	return red.wait()
 }
 
 // readJob reads the job's runs on other PRs and on this one. A second call waits for the first.

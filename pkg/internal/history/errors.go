@@ -9,7 +9,7 @@ import (
 // unexplainedError returns an error that the subject printed outside its tests, and that no other run did.
 // A script that goes on after a failure can hide a new one that way, behind one that is known.
 func (e Evidence) unexplainedError() (report.ErrorLine, bool) {
-	others := slices.Concat(e.Others, e.Siblings)
+	others := slices.Concat(e.Others, e.Further, e.Siblings)
 	printedBy := map[uint64]int{}
 	for _, run := range others {
 		for _, line := range run.Errors {

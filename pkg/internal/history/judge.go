@@ -120,9 +120,9 @@ func testHistories(all []judged) []report.TestHistory {
 	return tests
 }
 
-// lacksWitnesses is true when more runs could show that some failure is not the change's.
-func lacksWitnesses(evidence Evidence) bool {
-	return slices.ContainsFunc(talliesOf(evidence), func(t tally) bool { return !t.cause.Generic && !t.witnessed() })
+// lackingWitnesses returns the failures that more runs could show not to be the change's.
+func lackingWitnesses(evidence Evidence) []tally {
+	return slices.DeleteFunc(talliesOf(evidence), func(t tally) bool { return t.cause.Generic || t.witnessed() })
 }
 
 // ApplyTo returns a copy of the subject's report with the verdict and its advice.

@@ -22,6 +22,9 @@ func (t tally) reason(h report.History, grounds, otherFailures string) string {
 	if h.Unread > 0 {
 		sentences = append(sentences, fmt.Sprintf("%d more could not be read.", h.Unread))
 	}
+	if len(t.further) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Further away in time, it failed %s.", english.Count(len(t.further), "more run")))
+	}
 	sentences = append(sentences, t.inOtherJobs(h), grounds)
 	if h.Verdict == report.VerdictUnknown && h.CommitSame > 1 && !strings.Contains(grounds, "on this commit") {
 		sentences = append(sentences, fmt.Sprintf("It struck %d of %d runs on this commit.", h.CommitSame, h.CommitRuns))
@@ -61,7 +64,7 @@ func (t tally) counts(h report.History) string {
 	if byName > h.SameSignature && !t.cause.Generic {
 		sentence += fmt.Sprintf(", in %d with this message", h.SameSignature)
 	}
-	if len(h.OtherJobs) == 0 {
+	if len(h.OtherJobs)+len(t.further) == 0 {
 		sentence += witnessDetails(h)
 	}
 	return sentence + "."

@@ -29,6 +29,8 @@ type Evidence struct {
 	// Others are the finished runs nearest in time that share neither a PR nor an
 	// author with it, and Newest are the latest few of that kind.
 	Others, Newest []Run
+	// Further are red runs like Others, but further away. They only bear witness, and are in no rate.
+	Further []Run
 	// Own are other finished runs of the same PR, or of a postsubmit's commit.
 	Own []Run
 	// Siblings are red runs of the repository's other jobs, its periodics and postsubmits too. They never add to blame.

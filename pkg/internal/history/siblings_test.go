@@ -73,6 +73,18 @@ func TestPeriodicsAndPostsubmitsWitnessABrokenBase(t *testing.T) {
 	}
 }
 
+func TestAFlakyJobIsSearchedFurtherForARareFlake(t *testing.T) {
+	rare, common := tests("sync/Replicas: got 1"), tests("lease/Election: two leaders")
+	got := new(job).others(2, "x", rare).others(10, green).others(10, "x", common).add(ourPR, "x", rare).judge(t).History
+	assert.Equal(t, report.VerdictElsewhere, got.Verdict)
+	assert.Equal(t, "The same failure in 0 of 20 runs on other PRs. Further away in time, it failed 2 more runs.", got.Reason)
+	assert.Len(t, got.Examples, 2)
+
+	steady := new(job).others(2, "x", rare).others(20, green).add(ourPR, "x", rare).judge(t).History
+	assert.Equal(t, report.VerdictUnknown, steady.Verdict)
+	assert.Empty(t, steady.Examples, "a job whose tests seldom fail is not worth the requests")
+}
+
 func ofRepo(name string) edit { return func(r *Run) { r.Job.Repo = name } }
 
 func TestWhatASiblingJobsOutageSays(t *testing.T) {

@@ -16,8 +16,8 @@ type tally struct {
 	// comparable are the other runs that got as far, alike those with any sign of
 	// the failure, and matches those that confirm it.
 	comparable, alike, matches []Run
-	// inSiblings are other jobs' runs with any sign of it.
-	inSiblings []Run
+	// further are the job's more distant runs with any sign of it, and inSiblings other jobs' runs.
+	further, inSiblings []Run
 	// witnesses are the runs of any job that confirm it.
 	witnesses []Run
 	// onPull holds the subject and its PR's other runs that got as far, and onCommit
@@ -27,7 +27,7 @@ type tally struct {
 
 // talliesOf counts each of the subject's failures, its causes first.
 func talliesOf(evidence Evidence) []tally {
-	for _, runs := range []*[]Run{&evidence.Others, &evidence.Own, &evidence.Newest, &evidence.Siblings} {
+	for _, runs := range []*[]Run{&evidence.Others, &evidence.Further, &evidence.Own, &evidence.Newest, &evidence.Siblings} {
 		*runs = withTestIndex(newestFirst(*runs))
 	}
 	evidence.Subject = withTestIndex([]Run{evidence.Subject})[0]
@@ -48,14 +48,14 @@ func count(evidence Evidence, f failure) tally {
 	t.comparable = filter(evidence.Others, gotAsFar)
 	t.alike = filter(t.comparable, shows)
 	t.matches = filter(t.alike, confirms)
-	t.inSiblings = t.outageInSiblings()
+	t.further, t.inSiblings = filter(evidence.Further, shows), t.outageInSiblings()
 	t.onPull = newestFirst(append(filter(evidence.Own, gotAsFar), subject))
 	t.onCommit = filter(t.onPull, func(run Run) bool {
 		return run.is(subject) || subject.head() != "" && run.head() == subject.head()
 	})
 	t.repeats = filter(t.onCommit, func(run Run) bool { return run.is(subject) || shows(run) })
 
-	sightings := newestFirst(slices.Concat(t.alike, t.inSiblings))
+	sightings := newestFirst(slices.Concat(t.alike, t.further, t.inSiblings))
 	t.witnesses = filter(sightings, confirms)
 	if !t.witnessed() && t.flakesInManyWays() {
 		t.witnesses = filter(sightings, func(run Run) bool { return !run.unsure() })
@@ -78,7 +78,7 @@ func (t tally) flakesInManyWays() bool {
 		return false
 	}
 	messages := map[string]bool{}
-	for _, run := range t.alike {
+	for _, run := range slices.Concat(t.alike, t.further) {
 		if test, found := run.namesake(t.cause); found {
 			messages[test.Signature] = true
 		}
@@ -105,7 +105,9 @@ func (t tally) seenOnBranch() bool {
 }
 
 // isNew is true when no run without the change shows the failure.
-func (t tally) isNew() bool { return len(t.alike)+len(t.inSiblings) == 0 && !t.seenOnBranch() }
+func (t tally) isNew() bool {
+	return len(t.alike)+len(t.further)+len(t.inSiblings) == 0 && !t.seenOnBranch()
+}
 
 // streak returns the subject and its PR's runs next to it in time, as far as they all show the failure.
 func (t tally) streak() []Run {
@@ -153,7 +155,7 @@ func (t tally) history() report.History {
 		Failed:        len(t.Others) - len(filter(t.Others, Run.passed)),
 		Comparable:    len(t.comparable),
 		SameSignature: len(t.matches),
-		Pulls:         len(distinctPulls(slices.Concat(t.comparable, t.siblingWitnesses()))),
+		Pulls:         len(distinctPulls(slices.Concat(t.comparable, t.witnesses))),
 		SamePulls:     len(distinctPulls(t.witnesses)),
 		Unread:        t.Unread,
 		CommitRuns:    len(t.onCommit),

@@ -60,15 +60,27 @@ func (t tally) verdict() (report.Verdict, string) {
 func (t tally) doubtAboutClearing() string {
 	rare := 2*len(t.alike) < len(t.comparable) && !t.ongoing() && (len(t.inSiblings) == 0 || t.environmentWorked())
 	isRecent := func(run Run) bool { return run.within(windowOf(!t.Subject.isOfBranch()), t.Subject) }
+	struckAll := len(t.repeats) == len(t.onCommit)
 	switch {
-	case rare && len(t.repeats) >= suspiciousRepeats && len(t.repeats) == len(t.onCommit):
+	case rare && struckAll && len(t.repeats) > 1 && t.cause.Category == report.ScriptFailure && !t.isEnvironment():
+		return fmt.Sprintf("But it struck all %d runs on this commit, so each change may have made the same mistake.", len(t.repeats))
+	case rare && struckAll && len(t.repeats) >= suspiciousRepeats:
 		return fmt.Sprintf("But it struck all %d runs on this commit, so the change may have made a flake worse.", len(t.repeats))
 	case !slices.ContainsFunc(t.witnesses, isRecent):
 		return "But that was over a week ago, so it may have been fixed and come back with this change."
-	case t.cause.Category == report.BuildFailure && t.passedAmongMatches():
+	case t.mayBeACommonMistake() && t.passedAmongMatches():
 		return "But runs in between passed, so the base branch was not broken: each change may have made the same mistake."
 	}
 	return ""
+}
+
+// mayBeACommonMistake is true for what many PRs get wrong alike, such as a file that was not regenerated.
+func (t tally) mayBeACommonMistake() bool {
+	job := t.Subject.Job
+	isCheck := slices.ContainsFunc(strings.Split(job.Name+"-"+job.FailedStep, "-"), func(word string) bool {
+		return strings.HasSuffix(word, "lint") || strings.HasSuffix(word, "fmt") || word == "verify" || word == "vet"
+	})
+	return t.cause.Category == report.BuildFailure || isCheck && t.cause.Category == report.ScriptFailure && !t.isEnvironment()
 }
 
 // doubtAboutBlaming says why the failure's absence elsewhere proves nothing, or is empty.
@@ -108,15 +120,16 @@ func (t tally) doubtAboutBlaming() string {
 
 // whySightingsFallShort is for a failure that other runs show, too few or too unlike to clear the change.
 func (t tally) whySightingsFallShort() string {
+	inOtherWords := func(run Run) bool { return !run.failedWith(t.cause) }
 	switch {
 	case len(t.witnesses) > 0 && len(distinctPulls(t.witnesses)) >= minWitnesses:
 		return "The runs do not name their authors, so these may be stacked changes that share a bug."
-	case len(t.failedTheTest()) > len(t.matches) && !t.cause.Generic:
+	case !t.cause.Generic && slices.ContainsFunc(slices.Concat(t.alike, t.further), inOtherWords):
 		return "So the test is flaky, but this may be a new way for it to fail."
 	case len(t.witnesses) > 0:
 		return "One other PR is too few to tell: it may be broken too."
-	case len(t.alike) > 0:
-		return fmt.Sprintf("%s ended in a like way, but the cause is too vague to call it the same.", english.Count(len(t.alike), "run"))
+	case len(t.alike)+len(t.further) > 0:
+		return english.Count(len(t.alike)+len(t.further), "run") + " ended in a like way, but the cause is too vague to call it the same."
 	case t.seenOnBranch():
 		return "A periodic or postsubmit has shown it too, but this job has passed since."
 	}

@@ -118,6 +118,7 @@ func TestVerdicts(t *testing.T) {
 	lease, compile := failing(report.CIInfrastructure, report.StageSetup, ""), says("/src/widget/pkg/sync/sync.go:9:2: undefined: x")
 	passedInstall := func(r *Run) { r.Timeline = []report.Span{{Kind: "step", Name: "install", State: "passed"}} }
 	cloud, registry := failing(report.CloudProvider, report.StageInstall, "install"), failing(report.ImagePull, report.StageTest, "test")
+	script := failing(report.ScriptFailure, report.StageTest, "test")
 	later, passing := retest(report.RetestLater), retest(report.RetestYes)
 	quiet := func() *job { return new(job).others(12, green) }
 
@@ -158,6 +159,9 @@ func TestVerdicts(t *testing.T) {
 		"a broken base":                 {quiet().others(2, "a", build).add(ourPR, "a", build), elsewhere, report.RetestLater, "2 of 14"},
 		"base or change":                {quiet().others(2, "a", build).add(ourPR, "a", build, compile), unknown, report.RetestUnknown, "But the error is in"},
 		"a common mistake":              {new(job).others(3, "a", build).others(5, green).add(ourPR, "a", build), unknown, report.RetestUnknown, "the same mistake"},
+		"a verify script":               {quiet().others(2, "a", script).others(2, green).add(ourPR, "a", script, in("verify-deps")), unknown, report.RetestUnknown, "same mistake"},
+		"a script, twice":               {quiet().others(2, "a", script).others(2, green).repeat(2, ourPR, "a", script), unknown, report.RetestNo, "same mistake"},
+		"a flaky script":                {quiet().others(2, "a", script).others(2, green).add(ourPR, "a", script), elsewhere, report.RetestYes, "2 of 16"},
 		"merge conflict":                {new(job).others(5, "a").add(ourPR, "a", failing(report.MergeConflict, report.StageClone, "")), thisChange, report.RetestNo, "does not merge"},
 		"no lease":                      {quiet().repeat(3, ourPR, "a", lease), unknown, report.RetestUnknown, "before the job tested the change"},
 		"a quota, at first sight":       {quiet().add(ourPR, green, at("x")).add(ourPR, "a", cloud, later), unknown, report.RetestLater, "lies in the environment"},
