@@ -22,7 +22,8 @@ import (
 // redPull opens a pull request with one red job. It was updated that many hours ago.
 func (c *prowCase) redPull(repo string, number, idleHours int) {
 	head := fmt.Sprintf("%016x", number)
-	c.GitHub.SetPull(githubtest.Pull{Repo: repo, Number: number, Head: head, Updated: time.Now().Add(-time.Duration(idleHours) * time.Hour)})
+	c.GitHub.SetPull(githubtest.Pull{Repo: repo, Number: number, Head: head,
+		Updated: time.Now().Add(-time.Duration(idleHours) * time.Hour)})
 	c.denied(citest.Job{Test: "e2e", Pull: number, Commit: head}).Finish(false)
 }
 

@@ -38,8 +38,9 @@ func main() {
 	)
 	github := apptokenequalizer.New(&http.Transport{MaxIdleConnsPerHost: concurrency})
 	server := httptest.NewServer(&httputil.ReverseProxy{
-		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(upstream) },
-		Transport: ghcache.NewDiskCache(github, os.Args[2], memoryGB, concurrency, unpartitioned, time.Hour, ghcache.RequestThrottlingTimes{}),
+		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(upstream) },
+		Transport: ghcache.NewDiskCache(github, os.Args[2], memoryGB, concurrency, unpartitioned, time.Hour,
+			ghcache.RequestThrottlingTimes{}),
 	})
 	defer server.Close()
 	fmt.Fprintln(os.Stdout, server.URL)

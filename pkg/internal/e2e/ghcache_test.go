@@ -48,7 +48,8 @@ func cachedJob(pull int) citest.Job {
 // pass returns what whyred said, its exit status, and how many requests GitHub charged.
 func (o *cachedOrg) pass() (said string, status, charged int) {
 	before := o.GitHub.Charged()
-	cmd := exec.Command("whyred", "pr", "acme", "--comment", fmt.Sprint("--github-app-id=", githubtest.AppID), "--github-app-private-key-path="+o.key)
+	cmd := exec.Command("whyred", "pr", "acme", "--comment", fmt.Sprint("--github-app-id=", githubtest.AppID),
+		"--github-app-private-key-path="+o.key)
 	cmd.Env = []string{"STORAGE_EMULATOR_HOST=" + o.BucketURL, "GITHUB_API_URL=" + o.url}
 	output, err := cmd.CombinedOutput()
 	require.NotNil(o.t, cmd.ProcessState, err)

@@ -14,7 +14,8 @@ import (
 
 func connectApp(t *testing.T, id int64, tokenLifetime time.Duration) (*githubtest.Server, *Client) {
 	server, _ := connect(t)
-	client, err := New(Options{Endpoint: server.URL, AppID: id, AppKey: server.InstallApp(t, tokenLifetime).Key, RetryWait: time.Millisecond})
+	client, err := New(Options{Endpoint: server.URL, AppID: id, AppKey: server.InstallApp(t, tokenLifetime).Key,
+		RetryWait: time.Millisecond})
 	require.NoError(t, err)
 	return server, client
 }

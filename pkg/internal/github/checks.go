@@ -31,7 +31,8 @@ func (c *Client) CheckRuns(ctx context.Context, repo Repo, commit string) ([]Che
 	var runs []CheckRun
 	for _, run := range all {
 		if !slices.ContainsFunc(all, func(other *gogithub.CheckRun) bool { return replaces(other, run) }) {
-			runs = append(runs, CheckRun{Name: run.GetName(), Status: run.GetStatus(), Conclusion: run.GetConclusion(), URL: run.GetHTMLURL()})
+			runs = append(runs, CheckRun{Name: run.GetName(), Status: run.GetStatus(), Conclusion: run.GetConclusion(),
+				URL: run.GetHTMLURL()})
 		}
 	}
 	return runs, c.explain("read the check runs of "+repo.String()+"@"+commit, err)

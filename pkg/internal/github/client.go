@@ -145,7 +145,8 @@ func (c *Client) explain(doing string, err error) error {
 	reason := err.Error()
 	if reply, ok := errors.AsType[*gogithub.ErrorResponse](err); ok {
 		failed.Status = reply.Response.StatusCode
-		reason = fmt.Sprintf("GitHub answered %d %s%s", failed.Status, cmp.Or(reply.Message, http.StatusText(failed.Status)), c.hint(failed.Status))
+		reason = fmt.Sprintf("GitHub answered %d %s%s", failed.Status, cmp.Or(reply.Message, http.StatusText(failed.Status)),
+			c.hint(failed.Status))
 	} else if refused, ok := errors.AsType[*refusal](err); ok {
 		reason = refused.Error()
 	} else if transport, ok := errors.AsType[*url.Error](err); ok {

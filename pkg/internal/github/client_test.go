@@ -94,13 +94,18 @@ func TestRateLimits(t *testing.T) {
 		attempts int
 		err      string
 	}{
-		"secondary, 403":       {refuse: failWith(403, "slow down", "Retry-After", "0"), attempts: 2},
-		"secondary, 429":       {refuse: failWith(429, "slow down", "Retry-After", "0"), attempts: 2},
-		"hourly, just over":    {refuse: failWith(403, "", "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", reset(-time.Second)), attempts: 2},
-		"hourly, far off":      {refuse: failWith(403, "", "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", reset(time.Hour)), attempts: 1, err: "rate limit lasts another"},
-		"past the deadline":    {refuse: failWith(403, "You have exceeded a secondary rate limit"), attempts: 1, err: "rate limit lasts another 1m0s"},
-		"never ending":         {refuse: failWith(429, "", "Retry-After", "0"), always: true, attempts: 5, err: "rate limit refused 5 attempts"},
-		"no limit, but no way": {refuse: failWith(403, "Issue is locked"), attempts: 1, err: "403 Issue is locked; the token needs write access"},
+		"secondary, 403": {refuse: failWith(403, "slow down", "Retry-After", "0"), attempts: 2},
+		"secondary, 429": {refuse: failWith(429, "slow down", "Retry-After", "0"), attempts: 2},
+		"hourly, just over": {refuse: failWith(403, "", "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", reset(-time.Second)),
+			attempts: 2},
+		"hourly, far off": {refuse: failWith(403, "", "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", reset(time.Hour)),
+			attempts: 1, err: "rate limit lasts another"},
+		"past the deadline": {refuse: failWith(403, "You have exceeded a secondary rate limit"), attempts: 1,
+			err: "rate limit lasts another 1m0s"},
+		"never ending": {refuse: failWith(429, "", "Retry-After", "0"), always: true, attempts: 5,
+			err: "rate limit refused 5 attempts"},
+		"no limit, but no way": {refuse: failWith(403, "Issue is locked"), attempts: 1,
+			err: "403 Issue is locked; the token needs write access"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server, client := connect(t)
@@ -205,7 +210,8 @@ func TestParseTarget(t *testing.T) {
 			"https://github.com/acme/gears/pull/7", " github.com/acme/gears/pull/7/files?w=1\n", "https://GitHub.com/acme/gears/pull/7#issuecomment-1",
 			"acme/gears#7", "acme/gears/pull/7", "github.com/acme/gears#7",
 		},
-		"acme/gears":    {"acme/gears", "https://github.com/acme/gears/", "https://github.com/acme/gears.git", "github.com/acme/gears/pulls?q=x", "github.com/acme/gears#readme"},
+		"acme/gears": {"acme/gears", "https://github.com/acme/gears/", "https://github.com/acme/gears.git",
+			"github.com/acme/gears/pulls?q=x", "github.com/acme/gears#readme"},
 		"acme/gears.io": {"acme/gears.io"},
 		"acme":          {"acme", "acme/", "https://github.com/acme", "https://github.com/orgs/acme/repositories"},
 	} {
@@ -247,7 +253,8 @@ func FuzzRateLimit(f *testing.F) {
 		reply.Header.Set("X-RateLimit-Remaining", remaining)
 		var g gate
 		if retry, _ := retryPolicy(&g, false)(t.Context(), reply, nil); retry {
-			assert.Contains(t, []int{http.StatusForbidden, http.StatusTooManyRequests}, reply.StatusCode, "a POST that may have landed is not repeated")
+			assert.Contains(t, []int{http.StatusForbidden, http.StatusTooManyRequests}, reply.StatusCode,
+				"a POST that may have landed is not repeated")
 			assert.LessOrEqual(t, time.Until(g.pausedUntil), maxRateLimitWait)
 		}
 		left, err := io.ReadAll(reply.Body)

@@ -18,7 +18,8 @@ type Comment struct {
 }
 
 func newComment(from *gogithub.IssueComment) Comment {
-	return Comment{ID: from.GetID(), Author: from.GetUser().GetLogin(), Body: from.GetBody(), URL: from.GetHTMLURL(), Edited: from.GetUpdatedAt().Time}
+	return Comment{ID: from.GetID(), Author: from.GetUser().GetLogin(), Body: from.GetBody(), URL: from.GetHTMLURL(),
+		Edited: from.GetUpdatedAt().Time}
 }
 
 // Login returns the account that the token comments as.

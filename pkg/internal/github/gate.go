@@ -68,7 +68,8 @@ func (g *gate) enter(write bool) (paused, spacing time.Duration) {
 func checkPause(ctx context.Context, pause time.Duration) error {
 	deadline, bounded := ctx.Deadline()
 	if pause > maxRateLimitWait || bounded && pause > max(time.Until(deadline), 0) {
-		return &refusal{rateLimit: true, reason: fmt.Sprintf("GitHub's rate limit lasts another %s; try again then", pause.Round(time.Second))}
+		reason := fmt.Sprintf("GitHub's rate limit lasts another %s; try again then", pause.Round(time.Second))
+		return &refusal{rateLimit: true, reason: reason}
 	}
 	return nil
 }

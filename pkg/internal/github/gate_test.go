@@ -61,7 +61,8 @@ func TestAfterOneRefusalNothingMoreIsSent(t *testing.T) {
 
 func TestEveryKindOfWriteWaitsItsTurn(t *testing.T) {
 	server, _ := connect(t)
-	client, err := New(Options{Endpoint: server.URL, AppID: githubtest.AppID, AppKey: server.InstallApp(t, time.Hour).Key, WriteInterval: time.Hour})
+	client, err := New(Options{Endpoint: server.URL, AppID: githubtest.AppID, AppKey: server.InstallApp(t, time.Hour).Key,
+		WriteInterval: time.Hour})
 	require.NoError(t, err)
 	comment, err := client.CreateComment(t.Context(), gears, "hello")
 	require.NoError(t, err, "asking for a token is no write")

@@ -120,11 +120,13 @@ func TestARerunReplacesACheckRunOfItsName(t *testing.T) {
 		runs []githubtest.CheckRun
 		want []string
 	}{
-		"it passed on its rerun":    {[]githubtest.CheckRun{run(2, "success", 30, 40), run(1, "failure", 10, 20)}, []string{"success"}},
-		"it failed on its rerun":    {[]githubtest.CheckRun{run(1, "success", 10, 20), run(2, "failure", 30, 40)}, []string{"failure"}},
-		"its rerun cancelled it":    {[]githubtest.CheckRun{run(1, "cancelled", 10, 31), run(2, "success", 30, 40)}, []string{"success"}},
-		"its rerun waits":           {[]githubtest.CheckRun{run(1, "failure", 10, 20), {ID: 2, Name: "lint", Status: "queued"}}, []string{""}},
-		"two workflows have a lint": {[]githubtest.CheckRun{run(1, "failure", 10, 20), run(2, "success", 11, 40)}, []string{"failure", "success"}},
+		"it passed on its rerun": {[]githubtest.CheckRun{run(2, "success", 30, 40), run(1, "failure", 10, 20)}, []string{"success"}},
+		"it failed on its rerun": {[]githubtest.CheckRun{run(1, "success", 10, 20), run(2, "failure", 30, 40)}, []string{"failure"}},
+		"its rerun cancelled it": {[]githubtest.CheckRun{run(1, "cancelled", 10, 31), run(2, "success", 30, 40)}, []string{"success"}},
+		"its rerun waits": {[]githubtest.CheckRun{run(1, "failure", 10, 20), {ID: 2, Name: "lint", Status: "queued"}},
+			[]string{""}},
+		"two workflows have a lint": {[]githubtest.CheckRun{run(1, "failure", 10, 20), run(2, "success", 11, 40)},
+			[]string{"failure", "success"}},
 	} {
 		server, client := connect(t)
 		server.SetCheckRuns("aaaa", tc.runs...)

@@ -62,7 +62,8 @@ func (c *Client) File(ctx context.Context, repo Repo, branch, path string) ([]by
 		return nil, err
 	}
 	doing := fmt.Sprintf("read %s on %s", path, branch)
-	file, _, _, err := c.api(repo.Org).Repositories.GetContents(ctx, repo.Org, repo.Name, path, &gogithub.RepositoryContentGetOptions{Ref: branch})
+	file, _, _, err := c.api(repo.Org).Repositories.GetContents(ctx, repo.Org, repo.Name, path,
+		&gogithub.RepositoryContentGetOptions{Ref: branch})
 	switch err = c.explain(doing, err); {
 	case status(err) == http.StatusForbidden:
 		return nil, fmt.Errorf("cannot %s: the token may not read the repository's contents", doing)

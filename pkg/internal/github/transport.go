@@ -144,7 +144,8 @@ func rateLimit(reply *http.Response) (wait time.Duration, limited bool) {
 	if seconds, err := strconv.ParseUint(reply.Header.Get("Retry-After"), 10, 31); err == nil {
 		return time.Duration(seconds) * time.Second, true
 	}
-	if reset, err := strconv.ParseInt(reply.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil && reply.Header.Get("X-RateLimit-Remaining") == "0" {
+	if reset, err := strconv.ParseInt(reply.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil &&
+		reply.Header.Get("X-RateLimit-Remaining") == "0" {
 		return time.Until(time.Unix(reset, 0)), true
 	}
 	if reply.StatusCode == http.StatusForbidden {

@@ -174,7 +174,8 @@ func (c *collector) read(ctx context.Context, j job, about report.Pull, before s
 	case job.Result == report.ResultSuccess:
 		return stillGreen(job)
 	case job.Result != report.ResultPending && pending:
-		return c.readEndedEarly(ctx, j, run, job, about, before)
+		j.run = run
+		return c.readEndedEarly(ctx, j, job, about, before)
 	case job.Result != report.ResultPending:
 		return c.analyze(ctx, run, 0)
 	case before.report != nil && before.report.Category != report.None:
@@ -185,7 +186,8 @@ func (c *collector) read(ctx context.Context, j job, about report.Pull, before s
 
 // readEndedEarly is for a run that has ended badly while its status is pending. Prow restarts an
 // evicted pod under a new id and leaves the status as it is, and a retest would kill that run.
-func (c *collector) readEndedEarly(ctx context.Context, j job, run prow.Location, ended report.Job, about report.Pull, before sighting) sighting {
+func (c *collector) readEndedEarly(ctx context.Context, j job, ended report.Job, about report.Pull, before sighting) sighting {
+	run := j.run
 	var newest []prow.Location
 	if run.OnPR() { // beside a postsubmit lie the runs of later commits
 		newest, _ = prow.NewestRuns(ctx, c.Bucket, run.Siblings(), 1) // if this fails, the job is running, as its status says

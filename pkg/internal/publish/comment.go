@@ -78,7 +78,7 @@ func (w *writer) compose() string {
 	next := state{
 		Fingerprint: w.view.fingerprint, Settings: w.settings(w.view.commit), Release: w.Release, Text: shortHash(visiblePart(body)),
 		Provisional: isProvisional(digest) || len(digest.Pull.Remembered) > 0, Outage: w.view.metOutage(),
-		Awaited: w.view.awaited(), Runs: runs,
+		Commit: fmt.Sprintf("%.12s", w.view.about.Commit), Awaited: w.view.awaited(), Runs: runs,
 	}
 	return body + next.line(w.Markdown)
 }
@@ -92,7 +92,7 @@ func (w *writer) mayWrite(ctx context.Context, body string) (bool, error) {
 	if reason == "" && len(w.ours) == 0 && github.IsOutage(w.view.rulesErr) {
 		return false, w.view.rulesErr // the file may switch comments off
 	}
-	if reason == "" && w.listed != nil && (len(w.ours) == 0 || !shows(w.ours[0].Body, body)) {
+	if reason == "" && w.listed != nil && w.changesCommit(body) {
 		listed := w.listed
 		w.listed = nil
 		now, err := w.GitHub.Pull(ctx, w.ref)
@@ -112,6 +112,12 @@ func (w *writer) mayWrite(ctx context.Context, body string) (bool, error) {
 		return false, nil
 	}
 	return true, nil
+}
+
+// changesCommit is true for a new comment, and for an edit that would make it one about another commit.
+// Any other edit leaves the comment no more out of date than it was, even if the PR has moved on.
+func (w *writer) changesCommit(body string) bool {
+	return len(w.ours) == 0 || stateOf(w.ours[0].Body).Commit != stateOf(body).Commit
 }
 
 func (w *writer) reasonNotToWrite() string {

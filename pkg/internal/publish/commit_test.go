@@ -70,7 +70,8 @@ func TestTideDoesNotWithholdTheTick(t *testing.T) {
 }
 
 func TestALinkToAnotherRunIsNotFollowed(t *testing.T) {
-	const otherRepo = `{"spec":{"type":"presubmit","refs":{"org":"acme-private","repo":"gears","pulls":[{"number":7,"sha":"` + citest.Head + `"}]}}}`
+	const otherRepo = `{"spec":{"type":"presubmit","refs":{"org":"acme-private","repo":"gears","pulls":[{"number":7,"sha":"` +
+		citest.Head + `"}]}}}`
 	for name, tc := range map[string]struct {
 		commit, prowJob   string
 		private, followed bool
@@ -130,7 +131,8 @@ func TestRulesThatCannotBeUsedCostOneLine(t *testing.T) {
 	f.failing("e2e", "boom")
 
 	f.refuseGitHub(rules.RepositoryFile)
-	assert.Equal(t, "cannot read .whyred.yaml on main: the token may not read the repository's contents", f.refresh().Digest.Pull.RulesError)
+	assert.Equal(t, "cannot read .whyred.yaml on main: the token may not read the repository's contents",
+		f.refresh().Digest.Pull.RulesError)
 	assert.Contains(t, f.comment(), "boom")
 
 	f.GitHub.Intercept(nil)
@@ -142,9 +144,11 @@ func TestRulesThatCannotBeUsedCostOneLine(t *testing.T) {
 func TestACheckCountsOnceAndLinksToItsFailure(t *testing.T) {
 	f := setUp(t)
 	run := func(id int64, name, conclusion string) githubtest.CheckRun {
-		return githubtest.CheckRun{ID: id, Name: name, Status: "completed", Conclusion: conclusion, URL: "https://ci.example.com/" + conclusion}
+		return githubtest.CheckRun{ID: id, Name: name, Status: "completed", Conclusion: conclusion,
+			URL: "https://ci.example.com/" + conclusion}
 	}
-	f.GitHub.SetCheckRuns(citest.Head, run(1, "title", "failure"), run(2, "title", "success"), run(3, "lint", "failure"), run(3, "lint", "success"))
+	f.GitHub.SetCheckRuns(citest.Head, run(1, "title", "failure"), run(2, "title", "success"), run(3, "lint", "failure"),
+		run(3, "lint", "success"))
 	f.status("coverage", "failure", "https://coverage.example.com/1", "")
 	pull := f.refresh().Digest.Pull
 	assert.Equal(t, []string{"lint", "coverage"}, pull.OtherFailed)

@@ -62,8 +62,9 @@ func TestWhenTheEarlierDiagnosisStays(t *testing.T) {
 		now   *report.Report
 		stays bool
 	}{
-		"new rules give another cause":           {whole, diagnosed("new"), false},
-		"a file is damaged for good":             {whole, diagnosed("new", report.Gap{Path: "events.json", Reason: "damaged gzip data"}), false},
+		"new rules give another cause": {whole, diagnosed("new"), false},
+		"a file is damaged for good": {whole, diagnosed("new", report.Gap{Path: "events.json", Reason: "damaged gzip data"}),
+			false},
 		"the outage changed nothing":             {whole, diagnosed("old", outage("pods.json")), false},
 		"the outage hid the way to the cause":    {whole, diagnosed("new", outage("build-log.txt")), true},
 		"both met an outage":                     {partial, diagnosed("new", outage("pods.json")), false},

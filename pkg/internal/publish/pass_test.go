@@ -105,7 +105,8 @@ func TestAProvisionalCommentIsRebuiltAtGrowingAgesAndNotWritten(t *testing.T) {
 			f := setUp(t)
 			f.amend = tc.amend
 			run := f.failing("e2e", "boom").Finish(false)
-			f.GitHub.AddStatus(citest.Head, githubtest.Status{Context: "ci/prow/e2e", State: "failure", TargetURL: run.PageURL(), Created: time.Now()})
+			f.GitHub.AddStatus(citest.Head,
+				githubtest.Status{Context: "ci/prow/e2e", State: "failure", TargetURL: run.PageURL(), Created: time.Now()})
 			f.update()
 			f.GitHub.AgeComments(time.Hour) // the result's age counts, and not the comment's
 			requests := f.countBucketRequests()
@@ -220,7 +221,8 @@ func TestAbortedRunsStartNoCommentAndGetNoTick(t *testing.T) {
 func TestAPodThatWasNeverMadeIsExplainedByItsStatus(t *testing.T) {
 	f := setUp(t)
 	for _, pod := range []string{"1a2b", "3c4d"} {
-		f.status("ci/prow/e2e-"+pod, "error", "", `Pod can not be created: pods "`+pod+`" is forbidden: exceeded quota`+"\u2001\u2001 BaseSHA:bbbb0000")
+		f.status("ci/prow/e2e-"+pod, "error", "",
+			`Pod can not be created: pods "`+pod+`" is forbidden: exceeded quota`+"\u2001\u2001 BaseSHA:bbbb0000")
 	}
 	assert.Equal(t, []Action{Created, Unchanged}, []Action{f.update(), f.update()})
 	assert.Regexp(t, "(?s)2 jobs failed\\..*is forbidden: exceeded quota`.*e2e-1a2b.*e2e-3c4d", f.comment())
@@ -280,6 +282,11 @@ func TestAPullThatMovedOnSinceTheListingIsLeftToTheNextPass(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "acme/gears#7 has changed since it was listed", outcome.Reason)
 	assert.Empty(t, f.GitHub.Writes())
+
+	f.announce(f.Start(citest.Job{Test: "e2e", Commit: "cccc4444"}).Step("test", false, "newer"))
+	_, err = f.newPass().Update(t.Context(), pull)
+	require.NoError(t, err)
+	assert.Contains(t, f.comment(), "newer", "another writer's comment on the new commit stays")
 }
 
 func TestAPassDoesNotWriteAroundAnOutageOfGitHub(t *testing.T) {

@@ -39,12 +39,13 @@ type fixture struct {
 
 func setUp(t *testing.T) *fixture {
 	f := &fixture{World: citest.New(t), t: t}
-	f.publisher = &Publisher{Bucket: f.Bucket, Private: f.Bucket.HasCredentials, Analyze: func(ctx context.Context, link string) (*report.Report, error) {
-		f.mu.Lock()
-		f.analysed = append(f.analysed, link)
-		f.mu.Unlock()
-		return f.analyze(ctx, link)
-	}}
+	f.publisher = &Publisher{Bucket: f.Bucket, Private: f.Bucket.HasCredentials,
+		Analyze: func(ctx context.Context, link string) (*report.Report, error) {
+			f.mu.Lock()
+			f.analysed = append(f.analysed, link)
+			f.mu.Unlock()
+			return f.analyze(ctx, link)
+		}}
 	f.signIn(github.Options{Token: githubtest.Token})
 	return f
 }

@@ -23,6 +23,8 @@ type state struct {
 	Settings    string `json:"settings,omitempty"`
 	Release     string `json:"release,omitempty"`
 	Text        string `json:"text,omitempty"`
+	// Commit is the start of the id of the commit that it is about.
+	Commit string `json:"commit,omitempty"`
 	// Provisional is true when the same statuses may give another comment later.
 	Provisional bool `json:"provisional,omitempty"`
 	// Outage is true when an outage hid some files of a run.

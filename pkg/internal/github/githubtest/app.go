@@ -54,7 +54,8 @@ func (a *App) signed(authorization string) bool {
 		return false
 	}
 	var claims jwt.RegisteredClaims
-	_, err := jwt.ParseWithClaims(strings.TrimPrefix(authorization, "Bearer "), &claims, func(*jwt.Token) (any, error) { return a.public, nil })
+	_, err := jwt.ParseWithClaims(strings.TrimPrefix(authorization, "Bearer "), &claims,
+		func(*jwt.Token) (any, error) { return a.public, nil })
 	return err == nil && claims.Issuer == strconv.Itoa(AppID)
 }
 
@@ -79,7 +80,8 @@ func (s *Server) appRoutes(mux *http.ServeMux) {
 	mux.HandleFunc("POST /app/installations/1/access_tokens", func(w http.ResponseWriter, _ *http.Request) {
 		token := fmt.Sprint("installation-token-", len(s.app.tokens))
 		s.app.tokens = append(s.app.tokens, token)
-		reply(w, http.StatusCreated, github.InstallationToken{Token: &token, ExpiresAt: &github.Timestamp{Time: time.Now().Add(s.app.lifetime)}})
+		reply(w, http.StatusCreated,
+			github.InstallationToken{Token: &token, ExpiresAt: &github.Timestamp{Time: time.Now().Add(s.app.lifetime)}})
 	})
 	mux.HandleFunc("GET /installation/repositories", func(w http.ResponseWriter, r *http.Request) {
 		reply(w, http.StatusOK, map[string][]github.Repository{"repositories": pageOf(w, r, s.reposOf(s.app.org))})

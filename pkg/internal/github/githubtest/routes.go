@@ -146,7 +146,8 @@ func (s *Server) listTopDirectory(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) getFile(w http.ResponseWriter, r *http.Request) {
 	if content, ok := s.files[cmp.Or(r.FormValue("ref"), "main")+":"+r.PathValue("path")]; ok {
-		reply(w, http.StatusOK, github.RepositoryContent{Encoding: new("base64"), Content: new(base64.StdEncoding.EncodeToString([]byte(content)))})
+		reply(w, http.StatusOK, github.RepositoryContent{Encoding: new("base64"),
+			Content: new(base64.StdEncoding.EncodeToString([]byte(content)))})
 	} else {
 		Fail(w, http.StatusNotFound, "Not Found")
 	}
