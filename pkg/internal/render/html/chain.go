@@ -81,9 +81,17 @@ type excerptLine struct {
 	Hit    bool
 }
 
+// shownEvidence keeps every line of a finding that has no message to stand for them.
+func (n *node) shownEvidence() []report.Evidence {
+	if len(n.Message) == 0 {
+		return n.Evidence
+	}
+	return wording.Evidence(n.Finding)
+}
+
 func (n *node) Excerpts() []excerpt {
 	var excerpts []excerpt
-	for _, e := range n.Evidence {
+	for _, e := range n.shownEvidence() {
 		// Only the line itself is numbered: its neighbours may leave out blank
 		// lines, or share its line in a paste that lost its breaks.
 		var lines []excerptLine

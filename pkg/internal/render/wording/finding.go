@@ -98,7 +98,8 @@ func Consequences(r *report.Report) (tests string, rest []report.Finding) {
 		switch name, isTest := testName(f); {
 		case isTest && cause.Led > 0 && f.CausedBy == cause.Subject:
 			names = append(names, Quote(Cut(name, nameLength)))
-		case isTest && counted[f.CausedBy], onlySaysItFailed(f):
+		case isTest && (counted[f.CausedBy] || f.CausedBy != cause.Subject && strings.HasPrefix(f.CausedBy, "test/")):
+		case onlySaysItFailed(f):
 		default:
 			rest = append(rest, f)
 		}
@@ -111,10 +112,10 @@ func Consequences(r *report.Report) (tests string, rest []report.Finding) {
 	return Join(separator, Led(cause), strings.Join(names, ", ")), rest
 }
 
-// onlySaysItFailed is true for an exit status, and for the make target or script that ended with the failure.
+// onlySaysItFailed is true for an exit status, and for the package, make target or script that ended with the failure.
 func onlySaysItFailed(f report.Finding) bool {
 	kind, _, _ := strings.Cut(f.Subject, "/")
-	return kind == "exit" || kind == "verify" || f.Subject == "build/target"
+	return kind == "exit" || kind == "verify" || kind == "package" || f.Subject == "build/target"
 }
 
 func testName(f report.Finding) (string, bool) { return strings.CutPrefix(f.Subject, "test/") }
