@@ -20,7 +20,10 @@ type Doubt struct {
 }
 
 // Doubts holds every doubt, in any order. Each needs a hit and a near miss in doubt_test.go.
-var Doubts = []*Doubt{negativeTest, comparedError, clusterDump, otherTestsNamespace, maybeTestsNamespace, outsideRollout, passedThrough, wentOn, tolerated, notLastError, afterTests, inGreenRuns}
+var Doubts = []*Doubt{
+	negativeTest, comparedError, clusterDump, otherTestsNamespace, maybeTestsNamespace, outsideRollout, passedThrough,
+	wentOn, tolerated, notLastError, afterTests, inGreenRuns, shownChange, survived,
+}
 
 // blames is true for a link from a failure, or from the job, to trouble.
 func (l *Link) blames() bool { return (l.Effect.isStop() || l.Effect.isJob()) && l.Cause.isTrouble() }

@@ -26,6 +26,15 @@ var doubtExamples = map[string][]example{
 		miss("a stop is no value", "test/TestA <- install/bootstrap", log(failedTest("TestA", "got "+noBootstrap+", want a cluster"))),
 		miss("a wait says what it wanted", "wait/expired <- "+gate, log(timedOut+": want 3 pods", failedTest("TestA", denied))),
 	},
+	"shown-change": {
+		hit("another error ends the step", "build/target <- file/go.mod", log(" M go.mod", noJQ, "make: *** [Makefile:2: build] Error 1")),
+		miss("the step ends on it", "build/target <- file/go.mod", log(" M go.mod", "make: *** [Makefile:2: build] Error 1")),
+	},
+	"survived": {
+		hit("another error ends the log", "job <- process/panic", log("panic: no widget", times(200, "copied a.txt"), noJQ)),
+		miss("that error follows closely", "job <- process/panic", log("panic: no widget", "copied a.txt", noJQ)),
+		miss("no error follows", "job <- process/panic", log("panic: no widget", times(200, "copied a.txt"))),
+	},
 	"cluster-dump": {
 		hit("two namespaces", "test/TestA <- pod/db-0", log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("blog", "cms-0")), waitedInVain))),
 		miss("one namespace", "test/TestA <- pod/db-0", log(failedTest("TestA", pods(crashing("shop", "db-0"), crashing("shop", "cms-0")), waitedInVain))),

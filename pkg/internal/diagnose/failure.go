@@ -67,7 +67,7 @@ func (r *Run) addFailures() {
 			for _, line := range r.Output[:min(len(r.Output), likelyLines)] {
 				// A table's row shows a state, and is nothing that the failure says.
 				if !line.Parsed {
-					f.text += line.Message + " "
+					f.text += line.Words() + " "
 				}
 			}
 		}
@@ -145,7 +145,10 @@ func (r *Run) unmatchedFailure() *Finding {
 	}
 	f := &Finding{Items: []*Item{it}, IsUnmatched: true, line: line}
 	f.settle(nil)
-	f.waits = !f.isFailedTransfer() && (platform.Says.Wait.In(it.Values["detail"]) || polled != nil)
+	if line != nil {
+		f.text = line.Words() + " "
+	}
+	f.waits = !f.isFailedTransfer() && (platform.Says.Wait.In(f.text) || polled != nil)
 	return f
 }
 

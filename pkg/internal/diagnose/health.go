@@ -21,7 +21,7 @@ func (r *Run) isLastWord(line reason.Candidate) bool {
 	loggedError := line.Level >= logline.Error && line.Rule == nil && !line.Parsed && !platform.Says.Retry.In(line.Text)
 	// One alarming word is weak evidence, so it counts only where nothing else is left to go by.
 	faintButLast := line.IsError && line.EndsOutput() && !r.showsHealth()
-	if !line.IsClear && !loggedError && !faintButLast {
+	if !line.IsClear && !loggedError && !faintButLast || showsChange(line.Rule) {
 		return false
 	}
 	goesOn := line.File.End.Routine-line.Last.Routine > closingLines && line.Level != logline.Fatal
@@ -73,7 +73,7 @@ func (r *Run) unexplainedEnding() *reason.Candidate {
 
 // unexplainedLines walks back from the end of a file to its last success.
 func (r *Run) unexplainedLines(file *observe.File) (unexplained []*observe.Line) {
-	lastHealthy := 0
+	lastHealthy := file.LastPass
 	for _, sightings := range file.Healthy {
 		for _, seen := range sightings {
 			lastHealthy = max(lastHealthy, seen.At.Seq)
@@ -84,7 +84,9 @@ func (r *Run) unexplainedLines(file *observe.File) (unexplained []*observe.Line)
 		if line.At.Seq <= lastHealthy || isVouchedFor(file, line.At.Seq-1) || r.saysSuccess(line.Text) {
 			break
 		}
-		if !isHarmless(line) && !r.isQuietData(reason.At(file, line)) {
+		if platform.Says.Epilogue.In(line.Text) {
+			unexplained = nil
+		} else if !isHarmless(line) && !r.isQuietData(reason.At(file, line)) {
 			unexplained = append(unexplained, line)
 		}
 	}
@@ -94,7 +96,7 @@ func (r *Run) unexplainedLines(file *observe.File) (unexplained []*observe.Line)
 // saysSuccess runs the rules again, since a file's markers leave out a success that follows no trouble.
 func (r *Run) saysSuccess(text string) bool {
 	hits := r.Rules.Match(text, r.Rules.Candidates([]byte(text), nil))
-	return slices.ContainsFunc(hits, func(hit rules.Hit) bool { return hit.Rule.Kind == rules.Healthy })
+	return platform.Says.Passed.In(text) || slices.ContainsFunc(hits, func(hit rules.Hit) bool { return hit.Rule.Kind == rules.Healthy })
 }
 
 // isHarmless is true for a line that cannot be a failure in unknown words. A logger gives each
@@ -102,7 +104,7 @@ func (r *Run) saysSuccess(text string) bool {
 func isHarmless(line *observe.Line) bool {
 	says := platform.Says
 	switch {
-	case says.TestStart.In(line.Text): // the test never ended
+	case says.TestStart.In(line.Text), showsChange(line.Rule): // a test that never ended, or a check's diff
 		return false
 	case line.Level != logline.Plain, line.Parsed, line.Rule != nil, line.Facts.LoggingPod != "":
 		return true

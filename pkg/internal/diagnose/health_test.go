@@ -61,6 +61,7 @@ func TestASuccessfulProgramIsNeverAFailure(t *testing.T) {
 		"bash -x":              "+ echo 'a not found, creating it'\na not found, creating it\n+ touch a",
 		"gcc":                  "a.c:2:40: warning: bad format [-Wformat=]\n    2 | printf(\"error: cannot open %d\", 1L);\n      |        ~^",
 		"git log":              "commit 79f28fa\nAuthor: a <a@example.com>\nDate:   Fri Jan 1 06:41:02 2027\n\n    Fix the error: cannot open",
+		"git diff":             "diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-1\n+error: two",
 		"git log --oneline":    "af6cc2c Fix the error: cannot open",
 		"git commit":           "[main 79f28fa] Fix crash: invalid input is not rejected\n 1 file changed, 1 insertion(+), 1 deletion(-)",
 		"gzip --help":          "Usage: gzip [OPTION]...\n\n      --synchronous synchronous output (safer if system crashes, but slower)",

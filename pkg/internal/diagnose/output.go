@@ -5,7 +5,10 @@ import (
 	"slices"
 
 	"github.com/whyred/whyred/pkg/internal/baseline"
+	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
 )
 
 // failedOutput yields the files that have lines of the failed step, and the name that they give it:
@@ -58,11 +61,50 @@ func (r *Run) unattributed(file *File, step string) int {
 // LikeliestError is the likeliest reason in the failed output, or nil where no line is fit to be called one.
 func (r *Run) LikeliestError() *reason.Candidate { return firstError(r.Output) }
 
+// ExitLine is the line at which the output with the likeliest reason says that it failed, or nil.
+func (r *Run) ExitLine() *reason.Candidate {
+	if len(r.Output) == 0 {
+		return nil
+	}
+	return reason.Exit(r.Output[0].File, r.Output[0].Step)
+}
+
 func firstError(ranked []reason.Candidate) *reason.Candidate {
 	if at := slices.IndexFunc(ranked, func(line reason.Candidate) bool { return line.IsError }); at >= 0 {
 		return &ranked[at]
 	}
 	return nil
+}
+
+// showsChange is true for the rule that knows a diff or git status. Neither says that anything failed.
+func showsChange(rule *rules.Rule) bool { return rule != nil && rule.MatchesState("Changes Form=Diff") }
+
+var shownChange = &Doubt{
+	ID: "shown-change", Weight: 4, Doc: "It is a diff or a list of changed files, and the step did not fail over that.",
+	Applies: func(_ *Run, l *Link) bool { return showsChange(l.Cause.Rule) && l.Relation != quotedByFailure },
+}
+
+var survived = &Doubt{
+	ID: "survived", Weight: 1, Doc: "The script went on long after this program had stopped, and ended on another error.",
+	Applies: func(r *Run, l *Link) bool {
+		const farBelow = 100
+		stop, line := l.Cause, r.LikeliestError()
+		isProgram := stop.Category == report.WorkloadFailure || stop.Category == report.BuildFailure
+		if !l.Effect.isJob() || !stop.isStop() || !stop.Rule.Weak || !isProgram || line == nil {
+			return false
+		}
+		return line.IsClear && line.File == stop.File.File && line.At.Seq > stop.Last.Seq+farBelow && line.EndsOutput()
+	},
+}
+
+// hasOtherErrorBelow is true for a known cause that a different error follows. Green runs may show that it was tolerated.
+func (r *Run) hasOtherErrorBelow(cause *Finding) bool {
+	if !cause.hasCauseRule() || cause.Source != observe.Log || cause.Test != "" {
+		return false
+	}
+	return slices.ContainsFunc(r.Output[:min(len(r.Output), likelyLines)], func(line reason.Candidate) bool {
+		return line.IsError && line.File == cause.File.File && line.At.Seq > cause.Last.Seq && line.Rule != cause.Rule
+	})
 }
 
 func (r *Run) polled() *reason.Candidate {

@@ -96,6 +96,7 @@ func (r *Result) logsToCompare() (paths []string) {
 	cause := r.Causes[0]
 	chosen := cause.IsVague() && !cause.isInterrupt() || cause.Chain[0].Cause.IsVague() && cause.Source == observe.Log && cause.isTentative()
 	unquoted := len(cause.Chain) > 1 && cause.Chain[1].isOnlyLogged(func(*Item) bool { return false })
+	unquoted = unquoted || r.hasOtherErrorBelow(cause.Finding)
 	if unquoted {
 		paths = append(paths, cause.File.Path)
 	}

@@ -53,6 +53,10 @@ func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence
 			quoted[line.Block]++
 		}
 	}
+	if exit := e.ExitLine(); f.IsUnmatched && exit != nil {
+		// The exit names the command that failed, which no error above it does.
+		evidence = e.addEvidence(evidence[:min(len(evidence), maxEvidence-1)], exit.Evidence())
+	}
 	// With nothing better, the exit itself is worth a look.
 	for _, other := range e.Findings {
 		if f.Category == report.Unknown && other.Excluded == nil && other.Category == report.Unknown {

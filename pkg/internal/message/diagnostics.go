@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -201,10 +202,7 @@ func (d Diagnostic) chain() Chain {
 	if strings.Contains(text, "@v") {
 		chain = chainOf(text)
 	}
-	if d.Place == "" {
-		return chain
-	}
-	return append(Chain{{Text: d.Place, Kind: Place}}, chain...)
+	return append(Chain{{Text: cmp.Or(d.Place, d.File), Kind: Place}}, chain...)
 }
 
 const rustcDoc = "rustc and Clippy print the text, and on the next line \" --> file:line:column\". Ruff's default format is the same."

@@ -151,11 +151,15 @@ func TestTheFindingsOfOtherCompilersAndLinters(t *testing.T) {
 		"tsc": {"src/a.ts(14,7): error TS2304: Cannot find name 'x'.", "src/a.ts(14,7): TS2304: Cannot find name 'x'", []string{"src/a.ts:14"}},
 		"ESLint": {
 			"/s/a.js\n   1:1  warning  Unexpected console  no-console\n  12:5  error    'x' is not defined  no-undef\n\n/s/b.js\n  3:1  error  No semi  semi",
-			"'x' is not defined no-undef; No semi semi", []string{"/s/a.js:12", "/s/b.js:3"},
+			"/s/a.js: 'x' is not defined no-undef; /s/b.js: No semi semi", []string{"/s/a.js:12", "/s/b.js:3"},
 		},
 		"ShellCheck": {
 			"In hack/a.sh line 3:\necho $x\n     ^-- SC2086 (info): Double quote to prevent globbing.",
-			"SC2086 (info): Double quote to prevent globbing", []string{"hack/a.sh:3"},
+			"hack/a.sh: SC2086 (info): Double quote to prevent globbing", []string{"hack/a.sh:3"},
+		},
+		"Gradle": {
+			"Execution failed for task ':a:check'.\n> Dependencies should be modified:\n    implementation(b) (was api)\n\n* Try:",
+			"Execution failed for task ':a:check': Dependencies should be modified: implementation(b) (was api)", nil,
 		},
 		"rustc": {
 			"error[E0308]: mismatched types\n --> a.rs:1:20\n  |\n1 | let x: u8 = \"a\";\n\nerror: aborting", "mismatched types", []string{"a.rs:1"},

@@ -9,6 +9,7 @@ func buildGrammars() []Grammar {
 		{Name: "Go modules", Doc: goModulesDoc, Parse: parseGoModules},
 		{Name: Diagnostics, Doc: diagnosticsDoc, Parse: parseDiagnostics},
 		{Name: "rustc", Doc: rustcDoc, Parse: parseRustc},
+		{Name: "Gradle", Doc: gradleDoc, Parse: parseGradle},
 		{Name: "diff", Doc: unifiedDiffDoc, Parse: parseUnifiedDiff},
 		{Name: "git status", Doc: gitStatusDoc, Parse: parseGitStatus},
 		{Name: "file list", Doc: fileListDoc, Parse: parseFileList},

@@ -66,6 +66,10 @@ func (m *Message) FullKey() string {
 // lead is the first errors, up to the one that says something specific.
 func (m *Message) lead() []Chain {
 	const most = 3
+	// A compiler's findings do not explain one another.
+	if m.Grammar == Diagnostics {
+		return m.Errors[:min(len(m.Errors), 1)]
+	}
 	count, length := 0, 0
 	for length < min(len(m.Errors), most) && count < specificWords {
 		count += m.Errors[length].countSpecific()

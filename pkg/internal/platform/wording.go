@@ -156,15 +156,15 @@ func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 // Says holds the entries of wording.yaml.
 var Says = load[struct {
 	// What makes a line an error.
-	Error, Why, ErrorForm, Location, Heading Wording
+	Error, Why, ErrorForm, Location, MentionsPlace, Heading Wording
 	// What makes it less of one.
-	Retry, Tolerated, Harmless, Excuse, Summary, MissingFile, TableHeader Wording
+	Retry, Tolerated, Harmless, Excuse, Summary, NamesFailure, MissingFile, TableHeader Wording
 	// What is never the reason.
-	Wrapper, Trace, Stack, Quoted, OpensQuotation, Command Wording
+	Wrapper, Trace, Stack, Quoted, OpensQuotation, Command, Meter Wording
 	// What follows a success and takes nothing from it.
-	Closing, Field Wording
+	Closing, Field, Epilogue, Passed Wording
 	// How a script ends.
-	FinalExit, OwnExit, SavedExit, Echo Wording
+	FinalExit, OwnExit, SavedExit, Echo, Cleanup Wording
 	// Waits.
 	Wait, Expired, Poll, Builtin, LostNode Wording
 	// Tests and their messages.

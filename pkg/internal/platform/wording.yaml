@@ -14,9 +14,13 @@ error:
     unexpected*, expected, unbound variable, killed, segmentation, timed out, mismatch*, undefined, unknown, unrecogni*, unsupported, unresolved, unreachable,
     not set, not supported, not allowed, not permitted, not defined, not installed, not ready, not available, not match, not exist, not contain, not a valid,
     doesn't, didn't, does not, did not, isn't, is not a, must, exceeded, exceeds, insufficient, conflict*, corrupt*, broken, violat*, assert*, out of memory,
-    no space left, too many, too long, too large, already exists, giving up, gave up, never, bad, wrong, incorrect, malformed, incompatible, offense*, panicked, diff --git,
+    no space left, too many, too long, too large, already exists, giving up, gave up, never, bad, wrong, incorrect, malformed, incompatible, offense*, panicked,
+    no rule to make, ambiguous, temporarily unavailable, is a directory, not a directory, read-only file system, resource busy, file busy, not empty,
   ]
-  patterns: [&none-found '(?i)\bno (?:\S+ ){1,3}found\b']
+  patterns:
+    - &none-found '(?i)\bno (?:\S+ ){1,3}found\b'
+    # The go command names the module or package first, and then any error of the network or of git.
+    - &go-module '^go: \S+(?:@\S+:| imports$| requires$| \(replaced by )'
 
 # The line says why, and not only that something failed.
 why:
@@ -26,6 +30,7 @@ why:
     unbound variable, segmentation, mismatch*, undefined, unknown, unrecogni*, unsupported, unresolved, not set, not supported, not allowed, not permitted,
     not defined, not installed, not match, not exist, not contain, doesn't, does not, must, exceeded, exceeds, insufficient, conflict*, corrupt*, out of memory,
     no space left, too many, too long, too large, already exists, malformed, incompatible, because, caused by, due to, required, requires, syntax, killed, no rule,
+    ambiguous, temporarily unavailable,
   ]
   patterns: [*none-found]
 
@@ -35,17 +40,19 @@ errorform:
     - '^\W{0,4}(?i:error|fatal|panic|failed|failure|fail)\b\W{0,2}[:!\]]'   # error: …, [ERROR] …
     - '^(?:Caused by: )?[\w.:$]*(?:Error|Exception)(?: \(\w+\)| \[\w+\])?: ' # KeyError: 'name'
     - '^[\w./+-]+(?:\[\d+\])?: (?:line \d+|\d+|(?i:error|fatal)): '          # run.sh: line 4: oc: command not found
-    - '\b(?i:error)(?: [A-Z]+\d+| at \S+(?: \S+)?)?: |^Exception in thread|^diff --git |panicked at'  # a.cs(3,1): error CS0246: …
+    - '\b(?i:error)(?: [A-Z]+\d+| at \S+(?: \S+)?)?: |^Exception in thread|panicked at'  # a.cs(3,1): error CS0246: …
     - '(?:^|\s)(?:FAIL|FAILED|ERROR!?)(?:\s|$)| failed on line \d'
     - '^[a-z][\w.+-]*: .*: [A-Z][a-z]+ [a-z]'                               # cat: a.txt: No such file or directory
     - '^[a-z][\w.+-]*(?: \S+)?: .*\berror$'                                 # exec /bin/sh: exec format error
     - '^(?:Unable to|Could not|Cannot|Failed to) [^:]+: '                    # Unable to connect to the server: …
+    - '^\S+ \*\*\* .*\. Stop\.$|^npm error [A-Z]|^==\d+==ERROR'               # make, npm, sanitizers
+    - *go-module
     - '^"(?:msg|message|error|stderr)": "'                                  # Ansible's result
     - '^(?:!+ |E: |✗|✖|✘|❌|\d+:\d+ +error )'
 
 # The error is on the next line.
 heading:
-  patterns: ['^\W*(?:\d+\) )?(?:Failures?|FAILURES?):$', '(?i)^\W*(?:\d+\) )?(?:(?:\w+ ){0,2}errors?|failed tests|tests in error|issues?|caused by|what went wrong|\d+ errors? occurred)(?::| :-\()$|^\d+ failing$|^\w+ aborted!$|^error during \w+:$']
+  patterns: ['^\W*(?:\d+\) )?(?:Failures?|FAILURES?):$', '(?i)^\W*(?:\d+\) )?(?:(?:\w+ ){0,2}errors?|failed tests|tests in error|issues?|offenses|caused by|what went wrong|\d+ errors? occurred)(?::| :-\()$|^\d+ failing$|^\w+ aborted!$|^error during \w+:$']
 
 teststart:
   patterns: ['^=== (?:RUN|CONT) |^started: \(?\d']
@@ -56,6 +63,10 @@ tableheader:
 # The line points into a source file, as a compiler or a linter does.
 location:
   patterns: ['^\W{0,6}\S+\.[a-z]\w*(?::\d+(?::\d+)?:? |\(\d+,\d+\): )']
+
+# The line names a place in a source file somewhere in its text.
+mentionsplace:
+  patterns: ['[\w-]\.[a-z]{1,5}(?::\d+| line \d+)|on line \d']
 
 # Something else did not happen in time, or did not answer. The reason lies elsewhere.
 wait:
@@ -96,7 +107,7 @@ harmless:
   words: [ignored, skipping, AsExpected, deprecat*, warning, warnings, warn, optional dependency]
   patterns:
     - '^\W{0,4}(?i:ok|pass(?:ed)?|success|note|hint|info|debug|notice)\b'
-    - '^(?:✓|✔|√)'
+    - '^(?:✓|✔|√)|\bXFAIL\b|(?i:expected failed test)|[a-z]Warning: '
     - '(?i)\b(?:0|no|without) (?:errors?|failures?|failed|failing|offenses)\b|(?:errors?|failures?|failed)"? ?[:=] ?(?:0\b|null|false|\[\]|"")'
     - '(?:\.\.\.? ?|\s)(?:ok|OK|PASSED|[Dd]one\.?)(?: +[(\[][^()]*[)\]])?\.?$|^[\d.]+m?s - '
     - '^(?:Downloading|Download|Downloaded|Installing|Fetching|Using|Compiling|Collecting|Unpacking|Selecting|Setting up|Preparing|Checking|checking|Running|Starting|Building|Copying|Removing|Get:\d+|go: downloading) '
@@ -114,7 +125,14 @@ summary:
     - '(?i)^\W*(?:errors?|failures?|failed \w+|fatal)\W*$|errors? occurred:?$|one or more \w+ failed|completed with (?:phase|status)|failed \(rc=\d+\)|failed with message:$'
     - '(?i)see also|see previous error|broken pipe|(?:see|check) (?:the )?(?:\w+ )?(?:logs?|output|above)|for (?:more|further) (?:details|information)|for logs run|re-?run with|complete log of this run'
     - '(?i)\b\d+ (?:\w+ )?(?:failed|failures?|errors?|problems?|violations?)[,.)]|\b(?:failed|failures?|errors?):? \d+[,/]|(?:compilation|build|tests?|suite) (?:failed|failure)\W*$|failed test summary|^failed \w+: '
-    - '^(?:npm|yarn) ERR!|(?i)^\W*(?:error: )?command failed: +[#/$]'
+    - '^(?:npm|yarn) ERR!|(?i)^\W*(?:error: )?command failed(?:: +[#/$]| with (?:status|exit code))'
+    - '\bexited with \d+\.?$|(?i)failed with an exception|encountered one or more errors\b[^:]*$|^(?:try running|please refer to) '
+    # The closing lines of prove, sbt, xcodebuild, Cabal and Common Test.
+    - '^Result: FAIL|^Failed \d+/\d+ |^Total time: |\*\* [A-Z ]+ FAILED \*\*|^Executed \d+ tests?, |^Test suite \S+ FAIL|FAILED test case \d'
+
+# Such a line that at least says what failed.
+namesfailure:
+  patterns: ['(?i)[^:] failed\W*(?:exit (?:status|code):? \d+)?$']
 
 # What runners print around any failure.
 wrapper:
@@ -128,9 +146,9 @@ wrapper:
 
 # A command that a shell echoes, under "set -x" or at a prompt.
 trace:
-  patterns: ['^\++(?: [\d:.]{8,} \S+:\d+| ?\([^)]*\):)? ', '^\$ ']
+  patterns: ['^\++(?: [\d:.]{8,} \S+:\d+| ?\([^)]*\):)? ', '^\$ ', '^\+\++[a-z]']
 
-# The line repeats someone else's words, or only shows progress.
+# The line repeats someone else's words.
 quoted:
   patterns:
     - '^(?:\d+ ?)?\|(?: |$)'                                                  # source code, from gcc, clang, rustc or Babel
@@ -139,7 +157,16 @@ quoted:
     - '^[-dl][-r][-w][-xsS][-r][-w][-xsS][-r][-w][-xtT][.+@]? +\d'            # ls -l
     - '^--?[A-Za-z][\w-]*(?:, --[\w-]+)?(?:[= ]\S+)? [a-zA-Z(]'               # an option in a help text
     - '^[a-z\[(!@./][^:]*&& [({]? ?echo '                                     # a script, as make echoes it
-    - '--:--:--|\d% ?[\[|(]|\[[=#]{3,}>? *\]|\d ?[kKM]i?B/s'                  # a progress meter
+
+# The line shows progress. An error may follow on the same line.
+meter:
+  patterns: ['--:--:--|\d% ?[\[|(]|\[[=#]{3,}>? *\]|\d ?[kKM]i?B/s']
+
+# A script turns from its work to cleaning up, or to collecting what may explain a failure.
+cleanup:
+  patterns:
+    - '^\++ (?:\S+ \S+ +)?[\w:./-]*(?i:clean_?up|tear_?down|on_?exit|exit_?handler|post_?mortem|gather|collect|dump)[\w:.-]*(?: |$)'
+    - '(?i)^\W*(?:cleaning up|tearing down|(?:running|starting) (?:clean-?up|teardown)|post-mortem|(?:collecting|gathering|dumping) .*(?:logs|artifacts|debug|diagnostics|state))'
 
 # What is indented below this line is a commit's message or a help text.
 opensquotation:
@@ -160,6 +187,14 @@ closing:
     - '(?i)\b(?:done|finished|completed?|succeeded)[.!]*$'
     - '^go: (?:downloading|finding) '
     - '^(?:real|user|sys) \d+m|^\d+m[\d.]+s$|^g?make(?:\[\d+\])?: (?:Nothing to be done|.* is up to date)'
+
+# The job's own steps are over, and what follows is the CI system's. GitHub Actions prints this.
+epilogue:
+  patterns: ['^Post job cleanup\.$']
+
+# A test's result in the JSON that an extension of openshift-tests prints.
+passed:
+  patterns: ['^"result": "passed"']
 
 # A line of a JSON or YAML document.
 field:

@@ -18,10 +18,12 @@ import (
 
 // scanner hands each line of a text to the reader of its format.
 type scanner struct {
-	collector *collect.Collector
-	lines     *lines
-	tables    *table.Reader
-	describe  *describe.Reader
+	collector   *collect.Collector
+	lines       *lines
+	tables      *table.Reader
+	describe    *describe.Reader
+	diagnostics diagnostics
+	changes     changes
 	// steps and tests are nil in the output of a test that is already known.
 	steps *steplog.Tracker
 	tests *testlog.Tracker
@@ -36,7 +38,7 @@ func newScanner(c *collect.Collector, source *bufio.Reader) *scanner {
 	tables := table.New(c)
 	return &scanner{
 		collector: c, lines: newLines(c, source, 1), tables: tables, describe: describe.New(c, tables),
-		steps: steplog.New(c), tests: testlog.New(c),
+		diagnostics: diagnostics{collector: c}, changes: changes{collector: c}, steps: steplog.New(c), tests: testlog.New(c),
 	}
 }
 
@@ -73,14 +75,19 @@ func (s *scanner) run() {
 				continue
 			}
 		}
+		if s.yaml == nil && s.changes.line(line) {
+			continue
+		}
 		if !s.block(line) {
 			s.text(line)
 		}
 	}
+	s.changes.close()
 	if s.yaml != nil {
 		s.yaml.Close()
 	}
 	s.describe.Close()
+	s.diagnostics.close()
 	if s.tests != nil {
 		s.tests.Finish()
 	}
@@ -100,11 +107,13 @@ func (s *scanner) text(line *logline.Line) {
 		s.tests.Reset()
 	}
 	body := logline.TrimLeft(line.Body)
-	if s.tests != nil && s.tests.Line(line) || s.describe.Line(line.Body) || s.tables.Line(line.Body) || s.diagnostic(body) || s.embeddedTable(body) {
+	if s.tests != nil && s.tests.Line(line) || s.describe.Line(line.Body) || s.tables.Line(line.Body) || s.embeddedTable(body) {
 		s.collector.SkipLine(line)
 		return
 	}
-	s.collector.Line(line)
+	if !s.diagnostics.line(line) {
+		s.collector.Line(line)
+	}
 }
 
 func opensDocument(text []byte) bool {

@@ -1,10 +1,12 @@
 package reason
 
 import (
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/rules"
@@ -18,50 +20,56 @@ type clue struct {
 	fits   func(o *output, c *Candidate) bool
 }
 
+// The weights were set by hand and then checked against a fit to labelled logs, which moved none by more than ten.
 var clues = []clue{
-	{"alarming", errorScore, "It has an alarming word or an error's level, or stands below a heading such as \"Errors:\".",
+	{"alarming", errorScore, "It has an alarming word or an error's level, or stands below a heading such as `Errors:`.",
 		func(_ *output, c *Candidate) bool {
-			return c.Level >= logline.Error || c.isAnnounced() || platform.Says.Error.In(c.Text)
+			return c.isDeclaredError() || c.isListed() || platform.Says.Error.In(c.Text)
 		}},
 	{"error-form", 25, "It has the level or form that tools give their errors.",
 		func(_ *output, c *Candidate) bool {
-			return c.Level >= logline.Error || c.isAnnounced() || platform.Says.ErrorForm.In(c.Text)
+			return c.isDeclaredError() || platform.Says.ErrorForm.In(c.Text) || c.isListed() && !message.OpensGitStatus(c.Text)
 		}},
 	{"fatal", 20, "Its level is fatal.", func(_ *output, c *Candidate) bool { return c.Level == logline.Fatal }},
-	{"location", 20, "It points into a source file.", says(&platform.Says.Location)},
+	{"location", 20, "It begins with a place in a source file.", says(&platform.Says.Location)},
+	{"mentions-place", 10, "It names such a place further on.",
+		func(_ *output, c *Candidate) bool {
+			return platform.Says.MentionsPlace.In(c.Text) && !platform.Says.Location.In(c.Text)
+		}},
 	{"says-why", 15, "It says why, and not only that something failed.",
 		func(_ *output, c *Candidate) bool { return platform.Says.Why.In(c.opening()) }},
 	{"own-exit", errorScore, "The script echoed it just before `exit 1`.", (*output).precedesOwnExit},
 
-	{"rule", 20, "A rule knows it as trouble.", func(_ *output, c *Candidate) bool { return c.isOfKind(rules.Cause, rules.Broken) }},
-	{"firm-rule", 40, "That rule names a cause, and is no catch-all.",
-		func(_ *output, c *Candidate) bool { return c.isOfKind(rules.Cause) && !c.Rule.Weak }},
-	{"lasting-rule", 45, "That cause does not go away by itself.",
-		func(_ *output, c *Candidate) bool {
-			return c.isOfKind(rules.Cause) && !c.Rule.Weak && !c.Rule.Transient
-		}},
+	{"rule", 20, "A rule knows it as trouble, and no later line says that this is over.",
+		func(o *output, c *Candidate) bool { return c.isOfKind(rules.Cause, rules.Broken) && !o.isCleared(c) }},
+	{"firm-rule", 40, "That rule names a cause, and is no catch-all.", (*output).hasFirmRule},
+	{"lasting-rule", 35, "That cause does not go away by itself.",
+		func(o *output, c *Candidate) bool { return o.hasFirmRule(c) && !c.Rule.Transient }},
 
-	{"new", errorScore, "No green run prints it.",
-		func(o *output, c *Candidate) bool { return len(o.green) > 0 && !o.green.Has(c.Fingerprint) }},
-	{"in-green-runs", -150, "A green run prints it too.", func(o *output, c *Candidate) bool { return o.green.Has(c.Fingerprint) }},
+	{"new", errorScore, "No green run prints it.", (*output).isNew},
+	{"in-green-runs", -250, "A green run prints it too. This outweighs any rule.",
+		func(o *output, c *Candidate) bool { return o.green.Has(c.Fingerprint) }},
 
-	{"quoted", -100, "It is source code, a diff's hunk, a commit message, help text, an echoed command or a progress meter.",
-		func(o *output, c *Candidate) bool { return o.quoted[c.index] }},
+	{"quoted", -150, "It is source code, a diff's hunk, a commit message, help text, an echoed command or a progress meter.",
+		func(o *output, c *Candidate) bool { return o.quoted[c.index] && !c.isListed() }},
 	{"quiet", -30, "Its level is below an error's.", func(_ *output, c *Candidate) bool { return !c.Level.IsLoud() }},
 	{"accounted-for", -60, "It is known noise, a table's row or a test runner's own line.",
 		func(_ *output, c *Candidate) bool { return c.isOfKind(rules.Noise, rules.Ignore) || c.Parsed }},
 	{"harmless", -45, "It calls itself a warning, a note or a success.",
 		func(_ *output, c *Candidate) bool {
-			return c.Level < logline.Error && platform.Says.Harmless.In(c.Text)
+			return c.Level < logline.Error && !c.isListed() && platform.Says.Harmless.In(c.Text)
 		}},
 	{"tolerated", -45, "It says that the program goes on in spite of it.", says(&platform.Says.Tolerated)},
-	{"retry", -35, "It says that the program will try again.", says(&platform.Says.Retry)},
-	{"restates", -55, "It only counts failures, or gives an exit status.", func(_ *output, c *Candidate) bool { return c.onlyRestates() }},
-	{"vague", -5, "It has only words that any failure has.", func(_ *output, c *Candidate) bool { return !isSpecific(c.opening()) }},
-	{"row", -20, "It is a row of a table.", func(_ *output, c *Candidate) bool { return c.isRow() }},
-	{"data", -20, "It is a dumped reply.", func(_ *output, c *Candidate) bool { return isDumpedReply(c.Text) }},
 	{"excused", -60, "The next line says that it is ignored.", (*output).isExcusedBelow},
+	{"retry", -35, "It says that the program will try again.", says(&platform.Says.Retry)},
+	{"restates", -restatement, "It only counts failures, or gives an exit status.",
+		func(_ *output, c *Candidate) bool { return c.onlyRestates() }},
+	{"vague", -5, "It has only words that any failure has.", func(_ *output, c *Candidate) bool { return !message.IsSpecific(c.opening()) }},
+	{"dump", -20, "It is a row of an unknown table, or a JSON document.",
+		func(_ *output, c *Candidate) bool { return c.isRow() || isDumpedReply(c.Text) }},
 	{"got-past", -30, "A success or a new attempt follows it.", (*output).isGotPast},
+	{"in-clean-up", -30, "An earlier error had made the script clean up or collect logs.",
+		func(o *output, c *Candidate) bool { return c.At.Seq > o.cleanup }},
 	{"missing-result", -45, "It misses a file that an earlier failure left unwritten.", (*output).missesFileAfterFailure},
 }
 
@@ -82,11 +90,51 @@ func (c *Candidate) isOfKind(kinds ...rules.Kind) bool {
 	return c.Rule != nil && slices.Contains(kinds, c.Rule.Kind)
 }
 
-// isAnnounced is true for the first line below a heading such as "Error:" or "2 failing".
+func (c *Candidate) isDeclaredError() bool { return c.Level >= logline.Error || c.isAnnounced() }
+
+// isListed is true for a line that a reader knows as a compiler's finding, or as the start of a diff.
+func (c *Candidate) isListed() bool { return c.isOfKind(rules.Cause) && len(c.Rule.Match) == 0 }
+
+func (o *output) isNew(c *Candidate) bool { return len(o.green) > 0 && !o.green.Has(c.Fingerprint) }
+
+func (o *output) hasFirmRule(c *Candidate) bool {
+	return c.isOfKind(rules.Cause) && !c.Rule.Weak && !o.isCleared(c)
+}
+
+// isCleared is true when a later line says that the kind of trouble which the line's rule names is over.
+func (o *output) isCleared(c *Candidate) bool {
+	return o.hasMarkerBelow(c, func(rule *rules.Rule) bool { return rule.Clears.Covers(c.Rule.Category) })
+}
+
+func (o *output) hasMarkerBelow(c *Candidate, fits func(*rules.Rule) bool) bool {
+	return slices.ContainsFunc(o.file.Markers, func(marker *observe.Sighting) bool {
+		return o.place(*c) < marker.At.Seq && marker.At.Seq < o.exit && marker.Step == o.step && fits(marker.Rule)
+	})
+}
+
+// cleanupStart is the Seq of the line at which a script turned to its clean-up, or the largest number.
+// A script may also clean up before it begins, so the line must follow an error closely and be near the exit.
+func (o *output) cleanupStart() int {
+	const afterError, beforeExit = 6, 300
+	lastError := -afterError - 1
+	for i, line := range o.file.Output {
+		switch {
+		case line.Step != o.step || o.exit-line.At.Seq > beforeExit:
+		case platform.Says.Cleanup.In(line.Text) && line.At.Seq-lastError <= afterError:
+			return line.At.Seq
+		case !o.quoted[i] && !isFiller(line.Text) && (line.Level >= logline.Error || platform.Says.ErrorForm.In(line.Text)):
+			lastError = line.At.Seq
+		}
+	}
+	return math.MaxInt
+}
+
+// isAnnounced is true for the first line below a heading such as "Error:" or "2 failing". A single word is a subheading.
 func (c *Candidate) isAnnounced() bool {
 	for i := c.index - 1; i >= 0 && i >= c.index-blockGap; i-- {
-		if above := c.File.Output[i].Text; above != "" {
-			return platform.Says.Heading.In(above)
+		above := c.File.Output[i].Text
+		if isHeading := platform.Says.Heading.In(above); isHeading || strings.ContainsAny(above, " :") {
+			return isHeading
 		}
 	}
 	return false
@@ -95,7 +143,7 @@ func (c *Candidate) isAnnounced() bool {
 // opening is the line, or the whole message where the line only announces it.
 func (c *Candidate) opening() string {
 	if strings.HasSuffix(c.Text, ":") {
-		return strings.ReplaceAll(c.Message, "\n", " ")
+		return strings.Join(strings.Fields(c.Message), " ")
 	}
 	return c.Text
 }
@@ -103,6 +151,9 @@ func (c *Candidate) opening() string {
 // onlyRestates is true for "2 tests failed" and "exit status 1", and not for
 // "make: *** No rule to make target" or "could not read the payload: exit status 1".
 func (c *Candidate) onlyRestates() bool {
+	if c.isListed() {
+		return false
+	}
 	text := c.opening()
 	wraps := c.isOfKind(rules.Stop) && c.Rule.Generic && !c.Rule.Transient
 	if wraps || c.isOfKind(rules.Exit) {
@@ -121,7 +172,7 @@ func (o *output) precedesOwnExit(c *Candidate) bool {
 		return false
 	}
 	return slices.ContainsFunc(o.file.Output[max(0, c.index-nearLines):c.index], func(line observe.Line) bool {
-		return platform.Says.Echo.In(line.Text) && strings.Contains(line.Text, observe.Cut(c.Text, opening))
+		return platform.Says.Echo.In(line.Text) && strings.Contains(line.Text, c.Text[:min(len(c.Text), opening)])
 	})
 }
 
@@ -155,10 +206,7 @@ func (o *output) isExcusedBelow(c *Candidate) bool {
 
 // isGotPast is true when the step went on to a success or a new attempt before it failed.
 func (o *output) isGotPast(c *Candidate) bool {
-	return slices.ContainsFunc(o.file.Markers, func(marker *observe.Sighting) bool {
-		between := o.place(*c) < marker.At.Seq && marker.At.Seq < o.exit && marker.Step == o.step
-		return between && !slices.Contains(marker.Rule.Clears, rules.Calm)
-	})
+	return o.hasMarkerBelow(c, func(rule *rules.Rule) bool { return !slices.Contains(rule.Clears, rules.Calm) })
 }
 
 // missesFileAfterFailure is true for "scp: /tmp/results/*.xml: No such file or directory" below "exit status 1".

@@ -8,8 +8,6 @@ import (
 // IsSpecific is true for a message that tells one bug from another.
 func IsSpecific(text string) bool { return message.Parse(text).IsSpecific() }
 
-func isSpecific(text string) bool { return message.IsSpecific(text) }
-
 // Key is equal for two messages with the same reason.
 func Key(text string) string { return message.Parse(text).Key() }
 

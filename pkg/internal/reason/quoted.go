@@ -21,7 +21,7 @@ func quotedLines(lines []observe.Line) []bool {
 			continue
 		}
 		within = quotationBelow(line)
-		quoted[i] = platform.Says.Quoted.In(line.Text) || isCommand(line.Text)
+		quoted[i] = platform.Says.Quoted.In(line.Text) || isCommand(line.Text) || isMeter(line.Text)
 		// Compilers and linters underline the source line that they complain of.
 		if i > 0 && isUnderline(line.Text) && line.At.Seq == lines[i-1].At.Seq+1 && !platform.Says.ErrorForm.In(lines[i-1].Text) {
 			quoted[i-1] = quoted[i-1] || !platform.Says.Location.In(lines[i-1].Text)
@@ -34,7 +34,7 @@ func quotedLines(lines []observe.Line) []bool {
 func quotationBelow(opening observe.Line) func(observe.Line) bool {
 	isIndented := func(line observe.Line) bool { return line.Text == "" || line.Indent > opening.Indent }
 	switch {
-	case strings.HasPrefix(opening.Text, "@@ -"):
+	case strings.HasPrefix(opening.Text, "@@ -") && !opening.Parsed:
 		return func(line observe.Line) bool { return isIndented(line) || strings.ContainsAny(line.Text[:1], `+-\`) }
 	case platform.Says.OpensQuotation.In(opening.Text):
 		return isIndented
@@ -47,6 +47,8 @@ func quotationBelow(opening observe.Line) func(observe.Line) bool {
 func isCommand(text string) bool {
 	return platform.Says.Command.In(text) && !strings.Contains(text, ": ") && !platform.Says.ErrorForm.In(text)
 }
+
+func isMeter(text string) bool { return platform.Says.Meter.In(text) && !platform.Says.Error.In(text) }
 
 func isUnderline(text string) bool {
 	return strings.Contains(text, "^") && strings.Trim(text, "^~ ") == ""

@@ -7,12 +7,12 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/whyred/whyred/pkg/internal/baseline"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/rules"
-	"github.com/whyred/whyred/pkg/internal/search"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -41,11 +41,13 @@ const (
 	errorScore = 40
 	// clearScore is that of a line which is plainly an error, however far from the exit.
 	clearScore = 60
+	// restatement is what a line loses for saying only that something failed.
+	restatement = 55
 )
 
 // What a line's place does to its score.
 const (
-	perLaterBlock  = 10
+	perLaterBlock  = 5
 	maxLaterBlocks = 4
 	perDoubling    = 4
 	atExit         = 20
@@ -62,41 +64,92 @@ type output struct {
 	file  *observe.File
 	step  string
 	green baseline.Lines
-	// quoted has an entry for each line of the file's output.
-	quoted []bool
+	// These have an entry for each line of the file's output.
+	written            message.Block
+	quoted, interrupts []bool
+	// cleanup is the Seq of the line at which the step's clean-up began.
+	cleanup int
 	// exit is the Seq of the line at which the step had failed, or of the file's end.
 	exit int
 }
 
+func newOutput(file *observe.File, step string, green baseline.Lines) *output {
+	o := &output{file: file, step: step, green: green, exit: file.End.Seq + 1}
+	o.written, o.quoted, o.interrupts = writtenLines(file.Output), quotedLines(file.Output), make([]bool, len(file.Output))
+	for i, line := range file.Output {
+		if line.Step != step {
+			o.interrupts[i] = true
+			continue
+		}
+		o.interrupts[i] = !line.Parsed && !o.quoted[i] && interruptsMessage(line.Text)
+		if o.interrupts[i] && platform.Says.FinalExit.In(line.Text) {
+			o.exit = min(o.exit, line.At.Seq)
+		}
+	}
+	o.cleanup = o.cleanupStart()
+	return o
+}
+
 // Rank orders a step's lines in a file, the likeliest reason first. Green may be empty.
 func Rank(file *observe.File, step string, green baseline.Lines) []Candidate {
-	out := &output{file: file, step: step, green: green, quoted: quotedLines(file.Output), exit: file.End.Seq + 1}
+	out := newOutput(file, step, green)
 	var candidates []Candidate
 	for i := range file.Output {
 		line := &file.Output[i]
-		if line.Step != step {
+		if line.Step != step || isFiller(line.Text) {
 			continue
 		}
-		if platform.Says.FinalExit.In(line.Text) {
-			out.exit = min(out.exit, line.At.Seq)
+		// Parsing is costly, and most lines are only the neighbours of an error.
+		c, announces := Candidate{Line: line, File: file, Message: line.Text, index: i}, strings.HasSuffix(line.Text, ":")
+		if announces {
+			c.Message = out.messageAt(i)
 		}
-		if !isFiller(line.Text) {
-			candidates = append(candidates, Candidate{Line: line, File: file, Message: continued(file.Output, i), index: i})
+		c.Score = out.weigh(&c)
+		if !announces && c.Score > 0 {
+			c.Message = out.messageAt(i)
 		}
-	}
-	for i := range candidates {
-		candidates[i].Score = out.weigh(&candidates[i])
+		candidates = append(candidates, c)
 	}
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return out.place(a) - out.place(b) })
+	fallback := out.lastRestatement(candidates)
 	out.scorePlaces(candidates)
+	if fallback != nil && !slices.ContainsFunc(candidates, func(c Candidate) bool { return c.IsError }) {
+		fallback.IsError, fallback.Score = true, errorScore
+	}
 	slices.SortStableFunc(candidates, Compare)
 	return candidates
+}
+
+// lastRestatement is the last clear error that says what failed and not why, such as "error: linking with
+// `cc` failed: exit status: 1". Where no line says why, that is still better than nothing.
+func (o *output) lastRestatement(inOrder []Candidate) *Candidate {
+	for i := range slices.Backward(inOrder) {
+		c := &inOrder[i]
+		isClearOtherwise := c.Score < errorScore && c.Score+restatement >= clearScore
+		if !isClearOtherwise || c.Rule != nil || o.place(*c) >= o.exit {
+			continue
+		}
+		if OnlyRestates(c.Text) && platform.Says.NamesFailure.In(c.Text) && message.IsSpecific(c.Text) {
+			return c
+		}
+	}
+	return nil
 }
 
 // At is the candidate for one line of a file's output, with no score.
 func At(file *observe.File, line *observe.Line) *Candidate {
 	index := slices.IndexFunc(file.Output, func(other observe.Line) bool { return other.At.Seq == line.At.Seq })
 	return &Candidate{Line: line, File: file, Message: line.Text, index: index}
+}
+
+// Exit is the first line at which a step says that it has failed, or nil.
+func Exit(file *observe.File, step string) *Candidate {
+	for i, line := range file.Output {
+		if line.Step == step && !line.Parsed && platform.Says.FinalExit.In(line.Text) {
+			return At(file, &file.Output[i])
+		}
+	}
+	return nil
 }
 
 // EndsOutput is true when the program printed no more than a closing remark or two after the message.
@@ -145,7 +198,7 @@ func (o *output) scorePlaces(inOrder []Candidate) {
 			c.IsError, c.Block = c.Score >= errorScore, at
 			continue
 		}
-		if weight < clearScore && (weight < errorScore || o.exit-at > nearLines) {
+		if weight < errorScore || weight < clearScore && o.exit-at > nearLines && !o.isNew(c) {
 			c.Score, c.Block = min(weight, errorScore/2)-perDoubling*doublings(o.exit-at), at
 			continue
 		}
@@ -158,10 +211,12 @@ func (o *output) scorePlaces(inOrder []Candidate) {
 		}
 		previous = at
 		c.Score += min(below, maxLinesBelow) - perLaterBlock*min(blocks-1, maxLaterBlocks)
-		// Only later errors can displace a known cause. Other lines fade with distance.
-		if !c.isOfKind(rules.Cause) || c.Rule.Weak {
-			c.Score -= perDoubling * doublings(o.exit-blockEnd)
+		// A known cause fades with distance too, but more slowly.
+		fading := perDoubling
+		if o.hasFirmRule(c) {
+			fading--
 		}
+		c.Score -= fading * doublings(o.exit-blockEnd)
 		c.IsError, c.IsClear, c.IsLast, c.Block = true, weight >= clearScore, blocks == 1, blockEnd
 	}
 }
@@ -169,50 +224,66 @@ func (o *output) scorePlaces(inOrder []Candidate) {
 // doublings is 0 for a few lines, and grows by one each time that they double, up to a thousand.
 func doublings(lines int) int { return min(bits.Len(uint(max(lines, 0)/blockGap/2)), 8) }
 
-// number matches an address, a version or a count.
-var number = search.MustCompile(`^\d[\d.:/]*$`)
-
-// continued is a line with those below it that go on with its message: all that
-// follow a colon, and else those that are indented further.
-func continued(lines []observe.Line, at int) string {
-	const mostLines = 4
-	first, message := &lines[at], lines[at].Text
-	for i := at + 1; i < len(lines) && i <= at+mostLines; i++ {
-		next, open := &lines[i], strings.HasSuffix(message, ":") || strings.HasSuffix(message, ": <")
-		// By itself a line with no letters is filler, but not below "These nodes failed to power off:".
-		isValue := open && number.MatchString(next.Text)
-		if next.At.Seq != first.At.Seq+i-at || next.Text != "" && !isValue && isFiller(next.Text) {
-			break
+// writtenLines gives the kept lines their indentation back.
+func writtenLines(lines []observe.Line) message.Block {
+	written := make(message.Block, len(lines))
+	for i, line := range lines {
+		written[i] = line.Text
+		if line.Text != "" {
+			written[i] = strings.Repeat(" ", line.Indent) + line.Text
 		}
-		if next.Text == "" && open {
-			continue
-		}
-		if !open && next.Indent <= first.Indent {
-			break
-		}
-		message += "\n" + next.Text
 	}
-	return message
+	return written
+}
+
+// messageAt is a line with those below it that its grammar takes, up to the next line of the shell or of CI.
+func (o *output) messageAt(at int) string {
+	const mostLines = 40
+	lines, end := o.file.Output, at+1
+	for end < min(len(lines), at+mostLines) && lines[end].At.Seq == lines[end-1].At.Seq+1 && !o.interrupts[end] {
+		end++
+	}
+	if end == at+1 {
+		return lines[at].Text
+	}
+	_, length := message.Read(o.written[at:end])
+	if length == 1 {
+		return lines[at].Text
+	}
+	return o.written[at : at+length].String()
+}
+
+// interruptsMessage is true for a line that the shell or CI printed, and no failing program.
+func interruptsMessage(text string) bool {
+	says := platform.Says
+	return says.Trace.In(text) || says.FinalExit.In(text) || says.Wrapper.In(text) && strings.ContainsFunc(text, unicode.IsLetter)
+}
+
+// Words is the message without a stack's frames, whose packages and functions are nothing that the failure names.
+func (c Candidate) Words() string {
+	isFrame := func(line string) bool { return platform.Says.Stack.In(strings.TrimSpace(line)) }
+	return strings.Join(slices.DeleteFunc(strings.Split(c.Message, "\n"), isFrame), "\n")
 }
 
 // Evidence quotes the line, with the neighbours that were kept.
 func (c Candidate) Evidence() report.Evidence {
 	const neighbours, textBytes, neighbourBytes = 3, 400, 200
-	evidence := report.Evidence{Path: c.File.Path, Member: c.File.Member, Line: c.At.Line, Text: observe.Shorten(c.opening(), textBytes)}
+	evidence := report.Evidence{Path: c.File.Path, Member: c.File.Member, Line: c.At.Line, Text: message.Excerpt(c.Text, textBytes)}
 	for i := max(0, c.index-neighbours); i < min(len(c.File.Output), c.index+neighbours+1); i++ {
 		switch line := c.File.Output[i]; {
 		case line.At.Seq-c.At.Seq != i-c.index:
 		case i < c.index:
-			evidence.Before = append(evidence.Before, observe.Shorten(line.Text, neighbourBytes))
+			evidence.Before = append(evidence.Before, message.Cut(line.Text, neighbourBytes))
 		case i > c.index:
-			evidence.After = append(evidence.After, observe.Shorten(line.Text, neighbourBytes))
+			evidence.After = append(evidence.After, message.Cut(line.Text, neighbourBytes))
 		}
 	}
 	return evidence
 }
 
-// Holds is true when an observation of the same file was made on this line, or on one that continues it.
+// Holds is true when an observation of the same file was made on this line, on one that continues it, or on a list that it is in.
 func (c Candidate) Holds(o *observe.Observation) bool {
 	within := func(seq int) bool { return c.At.Seq <= seq && seq <= c.At.Seq+strings.Count(c.Message, "\n") }
-	return o.Source == observe.Log && (o.Fingerprint == c.Fingerprint || within(o.First.Seq) || within(o.Last.Seq))
+	isEntry := c.isListed() && c.Rule == o.Rule && o.First.Seq <= c.At.Seq && c.At.Seq <= o.Last.Seq
+	return o.Source == observe.Log && (o.Fingerprint == c.Fingerprint || isEntry || within(o.First.Seq) || within(o.Last.Seq))
 }

@@ -35,6 +35,7 @@ func TestOfTwoNeighboursTheLikelierWinsInEitherOrder(t *testing.T) {
 		"a logger's level":               {"level=error msg=" + plain, alarming},
 		"a fatal level":                  {"level=fatal msg=the blue widget lacks a spring", "level=error msg=the yellow gadget lacks a lever"},
 		"a place in a source file":       {"cart.rb:12: the cart total is broken somehow", alarming},
+		"a place further on":             {alarming + " at cart.rb line 12", alarming},
 		"a word that says why":           {"the widget spring is missing somehow", alarming},
 		"a catch-all rule":               {"error: pod web-1 is waiting: CrashLoopBackOff", first},
 		"a rule for what may pass":       {"Throttling: Rate exceeded", "error: the widget spring is missing somehow"},
@@ -85,8 +86,27 @@ func TestALineIsJudgedByItsPlace(t *testing.T) {
 		"but a missing command, after a catch-all's match": {
 			[]string{"curl: (6) Could not resolve host: downloads.example.com", filler(20), "run.sh: line 4: jq: command not found", exit}, "run.sh: line 4: jq: command not found",
 		},
-		"not a traced command": {[]string{"+ upload --on-error fail", exit}, ""},
-		"not a stack frame":    {[]string{"at shop.Failure.error(Failure.java:12)", exit}, ""},
+		"not what the clean-up runs into": {[]string{first, "+ collect_logs", filler(20), second, filler(1), exit}, first},
+		"a clean-up long before is none":  {[]string{first, "+ cleanup", filler(400), second, filler(1), exit}, second},
+		"not a known cause that the script got far past": {
+			[]string{"go: updates to go.mod needed", filler(300), "Error: bad file 'a.yaml': did not find expected node"},
+			"Error: bad file 'a.yaml': did not find expected node",
+		},
+		"not a probe that CMake expects to fail": {[]string{"src.c:3:10: error: no fast_copy", "-- Configuring done", second, exit}, second},
+		"below a subheading":                     {[]string{"Issues:", "Links", plain, exit}, plain},
+		"make's own error":                       {[]string{"make: *** No rule to make target 'x'.  Stop."}, "make: *** No rule to make target 'x'. Stop."},
+		"any error of a Go module":               {[]string{"go: example.com/a@v1.0.0: 410 Gone", filler(30), exit}, "go: example.com/a@v1.0.0: 410 Gone"},
+		"what failed, where nothing says why": {
+			[]string{"error: linking with the widget linker failed: exit status: 1", filler(800), exit},
+			"error: linking with the widget linker failed: exit status: 1",
+		},
+		"but not a bare count":    {[]string{"error: 2 tests failed", exit}, ""},
+		"not a diff's hunk":       {[]string{"@@ -1,2 +1,2 @@", " " + first, "-" + second, exit}, ""},
+		"not the help text":       {[]string{alarming, "Flags:", "      --strict   error: fail if a widget is invalid", exit}, alarming},
+		"not the underlined code": {[]string{alarming, `return errors.New("invalid widget")`, "       ^", exit}, alarming},
+		"an error after a meter":  {[]string{"0 --:--:-- 0curl: (7) Failed to find a widget host", exit}, "0 --:--:-- 0curl: (7) Failed to find a widget host"},
+		"not a traced command":    {[]string{"+ upload --on-error fail", exit}, ""},
+		"not a stack frame":       {[]string{"at shop.Failure.error(Failure.java:12)", exit}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got string
@@ -95,6 +115,15 @@ func TestALineIsJudgedByItsPlace(t *testing.T) {
 			}
 			assert.Equal(t, test.want, got)
 		})
+	}
+}
+
+func TestEveryClueHasANameAndADoc(t *testing.T) {
+	names := map[string]bool{}
+	for _, clue := range clues {
+		assert.False(t, names[clue.name], "two clues are called %s", clue.name)
+		assert.True(t, strings.HasSuffix(clue.doc, "."), clue.name)
+		names[clue.name] = true
 	}
 }
 
@@ -108,6 +137,11 @@ func TestGreenRuns(t *testing.T) {
 	for _, line := range ranked {
 		assert.False(t, line.IsError && line.Text == lines[2], "what green runs print is no reason")
 	}
+
+	const known = "error: VcpuLimitExceeded: You have requested more vCPU capacity"
+	require.NoError(t, green.Add(strings.NewReader(known)))
+	assert.Equal(t, plain, rank(t, green, known, plain, exit)[0].Text, "a green run outranks a rule")
+	assert.Equal(t, alarming, rank(t, green, alarming, filler(5000), exit)[0].Text, "however far from the exit")
 
 	assert.False(t, rank(t, nil, filler(3), plain, exit)[0].IsError)
 	best := rank(t, green, filler(3), plain, exit)[0]
@@ -125,12 +159,13 @@ func TestOnlyTheStepsOwnLinesAreRanked(t *testing.T) {
 }
 
 func TestAMessageTakesInTheLinesThatContinueIt(t *testing.T) {
+	long := strings.Repeat("\n  in the left hinge", 20)
 	for text, want := range map[string]string{
-		"error: could not apply:\n\nno spring\nno lever": "error: could not apply:\nno spring",
+		"error: could not apply:\n\nno spring\nno lever": "error: could not apply:\n\nno spring",
 		"error: no answer from:\n192.0.2.7:623":          "error: no answer from:\n192.0.2.7:623",
-		"error: no answer from:\n------":                 "error: no answer from:",
-		first + "\n  in the left hinge\ncopied a.txt":    first + "\nin the left hinge",
-		first + "\n  at shop.Cart.add(Cart.java:12)":     first,
+		"error: no answer from:\n+ sleep 1":              "error: no answer from:",
+		first + "\n  in the left hinge\ncopied a.txt":    first + "\n  in the left hinge",
+		first + long + "\ncopied a.txt\n" + filler(99):   first + long,
 	} {
 		assert.Equal(t, want, rank(t, nil, text, exit)[0].Message)
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
-	"github.com/whyred/whyred/pkg/report"
 )
 
 // Lengths in bytes of what a report quotes.
@@ -66,8 +65,7 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 	if len(e.before)+len(e.after) > 0 {
 		o.Neighbours = lines.neighbours
 	}
-	// A compiler's error is a state, but its message is a line of the log like any other.
-	if !e.isState || e.rule.Category == report.BuildFailure && e.origin.Source == observe.Log {
+	if !e.isState {
 		o.Lines = func() message.Block { return lines.block(start) }
 	}
 	for _, other := range e.others {

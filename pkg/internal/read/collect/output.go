@@ -19,6 +19,8 @@ const (
 	linesBeforeError = 4
 	linesAfterError  = 6
 	linesBeforeExit  = 40
+	// linesInError bounds the indented lines that go on with an error. Ansible's result has its "msg" last.
+	linesInError = 30
 )
 
 // Past maxOutput lines, those in the middle go, except the lines before the first exits.
@@ -36,7 +38,9 @@ type output struct {
 	shapes map[uint64]*outputLine
 	// wanted is how many of the next lines continue an error.
 	wanted int
-	exits  int
+	// nested is how many more do, for as long as they are indented further than indent.
+	nested, indent int
+	exits          int
 	// spare holds dropped lines for reuse. A long log keeps and drops a third of its lines.
 	spare []*outputLine
 }
@@ -61,11 +65,16 @@ func (c *Collector) remember(latest *recentLine, hits []rules.Hit) {
 	case isTrouble, latest.level >= logline.Error, latest.level == logline.Plain && platform.Says.Error.WordIn(latest.body):
 		out.keepError(&c.recent, latest)
 		c.lastTrouble = c.At.Seq
+	case out.nested > 0 && indentWidth(latest.body) > out.indent:
+		out.wanted, out.nested = max(out.wanted-1, 1), out.nested-1
+		out.keep(&c.recent, 1, false)
 	case out.wanted > 0:
-		out.wanted--
+		out.wanted, out.nested = out.wanted-1, 0
 		out.keep(&c.recent, 1, false)
 	}
 }
+
+func indentWidth(body []byte) int { return len(body) - len(logline.TrimLeft(body)) }
 
 // bestRule is the one among a line's rules that says most of a failure.
 func bestRule(hits []rules.Hit) *rules.Rule {
@@ -93,6 +102,9 @@ func (o *output) keepError(r *recent, latest *recentLine) {
 		o.shapes = map[uint64]*outputLine{}
 	}
 	o.shapes[shape], o.wanted = o.lines[len(o.lines)-1], linesAfterError
+	if indent := indentWidth(latest.body); o.nested == 0 || indent <= o.indent {
+		o.nested, o.indent = linesInError, indent
+	}
 }
 
 // shapeOf hashes a line's first letters that are no hex digits, which is cheap and ignores its numbers and ids.
@@ -177,7 +189,7 @@ func (c *Collector) outputLines() []observe.Line {
 	for i, text := range redact.Lines(raw) {
 		line := kept[i]
 		lines[i] = observe.Line{
-			Text: observe.Shorten(text, detailBytes), Indent: len(line.body) - len(logline.TrimLeft(line.body)), Level: line.level, Step: line.step,
+			Text: observe.Shorten(text, detailBytes), Indent: indentWidth(line.body), Level: line.level, Step: line.step,
 			At: line.at, Count: line.count, Last: line.last, Rule: line.rule, Parsed: line.parsed, Fingerprint: baseline.Of(raw[i]),
 			Context: line.context.values().all, Facts: factsOf(line.context.values().builtIn),
 		}

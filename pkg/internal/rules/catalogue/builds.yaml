@@ -17,6 +17,7 @@ rules:
       - '(?:^|: )go: (?:downloading )?(?P<detail>.*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|Too Many Requests|stream error|server misbehaving|name resolution).*)'
       - '(?P<detail>\S+@v[\w.+-]+: (?:Get|reading|read|verifying \S+) .*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|Too Many Requests|stream error|server misbehaving|name resolution).*)'
       - '(?P<detail>(?:Failed to download (?:metadata for repo|packages)|Error downloading packages|Cannot download repomd\.xml|Cannot retrieve (?:repository metadata|metalink)|Could not retrieve mirrorlist|Failed to synchronize cache for repo|\[Errno 256\] No more mirrors to try).*)'
+      - '^(?P<detail>server response: .*(?:timed out|timeout|temporarily unavailable).*)'
       - '(?P<detail>(?:E: Failed to fetch http|Temporary failure resolving ).*)'
       - '(?P<detail>npm (?:ERR!|error) (?:network .*|code (?:ETIMEDOUT|ECONNRESET|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ERR_SOCKET_TIMEOUT|E50\d|E429)))'
       - '(?P<detail>(?:error (?:An unexpected error occurred: "|Error: )?https://.*(?:ESOCKETTIMEDOUT|ETIMEDOUT|ECONNRESET|Request failed "50\d)|ReadTimeoutError: HTTPSConnectionPool|Could not transfer artifact .*(?:timed out|Connection reset|50\d|Unknown host)|Error downloading \[http).*)'
@@ -28,6 +29,7 @@ rules:
         - 'Error: Failed to download metadata for repo ''baseos'': Cannot download repomd.xml: All mirrors were tried'
         - 'main.go:8:2: example.com/lib@v1.2.3: reading https://modules.example.com/example.com/lib/@v/v1.2.3.zip: 502 Bad Gateway'
         - 'E: Failed to fetch http://mirror.example.com/pool/main/j/jq.deb Connection timed out'
+        - 'server response: not found: fetch timed out'
         - 'npm error code ECONNRESET'
         - 'ReadTimeoutError: HTTPSConnectionPool(host=''files.example.com'', port=443): Read timed out.'
       no_match: 'go: downloading example.com/lib v1.2.3'
@@ -139,37 +141,46 @@ rules:
         - 'hack/e2e.sh: line 80: 412 Killed kubectl port-forward svc/web 8080'
         - 'make: *** [Makefile:40: e2e] Terminated'
 
+  - id: lint-error
+    <<: *broken-code
+    state: Diagnostic Severity=error Lint
+    subject: file/{name}
+    summary: 'The linter reports: {detail}'
+    examples:
+      match: Diagnostic Severity=error Lint
+      no_match: Diagnostic Severity=error
+
   - id: compiler-error
     <<: *broken-code
     state: Diagnostic Severity=error
     explained_by: [ci-infrastructure]
     subject: file/{name}
-    summary: 'The compiler or linter refuses {name}: {detail}'
-    advice: 'Fix {name}; the same command fails on your machine. If you did not change that file, merge the base branch first.'
+    summary: 'The compiler or linter reports: {detail}'
     examples:
       match: Diagnostic Severity=error
       no_match: Diagnostic Severity=warning
 
-  - id: lint-error
+  - id: not-formatted
     <<: *broken-code
-    match:
-      - '^(?P<name>[\w./-]+\.go):\d+: (?P<detail>.* \((?:gofmt|gofumpt|goimports|govet|revive|staticcheck|unused|errcheck|gosec|misspell|golines|gocritic|typecheck|whitespace|godot|funlen)\))$'
-      - '^(?P<name>[\w./-]+\.tsx?)(?:\(\d+,\d+\): |:\d+:\d+ - )(?P<detail>error TS\d+: .*)'
-      - '^(?P<name>[\w./-]+\.(?:java|kt|scala)):\[\d+,\d+\] (?P<detail>(?:cannot find symbol|incompatible types|package \S+ does not exist|method does not override|unreported exception).*)'
-      - '^(?P<name>[\w./-]+\.(?:java|py|pyi)):\[?\d+(?:,\d+\])?:? (?P<detail>error: .*)'
-      - '(?P<detail>\^-+\^? (?P<name>SC\d{4}) \((?:error|warning|info|style)\): .*)'
-    continues: true
+    state: Changes Form=Gofmt
     subject: file/{name}
-    summary: 'The compiler or linter refuses {name}: {detail}'
-    advice: 'Fix {name}; the same command fails on your machine.'
+    summary: 'A file is not formatted as gofmt wants: {detail}'
+    advice: 'Run `gofmt -w {name}`, and commit the result.'
     examples:
-      match:
-        - 'pkg/api/types.go:12: File is not properly formatted (gofmt)'
-        - 'src/list.tsx(14,7): error TS2322: Type ''string'' is not assignable to type ''number''.'
-        - '[ERROR] /src/Cart.java:[12,8] cannot find symbol'
-        - 'shop/cart.py:12: error: Incompatible return value type'
-        - '^--^ SC2086 (info): Double quote to prevent globbing and word splitting.'
-      no_match: 'types_test.go:12: running (gofmt) check'
+      match: Changes Form=Gofmt
+      no_match: Changes Form=Diff
+
+  # Many scripts print a diff or git status and go on, so this counts only as the reason of an output.
+  - id: files-changed
+    <<: *broken-code
+    weak: true
+    state: Changes Form=(?:Diff|Status)
+    subject: file/{name}
+    summary: 'A check finds changes that are not committed: {detail}'
+    advice: Run the step's generator or formatter on your machine, and commit what git status then lists.
+    examples:
+      match: [Changes Form=Diff, Changes Form=Status]
+      no_match: Changes Form=Gofmt
 
   - id: go-module
     <<: *broken-code
