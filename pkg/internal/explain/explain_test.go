@@ -53,7 +53,8 @@ func degraded(operator, message string) string {
 
 // awkward is up to n pieces of what artifacts hold and sentences choke on.
 func awkward(random *rand.Rand, n int) string {
-	pieces := []string{"`", "```", "widget ", "failed: ", "; ", "{detail}", "[", "]", "(", `"`, "界面", "é", "…", "cannot ", "7 ", "a/b/", strings.Repeat("x", 70), " "}
+	pieces := []string{"`", "```", "widget ", "failed: ", "; ", "{detail}", "[", "]", "(", `"`, "界面", "é", "…", "cannot ", "7 ", "a/b/",
+		strings.Repeat("x", 70), " "}
 	var text strings.Builder
 	for range random.IntN(n + 1) {
 		text.WriteString(pieces[random.IntN(len(pieces))])
@@ -124,7 +125,8 @@ func TestANameIsShortenedBeforeTheReason(t *testing.T) {
 
 func TestASignatureIsEqualForOneBugAndDiffersBetweenBugs(t *testing.T) {
 	bugs := [][]string{
-		{failedTest("TestA", noSpring), failedTest("TestB", "failed to sync: "+noSpring), failedTest("TestC", noSpring) + failedTest("TestD", noSpring)},
+		{failedTest("TestA", noSpring), failedTest("TestB", "failed to sync: "+noSpring), failedTest("TestC", noSpring) +
+			failedTest("TestD", noSpring)},
 		{failedTest("TestA", "the blue widget lacks a lever")},
 		{failedTest("TestA", "got 3, want 4"), failedTest("TestA", "got 5, want 6")},
 		{failedTest("TestB", "got 3, want 4")},
@@ -135,7 +137,8 @@ func TestASignatureIsEqualForOneBugAndDiffersBetweenBugs(t *testing.T) {
 		{degraded("dns", "1 of 6 pods on 10.0.0.4 lack a route"), degraded("dns", "2 of 3 pods on 10.1.7.9 lack a route")},
 		{degraded("dns", "the zone has no records")},
 		{degraded("ingress", "the zone has no records")},
-		{"error: lease 17 on /tmp/tmp.a1B2 was revoked early\n" + exit, "copied a.txt\nerror: lease 4 on /tmp/tmp.Zz9 was revoked early\n" + exit},
+		{"error: lease 17 on /tmp/tmp.a1B2 was revoked early\n" + exit,
+			"copied a.txt\nerror: lease 4 on /tmp/tmp.Zz9 was revoked early\n" + exit},
 		{"error: " + noSpring + "\nmake: *** [Makefile:20: build] Error 2\n"},
 		{"error: the yellow gadget lacks a lever\nmake: *** [Makefile:20: build] Error 2\n"},
 	}
@@ -153,13 +156,15 @@ func TestASignatureIsEqualForOneBugAndDiffersBetweenBugs(t *testing.T) {
 }
 
 func TestASignatureThatUnrelatedFailuresShareIsGeneric(t *testing.T) {
-	for _, log := range []string{timedOut, exit, "error: it is false\n" + exit, "level=error msg=Bootstrap failed to complete: timed out waiting for the condition\n"} {
+	for _, log := range []string{timedOut, exit, "error: it is false\n" + exit,
+		"level=error msg=Bootstrap failed to complete: timed out waiting for the condition\n"} {
 		assert.True(t, reportOn(t, log).Findings[0].Generic, log)
 	}
 }
 
 func TestEachFindingHasItsRoleAndSaysWhatDecidedIt(t *testing.T) {
-	r := reportOn(t, "the object has been modified\n"+degraded("dns", "no pods")+"clusteroperators/dns stabilized at 2026-01-05T10:00:00Z after 2m\n"+
+	r := reportOn(t, "the object has been modified\n"+degraded("dns", "no pods")+
+		"clusteroperators/dns stabilized at 2026-01-05T10:00:00Z after 2m\n"+
 		failedTest("TestA", denial("a.example.com", "too big")))
 	var got []string
 	for _, f := range r.Findings {
@@ -168,19 +173,22 @@ func TestEachFindingHasItsRoleAndSaysWhatDecidedIt(t *testing.T) {
 		assert.NotEmpty(t, f.DecidedBy, f.Subject)
 		assert.NotEmpty(t, f.Evidence, f.Subject)
 	}
-	assert.Equal(t, []string{"cause webhook/a.example.com ", "consequence test/TestA webhook/a.example.com", "recovered operator/dns ", "noise noise/update-conflict "}, got)
+	assert.Equal(t, []string{"cause webhook/a.example.com ", "consequence test/TestA webhook/a.example.com", "recovered operator/dns ",
+		"noise noise/update-conflict "}, got)
 }
 
 func TestARuleThatMatchesATestsMessageQuotesItsClausesAndShowsItsLines(t *testing.T) {
 	refusal := denial("a.example.com", noSpring)
-	r := reportOn(t, failedTest("TestA", "\n        \tError Trace:\t/src/e2e_test.go:9\n        \tError:      \tReceived unexpected error:\n"+
-		"        \t            \t"+refusal+"\n        \tTest:       \tTestA"))
+	r := reportOn(t, failedTest("TestA",
+		"\n        \tError Trace:\t/src/e2e_test.go:9\n        \tError:      \tReceived unexpected error:\n"+
+			"        \t            \t"+refusal+"\n        \tTest:       \tTestA"))
 	assert.Equal(t, "Webhook `a.example.com` denied the request: `"+noSpring+"`.", r.Summary)
 	assert.Greater(t, len(r.Findings[0].Message), 1)
 }
 
 func TestTheDifferentErrorsOfOneFileAreListedAndNotCounted(t *testing.T) {
-	errors := []string{"pkg/cart.go:4:2: undefined: price", "pkg/cart.go:9:7: undefined: tax", "pkg/cart.go:12:2: declared and not used: total"}
+	errors := []string{"pkg/cart.go:4:2: undefined: price", "pkg/cart.go:9:7: undefined: tax",
+		"pkg/cart.go:12:2: declared and not used: total"}
 	cause := reportOn(t, strings.Join(errors, "\n")+"\n"+exit).Findings[0]
 	assert.Equal(t, errors, cause.Message)
 	assert.Equal(t, 1, cause.Count)
@@ -188,6 +196,7 @@ func TestTheDifferentErrorsOfOneFileAreListedAndNotCounted(t *testing.T) {
 
 func TestAnOperatorsSignatureDoesNotDependOnWhichControllersComplain(t *testing.T) {
 	one := reportOn(t, "level=error msg=Cluster operator dns Degraded is True with Zone_Error: ZoneDegraded: "+noSpring+"\n")
-	two := reportOn(t, "level=error msg=Cluster operator dns Degraded is True with Sync_Error::Zone_Error: ZoneDegraded: cannot sync: "+noSpring+"\n")
+	two := reportOn(t, "level=error msg=Cluster operator dns Degraded is True with Sync_Error::Zone_Error: ZoneDegraded: cannot sync: "+
+		noSpring+"\n")
 	assert.Equal(t, one.Signature, two.Signature)
 }

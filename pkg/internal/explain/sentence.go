@@ -2,6 +2,7 @@ package explain
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -37,6 +38,10 @@ func (c clause) quotes() bool {
 // sentence joins clauses within maxSummary bytes. To make room it leaves out the optional
 // clauses, then shortens the names, and only then leaves out parts of the messages.
 func sentence(clauses ...clause) string {
+	// Most sentences fit as they are, and measuring the shorter forms of a message is costly.
+	if whole := compose(clauses, maxSummary, slices.Repeat([]int{math.MaxInt}, len(clauses))); len(whole) <= maxSummary {
+		return whole
+	}
 	clauses = withoutOptional(clauses)
 	if !fitsWhole(clauses) {
 		clauses[0] = withoutVagueMessage(clauses)
@@ -47,15 +52,19 @@ func sentence(clauses ...clause) string {
 	headlines := lengths(clauses, (*message.Message).Headline)
 	nameLimit := longestName(clauses, message.Sum(headlines), maxSummary, longName)
 	nameLimit = longestName(clauses, message.Sum(lengths(clauses, (*message.Message).Reason)), nameLimit, shortName)
+	return withinLimit(compose(clauses, nameLimit, message.Share(roomFor(clauses, nameLimit), headlines)))
+}
+
+func compose(clauses []clause, nameLimit int, quoteLimits []int) string {
 	var text strings.Builder
-	for i, limit := range message.Share(roomFor(clauses, nameLimit), headlines) {
+	for i, c := range clauses {
 		quote := ""
-		if clauses[i].quotes() {
-			quote = clauses[i].message.Quote(max(limit, minReason))
+		if c.quotes() {
+			quote = c.message.Quote(max(quoteLimits[i], minReason))
 		}
-		text.WriteString(clauses[i].prose(nameLimit, quote))
+		text.WriteString(c.prose(nameLimit, quote))
 	}
-	return withinLimit(text.String() + ".")
+	return text.String() + "."
 }
 
 func withoutOptional(clauses []clause) (kept []clause) {

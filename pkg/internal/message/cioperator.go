@@ -11,7 +11,8 @@ const pendingPodDoc = "A pod that never started, with its containers' reasons an
 	"and getEventsForPod print them in pkg/util/pods.go of openshift/ci-tools."
 
 var (
-	pendingPodItem = search.MustCompile(`(?:^| )(?:Found \d+ events for Pod \S+:|\* Container \S+ is not ready with reason \w+(?: and message)?|` +
+	pendingPodItem = search.MustCompile(`(?:^| )(?:Found \d+ events for Pod \S+:|` +
+		`\* Container \S+ is not ready with reason \w+(?: and message)?|` +
 		`\* (?:\d{4}-\S+ )?\d+x [\w./-]*:)`)
 	// pendingPodVague matches the kubelet's events that only repeat a container's state.
 	pendingPodVague = search.MustCompile(`^(?:Error: \w+$|Back-off )`)

@@ -1,7 +1,6 @@
 package message
 
 import (
-	"math"
 	"slices"
 	"strings"
 )
@@ -10,11 +9,32 @@ import (
 type part interface {
 	// lossless is the shortest form that has all the part's words.
 	lossless() string
+	String() string
 	quote(limit int) string
 }
 
 // String is all that the message says, on one line.
-func (m *Message) String() string { return m.Quote(math.MaxInt32) }
+func (m *Message) String() string {
+	parts, optional := m.required()
+	if len(parts) == 0 {
+		return oneLine(m.Source.String())
+	}
+	var texts, further []string
+	for _, p := range parts {
+		texts = append(texts, ShortenDigests(p.String()))
+	}
+	for _, chain := range optional {
+		text := ShortenDigests(chain.String())
+		if !isSaid(slices.Concat(texts, further), text) {
+			further = append(further, text)
+		}
+	}
+	return m.join(texts, further)
+}
+
+func isSaid(said []string, text string) bool {
+	return strings.Contains(strings.Join(said, separator), strings.TrimSuffix(text, "."))
+}
 
 // Headline is what a quote should hold at the least: the remark, the leading error and the comparison, without ids and dumps.
 func (m *Message) Headline() string {
@@ -59,17 +79,21 @@ func (m *Message) required() (parts []part, optional []Chain) {
 // reason. Only a reason that is too long by itself is cut, at its end.
 func (m *Message) Quote(limit int) string {
 	parts, optional := m.required()
-	if len(parts) == 0 {
-		return Cut(oneLine(m.Source.String()), limit)
+	if whole := m.String(); len(whole) <= limit || len(parts) == 0 {
+		return Cut(whole, limit)
 	}
 	room := limit - len(separator)*(len(parts)-1)
 	texts := quoteParts(parts, room-roomForNext(parts, optional, room))
-	further := quoteFurther(optional, texts, room-len(strings.Join(texts, "")))
-	at := len(texts)
+	return Cut(m.join(texts, quoteFurther(optional, texts, room-len(strings.Join(texts, "")))), limit)
+}
+
+// join puts the further errors after the leading ones, and before the comparison.
+func (m *Message) join(required, further []string) string {
+	at := len(required)
 	if m.Comparison.String() != "" {
 		at--
 	}
-	return Cut(joinStatements(slices.Insert(texts, at, further...)), limit)
+	return joinStatements(slices.Insert(required, at, further...))
 }
 
 const separator = "; "
@@ -109,17 +133,15 @@ func roomForNext(parts []part, optional []Chain, room int) int {
 func quoteFurther(chains []Chain, said []string, room int) (texts []string) {
 	const worthCutting = 64
 	for _, chain := range chains {
-		all := strings.Join(slices.Concat(said, texts), separator)
-		reason := strings.TrimSuffix(chain[chain.reasonAt():].lossless(), ".")
-		room -= len(separator)
-		text, fits := chain.whole(room)
+		all, lossless := slices.Concat(said, texts), chain.lossless()
 		// An error with the same reason adds only its outer clauses, so it is quoted whole or not at all.
-		if strings.Contains(all, strings.TrimSuffix(chain.lossless(), ".")) || strings.Contains(all, reason) && len(chain.lossless()) > room {
-			room += len(separator)
+		if isSaid(all, lossless) || len(lossless)+len(separator) > room && isSaid(all, chain[chain.reasonAt():].lossless()) {
 			continue
 		}
+		room -= len(separator)
+		text, fits := chain.whole(room)
 		// Part of a further error is still worth quoting. Part of a hint is not.
-		if len(chain.lossless()) > room && !soundsWrong(chain.prose()) || !fits && room < worthCutting {
+		if len(lossless) > room && !soundsWrong(chain.prose()) || !fits && room < worthCutting {
 			break
 		}
 		if !fits {
@@ -197,7 +219,10 @@ func (c *Comparison) quote(limit int) string {
 	if whole := c.lossless(); len(whole) <= limit {
 		return whole
 	}
-	short := Comparison{Cut(oneLine(c.Intro), limit/3), oneLine(unescape(c.First)), Cut(oneLine(c.Relation), limit/3), oneLine(unescape(c.Second))}
+	short := Comparison{
+		Intro: Cut(oneLine(c.Intro), limit/3), First: oneLine(unescape(c.First)),
+		Relation: Cut(oneLine(c.Relation), limit/3), Second: oneLine(unescape(c.Second)),
+	}
 	room := limit - len(short.Intro) - len(short.Relation) - len("   ")
 	same := 0
 	for same < min(len(short.First), len(short.Second)) && short.First[same] == short.Second[same] {

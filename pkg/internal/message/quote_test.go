@@ -109,11 +109,13 @@ func TestQuoteLeavesOutWholeParts(t *testing.T) {
 		{"error: rpc error: code = Unknown desc = " + inner, 200, inner},
 		{"could not open the shop: failed to stock the shelf: failed to fetch a box: " + inner, 70, "could not open the shop: … " + inner},
 		{"could not open the shop: failed to stock the shelf: " + inner, 40, inner},
-		{"failed to sync: [a: " + inner + ", b: the red gadget has no lever]", 200, "failed to sync: a: " + inner + "; b: the red gadget has no lever"},
+		{"failed to sync: [a: " + inner + ", b: the red gadget has no lever]", 200, "failed to sync: a: " + inner +
+			"; b: the red gadget has no lever"},
 		{"failed to sync: [a: " + inner + ", b: the red gadget has no lever]", 60, "failed to sync: a: " + inner},
 		{"[operators console, dns, storage are not available]", 200, "operators console, dns, storage are not available"},
 		{"2 errors occurred:\n\t* " + inner + "\n\t* the red gadget has no lever", 200, inner + "; the red gadget has no lever"},
-		{"cannot apply the new release: [context deadline exceeded, pool master is not ready", 75, "cannot apply the new release: …; pool master is not ready"},
+		{"cannot apply the new release: [context deadline exceeded, pool master is not ready", 75,
+			"cannot apply the new release: …; pool master is not ready"},
 		{"cannot fetch the index\n  Caused by: dns error: no such host", 200, "cannot fetch the index: dns error: no such host"},
 		{`status 500: {"errors":[{"meta":{"by":"gateway"},"detail":"` + inner + `","status":500}]}`, 200, "status 500: " + inner},
 		{policy, 70, `hostPort (container "web" uses hostPort 8080), privileged (…)`},
@@ -126,7 +128,8 @@ func TestQuoteLeavesOutWholeParts(t *testing.T) {
 		{`status 500: {"detail":"` + inner + `"}\n status 500: {"detail":"` + inner + `"}`, 200, "status 500: " + inner},
 		{`cannot open "C:\new\tools\run.cfg"`, 200, `cannot open "C:\new\tools\run.cfg"`},
 		{"the command [shop start --wait=false --memory=2600 -v=1 --driver=kvm2] was refused", 50, "the command [shop start…] was refused"},
-		{`the rule "` + strings.Repeat("some words ", 9) + `end" does not exist`, 70, `the rule "some words some words some words some…" does not exist`},
+		{`the rule "` + strings.Repeat("some words ", 9) + `end" does not exist`, 70,
+			`the rule "some words some words some words some…" does not exist`},
 		{"the blue widget lacks a spring and a lever", 28, "the blue widget lacks a…"},
 	} {
 		assert.Equal(t, test.want, Parse(test.text).Quote(test.limit))
@@ -155,7 +158,8 @@ func TestOriginalKeepsTheLinesThatAreQuoted(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"[", "a: [b: c, d: e", `{"msg": "a b`, "é: \xff: (", "fatal: [a]: FAILED! => {", "AB=False (C: d", "remote:", ": :"} {
+	for _, seed := range []string{"[", "a: [b: c, d: e", `{"msg": "a b`, "é: \xff: (", "fatal: [a]: FAILED! => {", "AB=False (C: d",
+		"remote:", ": :"} {
 		f.Add(seed, uint8(20))
 	}
 	f.Fuzz(func(t *testing.T, text string, limit uint8) { requireBounded(t, text, int(limit)) })
@@ -173,10 +177,14 @@ func requireBounded(t *testing.T, text string, limit int) {
 }
 
 func TestScrapsOfEveryGrammarAreQuotedWithinTheLimit(t *testing.T) {
-	scraps := strings.Split("\n|\n|\n  |\n\t|\n\n|: |:|; |. |, | |[|]|(|)|{|}|\"|'|\\n|\\\"|é|…|\xff|error|Error: |not found|exit status 1|widget|"+
-		"fatal: [a]: FAILED! => |\"msg\": \"|\"stderr_lines\": [|msg: |│ |on a.tf line 1,|* 1x kubelet:|ABDegraded: |: AB=False (C: |stderr:|"+
-		"level=error msg=\"|remote:|curl: (6) |a.sh: line 1|a.go:1:|a.go:1:2: |Caused by:|Expected|    <int>: 1|to equal|Error Trace:|panic: |"+
-		"goroutine 1 [running]:|[FAILED] |fail [a.go:1]: |(-want +got):|- |+ |Traceback (most recent call last):|E   |diff --git a/a b/a|@@ |go: ", "|")
+	scraps := strings.Split("\n|\n|\n  |\n\t|\n\n|: |:|; |. |, | |[|]|(|)|{|}|\"|'|\\n|\\\"|é|…|\xff|error|Error: |not found|"+
+		"exit status 1|widget|"+
+		"fatal: [a]: FAILED! => |\"msg\": \"|\"stderr_lines\": [|msg: |│ |on a.tf line 1,|* 1x kubelet:|ABDegraded: |: AB=False "+
+		"(C: |stderr:|"+
+		"level=error msg=\"|remote:|curl: (6) |a.sh: line 1|a.go:1:|a.go:1:2: |Caused by:|Expected|    <int>: 1|to equal|Error "+
+		"Trace:|panic: |"+
+		"goroutine 1 [running]:|[FAILED] |fail [a.go:1]: |(-want +got):|- |+ |Traceback (most recent call last):|E   |diff --git "+
+		"a/a b/a|@@ |go: ", "|")
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 4000 {
 		var text strings.Builder

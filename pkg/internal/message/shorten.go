@@ -18,7 +18,8 @@ var bulk = []struct {
 	pattern     *search.Pattern
 	replacement string
 }{
-	{search.MustCompile(`,? (?i:(?:request|host) ?id): [\w+/=-]+|@sha256:[0-9a-f]+…| --(?:kubeconfig|namespace|context)=\S+| at 0x[0-9a-f]{8,}`), ""},
+	{search.MustCompile(`,? (?i:(?:request|host) ?id): [\w+/=-]+|@sha256:[0-9a-f]+…| at 0x[0-9a-f]{8,}`), ""},
+	{search.MustCompile(` --(?:kubeconfig|namespace|context)=\S+`), ""},
 	{search.MustCompile(`([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b([0-9a-f]{8})[0-9a-f]{24,}`), "$1$2…"},
 	{search.MustCompile(`(?: at| since)? \d{4}-\d\d-\d\d[T ]\d\d:\d\d:[\d.]+(?:Z| [+-]\d{4} UTC)?(?: m=\+[\d.]+)?`), ""},
 	// The client's end of a connection: "read udp 10.129.68.47:33676->172.30.0.10:53".

@@ -178,12 +178,14 @@ func isFiller(clause string) bool { return filler.MatchString(clause) }
 var (
 	// grpcStatus is what status.Error of google.golang.org/grpc prints before its description.
 	grpcStatus = search.MustCompile(`rpc error: code = \w+ desc = `)
-	placeForm  = search.MustCompile(`^[\w./@+\\-]*(?:/[\w.@+-]+\.[a-zA-Z]\w*|\.(?:go|mod|py|[jt]sx?|rs|java|c|cc|cpp|h|hpp|sh|ya?ml|tf)):\d+(?::\d+)?$`)
+	placeForm  = search.MustCompile(`^[\w./@+\\-]*(?:/[\w.@+-]+\.[a-zA-Z]\w*|` +
+		`\.(?:go|mod|py|[jt]sx?|rs|java|c|cc|cpp|h|hpp|sh|ya?ml|tf)):\d+(?::\d+)?$`)
 	// shellPlace matches what error_prolog in bash's error.c prints, "script: line 3", and dash's "script: 3".
 	shellPlace = search.MustCompile(`^(?:\S+: line|\S*sh:) \d+$`)
 	// labelForm matches an operator's condition type, and how kubectl and Helm introduce an error.
-	labelForm = search.MustCompile(`^(?:[A-Z]\w+(?:Degraded|Available|Progressing|=False|=True)|Error from server(?: \(\w+\))?|[A-Z]+ FAILED)$`)
-	dumpForm  = search.MustCompile(`^(?:[&*]?[\w.\[\]]*\{|\[[{\["]|map\[)`)
+	labelForm = search.MustCompile(`^(?:[A-Z]\w+(?:Degraded|Available|Progressing|=False|=True)|` +
+		`Error from server(?: \(\w+\))?|[A-Z]+ FAILED)$`)
+	dumpForm = search.MustCompile(`^(?:[&*]?[\w.\[\]]*\{|\[[{\["]|map\[)`)
 )
 
 // with is the chain and one more clause.

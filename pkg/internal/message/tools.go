@@ -50,8 +50,9 @@ const logfmtDoc = "A structured log line within another message, as logrus's Tex
 	"and ErrorS print it: a message, and an error among the fields."
 
 var (
-	logfmtMessage = search.MustCompile(`(?:^|\blevel=\w+ (?:\S+=\S+ )*)msg="((?:[^"\\]|\\.)*)"|^(?:[IWEF]\d{4} [^\]]*\] )?"((?:[^"\\]|\\.)*)" \w+=`)
-	logfmtError   = search.MustCompile(` (?:err|error|stderr)="(.*?)"(?: [\w.]+=|$)`)
+	logfmtMessage = search.MustCompile(`(?:^|\blevel=\w+ (?:\S+=\S+ )*)msg="((?:[^"\\]|\\.)*)"|` +
+		`^(?:[IWEF]\d{4} [^\]]*\] )?"((?:[^"\\]|\\.)*)" \w+=`)
+	logfmtError = search.MustCompile(` (?:err|error|stderr)="(.*?)"(?: [\w.]+=|$)`)
 )
 
 func parseLogfmt(block Block) (Message, int) {

@@ -262,7 +262,8 @@ func (c *Collector) record(rule *rules.Rule, subject observe.Subject, from Origi
 	// A cause is quoted where it first came up; a state and a stop as they were last.
 	quotesLatest := rule.Kind != rules.Cause && rule.Kind != rules.Noise
 	saysLess := !fresh.isState && fresh.values["detail"] == "" && e.values["detail"] != ""
-	if known && (saysLess && rule.Kind == rules.Stop || from.Level < e.origin.Level || !quotesLatest && (from.Level == e.origin.Level || e.origin.Level.IsLoud())) {
+	keepsFirst := !quotesLatest && (from.Level == e.origin.Level || e.origin.Level.IsLoud())
+	if known && (saysLess && rule.Kind == rules.Stop || from.Level < e.origin.Level || keepsFirst) {
 		return
 	}
 	c.textBytes += len(fresh.text) - len(e.text)
@@ -302,7 +303,8 @@ func (c *Collector) Finish() *observe.File {
 		c.foldPassed(rule)
 	}
 	entries := slices.SortedFunc(maps.Values(c.entries), func(a, b *entry) int {
-		return cmp.Or(a.first.Seq-b.first.Seq, a.rule.Order-b.rule.Order, a.subject.Compare(b.subject), a.about.Compare(b.about), cmp.Compare(a.namespace, b.namespace))
+		return cmp.Or(a.first.Seq-b.first.Seq, a.rule.Order-b.rule.Order,
+			a.subject.Compare(b.subject), a.about.Compare(b.about), cmp.Compare(a.namespace, b.namespace))
 	})
 	for _, e := range entries {
 		if e.origin.IsInterval {

@@ -68,7 +68,8 @@ func (c *Collector) push(line *logline.Line, message string) *recentLine {
 		message = ""
 	}
 	latest.body = append(latest.body[:0], line.Body[:min(len(line.Body), keptBytes)]...)
-	latest.level, latest.format, latest.at, latest.step, latest.scope, latest.context = line.Level, line.Format, c.At, c.Step, c.Scope, c.context
+	latest.level, latest.format, latest.at = line.Level, line.Format, c.At
+	latest.step, latest.scope, latest.context = c.Step, c.Scope, c.context
 	latest.rule, latest.parsed, latest.decoded, latest.kept = nil, false, message, nil
 	if line.Level < logline.Plain {
 		c.At.Routine++
