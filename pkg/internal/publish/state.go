@@ -133,7 +133,12 @@ func (all diagnoses) quotable(opts markdown.Options) diagnoses {
 // gist is enough of a report to show its first cause again.
 func gist(r *report.Report, evidence int) *report.Report {
 	short := *r
-	short.Findings, short.Timeline, short.Gaps = r.Causes(), nil, nil
+	short.Findings, short.FailedTests, short.Timeline, short.Gaps = r.Causes(), nil, nil, nil
+	if r.History != nil {
+		history := *r.History
+		history.Tests = history.Tests[:min(len(history.Tests), 1)]
+		short.History = &history
+	}
 	if len(short.Findings) > 0 {
 		cause := short.Findings[0]
 		cause.Evidence = slices.Clone(cause.Evidence[:min(len(cause.Evidence), evidence)])
