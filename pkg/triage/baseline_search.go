@@ -70,7 +70,8 @@ func (a *Analyzer) forTarget(target prow.Location) *Analyzer {
 	scoped.fetched = newFetched()
 	if a.baseline == nil && a.green.limit > 0 {
 		search := &greenSearch{
-			greenMemory: a.green, checker: scoped.checker(), buckets: a.buckets, log: a.opts.Log, target: target, failed: map[string]error{},
+			greenMemory: a.green, checker: scoped.checker(), buckets: a.buckets, log: a.opts.Log, target: target,
+			failed: map[string]error{},
 		}
 		search.checker.Limit = a.green.limit
 		scoped.baseline = search.lines

@@ -49,7 +49,8 @@ func (a *Analyzer) withHistory(ctx context.Context, survey *history.Survey, run 
 	judgement := history.Judge(survey.Evidence(ctx, r))
 	job, _ := run.Peers()
 	judgement.History.URL = job.PageURL()
-	a.opts.Log.InfoContext(ctx, "compared other runs", "run", run.String(), "runs", judgement.History.Runs, "verdict", judgement.History.Verdict)
+	a.opts.Log.InfoContext(ctx, "compared other runs", "run", run.String(),
+		"runs", judgement.History.Runs, "verdict", judgement.History.Verdict)
 	return judgement.ApplyTo(r)
 }
 

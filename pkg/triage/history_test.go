@@ -208,7 +208,8 @@ func TestAWitnessThatTheBucketRefusedIsUnreadAndIsReadAgain(t *testing.T) {
 
 func TestACompileErrorInAChangedFileIsThisChange(t *testing.T) {
 	h := newJobHistory(t)
-	run := h.run(7).Step("unit", false, "# example.com/gears/pkg/teeth\npkg/teeth/count.go:12:2: undefined: pitch\nmake: *** [Makefile:4: build] Error 1\n").Finish(false)
+	run := h.run(7).Step("unit", false, "# example.com/gears/pkg/teeth\npkg/teeth/count.go:12:2: undefined: pitch\n"+
+		"make: *** [Makefile:4: build] Error 1\n").Finish(false)
 	r, err := historyAnalyzer(t, triage.Options{ChangedFiles: func(_ context.Context, job report.Job) ([]string, error) {
 		assert.Equal(t, 7, job.Pull)
 		return []string{"pkg/teeth/count.go"}, nil

@@ -165,7 +165,9 @@ func (b *Builder) jobs() []report.JobResults {
 	var jobs []report.JobResults
 	for name, runs := range groupBy(b.runs, (*run).job) {
 		byResult := groupBy(runs, (*run).result)
-		job := report.JobResults{Name: name, Runs: len(runs), Passed: len(byResult[report.ResultSuccess]), Failed: len(byResult[report.ResultFailure])}
+		job := report.JobResults{
+			Name: name, Runs: len(runs), Passed: len(byResult[report.ResultSuccess]), Failed: len(byResult[report.ResultFailure]),
+		}
 		if b.isSweep() {
 			for _, r := range slices.Backward(runs[max(len(runs)-maxNewest, 0):]) {
 				job.Newest = append(job.Newest, report.RunResult{Run: r.link(), Result: r.result(), Signature: r.signature()})

@@ -19,7 +19,8 @@ func hour(n int) time.Time { return time.Date(2026, 3, 3, n, 0, 0, 0, time.UTC) 
 // ran returns a run that started at the given hour, and passed if it has no signature.
 func ran(at int, signature string) *report.Report {
 	r := &report.Report{
-		Job:      report.Job{Name: "e2e", ID: strconv.Itoa(at), URL: fmt.Sprint("https://prow.example.com/", at), Result: report.ResultSuccess, Started: hour(at), Finished: hour(at + 1)},
+		Job: report.Job{Name: "e2e", ID: strconv.Itoa(at), URL: fmt.Sprint("https://prow.example.com/", at),
+			Result: report.ResultSuccess, Started: hour(at), Finished: hour(at + 1)},
 		Category: report.None,
 	}
 	if signature != "" {
@@ -95,7 +96,8 @@ func TestPastItsBoundsASweepStillCountsExactlyAndInAnyOrder(t *testing.T) {
 	assert.Equal(t, d.Failed-22-5-(maxGroups-2), d.Ungrouped)
 	assert.Equal(t, 22, d.Groups[0].Runs)
 	early := d.Groups[slices.IndexFunc(d.Groups, func(g report.Group) bool { return g.Signature == "early" })]
-	assert.Equal(t, []any{5, "early at 4", "https://issues.example.com/1"}, []any{early.Runs, early.Summary, early.Examples[0].Causes()[0].KnownIssue})
+	assert.Equal(t, []any{5, "early at 4", "https://issues.example.com/1"},
+		[]any{early.Runs, early.Summary, early.Examples[0].Causes()[0].KnownIssue})
 	assert.Len(t, b.DigestOf("once-0").Groups, 1, "also one that is too rare to be listed")
 
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(runs), func(i, j int) { runs[i], runs[j] = runs[j], runs[i] })
@@ -122,7 +124,9 @@ func TestJobsAndHours(t *testing.T) {
 	assert.Equal(t, []report.JobRuns{{Name: "e2e", Runs: 2}, {Name: "unit", Runs: 1}}, g.Jobs)
 	assert.Equal(t, []any{1.5, 1}, []any{g.Hours, g.Untimed})
 	result := func(r *report.Report, result report.Result) report.RunResult {
-		return report.RunResult{Run: report.Run{ID: r.Job.ID, URL: r.Job.URL, Started: r.Job.Started}, Result: result, Signature: r.Signature}
+		return report.RunResult{
+			Run: report.Run{ID: r.Job.ID, URL: r.Job.URL, Started: r.Job.Started}, Result: result, Signature: r.Signature,
+		}
 	}
 	assert.Equal(t, []report.JobResults{
 		{Name: "e2e", Runs: 4, Passed: 1, Failed: 2, Newest: []report.RunResult{

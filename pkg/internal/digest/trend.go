@@ -74,7 +74,9 @@ func (s series) describe(g *report.Group) {
 		g.Trend = report.TrendStopped
 	case counts.isNew() && lastWithout != nil && !twinBefore:
 		g.Trend = report.TrendNew
-		g.Onset = &report.Onset{Job: first.job(), LastWithout: lastWithout.link(), FirstWith: first.link(), CompareURL: compareURL(lastWithout, first)}
+		g.Onset = &report.Onset{
+			Job: first.job(), LastWithout: lastWithout.link(), FirstWith: first.link(), CompareURL: compareURL(lastWithout, first),
+		}
 	}
 }
 

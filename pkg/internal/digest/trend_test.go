@@ -72,7 +72,8 @@ func TestTrend(t *testing.T) {
 			"XXXXXXgggg", "XXXXXXtttt", "XXXXXX.i.i.i.", "XXXXXX...|XXXX",
 		},
 		report.TrendNew: {
-			green(7) + "XXX", green(13) + "XX", "...XXXXXXXXXXXX", green(99) + "X", green(45) + "X..X.", "ttttXXXXXX", "......XXX|......X.X",
+			green(7) + "XXX", green(13) + "XX", "...XXXXXXXXXXXX", green(99) + "X", green(45) + "X..X.", "ttttXXXXXX",
+			"......XXX|......X.X",
 		},
 		report.TrendOngoing: {
 			"X", "XXXXXX", "X.X.X.X...", "..X.......X...", green(11) + "X...", "XX" + green(98), green(30) + "X" + green(30),
@@ -95,7 +96,8 @@ func TestTrend(t *testing.T) {
 
 func TestWithoutStepsTheStageShowsHowFarARunGot(t *testing.T) {
 	for stage, want := range map[report.Stage]report.Trend{
-		report.StageCleanup: report.TrendStopped, report.StageTest: report.TrendOngoing, report.StageClone: report.TrendOngoing, "": report.TrendOngoing,
+		report.StageCleanup: report.TrendStopped, report.StageTest: report.TrendOngoing, report.StageClone: report.TrendOngoing,
+		"": report.TrendOngoing,
 	} {
 		runs := history("e2e", "XXXXXXssss")
 		for i, r := range runs {

@@ -52,8 +52,9 @@ func asFailedTest(test *diagnose.Finding) report.FailedTest {
 	said := test.Message()
 	sum := sha256.Sum256([]byte(observe.TestKey(test.Subject.Name) + "\x00" + said.Key()))
 	return report.FailedTest{
-		Name: test.Subject.Name, Package: test.FailedTest().Package, Signature: string(report.TestFailure) + ":" + hex.EncodeToString(sum[:8]),
-		Generic: said.IsEmpty() || platform.Name.UmbrellaTest.In(test.Subject.Name) && !said.IsUnique(),
+		Name: test.Subject.Name, Package: test.FailedTest().Package,
+		Signature: string(report.TestFailure) + ":" + hex.EncodeToString(sum[:8]),
+		Generic:   said.IsEmpty() || platform.Name.UmbrellaTest.In(test.Subject.Name) && !said.IsUnique(),
 	}
 }
 

@@ -47,7 +47,9 @@ func unlistedTest(r *report.Report, test report.FailedTest) failure {
 		Category: report.TestFailure, Subject: "test/" + test.Name, Summary: "Test " + code(test.Name) + " failed.",
 		Count: 1, Evidence: []report.Evidence{},
 	}}
-	f.at = slices.IndexFunc(r.Findings, func(other report.Finding) bool { return other.Role == report.Consequence && other.Subject == f.Subject })
+	f.at = slices.IndexFunc(r.Findings, func(other report.Finding) bool {
+		return other.Role == report.Consequence && other.Subject == f.Subject
+	})
 	if f.at >= 0 {
 		f.Finding = r.Findings[f.at]
 	}

@@ -70,31 +70,40 @@ func TestVerdictsByTest(t *testing.T) {
 		verdict      report.Verdict
 		lead, reason string
 	}{
-		"in a changed package":   {quiet().add(ourPR, "x", tests(bug)), thisChange, "Replicas", "changes `pkg/sync/sync.go`, in the test's package"},
+		"in a changed package": {
+			quiet().add(ourPR, "x", tests(bug)), thisChange, "Replicas", "changes `pkg/sync/sync.go`, in the test's package",
+		},
 		"in another package":     {quiet().add(ourPR, "x", tests(flake)), unknown, "Election", "One sighting"},
 		"few runs, and the diff": {new(job).others(5, green).add(ourPR, "x", tests(bug)), thisChange, "Replicas", "0 of 5"},
 		"too few even so":        {new(job).others(4, green).add(ourPR, "x", tests(bug)), unknown, "Replicas", "too few"},
 		"follows the PR": {
-			quiet().add(ourPR, "x", tests(flake), at("x")).add(ourPR, "x", tests(flake)), thisChange, "Election", "2 runs in a row on this PR",
+			quiet().add(ourPR, "x", tests(flake), at("x")).add(ourPR, "x", tests(flake)), thisChange, "Election",
+			"2 runs in a row on this PR",
 		},
 		"skips a commit": {
-			quiet().add(ourPR, "x", tests(flake), at("x")).add(ourPR, green, at("y")).add(ourPR, "x", tests(flake)), unknown, "Election", "One sighting",
+			quiet().add(ourPR, "x", tests(flake), at("x")).add(ourPR, green, at("y")).add(ourPR, "x", tests(flake)), unknown, "Election",
+			"One sighting",
 		},
 		"passed on this commit beside another failure": {
 			flaky(flake).add(ourPR, "x", tests(flake)).add(ourPR, "x", tests(bug)), unknown, "Replicas", "comes and goes",
 		},
 		"other words stop blame": {
-			flaky("sync/Replicas: timed out").repeat(2, ourPR, "x", tests(bug)), unknown, "Replicas", "failed in 3 of 15 runs on other PRs, in 0 with",
+			flaky("sync/Replicas: timed out").repeat(2, ourPR, "x", tests(bug)), unknown, "Replicas",
+			"failed in 3 of 15 runs on other PRs, in 0 with",
 		},
-		"many wordings clear":        {moody("lease").add(ourPR, "x", tests(flake)), elsewhere, "Election", "failed in 6 of 18"},
-		"not in a changed package":   {moody("sync").add(ourPR, "x", tests("sync/Election: two leaders")), unknown, "Election", "a new way"},
+		"many wordings clear": {moody("lease").add(ourPR, "x", tests(flake)), elsewhere, "Election", "failed in 6 of 18"},
+		"not in a changed package": {
+			moody("sync").add(ourPR, "x", tests("sync/Election: two leaders")), unknown, "Election", "a new way",
+		},
 		"not when a wording repeats": {moody("lease").repeat(2, ourPR, "x", tests(flake)), unknown, "Election", "a new way"},
 		"a namesake is no witness":   {flaky("raft/Election: two leaders").add(ourPR, "x", tests(flake)), unknown, "Election", "0 of 15"},
 		"a test that says nothing":   {flaky("e2e/All").add(ourPR, "x", tests("e2e/All")), unknown, "All", "too vague"},
 		"a silent test beside a flake": {
 			flaky(flake, "e2e/All").add(ourPR, "x", tests(flake, "e2e/All")), unknown, "Election", "also failed for `All`",
 		},
-		"all known":                  {flaky(dozen...).add(ourPR, "x", tests(dozen...)), elsewhere, "Flake0", "11 other failures are known"},
+		"all known": {
+			flaky(dozen...).add(ourPR, "x", tests(dozen...)), elsewhere, "Flake0", "11 other failures are known",
+		},
 		"a bug behind a flake":       {flaky(flake).add(ourPR, "x", tests(flake, bug)), thisChange, "Replicas", "other failure is known"},
 		"a bug behind twelve flakes": {flaky(dozen...).add(ourPR, "x", tests(append(dozen, bug)...)), thisChange, "Replicas", "12 other"},
 		"something new":              {flaky(flake).add(ourPR, "x", tests(flake, "raft/Vote: lost")), unknown, "Vote", "One sighting"},
@@ -105,11 +114,15 @@ func TestVerdictsByTest(t *testing.T) {
 			flaky(flake).add(ourPR, "x", tests(flake), prints("ERROR: no start")), unknown, "Election", "also printed `ERROR: no start`",
 		},
 		"a known error": {
-			quiet().others(2, "x", tests(flake), prints("ERROR: slow")).add(ourPR, "x", tests(flake), prints("ERROR: slow")), elsewhere, "Election", "",
+			quiet().others(2, "x", tests(flake), prints("ERROR: slow")).add(ourPR, "x", tests(flake), prints("ERROR: slow")), elsewhere,
+			"Election", "",
 		},
-		"a job full of errors": {quiet().others(3, "x", tests(flake), ownNoise).add(ourPR, "x", tests(flake), ownNoise), elsewhere, "Election", ""},
+		"a job full of errors": {
+			quiet().others(3, "x", tests(flake), ownNoise).add(ourPR, "x", tests(flake), ownNoise), elsewhere, "Election", "",
+		},
 		"an error that follows the PR there": {
-			quiet().others(3, "x", tests(flake), ownNoise).repeat(2, ourPR, "x", tests(flake), prints("ERROR: no start")), unknown, "Election", "printed",
+			quiet().others(3, "x", tests(flake), ownNoise).repeat(2, ourPR, "x", tests(flake), prints("ERROR: no start")), unknown,
+			"Election", "printed",
 		},
 	} {
 		evidence := test.job.evidence()
@@ -160,7 +173,9 @@ func TestTiesToThePRsFiles(t *testing.T) {
 		"only its documents":       {inPackage("example.com/widget/pkg/docs"), ""},
 		"a Java package":           {inPackage("org.example.db.TestStore"), changed[3]},
 		"another Java package":     {inPackage("org.example.TestStore"), ""},
-		"a Java frame":             {failure{Finding: report.Finding{Message: []string{"at org.example.db.Store.put(Store.java:40)"}}}, changed[3]},
+		"a Java frame": {
+			failure{Finding: report.Finding{Message: []string{"at org.example.db.Store.put(Store.java:40)"}}}, changed[3],
+		},
 	} {
 		assert.Equal(t, test.file, test.failure.tieTo(changed).file, name)
 	}

@@ -29,12 +29,14 @@ func TestSiblingJobsOnlyClear(t *testing.T) {
 		job     *job
 		verdict report.Verdict
 	}{
-		"an outage":                    {quiet().others(2, "a", serial).add(ourPR, "a"), elsewhere},
-		"an outage, retested":          {quiet().others(2, "a", serial).repeat(3, ourPR, "a"), elsewhere},
-		"one witness in each job":      {quiet().others(1, "a").others(1, "a", serial).add(ourPR, "a"), elsewhere},
-		"one PR in two jobs":           {quiet().add(7, "a").add(7, "a", serial).add(ourPR, "a"), unknown},
-		"one witness ends the blame":   {quiet().others(1, "a", serial).repeat(2, ourPR, "a"), unknown},
-		"this job passed since":        {quiet().others(1, "a", serial).others(1, green).others(2, "a", serial).repeat(2, ourPR, "a"), thisChange},
+		"an outage":                  {quiet().others(2, "a", serial).add(ourPR, "a"), elsewhere},
+		"an outage, retested":        {quiet().others(2, "a", serial).repeat(3, ourPR, "a"), elsewhere},
+		"one witness in each job":    {quiet().others(1, "a").others(1, "a", serial).add(ourPR, "a"), elsewhere},
+		"one PR in two jobs":         {quiet().add(7, "a").add(7, "a", serial).add(ourPR, "a"), unknown},
+		"one witness ends the blame": {quiet().others(1, "a", serial).repeat(2, ourPR, "a"), unknown},
+		"this job passed since": {
+			quiet().others(1, "a", serial).others(1, green).others(2, "a", serial).repeat(2, ourPR, "a"), thisChange,
+		},
 		"the author's stack":           {quiet().others(3, "a", serial, by("author-42")).add(ourPR, "a"), unknown},
 		"another repository":           {quiet().others(3, "a", serial, otherRepo).add(ourPR, "a"), unknown},
 		"backports":                    {backports, unknown},
@@ -89,7 +91,8 @@ func ofRepo(name string) edit { return func(r *Run) { r.Job.Repo = name } }
 
 func TestWhatASiblingJobsOutageSays(t *testing.T) {
 	got := new(job).others(3, green).others(2, "a", in("e2e-serial")).add(ourPR, "a").judge(t)
-	assert.Equal(t, "The same failure in 0 of 3 runs on other PRs. It also struck 2 runs of `e2e-serial` (2 PRs, first seen 1 Mar 04:00, last 1 Mar 05:00 UTC).", got.History.Reason)
+	assert.Equal(t, "The same failure in 0 of 3 runs on other PRs. "+
+		"It also struck 2 runs of `e2e-serial` (2 PRs, first seen 1 Mar 04:00, last 1 Mar 05:00 UTC).", got.History.Reason)
 	assert.Equal(t, []string{"e2e-serial"}, got.History.OtherJobs)
 	assert.Len(t, got.History.Examples, 2)
 	assert.Equal(t, report.RetestLater, got.Retest, "the job's passes are from before the outage")
@@ -125,5 +128,6 @@ func TestARehearsalIsComparedWithTheJobThatItRehearses(t *testing.T) {
 	nightly := func() *job { return new(job).repeat(12, 0, green, periodic, in("periodic-e2e")) }
 	rehearsal := in("rehearse-42-periodic-e2e")
 	assert.Equal(t, report.VerdictThisChange, nightly().repeat(2, ourPR, "a", rehearsal).judge(t).History.Verdict)
-	assert.Equal(t, report.VerdictElsewhere, nightly().add(0, "a", periodic, in("periodic-e2e")).add(ourPR, "a", rehearsal).judge(t).History.Verdict)
+	assert.Equal(t, report.VerdictElsewhere,
+		nightly().add(0, "a", periodic, in("periodic-e2e")).add(ourPR, "a", rehearsal).judge(t).History.Verdict)
 }

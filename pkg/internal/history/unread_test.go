@@ -24,8 +24,10 @@ func TestUnreadIsNotAbsent(t *testing.T) {
 		verdict report.Verdict
 		unread  int
 	}{
-		"other PRs' files":           {quiet().others(4, "make", refused).repeat(2, ourPR, "a"), report.VerdictUnknown, 4},
-		"a sibling job's files":      {quiet().others(2, "make", refused, in("e2e-serial")).repeat(2, ourPR, "a"), report.VerdictUnknown, 2},
+		"other PRs' files": {quiet().others(4, "make", refused).repeat(2, ourPR, "a"), report.VerdictUnknown, 4},
+		"a sibling job's files": {
+			quiet().others(2, "make", refused, in("e2e-serial")).repeat(2, ourPR, "a"), report.VerdictUnknown, 2,
+		},
 		"this PR's other run":        {quiet().add(ourPR, "make", refused).repeat(2, ourPR, "a"), report.VerdictUnknown, 1},
 		"this run, for blame":        {quiet().repeat(2, ourPR, "a", refused), report.VerdictUnknown, 0},
 		"this run, for clearing":     {quiet().others(4, "a").add(ourPR, "a", refused), report.VerdictUnknown, 0},

@@ -17,7 +17,8 @@ import (
 )
 
 func line(id int, result report.Result) string {
-	return fmt.Sprintf(`{"version":1,"job":{"location":"gs://ci/logs/e2e/%d","id":"%[1]d","result":%q,"started":"2026-03-0%[1]dT00:00:00Z"},"category":"none","added_later":1}`+"\n", id, result)
+	return fmt.Sprintf(`{"version":1,"job":{"location":"gs://ci/logs/e2e/%d","id":"%[1]d","result":%q,`+
+		`"started":"2026-03-0%[1]dT00:00:00Z"},"category":"none","added_later":1}`+"\n", id, result)
 }
 
 func merge(window Window, files ...string) (runs []string, err error) {
@@ -85,7 +86,9 @@ func randomRun(random *rand.Rand, id int) *report.Report {
 	if random.IntN(2) == 0 {
 		r.Job.Result, r.Job.FailedStep, r.Category = report.ResultFailure, fmt.Sprint("step", random.IntN(2)), report.TestFailure
 		r.Signature, r.Summary = fmt.Sprint(hour/20*random.IntN(3)), fmt.Sprint("run ", id)
-		r.Findings = []report.Finding{{Role: report.Cause, Signature: r.Signature}, {Role: report.Cause, Signature: fmt.Sprint(random.IntN(50))}}
+		r.Findings = []report.Finding{
+			{Role: report.Cause, Signature: r.Signature}, {Role: report.Cause, Signature: fmt.Sprint(random.IntN(50))},
+		}
 	}
 	switch random.IntN(30) {
 	case 0:

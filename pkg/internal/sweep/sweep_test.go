@@ -19,14 +19,15 @@ import (
 
 // newSweep reports only a run's metadata, which is all that a sweep itself looks at.
 func newSweep(world *citest.World) Sweep {
-	return Sweep{Bucket: world.Bucket, Limit: 1000, Workers: 4, Timeout: time.Minute, Analyze: func(ctx context.Context, link string) (*report.Report, error) {
-		run, err := prow.ParseRun(link)
-		if err != nil {
-			return nil, err
-		}
-		meta, err := prow.ReadMetadata(ctx, world.Bucket.Source(run.Bucket, run.Path))
-		return &report.Report{Job: meta.Job}, err
-	}}
+	return Sweep{Bucket: world.Bucket, Limit: 1000, Workers: 4, Timeout: time.Minute,
+		Analyze: func(ctx context.Context, link string) (*report.Report, error) {
+			run, err := prow.ParseRun(link)
+			if err != nil {
+				return nil, err
+			}
+			meta, err := prow.ReadMetadata(ctx, world.Bucket.Source(run.Bucket, run.Path))
+			return &report.Report{Job: meta.Job}, err
+		}}
 }
 
 func jobOf(run *citest.Run) prow.JobLocation {

@@ -123,7 +123,8 @@ func (v sweepView) grid(causes []sweepCause) []gridRow {
 	}
 	var rows []gridRow
 	for _, job := range wording.WorstJobs(v.Digest) {
-		row := gridRow{Name: cmp.Or(strings.TrimPrefix(job.Name, v.JobPrefix), "no name"), PassRate: wording.PassRate(job), Older: job.Runs - len(job.Newest)}
+		row := gridRow{Name: cmp.Or(strings.TrimPrefix(job.Name, v.JobPrefix), "no name"), PassRate: wording.PassRate(job),
+			Older: job.Runs - len(job.Newest)}
 		for _, run := range job.Newest {
 			m, what := markOf(run, bySignature)
 			row.Cells = append(row.Cells, gridCell{newLink(m.Label, run.URL), m.Class, wording.Join(": ", wording.Time(run.Started), what)})

@@ -40,7 +40,8 @@ func TestInABrowserEachCellOfTheGridLinksToItsRun(t *testing.T) {
 }
 
 func TestJobPrefix(t *testing.T) {
-	for names, want := range map[string]string{"a-b-c a-b-d": "a-b-", "a-b a-b-c": "a-", "a-bc a-bd": "a-", "a-b": "", "a-b b-b": "", "a- a-b": ""} {
+	for names, want := range map[string]string{"a-b-c a-b-d": "a-b-", "a-b a-b-c": "a-", "a-bc a-bd": "a-", "a-b": "", "a-b b-b": "",
+		"a- a-b": ""} {
 		var jobs []report.JobResults
 		for name := range strings.FieldsSeq(names) {
 			jobs = append(jobs, report.JobResults{Name: name})

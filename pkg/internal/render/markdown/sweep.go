@@ -37,7 +37,8 @@ func causeTable(groups []report.Group, d *report.Digest) string {
 			trend = "**New**"
 		}
 		rows += sweepRow(trend, wording.Join(", ", fmt.Sprintf("%d (%s)", g.Runs, wording.Share(g, d)), wording.Hours(g)),
-			groupCause(g), prose(wording.GroupJobs(g, 2)), wording.Join(" ", wording.Time(g.LastSeen), wording.Around("(", groupExamples(g), ")")),
+			groupCause(g), prose(wording.GroupJobs(g, 2)),
+			wording.Join(" ", wording.Time(g.LastSeen), wording.Around("(", groupExamples(g), ")")),
 			wording.Join(" ", groupIssue(g), code(g.Signature)))
 	}
 	return wording.Around("| Trend | Runs | Cause | Jobs | Last seen | Issue and signature |\n|---|--:|---|---|---|---|", rows, "")
@@ -63,7 +64,8 @@ func onset(o *report.Onset) string {
 		return ""
 	}
 	run := func(label string, r report.Run) string {
-		return wording.Join(" ", link(label, r.URL), wording.Around("(", wording.Join(", ", prose(wording.Commit(r.Commit)), wording.Time(r.Started)), ")"))
+		return wording.Join(" ", link(label, r.URL),
+			wording.Around("(", wording.Join(", ", prose(wording.Commit(r.Commit)), wording.Time(r.Started)), ")"))
 	}
 	text := "Began between " + run("the last run without it", o.LastWithout) + " and " + run("the first with it", o.FirstWith)
 	if o.CompareURL != "" {

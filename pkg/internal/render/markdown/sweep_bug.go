@@ -16,7 +16,8 @@ func BugReport(w io.Writer, d *report.Digest) error {
 	g := d.Groups[0]
 	cause := wording.GroupCause(g)
 	facts := []string{
-		wording.Join(" in step ", code(string(g.Category)), code(g.Examples[0].Job.FailedStep)) + ", with the signature " + code(g.Signature),
+		wording.Join(" in step ", code(string(g.Category)), code(g.Examples[0].Job.FailedStep)) +
+			", with the signature " + code(g.Signature),
 		wording.Around("Note: ", prose(wording.Doubts(g)), "."),
 		wording.Join(" ", "Trend: "+wording.Trend(g)+".", wording.Rate(g)),
 		"Cost: " + wording.Join(" and ", english.Count(g.Runs, "run"), wording.Around("", wording.Hours(g), " of CI")) + ".",

@@ -40,7 +40,8 @@ func Counts(h *report.History) string {
 	if h.Runs == 0 {
 		return ""
 	}
-	counts := fmt.Sprintf("%s: %d failed, %d got as far, %d failed the same way", english.Count(h.Runs, "other run"), h.Failed, h.Comparable, h.SameSignature)
+	counts := fmt.Sprintf("%s: %d failed, %d got as far, %d failed the same way", english.Count(h.Runs, "other run"), h.Failed,
+		h.Comparable, h.SameSignature)
 	if h.Unread > 0 {
 		counts += fmt.Sprintf("; %d could not be read", h.Unread)
 	}

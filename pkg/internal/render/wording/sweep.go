@@ -27,7 +27,8 @@ func SweepHeadline(d *report.Digest) string {
 		trends[Trend(g)]++
 	}
 	counts := Each([]string{"new", "ongoing", seenOnce, "stopped"}, func(trend string) string { return ifAny(trends[trend], trend) })
-	return fmt.Sprintf("%d of %s failed, for %s: %s", d.Failed, english.Count(read, "run"), english.Count(len(d.Groups), "cause"), Join(", ", counts...))
+	return fmt.Sprintf("%d of %s failed, for %s: %s", d.Failed, english.Count(read, "run"), english.Count(len(d.Groups), "cause"),
+		Join(", ", counts...))
 }
 
 // SweepFacts counts the jobs, the runs that did not fail and the hours of those that did, and gives the days covered.

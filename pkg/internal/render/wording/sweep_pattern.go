@@ -82,7 +82,8 @@ func commonPattern(phrases, texts []string) string {
 	extend := func(more string) bool {
 		longer := strings.TrimPrefix(pattern+more, ".*")
 		compiled, err := regexp.Compile(longer)
-		if err != nil || len(longer) > longestPattern || slices.ContainsFunc(texts, func(text string) bool { return !compiled.MatchString(text) }) {
+		misses := func(text string) bool { return !compiled.MatchString(text) }
+		if err != nil || len(longer) > longestPattern || slices.ContainsFunc(texts, misses) {
 			return false
 		}
 		pattern = longer

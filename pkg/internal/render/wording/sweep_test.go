@@ -22,7 +22,8 @@ func TestOverviewHasRoomForNewAndStoppedCauses(t *testing.T) {
 }
 
 func TestTheHeadlineCountsTrendsAsTheRowsNameThem(t *testing.T) {
-	d := report.Digest{Runs: 9, Failed: 3, Groups: []report.Group{{Trend: report.TrendOngoing, Affected: 2}, {Trend: report.TrendOngoing, Affected: 1}}}
+	d := report.Digest{Runs: 9, Failed: 3,
+		Groups: []report.Group{{Trend: report.TrendOngoing, Affected: 2}, {Trend: report.TrendOngoing, Affected: 1}}}
 	assert.Equal(t, "3 of 9 runs failed, for 2 causes: 1 ongoing, 1 seen once", SweepHeadline(&d))
 }
 
@@ -44,7 +45,8 @@ func TestKnownIssueFor(t *testing.T) {
 		return causes
 	}
 	for want, causes := range map[IssueFields][]report.Finding{
-		{Message: `shop/web.*e2e image \(ipv6\) cannot be pulled from`}: summaries("Pod `shop/web-76c5cbbd7c-xkqzp`: `e2e image (ipv6) cannot be pulled from 10.0.0.1`."),
+		{Message: `shop/web.*e2e image \(ipv6\) cannot be pulled from`}: summaries(
+			"Pod `shop/web-76c5cbbd7c-xkqzp`: `e2e image (ipv6) cannot be pulled from 10.0.0.1`."),
 		{Message: `no free address in the pool of zone.*today`}: summaries(
 			"Failed: `no free address in the pool of zone east today`.", "Failed: `no free address in the pool of zone west today`."),
 		{Message: `Operator.*dns.*ended degraded`}:          summaries("Operator `dns` ended degraded."),
