@@ -8,6 +8,7 @@ func platformGrammars() []Grammar {
 		{Name: "pending-pod", Doc: pendingPodDoc, Parse: parsePendingPod},
 		{Name: "conditions", Doc: conditionsDoc, Parse: parseConditions},
 		{Name: "command", Doc: commandDoc, Parse: parseCommand},
+		{Name: "kubectl", Doc: kubectlDoc, Parse: parseKubectl},
 		{Name: "logfmt", Doc: logfmtDoc, Parse: parseLogfmt},
 		{Name: "git", Doc: gitDoc, Parse: parseGit},
 		{Name: "curl", Doc: curlDoc, Parse: parseCurl},

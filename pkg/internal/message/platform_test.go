@@ -52,6 +52,11 @@ func TestThePlatformsGrammars(t *testing.T) {
 			"\n\nerror:\nexit status 1",
 			"error running kubectl apply: " + inner},
 		{"logfmt", `E0105 10:00:00.000000 1 main.go:9] "Sync failed" err="` + inner + `" pod="shop/web"`, "Sync failed: " + inner},
+		{"kubectl", "Error from server: error when applying patch:\n{\"spec\":{\"size\":3}}\nto:\nResource: \"shop/v1, Resource=widgets\"\n" +
+			"Name: \"blue\", Namespace: \"shop\"\nfor: \"widget.yaml\": " + inner,
+			`Error from server: error when applying patch: "widget.yaml": ` + inner},
+		{"plain", "Error: shop/templates/all.yaml:6:17\n  executing \"all.yaml\" at <.Values.tag>:\n    nil pointer evaluating interface {}.tag",
+			`shop/templates/all.yaml:6:17: executing "all.yaml" at <.Values.tag>: nil pointer evaluating interface {}.tag`},
 		{"git", "remote: Repository not found.\nfatal: repository 'https://example.com/shop/' not found",
 			"Repository not found. repository 'https://example.com/shop/' not found"},
 		{"curl", "  0     0    0 --:--:-- --:--:--     0curl: (6) Could not resolve host: example.com",

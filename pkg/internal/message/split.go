@@ -64,7 +64,7 @@ func (s *splitter) addLines(lines Block) {
 			s.open = s.open || namesCause.MatchString(sentence+":") && (j > 0 || !strings.HasPrefix(strings.ToLower(sentence), "err"))
 			s.addSentence(sentence, announces)
 		}
-		s.open = announces
+		s.open = announces || placeForm.MatchString(strings.TrimPrefix(line, "Error: "))
 	}
 }
 

@@ -46,6 +46,25 @@ func reasonInOutput(output Block) Block {
 	return output[at:]
 }
 
+const kubectlDoc = "A patch that the API server refused. ApplyOptions.applyOneObject in pkg/cmd/apply/apply.go of k8s.io/kubectl " +
+	"prints the whole patch and the object's name before the error."
+
+func parseKubectl(block Block) (Message, int) {
+	const furthest = 8
+	if !strings.HasSuffix(block[0], "error when applying patch:") {
+		return Message{}, 0
+	}
+	at := slices.IndexFunc(block[:min(len(block), furthest)], func(line string) bool {
+		return strings.HasPrefix(strings.TrimSpace(line), "for: ")
+	})
+	if at < 0 {
+		return Message{}, 0
+	}
+	lines := at + plainLength(block[at:])
+	refusal := strings.TrimPrefix(strings.TrimSpace(block[at:lines].String()), "for: ")
+	return Message{Errors: Split(block[0] + "\n" + refusal), Source: block[:lines].only(func(i int) bool { return i == 0 || i >= at })}, lines
+}
+
 const logfmtDoc = "A structured log line within another message, as logrus's TextFormatter, log/slog's TextHandler and klog's InfoS " +
 	"and ErrorS print it: a message, and an error among the fields."
 
