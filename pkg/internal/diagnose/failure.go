@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/reason"
@@ -81,7 +82,7 @@ func failedAlike(tests []*Finding) bool {
 	}
 	counts, most := map[string]int{}, 0
 	for _, test := range tests {
-		key := reason.Key(test.Values["detail"])
+		key := test.Message().Key()
 		if test.waits {
 			key = "wait"
 		}
@@ -171,7 +172,7 @@ func kindOfReason(line *reason.Candidate) string {
 		return "None"
 	case !platform.Says.Expired.In(line.Message):
 		return "Error"
-	case reason.IsSpecific(line.Message):
+	case message.Parse(line.Message).IsSpecific():
 		return "Wait"
 	}
 	return "BareWait"

@@ -33,6 +33,13 @@ func (m *Message) IsUnique() bool { return countSpecific(m.Key()) >= uniqueWords
 
 // Key is equal for two messages with the same reason, however it was wrapped, and whatever their ids, addresses and counts.
 func (m *Message) Key() string {
+	if m.key == "" {
+		m.key = m.makeKey()
+	}
+	return m.key
+}
+
+func (m *Message) makeKey() string {
 	var reason []string
 	for _, chain := range m.lead() {
 		// The chains before the last count only when that one is not specific.

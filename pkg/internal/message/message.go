@@ -49,6 +49,9 @@ type Message struct {
 	// Source holds the lines to show as the original. A grammar may leave it
 	// empty for all the lines that it took, or put Gap in place of lines that say nothing.
 	Source Block
+
+	// key remembers Key, which is asked for again and again when hundreds of tests fail.
+	key string
 }
 
 // Gap is the line that stands where whole lines were left out.

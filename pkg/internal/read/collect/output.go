@@ -8,6 +8,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/baseline"
 	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/redact"
@@ -189,7 +190,7 @@ func (c *Collector) outputLines() []observe.Line {
 	for i, text := range redact.Lines(raw) {
 		line := kept[i]
 		lines[i] = observe.Line{
-			Text: observe.Shorten(text, detailBytes), Indent: indentWidth(line.body), Level: line.level, Step: line.step,
+			Text: message.Excerpt(text, detailBytes), Indent: indentWidth(line.body), Level: line.level, Step: line.step,
 			At: line.at, Count: line.count, Last: line.last, Rule: line.rule, Parsed: line.parsed, Fingerprint: baseline.Of(raw[i]),
 			Context: line.context.values().all, Facts: factsOf(line.context.values().builtIn),
 		}
