@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"strings"
+
 	"github.com/whyred/whyred/pkg/internal/platform"
 	"github.com/whyred/whyred/pkg/internal/reason"
 	"github.com/whyred/whyred/pkg/report"
@@ -19,8 +21,15 @@ func (r *Run) stateOfError(line *reason.Candidate) string {
 		return "BuildTool Reason=Error"
 	case kind == "Output" && platform.Error.Network.In(line.Message) && !platform.Error.Inside.In(line.Message):
 		return "Output Reason=Error" // a connection that timed out is a reason, unlike a wait that did
+	case kind == "Output" && namesItsWait(line.Message):
+		return "Output Reason=Wait"
 	}
 	return kind + " Reason=" + kindOfReason(line)
+}
+
+// namesItsWait is false for "timed out waiting for the condition", unless kubectl adds the object.
+func namesItsWait(text string) bool {
+	return strings.Contains(text, "the condition on ") || platform.Error.NamedWait.In(strings.ReplaceAll(text, "for the condition", ""))
 }
 
 // isFailedTransfer is true for a network's or server's error in reaching something outside the job.

@@ -95,7 +95,20 @@ var upgradeBlocker = &Relation{
 	Effect: func(f *Finding) bool { return f.isTest() && !f.hasDetail() && platform.Test.Upgrade.In(f.Subject.Name) },
 	Cause:  (*Finding).isBrokenOperator,
 	Strength: func(_ *Run, _, operator *Finding) Strength {
-		return Named.If(operator.any(func(it *Item) bool { return it.InFailure }))
+		return Named.If(operator.any(func(it *Item) bool { return it.InFailure || it.failedItsMonitor() }))
+	},
+}
+
+// failedItsMonitor is true for a condition that a test such as "clusteroperator/dns should not change condition/Available" printed.
+func (it *Item) failedItsMonitor() bool {
+	return strings.Contains(it.Test, "clusteroperator/"+it.Subject.Name+" should not change condition/")
+}
+
+var monitoredOperator = &Relation{
+	ID: "monitored-operator", Doc: "The test watches that operator's conditions, and prints the one that failed it.",
+	Effect: (*Finding).isTest, Cause: (*Finding).isBrokenOperator,
+	Strength: func(_ *Run, test, operator *Finding) Strength {
+		return Quoted.If(operator.any(func(it *Item) bool { return it.failedItsMonitor() && printedBy(test, it) }))
 	},
 }
 

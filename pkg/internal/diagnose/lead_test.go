@@ -14,16 +14,18 @@ import (
 )
 
 const (
-	upgradeTest     = "[sig-arch] Cluster should remain functional during upgrade"
-	nodeMonitor     = "[sig-node] node-lifecycle detects unexpected not ready node"
-	alertMonitor    = "[bz-etcd] alert/etcdMembersDown should not be at or above info"
-	insightsIsDown  = "Cluster operator insights is not available"
-	tooFewRuns      = ", skipped 0 times: we require at least 6 attempts to have a chance at success"
-	resolverIsDown  = "dial tcp: lookup api.ci.example.com on 172.30.0.10:53: read udp 10.1.2.3:4711->172.30.0.10:53: i/o timeout"
-	noChart         = `Error: failed to download "https://charts.example.com/web.tgz": 503 Service Unavailable`
-	buildStepFailed = `error: building at STEP "RUN make charts": while running runtime: exit status 2`
-	noGoogle        = "HTTPSConnectionPool(host='oauth2.googleapis.com', port=443): [Errno -2] Name or service not known"
-	evicted         = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "job"},
+	upgradeTest      = "[sig-arch] Cluster should remain functional during upgrade"
+	nodeMonitor      = "[sig-node] node-lifecycle detects unexpected not ready node"
+	alertMonitor     = "[bz-etcd] alert/etcdMembersDown should not be at or above info"
+	insightsIsDown   = "Cluster operator insights is not available"
+	tooFewRuns       = ", skipped 0 times: we require at least 6 attempts to have a chance at success"
+	resolverIsDown   = "dial tcp: lookup api.ci.example.com on 172.30.0.10:53: read udp 10.1.2.3:4711->172.30.0.10:53: i/o timeout"
+	noChart          = `Error: failed to download "https://charts.example.com/web.tgz": 503 Service Unavailable`
+	buildStepFailed  = `error: building at STEP "RUN make charts": while running runtime: exit status 2`
+	noGoogle         = "HTTPSConnectionPool(host='oauth2.googleapis.com', port=443): [Errno -2] Name or service not known"
+	insightsMonitor  = "clusteroperator/insights should not change condition/Available"
+	insightsWentDown = "Jan 05 09:00:00.000 E clusteroperator/insights condition/Available reason/UploadFailed status/False Unable to report"
+	evicted          = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "job"},
 		"status": {"phase": "Failed", "reason": "Evicted", "message": "The node was low on resource: memory."}}`
 	drained = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "job", "deletionTimestamp": "2026-01-05T09:00:00Z"},
 		"status": {"phase": "Running", "conditions": [{"type": "DisruptionTarget", "status": "True", "reason": "EvictionByEvictionAPI"}]}}`
@@ -175,7 +177,11 @@ func TestTheOneDifferentFailureSurvivesTheLimitOnTests(t *testing.T) {
 func TestTheInnermostErrorSetsTheCategory(t *testing.T) {
 	const outside, own = report.CIInfrastructure, report.ScriptFailure
 	for line, want := range map[string]report.Category{
-		"ssh: connect to host 192.0.2.4 port 22: Connection timed out": own,
+		"ssh: connect to host 192.0.2.4 port 22: Connection timed out":            own,
+		"error: timed out waiting for the condition on nodes/worker-0":            own,
+		"error: timeout waiting for the bastion":                                  own,
+		timedOut:                                                                  report.Unknown,
+		"error: timed out waiting for the condition on machineconfigpools/worker": report.DegradedOperators,
 		noChart: outside,
 		"error: unable to parse image quay.io/a/b: received unexpected HTTP status: 502 Bad Gateway":                       outside,
 		"ERROR: (gcloud.auth.login) There was a problem refreshing your current auth tokens: " + noGoogle:                  outside,

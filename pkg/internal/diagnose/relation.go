@@ -20,7 +20,7 @@ var Relations = []*Relation{
 	sameTrouble, reasonInOwnMessage, detailInOwnMessage, alike,
 	webhookBackend, workloadPods, podVolume, unreadyPod, podNode, hostedControlPlane,
 	operatorHint, operatorMachines, operatorNeeds, vitalOperator, operatorRefused, operatorPods, clusterVersion,
-	listedOperator, upgradeBlocker, bootstrapOperator,
+	listedOperator, upgradeBlocker, monitoredOperator, bootstrapOperator,
 }
 
 // LinkKind is what a link makes of its effect.

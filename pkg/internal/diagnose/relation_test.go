@@ -330,6 +330,10 @@ var relationExamples = map[string][]example{
 		miss("it has a message", "test/"+upgradeTest+" <- operator/insights", log(suite(upgradeTest, wrongTotal, "a monitor", insightsIsDown))),
 		miss("no test failed over it", "test/"+upgradeTest+" <- operator/insights", log(insightsIsDown), log(suite(upgradeTest, ""))),
 	},
+	"monitored-operator": {
+		hit("its own monitor", "test/"+insightsMonitor+" <- operator/insights", log(insightsIsDown), log(suite(insightsMonitor, insightsWentDown))),
+		miss("another test prints it", "test/A <- operator/insights", log(insightsIsDown), log(suite("A", insightsWentDown))),
+	},
 	"bootstrap-operator": {
 		hit("etcd", "operator/etcd <- install/bootstrap", log(noBootstrap), state(unavailable("etcd"))),
 		miss("ingress comes up only later", "operator/ingress <- install/bootstrap", log(noBootstrap), state(unavailable("ingress"))),

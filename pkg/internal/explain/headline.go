@@ -192,6 +192,13 @@ func follows(line *reason.Candidate, f *diagnose.Finding) bool {
 // otherTests ends the report's summary, where the first cause is a test or a timeout that caught some.
 func (e explainer) otherTests() []clause {
 	first := e.Causes[0]
+	if first.Category == report.JobTimeout && len(e.Tests) > 0 {
+		template := rules.Template(". Test {name} had failed")
+		if len(e.Tests) > 1 {
+			template = rules.Template(". " + english.Count(len(e.Tests), "test") + " had failed, such as {name}")
+		}
+		return []clause{{template: template, names: rules.Values{"name": e.Tests[0].Subject.Name}, optional: true}}
+	}
 	if first.Subject.Kind != observe.Test || len(e.Tests) < 2 {
 		return nil
 	}

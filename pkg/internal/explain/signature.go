@@ -44,10 +44,11 @@ func (e explainer) identify(f *diagnose.Finding) (who, why string, generic bool)
 		return who, m.Key(), generic && speaker(f) == f.Item
 	case f.Rule.Kind == rules.Broken && speaker(f) != f.Item:
 		// The rule that leads knew no reason, and another has given the subject's own message.
-		return who, cmp.Or(values["reason"], m.Key()), false
+		return who, message.Normalize(values["reason"]) + " " + m.FullKey(), false
 	case line != nil && (f.Rule.BuiltIn() || f.Rule.Signature == ""):
 		said := message.Parse(line.Message)
-		return e.placeOf(said), said.Key(), false
+		// What an installer prints around its timeout, such as that it gathered no logs, fits any cause.
+		return e.placeOf(said), said.Key(), f.Category == report.InstallTimeout && generic
 	case f.Rule.Signature != "":
 		values["detail"] = m.FullKey()
 		return who, message.Normalize(f.Rule.Signature.Plain(values)), generic

@@ -20,7 +20,7 @@ var conventions = load[struct {
 	Namespaces  struct{ BuildFarm, Platform, Test, MaybeTest Wording }
 	Names       struct{ Everyday, Controller, UmbrellaTest, SuiteSetup, Disruption Wording }
 	Tests       struct{ Cause, Effect, Upgrade Wording }
-	Errors      struct{ Network, Outside, Inside, BuildTool Wording }
+	Errors      struct{ Network, Outside, Inside, BuildTool, NamedWait Wording }
 	Events      struct{ Succeeded, GotFurther Wording }
 	Kinds       struct{ Workloads, Cluster, Reporters, Generated Kinds }
 	Controllers map[string]Container

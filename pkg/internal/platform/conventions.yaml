@@ -86,6 +86,9 @@ errors:
   inside:
     words: [localhost, 127.0.0.1, cluster.local, Error from server, connect to the server, connection to the server]
     patterns: ['\.svc\b|:6443\b|\.apps\.']
+  # A wait says what it was for.
+  namedwait:
+    patterns: ['(?i)wait(?:ing)? for \w']
   buildtool:
     words: [
       but does not contain package, build constraints exclude all, ambiguous import, No rule to make target, not all generators ran,

@@ -257,7 +257,7 @@ rules:
     category: degraded-operators
     explained_by: [degraded-operators, cloud-provider, admission-rejection]
     match:
-      - '(?P<detail>timed out waiting for the condition on clusteroperators/.*)'
+      - '(?P<detail>timed out waiting for the condition on (?:clusteroperators|machineconfigpools)/.*)'
       - '(?P<detail>(?:[Cc]luster did not (?:complete (?:aborted )?upgrade|acknowledge request to upgrade)|ClusterOperators did not settle|[Ss]ome cluster operators never became|Pools did not complete upgrade|cluster operators are (?:still )?not (?:stable|ready|healthy)).*)'
     continues: true
     subject: cluster/operators
