@@ -105,6 +105,11 @@ func (r *Result) Category(f *Finding) report.Category {
 // RunnerUp is another error that comes close to being an unmatched failure's reason, or nil.
 func (r *Result) RunnerUp(f *Finding) *reason.Candidate {
 	const margin = 35
+	return r.otherError(f, margin)
+}
+
+// otherError is a clear error in the same file that differs from the failure's line, and scores within the margin of it.
+func (r *Result) otherError(f *Finding, margin int) *reason.Candidate {
 	line := f.line
 	if line == nil {
 		return nil

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"math"
 	"slices"
 
 	"github.com/whyred/whyred/pkg/internal/observe"
@@ -35,7 +36,8 @@ func (r *Result) isFirmlyTied(cause Cause) bool {
 func (r *Result) isContested(cause Cause) bool {
 	// Of tests that fail each in its own way, the first need not be the one that matters.
 	minority := cause.Chain[0].Cause.isTest() && 2*cause.Chain[0].explains <= len(r.Tests)
-	return minority || cause.HasRivals || r.RunnerUp(cause.Finding) != nil
+	// Scores often pick the wrong one of several errors, however far apart they put them.
+	return minority || cause.HasRivals || r.otherError(cause.Finding, math.MaxInt16) != nil
 }
 
 // saysWhy is false for a finding that says only that something failed, or that something else did not happen.

@@ -173,6 +173,7 @@ func TestConfidence(t *testing.T) {
 		"it won in spite of a doubt":                         {run{log(failedTest("TestRejectsEvenReplicas", denied))}, low},
 		"no rule, and one clear error":                       {run{log(noJQ, makeFailed)}, high},
 		"no rule, and two errors as good":                    {run{log("run.sh: line 2: yq: command not found", times(5, "copied a.txt"), noJQ, makeFailed)}, medium},
+		"no rule, and another error long before":             {run{log("error: yq: command not found", times(300, "copied a.txt"), noJQ, makeFailed)}, medium},
 		"no error at all":                                    {run{log("copied a.txt", makeFailed)}, low},
 		"it names what depends on it":                        {run{log(timedOut + " of operator console"), state(degraded("console"), degraded("ingress"))}, high},
 		"a test that says why":                               {run{log(failedTest("TestA", wrongTotal))}, high},

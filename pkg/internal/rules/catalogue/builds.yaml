@@ -34,6 +34,31 @@ rules:
         - 'ReadTimeoutError: HTTPSConnectionPool(host=''files.example.com'', port=443): Read timed out.'
       no_match: 'go: downloading example.com/lib v1.2.3'
 
+  # Only names that always resolve count, and a resolver that does not answer for the cluster's own API.
+  - id: name-lookup-failed
+    category: ci-infrastructure
+    weak: true
+    transient: true
+    match:
+      - '(?P<detail>lookup api\.\S+ on \S+:53: (?:read|write|dial) udp \S+ i/o timeout)'
+      - '(?P<detail>lookup (?:[\w.-]*\.)?(?:googleapis\.com|github\.com|quay\.io|docker\.io|k8s\.io|redhat\.(?:com|io)|microsoftonline\.com|management\.azure\.com|(?:sts|iam|ec2|s3|route53)(?:\.[\w-]+)?\.amazonaws\.com)(?: on \S+:53)?: (?:no such host|server misbehaving|.*i/o timeout|Temporary failure in name resolution))'
+      - '(?P<detail>HTTPSConnectionPool\(host=''(?:[\w.-]*\.)?(?:googleapis\.com|github\.com|quay\.io|redhat\.com|microsoftonline\.com|amazonaws\.com)''.*(?:Name or service not known|Temporary failure in name resolution).*)'
+      - '(?P<detail>curl: \(6\) Could not resolve host: (?:[\w.-]*\.)?(?:github|githubusercontent|google|googleapis|openshift|redhat)\.com)\b'
+    subject: dns/lookup
+    signature: lookup
+    retest: "yes"
+    owner: the CI platform team
+    summary: 'A DNS lookup failed: {detail}'
+    examples:
+      match:
+        - 'Get "https://api.ci.example.com:6443/api": dial tcp: lookup api.ci.example.com on 172.30.0.10:53: read udp 10.1.2.3:4711->172.30.0.10:53: i/o timeout'
+        - 'failed to refresh cached credentials: dial tcp: lookup sts.us-east-1.amazonaws.com on 172.30.0.10:53: no such host'
+        - 'There was a problem refreshing your current auth tokens: HTTPSConnectionPool(host=''oauth2.googleapis.com'', port=443): Max retries exceeded with url: /token (Caused by NewConnectionError(''[Errno -2] Name or service not known''))'
+        - 'curl: (6) Could not resolve host: github.com'
+      no_match:
+        - 'dial tcp: lookup api.ci.example.com on 172.30.0.10:53: no such host'
+        - 'dial tcp: lookup web.shop.svc on 172.30.0.10:53: read udp 10.1.2.3:4711->172.30.0.10:53: i/o timeout'
+
   - id: tool-download
     <<: *download
     weak: true
@@ -74,29 +99,6 @@ rules:
       no_match:
         - 'Warning: Pull failed, retrying in 5s ...'
         - 'Failed to pull image "registry.example.com/app:v2": failed to copy: httpReadSeeker: failed open: 503 Service Unavailable'
-
-  # Only names that always resolve count, and a resolver that does not answer for the cluster's own API.
-  - id: name-lookup-failed
-    category: ci-infrastructure
-    weak: true
-    transient: true
-    match:
-      - '(?P<detail>lookup api\.\S+ on \S+:53: (?:read|write|dial) udp \S+ i/o timeout)'
-      - '(?P<detail>lookup (?:[\w.-]*\.)?(?:googleapis\.com|github\.com|quay\.io|docker\.io|k8s\.io|redhat\.(?:com|io)|microsoftonline\.com|management\.azure\.com|(?:sts|iam|ec2|s3|route53)(?:\.[\w-]+)?\.amazonaws\.com)(?: on \S+:53)?: (?:no such host|server misbehaving|.*i/o timeout|Temporary failure in name resolution))'
-      - '(?P<detail>HTTPSConnectionPool\(host=''(?:[\w.-]*\.)?(?:googleapis\.com|github\.com|quay\.io|redhat\.com|microsoftonline\.com|amazonaws\.com)''.*(?:Name or service not known|Temporary failure in name resolution).*)'
-    subject: dns/lookup
-    signature: lookup
-    retest: "yes"
-    owner: the CI platform team
-    summary: 'A DNS lookup failed: {detail}'
-    examples:
-      match:
-        - 'Get "https://api.ci.example.com:6443/api": dial tcp: lookup api.ci.example.com on 172.30.0.10:53: read udp 10.1.2.3:4711->172.30.0.10:53: i/o timeout'
-        - 'failed to refresh cached credentials: dial tcp: lookup sts.us-east-1.amazonaws.com on 172.30.0.10:53: no such host'
-        - 'There was a problem refreshing your current auth tokens: HTTPSConnectionPool(host=''oauth2.googleapis.com'', port=443): Max retries exceeded with url: /token (Caused by NewConnectionError(''[Errno -2] Name or service not known''))'
-      no_match:
-        - 'dial tcp: lookup api.ci.example.com on 172.30.0.10:53: no such host'
-        - 'dial tcp: lookup web.shop.svc on 172.30.0.10:53: read udp 10.1.2.3:4711->172.30.0.10:53: i/o timeout'
 
   # oc, and the tools built on go-containerregistry: ko, crane, cosign.
   - id: registry-unavailable
