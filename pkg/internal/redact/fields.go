@@ -10,35 +10,50 @@ import (
 // Helm's --set, on the two sides of a diff, or in a validation error. The name then
 // covers the values that follow it, until another name or the end of the record.
 
-// maxCoveredLines is how far below a name its values are looked for.
-const maxCoveredLines = 4
+// How far a value may stand from its name: in lines, and in bytes on one line.
+const (
+	maxCoveredLines = 4
+	maxNameDistance = 128
+)
 
 var (
 	// nameField matches `Name: "DB_PASSWORD"` and `env[0].name=DB_PASSWORD`.
 	nameField = search.MustCompile(`(?i)(?:name|key)["']? *[:=] *(?:<string>: |\(string\) \(len=\d+\) )?["']?([\w.-]+)`)
 	// valueLabel matches what stands before a value: a field called "value", or the words of a comparison.
 	valueLabel = search.MustCompile(`(?i)(?:(?:value|expected|actual|want|got|old|new)["']? *[:=]|\b(?:expected|want|got|was|from|to) +["'])`)
-	// valueLabels spares most lines both patterns.
-	valueLabels = search.NewIndex([]search.Choice{{"value"}})
 )
 
 // markNamedValues hides the values that follow a name field which holds a secret's name.
 func markNamedValues(lines []line) {
 	for i := range lines {
-		if valueLabels.In([]byte(lines[i].text)) == 0 {
-			continue
-		}
-		for _, label := range valueLabel.FindAll(lines[i].text) {
-			start := label[0]
-			if !strings.EqualFold(lines[i].text[start:min(start+len("value"), label[1])], "value") {
-				continue
+		text := lines[i].text
+		for from := 0; ; {
+			start, end := nextValueField(text, from)
+			if end == 0 {
+				break
 			}
-			name := nameBefore(lines[max(0, i-maxCoveredLines):i], lines[i].text[max(0, start-maxKey*2):start])
-			if secret, found := valueOf(name, lines[i].text, label[1]); found {
+			name := nameBefore(lines[max(0, i-maxCoveredLines):i], text[max(0, start-maxNameDistance):start])
+			if secret, found := valueOf(name, text, end); found {
 				lines[i].mark(secret)
 			}
+			from = end
 		}
 	}
+}
+
+// nextValueField finds the next `value:`, `"Value":` or `VALUE=`. Its end is 0 if there is none.
+func nextValueField(s string, from int) (start, end int) {
+	const word = "value"
+	for at := from; at < len(s); at++ {
+		if s[at] != ':' && s[at] != '=' {
+			continue
+		}
+		key := strings.TrimRight(s[from:at], ` "'`)
+		if len(key) >= len(word) && strings.EqualFold(key[len(key)-len(word):], word) {
+			return from + len(key) - len(word), at + 1
+		}
+	}
+	return 0, 0
 }
 
 // nameBefore finds the nearest name field in the same record.
@@ -53,6 +68,7 @@ func nameBefore(above []line, text string) string {
 			return ""
 		}
 		text, above = above[len(above)-1].text, above[:len(above)-1]
+		text = text[max(0, len(text)-maxNameDistance):]
 	}
 }
 

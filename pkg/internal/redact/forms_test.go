@@ -154,3 +154,16 @@ func TestAnEverydayWordIsNotHiddenEverywhere(t *testing.T) {
 	const reason = "test failed: postgres wants a password in openshift-etcd: ${SECRET}"
 	assert.Equal(t, reason, known.Hide(reason))
 }
+
+func TestABoundaryNeverPartsASecretFromItsName(t *testing.T) {
+	filler := strings.Repeat("some words ", 40)
+	for _, form := range []string{"password: §", `"password": "two §"`, "oc login -u kim -p §", "https://kim:§@host/x"} {
+		text := filler + strings.ReplaceAll(form, "§", madeUp) + " " + filler
+		for at := range len(text) {
+			cut := redact.Boundary(text, at)
+			kept := redact.Text(text[:cut]) + redact.Text(text[cut:])
+			assert.NotContains(t, kept, madeUp[:4], "%s cut at %d", form, at)
+			assert.NotContains(t, kept, madeUp[len(madeUp)-4:], "%s cut at %d", form, at)
+		}
+	}
+}

@@ -17,8 +17,8 @@ type pattern struct {
 	starts search.Choice
 	// opening is how every match begins, in its own case, where that is known.
 	opening string
-	// isOpening is true when the pattern asks for nothing more than that.
-	isOpening bool
+	// onlyOpenings is set for a pattern that asks for nothing but that a message starts with one of them.
+	onlyOpenings search.Choice
 	// literal is the whole pattern, where that is plain text.
 	literal string
 }
@@ -38,8 +38,8 @@ func parsePattern(rule *Rule, source string) (*pattern, error) {
 		p.starts = p.Starts(search.Escapable)
 		if first := tree.Sub[1]; first.Op == syntax.OpLiteral && first.Flags&syntax.FoldCase == 0 {
 			p.opening = search.Before(string(first.Rune), search.Escapable)
-			p.isOpening = len(tree.Sub) == 2 && p.opening == string(first.Rune)
 		}
+		p.onlyOpenings = search.Literals(&syntax.Regexp{Op: syntax.OpConcat, Sub: tree.Sub[1:]})
 	}
 	if tree.Op == syntax.OpLiteral {
 		p.literal = string(tree.Rune)

@@ -84,6 +84,14 @@ func (c Candidate) Certain(line []byte) bool {
 	return literal != "" && c.pattern.rule.Unless == nil && bytes.Contains(line[max(0, c.At-len(literal)):], []byte(literal))
 }
 
+// MayMatch is false when a plain line lacks some literal that the pattern needs.
+func (c Candidate) MayMatch(line []byte) bool {
+	return bytes.IndexByte(line, '\\') >= 0 || c.pattern.MayMatch(string(line))
+}
+
+// Captures is true when the pattern has a group.
+func (c Candidate) Captures() bool { return len(c.pattern.names) > 1 }
+
 // Rule is the rule that the candidate's pattern belongs to.
 func (c Candidate) Rule() *Rule { return c.pattern.rule }
 

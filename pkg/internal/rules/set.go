@@ -3,6 +3,7 @@ package rules
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/search"
@@ -12,11 +13,16 @@ import (
 type Set struct {
 	rules  []*Rule
 	filter *prefilter
-	// ignored holds the patterns that hide a line by its opening alone.
-	ignored  []*pattern
+	// ignored holds the openings that are enough to hide a line, by their first byte.
+	ignored  [256][]ignoredOpening
 	warnings []string
 	// loaded is what the set was made from.
 	loaded loader
+}
+
+type ignoredOpening struct {
+	text string
+	rule *Rule
 }
 
 func newSet(rules []*Rule, warnings []string) *Set {
@@ -49,8 +55,10 @@ func newSet(rules []*Rule, warnings []string) *Set {
 		if p.rule.Kind != Ignore {
 			break
 		}
-		if p.isOpening && p.rule.Unless == nil && p.rule.Forgets == nil {
-			set.ignored = append(set.ignored, p)
+		for _, text := range p.onlyOpenings {
+			if text != "" && !strings.ContainsAny(text, `\&`) && p.rule.Unless == nil && p.rule.Forgets == nil {
+				set.ignored[text[0]] = append(set.ignored[text[0]], ignoredOpening{text, p.rule})
+			}
 		}
 	}
 	return set
@@ -61,9 +69,12 @@ func (r *Rule) hidesLine() bool { return r.Kind == Ignore || r.Kind == Noise && 
 
 // Ignoring returns the rule that hides a raw line by its first words, or nil. Such a line needs no prefilter or decoding.
 func (s *Set) Ignoring(line []byte) *Rule {
-	for _, p := range s.ignored {
-		if logline.HasPrefix(line, p.opening) {
-			return p.rule
+	if len(line) == 0 {
+		return nil
+	}
+	for _, opening := range s.ignored[line[0]] {
+		if logline.HasPrefix(line, opening.text) {
+			return opening.rule
 		}
 	}
 	return nil

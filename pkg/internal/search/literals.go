@@ -14,7 +14,7 @@ const maxAlternatives = 96
 // maxClass is the most characters that a class may have and still be spelt out: the digits.
 const maxClass = 10
 
-// Choice is a set of lower-case strings of which every match contains one.
+// Choice is a set of strings of which every match contains one. Those that a Pattern returns are in lower case.
 type Choice []string
 
 // Shortest is the length of the shortest string, or 0.
@@ -51,7 +51,7 @@ func (c Choice) Without(characters string) Choice {
 				longest = part
 			}
 		}
-		parts = append(parts, longest)
+		parts = append(parts, strings.Map(lower, longest))
 	}
 	slices.Sort(parts)
 	return slices.Compact(parts)
@@ -76,13 +76,33 @@ func (p *Pattern) Required(without string) (required []Choice) {
 func (p *Pattern) Starts(without string) Choice {
 	var starts Choice
 	for _, prefix := range p.shape().prefix {
-		starts = append(starts, Before(prefix, without))
+		starts = append(starts, strings.Map(lower, Before(prefix, without)))
 	}
 	if starts.Shortest() == 0 {
 		return nil
 	}
 	slices.Sort(starts)
 	return slices.Compact(starts)
+}
+
+// Literals returns every string that a part of a pattern matches, in its own case. It is
+// nil unless those are few, and the part asks for nothing but them.
+func Literals(re *syntax.Regexp) Choice {
+	if !isOnlyText(re) {
+		return nil
+	}
+	return shapeOf(re).exact
+}
+
+func isOnlyText(re *syntax.Regexp) bool {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return re.Flags&syntax.FoldCase == 0
+	case syntax.OpEmptyMatch, syntax.OpCharClass, syntax.OpQuest, syntax.OpAlternate, syntax.OpConcat:
+		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !isOnlyText(sub) })
+	default:
+		return false
+	}
 }
 
 // Before cuts a literal at the first of some characters.
@@ -102,7 +122,7 @@ func literalShape(re *syntax.Regexp) shape {
 		if r > unicode.MaxASCII && re.Flags&syntax.FoldCase != 0 && unicode.SimpleFold(r) != r {
 			return unknownLetter
 		}
-		return lower(r)
+		return r
 	}, string(re.Rune))})
 }
 
@@ -152,7 +172,7 @@ func classShape(ranges []rune) shape {
 			return anything
 		}
 		for r := ranges[i]; r <= ranges[i+1]; r++ {
-			members = append(members, string(lower(r)))
+			members = append(members, string(r))
 		}
 	}
 	if members == nil {

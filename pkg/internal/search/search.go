@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -22,8 +23,9 @@ type Pattern struct {
 
 // literals are the lower-case strings that every match of a pattern holds.
 type literals struct {
-	// starts is set for a pattern that is anchored at the start of the text, which must begin with one of them.
-	starts [][]byte
+	// starts is set for an anchored pattern: the text, or with anyLine one of its lines, must begin with one of them.
+	starts  [][]byte
+	anyLine bool
 	// required has one list for each part of the pattern. The text must contain a string of each list.
 	required [][][]byte
 }
@@ -45,8 +47,8 @@ func New(source string, tree *syntax.Regexp) *Pattern {
 	}
 	p.literals = sync.OnceValue(func() *literals {
 		found := &literals{}
-		if tree.Op == syntax.OpConcat && tree.Sub[0].Op == syntax.OpBeginText {
-			found.starts = p.Starts("").bytes()
+		if tree.Op == syntax.OpConcat && (tree.Sub[0].Op == syntax.OpBeginText || tree.Sub[0].Op == syntax.OpBeginLine) {
+			found.starts, found.anyLine = p.Starts("").bytes(), tree.Sub[0].Op == syntax.OpBeginLine
 		}
 		for _, choice := range p.Required("") {
 			found.required = append(found.required, choice.bytes())
@@ -60,12 +62,12 @@ func New(source string, tree *syntax.Regexp) *Pattern {
 
 // MatchString is true when text holds a match.
 func (p *Pattern) MatchString(text string) bool {
-	return p.mayMatch(text) && p.Regexp().MatchString(text)
+	return p.MayMatch(text) && p.Regexp().MatchString(text)
 }
 
 // FindStringSubmatchIndex returns the offsets of the first match and of its groups, or nil.
 func (p *Pattern) FindStringSubmatchIndex(text string) []int {
-	if !p.mayMatch(text) {
+	if !p.MayMatch(text) {
 		return nil
 	}
 	return p.Regexp().FindStringSubmatchIndex(text)
@@ -73,7 +75,7 @@ func (p *Pattern) FindStringSubmatchIndex(text string) []int {
 
 // FindStringSubmatch returns the first match and its groups, or nil.
 func (p *Pattern) FindStringSubmatch(text string) []string {
-	if !p.mayMatch(text) {
+	if !p.MayMatch(text) {
 		return nil
 	}
 	return p.Regexp().FindStringSubmatch(text)
@@ -81,7 +83,7 @@ func (p *Pattern) FindStringSubmatch(text string) []string {
 
 // FindSubmatch returns the first match and its groups, or nil.
 func (p *Pattern) FindSubmatch(text []byte) [][]byte {
-	if !p.mayMatch(string(text)) {
+	if !p.MayMatch(string(text)) {
 		return nil
 	}
 	return p.Regexp().FindSubmatch(text)
@@ -89,7 +91,7 @@ func (p *Pattern) FindSubmatch(text []byte) [][]byte {
 
 // FindAll is FindAllStringSubmatchIndex with no limit.
 func (p *Pattern) FindAll(text string) [][]int {
-	if !p.mayMatch(text) {
+	if !p.MayMatch(text) {
 		return nil
 	}
 	return p.Regexp().FindAllStringSubmatchIndex(text, -1)
@@ -97,16 +99,16 @@ func (p *Pattern) FindAll(text string) [][]int {
 
 // ReplaceAllString returns text with a replacement, in which "$1" is a group, for each match.
 func (p *Pattern) ReplaceAllString(text, replacement string) string {
-	if !p.mayMatch(text) {
+	if !p.MayMatch(text) {
 		return text
 	}
 	return p.Regexp().ReplaceAllString(text, replacement)
 }
 
-func (p *Pattern) mayMatch(text string) bool {
+// MayMatch is the cheap check alone. It is false only for text that holds no match.
+func (p *Pattern) MayMatch(text string) bool {
 	literals := p.literals()
-	opens := func(start []byte) bool { return hasPrefixFold(text, start) }
-	if len(literals.starts) > 0 && !slices.ContainsFunc(literals.starts, opens) {
+	if len(literals.starts) > 0 && !literals.opens(text) {
 		return false
 	}
 	if len(literals.required) == 0 {
@@ -120,6 +122,21 @@ func (p *Pattern) mayMatch(text string) bool {
 		}
 	}
 	return true
+}
+
+func (l *literals) opens(text string) bool {
+	for {
+		for _, start := range l.starts {
+			if hasPrefixFold(text, start) {
+				return true
+			}
+		}
+		_, rest, found := strings.Cut(text, "\n")
+		if !found || !l.anyLine {
+			return false
+		}
+		text = rest
+	}
 }
 
 func hasPrefixFold[Text string | []byte](text Text, lowerCase []byte) bool {

@@ -32,11 +32,15 @@ func (c *Collector) makeRoom(rule *rules.Rule) {
 	if folded := c.foldPassed(rule); len(folded) < len(held) {
 		return
 	}
-	victim := slices.IndexFunc(held, func(e *entry) bool { return e.scope != nil && e.scope.Outcome == Passed })
+	victim := -1
+	if c.spansTests(held) {
+		victim = slices.IndexFunc(held, func(e *entry) bool { return e.scope != nil && e.scope.Outcome == Passed })
+	}
 	if victim < 0 {
 		victim = leastTelling(held)
 		c.File.OmitsTests = c.File.OmitsTests || held[victim].subject.Kind == observe.Test
-		if rule.Kind.IsTrouble() {
+		if rule.Kind.IsTrouble() && c.lastFull != rule {
+			c.lastFull = rule
 			c.Gap(fmt.Sprintf("rule %s names more subjects than the limit of %d a file; the first and last were kept", rule.ID, maxEntriesPerRule))
 		}
 	}
@@ -45,16 +49,21 @@ func (c *Collector) makeRoom(rule *rules.Rule) {
 	c.byRule[rule] = slices.Delete(held, victim, victim+1)
 }
 
-// leastTelling is the first entry from the middle on that says the same as the one before it, or else the middle one.
+// leastTelling is the first test from the middle on that says the same as the one before it, or else the middle one.
 // Among a thousand tests that fail in one way, the one that fails in another is the news.
 func leastTelling(held []*entry) int {
 	middle := len(held) / 2
-	for i := middle; i < len(held); i++ {
+	for i := middle; i < len(held) && held[i].subject.Kind == observe.Test; i++ {
 		if held[i].text == held[i-1].text {
 			return i
 		}
 	}
 	return middle
+}
+
+// spansTests is false when all the entries come from the output that is still being read.
+func (c *Collector) spansTests(held []*entry) bool {
+	return len(held) > 0 && (c.Scope == nil || held[0].scope != c.Scope || held[len(held)-1].scope != c.Scope)
 }
 
 // passingTests is the scope of what several tests that passed have printed.
@@ -69,6 +78,9 @@ func (c *Collector) canFold(e *entry) bool {
 
 // foldPassed makes one entry of a trouble that many passing tests printed, and returns the rule's entries.
 func (c *Collector) foldPassed(rule *rules.Rule) []*entry {
+	if !c.spansTests(c.byRule[rule]) {
+		return c.byRule[rule]
+	}
 	c.byRule[rule] = slices.DeleteFunc(c.byRule[rule], func(e *entry) bool {
 		if !c.canFold(e) {
 			return false

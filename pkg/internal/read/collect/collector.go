@@ -77,7 +77,7 @@ type Collector struct {
 	File *observe.File
 
 	rules      *rules.Set
-	stateRules map[string]*rules.Rule
+	stateRules map[stateKey]*rules.Rule
 	candidates []rules.Candidate
 	matcher    rules.Matcher
 	context    *context
@@ -85,6 +85,8 @@ type Collector struct {
 	entries   map[key]*entry
 	byRule    map[*rules.Rule][]*entry
 	textBytes int
+	// lastFull is the rule that was last reported to have too many entries.
+	lastFull *rules.Rule
 	// troubled holds the names of the objects that some entry is about.
 	troubled    map[string]bool
 	nonBlocking map[observe.NonBlockingTest]bool
@@ -95,9 +97,10 @@ type Collector struct {
 	// bytesSeen is the size of the lines so far.
 	bytesSeen int
 	// indent is that of the line on which the rules are running.
-	indent string
-	recent recent
-	output output
+	indent   string
+	recent   recent
+	commands commands
+	output   output
 }
 
 type key struct {
@@ -165,7 +168,7 @@ func New(set *rules.Set, path, member string) *Collector {
 		},
 		context:     &context{},
 		rules:       set,
-		stateRules:  map[string]*rules.Rule{},
+		stateRules:  map[stateKey]*rules.Rule{},
 		entries:     map[key]*entry{},
 		byRule:      map[*rules.Rule][]*entry{},
 		troubled:    map[string]bool{},
@@ -270,6 +273,23 @@ func (c *Collector) record(rule *rules.Rule, subject observe.Subject, from Origi
 	e.origin, e.text, e.values, e.isState, e.context = from, fresh.text, fresh.values, fresh.isState, c.context
 	if from.Source == observe.Log && from.At.Seq == c.At.Seq {
 		c.recent.surround(e, c.indent)
+	}
+}
+
+// SkipHealthyPod counts a pod that is plainly well, if the file has listed too many to
+// record it and nothing bad was said of it. It reports whether it did.
+func (c *Collector) SkipHealthyPod(namespace, name string) bool {
+	if len(c.File.Healthy) < maxSubjects || c.troubled[name] {
+		return false
+	}
+	c.countPod(namespace)
+	c.File.Objects++
+	return true
+}
+
+func (c *Collector) countPod(namespace string) {
+	if len(c.File.PodNamespaces) < maxSubjects {
+		c.File.PodNamespaces[namespace] = true
 	}
 }
 

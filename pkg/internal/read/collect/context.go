@@ -44,8 +44,15 @@ func (c *context) values() captured {
 	return c.captured
 }
 
+func (c *context) has(name string) bool {
+	return c.captured.all[name] != "" || c.latest.Values[name] != ""
+}
+
 // Context is a value that a context rule of the catalogue captured earlier in the file.
-func (c *Collector) Context(name string) string { return c.context.values().builtIn[name] }
+func (c *Collector) Context(name string) string {
+	c.matchCommands()
+	return c.context.values().builtIn[name]
+}
 
 func (c *Collector) setContext(hit rules.Hit, message string) {
 	old := c.context
@@ -58,7 +65,7 @@ func (c *Collector) setContext(hit rules.Hit, message string) {
 
 func (c *Collector) forget(names []string) {
 	for _, name := range names {
-		if c.context.captured.all[name] != "" || c.context.latest.Values[name] != "" {
+		if c.context.has(name) {
 			old := c.context.values()
 			c.context = &context{captured: captured{maps.Clone(old.all), maps.Clone(old.builtIn)}}
 			delete(c.context.captured.all, name)

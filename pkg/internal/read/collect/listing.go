@@ -52,7 +52,7 @@ func (l *Listing) Entry(line *logline.Line) {
 	l.Add(line.Body[:min(len(line.Body), keptBytes)])
 	l.first, l.last = cmp.Or(l.first, text), c.At
 	latest := c.push(line, text)
-	latest.rule = c.stateRule(strings.TrimSpace(l.kind + " " + l.state.Aspect + "=" + l.state.Value + " " + l.state.Reason))
+	latest.rule = c.stateRule(stateKey{l.kind, l.state.Aspect, l.state.Value, l.state.Reason})
 	if l.name != "" {
 		from := c.Here(observe.Log)
 		from.About = observe.NewSubject("File", l.name)

@@ -20,7 +20,7 @@ func (c *Collector) Line(line *logline.Line) {
 	c.learnSecrets(body, line.Level)
 	if rule := c.rules.Ignoring(body); rule != nil {
 		hits = []rules.Hit{{Rule: rule}}
-	} else if c.prefilter(body, line.Level) {
+	} else if c.prefilter(body, line.Level) && !c.deferCommand(line, body) {
 		from := c.Here(observe.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
 		if c.countsNoise(body, from) {
@@ -78,7 +78,8 @@ func (c *Collector) prefilter(text []byte, level logline.Level) bool {
 	c.candidates = slices.DeleteFunc(c.candidates, func(candidate rules.Candidate) bool {
 		rule := candidate.Rule()
 		onlyMarks := rule.Kind == rules.Retry || rule.Kind == rules.Healthy && rule.Subject == "" && !rule.Clears.Covers(rules.All)
-		return onlyMarks && c.lastTrouble <= c.markedAt[rule.Order]
+		onlyForgets := rule.Kind == rules.Context && !rule.User && !candidate.Captures()
+		return onlyMarks && c.lastTrouble <= c.markedAt[rule.Order] || onlyForgets && !slices.ContainsFunc(rule.Forgets, c.context.has)
 	})
 	// A line that no other rule wants need not be hidden from them.
 	return level >= logline.Plain && len(c.candidates) > 0 ||
@@ -89,16 +90,15 @@ func (c *Collector) prefilter(text []byte, level logline.Level) bool {
 const (
 	maxMessageBytes = 10 << 10
 	windowBefore    = 1 << 10
-	windowAfter     = 7 << 10
+	windowAfter     = 6 << 10
 	windowTail      = 1 << 10
 )
 
 func (c *Collector) match(message string, from Origin) []rules.Hit {
+	c.matchCommands()
 	if len(message) <= maxMessageBytes {
 		return c.matchWhole(message, from, c.candidates)
 	}
-	// Cutting could part a secret from the words that give it away.
-	message = redact.Text(message)
 	pending := slices.DeleteFunc(c.rules.Candidates([]byte(message), nil), func(found rules.Candidate) bool {
 		return !slices.ContainsFunc(c.candidates, func(wanted rules.Candidate) bool { return wanted.Rule() == found.Rule() })
 	})
@@ -121,11 +121,12 @@ func window(message string, at int) string {
 	if next := strings.IndexByte(message[at:], '\n'); next >= 0 {
 		end = at + next
 	}
-	start := max(0, at-windowBefore)
-	if end-at <= windowAfter+windowTail {
+	start := min(at, redact.Boundary(message, max(0, at-windowBefore)))
+	if end-at <= windowAfter+2*windowTail {
 		return strings.Clone(message[start:end])
 	}
-	return message[start:at+windowAfter] + " … " + message[end-windowTail:end]
+	line := message[:end]
+	return line[start:redact.Boundary(line, at+windowAfter)] + " … " + strings.TrimLeft(line[redact.Boundary(line, end-windowTail):], " ")
 }
 
 func (c *Collector) matchWhole(message string, from Origin, candidates []rules.Candidate) []rules.Hit {

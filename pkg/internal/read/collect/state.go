@@ -41,9 +41,8 @@ type State struct {
 // Object records an object's states, or that it is well.
 func (c *Collector) Object(object Object, from Origin) {
 	c.File.Objects++
-	subject := observe.NewSubject(object.Kind, object.Name)
-	if object.Kind == "Pod" && len(c.File.PodNamespaces) < maxSubjects {
-		c.File.PodNamespaces[from.Namespace] = true
+	if object.Kind == "Pod" {
+		c.countPod(from.Namespace)
 	}
 	well := !object.HealthUnknown
 	for _, state := range object.States {
@@ -53,16 +52,19 @@ func (c *Collector) Object(object Object, from Origin) {
 		}
 	}
 	if well {
-		c.Healthy(subject, "", from)
+		c.Healthy(observe.NewSubject(object.Kind, object.Name), "", from)
 	}
 }
 
 // statesCause reads the message of a state that no rule knows. Custom resources
 // name their conditions freely, and only the message shows one to be trouble.
 func (c *Collector) statesCause(object Object, state State, from Origin) bool {
+	if state.Message == "" {
+		return false
+	}
 	from.About = observe.NewSubject(object.Kind, object.Name)
 	// These kinds keep old errors in the messages of conditions that are well.
-	if state.Message == "" || from.About.Kind == observe.Pod || platform.Kind.Reporters.Has(from.About) ||
+	if from.About.Kind == observe.Pod || platform.Kind.Reporters.Has(from.About) ||
 		!c.prefilter([]byte(state.Message), from.Level) {
 		return false
 	}
@@ -75,7 +77,7 @@ func (c *Collector) statesCause(object Object, state State, from Origin) bool {
 
 // State records one state if a rule matches it, and returns that rule.
 func (c *Collector) State(kind, name string, state State, from Origin) *rules.Rule {
-	rule := c.stateRule(strings.TrimSpace(kind + " " + state.Aspect + "=" + state.Value + " " + state.Reason))
+	rule := c.stateRule(stateKey{kind, state.Aspect, state.Value, state.Reason})
 	if rule == nil || rule.Kind == rules.Ignore {
 		return nil
 	}
@@ -124,12 +126,15 @@ func asWritten(text string) string {
 	return strings.Clone(strings.ToValidUTF8(lines.String(), "\uFFFD"))
 }
 
-func (c *Collector) stateRule(state string) *rules.Rule {
-	rule, known := c.stateRules[state]
+type stateKey struct{ kind, aspect, value, reason string }
+
+func (c *Collector) stateRule(key stateKey) *rules.Rule {
+	rule, known := c.stateRules[key]
 	if !known {
+		state := strings.TrimSpace(key.kind + " " + key.aspect + "=" + key.value + " " + key.reason)
 		rule = c.rules.ForState(state)
 		if len(c.stateRules) < 4096 && len(state) < 256 {
-			c.stateRules[state] = rule
+			c.stateRules[key] = rule
 		}
 	}
 	return rule

@@ -39,12 +39,13 @@ func (p *Pod) Judge() collect.Object {
 	for i := range states {
 		state := &states[i]
 		state.Aspect = "Status"
+		if p.Node == "" {
+			continue
+		}
 		if state.Extra == nil {
 			state.Extra = rules.Values{}
 		}
-		if p.Node != "" {
-			state.Extra["node"] = p.Node
-		}
+		state.Extra["node"] = p.Node
 	}
 	isWell := states[0].Value == "Completed" || states[0].Value == "Running" && !p.mayStillLoop()
 	return collect.Object{Kind: "Pod", Name: p.Name, States: states, HealthUnknown: !isWell}

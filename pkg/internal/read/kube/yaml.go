@@ -188,6 +188,10 @@ func (y *YAML) Close() {
 }
 
 func unmarshal(text []byte, o *Object) (err error) {
+	if plainEvent(text, o) {
+		return nil
+	}
+	*o = Object{}
 	// yaml.v3 panics on a merge beside a key that is a list.
 	defer func() {
 		if problem := recover(); problem != nil {

@@ -18,6 +18,11 @@ func (t *Reader) pod(r row) bool {
 	if at < 1 || at > 2 || err != nil || status[0] < 'A' || status[0] > 'Z' {
 		return false
 	}
+	ready, wanted, _ := strings.Cut(r.word(at), "/")
+	if status == "Running" && ready == wanted && restarts == 0 && t.collector.SkipHealthyPod(r.word(at-2), r.word(at-1)) {
+		t.countRow()
+		return true
+	}
 	pod := kube.Pod{Name: r.word(at - 1), Deleted: status == "Terminating"}
 	ageAt := at + 3
 	if ago, found := strings.CutPrefix(r.word(ageAt), "("); found {
@@ -29,7 +34,6 @@ func (t *Reader) pod(r row) bool {
 	if node := r.word(ageAt + 2); isPodIP(r.word(ageAt+1)) && node != none {
 		pod.Node = node
 	}
-	ready, wanted, _ := strings.Cut(r.word(at), "/")
 	pod.Status = podStatus(pod.Name, status, kube.Container{Ready: ready == wanted, RestartCount: restarts})
 	t.record(r, pod.Judge(), r.word(at-2))
 	return true
@@ -38,6 +42,9 @@ func (t *Reader) pod(r row) bool {
 const none = "<none>"
 
 func isPodIP(word string) bool {
+	if word == "" {
+		return false
+	}
 	_, err := netip.ParseAddr(word)
 	return err == nil || word == none
 }

@@ -19,6 +19,8 @@ import (
 type Reader struct {
 	collector *collect.Collector
 	header    *header
+	// row is the line in hand, whose slices are reused.
+	row row
 	// listing counts the tables so far, and lastRow is the record of the latest row.
 	listing, lastRow int
 	// Described and DescribedNamespace are the object whose events a describe block lists.
@@ -39,7 +41,13 @@ type row struct {
 const maxWords = 24
 
 func newRow(line []byte) row {
-	r := row{text: string(line)}
+	var r row
+	r.split(line)
+	return r
+}
+
+func (r *row) split(line []byte) {
+	r.text, r.words, r.offsets = string(line), r.words[:0], r.offsets[:0]
 	for at := 0; at < len(r.text) && len(r.words) < maxWords; at++ {
 		if r.text[at] != ' ' {
 			word, _, _ := strings.Cut(r.text[at:], " ")
@@ -47,7 +55,6 @@ func newRow(line []byte) row {
 			at += len(word)
 		}
 	}
-	return r
 }
 
 func (r row) word(i int) string {
@@ -78,7 +85,8 @@ func (t *Reader) Line(line []byte) bool {
 	if t.header == nil && !mayBeRow(text) {
 		return false
 	}
-	r := newRow(line)
+	t.row.split(line)
+	r := t.row
 	return t.event(r) || t.pod(r) || t.operator(r) || t.node(r) || t.header != nil && t.byHeader(r)
 }
 
@@ -167,9 +175,15 @@ func (t *Reader) record(r row, object collect.Object, namespace string) {
 	// "oc get all" puts the kind before each name.
 	object.Name = object.Name[strings.LastIndexByte(object.Name, '/')+1:]
 	from := t.collector.Here(observe.Table)
-	if from.At.Seq != t.lastRow+1 {
+	t.countRow()
+	from.Namespace, from.At.Listing = namespace, t.listing
+	t.collector.Object(object, from)
+}
+
+// countRow starts a new listing when the row does not follow another.
+func (t *Reader) countRow() {
+	if t.collector.At.Seq != t.lastRow+1 {
 		t.listing++
 	}
-	from.Namespace, from.At.Listing, t.lastRow = namespace, t.listing, from.At.Seq
-	t.collector.Object(object, from)
+	t.lastRow = t.collector.At.Seq
 }

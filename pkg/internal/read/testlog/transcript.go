@@ -81,9 +81,9 @@ func (t *Transcript) size() int { return len(t.text) + 16*len(t.lines) }
 
 // shortLine keeps a long line's start and end, since a wrapped error ends in its reason. It is redacted first: a cut may split a secret.
 func shortLine(line string) string {
-	const mostRead = 64 << 10
-	if len(line) > mostRead {
-		line = message.Cut(line, mostRead)
+	// Only its two ends are kept, so only they are redacted.
+	if len(line) > 4*lineBytes {
+		line = line[:redact.Boundary(line, 2*lineBytes)] + " " + line[redact.Boundary(line, len(line)-lineBytes):]
 	}
 	line = redact.Text(line)
 	if len(line) <= lineBytes {

@@ -8,12 +8,17 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/read/table"
 )
 
 // Opening tells the start of a known message, and its length if that is known too.
 type Opening func(text []byte) (length int, opens bool)
+
+// longestFirstRecord tells a line that is merely long from one that has lost its breaks.
+const longestFirstRecord = 4 << 10
 
 // Records yields the records of a line that has lost its breaks.
 func Records(line []byte, opening Opening) iter.Seq[[]byte] {
@@ -23,12 +28,14 @@ func Records(line []byte, opening Opening) iter.Seq[[]byte] {
 			line = bytes.ReplaceAll(line, []byte("│ "), nil)
 		}
 		// So do a Markdown quote's marks.
-		if isQuoted.Match(line) {
+		if isQuoted.Match(line[:min(len(line), longestFirstRecord)]) {
 			line = quoteMark.ReplaceAll(line, []byte(" "))
 		}
 		s := splitter{text: line, opening: opening}
-		for at := 0; at < len(line); at++ {
+		for at := 0; at < len(line) && (s.start > 0 || at < longestFirstRecord); at++ {
 			switch c := line[at]; {
+			case c == '{' && s.record == free && isSpace(line[at-1]) && endsInArrow(line[:at]):
+				at += s.jsonLength(at)
 			case c == '\\':
 				at++
 			case c == '"':
@@ -52,6 +59,22 @@ var (
 	isQuoted  = regexp.MustCompile(`^\s*>| > ?NAME(?:SPACE)? `)
 	quoteMark = regexp.MustCompile(`(?:^| )> ?`)
 )
+
+// endsInArrow is true before the result of an Ansible task, whose strings may hold anything.
+func endsInArrow(text []byte) bool { return bytes.HasSuffix(text, []byte("=> ")) }
+
+// jsonLength is how far the end of the JSON value at an offset lies from it, or 0 if it is malformed.
+func (s *splitter) jsonLength(at int) int {
+	if at < s.malformedUntil {
+		return 0
+	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(s.text[at:]))
+	if decoder.SkipValue() != nil {
+		s.malformedUntil = at + int(decoder.InputOffset())
+		return 0
+	}
+	return int(decoder.InputOffset()) - 1
+}
 
 func isSpace(c byte) bool { return c == ' ' || c == '\t' }
 
@@ -77,6 +100,8 @@ type splitter struct {
 	// namespaced is true below a header whose rows start with a namespace.
 	namespaced bool
 	cleaner    logline.Cleaner
+	// malformedUntil keeps broken JSON from being read again for each value in it.
+	malformedUntil int
 }
 
 func (s *splitter) breaksAt(at int) bool {

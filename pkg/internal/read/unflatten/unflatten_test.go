@@ -2,6 +2,7 @@ package unflatten
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,4 +47,13 @@ func TestLinesThatWereJoinedComeApart(t *testing.T) {
 func TestMarksAtTheStartOfLinesAreDropped(t *testing.T) {
 	assert.Equal(t, []string{"+ make", "error: no rule"}, records("> + make > error: no rule"))
 	assert.Equal(t, []string{"Error: refused by the cloud"}, records("│ Error: refused │ by the cloud"))
+}
+
+func TestALineThatIsOnlyLongStaysWhole(t *testing.T) {
+	for _, line := range []string{
+		`fatal: [web]: FAILED! => {"msg": "non-zero return code", "stderr": "make: *** stopped. error: no space"}`,
+		"error: failed " + strings.Repeat("word ", 2000) + "error: again",
+	} {
+		assert.Equal(t, [][]byte{[]byte(line)}, slices.Collect(Records([]byte(line), knowsLease)))
+	}
 }

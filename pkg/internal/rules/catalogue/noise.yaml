@@ -15,12 +15,16 @@ rules:
   - id: shell-trace
     kind: ignore
     match:
-      - '^\++ (?:echo|printf|grep|e?grep|sed|awk|local|export|if|case|trap|\[\[?|''\[''|for|while|log\w*|[a-z_]+=)'
+      - '^\+\+? (?:echo|printf|e?grep|sed|awk|local|export|if|case|trap|\[|''\[''|for|while|log)'
+      - '^\+\+\++ (?:echo|printf|e?grep|sed|awk|local|export|if|case|trap|\[|''\[''|for|while|log)'
+      - '^\++ [a-z_]+='
       - '^\+\([\w./-]+:\d+\): '
       - '^(?:HEAD is now at|Auto-merging|Merge pull request|Resolved source) '
     examples:
       match:
         - '+ grep -q ''admission webhook "x" denied the request'' out.txt'
+        - '+++ echo ErrImagePull'
+        - '+ wanted=ErrImagePull'
         - '+(./hack/e2e.sh:12): main(): grep ErrImagePull pods.txt'
         - 'HEAD is now at 1a2b3c4 Retry on ErrImagePull'
       no_match: '+ exit 1'
