@@ -40,10 +40,12 @@ func (a *Analyzer) WithRepositoryFiles(files RepositoryFiles) *Analyzer {
 }
 
 // notABranch matches the other names that GitHub takes for one, with which a PR could supply its own rules.
-var notABranch = regexp.MustCompile(`^(?:refs|pull)/|^[0-9a-f]{7,64}$`)
+var notABranch = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:refs|pull)/|^[0-9a-f]{7,64}$`)
+})
 
 func (r *repositoryRules) of(ctx context.Context, job report.Job, branch string) *rules.Set {
-	if job.Org == "" || job.Repo == "" || notABranch.MatchString(branch) {
+	if job.Org == "" || job.Repo == "" || notABranch().MatchString(branch) {
 		return r.base
 	}
 	name := job.Org + "/" + job.Repo

@@ -2,11 +2,11 @@ package explain
 
 import (
 	"cmp"
-	"regexp"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
 	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/search"
 	"github.com/whyred/whyred/pkg/internal/source"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -53,7 +53,7 @@ func (e explainer) sourceOf(cause diagnose.Cause, category report.Category) (sou
 func isStack(m *message.Message) bool { return len(m.Positions) > 0 && m.Positions[0].Function != "" }
 
 // makeError is what the outermost GNU make prints; one that it started says "make[1]". Before 4.2 it gave no file and line.
-var makeError = regexp.MustCompile(`\bg?make: \*\*\* \[(?:\S+:\d+: )?(\S+)\] Error \d+$`)
+var makeError = search.MustCompile(`\bg?make: \*\*\* \[(?:\S+:\d+: )?(\S+)\] Error \d+$`)
 
 // failedTarget returns the first make target to fail after a finding, and the directory that make had entered.
 func (e explainer) failedTarget(f *diagnose.Finding) (target, directory string) {

@@ -2,11 +2,11 @@ package source
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/message"
+	"github.com/whyred/whyred/pkg/internal/search"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -42,7 +42,7 @@ func Refine(r *report.Report, changed func() []string) {
 }
 
 // libraryFrame matches the functions of Java's runtime and test libraries.
-var libraryFrame = regexp.MustCompile(`^(?:java|javax|jdk|sun|kotlin|scala|junit|org\.(?:junit|opentest4j|hamcrest|assertj|testng|mockito))\.`)
+var libraryFrame = search.MustCompile(`^(?:java|javax|jdk|sun|kotlin|scala|junit|org\.(?:junit|opentest4j|hamcrest|assertj|testng|mockito))\.`)
 
 // amongChanged looks only at the first position that may be the repository's. A
 // base name alone is not enough, since many packages have a "main.go".

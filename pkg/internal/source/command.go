@@ -9,6 +9,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/observe"
 	"github.com/whyred/whyred/pkg/internal/redact"
+	"github.com/whyred/whyred/pkg/internal/search"
 	"github.com/whyred/whyred/pkg/internal/shell"
 )
 
@@ -47,8 +48,7 @@ func (r *resolver) testCommand() []string {
 	case observe.Ginkgo:
 		return r.goTest("-ginkgo.focus", ginkgoFocus(r.Test))
 	case observe.OpenShiftTests:
-		// Its other results come from monitors, which watch a whole run.
-		if strings.Contains(r.Test, "[Suite:") && !strings.HasPrefix(r.Test, "-") {
+		if originTest.MatchString(r.Test) && !originDisruptive.MatchString(r.Test) {
 			return []string{"openshift-tests", "run-test", r.Test}
 		}
 	case observe.Pytest:
@@ -61,7 +61,14 @@ func (r *resolver) testCommand() []string {
 	return nil
 }
 
-var importPath = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*(?:\.[a-z0-9-]+)+(?:/\w[\w.-]*)*$`)
+var (
+	// originTest matches a test's whole name. The other results of openshift-tests come from monitors, which watch a whole run.
+	originTest = search.MustCompile(`^\[.*\[Suite:.*\]$`)
+	// originDisruptive matches the tests that upgrade or break the cluster that they run on.
+	originDisruptive = search.MustCompile(`\[(?:Suite:upgrade|Feature:ClusterUpgrade|Disruptive)\]`)
+)
+
+var importPath = search.MustCompile(`^[a-z0-9][a-z0-9-]*(?:\.[a-z0-9-]+)+(?:/\w[\w.-]*)*$`)
 
 // goPackage names the failed package as an argument of the go command.
 func (r *resolver) goPackage() string {
@@ -70,7 +77,7 @@ func (r *resolver) goPackage() string {
 		return "."
 	case r.packageDir != "" && isRepositoryPath(r.packageDir):
 		return "./" + r.packageDir
-	case r.Job.Repo == "" && importPath.MatchString(r.Package):
+	case r.isLoneLog() && importPath.MatchString(r.Package):
 		return r.Package
 	}
 	return ""
@@ -90,7 +97,7 @@ func (r *resolver) goTest(selection ...string) []string {
 	return slices.Concat(words, []string{r.goPackage()}, selection)
 }
 
-var goTestName = regexp.MustCompile(`^(?:Test|Example|Fuzz)[\pL\pN_]*$`)
+var goTestName = search.MustCompile(`^(?:Test|Example|Fuzz)[\pL\pN_]*$`)
 
 // goTestPattern runs the whole test, since a subtest may have a generated name or need
 // those before it. The methods of a testify suite are tests in their own right.
@@ -106,7 +113,7 @@ func goTestPattern(name string) string {
 }
 
 // ginkgoExtras are what Ginkgo prints with a spec and does not match a focus against: the failed node's type, and labels.
-var ginkgoExtras = regexp.MustCompile(`\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]*)\] ?|(?: ?\[[^\]]*\])+$`)
+var ginkgoExtras = search.MustCompile(`\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]*)\] ?|(?: ?\[[^\]]*\])+$`)
 
 func ginkgoFocus(spec string) string {
 	return regexp.QuoteMeta(strings.TrimSpace(ginkgoExtras.ReplaceAllString(spec, "")))
@@ -133,9 +140,9 @@ func (r *resolver) gofmtCommand() []string {
 }
 
 var (
-	makeTarget = regexp.MustCompile(`^\w[\w./-]*$`)
+	makeTarget = search.MustCompile(`^\w[\w./-]*$`)
 	// changesThings matches names of commands that would act on the reader's cluster, registry or machine.
-	changesThings = regexp.MustCompile(`(?i)(?:^|[^a-z])(?:(?:un)?(?:deploy|install)|push|publish|release|promote|upload|destroy|delete|` +
+	changesThings = search.MustCompile(`(?i)(?:^|[^a-z])(?:(?:un)?(?:deploy|install)|push|publish|release|promote|upload|destroy|delete|` +
 		`clean(?:up)?|teardown|apply|(?:de)?provision|up|down)(?:[^a-z]|$)`)
 )
 
@@ -154,10 +161,10 @@ var (
 	// wrappers are the entry points of Prow's common images, which set up the pod and run their arguments.
 	wrappers  = []string{"runner.sh", "runner", "wrapper.sh", "entrypoint"}
 	shells    = []string{"bash", "sh"}
-	buildTool = regexp.MustCompile(`^(?:make|mage|pytest|tox|go (?:test|vet|build)|cargo (?:test|build|check|clippy)|golangci-lint run|(?:npm|yarn) test)(?: |$)`)
-	plainWord = regexp.MustCompile(`^[\w./:,=+-]+$`)
+	buildTool = search.MustCompile(`^(?:make|mage|pytest|tox|go (?:test|vet|build)|cargo (?:test|build|check|clippy)|golangci-lint run|(?:npm|yarn) test)(?: |$)`)
+	plainWord = search.MustCompile(`^[\w./:,=+-]+$`)
 	// leavesClone matches a path outside the repository, and the options by which make or go run another program.
-	leavesClone = regexp.MustCompile(`(?:^|=|^-\w)/|(?:^|[=/])\.\.(?:/|$)|^-+(?:E|eval|exec|toolexec|vettool)|^\.?SHELL`)
+	leavesClone = search.MustCompile(`(?:^|=|^-\w)/|(?:^|[=/])\.\.(?:/|$)|^-+(?:E|eval|exec|toolexec|vettool)|^\.?SHELL`)
 )
 
 // jobCommand is the job's own, if that is one build tool or one of the repository's scripts, with plain arguments.

@@ -3,12 +3,12 @@ package source
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/whyred/whyred/pkg/internal/message"
+	"github.com/whyred/whyred/pkg/internal/search"
 )
 
 // resolver turns the paths of one failure into the repository's. A directory is "." for
@@ -153,7 +153,7 @@ func (r *resolver) absolute(name string) (string, bool) {
 	return cutPathPrefix(name, r.root)
 }
 
-var majorVersion = regexp.MustCompile(`^v(?:[2-9]|[1-9]\d+)$`)
+var majorVersion = search.MustCompile(`^v(?:[2-9]|[1-9]\d+)$`)
 
 // importDir returns the directory of one of the repository's Go packages.
 func (r *resolver) importDir(importPath string) string {
@@ -182,10 +182,15 @@ func (r *resolver) cutRepository(name string, mayBeFork bool) (string, bool) {
 		return after(1)
 	case isRepo(2) && (mayBeFork || strings.EqualFold(parts[1], r.Job.Org)):
 		return after(2)
-	case r.Job.Repo == "" && parts[0] == "github.com" && len(parts) > 2:
+	case r.isLoneLog() && parts[0] == "github.com" && len(parts) > 2:
 		return after(2) // a lone log can only be of the repository that it names
 	}
 	return "", false
+}
+
+// isLoneLog is false for a job that names no repository, whose tests come from an image.
+func (c Checkout) isLoneLog() bool {
+	return c.Job.Repo == "" && c.Job.Name == "" && c.Job.FailedStep == ""
 }
 
 // foreignDirs hold dependencies, and what a build makes. Neither is the author's to open.

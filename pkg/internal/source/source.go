@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/search"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -97,8 +97,8 @@ func namedFiles(lines []string) (positions []message.Position) {
 }
 
 var (
-	gitHubName = regexp.MustCompile(`^[\w-]+/[\w.-]+$`)
-	commitID   = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+	gitHubName = search.MustCompile(`^[\w-]+/[\w.-]+$`)
+	commitID   = search.MustCompile(`^[0-9a-f]{7,64}$`)
 )
 
 // locate links a file at the commit under test. A batch tests a merge that GitHub does not have.

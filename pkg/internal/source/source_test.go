@@ -94,6 +94,12 @@ func TestAFileThatAVerifyScriptNames(t *testing.T) {
 	assert.Empty(t, cause.OtherLocations)
 }
 
+func TestOnlyALoneLogIsTakenToBeOfTheRepositoryThatItNames(t *testing.T) {
+	f := goTest("", module+"/test/e2e.go")
+	assert.Equal(t, "test/e2e.go", pathOf(describe(source.Checkout{}, f)))
+	assert.Empty(t, pathOf(describe(source.Checkout{Job: report.Job{Name: "nightly"}}, f)))
+}
+
 func TestAPathAliasNamesTheClone(t *testing.T) {
 	aliased := shop
 	aliased.Alias = "example.io/store"
@@ -140,6 +146,8 @@ func TestTheCommandForATest(t *testing.T) {
 		"no test's name":  func(f *failure) { f.Test = "Test;reboot" },
 		"hostile package": func(f *failure) { f.Package = module + "/$(id)" },
 		"a monitor":       runner(observe.OpenShiftTests, "[sig-node] pods should not restart"),
+		"an upgrade":      runner(observe.OpenShiftTests, "[sig-arch] Cluster should remain functional [Suite:upgrade]"),
+		"a sentence":      runner(observe.OpenShiftTests, "test '[sig-cli] oc [Suite:all]' passed too seldom"),
 		"an option":       runner(observe.Pytest, "-pevil.py::x"),
 		"suite's set-up":  runner(observe.Ginkgo, "[BeforeSuite]"),
 		"redacted":        runner(observe.Ginkgo, "logs in with [REDACTED] twice"),

@@ -3,6 +3,7 @@ package markdown
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/whyred/whyred/pkg/internal/render/wording"
 )
@@ -15,7 +16,9 @@ const (
 )
 
 // likeCommand matches a line that a bot which trims its input would obey. Prow wants the slash in the first column.
-var likeCommand = regexp.MustCompile(`^ */[\w-]+( |$)`)
+var likeCommand = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^ */[\w-]+( |$)`)
+})
 
 // messageBlock returns the lines of a log in a fence that they cannot close. They
 // are indented, since Prow obeys a line that starts with a slash even in a fence.
@@ -31,7 +34,7 @@ func messageBlock(lines []string) string {
 			break
 		}
 		for _, part := range wrapped {
-			if likeCommand.MatchString(part) {
+			if likeCommand().MatchString(part) {
 				part = "·" + part
 			}
 			shown = append(shown, strings.TrimRight("  "+withoutHTMLComments(part), " "))

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/whyred/whyred/pkg/report"
@@ -86,7 +87,9 @@ func bare(text string) string {
 }
 
 // onlyFails matches the lines by which go test and make say that something above them failed.
-var onlyFails = regexp.MustCompile(`^(?:FAIL(?:\s|$)|--- FAIL: |g?make(?:\[\d+\])?: \*\*\* .* Error \d+$)`)
+var onlyFails = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:FAIL(?:\s|$)|--- FAIL: |g?make(?:\[\d+\])?: \*\*\* .* Error \d+$)`)
+})
 
 // Evidence returns the distinct lines of a cause's evidence. Beside a message, those that say only that it failed are left out.
 func Evidence(cause report.Finding) []report.Evidence {
@@ -94,14 +97,14 @@ func Evidence(cause report.Finding) []report.Evidence {
 	if len(cause.Message) == 0 || len(distinct) == 0 {
 		return distinct
 	}
-	rest := slices.DeleteFunc(distinct[1:], func(e report.Evidence) bool { return onlyFails.MatchString(e.Text) })
+	rest := slices.DeleteFunc(distinct[1:], func(e report.Evidence) bool { return onlyFails().MatchString(e.Text) })
 	return distinct[:1+len(rest)]
 }
 
 // Repeats is true for evidence that the cause's summary or message has shown already, so that its place is enough.
 func Repeats(cause report.Finding, e report.Evidence) bool {
 	message := strings.Join(cause.Message, "\n")
-	if saysAll(cause.Summary, e.Text) || saysAll(message, e.Text) || message != "" && onlyFails.MatchString(e.Text) {
+	if saysAll(cause.Summary, e.Text) || saysAll(message, e.Text) || message != "" && onlyFails().MatchString(e.Text) {
 		return true
 	}
 	// The evidence has a logger's prefix, and the message does not.
