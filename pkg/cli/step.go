@@ -159,7 +159,8 @@ func (o *stepOptions) post(ctx context.Context, p *process, s *session, reports 
 	}
 	err := o.comment.announce(ctx, p, s, reports...)
 	if errors.Is(err, publish.ErrNoToken) {
-		p.notef("posted nothing: %s", err)
+		// The error advises giving one, which is not safe in a presubmit.
+		p.notef("posted nothing: there is no GitHub token, so the comment is left to the periodic")
 		return nil
 	}
 	return err
