@@ -248,7 +248,8 @@ func TestObjectsListsFromAName(t *testing.T) {
 	inBothStores(t, func(t *testing.T, name string) {
 		b := newBucket(t, name, files{"19": "", "20": "", "3": "", "2x/deep": "", "4 +%41\u00e9": ""}, nil)
 		var names []string
-		for object, err := range b.client.Objects(t.Context(), name, artifact.Query{Prefix: "logs/job/7/", Start: "logs/job/7/20", Details: true}) {
+		query := artifact.Query{Prefix: "logs/job/7/", Start: "logs/job/7/20", Details: true}
+		for object, err := range b.client.Objects(t.Context(), name, query) {
 			require.NoError(t, err)
 			names = append(names, strings.TrimPrefix(object.Name, "logs/job/7/"))
 			if !object.Dir && name == inGCS {

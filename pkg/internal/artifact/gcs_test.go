@@ -32,7 +32,9 @@ func TestGoogleCredentialsAreSentOnlyWhenAskedFor(t *testing.T) {
 	keyFile := writeFile(t, string(key))
 	t.Setenv("GOOGLE_APPLICATION_CREDENTIALS", keyFile)
 
-	for credentials, want := range map[string]string{"": "gap: the bucket refused access", keyFile: "text", artifact.DefaultCredentials: "text"} {
+	for credentials, want := range map[string]string{
+		"": "gap: the bucket refused access", keyFile: "text", artifact.DefaultCredentials: "text",
+	} {
 		b.connect(t, artifact.Options{GCSCredentials: credentials})
 		assert.Equal(t, files{"log": want}, read(t.Context(), b.source, "log"))
 	}

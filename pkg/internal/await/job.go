@@ -20,7 +20,9 @@ const (
 
 // Job waits until the job's newest run on the commit has ended. If ctx ends first
 // it returns the run unfinished, or an error when none has started.
-func Job(ctx context.Context, client *artifact.Client, job prow.JobLocation, commit string, firstPause time.Duration) (prow.Location, error) {
+func Job(
+	ctx context.Context, client *artifact.Client, job prow.JobLocation, commit string, firstPause time.Duration,
+) (prow.Location, error) {
 	s := search{client: client, job: job, commit: commit, others: map[string]bool{}}
 	var found prow.Location
 	var failure error

@@ -20,7 +20,8 @@ import (
 func filled(t *testing.T, file string, replacements ...string) string {
 	content, err := os.ReadFile(filepath.Join("../../..", file))
 	require.NoError(t, err)
-	replacements = append(replacements, "REGISTRY", "registry.example.com", "ORG", "acme", "REPO", "gears", "APP_ID", "1", "PROW_NAMESPACE", "ci")
+	replacements = append(replacements,
+		"REGISTRY", "registry.example.com", "ORG", "acme", "REPO", "gears", "APP_ID", "1", "PROW_NAMESPACE", "ci")
 	return strings.NewReplacer(replacements...).Replace(string(content))
 }
 
