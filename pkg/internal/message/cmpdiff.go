@@ -10,7 +10,7 @@ var (
 	// diffLegend matches what tests write above a diff, by go-cmp's own example: "mismatch (-want +got):".
 	diffLegend = search.MustCompile(`(?i)\bdiff\b|\(?-\w+,? ?\+\w+\)?|^--- \S|^@@ |^[+-] \w+ [+-] \w+$`)
 	// diffOpening matches the type with which a report of go-cmp begins (cmp/report_text.go).
-	diffOpening = search.MustCompile(`(?:^|[ \x{a0}]{2,})(?:[&*\[(]|\w+[.(\[{])\S*(?: ?\S+)?[{(]$|(?:^|[ \x{a0}]{2,})\w+[({]$`)
+	diffOpening = search.MustCompile(`(?:^|[ \x{a0}]{2,})(?:[&*\[(]|\w+[.(\[{])\S*(?: ?\S+)?[{(]$|(?:^|[ \x{a0}]{2,})\w*[({]$`)
 )
 
 // diffIn reads a message that holds a diff: go-cmp's, whose lines begin with "-", "+" or a space that may be

@@ -21,7 +21,8 @@ var (
 	// exceptionFrame matches "at a.B.c(B.java:1)", "at f (a.js:1:2)" and "at a.js:1:2", and Vitest's and Gradle's short forms.
 	exceptionFrame = search.MustCompile(`^(?:at|❯) (?:(.*?) ?\()?(\S+?):(\d+)(?::\d+)?\)?(?: \{)?$`)
 	// exceptionAside matches the other lines of a stack, and the source that Jest and Vitest show.
-	exceptionAside = search.MustCompile(`^(?:at \S.*\)$|at <anonymous>|\.\.\. \d+ (?:more|common frames)|(?:> *)?\d* *\||From Your Spec Code:|…$)`)
+	exceptionAside = search.MustCompile(`^(?:at \S.*\)$|at <anonymous>|\.\.\. \d+ (?:more|common frames)|(?:> *)?\d* *\||From Your ` +
+		`Spec Code:|…$)`)
 	// assertionClass matches the classes that say only that an assertion failed.
 	assertionClass = search.MustCompile(`^(?:[\w$]+\.)+(?:Assertion(?:Failed)?Error|ComparisonFailure)$`)
 	jestCall       = search.MustCompile(`^expect\(.*\)\.[\w.]+\(.*?\)(?: //.*)?$`)
@@ -120,7 +121,9 @@ func jestDiffIn(text Block) (Message, bool) {
 	isLegend := func(line string) bool {
 		line = strings.ToLower(line)
 		return len(line) > 2 && strings.ContainsAny(line[:1], "+-") &&
-			slices.ContainsFunc([]string{"expected", "received", "actual", "snapshot"}, func(word string) bool { return strings.HasPrefix(line[2:], word) })
+			slices.ContainsFunc([]string{"expected", "received", "actual", "snapshot"}, func(word string) bool {
+				return strings.HasPrefix(line[2:], word)
+			})
 	}
 	legend := text.findLine(1, isLegend)
 	changed := text.findLine(legend, func(line string) bool { return diffSign(line) != 0 && !isLegend(line) })

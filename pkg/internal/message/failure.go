@@ -52,7 +52,9 @@ var onlyIntroduces = search.MustCompile(`^(?:\S+\.go:\d+:?|Error Trace:.*|\S+\.g
 
 func keyLine(output Block, spans []Span) int {
 	for _, span := range spans {
-		if at := output[:span.End].findLine(span.Start, func(line string) bool { return !onlyIntroduces.MatchString(line) }); at < span.End {
+		if at := output[:span.End].findLine(span.Start, func(line string) bool {
+			return !onlyIntroduces.MatchString(line)
+		}); at < span.End {
 			return at
 		}
 	}
@@ -60,7 +62,8 @@ func keyLine(output Block, spans []Span) int {
 }
 
 // runnersOwn matches the lines that frame a test's output.
-var runnersOwn = search.MustCompile(`^(?:=== |--- |<< |[\w /]+ >>$|[<>] (?:Enter|Exit) \[|-{5,}|={5,}|FAIL$|…$|(?:\[\w+\] )?\S+\.(?:go|py):\d+(?: \+0x\w+)?$|` +
+var runnersOwn = search.MustCompile(`^(?:=== |--- |<< |[\w /]+ >>$|[<>] (?:Enter|Exit) \[|-{5,}|={5,}|FAIL$|…$|(?:\[\w+\] ` +
+	`)?\S+\.(?:go|py):\d+(?: \+0x\w+)?$|` +
 	`\[[A-Z]+\] |.*\| test step failed )`)
 
 // LastActivity is the last thing that a test printed before it failed. Ginkgo marks that moment, and clean-up follows it.

@@ -23,6 +23,7 @@ func TestTheAssertionOutranksWhatSurroundsIt(t *testing.T) {
 	for output, want := range map[string]string{
 		"a_test.go:7: creating\na_test.go:8: got 3\na_test.go:9: done":                        "got 3",
 		"a_test.go:7: error reading, will retry\na_test.go:8: got 3":                          "got 3",
+		"  a_test.go:7: bad diff:   (\nDEBUG stray\n      - a\n      + b\n        )":          "bad diff; - a + b",
 		"a_test.go:7: got 3\na_test.go:8: got 4":                                              "got 3; got 4",
 		"a_test.go:7: got 3\npanic.go:523: *** FAILED\nhelp_test.go:1: status error: stopped": "got 3",
 		"a_test.go:7: got 3\nhelp.go:1: dumping the pods\nhelp.go:2: cannot list them":        "got 3",
@@ -31,9 +32,9 @@ func TestTheAssertionOutranksWhatSurroundsIt(t *testing.T) {
 		"a_test.go:8: got 3\npanic: no spring":                                                "panic: no spring",
 		"a_test.go:8: the cart has 3 items\na_test.go:9: cleaning up":                         "the cart has 3 items",
 
-		"[FAILED] no spring\nIn [It] at: a.go:1\n[FAILED] no clean-up\nIn [AfterEach] at: a.go:2":  "no spring",
+		"[FAILED] no spring\nIn [It] at: a.go:1\n[FAILED] no clean-up\nIn [AfterEach] at: a.go:2":   "no spring",
 		"fail [a.go:1]: Interrupted by User\nfail [a.go:2]: no spring\nGinkgo exit error 1: exit 1": "no spring",
-		"Jul 19 11:07:14.402: FAIL: no spring\nSTEP: Collecting events":                            "no spring",
+		"Jul 19 11:07:14.402: FAIL: no spring\nSTEP: Collecting events":                             "no spring",
 		"[TIMEDOUT] A node timeout occurred\nIn [It] at: a.go:1\n[FAILED] A node timeout occurred and then the following " +
 			"failure was recorded in the timedout node before it exited:\nno spring\nIn [It] at: a.go:2": "no spring",
 	} {
@@ -42,11 +43,14 @@ func TestTheAssertionOutranksWhatSurroundsIt(t *testing.T) {
 }
 
 // printedLines are lines of every test grammar. Logs are cut, pasted and interleaved, so any may follow any other.
-const printedLines = `a_test.go:8:|a_test.go:9: got 3|case.go:1: failed in step 1-a|case.go:2: --- a|Error Trace: a.go:1|Error: Not equal:|Error:|` +
-	`expected: 3|actual  : 4|got:|want:|Diff:|Messages: why|Messages:|Received unexpected error:|Panic value: x|Expected|<int>: 3|to equal|` +
+const printedLines = `a_test.go:8:|a_test.go:9: got 3|case.go:1: failed in step 1-a|case.go:2: --- a|Error Trace: a.go:1|Error: Not ` +
+	`equal:|Error:|` +
+	`expected: 3|actual  : 4|got:|want:|Diff:|Messages: why|Messages:|Received unexpected error:|Panic value: x|Expected|<int>: 3|` +
+	`to equal|` +
 	`<*errors.errorString>:|<*errors.errorString>: {|s: "x",|{|}|[|]|occurred|to be nil|Unexpected error:|Timed out after 1.0s.|` +
 	`The function passed to Eventually failed at a.go:1 with:|At one point, however, x|the missing elements were|Gomega truncated this|` +
-	`[FAILED] x|[FAILED]|[PANICKED] Test Panicked|Test Panicked|[FAILED] in [It] - a.go:1|In [It] at: a.go:1|Full Stack Trace|/src/a.go:1|` +
+	`[FAILED] x|[FAILED]|[PANICKED] Test Panicked|Test Panicked|[FAILED] in [It] - a.go:1|In [It] at: a.go:1|Full Stack Trace|` +
+	`/src/a.go:1|` +
 	`Timeline >>|<< Timeline|FAIL: x|fail [a.go:1]: x|fail [:0]:|panic: x|fatal error: x|panic: test timed out after 1s|running tests:|` +
 	`goroutine 1 [running]:|a.TestA()|/src/a_test.go:1 +0x1|WARNING: DATA RACE|Read at 0x1 by goroutine 1:|==================|` +
 	`goleak: found unexpected goroutines:|[Goroutine 1 in x:|mismatch (-want +got):|a.B{|- x|+ y|-|@@ x|stdout:|stderr:|error: x|:|` +

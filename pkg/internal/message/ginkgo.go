@@ -23,7 +23,8 @@ var (
 	ginkgoClosing  = search.MustCompile(`^(?:In \[[\w ()]+\] at: (\S+):(\d+)|::error file=(\S+),line=(\d+)::)`)
 	ginkgoLocation = search.MustCompile(`^(\S+\.go):(\d+)$`)
 	// ginkgoPreface matches what internal/suite.go and internal/group.go put above a further failure's own message.
-	ginkgoPreface = search.MustCompile(`^(?:An? .* occurred and then the following failure was recorded.*|Failure recorded during attempt \d+):$`)
+	ginkgoPreface = search.MustCompile(`^(?:An? .* occurred and then the following failure was recorded.*|Failure recorded during ` +
+		`attempt \d+):$`)
 	// e2eStamp is the time that Kubernetes' e2e framework puts before a failure (test/e2e/framework/log.go).
 	e2eStamp = search.MustCompile(`^\w{3} +\d+ [\d:.]{8,}: (?:FAIL: )?`)
 )
@@ -99,7 +100,8 @@ func findGinkgo(output Block) Failure {
 	}
 	_, end := ginkgoEnd(output, start)
 	// A timeout says only that time ran out. What the spec was waiting for follows it.
-	if next := output.findLine(end, isGinkgoOpening); next < len(output) && strings.Contains(output[next], " occurred and then the following") {
+	if next := output.findLine(end, isGinkgoOpening); next < len(output) && strings.Contains(output[next],
+		" occurred and then the following") {
 		_, end = ginkgoEnd(output, next)
 		return Failure{Spans: []Span{{next, end}}}
 	}
@@ -121,7 +123,8 @@ func parseGinkgoV1(block Block) (Message, int) {
 		return Message{}, 0
 	}
 	// In a stack, the next frame follows.
-	if frames, _ := goFrames(block, text); len(frames) > 0 && strings.HasSuffix(block[text], ")") && Indent(block[text+1]) > Indent(block[text]) {
+	if frames, _ := goFrames(block, text); len(frames) > 0 && strings.HasSuffix(block[text], ")") &&
+		Indent(block[text+1]) > Indent(block[text]) {
 		return Message{}, 0
 	}
 	end := ginkgoV1End(block)

@@ -7,7 +7,8 @@ import (
 	"github.com/whyred/whyred/pkg/internal/search"
 )
 
-const gomegaDoc = "Gomega prints how long it waited, the author's description, and the matcher's message with each value as `<type>: value` " +
+const gomegaDoc = "Gomega prints how long it waited, the author's description, and the matcher's message with each value as " +
+	"`<type>: value` " +
 	"(internal/assertion.go, internal/async_assertion.go, format/format.go and matchers/ of onsi/gomega)."
 
 var (
@@ -54,7 +55,8 @@ func gomegaEnd(block Block, start int) int {
 		switch nested := block[end:].Nested(depth); {
 		case nested > 0:
 			end += nested
-		case isDescription, isGomegaOpening(line), gomegaObject.MatchString(line), gomegaRelation.MatchString(line), gomegaElements.MatchString(line):
+		case isDescription, isGomegaOpening(line), gomegaObject.MatchString(line), gomegaRelation.MatchString(line),
+			gomegaElements.MatchString(line):
 			end++
 		default:
 			return end
@@ -198,7 +200,8 @@ func gomegaValue(object Block) string {
 // gomegaDumpAt returns the lines of a struct's dump that starts on a line, or 0.
 func gomegaDumpAt(block Block, start int) (lines int) {
 	line := block.trimmed(start)
-	isOpening := line == "{" || line == "[" || gomegaObject.MatchString(line) && (strings.HasSuffix(line, ": {") || strings.HasSuffix(line, ": ["))
+	isOpening := line == "{" || line == "[" || gomegaObject.MatchString(line) && (strings.HasSuffix(line, ": {") ||
+		strings.HasSuffix(line, ": ["))
 	if !isOpening || !gomegaField.MatchString(block.trimmed(start+1)) {
 		return 0
 	}

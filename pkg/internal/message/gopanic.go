@@ -109,7 +109,8 @@ func parsePanic(block Block) (Message, int) {
 	}
 	// A recovered panic is printed again, and the signal only repeats what the value says.
 	value := slices.Clone(block[:block[:end].findLine(1, func(line string) bool {
-		return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "[signal ") || line == "running tests:" || line == "runtime stack:"
+		return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "[signal ") || line == "running tests:" ||
+			line == "runtime stack:"
 	})])
 	for i := range value {
 		value[i] = goRecovered.ReplaceAllString(value[i], "")
@@ -148,7 +149,9 @@ func findPanic(output Block) Failure {
 	for ; stack >= 0 && stack < len(output); stack = output.findLine(stack+1, isGoroutineHeader) {
 		frames, last := goFrames(output, stack+1)
 		isWaiting := len(frames) > 0 && strings.HasPrefix(frames[0].Function, "testing.")
-		isTest := slices.ContainsFunc(frames, func(frame Position) bool { return frame.Function == "testing.tRunner" || GoTestOf(frame) != "" })
+		isTest := slices.ContainsFunc(frames, func(frame Position) bool {
+			return frame.Function == "testing.tRunner" || GoTestOf(frame) != ""
+		})
 		if !strings.HasPrefix(output.trimmed(start), goTimeout) || isTest && !isWaiting {
 			found.Spans = append(found.Spans, Span{stack, min(last, stack+1+2*mostFrames)})
 			break

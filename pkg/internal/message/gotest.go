@@ -35,7 +35,28 @@ func goEntryAt(block Block, start int) (goEntry, bool) {
 		// The indentation was lost in pasting.
 		end = block.findLine(end, func(next string) bool { return goEntryStart.MatchString(next) || isGoTestsOwn(next) })
 	}
-	return goEntry{Span{start, end}, positionAt(parts[1], parts[2]), unwrap(text, block[start+1:end], depth+4)}, true
+	rest := block[start+1 : end : end]
+	for depth > 0 {
+		resumed := end + strayLines(block[end:])
+		nested := block[resumed:].Nested(depth)
+		if resumed == end || nested == 0 {
+			break
+		}
+		rest, end = append(rest, block[resumed:resumed+nested]...), resumed+nested
+	}
+	return goEntry{Span{start, end}, positionAt(parts[1], parts[2]), unwrap(text, rest, depth+4)}, true
+}
+
+// strayLines counts the first lines that some goroutine may have written to stderr in the middle of an entry.
+func strayLines(block Block) (count int) {
+	const most = 8
+	for _, line := range block[:min(len(block), most)] {
+		if line == "" || Indent(line) > 0 || isGoTestsOwn(line) || isPanicOpening(line) || line == raceEnd {
+			break
+		}
+		count++
+	}
+	return count
 }
 
 func isGoTestsOwn(line string) bool {
@@ -68,13 +89,18 @@ func goEntries(output Block) (entries []goEntry) {
 	return entries
 }
 
+// goFailureWords are those with which Go's own style guide and most tests word a failure. Every entry is searched for them.
+var goFailureWords = []string{
+	"fail", "error", "expect", " want", "timed out", "timeout waiting", "unable", "could not", "couldn't", "did not", "didn't", "does not",
+	"doesn't", "cannot", "can't", "mismatch", " got ", " got:", "incorrect", "invalid", "denied", "forbidden", "refused",
+	"deadline exceeded", "not found", "should", " never ", "wrong", "missing", " diff", "!=", "race detected", "exit status",
+	"non-zero exit",
+}
+
 var (
-	// goFailureWords are those with which Go's own style guide and most tests word a failure.
-	goFailureWords = search.MustCompile(`(?i)fail|error|expect|\bwant|timed out|timeout waiting|unable|could ?n[o']t|did ?n[o']t|does ?n[o']t|` +
-		`can[n']o?t|mismatch|\bgot\b|incorrect|invalid|denied|forbidden|refused|deadline exceeded|not found|should|\bnever\b|wrong|missing|` +
-		`\bdiff|!=|race detected|exit status|non-zero exit`)
 	// goToleratedWords mark an entry that the test went on from, or that only points at another.
-	goToleratedWords = search.MustCompile(`(?i)\bretry(?:ing)?\b(?:[ .]*$| in | after )|\b(?:will|to) (?:retry|poll|try)|trying again|may be ok|` +
+	goToleratedWords = search.MustCompile(`(?i)\bretry(?:ing)?\b(?:[ .]*$| in | after )|\b(?:will|to) (?:retry|poll|try)|trying ` +
+		`again|may be ok|` +
 		`\bignor(?:ing|ed)\b|\bas expected|^(?:got )?expected (?:error|failure):|^(?:warn(?:ing)?|info|debug)\b|^(?:still )?waiting\b|` +
 		`^(?:success|verif(?:ying|ied)|checking|ensuring|starting|running|skipping)|may have called FailNow`)
 	// goCleanupWords open what a test does once it is over.
@@ -91,8 +117,16 @@ func (e goEntry) isCleanup() bool {
 
 func (e goEntry) soundsFailed() bool {
 	line := e.headline()
-	line = line[:min(len(line), 1<<10)]
-	return goFailureWords.MatchString(line) && !goToleratedWords.MatchString(line)
+	lower := " " + strings.ToLower(line[:min(len(line), 1<<10)])
+	if !slices.ContainsFunc(goFailureWords, func(word string) bool { return strings.Contains(lower, word) }) {
+		return false
+	}
+	// Such words stand at either end, and the pattern's cost grows with the text.
+	const near = 80
+	if len(line) > 2*near {
+		line = line[:near] + " " + line[len(line)-near:]
+	}
+	return !goToleratedWords.MatchString(line)
 }
 
 // isAssertion is true for an entry that an assertion library wrote, which is a failure for certain.

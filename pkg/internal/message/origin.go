@@ -19,7 +19,8 @@ var (
 	// originEnd matches what the runner, or the rollup of a test's attempts, prints after a failure.
 	originEnd = search.MustCompile(`^(?:fail \[|Ginkgo exit error|=== Attempt \d|failed: \(|\*\*\* NON-BLOCKING)`)
 	// monitorInterval allows for a time that was taken for a logger's, and cut.
-	monitorInterval = search.MustCompile(`^(?:(?:\w{3} \d\d [\d:.]{8,} )?(?:- +\S+ +)?[IWE] |event happened \d+ times, something is wrong: )` +
+	monitorInterval = search.MustCompile(`^(?:(?:\w{3} \d\d [\d:.]{8,} )?(?:- +\S+ +)?[IWE] |event happened \d+ times, something is ` +
+		`wrong: )` +
 		`((?:[\w.-]+/\S* +)+(?:- +)?(?:[\w.-]+/\S* +)*)(.*)`)
 	monitorTimes = search.MustCompile(`(?: \(\d\d:\d\d:\d\dZ\)| From: \S+ To: \S+)?(?: result=\w+)? *$`)
 )
@@ -61,7 +62,8 @@ func parseMonitor(block Block) (Message, int) {
 	}
 	near := block[:min(len(block), mostAbove+1)]
 	start := near.findLine(0, monitorInterval.MatchString)
-	if start == len(near) || block.findLine(1, isNotBlank) < start && !strings.HasSuffix(block.trimmed(start-1)+block.trimmed(start-2), ":") {
+	if start == len(near) || block.findLine(1, isNotBlank) < start &&
+		!strings.HasSuffix(block.trimmed(start-1)+block.trimmed(start-2), ":") {
 		return Message{}, 0
 	}
 	var m Message
@@ -87,7 +89,8 @@ func parseMonitor(block Block) (Message, int) {
 
 // monitorChain keeps of an interval the object, the reason and the message.
 func monitorChain(tags []string, text string) (chain Chain) {
-	for _, keys := range [][]string{{"clusteroperator/", "alert/", "backend-disruption-name/", "pod/", "machine/", "node/", "namespace/", "ns/"}, {"reason/"}} {
+	for _, keys := range [][]string{{"clusteroperator/", "alert/", "backend-disruption-name/", "pod/", "machine/", "node/",
+		"namespace/", "ns/"}, {"reason/"}} {
 		for _, key := range keys {
 			if at := slices.IndexFunc(tags, func(tag string) bool { return strings.HasPrefix(tag, key) }); at >= 0 {
 				chain = append(chain, Clause{Text: tags[at]})

@@ -121,7 +121,8 @@ func tracebackEnd(block Block, start int) (exception, end int) {
 	end = exception + plainLength(block[exception:])
 	// unittest's assertions go on with a diff, and then the author's remark.
 	if strings.HasPrefix(block.trimmed(exception), "AssertionError") {
-		for end < len(block) && (diffSign(block.trimmed(end)) != 0 || strings.HasPrefix(block[end], "? ") || strings.HasPrefix(block[end], " : ")) {
+		for end < len(block) && (diffSign(block.trimmed(end)) != 0 || strings.HasPrefix(block[end], "? ") ||
+			strings.HasPrefix(block[end], " : ")) {
 			end++
 		}
 	}

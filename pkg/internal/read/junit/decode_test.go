@@ -93,7 +93,8 @@ func TestWellFormedXMLReadsAsItWasWritten(t *testing.T) {
 		Failure failure `xml:"failure"`
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"a", " ", "\n", "\t", "<", ">", "&", `"`, "'", "]]", "]]>", "&amp;", "&#xA;", "<testcase ", "</failure>", "<!--", "<![CDATA[", "é", "！", "/", "="}
+	pieces := []string{"a", " ", "\n", "\t", "<", ">", "&", `"`, "'", "]]", "]]>", "&amp;", "&#xA;", "<testcase ", "</failure>",
+		"<!--", "<![CDATA[", "é", "！", "/", "="}
 	text := func() (text string) {
 		for range random.IntN(12) {
 			text += pieces[random.IntN(len(pieces))]
@@ -109,7 +110,8 @@ func TestWellFormedXMLReadsAsItWasWritten(t *testing.T) {
 	}
 	document, err := xml.MarshalIndent(suite, "", " ")
 	require.NoError(t, err)
-	for _, source := range []io.Reader{bytes.NewReader(document), bufio.NewReaderSize(iotest.OneByteReader(bytes.NewReader(document)), 16)} {
+	for _, source := range []io.Reader{bytes.NewReader(document),
+		bufio.NewReaderSize(iotest.OneByteReader(bytes.NewReader(document)), 16)} {
 		cases, err := decodeAll(t, source)
 		require.NoError(t, err)
 		require.Len(t, cases, len(suite.Cases))
@@ -134,7 +136,8 @@ func TestTextAsScriptsAndRunnersWriteIt(t *testing.T) {
 }
 
 func TestAttributesInEveryForm(t *testing.T) {
-	for _, tag := range []string{`name="a" classname="b"/`, "name = 'a'\n classname\n=\n\"b\" /", `name=a classname=b/`, `x="" y='">' name="a"classname="b"></testcase `} {
+	for _, tag := range []string{`name="a" classname="b"/`, "name = 'a'\n classname\n=\n\"b\" /", `name=a classname=b/`,
+		`x="" y='">' name="a"classname="b"></testcase `} {
 		cases, err := decodeAll(t, strings.NewReader(`<!-- <testcase name="old"/> --><testcase `+tag+">"))
 		require.NoError(t, err, tag)
 		assert.Equal(t, []Case{{Name: "a", Class: "b", Line: 1}}, cases, tag)
@@ -155,7 +158,8 @@ func TestABrokenDocumentKeepsTheCasesBeforeTheBreak(t *testing.T) {
 
 func TestALongTextKeepsBothEnds(t *testing.T) {
 	for _, filler := range []string{"line\n", "<nil>"} {
-		cases, err := decodeAll(t, strings.NewReader("<testcase><failure>first"+strings.Repeat(filler, keptBytes)+"last</failure></testcase>"))
+		cases, err := decodeAll(t, strings.NewReader("<testcase><failure>first"+strings.Repeat(filler,
+			keptBytes)+"last</failure></testcase>"))
 		require.NoError(t, err)
 		content := cases[0].first().Content
 		assert.True(t, strings.HasPrefix(content, "first") && strings.HasSuffix(content, "last"))

@@ -21,7 +21,10 @@ func failureOf(tc *Case) (joined testlog.Failure) {
 		next := each.find()
 		if joined.Lines == nil {
 			joined = next
-		} else if text := joined.Lines.String(); len(text)+len(next.Lines.String()) < mostBytes && !strings.Contains(text, next.Lines.String()) {
+			continue
+		}
+		text, more := joined.Lines.String(), next.Lines.String()
+		if len(text)+len(more) < mostBytes && !strings.Contains(text, more) {
 			joined.Lines = slices.Concat(joined.Lines, []string{""}, next.Lines)
 		}
 	}

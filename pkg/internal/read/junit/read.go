@@ -124,7 +124,8 @@ func (r *reader) fail(tc *Case) {
 	name := nameOf(tc)
 	f := failure{
 		FailedTest: testlog.FailedTest{From: r.collector.Here(observe.Log), Marker: name}, id: idOf(tc), stage: stageOf(tc),
-		excused: tc.Informing || strings.Contains(tc.Output.Content, testlog.NonBlocking) || strings.Contains(tc.first().Content, testlog.NonBlocking),
+		excused: tc.Informing || strings.Contains(tc.Output.Content, testlog.NonBlocking) || strings.Contains(tc.first().Content,
+			testlog.NonBlocking),
 	}
 	if f.stage == nil {
 		f.Failure = failureOf(tc)

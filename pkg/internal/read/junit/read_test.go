@@ -31,11 +31,13 @@ func TestRedJUnitHasAFailureThatCounts(t *testing.T) {
 	const differs = "bad: widget count differs"
 	oneLine := strings.NewReplacer("\n", "")
 	for name, c := range map[string]struct{ document, want string }{
-		"an error of the suite":    {suite(good + `<error message="cannot start the database"/>`), "s: cannot start the database"},
-		"a status alone":           {suite(good + `<testcase name="bad" status="failed"/>`), "bad: "},
-		"counts with no case":      {`<testsuite name="s" errors="2">` + good + `</testsuite>`, "s: the suite counts 2 failed, and has no failed case"},
-		"an aborted spec":          {suite(good + strings.Replace(bad, "<failure>", `<failure type="aborted">`, 1)), differs},
-		"a namesake that passed":   {suite(`<testcase name="bad" classname="c" file="a.js"/>` + strings.Replace(bad, `"c"`, `"c" file="b.js"`, 1)), differs},
+		"an error of the suite": {suite(good + `<error message="cannot start the database"/>`), "s: cannot start the database"},
+		"a status alone":        {suite(good + `<testcase name="bad" status="failed"/>`), "bad: "},
+		"counts with no case": {`<testsuite name="s" errors="2">` + good + `</testsuite>`,
+			"s: the suite counts 2 failed, and has no failed case"},
+		"an aborted spec": {suite(good + strings.Replace(bad, "<failure>", `<failure type="aborted">`, 1)), differs},
+		"a namesake that passed": {suite(`<testcase name="bad" classname="c" file="a.js"/>` + strings.Replace(bad, `"c"`,
+			`"c" file="b.js"`, 1)), differs},
 		"another tool's wrapper":   {oneLine.Replace("<report>" + suite(good) + suite(bad) + "</report>"), differs},
 		"files joined on one line": {oneLine.Replace(suite(good) + suite(bad)), differs},
 		"a namespace":              {strings.ReplaceAll(suite(good+bad), "testsuite", "j:testsuite"), differs},
@@ -60,7 +62,8 @@ func TestGreenJUnitHasNone(t *testing.T) {
 }
 
 func TestEveryFailureOfACaseIsKept(t *testing.T) {
-	o := readtest.Only(t, suite(`<testcase name="a"><failure message="the total differs"/><error>the till was left open</error></testcase>`))
+	o := readtest.Only(t, suite(`<testcase name="a"><failure message="the total differs"/><error>the till was left `+
+		`open</error></testcase>`))
 	assert.Equal(t, "the total differs; the till was left open", o.Message().String())
 }
 
@@ -73,8 +76,9 @@ func TestEachWritersPackage(t *testing.T) {
 	for start, want := range map[string]observe.TestInfo{
 		`<testsuite name="x.com/a/b"><testcase name="TestA/c" classname="x.com/a/b"`: {Runner: observe.GoTest, Package: "x.com/a/b"},
 		`<testsuite name="x.com/a/b"><testcase name="TestA" classname="b"`:           {Runner: observe.GoTest, Package: "x.com/a/b"},
-		`<testsuite package="/src/a"><testcase name="[It] adds" classname="A Suite"`: {Runner: observe.Ginkgo, Suite: "A Suite", Dir: "/src/a"},
-		`<testsuite><testcase name="TestPut" classname="shop.StoreTest"`:             {Package: "shop.StoreTest"},
+		`<testsuite package="/src/a"><testcase name="[It] adds" classname="A Suite"`: {Runner: observe.Ginkgo, Suite: "A Suite",
+			Dir: "/src/a"},
+		`<testsuite><testcase name="TestPut" classname="shop.StoreTest"`: {Package: "shop.StoreTest"},
 		`<testsuite name="pytest"><testcase name="test_c[1]" classname="t.test_a.TestB"`: {
 			Runner: observe.Pytest, Package: "t.test_a.TestB", NodeID: "t/test_a.py::TestB::test_c[1]",
 		},

@@ -49,7 +49,10 @@ func (g *stepGraph) take(c *collect.Collector, tc *Case, scan Scan) {
 		from := c.Here(observe.Log)
 		scan(c, text, failure.Line, failure.SpansLines, nil)
 		from.At.Seq, from.Scope = c.At.Seq+1, nil
-		c.State("Stage", tc.Name, collect.State{Aspect: "Name", Value: "Step", Quote: func() (int, string) { return tc.Line, tc.Name }}, from)
+		c.State("Stage", tc.Name, collect.State{Aspect: "Name", Value: "Step", Quote: func() (int, string) {
+			return tc.Line,
+				tc.Name
+		}}, from)
 	}
 	c.Step = ""
 }

@@ -47,8 +47,9 @@ var (
 	ginkgoFailure = search.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT|ABORTED)\] (in \[)?`)
 	ginkgoSummary = search.MustCompile(`^Summarizing (\d+) Failure`)
 	codeLocation  = search.MustCompile(`(?:^| )(\S+\.go:\d+)$`)
-	nodeTag       = search.MustCompile(` ?(?:TOP-LEVEL )?\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]*)\]|^\[Top Level\]`)
-	suiteNode     = search.MustCompile(`^\[(\w+Suite)\]`)
+	nodeTag       = search.MustCompile(` ?(?:TOP-LEVEL )?\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]*)\]|^\[Top ` +
+		`Level\]`)
+	suiteNode = search.MustCompile(`^\[(\w+Suite)\]`)
 )
 
 func (t *Tracker) ginkgoLine(body []byte) bool {
@@ -156,7 +157,8 @@ func (t *Tracker) ginkgoListedLine(body []byte) bool {
 func (t *Tracker) ginkgoResult(body []byte) bool {
 	if parts := ginkgoFailed.FindSubmatch(body); parts != nil {
 		t.ownScope()
-		header := &specHeader{test: t.current, from: t.collector.Here(observe.Log), interrupted: string(parts[1])+string(parts[3]) == "INTERRUPTED"}
+		header := &specHeader{test: t.current, from: t.collector.Here(observe.Log),
+			interrupted: string(parts[1])+string(parts[3]) == "INTERRUPTED"}
 		t.ginkgo.naming = header
 		if !header.interrupted {
 			t.fail(t.current, t.ginkgo.testInfo(), body)

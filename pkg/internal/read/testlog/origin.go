@@ -48,8 +48,9 @@ const (
 
 var (
 	originLists = map[string]listKind{
-		"Failing tests:": failedList, "Failed tests:": failedList, "Blocking test failures:": blockingList, "Failing invariants:": failedList,
-		"Flaky tests:": excusedList, "Flaky invariants:": excusedList, "Informing test failures:": excusedList,
+		"Failing tests:": failedList, "Failed tests:": failedList, "Blocking test failures:": blockingList,
+		"Failing invariants:": failedList,
+		"Flaky tests:":        excusedList, "Flaky invariants:": excusedList, "Informing test failures:": excusedList,
 		"Informing test failures that don't prevent the overall suite from passing:": excusedList,
 		"Skipped tests that failed a precondition:":                                  excusedList,
 	}
@@ -76,7 +77,8 @@ func (t *Tracker) originLine(body []byte) bool {
 	case logline.HasPrefix(body, "started: ") && isOriginStart(body):
 		t.begin()
 		return true
-	case logline.HasPrefix(body, "passed: ("), logline.HasPrefix(body, "failed: ("), logline.HasPrefix(body, "skipped: ("), logline.HasPrefix(body, "flaked: ("):
+	case logline.HasPrefix(body, "passed: ("), logline.HasPrefix(body, "failed: ("), logline.HasPrefix(body, "skipped: ("),
+		logline.HasPrefix(body, "flaked: ("):
 		return t.originResult(body)
 	}
 	return false

@@ -55,7 +55,8 @@ func newScene(name string, seed int) scene {
 		s.err = &statusError{409, s.reason, map[string][]string{"causes": many(pick("field is immutable", "unknown error"))}}
 	}
 	for range random.IntN(5) {
-		s.err = fmt.Errorf("%s: %w", pick("failed to reconcile the widget", `Get "https://10.0.0.1:6443/apis/v1"`, "syncing [a b]", "step 2"), s.err)
+		s.err = fmt.Errorf("%s: %w", pick("failed to reconcile the widget", `Get "https://10.0.0.1:6443/apis/v1"`, "syncing [a b]",
+			"step 2"), s.err)
 	}
 	for range random.IntN(4) {
 		s.before = append(s.before, pick("creating the widget", "error reading the widget, will retry", "waiting for 3 pods: got 2", "ok"))
@@ -63,7 +64,8 @@ func newScene(name string, seed int) scene {
 	if random.IntN(2) == 0 {
 		s.after = []string{
 			"cleaning up the namespace", "failed to fetch the logs of pod web-0: container not found",
-			"logs of pod web-1:\n" + strings.Repeat("E0101 10:00:00.000000 1 a.go:1] cannot sync\n", 1+random.IntN(4)/3*1200) + "panic: in the pod",
+			"logs of pod web-1:\n" + strings.Repeat("E0101 10:00:00.000000 1 a.go:1] cannot sync\n",
+				1+random.IntN(4)/3*1200) + "panic: in the pod",
 		}
 	}
 	return s
@@ -119,7 +121,8 @@ func goFailures() map[string]func(*testing.T, scene) {
 			t.Errorf("Make() mismatch (-want +got):\n%s", cmp.Diff(widget{"a", "", many("b")}, widget{"a", s.reason, many("b")}))
 		},
 		"command": func(t *testing.T, s scene) {
-			t.Fatalf("failed to run \"tool apply\": exit status 1\nstdout:\nusing the default\n\nstderr:\nW0101 10:00:00.0 1 a.go:1] old\nerror: %v", s.err)
+			t.Fatalf("failed to run \"tool apply\": exit status 1\nstdout:\nusing the default\n\nstderr:\nW0101 10:00:00.0 1 "+
+				"a.go:1] old\nerror: %v", s.err)
 		},
 	}
 	for name, fail := range gomegaFailures {
@@ -312,7 +315,8 @@ func TestCrashesAreLaidOnTheirTests(t *testing.T) {
 				o := tests[want.test]
 				assert.Contains(t, o.Message().Quote(180), want.words)
 				assert.Contains(t, fmt.Sprint(o.Message().Positions), "testlog_test."+want.function)
-				assert.Equal(t, observe.TestInfo{Runner: observe.GoTest, Package: "example.com/widget", Verdict: observe.Blocks}, o.TestInfo)
+				assert.Equal(t, observe.TestInfo{Runner: observe.GoTest, Package: "example.com/widget", Verdict: observe.Blocks},
+					o.TestInfo)
 			})
 		}
 	}

@@ -15,7 +15,8 @@ import (
 // The name is the function with its parameters, as in its JUnit file.
 var (
 	pytestSection = search.MustCompile(`^_+ (?:ERROR (?:at (?:setup|teardown) of|collecting) )?((?:[A-Z]\w*\.)*)([^_\s].*?|_\S.*?) _+$`)
-	pytestResult  = search.MustCompile(`^(\S+\.py::(?:\w+::)*)(\w+(?:\[.*?\])?)(?: (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN)\b|$| - )`)
+	pytestResult  = search.MustCompile(`^(\S+\.py::(?:\w+::)*)(\w+(?:\[.*?\])?)(?: (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|` +
+		`RERUN)\b|$| - )`)
 	pytestSummary = search.MustCompile(`^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN) ` +
 		`(\S+\.py::(?:\w+::)*)(\w+(?:\[.*?\])?)(?: - (.*)|\s|$)`)
 )

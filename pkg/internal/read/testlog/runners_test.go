@@ -72,18 +72,23 @@ func TestEachRunnersMessagePlaceAndPackage(t *testing.T) {
 		},
 		"an example": {"--- FAIL: ExampleA (0s)\ngot:\n3\nwant:\n4\nFAIL\n", []string{"ExampleA: got: 3; want: 4"}},
 		"kuttl": {
-			"=== NAME  kuttl/harness/a\n    case.go:1: failed in step 1-a\n    case.go:2: --- Service:a/b\n        +++ Service:a/b\n        -  port: 1\n" +
-				"    case.go:2: .spec.port: value mismatch\n    logger.go:42: 10:00:00 | a | failed to collect events\n--- FAIL: kuttl/harness/a (1s)\n",
+			"=== NAME  kuttl/harness/a\n    case.go:1: failed in step 1-a\n    case.go:2: --- Service:a/b\n        +++ Service:a/b\n" +
+				"        -  port: 1\n" +
+				"    case.go:2: .spec.port: value mismatch\n    logger.go:42: 10:00:00 | a | failed to collect events\n--- FAIL: " +
+				"kuttl/harness/a (1s)\n",
 			[]string{"kuttl/harness/a: failed in step 1-a: .spec.port: value mismatch"},
 		},
 		"Ginkgo v1 with a description": {
-			rule + "• Failure [1.0 seconds]\nCart\n/src/a_test.go:10\n  adds [It]\n  /src/a_test.go:12\n\n  the cart lost an item\n  Expected\n" +
+			rule + "• Failure [1.0 seconds]\nCart\n/src/a_test.go:10\n  adds [It]\n  /src/a_test.go:12\n\n  the cart lost an item\n " +
+				" Expected\n" +
 				"      <int>: 3\n  to equal\n      <int>: 4\n\n  /src/a_test.go:14\n" + rule,
 			[]string{"Cart adds: the cart lost an item; Expected 3 to equal 4 @/src/a_test.go:14"},
 		},
 		"Ginkgo before v2.5, and an old Gomega": {
-			rule + "• [FAILED] [1.0 seconds]\nCart\n/src/a_test.go:10\n  [It] adds\n  /src/a_test.go:12\n\n  Begin Captured GinkgoWriter Output >>\n" +
-				"    error: not yet\n  << End Captured GinkgoWriter Output\n\n  Unexpected error:\n      <*errors.errorString | 0xc01>: {\n" +
+			rule + "• [FAILED] [1.0 seconds]\nCart\n/src/a_test.go:10\n  [It] adds\n  /src/a_test.go:12\n\n  Begin Captured " +
+				"GinkgoWriter Output >>\n" +
+				"    error: not yet\n  << End Captured GinkgoWriter Output\n\n  Unexpected error:\n      <*errors.errorString | " +
+				"0xc01>: {\n" +
 				"          s: \"no spring\",\n      }\n      no spring\n  occurred\n  In [It] at: /src/a_test.go:14\n" + rule,
 			[]string{"Cart adds: no spring @/src/a_test.go:14"},
 		},
@@ -93,22 +98,28 @@ func TestEachRunnersMessagePlaceAndPackage(t *testing.T) {
 			[]string{"[sig-a] no crashes: 2 containers crashed: pod/web-0: reason/ContainerExit: the config has no port"},
 		},
 		"pytest's namesakes": {
-			"____ test_a ____\n>   assert n == 4\nE   assert 3 == 4\n\nt/test_x.py:5: AssertionError\n____ test_a ____\nE   KeyError: 'b'\n\n" +
-				"t/test_y.py:7: KeyError\n=== short test summary info ===\nFAILED t/test_x.py::test_a - as...\nFAILED t/test_y.py::test_a\n",
+			"____ test_a ____\n>   assert n == 4\nE   assert 3 == 4\n\nt/test_x.py:5: AssertionError\n____ test_a ____\nE   " +
+				"KeyError: 'b'\n\n" +
+				"t/test_y.py:7: KeyError\n=== short test summary info ===\nFAILED t/test_x.py::test_a - as...\nFAILED " +
+				"t/test_y.py::test_a\n",
 			[]string{"t.test_x test_a: assert 3 == 4 @t/test_x.py:5", "t.test_y test_a: KeyError: 'b' @t/test_y.py:7"},
 		},
 		"unittest": {
-			"ERROR: test_a (t.Cart.test_a)\n" + strings.Repeat("-", 70) + "\nTraceback (most recent call last):\n  File \"t.py\", line 4, in test_a\n" +
+			"ERROR: test_a (t.Cart.test_a)\n" + strings.Repeat("-",
+				70) + "\nTraceback (most recent call last):\n  File \"t.py\", line 4, in test_a\n" +
 				"    load()\n  File \"c.py\", line 9, in load\n    open(p)\nOSError: no price list\n\nRan 1 test in 0.1s\n",
 			[]string{"t.Cart test_a: OSError: no price list @c.py:9"},
 		},
 		"Surefire": {
 			"[ERROR] Tests run: 2, Failures: 1, Errors: 1, Skipped: 0, Time elapsed: 1 s <<< FAILURE! - in shop.CartTest\n" +
-				"[ERROR] adds  Time elapsed: 0.1 s  <<< FAILURE!\njava.lang.AssertionError: expected:<3> but was:<2>\n\tat shop.CartTest.adds(CartTest.java:4)\n\n" +
-				"[ERROR] loads(shop.CartTest)  Time elapsed: 0.1 s  <<< ERROR!\njava.lang.IllegalStateException: stale\n\tat shop.Cart.load(Cart.java:9)\n" +
+				"[ERROR] adds  Time elapsed: 0.1 s  <<< FAILURE!\njava.lang.AssertionError: expected:<3> but was:<2>\n\tat " +
+				"shop.CartTest.adds(CartTest.java:4)\n\n" +
+				"[ERROR] loads(shop.CartTest)  Time elapsed: 0.1 s  <<< ERROR!\njava.lang.IllegalStateException: stale\n\tat " +
+				"shop.Cart.load(Cart.java:9)\n" +
 				"Caused by: java.io.IOException: no price list\n\t... 3 more\n\n[INFO] Results:\n[ERROR] Failures: \n" +
 				"[ERROR]   CartTest.adds:4 expected:<3> but was:<2>\n[ERROR]   ShopTest.opens:7->check:9 the door is shut\n" +
-				"[ERROR] Tests run: 3, Failures: 2\n[ERROR] Crashed tests:\n[ERROR] shop.TillTest\n[ERROR] org.apache.BooterException: it died\n",
+				"[ERROR] Tests run: 3, Failures: 2\n[ERROR] Crashed tests:\n[ERROR] shop.TillTest\n[ERROR] " +
+				"org.apache.BooterException: it died\n",
 			[]string{
 				"shop.CartTest adds: expected:<3> but was:<2> @CartTest.java:4",
 				"shop.CartTest loads: java.lang.IllegalStateException: stale: java.io.IOException: no price list @Cart.java:9",
@@ -116,12 +127,15 @@ func TestEachRunnersMessagePlaceAndPackage(t *testing.T) {
 			},
 		},
 		"Gradle": {
-			"CartTest > adds() FAILED\n    java.io.IOException: no price list\n        at shop.Cart.load(Cart.java:9)\n\n2 tests completed, 1 failed\n",
+			"CartTest > adds() FAILED\n    java.io.IOException: no price list\n        at shop.Cart.load(Cart.java:9)\n\n2 tests " +
+				"completed, 1 failed\n",
 			[]string{"CartTest adds(): java.io.IOException: no price list @Cart.java:9"},
 		},
 		"Jest, which repeats its failures": {
-			strings.Repeat("FAIL src/a.test.js\n  ● Cart › adds\n\n    expect(received).toBe(expected) // Object.is equality\n\n    Expected: 4\n"+
-				"    Received: 3\n\n    > 2 | expect(n).toBe(4)\n        |           ^\n\n      at Object.toBe (src/a.test.js:2:11)\n\n", 2),
+			strings.Repeat("FAIL src/a.test.js\n  ● Cart › adds\n\n    expect(received).toBe(expected) // Object.is equality\n\n    "+
+				"Expected: 4\n"+
+				"    Received: 3\n\n    > 2 | expect(n).toBe(4)\n        |           ^\n\n      at Object.toBe (src/a.test.js:2:11)\n"+
+				"\n", 2),
 			[]string{"src/a.test.js Cart › adds: expect(received).toBe(expected); Expected: 4 Received: 3 @src/a.test.js:2"},
 		},
 		"a bullet of systemctl": {"● kubelet.service - The node agent\n", nil},
@@ -131,7 +145,8 @@ func TestEachRunnersMessagePlaceAndPackage(t *testing.T) {
 			[]string{"a::adds: assertion `left == right` failed; left: 3 right: 4 @src/a.rs:3"},
 		},
 		"Robot Framework": {
-			"Adds items      | FAIL |\n3 != 4\n" + strings.Repeat("-", 78) + "\nCart :: All of it    | FAIL |\n2 tests, 1 passed, 1 failed\n",
+			"Adds items      | FAIL |\n3 != 4\n" + strings.Repeat("-",
+				78) + "\nCart :: All of it    | FAIL |\n2 tests, 1 passed, 1 failed\n",
 			[]string{"Adds items: 3 != 4"},
 		},
 	} {

@@ -64,7 +64,8 @@ var headings = []heading{
 	{ // library/test/src/formatters/pretty.rs of Rust
 		prefix: "test ", suffix: " FAILED", read: readCargo, pattern: search.MustCompile(`^test (\S+)(?: - should panic)? \.\.\. FAILED$`),
 	},
-	{prefix: "---- ", suffix: " stdout ----", ends: cargoEnd, read: readCargoOutput, pattern: search.MustCompile(`^---- (\S+) stdout ----$`)},
+	{prefix: "---- ", suffix: " stdout ----", ends: cargoEnd, read: readCargoOutput,
+		pattern: search.MustCompile(`^---- (\S+) stdout ----$`)},
 	{ // packages/jest-reporters/src/getResultHeader.ts, and Vitest's BaseReporter
 		prefix: "FAIL ", ends: jestEnd, read: readJestFile,
 		pattern: search.MustCompile(`^FAIL +(?:\S+ +)??(\S+\.[cm]?[jt]sx?)(?: \(.*\)| > (.+))?$`),

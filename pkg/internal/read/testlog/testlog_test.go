@@ -45,29 +45,40 @@ func TestEachRunnersFailures(t *testing.T) {
 		log  string
 		want []string
 	}{
-		"go test -v":         {goFailure, []string{"TestA: no spring"}},
-		"go test":            {"--- FAIL: TestA (1.00s)\n    a_test.go:9: no spring\nFAIL\n", []string{"TestA: no spring"}},
-		"only the subtest":   {"--- FAIL: TestA (1.00s)\n    --- FAIL: TestA/b (1.00s)\n        a_test.go:9: no spring\n", []string{"TestA/b: no spring"}},
+		"go test -v": {goFailure, []string{"TestA: no spring"}},
+		"go test":    {"--- FAIL: TestA (1.00s)\n    a_test.go:9: no spring\nFAIL\n", []string{"TestA: no spring"}},
+		"only the subtest": {"--- FAIL: TestA (1.00s)\n    --- FAIL: TestA/b (1.00s)\n        a_test.go:9: no spring\n",
+			[]string{"TestA/b: no spring"}},
 		"gotestsum's repeat": {goFailure + "FAIL\n=== FAIL: shop TestA (1.00s)\n", []string{"TestA: no spring"}},
 		"a skipped test":     {"=== RUN   TestA\n    a_test.go:9: no spring\n--- SKIP: TestA (1.00s)\n", nil},
 		"parallel tests": {
-			"=== RUN   TestA\n=== RUN   TestB\n=== CONT  TestA\n    a_test.go:9: no spring\n=== CONT  TestB\n    b_test.go:9: no lever\n--- PASS: TestB (1.00s)\n--- FAIL: TestA (1.00s)\n",
+			"=== RUN   TestA\n=== RUN   TestB\n=== CONT  TestA\n    a_test.go:9: no spring\n=== CONT  TestB\n    b_test.go:9: no " +
+				"lever\n--- PASS: TestB (1.00s)\n--- FAIL: TestA (1.00s)\n",
 			[]string{"TestA: no spring"},
 		},
-		"Ginkgo":                      {ginkgoFailure, []string{"Cart adds items: no spring"}},
-		"and its closing list":        {ginkgoFailure + "Summarizing 1 Failure:\n  [FAIL] Cart [It] adds items\n", []string{"Cart adds items: no spring"}},
-		"that list alone":             {"Summarizing 2 Failures:\n  [FAIL] Cart [It] adds\n  [FAIL] Cart [It] drops\n", []string{"Cart adds: ", "Cart drops: "}},
-		"not the Go test that ran it": {"=== RUN   TestE2E\n" + ginkgoFailure + "FAIL! -- 0 Passed | 1 Failed\n--- FAIL: TestE2E (1.00s)\n", []string{"Cart adds items: no spring"}},
+		"Ginkgo": {ginkgoFailure, []string{"Cart adds items: no spring"}},
+		"and its closing list": {ginkgoFailure + "Summarizing 1 Failure:\n  [FAIL] Cart [It] adds items\n",
+			[]string{"Cart adds items: no spring"}},
+		"that list alone": {"Summarizing 2 Failures:\n  [FAIL] Cart [It] adds\n  [FAIL] Cart [It] drops\n",
+			[]string{"Cart adds: ", "Cart drops: "}},
+		"not the Go test that ran it": {"=== RUN   TestE2E\n" + ginkgoFailure + "FAIL! -- 0 Passed | 1 Failed\n--- FAIL: TestE2E " +
+			"(1.00s)\n", []string{"Cart adds items: no spring"}},
 		"Ginkgo v1": {
-			rule + "• Failure [1.002 seconds]\nCart\n/src/cart_test.go:10\n  adds items [It]\n  /src/cart_test.go:12\n\n  Expected\n      <int>: 3\n  to equal\n      <int>: 4\n" + rule,
+			rule + "• Failure [1.002 seconds]\nCart\n/src/cart_test.go:10\n  adds items [It]\n  /src/cart_test.go:12\n\n  Expected\n" +
+				"      <int>: 3\n  to equal\n      <int>: 4\n" + rule,
 			[]string{"Cart adds items: Expected 3 to equal 4"},
 		},
-		"openshift-tests":   {originFailure + "Failing tests:\n\n[sig-a] adds items\n", []string{"[sig-a] adds items: no spring"}},
-		"its list alone":    {"Failing tests:\n\n[sig-a] adds items\n\nWriting JUnit report\n[sig-a] other\n", []string{"[sig-a] adds items: "}},
-		"the aggregator":    {"Test Failed! suite=[a], testCase=adds items\nMessage: Passed 1 times\n", []string{"adds items: Passed 1 times"}},
-		"double-spaced":     {"Test Failed! suite=[a], testCase=adds items\n\nMessage: Passed 1 times\n", []string{"adds items: Passed 1 times"}},
-		"pytest":            {"____ TestCart.test_adds ____\n>   assert total == 4\nE   assert 3 == 4\n===== short test summary info =====\nFAILED cart.py::TestCart::test_adds - assert 3...\n", []string{"test_adds: assert 3 == 4"}},
-		"its summary alone": {"FAILED cart.py::test_adds[2-3] - no spring\nPASSED cart.py::test_drops\n", []string{"test_adds[2-3]: no spring"}},
+		"openshift-tests": {originFailure + "Failing tests:\n\n[sig-a] adds items\n", []string{"[sig-a] adds items: no spring"}},
+		"its list alone": {"Failing tests:\n\n[sig-a] adds items\n\nWriting JUnit report\n[sig-a] other\n",
+			[]string{"[sig-a] adds items: "}},
+		"the aggregator": {"Test Failed! suite=[a], testCase=adds items\nMessage: Passed 1 times\n",
+			[]string{"adds items: Passed 1 times"}},
+		"double-spaced": {"Test Failed! suite=[a], testCase=adds items\n\nMessage: Passed 1 times\n",
+			[]string{"adds items: Passed 1 times"}},
+		"pytest": {"____ TestCart.test_adds ____\n>   assert total == 4\nE   assert 3 == 4\n===== short test summary " +
+			"info =====\nFAILED cart.py::TestCart::test_adds - assert 3...\n", []string{"test_adds: assert 3 == 4"}},
+		"its summary alone": {"FAILED cart.py::test_adds[2-3] - no spring\nPASSED cart.py::test_drops\n",
+			[]string{"test_adds[2-3]: no spring"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			file := readtest.Read(t, test.log)
@@ -127,7 +138,8 @@ func TestAFailedTestKeepsWhatItWasDoing(t *testing.T) {
 }
 
 func TestEndlessOutputAndEndlessFailuresStayBounded(t *testing.T) {
-	o := readtest.Only(t, "=== RUN   TestA\n    a_test.go:9: got a dump\n"+strings.Repeat("        one more field of it\n", 5000)+"--- FAIL: TestA (1.00s)\n")
+	o := readtest.Only(t, "=== RUN   TestA\n    a_test.go:9: got a dump\n"+strings.Repeat("        one more field of it\n",
+		5000)+"--- FAIL: TestA (1.00s)\n")
 	assert.Contains(t, o.Values["detail"], "got a dump")
 	assert.Less(t, len(o.Values["detail"]), 8<<10)
 
