@@ -72,7 +72,8 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 	}
 	if outage := f.Outage(); outage != nil {
 		lasted := strings.Replace(outage.Last.Time.Sub(outage.First.Time).Round(time.Second).String(), "m0s", "m", 1)
-		clauses = append(clauses, clause{template: rules.Template("; that lasted " + lasted + " from " + outage.First.Time.Format("15:04 UTC") + ", as the tests failed")})
+		since := outage.First.Time.Format("15:04 UTC")
+		clauses = append(clauses, clause{template: rules.Template("; that lasted " + lasted + " from " + since + ", as the tests failed")})
 	}
 	victims := slices.DeleteFunc(e.Victims(f), func(victim *diagnose.Finding) bool { return victim == e.mainPart(f) })
 	if len(victims) > 0 {
@@ -133,7 +134,8 @@ func (e explainer) copies(f *diagnose.Finding) int {
 // mainPart is the first part that says more than the finding's own message, such as an operator's pod.
 func (e explainer) mainPart(f *diagnose.Finding) *diagnose.Finding {
 	for _, part := range e.Parts(f)[1:] {
-		if e.Links[part].Relation.Kind == diagnose.PartOf && !part.Rule.Supporting && part.About != f.Subject && part.File.Role != diagnose.PodLog && !repeats(f, part) {
+		isOwnTrouble := !part.Rule.Supporting && part.About != f.Subject && part.File.Role != diagnose.PodLog
+		if e.Links[part].Relation.Kind == diagnose.PartOf && isOwnTrouble && !repeats(f, part) {
 			return part
 		}
 	}
@@ -212,12 +214,14 @@ func (e explainer) otherTests() []clause {
 	}
 	clauses := []clause{{template: rules.Template(". " + howMany + how)}}
 	for _, cause := range e.listedCauses()[1:] {
-		if separator := ", "; cause.Subject.Kind == observe.Test {
-			if len(clauses) == 1 {
-				separator = ": "
-			}
-			clauses = append(clauses, clause{template: rules.Template(separator + "{name}"), names: rules.Values{"name": cause.Subject.Name}, optional: true})
+		if cause.Subject.Kind != observe.Test {
+			continue
 		}
+		template := rules.Template(", {name}")
+		if len(clauses) == 1 {
+			template = ": {name}"
+		}
+		clauses = append(clauses, clause{template: template, names: rules.Values{"name": cause.Subject.Name}, optional: true})
 	}
 	if len(clauses)-1 < others && len(clauses) > 1 {
 		clauses[1].template = ", such as {name}"

@@ -130,9 +130,15 @@ func (c Chain) reasonAt() int {
 			count += countSpecificNames(c[at].Text)
 		}
 	}
-	// In "these nodes are not ready: worker-a, worker-b and worker-c" the last clause only lists what the reason is about.
-	if at > 0 && !soundsWrong(c[at:].prose()) && soundsWrong(c[at-1].Text) && !wrapper.MatchString(c[at-1].Text) {
-		at--
+	if soundsWrong(c[at:].prose()) {
+		return at
+	}
+	// In "these nodes are not ready: worker-a, worker-b and worker-c" the last clauses only list what the reason is about.
+	const furthest = 2
+	for i := at - 1; i >= max(0, at-furthest) && !wrapper.MatchString(c[i].Text); i-- {
+		if soundsWrong(c[i].Text) {
+			return i
+		}
 	}
 	return at
 }

@@ -130,6 +130,8 @@ func TestQuoteLeavesOutWholeParts(t *testing.T) {
 		{"the command [shop start --wait=false --memory=2600 -v=1 --driver=kvm2] was refused", 50, "the command [shop start…] was refused"},
 		{`the rule "` + strings.Repeat("some words ", 9) + `end" does not exist`, 70,
 			`the rule "some words some words some words some…" does not exist`},
+		{"the shop check: found unexpected workers: worker seven at the lathe: holding the long brass spring", 50,
+			"found unexpected workers: worker seven at the…"},
 		{"the blue widget lacks a spring and a lever", 28, "the blue widget lacks a…"},
 	} {
 		assert.Equal(t, test.want, Parse(test.text).Quote(test.limit))
