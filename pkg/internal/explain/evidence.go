@@ -36,7 +36,11 @@ func (e explainer) evidence(f *diagnose.Finding) []report.Evidence {
 
 // causeEvidence adds the likeliest lines of the output to a cause that leaves why to them.
 func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence) []report.Evidence {
+	exit := e.ExitLine()
 	if !f.IsVague() && f.Message().IsSpecific() {
+		if exit != nil && f.Test == "" && f.Source == observe.Log && f.File.File == exit.File {
+			return e.addEvidence(evidence, exit.Evidence())
+		}
 		return evidence
 	}
 	if line := e.outputError(f); line != nil {
@@ -48,12 +52,13 @@ func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence
 	for _, line := range e.Output[:min(len(e.Output), 100)] {
 		// A line with no alarming word may be what a script went on to print, but what led up to a clear error is only routine.
 		leadsUp := e.Output[0].IsClear && line.At.Seq < e.Output[0].At.Seq
-		if f == e.Causes[0].Finding && quoted[line.Block] < perBlock && (line.IsError || f.IsUnmatched && !leadsUp) {
+		isCleanUp := exit != nil && line.File == exit.File && line.At.Seq > exit.At.Seq
+		if f == e.Causes[0].Finding && quoted[line.Block] < perBlock && (line.IsError || f.IsUnmatched && !leadsUp && !isCleanUp) {
 			evidence = e.addEvidence(evidence, line.Evidence())
 			quoted[line.Block]++
 		}
 	}
-	if exit := e.ExitLine(); f.IsUnmatched && exit != nil {
+	if f.IsUnmatched && exit != nil {
 		// The exit names the command that failed, which no error above it does.
 		evidence = e.addEvidence(evidence[:min(len(evidence), maxEvidence-1)], exit.Evidence())
 	}

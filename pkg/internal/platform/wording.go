@@ -164,7 +164,7 @@ var Says = load[struct {
 	// What follows a success and takes nothing from it.
 	Closing, Field, Epilogue, Passed Wording
 	// How a script ends.
-	FinalExit, OwnExit, SavedExit, Echo, Cleanup Wording
+	FinalExit, CommandExit, OwnExit, SavedExit, Echo, Cleanup Wording
 	// Waits.
 	Wait, Expired, Poll, Builtin, LostNode Wording
 	// Tests and their messages.

@@ -15,7 +15,8 @@ error:
     not set, not supported, not allowed, not permitted, not defined, not installed, not ready, not available, not match, not exist, not contain, not a valid,
     doesn't, didn't, does not, did not, isn't, is not a, must, exceeded, exceeds, insufficient, conflict*, corrupt*, broken, violat*, assert*, out of memory,
     no space left, too many, too long, too large, already exists, giving up, gave up, never, bad, wrong, incorrect, malformed, incompatible, offense*, panicked,
-    no rule to make, ambiguous, temporarily unavailable, is a directory, not a directory, read-only file system, resource busy, file busy, not empty,
+    timeout waiting, timeout while, timeout exceeded, timeout reached, no rule to make, ambiguous, temporarily unavailable,
+    is a directory, not a directory, read-only file system, resource busy, file busy, not empty,
   ]
   patterns:
     - &none-found '(?i)\bno (?:\S+ ){1,3}found\b'
@@ -153,7 +154,7 @@ quoted:
   patterns:
     - '^(?:\d+ ?)?\|(?: |$)'                                                  # source code, from gcc, clang, rustc or Babel
     - '^[0-9a-f]{7,40} [A-Z(]|^\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,}\] '    # git log --oneline, git commit
-    - '^ok \d+ |^# Subtest: | \.\.\. (?:ok$|skipped |expected failure$)'      # the name of a test that did not fail
+    - '^ok \d+ |^# Subtest: | \.\.\. (?:ok$|skipped |expected failure$)|\| PASS \|$'  # the name of a test that did not fail
     - '^[-dl][-r][-w][-xsS][-r][-w][-xsS][-r][-w][-xtT][.+@]? +\d'            # ls -l
     - '^--?[A-Za-z][\w-]*(?:, --[\w-]+)?(?:[= ]\S+)? [a-zA-Z(]'               # an option in a help text
     - '^[a-z\[(!@./][^:]*&& [({]? ?echo '                                     # a script, as make echoes it
@@ -225,6 +226,10 @@ finalexit:
     - 'wrapped process failed|could not start the process|[Pp]rocess completed with exit code|Job failed: exit code|script returned exit code|marked build as failure'
     - '(?i)(?:clean-?up|trap|handler).*\bexit (?:code|status):? [1-9]'
     - '^The command ".*" (?:failed and )?exited with [1-9]|Something went wrong: encountered|unreachable=\d+ +failed=[1-9]'
+
+# A script or a build tool names a command that has failed.
+commandexit:
+  patterns: ['\S (?:failed|exited) with (?:exit )?(?:code|status):? [1-9]']
 
 # A script gives up on purpose, so what it printed last is its reason, whatever the words.
 ownexit:

@@ -142,14 +142,23 @@ func At(file *observe.File, line *observe.Line) *Candidate {
 	return &Candidate{Line: line, File: file, Message: line.Text, index: index}
 }
 
-// Exit is the first line at which a step says that it has failed, or nil.
+// Exit is the first line at which a step says that it has failed, or nil. Where a command's own
+// exit stands just above the step's, it is that one, since it says more of what failed.
 func Exit(file *observe.File, step string) *Candidate {
-	for i, line := range file.Output {
-		if line.Step == step && !line.Parsed && platform.Says.FinalExit.In(line.Text) {
-			return At(file, &file.Output[i])
+	const justAbove = 10
+	final := slices.IndexFunc(file.Output, func(line observe.Line) bool {
+		return line.Step == step && !line.Parsed && platform.Says.FinalExit.In(line.Text)
+	})
+	if final < 0 {
+		return nil
+	}
+	for i := max(0, final-justAbove); i < final; i++ {
+		line := &file.Output[i]
+		if file.Output[final].At.Seq-line.At.Seq <= justAbove && !isFiller(line.Text) && platform.Says.CommandExit.In(line.Text) {
+			return At(file, line)
 		}
 	}
-	return nil
+	return At(file, &file.Output[final])
 }
 
 // EndsOutput is true when the program printed no more than a closing remark or two after the message.
@@ -189,7 +198,7 @@ func (o *output) place(c Candidate) int {
 // its last one, and the earlier of them is the likelier: later errors follow from it.
 func (o *output) scorePlaces(inOrder []Candidate) {
 	blocks, blockEnd, previous, below := 0, o.exit, -1, 0
-	endsAtExit := false
+	endsAtExit, sawLastWords := false, false
 	for i := range slices.Backward(inOrder) {
 		c := &inOrder[i]
 		weight, at := c.Score, o.place(*c)
@@ -200,9 +209,15 @@ func (o *output) scorePlaces(inOrder []Candidate) {
 		}
 		if weight < errorScore || weight < clearScore && o.exit-at > nearLines && !o.isNew(c) {
 			c.Score, c.Block = min(weight, errorScore/2)-perDoubling*doublings(o.exit-at), at
+			// With no error to go by, what a program printed last is the best guess.
+			if !sawLastWords && at < o.exit {
+				c.Score += atExit / 2
+			}
+			sawLastWords = sawLastWords || at < o.exit
 			continue
 		}
-		if below++; previous < 0 || previous-at > blockGap {
+		below, sawLastWords = below+1, true
+		if previous < 0 || previous-at > blockGap {
 			blocks, blockEnd, below = blocks+1, at, 0
 			endsAtExit = at+strings.Count(c.Message, "\n")+1 == o.exit && o.exit <= o.file.End.Seq
 		}

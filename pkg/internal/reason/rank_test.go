@@ -179,6 +179,17 @@ func TestEvidenceHasOnlyTrueNeighbours(t *testing.T) {
 	assert.Equal(t, []string{"after", "copied a.txt", "copied a.txt"}, evidence.After)
 }
 
+func TestTheExitIsTheInnermostThatNamesACommand(t *testing.T) {
+	const inner = "hack/gen.sh failed with exit code 3"
+	assert.Equal(t, inner, Exit(readtest.Read(t, first+"\n"+inner+"\n"+exit), "").Text)
+	assert.Equal(t, exit, Exit(readtest.Read(t, inner+"\n"+filler(20)+"\n"+exit), "").Text)
+	assert.Nil(t, Exit(readtest.Read(t, first), ""))
+}
+
+func TestWithNoErrorTheLastWordsComeFirst(t *testing.T) {
+	assert.Equal(t, plain, rank(t, nil, "the gadget upload went fine", plain, exit, "the cache was saved")[0].Text)
+}
+
 func TestPolled(t *testing.T) {
 	for name, test := range map[string]struct {
 		round  string

@@ -81,6 +81,28 @@ rules:
       match: 'panic: test timed out after 10m0s'
       no_match: 'panic: runtime error: index out of range'
 
+  # sbt logs ScalaTest's results at the level info, with the failure's message on the next line.
+  - id: scalatest-failed
+    <<: *test
+    match: '^- (?P<name>.+) \*\*\* FAILED \*\*\*(?: \(.*\))?(?P<detail>)$'
+    continues: true
+    drop: '(?s)\n\s*(?:at |- ).*'
+    subject: test/{name}
+    summary: 'Test {name} failed[: {detail}]'
+    examples:
+      match: '[info] - should add an item *** FAILED *** (12 milliseconds)'
+      no_match: '[info] - should add an item'
+
+  - id: sanitizer-report
+    category: test-failure
+    match: '==\d+== ?(?:ERROR|WARNING): (?P<detail>(?P<name>(?:Address|Leak|Memory)Sanitizer): .*)'
+    subject: sanitizer/{name}
+    summary: 'A sanitizer stopped the program: {detail}'
+    advice: Start from the first frame in your own code, under the quoted line.
+    examples:
+      match: '==412==ERROR: AddressSanitizer: heap-use-after-free on address 0x602000000010'
+      no_match: '==412==AddressSanitizer: failed to intercept memcpy'
+
   - id: assertion-failed
     <<: *test
     weak: true
