@@ -28,15 +28,20 @@ func TestTheCommentLinksTheLineAndGivesTheCommand(t *testing.T) {
 			unused + "v1/types.go:9:2: ineffectual assignment to n (ineffassign)\nmain.go:3:1: func spin is unused (unused)\n" + lintFails,
 			[]string{blob + "v1/types.go#L7)", blob + "v1/types.go#L9)", blob + "main.go#L3)", "\nmake lint\n"},
 		},
+		"a linter below another make": {
+			"make[1]: Entering directory '" + clone + "/api'\n" + unused + "make[1]: *** [Makefile:4: check] Error 1\n" +
+				"make[1]: Leaving directory '" + clone + "/api'\n" + lintFails,
+			[]string{blob + "api/v1/types.go#L7)", "\nmake lint\n"},
+		},
 		"a linter in a subdirectory": {
 			"make: Entering directory '" + clone + "/api'\n" + unused + lintFails + "make: Leaving directory '" + clone + "/api'\n",
 			[]string{blob + "api/v1/types.go#L7)", "\nmake -C ./api lint\n"},
 		},
 	} {
 		prow := newProwCase(t)
-		run := prow.Start(citest.Job{Test: "unit"})
+		run := prow.Start(citest.Job{Test: "unit"}).Finish(false)
 		run.Put("build-log.txt", c.log)
-		comment, _ := prow.whyred(0, "analyze", run.Finish(false).PageURL(), "--dry-run")
+		comment, _ := prow.whyred(0, "analyze", run.PageURL(), "--dry-run")
 		for _, want := range c.want {
 			assert.Contains(t, comment, want, name)
 		}

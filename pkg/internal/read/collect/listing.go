@@ -17,6 +17,7 @@ type Listing struct {
 	kind, name string
 	state      State
 	from       Origin
+	context    *context
 	lines      message.Block
 	bytes      int
 	// first is the first entry, which is the evidence, and last is where the last one stands.
@@ -26,7 +27,8 @@ type Listing struct {
 
 // List begins a listing at the reader's position. With no name, it takes that of the first file that it lists.
 func (c *Collector) List(kind, name string, state State, heading message.Block) *Listing {
-	return &Listing{collector: c, kind: kind, name: name, state: state, from: c.Here(observe.Log), lines: slices.Clone(heading)}
+	from := c.Here(observe.Log)
+	return &Listing{collector: c, kind: kind, name: name, state: state, from: from, context: c.context, lines: slices.Clone(heading)}
 }
 
 // GoesOn is false once the reader has come to another step or test.
@@ -78,7 +80,11 @@ func (l *Listing) Close() {
 	}
 	l.state.Message, l.state.Scanned = l.lines[:length].String(), true
 	l.state.Quote = func() (int, string) { return l.from.At.Line, l.first }
+	// The listing's context is that of its start: by now make may have left the directory that its paths start from.
+	present := l.collector.context
+	l.collector.context = l.context
 	rule := l.collector.State(l.kind, l.name, l.state, l.from)
+	l.collector.context = present
 	for _, e := range l.collector.byRule[rule] {
 		if e.last.Seq == l.from.At.Seq {
 			e.last = l.last
