@@ -24,11 +24,13 @@ const (
 	buildStepFailed  = `error: building at STEP "RUN make charts": while running runtime: exit status 2`
 	noGoogle         = "HTTPSConnectionPool(host='oauth2.googleapis.com', port=443): [Errno -2] Name or service not known"
 	insightsMonitor  = "clusteroperator/insights should not change condition/Available"
-	insightsWentDown = "Jan 05 09:00:00.000 E clusteroperator/insights condition/Available reason/UploadFailed status/False Unable to report"
-	evicted          = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "job"},
+	insightsWentDown = "Jan 05 09:00:00.000 E clusteroperator/insights condition/Available " +
+		"reason/UploadFailed status/False Unable to report"
+	evicted = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "job"},
 		"status": {"phase": "Failed", "reason": "Evicted", "message": "The node was low on resource: memory."}}`
 	drained = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "job", "deletionTimestamp": "2026-01-05T09:00:00Z"},
-		"status": {"phase": "Running", "conditions": [{"type": "DisruptionTarget", "status": "True", "reason": "EvictionByEvictionAPI"}]}}`
+		"status": {"phase": "Running",
+		"conditions": [{"type": "DisruptionTarget", "status": "True", "reason": "EvictionByEvictionAPI"}]}}`
 	deleted = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "job", "deletionTimestamp": "2026-01-05T09:00:00Z"},
 		"status": {"phase": "Running"}}`
 )
@@ -91,7 +93,8 @@ func TestAnUpgradeIsStuckOnWhatItLastWaitedFor(t *testing.T) {
 	const (
 		gaveUp = "Cluster did not complete upgrade: timed out waiting for the condition: " +
 			"Working towards 4.20.1: 890 of 1027 done (86% complete), waiting on machine-config over 90 minutes"
-		history = "Jan 05 09:00:00.000 E clusteroperator/machine-config condition/Degraded reason/PoolsFailed status/True pool is not ready"
+		history = "Jan 05 09:00:00.000 E clusteroperator/machine-config condition/Degraded " +
+			"reason/PoolsFailed status/True pool is not ready"
 	)
 	result := run{
 		log("cluster upgrade is Failing: Cluster operator etcd is not available", history, "pod/a condition met"),
@@ -125,7 +128,9 @@ func TestProwsTimeoutOutranksWhatTheKilledProcessPrints(t *testing.T) {
 }
 
 func TestAnEvictionIsNoAbort(t *testing.T) {
-	for pod, want := range map[string]report.Category{evicted: report.CIInfrastructure, drained: report.CIInfrastructure, deleted: report.Aborted} {
+	for pod, want := range map[string]report.Category{
+		evicted: report.CIInfrastructure, drained: report.CIInfrastructure, deleted: report.Aborted,
+	} {
 		result := run{jobIs(report.ResultAborted), log(interrupt), jobPod(pod)}.diagnose(t)
 		assert.Equal(t, want, result.Causes[0].Category, pod)
 	}
@@ -183,13 +188,13 @@ func TestTheInnermostErrorSetsTheCategory(t *testing.T) {
 		timedOut:                                                                  report.Unknown,
 		"error: timed out waiting for the condition on machineconfigpools/worker": report.DegradedOperators,
 		noChart: outside,
-		"error: unable to parse image quay.io/a/b: received unexpected HTTP status: 502 Bad Gateway":                       outside,
-		"ERROR: (gcloud.auth.login) There was a problem refreshing your current auth tokens: " + noGoogle:                  outside,
-		`Error: failed to download "https://charts.example.com/web.tgz": 404 Not Found`:                                    own,
-		`Error: failed to download "http://charts.shop.svc/web.tgz": 503 Service Unavailable`:                              own,
-		`Error: GET https://shop.example.com/cart: 503 Service Unavailable`:                                                own,
-		`Error: github.com/acme/shop/pkg/cart: parsing cart.json: unexpected EOF`:                                          own,
-		"CMake Error at CMakeLists.txt:10 (find_package): Could not find a package configuration file provided by Springs": report.BuildFailure,
+		"error: unable to parse image quay.io/a/b: received unexpected HTTP status: 502 Bad Gateway":      outside,
+		"ERROR: (gcloud.auth.login) There was a problem refreshing your current auth tokens: " + noGoogle: outside,
+		`Error: failed to download "https://charts.example.com/web.tgz": 404 Not Found`:                   own,
+		`Error: failed to download "http://charts.shop.svc/web.tgz": 503 Service Unavailable`:             own,
+		`Error: GET https://shop.example.com/cart: 503 Service Unavailable`:                               own,
+		`Error: github.com/acme/shop/pkg/cart: parsing cart.json: unexpected EOF`:                         own,
+		"CMake Error at CMakeLists.txt:10 (find_package): Could not find Springs":                         report.BuildFailure,
 	} {
 		assert.Equal(t, want, run{log(line, makeFailed)}.diagnose(t).Causes[0].Category, line)
 	}

@@ -40,7 +40,8 @@ func (f *Finding) standingOf() (_ standing, failedRuns int) {
 	if at := aggregatedVerdict.FindStringSubmatchIndex(detail); at != nil {
 		failedRuns, _ = strconv.Atoi(detail[at[2]:at[3]])
 	}
-	tooFewRuns := strings.Contains(detail, "attempts to have a chance at success") || strings.Contains(detail, "not enough data to aggregate")
+	tooFewRuns := strings.Contains(detail, "attempts to have a chance at success") ||
+		strings.Contains(detail, "not enough data to aggregate")
 	switch {
 	case tooFewRuns && failedRuns == 0:
 		return neverFailed, 0
