@@ -41,7 +41,8 @@ func (s *DiffScanner) Takes(line string) bool {
 		return true
 	}
 	return slices.ContainsFunc(diffHeaders, func(header string) bool { return strings.HasPrefix(line, header) }) &&
-		!strings.HasPrefix(line, "--- FAIL") && !strings.HasPrefix(line, "--- PASS") && (!strings.HasPrefix(line, "+++ ") || diffedFile(line) != "")
+		!strings.HasPrefix(line, "--- FAIL") && !strings.HasPrefix(line, "--- PASS") &&
+		(!strings.HasPrefix(line, "+++ ") || diffedFile(line) != "")
 }
 
 func (s *DiffScanner) inHunk() bool { return s.old > 0 || s.added > 0 }
@@ -52,7 +53,8 @@ var diffHeaders = []string{
 }
 
 // diffHeader matches the line with which git, diff -r and gofmt begin each file, and the first of two that diff -u prints.
-var diffHeader = search.MustCompile(`^diff (?:--git a/\S+ b/\S+|(?:-\S+ )*\S*[./]\S+ \S*[./]\S+)$|^(?:---|\+\+\+) \S*\w[./]\w\S*(?:\s+\d{4}-.*)?$`)
+var diffHeader = search.MustCompile(`^diff (?:--git a/\S+ b/\S+|(?:-\S+ )*\S*[./]\S+ \S*[./]\S+)$|` +
+	`^(?:---|\+\+\+) \S*\w[./]\w\S*(?:\s+\d{4}-.*)?$`)
 
 // OpensDiff is true for the first line of a diff of files. An assertion's diff names none.
 func OpensDiff(line string) bool { return diffHeader.MatchString(line) }
@@ -135,7 +137,8 @@ func (m *Message) addFile(name string) {
 const gitStatusDoc = "The changed and untracked files in the long and short forms of git status (wt-status.c)."
 
 var (
-	gitStatusEntry = search.MustCompile(`^(?:(?:modified|new file|deleted|renamed|typechange): +|(?:[MADR]|[MAR][MD]|\?\?) {1,2})(?:\S+ -> )?([\w@+-]*[./][\w./@+-]*)$`)
+	gitStatusEntry = search.MustCompile(`^(?:(?:modified|new file|deleted|renamed|typechange): +|(?:[MADR]|[MAR][MD]|\?\?) {1,2})` +
+		`(?:\S+ -> )?([\w@+-]*[./][\w./@+-]*)$`)
 	gitStatusLists = []string{"Changes not staged for commit:", "Changes to be committed:", "Untracked files:"}
 )
 
