@@ -109,7 +109,7 @@ func TestHistoryIsReadBesideTheRunAndFetchesNothingTwice(t *testing.T) {
 	markRead := sync.OnceFunc(func() { close(witnessRead) })
 	h.InterceptBucket(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		mu.Lock()
-		asked[r.URL.String()]++
+		asked[r.URL.Path+r.URL.Query().Get("prefix")]++
 		mu.Unlock()
 		switch {
 		case !strings.HasSuffix(r.URL.Path, "build-log.txt"):

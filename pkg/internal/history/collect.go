@@ -183,7 +183,7 @@ func (s *Survey) readOthers(ctx context.Context) (nearest, newest selection) {
 	near := s.newPicker(s.Limit, isNear)
 	near.keepsOwn = s.location.Pull() == 0 // a PR's own runs are listed in its directory
 	near.pickFrom(ctx, byDistance(all))
-	if onPR && near.wantsMore() {
+	if onPR && near.wantsMore() && !prow.ListsAllRuns(s.location.ID()) {
 		all, err := s.listPeers(ctx, longWindow)
 		if err == nil { // the recent runs are enough to go on with
 			near.pickFrom(ctx, byDistance(all))

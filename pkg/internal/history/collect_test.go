@@ -29,11 +29,14 @@ func locate(run Run) prow.Location {
 	return prow.Location{Bucket: "ci", Path: dir + "/" + run.Job.Name + "/" + run.Job.ID, Deck: "https://prow.example.com"}
 }
 
+// timedID is the first build id that tells a time.
+const timedID = 1_000_000_000_000_000_000
+
 // checker serves the job's runs from memory.
 func (j *job) checker(limit int) Checker {
 	find := func(location prow.Location) Run {
 		id, _ := strconv.Atoi(location.ID())
-		return j.runs[id-1]
+		return j.runs[id%timedID-1]
 	}
 	return Checker{
 		Limit: limit,
@@ -119,6 +122,7 @@ func daysAgo(days int) edit {
 
 func TestCollectLooksFurtherBackOnlyInAQuietRepository(t *testing.T) {
 	j := new(job).others(1, green, daysAgo(100)).others(2, green, daysAgo(30)).others(2, green).add(ourPR, "a")
+	j.runs[5].Job.ID = strconv.Itoa(timedID + 6)
 	var spans []time.Duration // only one goroutine lists the job
 	compared := func(limit int) []string {
 		checker, plain := j.checker(limit), j.checker(limit)
