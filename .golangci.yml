@@ -66,152 +66,171 @@ linters:
       disable: [require-error, float-compare, encoded-compare]
     depguard:
       rules:
-        # Each rule lists all of whyred that its packages may import.
+        # Each rule lists all of whyred that its packages may import. A path allows the packages below it,
+        # unless it ends in $.
         leaves:
           list-mode: lax
-          files: ["**/pkg/report/**", "**/pkg/internal/artifact/**", "**/pkg/internal/search/**", "**/pkg/internal/shell/**", "!$test"]
+          files:
+            - "**/pkg/report/**"
+            - "**/pkg/internal/source/artifact/**"
+            - "**/pkg/internal/textutil/**"
+            - "!$test"
           deny: &upstream
             - pkg: github.com/whyred/whyred
               desc: data flows one way; see docs/architecture.md
-        redact:
+        text:
           list-mode: lax
-          files: ["**/pkg/internal/redact/**", "**/pkg/internal/message/**", "!$test"]
+          files:
+            - "**/pkg/internal/read/redact/**"
+            - "**/pkg/internal/message/**"
+            - "!$test"
           allow:
-            - github.com/whyred/whyred/pkg/internal/search
+            - github.com/whyred/whyred/pkg/internal/textutil/search
           deny: *upstream
         # Finding runs knows nothing of what is in them.
         locate:
           list-mode: lax
-          files: ["**/pkg/internal/prow/**", "**/pkg/internal/await/**", "!$test"]
+          files:
+            - "**/pkg/internal/source/prow/**"
+            - "**/pkg/internal/source/await/**"
+            - "!$test"
           allow:
             - github.com/whyred/whyred/pkg/report
-            - github.com/whyred/whyred/pkg/internal/artifact
-            - github.com/whyred/whyred/pkg/internal/redact
-            - github.com/whyred/whyred/pkg/internal/platform
-            - github.com/whyred/whyred/pkg/internal/prow
+            - github.com/whyred/whyred/pkg/internal/source/artifact
+            - github.com/whyred/whyred/pkg/internal/source/prow
+            - github.com/whyred/whyred/pkg/internal/read/redact
+            - github.com/whyred/whyred/pkg/internal/rules/vocabulary
           deny: *upstream
         # Readers make observations.
         read:
           list-mode: lax
-          files: ["**/pkg/internal/logline/**", "**/pkg/internal/baseline/**", "**/pkg/internal/observe/**", "**/pkg/internal/platform/**", "**/pkg/internal/rules/**", "**/pkg/internal/read/**", "!$test"]
+          files:
+            - "**/pkg/internal/read/**"
+            - "**/pkg/internal/observation/**"
+            - "**/pkg/internal/rules/**"
+            - "**/pkg/internal/diagnose/baseline/**"
+            - "!$test"
           allow:
             - github.com/whyred/whyred/pkg/report
-            - github.com/whyred/whyred/pkg/internal/english
-            - github.com/whyred/whyred/pkg/internal/artifact
-            - github.com/whyred/whyred/pkg/internal/redact
-            - github.com/whyred/whyred/pkg/internal/search
-            - github.com/whyred/whyred/pkg/internal/logline
-            - github.com/whyred/whyred/pkg/internal/message
-            - github.com/whyred/whyred/pkg/internal/baseline
-            - github.com/whyred/whyred/pkg/internal/observe
-            - github.com/whyred/whyred/pkg/internal/platform
-            - github.com/whyred/whyred/pkg/internal/rules
+            - github.com/whyred/whyred/pkg/internal/textutil
+            - github.com/whyred/whyred/pkg/internal/source/artifact
             - github.com/whyred/whyred/pkg/internal/read
-            - github.com/whyred/whyred/pkg/internal/shell
+            - github.com/whyred/whyred/pkg/internal/message
+            - github.com/whyred/whyred/pkg/internal/observation
+            - github.com/whyred/whyred/pkg/internal/rules
+            - github.com/whyred/whyred/pkg/internal/diagnose/baseline
           deny: *upstream
         # Diagnosis and its wording open no file.
         diagnose:
           list-mode: lax
-          files: ["**/pkg/internal/reason/**", "**/pkg/internal/diagnose/**", "**/pkg/internal/explain/**", "**/pkg/internal/source/**", "!$test"]
+          files:
+            - "**/pkg/internal/diagnose/*.go"
+            - "**/pkg/internal/diagnose/errorline/**"
+            - "**/pkg/internal/summary/**"
+            - "!$test"
           allow:
             - github.com/whyred/whyred/pkg/report
-            - github.com/whyred/whyred/pkg/internal/english
-            - github.com/whyred/whyred/pkg/internal/redact
-            - github.com/whyred/whyred/pkg/internal/search
-            - github.com/whyred/whyred/pkg/internal/logline
+            - github.com/whyred/whyred/pkg/internal/textutil
+            - github.com/whyred/whyred/pkg/internal/read/logline
+            - github.com/whyred/whyred/pkg/internal/read/redact
             - github.com/whyred/whyred/pkg/internal/message
-            - github.com/whyred/whyred/pkg/internal/baseline
-            - github.com/whyred/whyred/pkg/internal/observe
-            - github.com/whyred/whyred/pkg/internal/platform
+            - github.com/whyred/whyred/pkg/internal/observation
             - github.com/whyred/whyred/pkg/internal/rules
-            - github.com/whyred/whyred/pkg/internal/reason
             - github.com/whyred/whyred/pkg/internal/diagnose
-            - github.com/whyred/whyred/pkg/internal/shell
-            - github.com/whyred/whyred/pkg/internal/source
+            - github.com/whyred/whyred/pkg/internal/summary/sourcecode
           deny: *upstream
-        # The layout lists directories, and reads no file.
-        layout:
+        # It lists directories, and reads no file.
+        runfiles:
           list-mode: lax
-          files: ["**/pkg/internal/layout/**", "!$test"]
+          files:
+            - "**/pkg/internal/source/runfiles/**"
+            - "!$test"
           allow:
-            - github.com/whyred/whyred/pkg/internal/artifact
-            - github.com/whyred/whyred/pkg/internal/prow
-            - github.com/whyred/whyred/pkg/internal/observe
-            - github.com/whyred/whyred/pkg/internal/platform
-            - github.com/whyred/whyred/pkg/internal/diagnose
+            - github.com/whyred/whyred/pkg/internal/source/artifact
+            - github.com/whyred/whyred/pkg/internal/source/prow
+            - github.com/whyred/whyred/pkg/internal/observation
+            - github.com/whyred/whyred/pkg/internal/rules/vocabulary
+            - github.com/whyred/whyred/pkg/internal/diagnose$
           deny: *upstream
         # The one loop between reading and diagnosis.
-        inspect:
+        pipeline:
           list-mode: lax
-          files: ["**/pkg/internal/inspect/**", "!$test"]
+          files:
+            - "**/pkg/internal/pipeline/**"
+            - "!$test"
           allow:
             - github.com/whyred/whyred/pkg/report
-            - github.com/whyred/whyred/pkg/internal/artifact
-            - github.com/whyred/whyred/pkg/internal/prow
-            - github.com/whyred/whyred/pkg/internal/layout
-            - github.com/whyred/whyred/pkg/internal/redact
-            - github.com/whyred/whyred/pkg/internal/logline
-            - github.com/whyred/whyred/pkg/internal/baseline
-            - github.com/whyred/whyred/pkg/internal/observe
-            - github.com/whyred/whyred/pkg/internal/platform
-            - github.com/whyred/whyred/pkg/internal/rules
+            - github.com/whyred/whyred/pkg/internal/source/artifact
+            - github.com/whyred/whyred/pkg/internal/source/prow
+            - github.com/whyred/whyred/pkg/internal/source/runfiles
             - github.com/whyred/whyred/pkg/internal/read
+            - github.com/whyred/whyred/pkg/internal/observation
+            - github.com/whyred/whyred/pkg/internal/rules
             - github.com/whyred/whyred/pkg/internal/diagnose
-            - github.com/whyred/whyred/pkg/internal/explain
-            - github.com/whyred/whyred/pkg/internal/source
+            - github.com/whyred/whyred/pkg/internal/summary
           deny: *upstream
         # These are handed a function that analyses one run.
-        many-runs:
+        runs:
           list-mode: lax
-          files: ["**/pkg/internal/history/**", "**/pkg/internal/sweep/**", "**/pkg/internal/digest/**", "!$test"]
+          files:
+            - "**/pkg/internal/runs/**"
+            - "!$test"
           allow:
             - github.com/whyred/whyred/pkg/report
-            - github.com/whyred/whyred/pkg/internal/english
-            - github.com/whyred/whyred/pkg/internal/artifact
-            - github.com/whyred/whyred/pkg/internal/prow
-            - github.com/whyred/whyred/pkg/internal/observe
-            - github.com/whyred/whyred/pkg/internal/search
-            - github.com/whyred/whyred/pkg/internal/digest
+            - github.com/whyred/whyred/pkg/internal/textutil
+            - github.com/whyred/whyred/pkg/internal/source/artifact
+            - github.com/whyred/whyred/pkg/internal/source/prow
+            - github.com/whyred/whyred/pkg/internal/observation
+            - github.com/whyred/whyred/pkg/internal/runs/digest
           deny: *upstream
         # Renderers see only a Report or a Digest.
         render:
           list-mode: lax
-          files: ["**/pkg/internal/render/**", "!$test"]
+          files:
+            - "**/pkg/internal/output/**"
+            - "!**/pkg/internal/output/publish/**"
+            - "!**/pkg/internal/output/github/**"
+            - "!**/pkg/internal/output/rendertest/**"
+            - "!$test"
           allow:
             - github.com/whyred/whyred/pkg/report
-            - github.com/whyred/whyred/pkg/internal/english
-            - github.com/whyred/whyred/pkg/internal/render
+            - github.com/whyred/whyred/pkg/internal/textutil/english
             - github.com/whyred/whyred/pkg/internal/message
+            - github.com/whyred/whyred/pkg/internal/output/phrases
           deny: *upstream
         # Publishing never diagnoses.
         publish:
           list-mode: lax
-          files: ["**/pkg/internal/publish/**", "**/pkg/internal/github/**", "!$test"]
+          files:
+            - "**/pkg/internal/output/publish/**"
+            - "**/pkg/internal/output/github/**"
+            - "!$test"
           allow:
             - github.com/whyred/whyred/pkg/report
-            - github.com/whyred/whyred/pkg/internal/artifact
-            - github.com/whyred/whyred/pkg/internal/platform
-            - github.com/whyred/whyred/pkg/internal/prow
-            - github.com/whyred/whyred/pkg/internal/digest
-            - github.com/whyred/whyred/pkg/internal/english
-            - github.com/whyred/whyred/pkg/internal/redact
+            - github.com/whyred/whyred/pkg/internal/textutil/english
+            - github.com/whyred/whyred/pkg/internal/source/artifact
+            - github.com/whyred/whyred/pkg/internal/source/prow
+            - github.com/whyred/whyred/pkg/internal/read/redact
             - github.com/whyred/whyred/pkg/internal/rules
-            - github.com/whyred/whyred/pkg/internal/github
-            - github.com/whyred/whyred/pkg/internal/render/markdown
+            - github.com/whyred/whyred/pkg/internal/runs/digest
+            - github.com/whyred/whyred/pkg/internal/output/github
+            - github.com/whyred/whyred/pkg/internal/output/markdown
           deny: *upstream
         # The library neither renders nor posts.
         triage:
           list-mode: lax
-          files: ["**/pkg/triage/**", "!$test"]
+          files:
+            - "**/pkg/triage/**"
+            - "!$test"
           allow:
             - github.com/whyred/whyred/pkg/report
-            - github.com/whyred/whyred/pkg/internal/artifact
-            - github.com/whyred/whyred/pkg/internal/prow
-            - github.com/whyred/whyred/pkg/internal/rules
-            - github.com/whyred/whyred/pkg/internal/inspect
-            - github.com/whyred/whyred/pkg/internal/history
-            - github.com/whyred/whyred/pkg/internal/baseline
-            - github.com/whyred/whyred/pkg/internal/source
+            - github.com/whyred/whyred/pkg/internal/source/artifact
+            - github.com/whyred/whyred/pkg/internal/source/prow
+            - github.com/whyred/whyred/pkg/internal/rules$
+            - github.com/whyred/whyred/pkg/internal/pipeline
+            - github.com/whyred/whyred/pkg/internal/runs/history
+            - github.com/whyred/whyred/pkg/internal/diagnose/baseline
+            - github.com/whyred/whyred/pkg/internal/summary/sourcecode
           deny: *upstream
         heavy:
           list-mode: lax

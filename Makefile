@@ -26,7 +26,7 @@ e2e: build
 		$(PROW_ENV) $(GO) -C ci/e2e build $(TAGS) -ldflags="-X sigs.k8s.io/prow/pkg/version.Name=$$name" -o "$(CURDIR)/.cache/e2e/" sigs.k8s.io/prow/cmd/$$name; \
 	done
 	$(PROW_ENV) $(GO) -C ci/e2e build $(TAGS) -o "$(CURDIR)/.cache/e2e/" ./...
-	PATH="$(CURDIR):$(CURDIR)/.cache/e2e:$$PATH" $(GO) test $(TAGS),e2e -count=1 ./pkg/internal/e2e
+	PATH="$(CURDIR):$(CURDIR)/.cache/e2e:$$PATH" $(GO) test $(TAGS),e2e -count=1 ./pkg/internal/testutil/e2e
 
 # The linter's default cache is shared by all clones and replays the paths of
 # the first, which .golangci.yml's exclusions then miss.

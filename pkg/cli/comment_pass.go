@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/english"
-	"github.com/whyred/whyred/pkg/internal/github"
-	"github.com/whyred/whyred/pkg/internal/publish"
-	"github.com/whyred/whyred/pkg/internal/sweep"
+	"github.com/whyred/whyred/pkg/internal/output/github"
+	"github.com/whyred/whyred/pkg/internal/output/publish"
+	"github.com/whyred/whyred/pkg/internal/runs/sweep"
+	"github.com/whyred/whyred/pkg/internal/textutil/english"
 )
 
 // parallelPulls is low because GitHub limits concurrent requests.

@@ -13,8 +13,8 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/spf13/cobra"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/github"
+	"github.com/whyred/whyred/pkg/internal/output/github"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
 	"github.com/whyred/whyred/pkg/report"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whyred/whyred/pkg/internal/render/html"
-	"github.com/whyred/whyred/pkg/internal/render/junit"
-	"github.com/whyred/whyred/pkg/internal/render/markdown"
-	"github.com/whyred/whyred/pkg/internal/render/text"
+	"github.com/whyred/whyred/pkg/internal/output/html"
+	"github.com/whyred/whyred/pkg/internal/output/junit"
+	"github.com/whyred/whyred/pkg/internal/output/markdown"
+	"github.com/whyred/whyred/pkg/internal/output/text"
 	"github.com/whyred/whyred/pkg/report"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whyred/whyred/pkg/internal/github"
-	"github.com/whyred/whyred/pkg/internal/prow"
-	"github.com/whyred/whyred/pkg/internal/publish"
-	"github.com/whyred/whyred/pkg/internal/render/markdown"
-	"github.com/whyred/whyred/pkg/internal/render/text"
+	"github.com/whyred/whyred/pkg/internal/output/github"
+	"github.com/whyred/whyred/pkg/internal/output/markdown"
+	"github.com/whyred/whyred/pkg/internal/output/publish"
+	"github.com/whyred/whyred/pkg/internal/output/text"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
 

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/github"
-	"github.com/whyred/whyred/pkg/internal/publish"
-	"github.com/whyred/whyred/pkg/internal/sweep"
+	"github.com/whyred/whyred/pkg/internal/output/github"
+	"github.com/whyred/whyred/pkg/internal/output/publish"
+	"github.com/whyred/whyred/pkg/internal/runs/sweep"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/whyred/whyred/pkg/internal/citest"
-	"github.com/whyred/whyred/pkg/internal/github/githubtest"
+	"github.com/whyred/whyred/pkg/internal/output/github/githubtest"
+	"github.com/whyred/whyred/pkg/internal/testutil/citest"
 )
 
 func TestAPullThatTurnedGreenAndMergedBetweenTwoPasses(t *testing.T) {

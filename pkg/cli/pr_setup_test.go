@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/github/githubtest"
+	"github.com/whyred/whyred/pkg/internal/output/github/githubtest"
 )
 
 // TestTheRecommendedSetUp runs the whyred commands of docs/setup.md as they are written, and then the periodic's.

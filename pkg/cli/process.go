@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/whyred/whyred/pkg/internal/render/text"
-	"github.com/whyred/whyred/pkg/internal/render/wording"
+	"github.com/whyred/whyred/pkg/internal/output/phrases"
+	"github.com/whyred/whyred/pkg/internal/output/text"
 )
 
 // process is what a command may know of its surroundings. Results go to stdout,
@@ -27,7 +27,7 @@ type process struct {
 
 // notef writes one line to standard error. Its text may come from artifacts.
 func (p *process) notef(format string, args ...any) {
-	fmt.Fprintln(p.stderr, "whyred: "+wording.Clean(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(p.stderr, "whyred: "+phrases.Clean(fmt.Sprintf(format, args...)))
 }
 
 // logger is silent without --verbose.

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/render/markdown"
+	"github.com/whyred/whyred/pkg/internal/output/markdown"
 )
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {
@@ -29,7 +29,7 @@ func TestTheReadmeShowsRealOutput(t *testing.T) {
 func TestTheReadmeShowsARealComment(t *testing.T) {
 	readme, err := os.ReadFile("../../README.md")
 	require.NoError(t, err)
-	sample, err := os.ReadFile("../internal/render/markdown/testdata/five-jobs.md")
+	sample, err := os.ReadFile("../internal/output/markdown/testdata/five-jobs.md")
 	require.NoError(t, err)
 	// The sample's links lead nowhere, so the README has only their text.
 	unlinked := regexp.MustCompile(`\[([^]]*)]\(http[^)]*\)`).ReplaceAllString(string(sample), "$1")

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/github"
+	"github.com/whyred/whyred/pkg/internal/output/github"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/triage"
 )

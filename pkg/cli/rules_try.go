@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whyred/whyred/pkg/internal/english"
-	"github.com/whyred/whyred/pkg/internal/render/wording"
+	"github.com/whyred/whyred/pkg/internal/output/phrases"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/textutil/english"
 	"github.com/whyred/whyred/pkg/report"
 	"github.com/whyred/whyred/pkg/triage"
 )
@@ -63,14 +63,14 @@ func (p *process) tryRules(ctx context.Context, flags analysisFlags, target stri
 	if knownIssues, owners := set.Annotations(); knownIssues+owners > 0 {
 		describeAnnotations(&out, with)
 	}
-	fmt.Fprintf(&out, "With the rules:    %s: %s\n", with.Category, wording.Clean(with.Summary))
+	fmt.Fprintf(&out, "With the rules:    %s: %s\n", with.Category, phrases.Clean(with.Summary))
 	// Standard input can be read only once.
 	if flags.rules = nil; target != "-" {
 		without, err := p.analyzeWith(ctx, flags, target)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(&out, "Without the rules: %s: %s\n", without.Category, wording.Clean(without.Summary))
+		fmt.Fprintf(&out, "Without the rules: %s: %s\n", without.Category, phrases.Clean(without.Summary))
 	}
 	_, err = io.WriteString(p.stdout, out.String())
 	return err
@@ -92,11 +92,11 @@ func describeFindings(out *strings.Builder, rule *rules.Rule, r *report.Report) 
 		out.WriteString("  --verbose lists the files that were read. Put the line under examples, and run \"whyred rules test\".\n")
 	}
 	for _, f := range found[:min(len(found), shown)] {
-		fmt.Fprintf(out, "  %s: %s\n", f.Role, wording.Clean(f.Summary))
+		fmt.Fprintf(out, "  %s: %s\n", f.Role, phrases.Clean(f.Summary))
 		for _, e := range f.Evidence[:min(len(f.Evidence), 1)] {
-			fmt.Fprintf(out, "    %s: %s\n", wording.Clean(wording.Place(e)), wording.Clean(e.Text))
+			fmt.Fprintf(out, "    %s: %s\n", phrases.Clean(phrases.Place(e)), phrases.Clean(e.Text))
 		}
-		fmt.Fprintf(out, "    Why: %s\n", wording.Clean(f.Why))
+		fmt.Fprintf(out, "    Why: %s\n", phrases.Clean(f.Why))
 	}
 	out.WriteString("\n")
 }
@@ -104,7 +104,7 @@ func describeFindings(out *strings.Builder, rule *rules.Rule, r *report.Report) 
 func describeAnnotations(out *strings.Builder, r *report.Report) {
 	for _, cause := range r.Causes() {
 		fmt.Fprintf(out, "%s\n  Known issue: %s\n  Owner: %s\n\n",
-			wording.Clean(cause.Subject), wording.Clean(cmp.Or(cause.KnownIssue, "none")), wording.Clean(cmp.Or(cause.Owner, "none")))
+			phrases.Clean(cause.Subject), phrases.Clean(cmp.Or(cause.KnownIssue, "none")), phrases.Clean(cmp.Or(cause.Owner, "none")))
 	}
 }
 

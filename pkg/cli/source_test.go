@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/internal/testutil/citest"
 )
 
 func TestTheCommentLinksTheLineAndGivesTheCommand(t *testing.T) {

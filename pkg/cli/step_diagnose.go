@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/await"
-	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/source/await"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
 

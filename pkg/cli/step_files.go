@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/render/html"
-	"github.com/whyred/whyred/pkg/internal/render/junit"
-	"github.com/whyred/whyred/pkg/internal/render/text"
+	"github.com/whyred/whyred/pkg/internal/output/html"
+	"github.com/whyred/whyred/pkg/internal/output/junit"
+	"github.com/whyred/whyred/pkg/internal/output/text"
 	"github.com/whyred/whyred/pkg/report"
 )
 

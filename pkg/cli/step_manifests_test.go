@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"gopkg.in/yaml.v3"
 
-	"github.com/whyred/whyred/pkg/internal/citest"
-	"github.com/whyred/whyred/pkg/internal/github/githubtest"
+	"github.com/whyred/whyred/pkg/internal/output/github/githubtest"
+	"github.com/whyred/whyred/pkg/internal/testutil/citest"
 )
 
 const stepRegistry = "../../ci/step-registry"

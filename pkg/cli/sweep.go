@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/english"
-	"github.com/whyred/whyred/pkg/internal/prow"
-	"github.com/whyred/whyred/pkg/internal/sweep"
+	"github.com/whyred/whyred/pkg/internal/runs/sweep"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
+	"github.com/whyred/whyred/pkg/internal/textutil/english"
 )
 
 type sweepOptions struct {

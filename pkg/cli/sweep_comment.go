@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/github"
-	"github.com/whyred/whyred/pkg/internal/publish"
+	"github.com/whyred/whyred/pkg/internal/output/github"
+	"github.com/whyred/whyred/pkg/internal/output/publish"
 )
 
 // refreshComments rebuilds every comment, since a sweep also sees a step that has failed while its status is pending.

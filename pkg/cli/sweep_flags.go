@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/sweep"
+	"github.com/whyred/whyred/pkg/internal/runs/sweep"
 )
 
 type shardValue struct{ sweep.Shard }

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/citest"
-	"github.com/whyred/whyred/pkg/internal/github/githubtest"
+	"github.com/whyred/whyred/pkg/internal/output/github/githubtest"
+	"github.com/whyred/whyred/pkg/internal/testutil/citest"
 	"github.com/whyred/whyred/pkg/report"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/render/rendertest"
+	"github.com/whyred/whyred/pkg/internal/output/rendertest"
 	"github.com/whyred/whyred/pkg/report"
 )
 

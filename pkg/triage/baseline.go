@@ -12,10 +12,10 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/baseline"
-	"github.com/whyred/whyred/pkg/internal/inspect"
-	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/diagnose/baseline"
+	"github.com/whyred/whyred/pkg/internal/pipeline"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -137,7 +137,7 @@ func (g *givenBaseline) addLoose(ctx context.Context, src artifact.Source) error
 	}
 	lines, err := baseline.Read(ctx, []artifact.Source{src}, paths...)
 	if err == nil && len(lines) == 0 {
-		return inspect.ErrEmpty
+		return pipeline.ErrEmpty
 	}
 	maps.Copy(g.loose, lines)
 	return err

@@ -11,10 +11,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/baseline"
-	"github.com/whyred/whyred/pkg/internal/history"
-	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/diagnose/baseline"
+	"github.com/whyred/whyred/pkg/internal/runs/history"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
 )
 
 const (

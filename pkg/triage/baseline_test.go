@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/baseline"
-	"github.com/whyred/whyred/pkg/internal/citest"
-	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/diagnose/baseline"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
+	"github.com/whyred/whyred/pkg/internal/testutil/citest"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/whyred/whyred/pkg/internal/history"
-	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/runs/history"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/internal/testutil/citest"
 	"github.com/whyred/whyred/pkg/report"
 	"github.com/whyred/whyred/pkg/triage"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/whyred/whyred/pkg/internal/source"
+	"github.com/whyred/whyred/pkg/internal/summary/sourcecode"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -37,7 +37,7 @@ func (a *Analyzer) refineLocations(ctx context.Context, r *report.Report) {
 	if a.opts.ChangedFiles == nil || r.Job.Pull == 0 {
 		return
 	}
-	source.Refine(r, func() []string {
+	sourcecode.Refine(r, func() []string {
 		files, _ := a.opts.ChangedFiles(ctx, r.Job) // without them a location stays as it is
 		return files
 	})

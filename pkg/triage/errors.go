@@ -8,9 +8,9 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/inspect"
-	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/pipeline"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
 )
 
 // The errors of Analyze that a caller may want to tell apart with errors.Is,
@@ -38,7 +38,7 @@ func (a *Analyzer) runError(run prow.Location, err error) error {
 		problem, causes = "no such bucket; if it is not at Amazon, the S3 credentials file must give its endpoint", append(causes, ErrNotFound)
 	case errors.Is(err, artifact.ErrNoBucket):
 		problem, causes = "no such bucket; check the link, which may use an old name for it", append(causes, ErrNotFound)
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, inspect.ErrEmpty):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, pipeline.ErrEmpty):
 		problem, causes = "no such run; check the link (buckets delete old runs)", append(causes, ErrNotFound)
 	case errors.Is(err, artifact.ErrForbidden) && !a.buckets.HasCredentials(run.Bucket):
 		problem, causes = "the bucket is private", append(causes, ErrNeedsCredentials, &artifact.PrivateError{Bucket: run.Bucket})
@@ -63,7 +63,7 @@ func localError(target string, err error) error {
 	switch _, overLimit := errors.AsType[*artifact.LimitError](err); {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		problem, causes = "no such file or directory; give a path, or a link that starts with https://, gs:// or s3://", append(causes, ErrNotFound)
-	case errors.Is(err, inspect.ErrEmpty):
+	case errors.Is(err, pipeline.ErrEmpty):
 		problem, causes = "it is empty; give a job's artifacts or a log", append(causes, ErrNotFound)
 	case errors.Is(err, fs.ErrPermission):
 		problem += "; make it readable for this user"

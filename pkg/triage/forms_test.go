@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/whyred/whyred/pkg/internal/citest"
+	"github.com/whyred/whyred/pkg/internal/testutil/citest"
 	"github.com/whyred/whyred/pkg/triage"
 )
 

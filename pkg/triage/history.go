@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/history"
-	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/runs/history"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
 

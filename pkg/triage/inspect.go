@@ -5,16 +5,16 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/baseline"
-	"github.com/whyred/whyred/pkg/internal/inspect"
-	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/diagnose/baseline"
+	"github.com/whyred/whyred/pkg/internal/pipeline"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
 
 // inspectOptions sets lacking if the diagnosis asks for a baseline and cannot have it now.
-func (a *Analyzer) inspectOptions(run prow.Location, brief bool, lacking *atomic.Bool) inspect.Options {
-	opts := inspect.Options{Rules: a.rules, Log: a.opts.Log, Brief: brief}
+func (a *Analyzer) inspectOptions(run prow.Location, brief bool, lacking *atomic.Bool) pipeline.Options {
+	opts := pipeline.Options{Rules: a.rules, Log: a.opts.Log, Brief: brief}
 	if a.baseline != nil {
 		opts.Baseline = func(ctx context.Context, paths []string) baseline.Lines {
 			lines, err := a.baseline(ctx, run, paths)
@@ -28,7 +28,7 @@ func (a *Analyzer) inspectOptions(run prow.Location, brief bool, lacking *atomic
 	return opts
 }
 
-func (a *Analyzer) remoteOptions(run prow.Location, brief bool, lacking *atomic.Bool) inspect.Options {
+func (a *Analyzer) remoteOptions(run prow.Location, brief bool, lacking *atomic.Bool) pipeline.Options {
 	opts := a.inspectOptions(run, brief, lacking)
 	opts.Remote = true
 	if name := run.JobName(); name != "" { // not every Prow uploads a prowjob.json
@@ -44,7 +44,7 @@ func (a *Analyzer) inspectRun(ctx context.Context, run prow.Location, brief bool
 	opts.Child = func(ctx context.Context, link string) (*report.Report, error) {
 		return a.inspectChild(ctx, run, link, lacking)
 	}
-	return inspect.Run(ctx, a.buckets.Source(run.Bucket, run.Path), opts)
+	return pipeline.Run(ctx, a.buckets.Source(run.Bucket, run.Path), opts)
 }
 
 // inspectChild follows a link that an artifact holds, so it stays in the
@@ -63,7 +63,7 @@ func (a *Analyzer) inspectChild(ctx context.Context, parent prow.Location, link 
 	if a.buckets.HasCredentials(parent.Bucket) && parent.Pull() > 0 {
 		return nil, errors.New("a pull request writes its own artifacts, so their links are not followed with credentials")
 	}
-	r, err := inspect.Run(ctx, a.buckets.Source(child.Bucket, child.Path), a.remoteOptions(child, true, lacking))
+	r, err := pipeline.Run(ctx, a.buckets.Source(child.Bucket, child.Path), a.remoteOptions(child, true, lacking))
 	if err == nil {
 		linkEvidence(r, child)
 	}

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/inspect"
-	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/pipeline"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -31,7 +31,7 @@ func (a *Analyzer) analyzeLocal(ctx context.Context, target string) (*report.Rep
 	}
 	defer artifact.Close(src)
 
-	r, err := inspect.Run(ctx, src, a.inspectOptions(prow.Location{}, a.opts.Brief, new(atomic.Bool)))
+	r, err := pipeline.Run(ctx, src, a.inspectOptions(prow.Location{}, a.opts.Brief, new(atomic.Bool)))
 	if err != nil {
 		return nil, localError(target, err)
 	}

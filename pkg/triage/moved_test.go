@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/prow"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
 	"github.com/whyred/whyred/pkg/report"
 	"github.com/whyred/whyred/pkg/triage"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 )
 
 // markAlike points each finding at the one that speaks for all that are like it.
@@ -29,9 +29,9 @@ func (f *Finding) alikeKey() (key [3]string, has bool) {
 	switch {
 	case f.Excluded != nil:
 		return key, false
-	case f.is(observe.Pod):
-		return [3]string{f.Rule.ID, f.Namespace, observe.WorkloadName(f.Subject.Name)}, true
-	case f.is(observe.Machine):
+	case f.is(observation.Pod):
+		return [3]string{f.Rule.ID, f.Namespace, observation.WorkloadName(f.Subject.Name)}, true
+	case f.is(observation.Machine):
 		return [3]string{f.Rule.ID, f.Namespace, f.Message().Key()}, true
 	case f.isTest():
 		why := f.SharedReason()
@@ -45,7 +45,7 @@ var perNamespace = regexp.MustCompile(`\b(?:ns|namespace)/[\w-]+`)
 
 // SharedReason is equal for tests that fail for one reason, and empty where their messages could not tell.
 func (f *Finding) SharedReason() string {
-	name := observe.Untagged(f.Subject.Name)
+	name := observation.Untagged(f.Subject.Name)
 	switch {
 	case perNamespace.MatchString(name):
 		return strings.TrimSpace(perNamespace.ReplaceAllString(name, ""))

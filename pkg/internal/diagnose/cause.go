@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -73,18 +73,18 @@ func (r *Result) Parts(whole *Finding) []*Finding {
 }
 
 // LastLogError is the likeliest reason in the log that was read for a finding, or nil.
-func (r *Result) LastLogError(f *Finding) *reason.Candidate {
+func (r *Result) LastLogError(f *Finding) *errorline.Candidate {
 	// The headline, the evidence and the signature each ask, and ranking a log is costly.
 	if line, known := r.logErrors[f.Subject]; known {
 		return line
 	}
-	var lines []reason.Candidate
+	var lines []errorline.Candidate
 	for _, file := range r.files {
 		if file.Explains == f.Subject {
-			lines = append(lines, reason.Rank(file.File, "", nil)...)
+			lines = append(lines, errorline.Rank(file.File, "", nil)...)
 		}
 	}
-	slices.SortStableFunc(lines, reason.Compare)
+	slices.SortStableFunc(lines, errorline.Compare)
 	r.logErrors[f.Subject] = firstError(lines)
 	return r.logErrors[f.Subject]
 }
@@ -96,20 +96,20 @@ func (r *Result) Victims(root *Finding) []*Finding {
 
 // Category is the finding's own, except that a lost node that degrades operators is the platform's trouble.
 func (r *Result) Category(f *Finding) report.Category {
-	if f.is(observe.Node) && len(r.Victims(f)) > 0 {
+	if f.is(observation.Node) && len(r.Victims(f)) > 0 {
 		return report.DegradedOperators
 	}
 	return f.Category
 }
 
 // RunnerUp is another error that comes close to being an unmatched failure's reason, or nil.
-func (r *Result) RunnerUp(f *Finding) *reason.Candidate {
+func (r *Result) RunnerUp(f *Finding) *errorline.Candidate {
 	const margin = 35
 	return r.otherError(f, margin)
 }
 
 // otherError is a clear error in the same file that differs from the failure's line, and scores within the margin of it.
-func (r *Result) otherError(f *Finding, margin int) *reason.Candidate {
+func (r *Result) otherError(f *Finding, margin int) *errorline.Candidate {
 	line := f.line
 	if line == nil {
 		return nil

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -28,7 +28,7 @@ func (r *Result) isFirmlyTied(cause Cause) bool {
 	})
 	// A known cause that an unmatched failure quotes was chosen among the lines of the output too.
 	line := cause.Chain[0].Cause.line
-	buried := line != nil && cause.Source == observe.Log && !line.IsLast
+	buried := line != nil && cause.Source == observation.Log && !line.IsLast
 	return !guessed && !buried
 }
 

@@ -10,9 +10,9 @@ package diagnose
 import (
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/baseline"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/diagnose/baseline"
+	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -36,12 +36,12 @@ const (
 
 // File is a file's observations, with its place in the run.
 type File struct {
-	*observe.File
+	*observation.File
 	Role FileRole
 	// Step is the step among whose files it lies.
 	Step string
 	// Explains is the subject that a pod's log speaks for.
-	Explains observe.Subject
+	Explains observation.Subject
 	// Cluster is "management" or "hosted" in a HyperShift dump.
 	Cluster string
 }
@@ -80,7 +80,7 @@ type Result struct {
 	Links map[*Finding]*Link
 
 	parts     map[*Finding][]*Finding
-	logErrors map[observe.Subject]*reason.Candidate
+	logErrors map[observation.Subject]*errorline.Candidate
 }
 
 // Diagnose decides on what has been read.

@@ -3,9 +3,9 @@ package diagnose
 import (
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -30,42 +30,42 @@ func (l *Link) blames() bool { return (l.Effect.isStop() || l.Effect.isJob()) &&
 
 // mayBeProvoked is true when a test is blamed on something that tests ask for on purpose.
 func (l *Link) mayBeProvoked() bool {
-	return l.Effect.isTest() && l.Cause.isTrouble() && !l.Cause.Rule.User && !platform.Says.Unexpected.In(l.Effect.text)
+	return l.Effect.isTest() && l.Cause.isTrouble() && !l.Cause.Rule.User && !vocabulary.Says.Unexpected.In(l.Effect.text)
 }
 
 var negativeTest = &Doubt{
 	ID: "negative-test", Weight: 1, Doc: "The test's name suggests that it asks for such an error.",
 	Applies: func(_ *Run, l *Link) bool {
 		refusal := slices.Contains([]report.Category{report.AdmissionRejection, report.ImagePull, report.WorkloadFailure}, l.Cause.Category)
-		return refusal && l.mayBeProvoked() && platform.Says.NegativeTest.In(observe.Untagged(l.Effect.Subject.Name))
+		return refusal && l.mayBeProvoked() && vocabulary.Says.NegativeTest.In(observation.Untagged(l.Effect.Subject.Name))
 	},
 }
 
 var comparedError = &Doubt{
 	ID: "compared-error", Weight: 3, Doc: "The test's message holds the error only as a value that it compared with another.",
 	Applies: func(_ *Run, l *Link) bool {
-		return l.Cause.InFailure && l.mayBeProvoked() && platform.Says.Comparison.In(l.Effect.text)
+		return l.Cause.InFailure && l.mayBeProvoked() && vocabulary.Says.Comparison.In(l.Effect.text)
 	},
 }
 
 var clusterDump = &Doubt{
 	ID: "cluster-dump", Weight: 4, Doc: "The test's output dumps several namespaces, and its message does not name this one.",
 	Applies: func(r *Run, l *Link) bool {
-		return l.Effect.isTest() && l.Cause.Source != observe.Log && !l.Cause.isNamedIn(l.Effect.text) && r.dumpsCluster[l.Cause.Test]
+		return l.Effect.isTest() && l.Cause.Source != observation.Log && !l.Cause.isNamedIn(l.Effect.text) && r.dumpsCluster[l.Cause.Test]
 	},
 }
 
 var otherTestsNamespace = &Doubt{
 	ID: "test-namespace", Weight: 2, Doc: "It is in a namespace made for one test, and was only broken meanwhile.",
 	Applies: func(_ *Run, l *Link) bool {
-		return l.Strength == Coincident && l.Effect.isStop() && platform.Namespace.Test.In(l.Cause.Namespace)
+		return l.Strength == Coincident && l.Effect.isStop() && vocabulary.Namespace.Test.In(l.Cause.Namespace)
 	},
 }
 
 var maybeTestsNamespace = &Doubt{
 	ID: "numbered-namespace", Weight: 1, Doc: "Its namespace is numbered like another test's, and it was only broken meanwhile.",
 	Applies: func(_ *Run, l *Link) bool {
-		return l.Strength == Coincident && l.Effect.isStop() && platform.Namespace.MaybeTest.In(l.Cause.Namespace)
+		return l.Strength == Coincident && l.Effect.isStop() && vocabulary.Namespace.MaybeTest.In(l.Cause.Namespace)
 	},
 }
 
@@ -73,14 +73,14 @@ var outsideRollout = &Doubt{
 	ID: "outside-rollout", Weight: 4, Doc: "The wait was for a workload whose pods are in another namespace.",
 	Applies: func(r *Run, l *Link) bool {
 		// The network and the like serve every namespace.
-		isTenant := l.Cause.isPod() && l.Cause.Namespace != "" && !platform.Namespace.Platform.In(l.Cause.Namespace)
+		isTenant := l.Cause.isPod() && l.Cause.Namespace != "" && !vocabulary.Namespace.Platform.In(l.Cause.Namespace)
 		return isTenant && l.Effect.waits && l.Strength < Named && len(r.rolloutNamespaces) > 0 && !r.rolloutNamespaces[l.Cause.Namespace]
 	},
 }
 
 // isOnlyLogged is true for blame on a message that the failure does not quote, unless some item dispels the doubt.
 func (l *Link) isOnlyLogged(unless func(*Item) bool) bool {
-	return l.blames() && l.Relation != quotedByFailure && !l.Cause.any(func(it *Item) bool { return it.Source != observe.Log || it.InFailure || unless(it) })
+	return l.blames() && l.Relation != quotedByFailure && !l.Cause.any(func(it *Item) bool { return it.Source != observation.Log || it.InFailure || unless(it) })
 }
 
 var passedThrough = &Doubt{
@@ -107,7 +107,7 @@ var tolerated = &Doubt{
 	ID: "tolerated", Weight: 4, Doc: "The line itself says that the program goes on in spite of it.",
 	Applies: func(_ *Run, l *Link) bool {
 		// "Falling back to regular list. This is expected if watchlist is not supported: ListOptions is invalid"
-		return l.isOnlyLogged(func(it *Item) bool { return !platform.Says.Tolerated.In(it.Evidence.Text) })
+		return l.isOnlyLogged(func(it *Item) bool { return !vocabulary.Says.Tolerated.In(it.Evidence.Text) })
 	},
 }
 

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/baseline"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/diagnose/baseline"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
@@ -105,7 +105,7 @@ func stateOf(cluster string, lines ...string) part {
 func jobPod(lines ...string) part { return file(File{Role: JobPod}, "podinfo", lines) }
 
 func podLog(subject string, lines ...string) part {
-	return file(File{Role: PodLog, Explains: observe.ParseSubject(subject)}, "pod", lines)
+	return file(File{Role: PodLog, Explains: observation.ParseSubject(subject)}, "pod", lines)
 }
 
 func greenRun(lines ...string) part {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -38,7 +38,7 @@ func (f *Finding) IsVague() bool {
 func (f *Finding) isWait() bool {
 	switch f.Category {
 	case report.TestFailure, report.ScriptFailure:
-		return platform.Says.Wait.In(f.text)
+		return vocabulary.Says.Wait.In(f.text)
 	case report.InstallFailure, report.BuildFailure, report.CIInfrastructure, report.MergeConflict, report.Aborted:
 		return false
 	}
@@ -47,7 +47,7 @@ func (f *Finding) isWait() bool {
 
 // addFailures reads the failed output, and adds the findings that no rule made.
 func (r *Run) addFailures() {
-	r.job = &Finding{Item: newItem(&rules.Rule{}, observe.Subject{Kind: "job", Name: cmp.Or(r.Job.Name, "input")})}
+	r.job = &Finding{Item: newItem(&rules.Rule{}, observation.Subject{Kind: "job", Name: cmp.Or(r.Job.Name, "input")})}
 	r.HasFailure = r.jobFailed()
 	for _, f := range r.Findings {
 		if f.Excluded == nil && f.isTest() {
@@ -97,12 +97,12 @@ func failedAlike(tests []*Finding) bool {
 func rolloutNamespaces(findings []*Finding) map[string]bool {
 	awaited, namespaces := map[string]bool{}, map[string]bool{}
 	for _, f := range findings {
-		if f.Excluded == nil && f.is(observe.Rollout) {
-			awaited[observe.WorkloadName(f.Subject.Name)] = true
+		if f.Excluded == nil && f.is(observation.Rollout) {
+			awaited[observation.WorkloadName(f.Subject.Name)] = true
 		}
 	}
 	for _, f := range findings {
-		if f.Excluded == nil && f.isPod() && f.Namespace != "" && awaited[observe.WorkloadName(f.Subject.Name)] {
+		if f.Excluded == nil && f.isPod() && f.Namespace != "" && awaited[observation.WorkloadName(f.Subject.Name)] {
 			namespaces[f.Namespace] = true
 		}
 	}
@@ -113,7 +113,7 @@ func rolloutNamespaces(findings []*Finding) map[string]bool {
 func (r *Run) unmatchedFailure() *Finding {
 	line, subject := r.LikeliestError(), r.job.Subject
 	if r.FailedStep != nil {
-		subject = observe.Subject{Kind: "step", Name: r.FailedStep.Name}
+		subject = observation.Subject{Kind: "step", Name: r.FailedStep.Name}
 	}
 	polled := r.polled()
 	var state string
@@ -138,7 +138,7 @@ func (r *Run) unmatchedFailure() *Finding {
 	}
 	// A rule file may have disabled the catalogue's rule.
 	rule := cmp.Or(r.Rules.ForState(state), &rules.Rule{Kind: rules.Stop, Category: report.Unknown, Summary: "Something failed", Retest: report.RetestUnknown})
-	it := newItem(rule, cmp.Or(observe.ParseSubject(rule.Subject.Plain(rules.Values{"self": subject.String()})), subject))
+	it := newItem(rule, cmp.Or(observation.ParseSubject(rule.Subject.Plain(rules.Values{"self": subject.String()})), subject))
 	if line != nil {
 		it.Values = rules.Values{"detail": line.Message, "awaited": line.Context["awaited"]}
 		it.Level, it.First, it.Last, it.Count, it.Evidence = line.Level, line.At, line.Last, line.Count, line.Evidence()
@@ -149,28 +149,28 @@ func (r *Run) unmatchedFailure() *Finding {
 	if line != nil {
 		f.text = line.Words() + " "
 	}
-	f.waits = !f.isFailedTransfer() && (platform.Says.Wait.In(f.text) || polled != nil)
+	f.waits = !f.isFailedTransfer() && (vocabulary.Says.Wait.In(f.text) || polled != nil)
 	return f
 }
 
-func newItem(rule *rules.Rule, subject observe.Subject) *Item {
-	o := &observe.Observation{Rule: rule, Subject: subject, Values: rules.Values{}, Count: 1}
-	return &Item{Observation: o, File: &File{File: &observe.File{}}, Persistence: UntilFailure}
+func newItem(rule *rules.Rule, subject observation.Subject) *Item {
+	o := &observation.Observation{Rule: rule, Subject: subject, Values: rules.Values{}, Count: 1}
+	return &Item{Observation: o, File: &File{File: &observation.File{}}, Persistence: UntilFailure}
 }
 
 // outputKind tells a cluster's provisioner from any other program: when that stops, the install has failed, whatever its words.
-func (r *Run) outputKind(line *reason.Candidate) string {
-	if line != nil && (line.Facts.Installing || platform.Step.Install.In(cmp.Or(r.FailedStep.ShortName(), line.File.Path))) {
+func (r *Run) outputKind(line *errorline.Candidate) string {
+	if line != nil && (line.Facts.Installing || vocabulary.Step.Install.In(cmp.Or(r.FailedStep.ShortName(), line.File.Path))) {
 		return "Install"
 	}
 	return "Output"
 }
 
-func kindOfReason(line *reason.Candidate) string {
+func kindOfReason(line *errorline.Candidate) string {
 	switch {
 	case line == nil:
 		return "None"
-	case !platform.Says.Expired.In(line.Message):
+	case !vocabulary.Says.Expired.In(line.Message):
 		return "Error"
 	case message.Parse(line.Message).IsSpecific():
 		return "Wait"

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -38,7 +38,7 @@ func TestTheFailedStep(t *testing.T) {
 }
 
 func TestAStepIsKnownByItsPodsName(t *testing.T) {
-	logged := Step{Step: observe.Step{Name: "test"}}
+	logged := Step{Step: observation.Step{Name: "test"}}
 	stored, build := logged, logged
 	stored.test, build.Build = "e2e", true
 	for step, want := range map[*Step][]string{&stored: {"test", "e2e-test"}, &logged: {"test", "e2e-test", "upgrade-test"}, &build: {"test"}} {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -63,11 +63,11 @@ var nonBlockingFailure = &Filter{
 }
 
 func (r *Run) isNonBlocking(it *Item) bool {
-	if verdict := it.TestInfo.Verdict; verdict != observe.NoVerdict {
-		return verdict == observe.PassedOnRetry
+	if verdict := it.TestInfo.Verdict; verdict != observation.NoVerdict {
+		return verdict == observation.PassedOnRetry
 	}
 	// Two files may spell one test's tags differently; within a file, other tags mean another test.
-	return it.Test != "" && slices.ContainsFunc(r.nonBlocking[observe.TestKey(it.Test)], func(test nonBlockingTest) bool {
+	return it.Test != "" && slices.ContainsFunc(r.nonBlocking[observation.TestKey(it.Test)], func(test nonBlockingTest) bool {
 		return (test.Name == it.Test || test.file != it.File) && test.SameTest(it.TestInfo)
 	})
 }
@@ -83,7 +83,7 @@ var jobPodRan = &Filter{
 	ID: "job-pod-ran", Doc: "The pod of every red job has a container that failed; only one that was killed or never ran is news.",
 	Excludes: func(r *Run, it *Item) bool {
 		killed := it.Facts.Value == "OOMKilled" || it.isDisruption()
-		ran := it.Facts.ExitCode != "" || it.Source == observe.Event && r.Job.Result != report.ResultError
+		ran := it.Facts.ExitCode != "" || it.Source == observation.Event && r.Job.Result != report.ResultError
 		// A container's termination message is the end of the job's log again.
 		repeatsLog := it.isInterrupt() && len(r.interrupts) > 1
 		return it.File.Role == JobPod && (ran && !killed || repeatsLog)
@@ -125,14 +125,14 @@ var laterStep = &Filter{
 		}
 		// A step that left no result is known only by its directory's name.
 		unrecorded := it.File.Role <= AuxiliaryLog && it.recordedStep == nil
-		return unrecorded && r.FailedStep != nil && platform.IsCleanup(it.step())
+		return unrecorded && r.FailedStep != nil && vocabulary.IsCleanup(it.step())
 	},
 }
 
 var afterInterrupt = &Filter{
 	ID: "after-interrupt", Role: report.Consequence, Doc: "It came after the process was told to stop.",
 	Excludes: func(r *Run, it *Item) bool {
-		fallout := it.isEnding() || it.Source == observe.Log && it.Rule.Kind == rules.Broken
+		fallout := it.isEnding() || it.Source == observation.Log && it.Rule.Kind == rules.Broken
 		// ci-operator prints a step's whole output only when the step has ended, so the steps must match.
 		return fallout && !it.isInterrupt() && slices.ContainsFunc(r.interrupts[it.File], func(interrupt *Item) bool {
 			return interrupt.Step == it.Step && interrupt.First.Seq < it.First.Seq && !r.isLateInterrupt(interrupt)
@@ -160,10 +160,10 @@ func (r *Run) endedFailedStep(it *Item) bool {
 		return step.is(it.step())
 	}
 	// ci-operator's own log tells of the interrupt first, and then of the step that it ended.
-	later := keep(it.File.Steps, func(logged *observe.Step) bool { return logged.Failed && logged.FailedSeq > it.First.Seq })
+	later := keep(it.File.Steps, func(logged *observation.Step) bool { return logged.Failed && logged.FailedSeq > it.First.Seq })
 	// It also stops each observer with an interrupt, once the tests are over.
-	stoppedObserver := slices.ContainsFunc(later, func(logged *observe.Step) bool { return platform.Step.Observer.In(logged.Name) })
-	return slices.ContainsFunc(later, func(logged *observe.Step) bool {
+	stoppedObserver := slices.ContainsFunc(later, func(logged *observation.Step) bool { return vocabulary.Step.Observer.In(logged.Name) })
+	return slices.ContainsFunc(later, func(logged *observation.Step) bool {
 		end := cmp.Or(step.End, logged.End)
 		endedBefore := !end.IsZero() && end.Before(it.First.Time)
 		return step.is(logged.Name) && !endedBefore && (!stoppedObserver || !logged.End.IsZero())

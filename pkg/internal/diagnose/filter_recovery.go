@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -27,7 +27,7 @@ var seenHealthy = &Filter{
 			return false
 		}
 		return it.canRecover() && slices.ContainsFunc(r.files, func(file *File) bool {
-			heals := func(seen observe.Sighting) bool {
+			heals := func(seen observation.Sighting) bool {
 				return sameNamespace(seen.Namespace, it.Namespace) && isLater(seen, file, it)
 			}
 			return sameCluster(file, it.File) && (slices.ContainsFunc(file.Healthy[it.Subject], heals) || slices.ContainsFunc(file.Healthy[it.about()], heals))
@@ -39,7 +39,7 @@ func (it *Item) canRecover() bool {
 	// An operator that is only Progressing is recorded as healthy too, from the same object.
 	alsoHealthy := it.Rule.Supporting && it.Source.IsState() && it.Last.Listing == 0
 	// "Cluster operator insights is not available" failed the upgrade test, however that operator fares later.
-	failedATest := it.InFailure && it.Subject.Kind == observe.Operator
+	failedATest := it.InFailure && it.Subject.Kind == observation.Operator
 	return !it.IsInterval && !alsoHealthy && !failedATest && (!it.isEnding() || it.Rule.Transient)
 }
 
@@ -48,22 +48,22 @@ func sameCluster(a, b *File) bool {
 }
 
 // isLater is true when a healthy sighting in a file is later or surer than an item.
-func isLater(seen observe.Sighting, file *File, it *Item) bool {
+func isLater(seen observation.Sighting, file *File, it *Item) bool {
 	switch {
-	case seen.Source == observe.Event:
-		ends := platform.Event.Succeeded.In(seen.Reason) || it.Rule.Transient && platform.Event.GotFurther.In(seen.Reason)
-		return ends && it.Source == observe.Event && file == it.File && eventIsLater(seen.At, it.Last)
-	case it.Source == observe.Event && seen.Source.IsState():
+	case seen.Source == observation.Event:
+		ends := vocabulary.Event.Succeeded.In(seen.Reason) || it.Rule.Transient && vocabulary.Event.GotFurther.In(seen.Reason)
+		return ends && it.Source == observation.Event && file == it.File && eventIsLater(seen.At, it.Last)
+	case it.Source == observation.Event && seen.Source.IsState():
 		return true // an event is history, wherever it stands
 	case file == it.File:
 		return seen.At.Seq > it.Last.Seq
 	case file.Role == it.File.Role:
-		return seen.Source == observe.Status && it.Source < observe.Status
+		return seen.Source == observation.Status && it.Source < observation.Status
 	}
 	return file.Role == ClusterState && seen.Source.IsState() // gathered after every log was written
 }
 
-func eventIsLater(a, b observe.Position) bool {
+func eventIsLater(a, b observation.Position) bool {
 	switch {
 	case !b.Time.IsZero() && !a.Time.Equal(b.Time):
 		return a.Time.After(b.Time)
@@ -83,15 +83,15 @@ var workloadRecovered = &Filter{
 		switch {
 		case !it.canRecover():
 			return false
-		case subject.Kind == observe.Pod:
+		case subject.Kind == observation.Pod:
 			return r.hasSuccessor(it, subject.Name) || rolledOutAfter(it, subject.Name)
-		case subject.Kind == observe.ReplicaSet && rolledOutAfter(it, subject.Name):
+		case subject.Kind == observation.ReplicaSet && rolledOutAfter(it, subject.Name):
 			return true
 		}
 		mayHavePassed := r.isStale(it) || it.Rule.Transient || !r.hasEnding()
 		return r.isUnconfirmedEvent(it) && mayHavePassed && r.hasHealthyPod(subject.Name, it.Namespace, func(pod healthyPod) bool {
 			// The platform rolls out all the time, so without a failure a newer ReplicaSet's pod will do.
-			return strings.HasPrefix(pod.name, subject.Name+"-") || platform.Namespace.Platform.In(it.Namespace) && !r.jobFailed()
+			return strings.HasPrefix(pod.name, subject.Name+"-") || vocabulary.Namespace.Platform.In(it.Namespace) && !r.jobFailed()
 		})
 	},
 }
@@ -106,16 +106,16 @@ func (r *Run) hasSuccessor(it *Item, name string) bool {
 }
 
 func rolledOutAfter(it *Item, name string) bool {
-	return slices.ContainsFunc(platform.Kind.Workloads, func(kind observe.Kind) bool {
-		return slices.ContainsFunc(it.File.Healthy[observe.Subject{Kind: kind, Name: observe.WorkloadName(name)}], func(seen observe.Sighting) bool {
-			return seen.Source == observe.Log && seen.At.Seq > it.Last.Seq
+	return slices.ContainsFunc(vocabulary.Kind.Workloads, func(kind observation.Kind) bool {
+		return slices.ContainsFunc(it.File.Healthy[observation.Subject{Kind: kind, Name: observation.WorkloadName(name)}], func(seen observation.Sighting) bool {
+			return seen.Source == observation.Log && seen.At.Seq > it.Last.Seq
 		})
 	})
 }
 
 // markerAfter is true when a later line of the item's step is a marker that fits.
-func markerAfter(it *Item, fits func(*observe.Sighting) bool) bool {
-	return slices.ContainsFunc(it.File.Markers, func(marker *observe.Sighting) bool {
+func markerAfter(it *Item, fits func(*observation.Sighting) bool) bool {
+	return slices.ContainsFunc(it.File.Markers, func(marker *observation.Sighting) bool {
 		return marker.At.Seq > it.Last.Seq && (marker.Step == it.Step || marker.Step == "") && fits(marker)
 	})
 }
@@ -124,14 +124,14 @@ var cleared = &Filter{
 	ID: "cleared", Role: report.Recovered, Doc: "A later line says that this kind of trouble is over.",
 	Excludes: func(r *Run, it *Item) bool {
 		stop := r.nextStop(it)
-		return markerAfter(it, func(marker *observe.Sighting) bool {
+		return markerAfter(it, func(marker *observation.Sighting) bool {
 			clears := marker.Rule.Clears
 			switch {
 			case it.Test != "": // what a failed test printed is not undone by the next one passing
 				return slices.Contains(clears, rules.All)
 			case clears.Covers(it.Rule.Category):
 				return true
-			case !it.Rule.Transient || it.Source != observe.Log || r.explainsLastWord(it):
+			case !it.Rule.Transient || it.Source != observation.Log || r.explainsLastWord(it):
 				return false
 			}
 			keepsComing := it.Count >= repeats && it.Persistence == UntilFailure
@@ -158,25 +158,25 @@ func (r *Run) nextStop(it *Item) int {
 var movedOn = &Filter{
 	ID: "moved-on", Role: report.Recovered, Doc: "The log goes on to succeed, and nothing fails.",
 	Excludes: func(r *Run, it *Item) bool {
-		isMessage := it.Source == observe.Log && it.Test == "" && it.Subject.Kind != observe.Operator
+		isMessage := it.Source == observation.Log && it.Test == "" && it.Subject.Kind != observation.Operator
 		fails := slices.ContainsFunc(r.endings[it.File], func(ending *Item) bool { return !ending.Rule.Transient || !goesOn(ending) })
 		return isMessage && !fails && !r.jobFailed() && goesOn(it)
 	},
 }
 
 func goesOn(it *Item) bool {
-	return markerAfter(it, func(marker *observe.Sighting) bool { return slices.Contains(marker.Rule.Clears, rules.Progress) })
+	return markerAfter(it, func(marker *observation.Sighting) bool { return slices.Contains(marker.Rule.Clears, rules.Progress) })
 }
 
 var retried = &Filter{
 	ID: "retried", Role: report.Recovered, Doc: "A later attempt got a result of its own.",
 	Excludes: func(r *Run, it *Item) bool {
-		return slices.ContainsFunc(it.File.Markers, func(retry *observe.Sighting) bool {
+		return slices.ContainsFunc(it.File.Markers, func(retry *observation.Sighting) bool {
 			if retry.Rule.Kind != rules.Retry || retry.At.Seq < it.Last.Seq {
 				return false
 			}
 			ends := slices.ContainsFunc(r.endings[it.File], func(ending *Item) bool { return ending.Step == it.Step && ending.Last.Seq > retry.At.Seq })
-			return ends && slices.ContainsFunc(it.File.Observations, func(o *observe.Observation) bool {
+			return ends && slices.ContainsFunc(it.File.Observations, func(o *observation.Observation) bool {
 				return o.Last.Seq > retry.At.Seq && (o.Rule.Kind == rules.Stop || o.Rule.Kind == rules.Cause)
 			})
 		})
@@ -191,15 +191,15 @@ var outsideWindow = &Filter{
 			return false
 		}
 		late := !step.End.IsZero() && it.First.Time.After(step.End.Add(clockSlack))
-		early := it.Source == observe.Event && !it.Last.Time.IsZero() && it.Last.Time.Before(step.Start.Add(-eventsRepeatWithin))
+		early := it.Source == observation.Event && !it.Last.Time.IsZero() && it.Last.Time.Before(step.Start.Add(-eventsRepeatWithin))
 		return late || early
 	},
 }
 
 // isUnconfirmedEvent is true for an event about an object that no state shows in trouble.
 func (r *Run) isUnconfirmedEvent(it *Item) bool {
-	mayBeAny := it.About.Name == observe.Unnamed && len(r.troubled) > 0
-	return it.Source == observe.Event && it.Test == "" && !r.troubled[it.About] && !mayBeAny
+	mayBeAny := it.About.Name == observation.Unnamed && len(r.troubled) > 0
+	return it.Source == observation.Event && it.Test == "" && !r.troubled[it.About] && !mayBeAny
 }
 
 func (r *Run) isStale(it *Item) bool {
@@ -209,7 +209,7 @@ func (r *Run) isStale(it *Item) bool {
 var podGone = &Filter{
 	ID: "pod-gone", Role: report.Noise, Doc: "The event's pod is gone from the gathered state.",
 	Excludes: func(r *Run, it *Item) bool {
-		return r.isUnconfirmedEvent(it) && it.About.Kind == observe.Pod && it.File.Role == ClusterState &&
+		return r.isUnconfirmedEvent(it) && it.About.Kind == observation.Pod && it.File.Role == ClusterState &&
 			slices.ContainsFunc(r.files, func(file *File) bool { return file.Role == ClusterState && file.PodNamespaces[it.Namespace] })
 	},
 }
@@ -220,7 +220,7 @@ var oldEvent = &Filter{
 		if !r.isUnconfirmedEvent(it) || r.hasEnding() {
 			return false
 		}
-		platformIsWell := r.operatorsAreWell && platform.Namespace.Platform.In(it.Namespace)
+		platformIsWell := r.operatorsAreWell && vocabulary.Namespace.Platform.In(it.Namespace)
 		return r.isStale(it) || platformIsWell || it.Rule.Transient && (r.listsPods || r.operatorsAreWell)
 	},
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -50,7 +50,7 @@ var filterExamples = map[string][]example{
 		hit("another file spells its tags otherwise", "test/[sig-a] adds", log("Failing tests:", "[sig-a] adds"), log("Flaky tests:", "[sig-a] adds [Serial]")),
 		miss("in one file, other tags are another test", "test/[sig-a] adds", log("Failing tests:", "[sig-a] adds", "Flaky tests:", "[sig-a] adds [Serial]")),
 		miss("a flaky test has no name", gate, log(denied), log(applied), func(_ *testing.T, in *Input) {
-			in.Files[1].NonBlockingTests = []observe.NonBlockingTest{{}}
+			in.Files[1].NonBlockingTests = []observation.NonBlockingTest{{}}
 		}),
 	},
 	"outside-output": {

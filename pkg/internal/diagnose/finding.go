@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -31,7 +31,7 @@ type Finding struct {
 	Child *ChildCause
 
 	// line is the one that an unmatched failure stands for, if any.
-	line        *reason.Candidate
+	line        *errorline.Candidate
 	specificity specificity
 	// text is what the finding says, and objects the names of what it is about.
 	text    string
@@ -74,7 +74,7 @@ func (r *Run) group(excluded map[*Item]*Filter) {
 }
 
 type findingKey struct {
-	observe.Subject
+	observation.Subject
 	namespace string
 	// place numbers the packages that have a failed test of this name.
 	place int
@@ -83,9 +83,9 @@ type findingKey struct {
 // findingKeys tells pods and workloads apart by their namespaces only where a name
 // stands in several, since many lines about one give no namespace.
 func (r *Run) findingKeys() func(*Item) findingKey {
-	first, inSeveral := map[observe.Subject]string{}, map[observe.Subject]bool{}
+	first, inSeveral := map[observation.Subject]string{}, map[observation.Subject]bool{}
 	for _, it := range r.items {
-		if it.Namespace != "" && (it.Subject.Kind == observe.Pod || platform.Kind.Workloads.Has(it.Subject)) {
+		if it.Namespace != "" && (it.Subject.Kind == observation.Pod || vocabulary.Kind.Workloads.Has(it.Subject)) {
 			first[it.Subject] = cmp.Or(first[it.Subject], it.Namespace)
 			inSeveral[it.Subject] = inSeveral[it.Subject] || first[it.Subject] != it.Namespace
 		}
@@ -93,9 +93,9 @@ func (r *Run) findingKeys() func(*Item) findingKey {
 	places := testPlaces{}
 	return func(it *Item) findingKey {
 		switch {
-		case it.Subject.Kind == observe.Test:
-			name := observe.TestKey(it.Subject.Name)
-			return findingKey{Subject: observe.Subject{Name: name}, place: places.number(name, it.TestInfo)}
+		case it.Subject.Kind == observation.Test:
+			name := observation.TestKey(it.Subject.Name)
+			return findingKey{Subject: observation.Subject{Name: name}, place: places.number(name, it.TestInfo)}
 		case inSeveral[it.Subject]:
 			return findingKey{Subject: it.Subject, namespace: it.Namespace}
 		}
@@ -120,10 +120,10 @@ func (f *Finding) settle(excluded map[*Item]*Filter) {
 	}
 	slices.SortStableFunc(f.Items, bySpecificity)
 	f.Item = f.Items[0]
-	f.Excluded, f.Category, f.nameKey = excluded[f.Item], f.Rule.Category, observe.TestKey(f.Subject.Name)
+	f.Excluded, f.Category, f.nameKey = excluded[f.Item], f.Rule.Category, observation.TestKey(f.Subject.Name)
 	const mostTexts = 8
 	for i, it := range f.Items {
-		f.Namespace, it.testKey = cmp.Or(f.Namespace, it.Namespace), observe.TestKey(it.Test)
+		f.Namespace, it.testKey = cmp.Or(f.Namespace, it.Namespace), observation.TestKey(it.Test)
 		if began := it.First.Time; it.Rule.State != nil && !it.Rule.Supporting && !began.IsZero() && (f.Onset.IsZero() || began.Before(f.Onset)) {
 			f.Onset = began
 		}
@@ -132,11 +132,11 @@ func (f *Finding) settle(excluded map[*Item]*Filter) {
 		}
 		f.objects = append(f.objects, it.about().Name, it.Facts.Object)
 	}
-	if f.isBroken() || f.is(observe.Pod) || platform.Kind.Workloads.Has(f.Subject) {
+	if f.isBroken() || f.is(observation.Pod) || vocabulary.Kind.Workloads.Has(f.Subject) {
 		f.objects = append(f.objects, f.Subject.Name)
 	}
 	slices.Sort(f.objects)
-	f.objects = slices.DeleteFunc(slices.Compact(f.objects), func(name string) bool { return name == observe.Unnamed })
+	f.objects = slices.DeleteFunc(slices.Compact(f.objects), func(name string) bool { return name == observation.Unnamed })
 	if f.isOfCIPod() {
 		f.Category, f.InCIPod = report.CIInfrastructure, f.Category != report.CIInfrastructure
 	}
@@ -146,8 +146,8 @@ func (f *Finding) settle(excluded map[*Item]*Filter) {
 
 // isOfCIPod is true for the trouble of CI's own pod, and for such a pod that never started.
 func (f *Finding) isOfCIPod() bool {
-	neverRan := f.Category == report.ImagePull || f.is(observe.Pod) && (f.hasCauseRule() || f.Facts.Value == "Unschedulable")
-	return f.File.Role == JobPod || neverRan && platform.Namespace.BuildFarm.In(f.Namespace)
+	neverRan := f.Category == report.ImagePull || f.is(observation.Pod) && (f.hasCauseRule() || f.Facts.Value == "Unschedulable")
+	return f.File.Role == JobPod || neverRan && vocabulary.Namespace.BuildFarm.In(f.Namespace)
 }
 
 var kindOrder = []rules.Kind{rules.Cause, rules.Broken, rules.Stop, rules.Wait, rules.Exit, rules.Noise}
@@ -187,14 +187,14 @@ func trueFirst(a, b bool) int {
 
 func (f *Finding) any(fits func(*Item) bool) bool { return slices.ContainsFunc(f.Items, fits) }
 
-func (f *Finding) is(kind observe.Kind) bool { return f.Subject.Kind == kind }
-func (f *Finding) isTest() bool              { return f.is(observe.Test) && f.isStop() }
-func (f *Finding) isPod() bool               { return f.is(observe.Pod) }
-func (f *Finding) isOperator() bool          { return f.is(observe.Operator) }
-func (f *Finding) hasCauseRule() bool        { return f.Rule.Kind == rules.Cause }
-func (f *Finding) isBroken() bool            { return f.Rule.Kind == rules.Broken }
-func (f *Finding) isStop() bool              { return f.Rule.Kind == rules.Stop }
-func (f *Finding) isTrouble() bool           { return f.hasCauseRule() || f.isBroken() }
+func (f *Finding) is(kind observation.Kind) bool { return f.Subject.Kind == kind }
+func (f *Finding) isTest() bool                  { return f.is(observation.Test) && f.isStop() }
+func (f *Finding) isPod() bool                   { return f.is(observation.Pod) }
+func (f *Finding) isOperator() bool              { return f.is(observation.Operator) }
+func (f *Finding) hasCauseRule() bool            { return f.Rule.Kind == rules.Cause }
+func (f *Finding) isBroken() bool                { return f.Rule.Kind == rules.Broken }
+func (f *Finding) isStop() bool                  { return f.Rule.Kind == rules.Stop }
+func (f *Finding) isTrouble() bool               { return f.hasCauseRule() || f.isBroken() }
 
 // isFirm is false for a catch-all's match, and for what only restates a failure.
 func (f *Finding) isFirm() bool { return !f.Rule.Weak && !f.Rule.Supporting }
@@ -202,4 +202,4 @@ func (f *Finding) isFirm() bool { return !f.Rule.Weak && !f.Rule.Supporting }
 // IsUnavailable is true for an operator with Available=False.
 func (f *Finding) IsUnavailable() bool { return f.any((*Item).isUnavailable) }
 
-func (f *Finding) operator() *platform.Operator { return platform.OperatorNamed(f.Subject.Name) }
+func (f *Finding) operator() *vocabulary.Operator { return vocabulary.OperatorNamed(f.Subject.Name) }

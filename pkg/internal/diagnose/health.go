@@ -3,11 +3,11 @@ package diagnose
 import (
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -17,8 +17,8 @@ import (
 func (r *Run) isRunning() bool { return r.Job.Result == report.ResultPending && len(r.StepResults) > 0 }
 
 // isLastWord is true when input with no outcome ends in this error.
-func (r *Run) isLastWord(line reason.Candidate) bool {
-	loggedError := line.Level >= logline.Error && line.Rule == nil && !line.Parsed && !platform.Says.Retry.In(line.Text)
+func (r *Run) isLastWord(line errorline.Candidate) bool {
+	loggedError := line.Level >= logline.Error && line.Rule == nil && !line.Parsed && !vocabulary.Says.Retry.In(line.Text)
 	// One alarming word is weak evidence, so it counts only where nothing else is left to go by.
 	faintButLast := line.IsError && line.EndsOutput() && !r.showsHealth()
 	if !line.IsClear && !loggedError && !faintButLast || showsChange(line.Rule) {
@@ -30,13 +30,13 @@ func (r *Run) isLastWord(line reason.Candidate) bool {
 
 // isVouchedFor is true when a line of success follows a place in a file, or a script had
 // already declared its success. Clean-up after that has errors of its own.
-func isVouchedFor(file *observe.File, seq int) bool {
-	return slices.ContainsFunc(file.Markers, func(marker *observe.Sighting) bool {
+func isVouchedFor(file *observation.File, seq int) bool {
+	return slices.ContainsFunc(file.Markers, func(marker *observation.Sighting) bool {
 		return isSuccess(marker) && (marker.At.Seq > seq || slices.Contains(marker.Rule.Clears, rules.Following))
 	})
 }
 
-func isSuccess(marker *observe.Sighting) bool { return marker.Rule.Kind == rules.Healthy }
+func isSuccess(marker *observation.Sighting) bool { return marker.Rule.Kind == rules.Healthy }
 
 // showsHealth is true for passing tests, healthy state, a line of success, or trouble that recovered.
 func (r *Run) showsHealth() bool {
@@ -52,7 +52,7 @@ func (r *Run) showsHealth() bool {
 
 // unexplainedEnding returns a line after a log's last success that whyred does not understand, or nil.
 // A success vouches only for what came before it, and a program can fail in any words.
-func (r *Run) unexplainedEnding() *reason.Candidate {
+func (r *Run) unexplainedEnding() *errorline.Candidate {
 	for _, file := range r.files {
 		if step := r.step(file.Step); file.Role != PrimaryLog || step != nil && step.Passed {
 			continue
@@ -66,13 +66,13 @@ func (r *Run) unexplainedEnding() *reason.Candidate {
 				return &r.Output[i]
 			}
 		}
-		return reason.At(file.File, unexplained[0])
+		return errorline.At(file.File, unexplained[0])
 	}
 	return nil
 }
 
 // unexplainedLines walks back from the end of a file to its last success.
-func (r *Run) unexplainedLines(file *observe.File) (unexplained []*observe.Line) {
+func (r *Run) unexplainedLines(file *observation.File) (unexplained []*observation.Line) {
 	lastHealthy := file.LastPass
 	for _, sightings := range file.Healthy {
 		for _, seen := range sightings {
@@ -84,9 +84,9 @@ func (r *Run) unexplainedLines(file *observe.File) (unexplained []*observe.Line)
 		if line.At.Seq <= lastHealthy || isVouchedFor(file, line.At.Seq-1) || r.saysSuccess(line.Text) {
 			break
 		}
-		if platform.Says.Epilogue.In(line.Text) {
+		if vocabulary.Says.Epilogue.In(line.Text) {
 			unexplained = nil
-		} else if !isHarmless(line) && !r.isQuietData(reason.At(file, line)) {
+		} else if !isHarmless(line) && !r.isQuietData(errorline.At(file, line)) {
 			unexplained = append(unexplained, line)
 		}
 	}
@@ -96,13 +96,13 @@ func (r *Run) unexplainedLines(file *observe.File) (unexplained []*observe.Line)
 // saysSuccess runs the rules again, since a file's markers leave out a success that follows no trouble.
 func (r *Run) saysSuccess(text string) bool {
 	hits := r.Rules.Match(text, r.Rules.Candidates([]byte(text), nil))
-	return platform.Says.Passed.In(text) || slices.ContainsFunc(hits, func(hit rules.Hit) bool { return hit.Rule.Kind == rules.Healthy })
+	return vocabulary.Says.Passed.In(text) || slices.ContainsFunc(hits, func(hit rules.Hit) bool { return hit.Rule.Kind == rules.Healthy })
 }
 
 // isHarmless is true for a line that cannot be a failure in unknown words. A logger gives each
 // line's severity, and what a rule or a reader knows has been judged by the filters.
-func isHarmless(line *observe.Line) bool {
-	says := platform.Says
+func isHarmless(line *observation.Line) bool {
+	says := vocabulary.Says
 	switch {
 	case says.TestStart.In(line.Text), showsChange(line.Rule): // a test that never ended, or a check's diff
 		return false
@@ -113,7 +113,7 @@ func isHarmless(line *observe.Line) bool {
 }
 
 // isQuietData is true for a table's row or a document's field that is not ranked as an error.
-func (r *Run) isQuietData(line *reason.Candidate) bool {
-	isError := func(ranked reason.Candidate) bool { return ranked.IsError && ranked.Line == line.Line }
+func (r *Run) isQuietData(line *errorline.Candidate) bool {
+	isError := func(ranked errorline.Candidate) bool { return ranked.IsError && ranked.Line == line.Line }
 	return line.IsData() && !slices.ContainsFunc(r.Output, isError)
 }

@@ -3,23 +3,23 @@ package diagnose
 import (
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
 // Any tool can wrap a network error in words of its own, so no rule could list them. What went wrong sets the category.
 
 // stateOfError words the likeliest line of the failed output as a state, for the rules to judge.
-func (r *Run) stateOfError(line *reason.Candidate) string {
+func (r *Run) stateOfError(line *errorline.Candidate) string {
 	kind := r.outputKind(line)
 	switch {
 	case line == nil:
 	case isFailedTransfer(line.Message):
 		return "Transfer Reason=Network"
-	case kind == "Output" && platform.Error.BuildTool.In(line.Message):
+	case kind == "Output" && vocabulary.Error.BuildTool.In(line.Message):
 		return "BuildTool Reason=Error"
-	case kind == "Output" && platform.Error.Network.In(line.Message) && !platform.Error.Inside.In(line.Message):
+	case kind == "Output" && vocabulary.Error.Network.In(line.Message) && !vocabulary.Error.Inside.In(line.Message):
 		return "Output Reason=Error" // a connection that timed out is a reason, unlike a wait that did
 	case kind == "Output" && namesItsWait(line.Message):
 		return "Output Reason=Wait"
@@ -29,12 +29,12 @@ func (r *Run) stateOfError(line *reason.Candidate) string {
 
 // namesItsWait is false for "timed out waiting for the condition", unless kubectl adds the object.
 func namesItsWait(text string) bool {
-	return strings.Contains(text, "the condition on ") || platform.Error.NamedWait.In(strings.ReplaceAll(text, "for the condition", ""))
+	return strings.Contains(text, "the condition on ") || vocabulary.Error.NamedWait.In(strings.ReplaceAll(text, "for the condition", ""))
 }
 
 // isFailedTransfer is true for a network's or server's error in reaching something outside the job.
 func isFailedTransfer(text string) bool {
-	return platform.Error.Network.In(text) && platform.Error.Outside.In(text) && !platform.Error.Inside.In(text)
+	return vocabulary.Error.Network.In(text) && vocabulary.Error.Outside.In(text) && !vocabulary.Error.Inside.In(text)
 }
 
 func (f *Finding) isFailedTransfer() bool {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -13,7 +13,7 @@ import (
 
 // isMention is true for a line that names an operator as not done, with no word from the operator itself.
 func (it *Item) isMention() bool {
-	return it.Subject.Kind == observe.Operator && it.Source == observe.Log && it.Rule.Generic && !it.hasDetail()
+	return it.Subject.Kind == observation.Operator && it.Source == observation.Log && it.Rule.Generic && !it.hasDetail()
 }
 
 // gaveUpOnOperators is true for the end of a wait that may list operators.
@@ -29,9 +29,9 @@ func (it *Item) lists(operator *Item) bool {
 	return operator.File == it.File && (0 <= below && below <= mostLines || hasWord(it.Values["detail"], operator.Subject.Name))
 }
 
-func (r *Run) operatorsInLastWord() map[observe.Subject]bool {
+func (r *Run) operatorsInLastWord() map[observation.Subject]bool {
 	waits := keep(r.items, func(it *Item) bool { return it.gaveUpOnOperators() && r.otherStep(it) == nil })
-	named := map[observe.Subject]bool{}
+	named := map[observation.Subject]bool{}
 	for _, wait := range waits {
 		// The cluster-version-operator is stuck at a manifest, and waits for no operator that it does not name.
 		if strings.Contains(wait.Values["detail"], "Could not update ") {
@@ -66,7 +66,7 @@ func (r *Run) markListedOperators() {
 		return
 	}
 	independent := keep(operators, func(f *Finding) bool {
-		needs := func(other *Finding) bool { return platform.Needs(f.Subject.Name, other.Subject.Name) }
+		needs := func(other *Finding) bool { return vocabulary.Needs(f.Subject.Name, other.Subject.Name) }
 		return !f.operator().Peripheral && !slices.ContainsFunc(operators, needs)
 	})
 	wait := slices.IndexFunc(r.Findings, func(f *Finding) bool {
@@ -92,8 +92,10 @@ var listedOperator = &Relation{
 
 var upgradeBlocker = &Relation{
 	ID: "upgrade-blocker", Doc: "The upgrade test's own message is missing, and a monitor failed over this operator during the upgrade.",
-	Effect: func(f *Finding) bool { return f.isTest() && !f.hasDetail() && platform.Test.Upgrade.In(f.Subject.Name) },
-	Cause:  (*Finding).isBrokenOperator,
+	Effect: func(f *Finding) bool {
+		return f.isTest() && !f.hasDetail() && vocabulary.Test.Upgrade.In(f.Subject.Name)
+	},
+	Cause: (*Finding).isBrokenOperator,
 	Strength: func(_ *Run, _, operator *Finding) Strength {
 		return Named.If(operator.any(func(it *Item) bool { return it.InFailure || it.failedItsMonitor() }))
 	},
@@ -116,7 +118,7 @@ var bootstrapOperator = &Relation{
 	ID: "bootstrap-operator", Doc: "Bootstrap cannot finish without that operator.", Kind: PartOf,
 	Effect: (*Finding).isBrokenOperator,
 	Cause: func(f *Finding) bool {
-		return f.isFailure() && f.Subject == observe.Subject{Kind: "install", Name: "bootstrap"}
+		return f.isFailure() && f.Subject == observation.Subject{Kind: "install", Name: "bootstrap"}
 	},
 	Strength: func(_ *Run, operator, _ *Finding) Strength {
 		return Coincident.If(operator.operator().Bootstrap)

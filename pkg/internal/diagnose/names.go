@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 )
 
 // isNamedIn is true when a text names the finding's object or its namespace.
@@ -19,12 +19,12 @@ func (f *Finding) isNamedIn(text string) bool {
 		return true
 	}
 	// The platform's pods, and those of other tests, share words with too much.
-	ofTest := platform.Namespace.Test.In(f.Namespace)
-	byWord := !ofTest && !platform.Namespace.Platform.In(f.Namespace) && f.Source != observe.Log
+	ofTest := vocabulary.Namespace.Test.In(f.Namespace)
+	byWord := !ofTest && !vocabulary.Namespace.Platform.In(f.Namespace) && f.Source != observation.Log
 	return slices.ContainsFunc(f.objects, func(name string) bool {
-		stem := observe.WorkloadName(name)
+		stem := observation.WorkloadName(name)
 		switch {
-		case f.is(observe.ClusterVersion): // its name is "version"
+		case f.is(observation.ClusterVersion): // its name is "version"
 			return false
 		case byWord:
 			return sharesWord(name, text)
@@ -36,9 +36,9 @@ func (f *Finding) isNamedIn(text string) bool {
 // sharesWord is true when a text has a name without its generated suffix, or a distinctive word of it.
 func sharesWord(name, text string) bool {
 	const shortest = 4
-	stem := observe.WorkloadName(name)
+	stem := observation.WorkloadName(name)
 	return hasWord(text, stem) || slices.ContainsFunc(strings.Split(stem, "-"), func(word string) bool {
-		return len(word) >= shortest && !platform.Name.Everyday.In(word) && hasWord(text, word)
+		return len(word) >= shortest && !vocabulary.Name.Everyday.In(word) && hasWord(text, word)
 	})
 }
 

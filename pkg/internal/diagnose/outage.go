@@ -3,9 +3,9 @@ package diagnose
 import (
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -63,15 +63,15 @@ type failedRun struct {
 func (r *Run) failedRuns(testRuns []*Item) (failed []failedRun) {
 	messages := map[string]string{}
 	for _, it := range r.items {
-		if it.Subject.Kind == observe.Test && !r.isNonBlocking(it) {
-			messages[observe.TestKey(it.Subject.Name)] += it.text() + " "
+		if it.Subject.Kind == observation.Test && !r.isNonBlocking(it) {
+			messages[observation.TestKey(it.Subject.Name)] += it.text() + " "
 		}
 	}
 	many := len(messages) >= massFailure
 	for _, run := range testRuns {
-		key := observe.TestKey(run.Subject.Name)
+		key := observation.TestKey(run.Subject.Name)
 		if message, blocks := messages[key]; blocks {
-			failed = append(failed, failedRun{run, key, message, many || platform.Says.Wait.In(message) || lostAPI(message)})
+			failed = append(failed, failedRun{run, key, message, many || vocabulary.Says.Wait.In(message) || lostAPI(message)})
 			delete(messages, key)
 		}
 	}
@@ -80,7 +80,7 @@ func (r *Run) failedRuns(testRuns []*Item) (failed []failedRun) {
 
 const apiServer = "kube-apiserver"
 
-func lostAPI(message string) bool { return platform.OperatorNamed(apiServer).Outage.In(message) }
+func lostAPI(message string) bool { return vocabulary.OperatorNamed(apiServer).Outage.In(message) }
 
 // affectedTests returns the keys of the failed tests that an outage accounts for. Long
 // runs always have some outage, so it must account for most, and by more than chance.
@@ -110,19 +110,19 @@ func overlaps(outage, run *Item) bool {
 }
 
 // outageShowsIn is true when a test's message names the subject, or is what its loss looks like.
-func outageShowsIn(subject observe.Subject, message string) bool {
-	if subject.Kind != observe.Operator {
+func outageShowsIn(subject observation.Subject, message string) bool {
+	if subject.Kind != observation.Operator {
 		return hasWord(message, subject.Name)
 	}
-	operator := platform.OperatorNamed(subject.Name)
+	operator := vocabulary.OperatorNamed(subject.Name)
 	return operator.ShowsIn(message) || operator.Outage.In(message) || hasWord(message, "openshift-"+subject.Name)
 }
 
 // isClusterWide is true for an outage that can fail a test of anything.
 func isClusterWide(outage *Item) bool {
 	name := outage.Subject.Name
-	stopsLogins := outage.isUnavailable() && platform.Needs("authentication", name)
-	return outage.Subject.Kind == observe.Node || platform.OperatorNamed(name).Vital || platform.Needs(apiServer, name) || stopsLogins
+	stopsLogins := outage.isUnavailable() && vocabulary.Needs("authentication", name)
+	return outage.Subject.Kind == observation.Node || vocabulary.OperatorNamed(name).Vital || vocabulary.Needs(apiServer, name) || stopsLogins
 }
 
 // isUnavailable is for an operator, whose other trouble is being degraded.

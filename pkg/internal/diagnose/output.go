@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/baseline"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/diagnose/baseline"
+	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -29,16 +29,16 @@ func (r *Run) failedOutput(yield func(*File, string) bool) {
 	}
 }
 
-func (r *Run) rankOutput() (ranked []reason.Candidate) {
+func (r *Run) rankOutput() (ranked []errorline.Candidate) {
 	for file, step := range r.failedOutput {
-		for _, line := range reason.Rank(file.File, step, r.Baseline) {
+		for _, line := range errorline.Rank(file.File, step, r.Baseline) {
 			line.Score -= r.unattributed(file, step)
 			ranked = append(ranked, line)
 		}
 	}
-	slices.SortStableFunc(ranked, reason.Compare)
+	slices.SortStableFunc(ranked, errorline.Compare)
 	seen := map[baseline.Fingerprint]bool{}
-	return slices.DeleteFunc(ranked, func(line reason.Candidate) bool {
+	return slices.DeleteFunc(ranked, func(line errorline.Candidate) bool {
 		repeated := seen[line.Fingerprint]
 		seen[line.Fingerprint] = true
 		return repeated
@@ -59,18 +59,18 @@ func (r *Run) unattributed(file *File, step string) int {
 }
 
 // LikeliestError is the likeliest reason in the failed output, or nil where no line is fit to be called one.
-func (r *Run) LikeliestError() *reason.Candidate { return firstError(r.Output) }
+func (r *Run) LikeliestError() *errorline.Candidate { return firstError(r.Output) }
 
 // ExitLine is the line at which the output with the likeliest reason says that it failed, or nil.
-func (r *Run) ExitLine() *reason.Candidate {
+func (r *Run) ExitLine() *errorline.Candidate {
 	if len(r.Output) == 0 {
 		return nil
 	}
-	return reason.Exit(r.Output[0].File, r.Output[0].Step)
+	return errorline.Exit(r.Output[0].File, r.Output[0].Step)
 }
 
-func firstError(ranked []reason.Candidate) *reason.Candidate {
-	if at := slices.IndexFunc(ranked, func(line reason.Candidate) bool { return line.IsError }); at >= 0 {
+func firstError(ranked []errorline.Candidate) *errorline.Candidate {
+	if at := slices.IndexFunc(ranked, func(line errorline.Candidate) bool { return line.IsError }); at >= 0 {
 		return &ranked[at]
 	}
 	return nil
@@ -99,17 +99,17 @@ var survived = &Doubt{
 
 // hasOtherErrorBelow is true for a known cause that a different error follows. Green runs may show that it was tolerated.
 func (r *Run) hasOtherErrorBelow(cause *Finding) bool {
-	if !cause.hasCauseRule() || cause.Source != observe.Log || cause.Test != "" {
+	if !cause.hasCauseRule() || cause.Source != observation.Log || cause.Test != "" {
 		return false
 	}
-	return slices.ContainsFunc(r.Output[:min(len(r.Output), likelyLines)], func(line reason.Candidate) bool {
+	return slices.ContainsFunc(r.Output[:min(len(r.Output), likelyLines)], func(line errorline.Candidate) bool {
 		return line.IsError && line.File == cause.File.File && line.At.Seq > cause.Last.Seq && line.Rule != cause.Rule
 	})
 }
 
-func (r *Run) polled() *reason.Candidate {
+func (r *Run) polled() *errorline.Candidate {
 	for file, step := range r.failedOutput {
-		if line := reason.Polled(file.File, step); line != nil {
+		if line := errorline.Polled(file.File, step); line != nil {
 			return line
 		}
 	}

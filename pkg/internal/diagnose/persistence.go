@@ -1,6 +1,6 @@
 package diagnose
 
-import "github.com/whyred/whyred/pkg/internal/observe"
+import "github.com/whyred/whyred/pkg/internal/observation"
 
 // Persistence says whether trouble was still going on when its log failed or ended.
 type Persistence int8
@@ -35,7 +35,7 @@ func (r *Run) persistence(it *Item) Persistence {
 	}
 	silence, span := end-it.Last.Routine, it.Last.Routine-it.First.Routine
 	switch {
-	case it.Source != observe.Log, silence <= closingLines:
+	case it.Source != observation.Log, silence <= closingLines:
 		return UntilFailure
 	case it.Count < repeats:
 		return Once

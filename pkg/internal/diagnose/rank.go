@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -44,7 +44,7 @@ func (f *Finding) specificityOf() specificity {
 		return peripheralOperator
 	case f.isOperator():
 		return brokenOperator
-	case f.is(observe.Node) || f.is(observe.Machine):
+	case f.is(observation.Node) || f.is(observation.Machine):
 		return lostMachine
 	case f.hasCauseRule():
 		return transientReason
@@ -75,7 +75,7 @@ func compare(a, b *Link) int {
 // the catalogue's order instead, which lists a program before those that wrap it.
 func compareOnsets(a, b *Finding) int {
 	// What the installer's gather writes into its JUnit afterwards has no place in a log.
-	inLog := func(f *Finding) bool { return f.Source == observe.Log && (f.hasCauseRule() || f.Rule.State == nil) }
+	inLog := func(f *Finding) bool { return f.Source == observation.Log && (f.hasCauseRule() || f.Rule.State == nil) }
 	switch {
 	case a.Rule != b.Rule && (a.Rule.Weak && b.Rule.Weak || a.Rule.Generic && b.Rule.Generic && a.Category == b.Category):
 		return a.Rule.Order - b.Rule.Order
@@ -117,7 +117,7 @@ type ranking struct {
 func (r *Run) rank(links []*Link) *Result {
 	g := &ranking{offered: map[*Finding][]*Link{}, chosen: map[*Finding]*Link{}}
 	g.offer(keep(links, (*Link).holds))
-	result := &Result{Run: r, Links: g.chosen, parts: map[*Finding][]*Finding{}, logErrors: map[observe.Subject]*reason.Candidate{}}
+	result := &Result{Run: r, Links: g.chosen, parts: map[*Finding][]*Finding{}, logErrors: map[observation.Subject]*errorline.Candidate{}}
 	for _, f := range r.Findings {
 		if link := g.choose(f); link != nil && link.Relation.Kind != CausedBy {
 			result.parts[link.Cause] = append(result.parts[link.Cause], f)

@@ -3,9 +3,9 @@ package diagnose
 import (
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -60,7 +60,7 @@ func (r *Run) quotes(failure *Finding, it *Item) bool {
 	if line := r.LikeliestError(); failure.IsVague() && line != nil && line.File == it.File.File && line.Holds(it.Observation) {
 		return true
 	}
-	return it.About == failure.Subject || it.Source == observe.Log && failure.any(func(own *Item) bool {
+	return it.About == failure.Subject || it.Source == observation.Log && failure.any(func(own *Item) bool {
 		return own.File == it.File && (own.Last.Seq == it.Last.Seq || own.First.Seq == it.First.Seq)
 	})
 }
@@ -93,7 +93,7 @@ var sameOutput = &Relation{
 				return max(strength.If(it.File.Role == PrimaryLog), Named.If(it.File.Role == JobPod))
 			}
 			// A failed test's dump of the whole cluster shows the platform's pods too.
-			bystander := it.Rule.Weak || cause.isPod() && platform.Namespace.Platform.In(cause.Namespace)
+			bystander := it.Rule.Weak || cause.isPod() && vocabulary.Namespace.Platform.In(cause.Namespace)
 			return strength.If(failure.waits && it.Test != "" && !bystander)
 		})
 	},
@@ -109,7 +109,7 @@ var brokenMeanwhile = &Relation{
 				return Coincident.If(failure.waits && couldHoldUp(failure, cause))
 			case failure.isTest():
 				// A controller's log or a dump will do. The suite's own log also replays the events of every other test.
-				replayed := it.File == failure.File && it.Source == observe.Log && (it.Last.Seq <= failure.First.Seq || !cause.hasCauseRule())
+				replayed := it.File == failure.File && it.Source == observation.Log && (it.Last.Seq <= failure.First.Seq || !cause.hasCauseRule())
 				return Coincident.If(failure.waits && it.Test == "" && !it.Rule.Weak && !replayed)
 			}
 			return Coincident.If(it.File.Role == AuxiliaryLog && (failure.waits || it.Level >= logline.Error))
@@ -120,18 +120,18 @@ var brokenMeanwhile = &Relation{
 // couldHoldUp is true for gathered trouble that a wait may have been held up by, though it does not name it.
 func couldHoldUp(wait, cause *Finding) bool {
 	// A long job always has something broken, so its time limit counts as a wait for one thing.
-	forOneThing := wait.isInterrupt() || wait.isPod() || platform.Kind.Workloads.Has(wait.Subject) && !wait.IsUnmatched
+	forOneThing := wait.isInterrupt() || wait.isPod() || vocabulary.Kind.Workloads.Has(wait.Subject) && !wait.IsUnmatched
 	switch {
-	case cause.is(observe.Node):
+	case cause.is(observation.Node):
 		return true
 	case cause.isOperator():
 		return !wait.isTest() && !cause.operator().Peripheral && (!forOneThing || cause.IsUnavailable())
 	case forOneThing:
 		return false
-	case platform.Kind.Cluster.Has(cause.Subject):
+	case vocabulary.Kind.Cluster.Has(cause.Subject):
 		return true
 	}
-	return wait.Category != report.DegradedOperators && !cause.Rule.Weak && !platform.Namespace.Platform.In(cause.Namespace)
+	return wait.Category != report.DegradedOperators && !cause.Rule.Weak && !vocabulary.Namespace.Platform.In(cause.Namespace)
 }
 
 var detailOfFailure = &Relation{
@@ -156,11 +156,11 @@ var massFailureCause = &Relation{
 	ID: "mass-failure", Doc: "Many tests failed while it was broken, and it had not recovered when the cluster's state was gathered.",
 	Effect: (*Finding).isTest,
 	Cause: func(f *Finding) bool {
-		shared := f.is(observe.Node) || f.isOperator() && !f.operator().Peripheral
+		shared := f.is(observation.Node) || f.isOperator() && !f.operator().Peripheral
 		return shared && f.Source.IsState() && !f.IsInterval && !f.Rule.Supporting
 	},
 	Strength: func(r *Run, _, cause *Finding) Strength {
-		down := cause.is(observe.Node) || cause.IsUnavailable()
+		down := cause.is(observation.Node) || cause.IsUnavailable()
 		return Quoted.If(r.testsFailedAlike || down && len(r.Tests) >= manyTests)
 	},
 }

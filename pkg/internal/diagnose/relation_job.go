@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -51,22 +51,22 @@ var stillBroken = &Relation{
 			return Coincident.If(f.keepsFailingProbes())
 		}
 		// The pods of any cluster log errors.
-		return Coincident.If(f.any(func(it *Item) bool { return !r.isListedAsHealthy(it.Facts.LoggingPod) || it.Source != observe.Log }))
+		return Coincident.If(f.any(func(it *Item) bool { return !r.isListedAsHealthy(it.Facts.LoggingPod) || it.Source != observation.Log }))
 	},
 }
 
 // keepsFailingProbes is true for an unready pod whose events show that it is not just starting.
 func (f *Finding) keepsFailingProbes() bool {
 	const patience = 5
-	return f.isPod() && !platform.Namespace.Platform.In(f.Namespace) && f.any(func(it *Item) bool { return it.Source.IsState() }) &&
-		f.any(func(it *Item) bool { return it.Source == observe.Event && it.Count >= patience })
+	return f.isPod() && !vocabulary.Namespace.Platform.In(f.Namespace) && f.any(func(it *Item) bool { return it.Source.IsState() }) &&
+		f.any(func(it *Item) bool { return it.Source == observation.Event && it.Count >= patience })
 }
 
 // isRollingOut is true for a platform pod that waits for its place while its siblings serve,
 // as the third kube-apiserver guard or router does for its anti-affinity.
 func (r *Run) isRollingOut(f *Finding) bool {
 	waits := f.Facts.Value == "Unschedulable" || f.hasCauseRule() && f.Rule.Transient && f.Category == report.WorkloadFailure
-	return f.isPod() && waits && platform.Namespace.Platform.In(f.Namespace) &&
+	return f.isPod() && waits && vocabulary.Namespace.Platform.In(f.Namespace) &&
 		r.hasHealthyPod(f.Subject.Name, f.Namespace, func(healthyPod) bool { return true })
 }
 
@@ -111,7 +111,7 @@ var jobPodLost = &Relation{
 
 var suiteSetup = &Relation{
 	ID: "suite-setup", Doc: "The suite's set-up failed, and its tests with it.",
-	Effect: (*Finding).isTest, Cause: func(f *Finding) bool { return f.isTest() && platform.Name.SuiteSetup.In(f.Subject.Name) },
+	Effect: (*Finding).isTest, Cause: func(f *Finding) bool { return f.isTest() && vocabulary.Name.SuiteSetup.In(f.Subject.Name) },
 	Strength: func(*Run, *Finding, *Finding) Strength { return Named },
 }
 
@@ -144,7 +144,7 @@ func (r *Run) childCause() *Finding {
 	}
 	kind, name, _ := strings.Cut(best.Subject, "/")
 	rule := &rules.Rule{ID: best.Rule, Kind: rules.Context, Category: best.Category}
-	f := &Finding{Items: []*Item{newItem(rule, observe.Subject{Kind: observe.Kind(kind), Name: name})}, Child: &best}
+	f := &Finding{Items: []*Item{newItem(rule, observation.Subject{Kind: observation.Kind(kind), Name: name})}, Child: &best}
 	f.settle(nil)
 	return f
 }

@@ -3,8 +3,8 @@ package diagnose
 import (
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 )
 
 // The relations among OpenShift's operators, and between them and what they run on.
@@ -34,10 +34,12 @@ var operatorHint = &Relation{
 var operatorMachines = &Relation{
 	ID: "operator-machines", Doc: "The operator is short of a node, or has no workers to run on.",
 	Effect: (*Finding).isOperator,
-	Cause:  func(f *Finding) bool { return f.is(observe.Node) || f.is(observe.Machine) || f.is(observe.NodePool) },
+	Cause: func(f *Finding) bool {
+		return f.is(observation.Node) || f.is(observation.Machine) || f.is(observation.NodePool)
+	},
 	Strength: func(_ *Run, operator, machine *Finding) Strength {
 		facts := operator.operator()
-		needed := facts.Workers || machine.is(observe.NodePool) || machine.is(observe.Node) && !facts.Peripheral
+		needed := facts.Workers || machine.is(observation.NodePool) || machine.is(observation.Node) && !facts.Peripheral
 		return Nearby.If(needed && !machine.Rule.Supporting && precedes(machine, operator))
 	},
 }
@@ -46,7 +48,7 @@ var operatorNeeds = &Relation{
 	ID: "operator-needs", Doc: "The operator depends on that one.",
 	Effect: (*Finding).isOperator, Cause: (*Finding).isBrokenOperator,
 	Strength: func(_ *Run, operator, needed *Finding) Strength {
-		return Nearby.If(platform.Needs(operator.Subject.Name, needed.Subject.Name) && precedes(needed, operator))
+		return Nearby.If(vocabulary.Needs(operator.Subject.Name, needed.Subject.Name) && precedes(needed, operator))
 	},
 }
 
@@ -63,7 +65,7 @@ func (f *Finding) refusesPodsOf(operator *Finding) bool {
 }
 
 func (f *Finding) isInNamespaceOf(operator *Finding) bool {
-	return f.Source != observe.Log && platform.RunsIn(operator.Subject.Name, f.Namespace)
+	return f.Source != observation.Log && vocabulary.RunsIn(operator.Subject.Name, f.Namespace)
 }
 
 var operatorRefused = &Relation{
@@ -84,7 +86,7 @@ var operatorPods = &Relation{
 
 var clusterVersion = &Relation{
 	ID: "cluster-version", Doc: "The cluster version only repeats its operators.",
-	Effect: func(f *Finding) bool { return f.is(observe.ClusterVersion) }, Cause: (*Finding).isBrokenOperator,
+	Effect: func(f *Finding) bool { return f.is(observation.ClusterVersion) }, Cause: (*Finding).isBrokenOperator,
 	Strength: func(_ *Run, version, operator *Finding) Strength {
 		return max(Coincident, Named.If(hasWord(version.text, operator.Subject.Name)))
 	},

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -72,7 +72,7 @@ var webhookService = regexp.MustCompile(`https://([\w-]+)\.([\w-]+)\.svc|for ser
 
 var webhookBackend = &Relation{
 	ID: "webhook-backend", Doc: "The pod behind the webhook's service is broken.",
-	Effect: func(f *Finding) bool { return f.is(observe.Webhook) && f.Rule.Transient },
+	Effect: func(f *Finding) bool { return f.is(observation.Webhook) && f.Rule.Transient },
 	Cause:  func(f *Finding) bool { return f.isPod() && f.isFirm() },
 	Strength: func(_ *Run, webhook, pod *Finding) Strength {
 		parts := webhookService.FindStringSubmatch(webhook.text)
@@ -85,7 +85,7 @@ var webhookBackend = &Relation{
 
 var workloadPods = &Relation{
 	ID: "workload-pods", Doc: "That keeps the workload's pods from running.",
-	Effect: func(f *Finding) bool { return f.isBroken() && platform.Kind.Workloads.Has(f.Subject) },
+	Effect: func(f *Finding) bool { return f.isBroken() && vocabulary.Kind.Workloads.Has(f.Subject) },
 	Cause:  func(f *Finding) bool { return f.isTrouble() && !f.Rule.Supporting },
 	Strength: func(_ *Run, workload, cause *Finding) Strength {
 		name, _, _ := strings.Cut(workload.Subject.Name, ".v") // an operator's CSV is "etcdoperator.v0.9.4"
@@ -97,7 +97,7 @@ var workloadPods = &Relation{
 var podVolume = &Relation{
 	ID: "pod-volume", Doc: "The pod's volume was never made.",
 	Effect: func(f *Finding) bool { return f.isPod() && strings.Contains(f.text, "PersistentVolumeClaim") },
-	Cause:  func(f *Finding) bool { return f.hasCauseRule() && f.About.Kind == observe.PersistentVolumeClaim },
+	Cause:  func(f *Finding) bool { return f.hasCauseRule() && f.About.Kind == observation.PersistentVolumeClaim },
 	Strength: func(_ *Run, pod, volume *Finding) Strength {
 		return Nearby.If(sameNamespace(pod.Namespace, volume.Namespace))
 	},
@@ -106,7 +106,7 @@ var podVolume = &Relation{
 var unreadyPod = &Relation{
 	ID: "unready-pod", Doc: "A pod is merely not ready, and this is what is broken in its namespace.",
 	Effect: func(f *Finding) bool {
-		return f.isPod() && f.Rule.Supporting && !platform.Namespace.Platform.In(f.Namespace)
+		return f.isPod() && f.Rule.Supporting && !vocabulary.Namespace.Platform.In(f.Namespace)
 	},
 	Cause: func(f *Finding) bool { return f.isTrouble() && !f.Rule.Supporting },
 	Strength: func(_ *Run, pod, cause *Finding) Strength {
@@ -116,26 +116,26 @@ var unreadyPod = &Relation{
 
 var podNode = &Relation{
 	ID: "pod-node", Doc: "The pod's node is lost, or no other node can take it.",
-	Effect: (*Finding).isPod, Cause: func(f *Finding) bool { return f.is(observe.Node) && !f.IsInterval },
+	Effect: (*Finding).isPod, Cause: func(f *Finding) bool { return f.is(observation.Node) && !f.IsInterval },
 	Strength: func(_ *Run, pod, node *Finding) Strength {
 		onIt := pod.any(func(it *Item) bool { return it.Facts.Node == node.Subject.Name })
-		return max(Named.If(onIt && pod.Rule.Generic), Nearby.If(platform.Says.LostNode.In(pod.text)))
+		return max(Named.If(onIt && pod.Rule.Generic), Nearby.If(vocabulary.Says.LostNode.In(pod.text)))
 	},
 }
 
 var hostedControlPlane = &Relation{
 	ID: "hosted-control-plane", Doc: "The hosted cluster depends on it.",
-	Effect: func(f *Finding) bool { return f.is(observe.HostedCluster) || f.is(observe.NodePool) },
+	Effect: func(f *Finding) bool { return f.is(observation.HostedCluster) || f.is(observation.NodePool) },
 	Cause:  func(f *Finding) bool { return f.isTrouble() && f.isFirm() },
 	Strength: func(_ *Run, hosted, cause *Finding) Strength {
 		name := hosted.Subject.Name
 		switch {
-		case cause.is(observe.NodePool):
-			return Nearby.If(hosted.is(observe.HostedCluster) && hosted.Rule.Weak && strings.HasPrefix(cause.Subject.Name, name))
-		case cause.is(observe.HostedCluster):
-			return Nearby.If(hosted.is(observe.NodePool) && strings.HasPrefix(name, cause.Subject.Name))
+		case cause.is(observation.NodePool):
+			return Nearby.If(hosted.is(observation.HostedCluster) && hosted.Rule.Weak && strings.HasPrefix(cause.Subject.Name, name))
+		case cause.is(observation.HostedCluster):
+			return Nearby.If(hosted.is(observation.NodePool) && strings.HasPrefix(name, cause.Subject.Name))
 		}
-		noMachines := hosted.is(observe.NodePool) && cause.Category == report.CloudProvider && cause.Source.IsState()
+		noMachines := hosted.is(observation.NodePool) && cause.Category == report.CloudProvider && cause.Source.IsState()
 		// The control plane of cluster NAME runs in the namespace NAMESPACE-NAME.
 		return Nearby.If(noMachines || strings.HasSuffix(cause.Namespace, "-"+name))
 	},

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/reason"
+	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -25,7 +25,7 @@ type Run struct {
 	// endings holds each file's stops and exits, in its order, and interrupts those that came from outside.
 	endings, interrupts map[*File][]*Item
 	// troubled holds the subjects that some state shows in trouble.
-	troubled map[observe.Subject]bool
+	troubled map[observation.Subject]bool
 	// healthyPods holds the pods that were seen well, by their workload's name.
 	healthyPods map[string][]healthyPod
 	nonBlocking map[string][]nonBlockingTest
@@ -38,7 +38,7 @@ type Run struct {
 	// ownTests holds the keys of the tests that the failed step's own output says have failed.
 	ownTests map[string]bool
 	// lastWord holds what a wait named as it gave up: operators, or its own subject for a manifest.
-	lastWord map[observe.Subject]bool
+	lastWord map[observation.Subject]bool
 	// stepWasInterrupted is true when a timeout or an abort is why the failed step failed.
 	stepWasInterrupted bool
 
@@ -47,7 +47,7 @@ type Run struct {
 	// Findings has one entry for each subject, in the order of the subjects.
 	Findings []*Finding
 	// Output holds the lines of the failed output, the likeliest reason first.
-	Output []reason.Candidate
+	Output []errorline.Candidate
 	job    *Finding
 	// Tests are the failed tests that count.
 	Tests []*Finding
@@ -61,7 +61,7 @@ type Run struct {
 
 // Item is an observation in its file.
 type Item struct {
-	*observe.Observation
+	*observation.Observation
 	File        *File
 	Persistence Persistence
 	// IsInterval is true for a state that has ended. AffectedTests holds the keys of the tests that it accounts for.
@@ -75,19 +75,19 @@ type Item struct {
 }
 
 type healthyPod struct {
-	observe.Sighting
+	observation.Sighting
 	name string
 	file *File
 }
 
 type nonBlockingTest struct {
-	observe.NonBlockingTest
+	observation.NonBlockingTest
 	file *File
 }
 
 func newRun(input Input) *Run {
 	r := &Run{
-		Input: input, endings: map[*File][]*Item{}, interrupts: map[*File][]*Item{}, troubled: map[observe.Subject]bool{},
+		Input: input, endings: map[*File][]*Item{}, interrupts: map[*File][]*Item{}, troubled: map[observation.Subject]bool{},
 		healthyPods: map[string][]healthyPod{}, nonBlocking: map[string][]nonBlockingTest{}, dumpsCluster: map[string]bool{},
 	}
 	for i := range input.Files {
@@ -101,7 +101,7 @@ func newRun(input Input) *Run {
 	for _, it := range r.items {
 		it.Persistence = r.persistence(it)
 		r.stepWasInterrupted = r.stepWasInterrupted || r.endedFailedStep(it)
-		if it.Subject.Kind == observe.Operator && it.Source.IsState() && !it.Rule.Supporting {
+		if it.Subject.Kind == observation.Operator && it.Source.IsState() && !it.Rule.Supporting {
 			r.operatorsAreWell = false
 		}
 	}
@@ -139,16 +139,16 @@ func (r *Run) indexFile(file *File) {
 	}
 	r.listsPods = r.listsPods || len(file.PodNamespaces) > 0
 	for subject, sightings := range file.Healthy {
-		r.operatorsAreWell = r.operatorsAreWell || subject.Kind == observe.Operator
+		r.operatorsAreWell = r.operatorsAreWell || subject.Kind == observation.Operator
 		for _, seen := range sightings {
-			if subject.Kind == observe.Pod && seen.Source != observe.Event {
-				stem := observe.WorkloadName(subject.Name)
+			if subject.Kind == observation.Pod && seen.Source != observation.Event {
+				stem := observation.WorkloadName(subject.Name)
 				r.healthyPods[stem] = append(r.healthyPods[stem], healthyPod{seen, subject.Name, file})
 			}
 		}
 	}
 	for _, test := range file.NonBlockingTests {
-		key := observe.TestKey(test.Name)
+		key := observation.TestKey(test.Name)
 		r.nonBlocking[key] = append(r.nonBlocking[key], nonBlockingTest{test, file})
 	}
 	if r.objects += file.Objects; file.End.Time.After(r.newest) {
@@ -159,7 +159,7 @@ func (r *Run) indexFile(file *File) {
 // timeoutIfDue makes an interrupt at or after the job's deadline its timeout.
 // ci-operator then deletes the running step's pod, whose log says only "Entrypoint
 // received interrupt: terminated". The job's own log is uploaded after the post steps.
-func (r *Run) timeoutIfDue(o *observe.Observation) *observe.Observation {
+func (r *Run) timeoutIfDue(o *observation.Observation) *observation.Observation {
 	if o.Rule.Category != report.Aborted || r.Deadline.IsZero() || o.First.Time.Before(r.Deadline) {
 		return o
 	}
@@ -169,7 +169,7 @@ func (r *Run) timeoutIfDue(o *observe.Observation) *observe.Observation {
 	}
 	timeout := *o
 	timeout.Rule, timeout.Values = rule, rules.Values{"limit_of_job": r.Deadline.Sub(r.Job.Started).String()}
-	timeout.Subject = observe.ParseSubject(rule.Subject.Plain(timeout.Values))
+	timeout.Subject = observation.ParseSubject(rule.Subject.Plain(timeout.Values))
 	return &timeout
 }
 
@@ -183,7 +183,7 @@ func (r *Run) hasEnding() bool { return r.jobFailed() || len(r.endings) > 0 }
 
 // hasHealthyPod is true when some pod of a workload, or of the same workload as a pod, fits.
 func (r *Run) hasHealthyPod(name, namespace string, fits func(healthyPod) bool) bool {
-	return slices.ContainsFunc(r.healthyPods[observe.WorkloadName(name)], func(pod healthyPod) bool {
+	return slices.ContainsFunc(r.healthyPods[observation.WorkloadName(name)], func(pod healthyPod) bool {
 		return sameNamespace(pod.Namespace, namespace) && fits(pod)
 	})
 }
@@ -192,7 +192,7 @@ func (r *Run) hasHealthyPod(name, namespace string, fits func(healthyPod) bool) 
 func sameNamespace(a, b string) bool { return a == b || a == "" || b == "" }
 
 // about is the object that the item was said of.
-func (it *Item) about() observe.Subject { return cmp.Or(it.About, it.File.Explains) }
+func (it *Item) about() observation.Subject { return cmp.Or(it.About, it.File.Explains) }
 
 // step is the step that printed the item, where that is known.
 func (it *Item) step() string { return cmp.Or(it.File.Step, it.Step) }
@@ -206,7 +206,7 @@ func (it *Item) isInterrupt() bool {
 
 // isDisruption is true for a pod that the cluster ended.
 func (it *Item) isDisruption() bool {
-	return it.Subject.Kind == observe.Pod && platform.Name.Disruption.In(it.Facts.Value)
+	return it.Subject.Kind == observation.Pod && vocabulary.Name.Disruption.In(it.Facts.Value)
 }
 
 // isTentative is true for what healthy runs pass through, and for a catch-all's match.

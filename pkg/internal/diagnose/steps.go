@@ -5,14 +5,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
 // Step joins what a step's directory and ci-operator's log say about it.
 type Step struct {
-	observe.Step
+	observation.Step
 	test string
 }
 
@@ -35,7 +35,7 @@ func (s *Step) ShortName() string {
 }
 
 // IsCleanup is true for a step that gathers or tears down.
-func (s *Step) IsCleanup() bool { return !s.Build && platform.IsCleanup(s.Name) }
+func (s *Step) IsCleanup() bool { return !s.Build && vocabulary.IsCleanup(s.Name) }
 
 func (r *Run) step(name string) *Step {
 	if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.is(name) }); at >= 0 {
@@ -47,7 +47,7 @@ func (r *Run) step(name string) *Step {
 func (r *Run) indexSteps() {
 	var previous time.Time
 	for _, s := range r.StepResults {
-		own := observe.Step{Name: s.Name, Passed: s.Passed, Failed: s.Failed, Start: previous, End: s.End}
+		own := observation.Step{Name: s.Name, Passed: s.Passed, Failed: s.Failed, Start: previous, End: s.End}
 		r.Steps, previous = append(r.Steps, &Step{Step: own, test: s.Test}), s.End
 	}
 	for _, file := range r.files {
@@ -61,7 +61,7 @@ func (r *Run) indexSteps() {
 	r.FailedStep = r.firstFailedStep()
 }
 
-func (r *Run) mergeStep(logged *observe.Step) {
+func (r *Run) mergeStep(logged *observation.Step) {
 	known := r.step(logged.Name)
 	if known == nil {
 		r.Steps = append(r.Steps, &Step{Step: *logged})
@@ -89,8 +89,8 @@ func (r *Run) firstFailedStep() *Step {
 	for _, s := range r.Steps {
 		switch {
 		case !s.Failed, s.BestEffort, r.Job.Result == report.ResultSuccess:
-		case r.Job.Result == report.ResultPending && (s.IsCleanup() || platform.Step.Observer.In(s.Name)):
-		case platform.Step.Observer.In(s.Name):
+		case r.Job.Result == report.ResultPending && (s.IsCleanup() || vocabulary.Step.Observer.In(s.Name)):
+		case vocabulary.Step.Observer.In(s.Name):
 			observer = s
 		default:
 			return s

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 )
 
 // testPlaces holds, for each test's key, the packages in which a test of that name failed.
-type testPlaces map[string][]observe.TestInfo
+type testPlaces map[string][]observation.TestInfo
 
 // number is the same for all records of one test, and differs for its namesakes in other packages.
-func (p testPlaces) number(key string, test observe.TestInfo) int {
+func (p testPlaces) number(key string, test observation.TestInfo) int {
 	at := slices.IndexFunc(p[key], test.SamePlace)
 	if at < 0 {
 		at = slices.IndexFunc(p[key], test.SameTest)
@@ -30,7 +30,7 @@ func (p testPlaces) number(key string, test observe.TestInfo) int {
 }
 
 // FailedTest joins what a finding's files say of its test: a log may have the node id, and JUnit the package.
-func (f *Finding) FailedTest() observe.TestInfo {
+func (f *Finding) FailedTest() observation.TestInfo {
 	info := f.TestInfo
 	for _, it := range f.Items {
 		if other := it.TestInfo; it.testKey == f.testKey {

@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -36,7 +36,7 @@ func (f *Finding) standingOf() (_ standing, failedRuns int) {
 	if !f.isTest() {
 		return ordinary, 0
 	}
-	detail, name := f.Values["detail"], strings.TrimSpace(observe.Untagged(f.Subject.Name))
+	detail, name := f.Values["detail"], strings.TrimSpace(observation.Untagged(f.Subject.Name))
 	if at := aggregatedVerdict.FindStringSubmatchIndex(detail); at != nil {
 		failedRuns, _ = strconv.Atoi(detail[at[2]:at[3]])
 	}
@@ -47,9 +47,9 @@ func (f *Finding) standingOf() (_ standing, failedRuns int) {
 		return neverFailed, 0
 	case tooFewRuns:
 		return failedInFewRuns, failedRuns
-	case platform.Test.Effect.In(name), strings.Contains(detail, "Interrupted by User"):
+	case vocabulary.Test.Effect.In(name), strings.Contains(detail, "Interrupted by User"):
 		return measuresEffect, failedRuns
-	case platform.Test.Cause.In(name) && detail != "":
+	case vocabulary.Test.Cause.In(name) && detail != "":
 		return statesCause, failedRuns
 	}
 	return ordinary, failedRuns
@@ -70,7 +70,7 @@ func weighTests(failures []*Link) {
 		case link.root.isTest():
 			link.standing = link.root.standing
 		case !link.Cause.isTest():
-		case link.Cause.standing == statesCause, link.supports >= severalTests, platform.Test.Upgrade.In(link.Cause.Subject.Name):
+		case link.Cause.standing == statesCause, link.supports >= severalTests, vocabulary.Test.Upgrade.In(link.Cause.Subject.Name):
 			link.standing = statesCause
 		}
 	}
@@ -91,7 +91,7 @@ func (l *Link) shared() int {
 
 // isOfOwnTest is true for what a later step's JUnit says of a test that the failed step's log may only name.
 func (r *Run) isOfOwnTest(it *Item) bool {
-	return it.Test != "" && platform.IsCleanup(it.step()) && r.ownTests[observe.TestKey(it.Test)]
+	return it.Test != "" && vocabulary.IsCleanup(it.step()) && r.ownTests[observation.TestKey(it.Test)]
 }
 
 // testsOfFailedStep returns the keys of the failed tests that the failed step's own output names.
@@ -99,8 +99,8 @@ func (r *Run) testsOfFailedStep() map[string]bool {
 	keys := map[string]bool{}
 	for _, it := range r.items {
 		isOwn := it.step() == "" || it.recordedStep != nil && it.recordedStep == r.FailedStep
-		if it.Subject.Kind == observe.Test && it.File.Role == PrimaryLog && isOwn {
-			keys[observe.TestKey(it.Subject.Name)] = true
+		if it.Subject.Kind == observation.Test && it.File.Role == PrimaryLog && isOwn {
+			keys[observation.TestKey(it.Subject.Name)] = true
 		}
 	}
 	return keys

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -15,7 +15,7 @@ type Pod struct {
 	// SeenIn is the path of the file or archive that showed the pod.
 	SeenIn string
 	// Explains is the subject that the log speaks for: the pod, what it controls, or none.
-	Explains observe.Subject
+	Explains observation.Subject
 }
 
 // Wants is what the diagnosis would read next.
@@ -94,7 +94,7 @@ func (r *Result) logsToCompare() (paths []string) {
 		return nil
 	}
 	cause := r.Causes[0]
-	chosen := cause.IsVague() && !cause.isInterrupt() || cause.Chain[0].Cause.IsVague() && cause.Source == observe.Log && cause.isTentative()
+	chosen := cause.IsVague() && !cause.isInterrupt() || cause.Chain[0].Cause.IsVague() && cause.Source == observation.Log && cause.isTentative()
 	unquoted := len(cause.Chain) > 1 && cause.Chain[1].isOnlyLogged(func(*Item) bool { return false })
 	unquoted = unquoted || r.hasOtherErrorBelow(cause.Finding)
 	if unquoted {
@@ -120,7 +120,7 @@ func (r *Result) logsOf(cause *Finding) (pods []Pod) {
 			pods = append(pods, Pod{Namespace: it.Namespace, Name: f.Subject.Name, Container: it.Facts.Container, SeenIn: it.File.Path, Explains: f.Subject})
 		}
 	}
-	if controller, known := platform.ControllerOf(cause.Subject); known && cause.isBroken() {
+	if controller, known := vocabulary.ControllerOf(cause.Subject); known && cause.isBroken() {
 		// Where no state lists the pod, its workload's name finds the log.
 		pod := Pod{Name: controller.Workload, Container: controller.Container, SeenIn: cause.File.Path, Explains: cause.Subject}
 		if listed := r.healthyPods[controller.Workload]; len(listed) > 0 {
@@ -138,8 +138,8 @@ func (r *Result) logsOf(cause *Finding) (pods []Pod) {
 func (r *Result) controllersUnderTest() (pods []Pod) {
 	for _, replicas := range r.healthyPods {
 		for _, pod := range replicas {
-			gathered := pod.file.Role == ClusterState && pod.Source == observe.Status
-			if gathered && platform.Name.Controller.In(pod.name) && !platform.Namespace.Platform.In(pod.Namespace) {
+			gathered := pod.file.Role == ClusterState && pod.Source == observation.Status
+			if gathered && vocabulary.Name.Controller.In(pod.name) && !vocabulary.Namespace.Platform.In(pod.Namespace) {
 				pods = append(pods, Pod{Namespace: pod.Namespace, Name: pod.name, Container: "manager", SeenIn: pod.file.Path})
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 const ansibleDoc = "A failed task, as v2_runner_on_failed, v2_runner_on_unreachable and v2_runner_item_on_failed print it " +

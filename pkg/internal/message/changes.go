@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 const unifiedDiffDoc = "A unified diff of files, as a verify step prints it with git diff, diff -u or gofmt -d (internal/diff/diff.go)."

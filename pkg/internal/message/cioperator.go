@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 const pendingPodDoc = "A pod that never started, with its containers' reasons and its events, as getReasonsForUnreadyContainers " +

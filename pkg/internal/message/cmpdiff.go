@@ -3,7 +3,7 @@ package message
 import (
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 var (

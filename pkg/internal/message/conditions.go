@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 const conditionsDoc = "An operator's status message. unionMessage in pkg/operator/status/condition.go of openshift/library-go puts the " +

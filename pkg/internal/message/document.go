@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // These read JSON, Python's dicts and Go's structs by their punctuation. A decoder

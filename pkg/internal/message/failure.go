@@ -3,7 +3,7 @@ package message
 import (
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // Span is the lines of a block from Start up to End.

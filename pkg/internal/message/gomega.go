@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 const gomegaDoc = "Gomega prints how long it waited, the author's description, and the matcher's message with each value as " +

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 const goTestDoc = "What t.Log, t.Error and t.Fatal print: `file.go:line: text`, with further lines indented (Go's src/testing/testing.go)."

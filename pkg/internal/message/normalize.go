@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // variable matches what differs between two runs of the same failure.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 var digest = search.MustCompile(`(sha256:[0-9a-f]{12})[0-9a-f]{52}`)

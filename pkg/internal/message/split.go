@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // Bounds on the work that one message may cause.

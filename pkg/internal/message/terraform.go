@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 const terraformDoc = "A diagnostic, as Diagnostic and DiagnosticPlain print it in Terraform's internal/command/format/diagnostic.go: " +

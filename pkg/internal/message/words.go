@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 var (

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/read/junit"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // block is true when a line belongs to a JSON, YAML or XML document in the text.

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 )
 
 // changes reads what a verify step prints of the files that it finds changed: a diff, or git status.

@@ -8,9 +8,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
 )
 
 // cloneRecord is an entry of Prow's clone-records.json.
@@ -50,7 +50,7 @@ func readCloneRecords(c *collect.Collector, source io.Reader) error {
 			scanText(c, command.Output, line, false, nil)
 			c.Advance(line)
 			state := collect.State{Aspect: "Result", Value: "Failed", Message: command.Command + ": " + command.Error}
-			c.State("Clone", record.Refs.Org+"/"+record.Refs.Repo, state, c.Here(observe.Log))
+			c.State("Clone", record.Refs.Org+"/"+record.Refs.Repo, state, c.Here(observation.Log))
 		}
 	}
 	return nil

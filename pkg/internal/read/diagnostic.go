@@ -3,9 +3,9 @@ package read
 import (
 	"bytes"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 )
 
 // diagnostics gathers the findings that a compiler or linter prints together into one message.

@@ -3,7 +3,7 @@ package read
 import (
 	"bytes"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // tableMember matches a member of a JSON object whose string is a command's table, as Ansible's "stdout" is.

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"regexp"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 )
 
 var finishedResult = regexp.MustCompile(`"result": ?"(?i:(aborted)|failure|error)"`)
@@ -22,6 +22,6 @@ func (s *scanner) jobResult(line *logline.Line) {
 			state.Value = "aborted"
 		}
 		state.Quote = func() (int, string) { return number, string(line.Body) }
-		s.collector.State("ProwJob", "job", state, s.collector.Here(observe.Log))
+		s.collector.State("ProwJob", "job", state, s.collector.Here(observation.Log))
 	}
 }

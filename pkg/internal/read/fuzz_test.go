@@ -8,13 +8,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/describe"
 	"github.com/whyred/whyred/pkg/internal/read/interval"
 	"github.com/whyred/whyred/pkg/internal/read/junit"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 	"github.com/whyred/whyred/pkg/internal/read/steplog"
 	"github.com/whyred/whyred/pkg/internal/read/table"
 	"github.com/whyred/whyred/pkg/internal/read/testlog"
@@ -28,7 +28,7 @@ func addSamples(f *testing.F) {
 }
 
 // checkEvidence holds every reader to quoting valid text, from a line that the file has.
-func checkEvidence(t *testing.T, data []byte, file *observe.File) {
+func checkEvidence(t *testing.T, data []byte, file *observation.File) {
 	for _, o := range file.Observations {
 		assert.True(t, utf8.ValidString(o.Evidence.Text))
 		assert.Positive(t, o.Evidence.Line)

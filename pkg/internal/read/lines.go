@@ -7,11 +7,11 @@ import (
 	"io"
 	"iter"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 	"github.com/whyred/whyred/pkg/internal/read/unflatten"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
 )
 
 // lines yields a text's records: its lines, or the parts of a line that lost its breaks.

@@ -14,13 +14,13 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/junit"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
 )
 
 // headBytes is how much of a file is looked at to tell its format.
@@ -28,7 +28,7 @@ const headBytes = 64 << 10
 
 // File reads a file, or a member of the archive at path. What it cannot read is
 // in the result's Gaps, beside all that it could.
-func File(ctx context.Context, set *rules.Set, path, member string, content io.Reader) *observe.File {
+func File(ctx context.Context, set *rules.Set, path, member string, content io.Reader) *observation.File {
 	c := collect.New(set, path, member)
 	source := &stickyReader{ctx: ctx, source: content}
 	if err := readGuarded(c, source); err != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
@@ -26,12 +26,12 @@ var catalogue = sync.OnceValue(func() *rules.Set {
 	return set
 })
 
-func readText(t testing.TB, text string) *observe.File {
+func readText(t testing.TB, text string) *observation.File {
 	return File(t.Context(), catalogue(), "output.txt", "", strings.NewReader(text))
 }
 
 // trouble lists what a file says is wrong, as "subject@line".
-func trouble(file *observe.File) (found []string) {
+func trouble(file *observation.File) (found []string) {
 	for _, o := range file.Observations {
 		if kind := o.Rule.Kind; kind == rules.Cause || kind == rules.Broken || kind == rules.Stop && !o.Rule.Weak {
 			found = append(found, fmt.Sprintf("%s@%d", o.Subject, o.Evidence.Line))

@@ -7,10 +7,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/describe"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 	"github.com/whyred/whyred/pkg/internal/read/steplog"
 	"github.com/whyred/whyred/pkg/internal/read/table"
 	"github.com/whyred/whyred/pkg/internal/read/testlog"

@@ -3,7 +3,7 @@ package rules
 import (
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/shell"
+	"github.com/whyred/whyred/pkg/internal/textutil/shell"
 )
 
 // Advice is a template that may suggest commands, which it puts between backticks.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 )
 
 // Check runs a rule's examples as a reader would see them, prefilter included.

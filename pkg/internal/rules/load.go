@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
 )
 
 //go:embed catalogue/*.yaml

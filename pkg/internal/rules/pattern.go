@@ -3,7 +3,7 @@ package rules
 import (
 	"regexp/syntax"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // pattern is one of a rule's regular expressions, with what any match contains.

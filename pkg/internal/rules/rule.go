@@ -5,7 +5,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 	"github.com/whyred/whyred/pkg/report"
 )
 

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/english"
+	"github.com/whyred/whyred/pkg/internal/textutil/english"
 )
 
 // Template is text with {name} in place of a capture. A part between square

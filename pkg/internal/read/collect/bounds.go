@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
 )
@@ -38,7 +38,7 @@ func (c *Collector) makeRoom(rule *rules.Rule) {
 	}
 	if victim < 0 {
 		victim = leastTelling(held)
-		c.File.OmitsTests = c.File.OmitsTests || held[victim].subject.Kind == observe.Test
+		c.File.OmitsTests = c.File.OmitsTests || held[victim].subject.Kind == observation.Test
 		if rule.Kind.IsTrouble() && c.lastFull != rule {
 			c.lastFull = rule
 			c.Gap(fmt.Sprintf("rule %s names more subjects than the limit of %d a file; the first and last were kept", rule.ID, maxEntriesPerRule))
@@ -53,7 +53,7 @@ func (c *Collector) makeRoom(rule *rules.Rule) {
 // Among a thousand tests that fail in one way, the one that fails in another is the news.
 func leastTelling(held []*entry) int {
 	middle := len(held) / 2
-	for i := middle; i < len(held) && held[i].subject.Kind == observe.Test; i++ {
+	for i := middle; i < len(held) && held[i].subject.Kind == observation.Test; i++ {
 		if held[i].text == held[i-1].text {
 			return i
 		}

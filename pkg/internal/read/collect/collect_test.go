@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read"
 	"github.com/whyred/whyred/pkg/internal/read/readtest"
 	"github.com/whyred/whyred/pkg/internal/rules"
@@ -32,7 +32,7 @@ func distinct(n int, after string) string {
 	return log.String()
 }
 
-func kept(file *observe.File) (texts []string) {
+func kept(file *observation.File) (texts []string) {
 	for _, line := range file.Output {
 		texts = append(texts, line.Text)
 	}
@@ -53,7 +53,7 @@ func TestKeptOutputStaysBounded(t *testing.T) {
 			file := readtest.Read(t, "error: the first\n"+distinct(3000, "")+"before the first exit\n"+exit+distinct(10_000, after)+"error: the last\n")
 			assert.Less(t, len(file.Output), 3000)
 			assert.Subset(t, kept(file), []string{"error: the first", "before the first exit", "error: the last"})
-			assert.True(t, slices.IsSortedFunc(file.Output, func(a, b observe.Line) int { return a.At.Seq - b.At.Seq }))
+			assert.True(t, slices.IsSortedFunc(file.Output, func(a, b observation.Line) int { return a.At.Seq - b.At.Seq }))
 		})
 	}
 }
@@ -128,7 +128,7 @@ Back-off restarting failed container proxy in pod db-0_shop(1234)
 ==== END logs for container web of pod shop/web-0 ====
 `+exit)
 	require.Len(t, file.Observations, 2)
-	assert.Equal(t, observe.Facts{Container: "proxy", Object: "db-0", LoggingPod: "web-0"}, file.Observations[0].Facts)
+	assert.Equal(t, observation.Facts{Container: "proxy", Object: "db-0", LoggingPod: "web-0"}, file.Observations[0].Facts)
 	assert.Zero(t, file.Observations[1].Facts)
 }
 

@@ -11,12 +11,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/redact"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/read/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -44,16 +44,16 @@ type Scope struct {
 	Test    string
 	Outcome Outcome
 	// Info is nil until the test has failed.
-	Info *observe.TestInfo
+	Info *observation.TestInfo
 }
 
 // Origin is where a message or state was told.
 type Origin struct {
-	At     observe.Position
-	Source observe.Source
+	At     observation.Position
+	Source observation.Source
 	Level  logline.Level
 	// About is the subject of the object that the message belongs to.
-	About     observe.Subject
+	About     observation.Subject
 	Namespace string
 	Step      string
 	Scope     *Scope
@@ -68,13 +68,13 @@ type Origin struct {
 // Collector collects one file's observations.
 type Collector struct {
 	// At, Step and Scope say where in the file the reader is.
-	At    observe.Position
+	At    observation.Position
 	Step  string
 	Scope *Scope
 	// Pinned is the one line of the file that holds all the text being read, or 0.
 	Pinned int
 	// File takes what needs no folding: steps, links and counts.
-	File *observe.File
+	File *observation.File
 
 	rules      *rules.Set
 	stateRules map[stateKey]*rules.Rule
@@ -89,7 +89,7 @@ type Collector struct {
 	lastFull *rules.Rule
 	// troubled holds the names of the objects that some entry is about.
 	troubled    map[string]bool
-	nonBlocking map[observe.NonBlockingTest]bool
+	nonBlocking map[observation.NonBlockingTest]bool
 	// lastTrouble and markedAt keep a line that clears nothing new from costing a match.
 	lastTrouble int
 	markedAt    []int
@@ -105,7 +105,7 @@ type Collector struct {
 
 type key struct {
 	rule            *rules.Rule
-	subject, about  observe.Subject
+	subject, about  observation.Subject
 	namespace, step string
 	scope           *Scope
 	inFailure       bool
@@ -116,7 +116,7 @@ type key struct {
 type entry struct {
 	key
 	origin      Origin
-	first, last observe.Position
+	first, last observation.Position
 	// A debug line often echoes an error that is logged again, so the two are counted apart.
 	count, debugCount int
 	// text is the message that matched, or for a state the text to show.
@@ -149,7 +149,7 @@ func (e *entry) addOther(line int, text string) bool {
 }
 
 func (e *entry) add(from Origin) {
-	if !from.At.Time.Before(e.last.Time) || from.Source != observe.Event {
+	if !from.At.Time.Before(e.last.Time) || from.Source != observation.Event {
 		e.last = from.At
 	}
 	if from.Level == logline.Debug {
@@ -162,9 +162,9 @@ func (e *entry) add(from Origin) {
 // New starts the collector of a file, or of a member of an archive in the job.
 func New(set *rules.Set, path, member string) *Collector {
 	return &Collector{
-		File: &observe.File{
+		File: &observation.File{
 			Path: path, Member: member,
-			Healthy: map[observe.Subject][]observe.Sighting{}, PodNamespaces: map[string]bool{},
+			Healthy: map[observation.Subject][]observation.Sighting{}, PodNamespaces: map[string]bool{},
 		},
 		context:     &context{},
 		rules:       set,
@@ -172,7 +172,7 @@ func New(set *rules.Set, path, member string) *Collector {
 		entries:     map[key]*entry{},
 		byRule:      map[*rules.Rule][]*entry{},
 		troubled:    map[string]bool{},
-		nonBlocking: map[observe.NonBlockingTest]bool{},
+		nonBlocking: map[observation.NonBlockingTest]bool{},
 		markedAt:    slices.Repeat([]int{-1}, len(set.Rules())),
 	}
 }
@@ -182,11 +182,11 @@ func (c *Collector) Rules() *rules.Set { return c.rules }
 
 // Advance moves to the next record, which stands on the given line.
 func (c *Collector) Advance(line int) {
-	c.At = observe.Position{Seq: c.At.Seq + 1, Line: cmp.Or(c.Pinned, line), Routine: c.At.Routine}
+	c.At = observation.Position{Seq: c.At.Seq + 1, Line: cmp.Or(c.Pinned, line), Routine: c.At.Routine}
 }
 
 // Here is the origin of something at the reader's position.
-func (c *Collector) Here(source observe.Source) Origin {
+func (c *Collector) Here(source observation.Source) Origin {
 	return Origin{At: c.At, Source: source, Step: c.Step, Scope: c.Scope}
 }
 
@@ -213,11 +213,11 @@ func (c *Collector) Fail(err error) {
 }
 
 // NonBlocking says that a test's failure does not count.
-func (c *Collector) NonBlocking(name string, info observe.TestInfo) {
-	test := observe.NonBlockingTest{Name: name, TestInfo: info}
+func (c *Collector) NonBlocking(name string, info observation.TestInfo) {
+	test := observation.NonBlockingTest{Name: name, TestInfo: info}
 	if !c.nonBlocking[test] && len(c.nonBlocking) < maxSubjects {
 		c.nonBlocking[test] = true
-		c.File.NonBlockingTests = append(c.File.NonBlockingTests, observe.NonBlockingTest{Name: nameOf(name), TestInfo: redactInfo(&info)})
+		c.File.NonBlockingTests = append(c.File.NonBlockingTests, observation.NonBlockingTest{Name: nameOf(name), TestInfo: redactInfo(&info)})
 	}
 }
 
@@ -234,7 +234,7 @@ func (c *Collector) evidence(line int, redacted string) report.Evidence {
 }
 
 // record folds one sighting of trouble into its entry.
-func (c *Collector) record(rule *rules.Rule, subject observe.Subject, from Origin, fresh entry) {
+func (c *Collector) record(rule *rules.Rule, subject observation.Subject, from Origin, fresh entry) {
 	from.At.Line = cmp.Or(c.Pinned, from.At.Line)
 	k := key{rule, subject, from.About, from.Namespace, from.Step, from.Scope, from.InFailure, 0}
 	if from.IsInterval {
@@ -271,7 +271,7 @@ func (c *Collector) record(rule *rules.Rule, subject observe.Subject, from Origi
 	}
 	c.textBytes += len(fresh.text) - len(e.text)
 	e.origin, e.text, e.values, e.isState, e.context = from, fresh.text, fresh.values, fresh.isState, c.context
-	if from.Source == observe.Log && from.At.Seq == c.At.Seq {
+	if from.Source == observation.Log && from.At.Seq == c.At.Seq {
 		c.recent.surround(e, c.indent)
 	}
 }
@@ -294,13 +294,13 @@ func (c *Collector) countPod(namespace string) {
 }
 
 // Healthy records that a subject was seen well. Reason is a Normal event's.
-func (c *Collector) Healthy(subject observe.Subject, reason string, from Origin) {
+func (c *Collector) Healthy(subject observation.Subject, reason string, from Origin) {
 	seen, known := c.File.Healthy[subject]
 	if !known && len(c.File.Healthy) >= maxSubjects && !c.troubled[subject.Name] {
 		return
 	}
-	sighting := observe.Sighting{Namespace: from.Namespace, Source: from.Source, Reason: reason, Step: from.Step, At: from.At}
-	same := slices.IndexFunc(seen, func(s observe.Sighting) bool { return s.Namespace == from.Namespace && s.Reason == reason })
+	sighting := observation.Sighting{Namespace: from.Namespace, Source: from.Source, Reason: reason, Step: from.Step, At: from.At}
+	same := slices.IndexFunc(seen, func(s observation.Sighting) bool { return s.Namespace == from.Namespace && s.Reason == reason })
 	switch {
 	case same >= 0:
 		seen[same] = sighting
@@ -314,11 +314,11 @@ func (c *Collector) mark(rule *rules.Rule, from Origin) {
 	if len(c.File.Markers) == maxMarks {
 		c.File.Markers = slices.Delete(c.File.Markers, 0, maxMarks/2)
 	}
-	c.File.Markers = append(c.File.Markers, &observe.Sighting{Rule: rule, Step: from.Step, At: from.At})
+	c.File.Markers = append(c.File.Markers, &observation.Sighting{Rule: rule, Step: from.Step, At: from.At})
 }
 
 // Finish returns what was observed, in the order of the file.
-func (c *Collector) Finish() *observe.File {
+func (c *Collector) Finish() *observation.File {
 	for rule := range c.byRule {
 		c.foldPassed(rule)
 	}

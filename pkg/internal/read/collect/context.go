@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/redact"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
@@ -84,8 +84,8 @@ func merged(sets ...rules.Values) rules.Values {
 }
 
 // factsOf types the captures that readers and the catalogue agree on.
-func factsOf(values rules.Values) observe.Facts {
-	return observe.Facts{
+func factsOf(values rules.Values) observation.Facts {
+	return observation.Facts{
 		Aspect: values["aspect"], Value: values["value"], Container: values["container"], Node: values["node"], Object: values["object"],
 		LastLine: values["last_line"], LoggingPod: values["logging_pod"], Installing: values["installer"] != "",
 	}

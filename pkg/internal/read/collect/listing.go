@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 )
 
 // Listing gathers lines of a log that make one state together, such as a linter's findings.
@@ -22,12 +22,12 @@ type Listing struct {
 	bytes      int
 	// first is the first entry, which is the evidence, and last is where the last one stands.
 	first string
-	last  observe.Position
+	last  observation.Position
 }
 
 // List begins a listing at the reader's position. With no name, it takes that of the first file that it lists.
 func (c *Collector) List(kind, name string, state State, heading message.Block) *Listing {
-	from := c.Here(observe.Log)
+	from := c.Here(observation.Log)
 	return &Listing{collector: c, kind: kind, name: name, state: state, from: from, context: c.context, lines: slices.Clone(heading)}
 }
 
@@ -56,8 +56,8 @@ func (l *Listing) Entry(line *logline.Line) {
 	latest := c.push(line, text)
 	latest.rule = c.stateRule(stateKey{l.kind, l.state.Aspect, l.state.Value, l.state.Reason})
 	if l.name != "" {
-		from := c.Here(observe.Log)
-		from.About = observe.NewSubject("File", l.name)
+		from := c.Here(observation.Log)
+		from.About = observation.NewSubject("File", l.name)
 		c.Message(text, from)
 	}
 	if latest.scope == nil || latest.scope.Outcome != Failed {

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/redact"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/read/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 )
 
 // Line runs the rules on a line of a log at the reader's position.
@@ -21,7 +21,7 @@ func (c *Collector) Line(line *logline.Line) {
 	if rule := c.rules.Ignoring(body); rule != nil {
 		hits = []rules.Hit{{Rule: rule}}
 	} else if c.prefilter(body, line.Level) && !c.deferCommand(line, body) {
-		from := c.Here(observe.Log)
+		from := c.Here(observation.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
 		if c.countsNoise(body, from) {
 			c.push(line, "").parsed = true
@@ -34,7 +34,7 @@ func (c *Collector) Line(line *logline.Line) {
 	}
 	// An installer's fatal error is known by who logs it, whatever its words.
 	if line.Level == logline.Fatal && factsOf(c.context.values().builtIn).Installing && (bestRule(hits) == nil || bestRule(hits).Weak) {
-		from := c.Here(observe.Log)
+		from := c.Here(observation.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
 		c.State("Installer", "error", State{Aspect: "Level", Value: "Fatal", Message: line.Message(), Scanned: true}, from)
 	}
@@ -48,7 +48,7 @@ func (c *Collector) countsNoise(body []byte, from Origin) bool {
 	if len(c.candidates) > 1 || rule.Kind != rules.Noise {
 		return false
 	}
-	e := c.entries[key{rule: rule, subject: observe.ParseSubject(string(rule.Subject))}]
+	e := c.entries[key{rule: rule, subject: observation.ParseSubject(string(rule.Subject))}]
 	if e == nil || !c.candidates[0].Certain(body) {
 		return false
 	}
@@ -174,7 +174,7 @@ func split(rule *rules.Rule, values rules.Values) []rules.Values {
 	return each
 }
 
-func subjectOf(rule *rules.Rule, values rules.Values, about observe.Subject, context *context) observe.Subject {
+func subjectOf(rule *rules.Rule, values rules.Values, about observation.Subject, context *context) observation.Subject {
 	text := string(rule.Subject)
 	if strings.Contains(text, "{") {
 		text = rule.Subject.PlainFrom(func(name string) string {
@@ -187,10 +187,10 @@ func subjectOf(rule *rules.Rule, values rules.Values, about observe.Subject, con
 			return about.String()
 		})
 	}
-	subject := observe.ParseSubject(text)
+	subject := observation.ParseSubject(text)
 	// What an operator says of its pods is not the operator's own state.
-	if subject.Name == "" || rule.Subject == "{about}" && platform.Kind.Reporters.Has(subject) {
-		return observe.Subject{Kind: observe.Message, Name: rule.ID}
+	if subject.Name == "" || rule.Subject == "{about}" && vocabulary.Kind.Reporters.Has(subject) {
+		return observation.Subject{Kind: observation.Message, Name: rule.ID}
 	}
 	return subject
 }

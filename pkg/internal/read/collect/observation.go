@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/baseline"
+	"github.com/whyred/whyred/pkg/internal/diagnose/baseline"
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/redact"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
@@ -23,7 +23,7 @@ const (
 )
 
 // observation redacts an entry, and only then cuts its text to size.
-func (c *Collector) observation(e *entry) *observe.Observation {
+func (c *Collector) observation(e *entry) *observation.Observation {
 	lines := passage{e.before, e.indent, e.text, e.after}
 	text := lines.redacted(0, 0)[0]
 	values, start := rules.Values{}, 0
@@ -54,8 +54,8 @@ func (c *Collector) observation(e *entry) *observe.Observation {
 			values[name] = message.Cut(value, nameBytes)
 		}
 	}
-	about := observe.Subject{Kind: e.about.Kind, Name: nameOf(e.about.Name)}
-	o := &observe.Observation{
+	about := observation.Subject{Kind: e.about.Kind, Name: nameOf(e.about.Name)}
+	o := &observation.Observation{
 		Rule: e.rule, Subject: subjectOf(e.rule, values, about, e.context), Namespace: nameOf(e.origin.Namespace),
 		Values: merged(rules.Values{"about": about.String(), "step": e.step}, e.context.values().all, values), Facts: e.facts(values),
 		Source: e.origin.Source, About: about, Step: e.step, Level: e.origin.Level,
@@ -126,7 +126,7 @@ func (p passage) neighbours() (before, after []string) {
 
 func nameOf(raw string) string { return message.Cut(redact.Text(raw), nameBytes) }
 
-func (e *entry) facts(values rules.Values) observe.Facts {
+func (e *entry) facts(values rules.Values) observation.Facts {
 	if e.rule.User && !e.isState {
 		return factsOf(e.context.values().builtIn)
 	}

@@ -6,13 +6,13 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/whyred/whyred/pkg/internal/baseline"
-	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/diagnose/baseline"
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/redact"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/read/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 )
 
 // How many lines are kept around an error, and before an exit.
@@ -49,7 +49,7 @@ type output struct {
 type outputLine struct {
 	recentLine
 	count  int
-	last   observe.Position
+	last   observation.Position
 	pinned bool
 }
 
@@ -63,7 +63,7 @@ func (c *Collector) remember(latest *recentLine, hits []rules.Hit) {
 		out.keep(&c.recent, linesBeforeExit, out.exits <= firstExits)
 		out.shapes, out.wanted = nil, linesAfterError
 	case latest.scope != nil && latest.scope.Outcome == Failed: // it would be dropped with the rest of that test's output
-	case isTrouble, latest.level >= logline.Error, latest.level == logline.Plain && platform.Says.Error.WordIn(latest.body):
+	case isTrouble, latest.level >= logline.Error, latest.level == logline.Plain && vocabulary.Says.Error.WordIn(latest.body):
 		out.keepError(&c.recent, latest)
 		c.lastTrouble = c.At.Seq
 	case out.nested > 0 && indentWidth(latest.body) > out.indent:
@@ -178,7 +178,7 @@ func (o *output) drop(r *recent, unwanted func(int, *outputLine) bool) {
 func (l *outputLine) isOfTest() bool { return l.scope != nil && l.scope.Outcome != Open }
 
 // outputLines redacts the kept lines together, since a secret may span several.
-func (c *Collector) outputLines() []observe.Line {
+func (c *Collector) outputLines() []observation.Line {
 	c.output.keep(&c.recent, linesBeforeExit, false)
 	kept := slices.DeleteFunc(c.output.lines, (*outputLine).isOfTest)
 	slices.SortStableFunc(kept, func(a, b *outputLine) int { return a.at.Seq - b.at.Seq })
@@ -186,10 +186,10 @@ func (c *Collector) outputLines() []observe.Line {
 	for i, line := range kept {
 		raw[i] = line.message()
 	}
-	lines := make([]observe.Line, len(kept))
+	lines := make([]observation.Line, len(kept))
 	for i, text := range redact.Lines(raw) {
 		line := kept[i]
-		lines[i] = observe.Line{
+		lines[i] = observation.Line{
 			Text: message.Excerpt(text, detailBytes), Indent: indentWidth(line.body), Level: line.level, Step: line.step,
 			At: line.at, Count: line.count, Last: line.last, Rule: line.rule, Parsed: line.parsed, Fingerprint: baseline.Of(raw[i]),
 			Context: line.context.values().all, Facts: factsOf(line.context.values().builtIn),

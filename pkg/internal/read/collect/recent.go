@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
@@ -27,7 +27,7 @@ type recentLine struct {
 	body    []byte
 	level   logline.Level
 	format  logline.Format
-	at      observe.Position
+	at      observation.Position
 	step    string
 	scope   *Scope
 	context *context

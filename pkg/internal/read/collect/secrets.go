@@ -1,6 +1,6 @@
 package collect
 
-import "github.com/whyred/whyred/pkg/internal/logline"
+import "github.com/whyred/whyred/pkg/internal/read/logline"
 
 const (
 	// searchedBytes is how much of a file is searched in full for lines that give a secret

@@ -3,8 +3,8 @@ package collect
 import (
 	"slices"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
@@ -47,6 +47,6 @@ func (c *Collector) matchCommands() {
 		candidates := slices.DeleteFunc(c.rules.Candidates(body, nil), func(candidate rules.Candidate) bool {
 			return candidate.Rule().ID != shownObjectRule
 		})
-		c.matchWhole(logline.Normalise(body), c.Here(observe.Log), candidates)
+		c.matchWhole(logline.Normalise(body), c.Here(observation.Log), candidates)
 	}
 }

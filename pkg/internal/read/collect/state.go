@@ -8,12 +8,12 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/redact"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/read/redact"
 	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 )
 
 // Object is a thing's state at one moment, from whatever format told it.
@@ -52,7 +52,7 @@ func (c *Collector) Object(object Object, from Origin) {
 		}
 	}
 	if well {
-		c.Healthy(observe.NewSubject(object.Kind, object.Name), "", from)
+		c.Healthy(observation.NewSubject(object.Kind, object.Name), "", from)
 	}
 }
 
@@ -62,9 +62,9 @@ func (c *Collector) statesCause(object Object, state State, from Origin) bool {
 	if state.Message == "" {
 		return false
 	}
-	from.About = observe.NewSubject(object.Kind, object.Name)
+	from.About = observation.NewSubject(object.Kind, object.Name)
 	// These kinds keep old errors in the messages of conditions that are well.
-	if from.About.Kind == observe.Pod || platform.Kind.Reporters.Has(from.About) ||
+	if from.About.Kind == observation.Pod || vocabulary.Kind.Reporters.Has(from.About) ||
 		!c.prefilter([]byte(state.Message), from.Level) {
 		return false
 	}
@@ -84,7 +84,7 @@ func (c *Collector) State(kind, name string, state State, from Origin) *rules.Ru
 	flat := window(logline.Normalise([]byte(state.Message)), 0)
 	values := rules.Values{
 		"kind": kind, "name": name, "aspect": state.Aspect, "value": state.Value, "reason": state.Reason, "detail": asWritten(state.Message),
-		"self": observe.NewSubject(kind, name).String(), "state": state.Aspect + "=" + state.Value,
+		"self": observation.NewSubject(kind, name).String(), "state": state.Aspect + "=" + state.Value,
 	}
 	maps.Copy(values, state.Extra)
 	subject := subjectOf(rule, values, from.About, c.context)
@@ -149,7 +149,7 @@ type Event struct {
 // Event records an event about from.About. A warning that no rule knows is noise.
 func (c *Collector) Event(event Event, from Origin) {
 	c.NoteTime(from.At.Time)
-	from.Source = observe.Event
+	from.Source = observation.Event
 	// The kubelet files a back-off from pulling as Normal.
 	if !event.Warning && event.Reason != "BackOff" {
 		c.Healthy(from.About, event.Reason, from)

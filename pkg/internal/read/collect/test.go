@@ -3,9 +3,9 @@ package collect
 import (
 	"iter"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/redact"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/read/redact"
 )
 
 // RecentLines yields the latest lines of one scope with their numbers, not yet redacted.
@@ -20,9 +20,9 @@ func (c *Collector) RecentLines(scope *Scope) iter.Seq2[int, logline.Line] {
 }
 
 // redactInfo returns a copy that may leave the collector. A path or an id that is too long is dropped, since half of one is useless.
-func redactInfo(raw *observe.TestInfo) observe.TestInfo {
+func redactInfo(raw *observation.TestInfo) observation.TestInfo {
 	if raw == nil {
-		return observe.TestInfo{}
+		return observation.TestInfo{}
 	}
 	info := *raw
 	for _, field := range []*string{&info.Package, &info.Suite, &info.Dir, &info.NodeID} {

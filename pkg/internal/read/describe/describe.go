@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 	"github.com/whyred/whyred/pkg/internal/read/table"
 )
 
@@ -69,7 +69,7 @@ func (r *Reader) Line(line []byte) bool {
 	}
 	if r.block == nil {
 		r.block = &block{text: kube.Text{Line: r.collector.At.Line}, lastLine: r.collector.At.Line, indent: indent}
-		r.tables.Described, r.tables.DescribedNamespace = observe.Subject{}, ""
+		r.tables.Described, r.tables.DescribedNamespace = observation.Subject{}, ""
 		if key != "Name" {
 			r.block.indent = 0
 		}
@@ -119,7 +119,7 @@ func (r *Reader) Close() {
 	}
 	line := r.collector.At.Line
 	if b.object.Kind != "" && b.object.Metadata.Name != "" {
-		r.tables.Described, r.tables.DescribedNamespace = observe.NewSubject(b.object.Kind, b.object.Metadata.Name), b.object.Metadata.Namespace
+		r.tables.Described, r.tables.DescribedNamespace = observation.NewSubject(b.object.Kind, b.object.Metadata.Name), b.object.Metadata.Namespace
 	}
 	if b.object.Kind != "" || b.object.Status.Conditions != nil {
 		kube.Record(r.collector, &b.object, b.text)

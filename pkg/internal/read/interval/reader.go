@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
 )
 
 const (
@@ -78,7 +78,7 @@ func (r *Reader) Close() {
 			continue
 		}
 		r.collector.Advance(s.line)
-		from := r.collector.Here(observe.Event)
+		from := r.collector.Here(observation.Event)
 		from.At.Time, from.IsInterval = s.to.UTC(), true
 		// A cause in the message ended with the interval, so it is not looked for.
 		s.state.Since, s.state.Scanned = s.from.UTC(), true

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
 )
 
 // ErrCutShort is a document that ends inside a suite.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/testlog"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 var (
@@ -19,29 +19,29 @@ var (
 )
 
 // infoOf tells a failed case's runner by the way in which each writes its names.
-func infoOf(tc *Case) *observe.TestInfo {
+func infoOf(tc *Case) *observation.TestInfo {
 	switch {
 	case tc.OfSuite:
-		return &observe.TestInfo{}
+		return &observation.TestInfo{}
 	case ginkgoName.MatchString(tc.Name):
-		return &observe.TestInfo{Runner: observe.Ginkgo, Suite: tc.Class, Dir: tc.SuitePackage}
+		return &observation.TestInfo{Runner: observation.Ginkgo, Suite: tc.Class, Dir: tc.SuitePackage}
 	case strings.HasPrefix(tc.Suite, "openshift-tests"):
-		return &observe.TestInfo{Runner: observe.OpenShiftTests}
+		return &observation.TestInfo{Runner: observation.OpenShiftTests}
 	case tc.Suite == "pytest":
-		return &observe.TestInfo{Runner: observe.Pytest, Package: tc.Class, NodeID: nodeID(tc)}
+		return &observation.TestInfo{Runner: observation.Pytest, Package: tc.Class, NodeID: nodeID(tc)}
 	case goName.MatchString(tc.Name) && !className.MatchString(tc.Class) && !strings.Contains(tc.Class, " "):
 		// go-junit-report v1 has the import path as the suite, and only its last element as the class.
 		if tc.Class == "" && !strings.Contains(tc.Suite, " ") || strings.HasSuffix(tc.Suite, "/"+tc.Class) {
-			return &observe.TestInfo{Runner: observe.GoTest, Package: tc.Suite}
+			return &observation.TestInfo{Runner: observation.GoTest, Package: tc.Suite}
 		}
-		return &observe.TestInfo{Runner: observe.GoTest, Package: tc.Class}
+		return &observation.TestInfo{Runner: observation.GoTest, Package: tc.Class}
 	case className.MatchString(tc.Class):
-		return &observe.TestInfo{Package: tc.Class}
+		return &observation.TestInfo{Package: tc.Class}
 	case strings.Contains(tc.Name, tc.Class) && tc.File == "":
 		// Jest's and Mocha's writers repeat the test's title as its class.
-		return &observe.TestInfo{}
+		return &observation.TestInfo{}
 	}
-	return &observe.TestInfo{Package: cmp.Or(tc.File, tc.Class)}
+	return &observation.TestInfo{Package: cmp.Or(tc.File, tc.Class)}
 }
 
 // nodeID undoes what pytest does to a node id: "tests/test_a.py::TestB::test_c" has

@@ -10,10 +10,10 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/testlog"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // Scan reads a case's text as a log. With a scope, all of it is that test's output.
@@ -67,7 +67,7 @@ func (r *reader) take(tc *Case) {
 	case tc.Suite == "whyred" || tc.Suite == "Symptom Detection" || tc.Skipped && !tc.Failed:
 	case tc.OfSuite && tc.Suite == "step graph":
 	case tc.first().Type == "interrupted":
-		testlog.RecordInterrupt(c, testlog.SpecName(tc.Name), tc.first().Message, c.Here(observe.Log))
+		testlog.RecordInterrupt(c, testlog.SpecName(tc.Name), tc.first().Message, c.Here(observation.Log))
 	case isStepCase(tc):
 		r.steps.take(c, tc, r.scan)
 	case isOperator:
@@ -108,14 +108,14 @@ func (r *reader) operator(name string, tc *Case) {
 		object.States = []collect.State{state}
 	}
 	object.HealthUnknown = tc.Failed && object.States == nil
-	r.collector.Object(object, r.collector.Here(observe.Table))
+	r.collector.Object(object, r.collector.Here(observation.Table))
 }
 
 // condition reads a case of openshift-tests' e2e-analysis, which gather-extra runs. An aggregated job's copy is a test.
 func (r *reader) condition(tc *Case) {
 	if parts := conditionFailure.FindStringSubmatch(strings.TrimSpace(tc.first().Content)); parts != nil {
 		state := collect.State{Aspect: parts[1], Value: parts[2], Reason: parts[3], Message: parts[4]}
-		r.collector.State("ClusterOperator", tc.Name[strings.LastIndexByte(tc.Name, ' ')+1:], state, r.collector.Here(observe.Table))
+		r.collector.State("ClusterOperator", tc.Name[strings.LastIndexByte(tc.Name, ' ')+1:], state, r.collector.Here(observation.Table))
 	}
 	r.test(tc)
 }
@@ -123,7 +123,7 @@ func (r *reader) condition(tc *Case) {
 func (r *reader) fail(tc *Case) {
 	name := nameOf(tc)
 	f := failure{
-		FailedTest: testlog.FailedTest{From: r.collector.Here(observe.Log), Marker: name}, id: idOf(tc), stage: stageOf(tc),
+		FailedTest: testlog.FailedTest{From: r.collector.Here(observation.Log), Marker: name}, id: idOf(tc), stage: stageOf(tc),
 		excused: tc.Informing || strings.Contains(tc.Output.Content, testlog.NonBlocking) || strings.Contains(tc.first().Content,
 			testlog.NonBlocking),
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/readtest"
 )
 
@@ -18,9 +18,9 @@ const (
 
 func suite(cases string) string { return "<testsuite name=\"s\">\n" + cases + "\n</testsuite>\n" }
 
-func failures(file *observe.File) (tests []string) {
+func failures(file *observation.File) (tests []string) {
 	for _, o := range file.Observations {
-		if o.Subject.Kind == observe.Test {
+		if o.Subject.Kind == observation.Test {
 			tests = append(tests, o.Subject.Name+": "+o.Message().String())
 		}
 	}
@@ -73,14 +73,14 @@ func TestTheAttributeStandsInForABodyThatIsOnlyAStack(t *testing.T) {
 }
 
 func TestEachWritersPackage(t *testing.T) {
-	for start, want := range map[string]observe.TestInfo{
-		`<testsuite name="x.com/a/b"><testcase name="TestA/c" classname="x.com/a/b"`: {Runner: observe.GoTest, Package: "x.com/a/b"},
-		`<testsuite name="x.com/a/b"><testcase name="TestA" classname="b"`:           {Runner: observe.GoTest, Package: "x.com/a/b"},
-		`<testsuite package="/src/a"><testcase name="[It] adds" classname="A Suite"`: {Runner: observe.Ginkgo, Suite: "A Suite",
+	for start, want := range map[string]observation.TestInfo{
+		`<testsuite name="x.com/a/b"><testcase name="TestA/c" classname="x.com/a/b"`: {Runner: observation.GoTest, Package: "x.com/a/b"},
+		`<testsuite name="x.com/a/b"><testcase name="TestA" classname="b"`:           {Runner: observation.GoTest, Package: "x.com/a/b"},
+		`<testsuite package="/src/a"><testcase name="[It] adds" classname="A Suite"`: {Runner: observation.Ginkgo, Suite: "A Suite",
 			Dir: "/src/a"},
 		`<testsuite><testcase name="TestPut" classname="shop.StoreTest"`: {Package: "shop.StoreTest"},
 		`<testsuite name="pytest"><testcase name="test_c[1]" classname="t.test_a.TestB"`: {
-			Runner: observe.Pytest, Package: "t.test_a.TestB", NodeID: "t/test_a.py::TestB::test_c[1]",
+			Runner: observation.Pytest, Package: "t.test_a.TestB", NodeID: "t/test_a.py::TestB::test_c[1]",
 		},
 	} {
 		file := readtest.Read(t, start+"><failure/></testcase></testsuite>")

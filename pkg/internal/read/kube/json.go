@@ -13,10 +13,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 
-	"github.com/whyred/whyred/pkg/internal/artifact"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/interval"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 var objectKeys = regexp.MustCompile(`"(?:apiVersion|items|involvedObject|containerStatuses|conditions|resourceVersion|creationTimestamp|locator)" ?:`)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 )
 
@@ -62,10 +62,10 @@ func Record(c *collect.Collector, o *Object, text Text) bool {
 			return false
 		}
 		// The command that printed a part of an object names it.
-		kind, name = cmp.Or(kind, KindOf(c.Context("shown_kind"))), cmp.Or(c.Context("shown_name"), observe.Unnamed)
+		kind, name = cmp.Or(kind, KindOf(c.Context("shown_kind"))), cmp.Or(c.Context("shown_name"), observation.Unnamed)
 	}
 	c.Advance(text.Line)
-	from := c.Here(observe.Status)
+	from := c.Here(observation.Status)
 	from.Namespace = o.Metadata.Namespace
 	if kind == "Event" {
 		recordEvent(c, o, text, from)
@@ -152,7 +152,7 @@ func recordEvent(c *collect.Collector, o *Object, text Text, from collect.Origin
 	c.File.Objects++
 	about := cmp.Or(o.InvolvedObject, o.Regarding)
 	event := collect.Event{Warning: o.Type == "Warning", Reason: o.Reason, Message: cmp.Or(o.Message, o.Note)}
-	from.About, from.Namespace = observe.NewSubject(about.Kind, about.Name), cmp.Or(about.Namespace, from.Namespace)
+	from.About, from.Namespace = observation.NewSubject(about.Kind, about.Name), cmp.Or(about.Namespace, from.Namespace)
 	from.Count, from.Since = max(o.Count, o.Series.Count), parseTime(cmp.Or(o.FirstTimestamp, o.EventTime))
 	from.At.Time = parseTime(cmp.Or(o.Series.LastObservedTime, o.LastTimestamp, o.EventTime, o.FirstTimestamp))
 	from.At.Line = text.lineOf(event.Message, event.Reason)

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read"
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
@@ -20,7 +20,7 @@ import (
 var catalogue = sync.OnceValues(func() (*rules.Set, error) { return rules.Load(nil, time.Time{}) })
 
 // Read reads a text with the built-in rules.
-func Read(t *testing.T, text string) *observe.File {
+func Read(t *testing.T, text string) *observation.File {
 	t.Helper()
 	set, err := catalogue()
 	require.NoError(t, err)
@@ -28,7 +28,7 @@ func Read(t *testing.T, text string) *observe.File {
 }
 
 // Only returns the one observation that a text yields.
-func Only(t *testing.T, text string) *observe.Observation {
+func Only(t *testing.T, text string) *observation.Observation {
 	t.Helper()
 	file := Read(t, text)
 	require.Len(t, file.Observations, 1, "%q", Describe(file))
@@ -37,7 +37,7 @@ func Only(t *testing.T, text string) *observe.Observation {
 
 // Describe gives each observation as "LINE SUBJECT[ in NAMESPACE][ STATE][: DETAIL]",
 // and then each healthy subject as "well SUBJECT".
-func Describe(file *observe.File) []string {
+func Describe(file *observation.File) []string {
 	var lines, well []string
 	for _, o := range file.Observations {
 		line := fmt.Sprintf("%d %s", o.Evidence.Line, o.Subject)

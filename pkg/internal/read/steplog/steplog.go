@@ -6,12 +6,12 @@ package steplog
 import (
 	"bytes"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
-	"github.com/whyred/whyred/pkg/internal/redact"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/read/redact"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 const maxSteps = 1000
@@ -109,7 +109,7 @@ func (t *Tracker) announcement(body []byte, line *logline.Line) {
 	}
 }
 
-func (t *Tracker) fail(step *observe.Step, body []byte) {
+func (t *Tracker) fail(step *observation.Step, body []byte) {
 	if !step.Failed {
 		step.Failed, step.Evidence, step.FailedSeq = true, t.collector.Evidence(logline.Normalise(body)), t.collector.At.Seq
 	}
@@ -117,14 +117,14 @@ func (t *Tracker) fail(step *observe.Step, body []byte) {
 }
 
 // Find returns the file's step of that name, adding it if it is new.
-func Find(c *collect.Collector, name string) *observe.Step {
+func Find(c *collect.Collector, name string) *observation.Step {
 	name = message.Cut(redact.Text(name), 200)
 	for _, step := range c.File.Steps {
 		if step.Name == name {
 			return step
 		}
 	}
-	step := &observe.Step{Name: name}
+	step := &observation.Step{Name: name}
 	if len(c.File.Steps) < maxSteps {
 		c.File.Steps = append(c.File.Steps, step)
 	}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
 )
@@ -82,13 +82,13 @@ var (
 
 // event reads "[NAMESPACE] AGE TYPE REASON OBJECT MESSAGE", and describe's "TYPE REASON AGE FROM MESSAGE".
 func (t *Reader) event(r row) bool {
-	from := t.collector.Here(observe.Event)
+	from := t.collector.Here(observation.Event)
 	if r.word(0) == "At" {
 		parts := e2eEvent.FindStringSubmatch(r.text)
 		if parts == nil {
 			return false
 		}
-		from.About = observe.NewSubject("Pod", parts[3])
+		from.About = observation.NewSubject("Pod", parts[3])
 		t.collector.Event(collect.Event{Warning: warningWords.MatchString(parts[4]), Reason: parts[4], Message: parts[5]}, from)
 		return true
 	}
@@ -104,7 +104,7 @@ func (t *Reader) event(r row) bool {
 			return false
 		}
 		if from.Namespace = r.word(ageAt - 1); named {
-			from.About = observe.NewSubject(kind, name)
+			from.About = observation.NewSubject(kind, name)
 		} else {
 			messageAt--
 		}
@@ -142,6 +142,6 @@ func isAge(word string) bool {
 }
 
 // shown is the object that the last command asked for, for events pasted without their heading.
-func (t *Reader) shown() observe.Subject {
-	return observe.NewSubject(cmp.Or(kube.KindOf(t.collector.Context("shown_kind")), "Pod"), cmp.Or(t.collector.Context("shown_name"), observe.Unnamed))
+func (t *Reader) shown() observation.Subject {
+	return observation.NewSubject(cmp.Or(kube.KindOf(t.collector.Context("shown_kind")), "Pod"), cmp.Or(t.collector.Context("shown_name"), observation.Unnamed))
 }

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 )
 
 // Reader reads the tables of one file.
@@ -24,7 +24,7 @@ type Reader struct {
 	// listing counts the tables so far, and lastRow is the record of the latest row.
 	listing, lastRow int
 	// Described and DescribedNamespace are the object whose events a describe block lists.
-	Described          observe.Subject
+	Described          observation.Subject
 	DescribedNamespace string
 }
 
@@ -174,7 +174,7 @@ func (t *Reader) record(r row, object collect.Object, namespace string) {
 	}
 	// "oc get all" puts the kind before each name.
 	object.Name = object.Name[strings.LastIndexByte(object.Name, '/')+1:]
-	from := t.collector.Here(observe.Table)
+	from := t.collector.Here(observation.Table)
 	t.countRow()
 	from.Namespace, from.At.Listing = namespace, t.listing
 	t.collector.Object(object, from)

@@ -3,7 +3,7 @@ package testlog
 import (
 	"bytes"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 )
 
 // aggregatorState follows the job aggregator, which prints each failed test as:

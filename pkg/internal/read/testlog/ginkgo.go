@@ -5,16 +5,16 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // ginkgoState follows one suite, as reporters/default_reporter.go of Ginkgo v2 and the stenographer of v1 print it.
 type ginkgoState struct {
-	info observe.TestInfo
+	info observation.TestInfo
 	// naming is the spec whose header is being read. The lines after its first give the name.
 	naming *specHeader
 	// failed holds the suite's failures.
@@ -63,7 +63,7 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 		return true
 	case logline.HasPrefix(body, "Running Suite: "):
 		suite, dir, _ := strings.Cut(string(body[len("Running Suite: "):]), " - /")
-		t.ginkgo.info = observe.TestInfo{Suite: suite}
+		t.ginkgo.info = observation.TestInfo{Suite: suite}
 		if dir != "" {
 			t.ginkgo.info.Dir = "/" + dir
 		}
@@ -80,7 +80,7 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 	case t.ginkgo.interrupt != "" && bytes.Contains(body, []byte(" (Spec Runtime: ")):
 		// The progress report may be all that is printed before the process is killed.
 		name, _, _ := strings.Cut(string(body), " (Spec Runtime: ")
-		RecordInterrupt(t.collector, SpecName(name), t.ginkgo.interrupt, t.collector.Here(observe.Log))
+		RecordInterrupt(t.collector, SpecName(name), t.ginkgo.interrupt, t.collector.Here(observation.Log))
 		return true
 	case logline.HasPrefix(body, "Ran ") && bytes.Contains(body, []byte(" Specs in ")):
 		t.begin()
@@ -111,9 +111,9 @@ func (t *Tracker) watchForSpecFailure(body []byte) {
 	}
 }
 
-func (s *ginkgoState) testInfo() observe.TestInfo {
+func (s *ginkgoState) testInfo() observation.TestInfo {
 	info := s.info
-	info.Runner = observe.Ginkgo
+	info.Runner = observation.Ginkgo
 	return info
 }
 
@@ -157,7 +157,7 @@ func (t *Tracker) ginkgoListedLine(body []byte) bool {
 func (t *Tracker) ginkgoResult(body []byte) bool {
 	if parts := ginkgoFailed.FindSubmatch(body); parts != nil {
 		t.ownScope()
-		header := &specHeader{test: t.current, from: t.collector.Here(observe.Log),
+		header := &specHeader{test: t.current, from: t.collector.Here(observation.Log),
 			interrupted: string(parts[1])+string(parts[3]) == "INTERRUPTED"}
 		t.ginkgo.naming = header
 		if !header.interrupted {

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // goState follows the package whose tests are running.
@@ -70,11 +70,11 @@ func (t *Tracker) goLine(body []byte) bool {
 	return false
 }
 
-func goInfo(pkg, name string) observe.TestInfo {
+func goInfo(pkg, name string) observation.TestInfo {
 	if strings.HasPrefix(name, "kuttl/") || name == "kuttl" {
-		return observe.TestInfo{Runner: observe.Kuttl}
+		return observation.TestInfo{Runner: observation.Kuttl}
 	}
-	return observe.TestInfo{Runner: observe.GoTest, Package: strings.TrimPrefix(pkg, ".")}
+	return observation.TestInfo{Runner: observation.GoTest, Package: strings.TrimPrefix(pkg, ".")}
 }
 
 func (t *Tracker) goHeader(body []byte) bool {
@@ -138,7 +138,7 @@ func (t *Tracker) watchForCrash(body []byte) {
 	case logline.HasPrefix(body, "panic: "), logline.HasPrefix(body, "fatal error: "), logline.HasPrefix(body, "goleak: "):
 		// Package testing recovers a test's own panic, and prints the result first.
 		isOwn := current.output.IsEmpty() || bytes.Contains(body, []byte(" [recovered")) || s.crash == current
-		isOver := current.Outcome == collect.Failed && current.Info.Runner == observe.GoTest && !current.closed
+		isOver := current.Outcome == collect.Failed && current.Info.Runner == observation.GoTest && !current.closed
 		if isOver && !isOwn && t.atMargin || logline.HasPrefix(body, "panic: test timed out") && !current.closed {
 			t.begin()
 		}
@@ -148,7 +148,7 @@ func (t *Tracker) watchForCrash(body []byte) {
 		}
 	case logline.HasPrefix(body, raceOpening):
 		// Without -v the report comes before its test's result, and so after that of the failure before.
-		isOver := current.Outcome == collect.Failed && current.Info.Runner == observe.GoTest && s.open[goKey{s.pkg, current.Test}] == nil
+		isOver := current.Outcome == collect.Failed && current.Info.Runner == observation.GoTest && s.open[goKey{s.pkg, current.Test}] == nil
 		if isOver && t.atMargin {
 			t.begin()
 		}
@@ -238,18 +238,18 @@ func (t *Tracker) goPackageEnd(pkg string, passed bool, marker []byte) {
 	t.begin()
 	for i, failed := range t.failures {
 		info := failed.Info
-		if info.Runner != observe.GoTest && info.Runner != observe.Ginkgo {
+		if info.Runner != observation.GoTest && info.Runner != observation.Ginkgo {
 			continue
 		}
-		if !passed && i >= s.earlier && info.SamePlace(observe.TestInfo{Package: pkg}) {
+		if !passed && i >= s.earlier && info.SamePlace(observation.TestInfo{Package: pkg}) {
 			info.Package = pkg
 		}
 		switch {
 		case info.Package != pkg:
 		case passed: // the same package passing is a retry
 			t.excuse(failed.Test, *info)
-		case info.Runner == observe.GoTest && (i >= s.earlier || s.pkg != ""):
-			info.Verdict = observe.Blocks
+		case info.Runner == observation.GoTest && (i >= s.earlier || s.pkg != ""):
+			info.Verdict = observation.Blocks
 		}
 	}
 	maps.DeleteFunc(s.open, func(key goKey, _ *test) bool { return key.pkg == s.pkg })

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // mavenState follows Surefire and Failsafe (TestSetStats, DefaultReporterFactory and ForkStarter in maven-surefire-common).
@@ -69,8 +69,8 @@ func isMavenList(title []byte) bool {
 	return false
 }
 
-func mavenInfo(class string) observe.TestInfo {
-	return observe.TestInfo{Runner: observe.Maven, Package: class}
+func mavenInfo(class string) observation.TestInfo {
+	return observation.TestInfo{Runner: observation.Maven, Package: class}
 }
 
 // split returns a test's class and name. A class that failed outside its tests is its own name.
@@ -114,7 +114,7 @@ func (t *Tracker) mavenListed(body []byte) bool {
 func (t *Tracker) mavenEntryLine(entry []string, marker []byte) {
 	info := mavenInfo(entry[1])
 	inFull := slices.IndexFunc(t.failures, func(f *failure) bool {
-		return f.Info.Runner == observe.Maven && f.Info.SamePlace(info) && strings.Contains(f.marker, "Time elapsed")
+		return f.Info.Runner == observation.Maven && f.Info.SamePlace(info) && strings.Contains(f.marker, "Time elapsed")
 	})
 	if inFull >= 0 {
 		t.beginSection(t.failures[inFull].test, mavenEnd)

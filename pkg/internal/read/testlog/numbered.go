@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // numberedState follows the runners that close with a numbered list of failures: Mocha, Cypress, RSpec and PHPUnit.
@@ -38,9 +38,9 @@ func (t *Tracker) numberedLine(body []byte) bool {
 	}
 	if parts := numberedFailure.FindSubmatch(body); parts != nil && string(parts[1]) == strconv.Itoa(s.next) {
 		failed := &test{Scope: collect.Scope{Test: strings.TrimSuffix(string(parts[2]), ":")}, output: &Transcript{}}
-		info, ends := observe.TestInfo{}, numberedEnd
+		info, ends := observation.TestInfo{}, numberedEnd
 		if s.isMocha {
-			info.Runner = observe.Mocha
+			info.Runner = observation.Mocha
 		}
 		if s.isMocha && !t.atMargin {
 			ends = mochaEnd

@@ -3,8 +3,8 @@ package testlog
 import (
 	"bytes"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 )
 
 // originState follows openshift-tests, which closes with lists of names.
@@ -35,7 +35,7 @@ func (s *originState) note(name []byte, latest standing) {
 	}
 }
 
-var originInfo = observe.TestInfo{Runner: observe.OpenShiftTests}
+var originInfo = observation.TestInfo{Runner: observation.OpenShiftTests}
 
 type listKind int8
 
@@ -142,13 +142,13 @@ func (t *Tracker) originListed(body []byte) bool {
 	return true
 }
 
-func (s *originState) verdict(name string) observe.Verdict {
+func (s *originState) verdict(name string) observation.Verdict {
 	switch s.attempts[name] {
 	case listedAsBlocking:
-		return observe.Blocks
+		return observation.Blocks
 	case passedAttempt:
-		return observe.PassedOnRetry
+		return observation.PassedOnRetry
 	default:
-		return observe.NoVerdict
+		return observation.NoVerdict
 	}
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/readtest"
 )
 
@@ -234,11 +234,11 @@ func runChild(t *testing.T, mode string, flags ...string) string {
 	return string(printed) + "FAIL\texample.com/widget\t0.1s\n"
 }
 
-func failedTests(t *testing.T, text string) map[string]*observe.Observation {
+func failedTests(t *testing.T, text string) map[string]*observation.Observation {
 	t.Helper()
-	tests := map[string]*observe.Observation{}
+	tests := map[string]*observation.Observation{}
 	for _, o := range readtest.Read(t, text).Observations {
-		if o.Subject.Kind == observe.Test {
+		if o.Subject.Kind == observation.Test {
 			tests[o.Subject.Name] = o
 		}
 	}
@@ -315,7 +315,7 @@ func TestCrashesAreLaidOnTheirTests(t *testing.T) {
 				o := tests[want.test]
 				assert.Contains(t, o.Message().Quote(180), want.words)
 				assert.Contains(t, fmt.Sprint(o.Message().Positions), "testlog_test."+want.function)
-				assert.Equal(t, observe.TestInfo{Runner: observe.GoTest, Package: "example.com/widget", Verdict: observe.Blocks},
+				assert.Equal(t, observation.TestInfo{Runner: observation.GoTest, Package: "example.com/widget", Verdict: observation.Blocks},
 					o.TestInfo)
 			})
 		}
@@ -339,7 +339,7 @@ func TestAnInterruptedSpecIsNamedAndIsNoFailure(t *testing.T) {
 	for _, text := range []string{log, killed, report} {
 		var names []string
 		for _, o := range readtest.Read(t, text).Observations {
-			assert.NotEqual(t, observe.Test, o.Subject.Kind, text)
+			assert.NotEqual(t, observation.Test, o.Subject.Kind, text)
 			if o.Rule.ID == "test-interrupted" {
 				names = append(names, o.Values["name"])
 			}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // pytest heads a failure with its class and function, and gives the whole node id in its result lines (_pytest/terminal.py).
@@ -25,7 +25,7 @@ func (t *Tracker) pytestLine(body []byte, level logline.Level) bool {
 	switch {
 	case body[0] == '_':
 		return t.pytestHeading(body)
-	case logline.HasPrefix(body, "=====") && t.current.Outcome == collect.Failed && t.current.Info.Runner == observe.Pytest:
+	case logline.HasPrefix(body, "=====") && t.current.Outcome == collect.Failed && t.current.Info.Runner == observation.Pytest:
 		// A captured output may have rules of its own. Those of pytest have a title.
 		if bytes.Contains(body, []byte("= ")) {
 			t.begin()
@@ -46,7 +46,7 @@ func (t *Tracker) pytestHeading(body []byte) bool {
 	if parts == nil || !bytes.Contains(bytes.ToLower(parts[0]), []byte("test")) {
 		return false
 	}
-	name, info := string(parts[2]), observe.TestInfo{Runner: observe.Pytest, Package: strings.TrimSuffix(string(parts[1]), ".")}
+	name, info := string(parts[2]), observation.TestInfo{Runner: observation.Pytest, Package: strings.TrimSuffix(string(parts[1]), ".")}
 	// Each failure has one section, in the order of the result lines. A further one is a namesake's, or a teardown's.
 	known := t.namesakes(name, info)
 	at := slices.IndexFunc(known, func(failed *test) bool { return failed.output.IsEmpty() })
@@ -78,7 +78,7 @@ func (t *Tracker) pytestResult(body []byte, level logline.Level) bool {
 	}
 	t.begin()
 	module := strings.NewReplacer(".py::", ".", "::", ".", "/", ".").Replace(place)
-	info := observe.TestInfo{Runner: observe.Pytest, Package: strings.TrimSuffix(module, "."), NodeID: place + name}
+	info := observation.TestInfo{Runner: observation.Pytest, Package: strings.TrimSuffix(module, "."), NodeID: place + name}
 	switch result {
 	case "FAILED", "ERROR":
 		failed := t.listed(name, info, body)

@@ -9,14 +9,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/whyred/whyred/pkg/internal/message"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/readtest"
 )
 
 // described gives each failed test as "PACKAGE NAME: MESSAGE @FILE:LINE".
-func described(file *observe.File) (tests []string) {
+func described(file *observation.File) (tests []string) {
 	for _, o := range file.Observations {
-		if o.Subject.Kind != observe.Test {
+		if o.Subject.Kind != observation.Test {
 			continue
 		}
 		text := strings.TrimSpace(o.TestInfo.Package + " " + o.Subject.Name + ": " + o.Message().String())
@@ -163,12 +163,12 @@ func TestARaceIsKnownByItsFunctions(t *testing.T) {
 
 func TestTheClosingListsOutrankARetry(t *testing.T) {
 	const retried = originFailure + "passed: (1s) 2026-01-05T10:01:00 \"[sig-a] adds items\"\n"
-	for log, want := range map[string]observe.Verdict{
-		retried: observe.PassedOnRetry,
-		retried + "Blocking test failures:\n\n\t* [sig-a] adds items\n":     observe.Blocks,
-		retried + "Failing tests:\n\n[sig-a] adds items\n":                  observe.NoVerdict,
-		goFailure + "FAIL example.com/cart 1s\n":                            observe.Blocks,
-		goFailure + "FAIL example.com/cart 1s\n" + "ok example.com/cart 1s": observe.NoVerdict,
+	for log, want := range map[string]observation.Verdict{
+		retried: observation.PassedOnRetry,
+		retried + "Blocking test failures:\n\n\t* [sig-a] adds items\n":     observation.Blocks,
+		retried + "Failing tests:\n\n[sig-a] adds items\n":                  observation.NoVerdict,
+		goFailure + "FAIL example.com/cart 1s\n":                            observation.Blocks,
+		goFailure + "FAIL example.com/cart 1s\n" + "ok example.com/cart 1s": observation.NoVerdict,
 	} {
 		assert.Equal(t, want, readtest.Read(t, log).Observations[0].TestInfo.Verdict, log)
 	}

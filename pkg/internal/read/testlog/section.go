@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
-	"github.com/whyred/whyred/pkg/internal/platform"
-	"github.com/whyred/whyred/pkg/internal/search"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
 // Most runners print a failed test as a heading, and its message below.
@@ -29,7 +29,7 @@ type heading struct {
 	prefix, suffix string
 	pattern        *search.Pattern
 	// read returns the test's name, which is empty if the line names no failure after all.
-	read func(t *Tracker, parts []string) (string, observe.TestInfo)
+	read func(t *Tracker, parts []string) (string, observation.TestInfo)
 	// ends is nil for a line with no message below it.
 	ends *search.Pattern
 }
@@ -57,8 +57,8 @@ var headings = []heading{
 	},
 	{ // TestEventLogger of Gradle
 		suffix: " FAILED", ends: marginEnd, pattern: search.MustCompile(`^(\w[\w.$]*)(?: > .*)? > (.*) FAILED$`),
-		read: func(_ *Tracker, parts []string) (string, observe.TestInfo) {
-			return parts[2], observe.TestInfo{Runner: observe.Gradle, Package: parts[1]}
+		read: func(_ *Tracker, parts []string) (string, observation.TestInfo) {
+			return parts[2], observation.TestInfo{Runner: observation.Gradle, Package: parts[1]}
 		},
 	},
 	{ // library/test/src/formatters/pretty.rs of Rust
@@ -73,46 +73,48 @@ var headings = []heading{
 	{prefix: "● ", ends: jestEnd, read: readJest, pattern: search.MustCompile(`^● (.+)`)},
 	{ // lib/minitest.rb
 		suffix: ":", ends: blankEnd, pattern: search.MustCompile(`^([A-Z][\w:]*)#(test_.*?)(?: \[\S+\])?:$`),
-		read: func(_ *Tracker, parts []string) (string, observe.TestInfo) {
-			return parts[2], observe.TestInfo{Package: parts[1]}
+		read: func(_ *Tracker, parts []string) (string, observation.TestInfo) {
+			return parts[2], observation.TestInfo{Package: parts[1]}
 		},
 	},
 	{ // src/robot/output/console/verbose.py
 		suffix: "| FAIL |", ends: robotEnd, pattern: search.MustCompile(`^(\S.*?)(?: :: .*?)? +\| FAIL \|$`),
-		read: func(_ *Tracker, parts []string) (string, observe.TestInfo) { return parts[1], observe.TestInfo{} },
+		read: func(_ *Tracker, parts []string) (string, observation.TestInfo) {
+			return parts[1], observation.TestInfo{}
+		},
 	},
 	{ // Prow's JUnit lens, as people paste it
 		prefix: ": ", ends: spyglassEnd, pattern: search.MustCompile(`^: (.*) expand_less +\w+$`),
-		read: func(_ *Tracker, parts []string) (string, observe.TestInfo) {
-			return SpecName(parts[1]), observe.TestInfo{}
+		read: func(_ *Tracker, parts []string) (string, observation.TestInfo) {
+			return SpecName(parts[1]), observation.TestInfo{}
 		},
 	},
 }
 
-func readUnittest(_ *Tracker, parts []string) (string, observe.TestInfo) {
+func readUnittest(_ *Tracker, parts []string) (string, observation.TestInfo) {
 	// Since Python 3.11 the class is followed by the method.
-	return parts[1], observe.TestInfo{Runner: observe.Unittest, Package: strings.TrimSuffix(parts[2], "."+parts[1])}
+	return parts[1], observation.TestInfo{Runner: observation.Unittest, Package: strings.TrimSuffix(parts[2], "."+parts[1])}
 }
 
-func readCargo(_ *Tracker, parts []string) (string, observe.TestInfo) {
-	return parts[1], observe.TestInfo{Runner: observe.Cargo}
+func readCargo(_ *Tracker, parts []string) (string, observation.TestInfo) {
+	return parts[1], observation.TestInfo{Runner: observation.Cargo}
 }
 
 // readCargoOutput allows for --show-output, which prints passed tests under the same heading.
-func readCargoOutput(t *Tracker, parts []string) (string, observe.TestInfo) {
+func readCargoOutput(t *Tracker, parts []string) (string, observation.TestInfo) {
 	if t.cargoPassed {
-		return "", observe.TestInfo{}
+		return "", observation.TestInfo{}
 	}
 	return readCargo(t, parts)
 }
 
-func readJestFile(t *Tracker, parts []string) (string, observe.TestInfo) {
+func readJestFile(t *Tracker, parts []string) (string, observation.TestInfo) {
 	t.jestFile = strings.TrimPrefix(parts[1], "./")
-	return parts[2], observe.TestInfo{Runner: observe.Jest, Package: t.jestFile}
+	return parts[2], observation.TestInfo{Runner: observation.Jest, Package: t.jestFile}
 }
 
-func readJest(t *Tracker, parts []string) (string, observe.TestInfo) {
-	name, info := parts[1], observe.TestInfo{Runner: observe.Jest, Package: t.jestFile}
+func readJest(t *Tracker, parts []string) (string, observation.TestInfo) {
+	name, info := parts[1], observation.TestInfo{Runner: observation.Jest, Package: t.jestFile}
 	switch {
 	case name == "Test suite failed to run":
 		return t.jestFile, info
@@ -186,7 +188,7 @@ func (t *Tracker) followSection(line *logline.Line, body []byte) {
 	ended := s.ends.MatchString(text) && (s.ends != mochaEnd || s.sawStack)
 	// Gradle's stderr may come between a heading and its message.
 	ended = ended && (s.ends != marginEnd || text == "" || !s.test.output.IsEmpty())
-	if s.room < 0 || ended || platform.Says.FinalExit.In(string(body)) {
+	if s.room < 0 || ended || vocabulary.Says.FinalExit.In(string(body)) {
 		t.begin()
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/readtest"
 )
 
@@ -31,9 +31,9 @@ failed: (1s) 2026-01-05T10:00:00 "[sig-a] adds items"
 )
 
 // failures gives each failed test as "NAME: MESSAGE".
-func failures(file *observe.File) (tests []string) {
+func failures(file *observation.File) (tests []string) {
 	for _, o := range file.Observations {
-		if o.Subject.Kind == observe.Test {
+		if o.Subject.Kind == observation.Test {
 			tests = append(tests, o.Subject.Name+": "+o.Message().String())
 		}
 	}
@@ -122,7 +122,7 @@ func TestWhoseOutputALineIs(t *testing.T) {
 		for _, o := range readtest.Read(t, fmt.Sprintf(log, denial)).Observations {
 			if o.FromPassingTest {
 				got = append(got, "a passing test's")
-			} else if o.Subject.Kind == observe.Webhook {
+			} else if o.Subject.Kind == observation.Webhook {
 				got = append(got, o.Test)
 			}
 		}
@@ -163,11 +163,11 @@ passes:
   humanurl: https://prow.example.com/view/gs/bucket/logs/job/2082257189287759872
 failures: []
 `
-	assert.Equal(t, observe.Test, readtest.Only(t, failure).Subject.Kind)
+	assert.Equal(t, observation.Test, readtest.Only(t, failure).Subject.Kind)
 
 	for _, next := range []string{denial, "\n  " + denial, "\nsummary: " + denial} {
 		observations := readtest.Read(t, failure+next+"\n").Observations
 		require.Len(t, observations, 2, next)
-		assert.Equal(t, observe.Webhook, observations[1].Subject.Kind, next)
+		assert.Equal(t, observation.Webhook, observations[1].Subject.Kind, next)
 	}
 }

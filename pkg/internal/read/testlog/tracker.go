@@ -6,9 +6,9 @@ package testlog
 import (
 	"cmp"
 
-	"github.com/whyred/whyred/pkg/internal/logline"
-	"github.com/whyred/whyred/pkg/internal/observe"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 )
 
 // Bounds on the tests followed at once.
@@ -23,7 +23,7 @@ type Tracker struct {
 	collector *collect.Collector
 	current   *test
 	failures  []*failure
-	// byKey holds the failures by observe.TestKey of their names.
+	// byKey holds the failures by observation.TestKey of their names.
 	byKey map[string][]*test
 	// spare is a passed test's transcript, for the next test to use.
 	spare *Transcript
@@ -161,7 +161,7 @@ func (t *Tracker) pass(passed *test) {
 }
 
 // fail marks a test as failed by the runner's line, marker.
-func (t *Tracker) fail(failed *test, info observe.TestInfo, marker []byte) {
+func (t *Tracker) fail(failed *test, info observation.TestInfo, marker []byte) {
 	if failed.Outcome == collect.Failed {
 		return
 	}
@@ -171,21 +171,21 @@ func (t *Tracker) fail(failed *test, info observe.TestInfo, marker []byte) {
 		t.collector.OmitTest()
 		return
 	}
-	t.failures = append(t.failures, &failure{failed, t.collector.Here(observe.Log), string(marker[:min(len(marker), lineBytes)])})
+	t.failures = append(t.failures, &failure{failed, t.collector.Here(observation.Log), string(marker[:min(len(marker), lineBytes)])})
 	t.index(failed)
 }
 
 // index lets a failure be found by its name, once that is complete.
 func (t *Tracker) index(failed *test) {
 	if failed.Test != "" && len(t.byKey) < maxFailures {
-		key := observe.TestKey(failed.Test)
+		key := observation.TestKey(failed.Test)
 		t.byKey[key] = append(t.byKey[key], failed)
 	}
 }
 
 // namesakes returns the failures so far that may be of this test.
-func (t *Tracker) namesakes(name string, info observe.TestInfo) (found []*test) {
-	for _, known := range t.byKey[observe.TestKey(name)] {
+func (t *Tracker) namesakes(name string, info observation.TestInfo) (found []*test) {
+	for _, known := range t.byKey[observation.TestKey(name)] {
 		if known.Info.SamePlace(info) {
 			found = append(found, known)
 		}
@@ -194,7 +194,7 @@ func (t *Tracker) namesakes(name string, info observe.TestInfo) (found []*test) 
 }
 
 // listed returns the failure that a runner's list or heading names, and records it if it is new.
-func (t *Tracker) listed(name string, info observe.TestInfo, marker []byte) *test {
+func (t *Tracker) listed(name string, info observation.TestInfo, marker []byte) *test {
 	if known := t.namesakes(name, info); known != nil {
 		return known[0]
 	}
@@ -204,11 +204,11 @@ func (t *Tracker) listed(name string, info observe.TestInfo, marker []byte) *tes
 }
 
 // excuse says that the failures of a test do not count.
-func (t *Tracker) excuse(name string, info observe.TestInfo) {
+func (t *Tracker) excuse(name string, info observation.TestInfo) {
 	for _, known := range t.namesakes(name, info) {
-		known.Info.Verdict = observe.NoVerdict
+		known.Info.Verdict = observation.NoVerdict
 	}
-	info.Verdict = observe.NoVerdict
+	info.Verdict = observation.NoVerdict
 	t.collector.NonBlocking(name, info)
 }
 
@@ -225,7 +225,7 @@ func (t *Tracker) Finish() {
 		if f.wrapper || f.Test == "" {
 			continue
 		}
-		if f.Info.Runner == observe.OpenShiftTests {
+		if f.Info.Runner == observation.OpenShiftTests {
 			f.Info.Verdict = t.origin.verdict(f.Test)
 		}
 		f.from.Scope = &f.Scope

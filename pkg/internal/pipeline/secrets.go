@@ -1,0 +1,47 @@
+package pipeline
+
+import (
+	"github.com/whyred/whyred/pkg/internal/read/redact"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// hideKnownSecrets hides each value that some file showed to be a secret, wherever the report
+// quotes it. It comes last because ci-operator repeats the end of a step's log in other
+// files, without the line that gave the secret away.
+func (in *inspection) hideKnownSecrets(r *report.Report) {
+	var known redact.Known
+	for _, file := range in.files {
+		known.Merge(file.Secrets)
+	}
+	hide := func(texts ...*string) {
+		for _, text := range texts {
+			*text = known.Hide(*text)
+		}
+	}
+	hideLines := func(lines []string) {
+		for i := range lines {
+			hide(&lines[i])
+		}
+	}
+	hide(&r.Summary, &r.Advice)
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		hide(&f.Subject, &f.Summary, &f.Owner, &f.Why, &f.CausedBy, &f.Namespace, &f.Advice, &f.Package)
+		hideLines(f.Message)
+		for j := range f.Evidence {
+			hide(&f.Evidence[j].Text)
+			hideLines(f.Evidence[j].Before)
+			hideLines(f.Evidence[j].After)
+		}
+		// With the marker in it, the command would not work.
+		if known.Hide(f.Reproduce) != f.Reproduce {
+			f.Reproduce = ""
+		}
+	}
+	for i := range r.FailedTests {
+		hide(&r.FailedTests[i].Name, &r.FailedTests[i].Package, &r.FailedTests[i].CausedBy)
+	}
+	for i := range r.Errors {
+		hide(&r.Errors[i].Text)
+	}
+}

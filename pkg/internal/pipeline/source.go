@@ -1,0 +1,18 @@
+package pipeline
+
+import (
+	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/summary"
+	"github.com/whyred/whyred/pkg/internal/summary/sourcecode"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// addSources ties a report's causes to the repository that the job tested.
+func (in *inspection) addSources(r *report.Report, result *diagnose.Result) {
+	if len(result.Causes) == 0 {
+		return
+	}
+	clone := in.metadata.Checkout()
+	r.Job.RepoURL = clone.Page
+	summary.AddSources(r, result, sourcecode.Checkout{Job: r.Job, Alias: clone.Alias, Command: clone.Command, RanElsewhere: clone.RanElsewhere})
+}

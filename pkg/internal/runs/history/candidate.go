@@ -1,0 +1,62 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/whyred/whyred/pkg/internal/source/prow"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+var errUnfetched = errors.New("some of the run's files could not be read")
+
+// candidate is a run, read once however many selections it is in.
+type candidate struct {
+	location                  prow.Location
+	describeOnce, analyzeOnce sync.Once
+	described, analyzed       Run
+	describeErr, analyzeErr   error
+	base                      string
+}
+
+func (c *candidate) describe(ctx context.Context, s *Survey) {
+	c.describeOnce.Do(func() {
+		location, meta, err := s.Describe(ctx, c.location)
+		if err == nil && Unfetched(meta.Gaps) {
+			err = errUnfetched // without prowjob.json, the run's author and commit are not known
+		}
+		if c.describeErr = err; err == nil {
+			c.location, c.base = location.WithDeckOf(meta.Job.URL), meta.Base
+			c.described = newRun(c.location, &report.Report{Job: meta.Job}, meta.Pulls)
+		}
+	})
+}
+
+func (c *candidate) analyze(ctx context.Context, s *Survey) {
+	c.analyzeOnce.Do(func() {
+		if c.described.passed() {
+			c.analyzed = c.described
+			return
+		}
+		s.analyses <- struct{}{}
+		defer func() { <-s.analyses }()
+		diagnosis, err := s.Analyze(ctx, c.location)
+		if c.analyzeErr = err; err == nil {
+			c.analyzed = newRun(c.location, diagnosis, c.described.Pulls)
+		}
+	})
+}
+
+// newRun fills in from the run's path what its files leave out. A run below
+// pr-logs must never pass for one with no PR, which is the strongest witness.
+func newRun(location prow.Location, diagnosis *report.Report, pulls []prow.Pull) Run {
+	filled := *diagnosis
+	job := &filled.Job
+	job.ID, job.URL, job.Name = location.ID(), location.PageURL(), location.JobName()
+	if number := cmp.Or(job.Pull, location.Pull()); number > 0 || len(pulls) == 0 && location.OnPR() {
+		pulls = []prow.Pull{{Org: job.Org, Repo: job.Repo, Number: number, Author: job.Author, Commit: job.Commit}}
+	}
+	return Run{Report: &filled, Pulls: pulls}
+}

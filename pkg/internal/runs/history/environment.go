@@ -1,0 +1,42 @@
+package history
+
+import (
+	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/source/prow"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// isEnvironment is true for a cause outside the code under test: a cloud, a
+// registry, the CI itself, or whatever a rule expects to pass with a retest.
+func (t tally) isEnvironment() bool {
+	outside := []report.Category{report.CloudProvider, report.CIInfrastructure, report.ImagePull}
+	return slices.Contains(outside, t.cause.Category) || t.cause.passesByItself()
+}
+
+// environmentWorked is true when another change passed between two of this
+// commit's failures. Earlier passes prove nothing: the first PR that an outage
+// strikes has those too, and so have its retests.
+func (t tally) environmentWorked() bool {
+	repeats := t.repeats
+	return slices.ContainsFunc(t.comparable, func(run Run) bool {
+		return run.passed() && repeats[len(repeats)-1].before(run) && run.before(repeats[0])
+	})
+}
+
+// mayBeAnOutage is true for a cause in the environment that nothing ties to the
+// change. One that a changed file holds, such as a broken .ci-operator.yaml, is tied.
+func (t tally) mayBeAnOutage() bool {
+	return t.isEnvironment() && !t.environmentWorked() && (t.tie.file == "" || t.cause.passesByItself())
+}
+
+const untested = "CI itself failed before the job tested the change, so this run says nothing about it."
+
+// endedBeforeTesting is false for a rehearsal, whose change is to CI itself.
+func (t tally) endedBeforeTesting() bool {
+	job := t.Subject.Job
+	early := job.Stage == report.StageSchedule || job.Stage == report.StageClone || job.Stage == report.StageSetup
+	return early && t.cause.Category == report.CIInfrastructure && !t.isRehearsal()
+}
+
+func (t tally) isRehearsal() bool { return prow.Rehearsed(t.Subject.Job.Name) != "" }

@@ -1,0 +1,178 @@
+package history
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/whyred/whyred/pkg/internal/textutil/english"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+const (
+	// minWitnesses is how many other PRs must fail alike to clear this one.
+	minWitnesses = 2
+	// minComparable is how many runs must lack the failure to blame this change.
+	// Half as many will do when the failure is in the PR's own files.
+	minComparable = 10
+	// suspiciousRepeats is how often a rare failure may strike one PR in a row
+	// before the change is suspected of having made it worse.
+	suspiciousRepeats = 3
+	// freshPass is how long another change's pass shows that the base branch builds.
+	freshPass = 24 * time.Hour
+)
+
+// verdict judges one failure, and returns a sentence with what the counts alone do not say.
+func (t tally) verdict() (report.Verdict, string) {
+	if t.Subject.unsure() {
+		return report.VerdictUnknown, "The cause is too uncertain to compare."
+	}
+	if t.cause.Category == report.MergeConflict && !t.Subject.isOfBranch() {
+		return report.VerdictThisChange, "The PR does not merge into its base branch."
+	}
+	breaksBuild := t.tie.exact && t.cause.Category == report.BuildFailure && !t.cause.passesByItself()
+	switch {
+	case Unfetched(t.Subject.Gaps) && !breaksBuild:
+		return report.VerdictUnknown, "Some of this run's files could not be read, and they may hold another failure."
+	case t.witnessed() && breaksBuild:
+		return report.VerdictUnknown, fmt.Sprintf("But the error is in %s, which this PR changes.", code(t.tie.file))
+	case t.witnessed():
+		if doubt := t.doubtAboutClearing(); doubt != "" {
+			return report.VerdictUnknown, doubt
+		}
+		return report.VerdictElsewhere, ""
+	case breaksBuild:
+		return report.VerdictThisChange, t.tie.sentence
+	}
+	if doubt := t.doubtAboutBlaming(); doubt != "" {
+		return report.VerdictUnknown, doubt
+	}
+	if signs := t.signsOfGuilt(); len(signs) > 0 {
+		return report.VerdictThisChange, strings.Join(signs, " ")
+	}
+	return report.VerdictUnknown, "One sighting may be a rare flake."
+}
+
+// doubtAboutClearing says why witnesses are not enough, or is empty. Clearing a
+// guilty PR gets a bug merged, so each way in which one could hide is checked.
+func (t tally) doubtAboutClearing() string {
+	rare := 2*len(t.alike) < len(t.comparable) && !t.ongoing() && (len(t.inSiblings) == 0 || t.environmentWorked())
+	isRecent := func(run Run) bool { return run.within(windowOf(!t.Subject.isOfBranch()), t.Subject) }
+	struckAll := len(t.repeats) == len(t.onCommit)
+	switch {
+	case rare && struckAll && len(t.repeats) > 1 && t.cause.Category == report.ScriptFailure && !t.isEnvironment():
+		return fmt.Sprintf("But it struck all %d runs on this commit, so each change may have made the same mistake.", len(t.repeats))
+	case rare && struckAll && len(t.repeats) >= suspiciousRepeats:
+		return fmt.Sprintf("But it struck all %d runs on this commit, so the change may have made a flake worse.", len(t.repeats))
+	case !slices.ContainsFunc(t.witnesses, isRecent):
+		return "But that was over a week ago, so it may have been fixed and come back with this change."
+	case t.mayBeACommonMistake() && t.passedAmongMatches():
+		return "But runs in between passed, so the base branch was not broken: each change may have made the same mistake."
+	}
+	return ""
+}
+
+// mayBeACommonMistake is true for what many PRs get wrong alike, such as a file that was not regenerated.
+func (t tally) mayBeACommonMistake() bool {
+	job := t.Subject.Job
+	isCheck := slices.ContainsFunc(strings.Split(job.Name+"-"+job.FailedStep, "-"), func(word string) bool {
+		return strings.HasSuffix(word, "lint") || strings.HasSuffix(word, "fmt") || word == "verify" || word == "vet"
+	})
+	return t.cause.Category == report.BuildFailure || isCheck && t.cause.Category == report.ScriptFailure && !t.isEnvironment()
+}
+
+// doubtAboutBlaming says why the failure's absence elsewhere proves nothing, or is empty.
+func (t tally) doubtAboutBlaming() string {
+	needed := minComparable
+	if t.tie.file != "" {
+		needed /= 2
+	}
+	switch {
+	case t.Failure != "":
+		return "Other runs could not be compared: " + t.Failure + "."
+	case !t.isNew():
+		return t.whySightingsFallShort()
+	case t.cause.isKnownFlake(), t.cause.KnownIssue != "" && t.cause.at >= len(t.Subject.Causes()):
+		return "But a known issue covers it."
+	case t.Unread > 0:
+		return "So its absence proves nothing."
+	case t.SiblingsUnlisted:
+		return "The repository's other jobs could not be listed, and they may have it too."
+	case t.endedBeforeTesting():
+		return untested
+	case len(t.comparable) == 0:
+		return "There is nothing to compare with."
+	case len(t.comparable) < needed:
+		return "That is too few to tell."
+	case slices.ContainsFunc(t.onCommit, Run.passed):
+		return "The job also passed on this commit, so the failure comes and goes."
+	case len(t.repeats) < len(t.onCommit):
+		return "Another run on this commit got as far without it, so the failure comes and goes."
+	case t.Subject.Job.Type == "periodic" && t.Subject.isOfBranch():
+		return "So it is new."
+	case t.mayBeAnOutage():
+		return "But the cause lies in the environment, and this may be the first change that an outage has struck."
+	}
+	return ""
+}
+
+// whySightingsFallShort is for a failure that other runs show, too few or too unlike to clear the change.
+func (t tally) whySightingsFallShort() string {
+	inOtherWords := func(run Run) bool { return !run.failedWith(t.cause) }
+	switch {
+	case len(t.witnesses) > 0 && len(distinctPulls(t.witnesses)) >= minWitnesses:
+		return "The runs do not name their authors, so these may be stacked changes that share a bug."
+	case !t.cause.Generic && slices.ContainsFunc(slices.Concat(t.alike, t.further), inOtherWords):
+		return "So the test is flaky, but this may be a new way for it to fail."
+	case len(t.witnesses) > 0:
+		return "One other PR is too few to tell: it may be broken too."
+	case len(t.alike)+len(t.further) > 0:
+		return english.Count(len(t.alike)+len(t.further), "run") + " ended in a like way, but the cause is too vague to call it the same."
+	case t.seenOnBranch():
+		return "A periodic or postsubmit has shown it too, but this job has passed since."
+	}
+	return "Another job of this repository has shown something like it."
+}
+
+// signsOfGuilt are what ties a failure that other runs lack to the change. That the
+// commit before passed is none: it also holds for most flakes.
+func (t tally) signsOfGuilt() []string {
+	var signs []string
+	if t.tie.file != "" {
+		signs = append(signs, t.tie.sentence)
+	}
+	commits := map[string]bool{}
+	for _, run := range t.streak() {
+		commits[run.head()] = true
+	}
+	switch {
+	case len(commits) > 1:
+		signs = append(signs, fmt.Sprintf("It struck %d runs in a row on this PR.", len(t.streak())))
+	case len(t.repeats) > 1:
+		signs = append(signs, fmt.Sprintf("It struck %d of %d runs on this commit.", len(t.repeats), len(t.onCommit)))
+	}
+	if t.isEnvironment() && t.environmentWorked() {
+		signs = append(signs, "Other runs passed in between.")
+	}
+	if len(signs) == 0 && t.isErrorInSource() && t.baseBuilds() {
+		signs = append(signs, "A compile or lint error does not come and go, and other runs got past it within a day of this one.")
+	}
+	return signs
+}
+
+// isErrorInSource is true for a compiler's or linter's error, unless the PR is known to change no file of that language.
+func (t tally) isErrorInSource() bool {
+	if t.cause.Category != report.BuildFailure || t.cause.Generic || t.isEnvironment() {
+		return false
+	}
+	file := t.cause.sourceFile()
+	sameLanguage := func(changed string) bool { return path.Ext(changed) == path.Ext(file) }
+	return file != "" && (len(t.Changed) == 0 || slices.ContainsFunc(t.Changed, sameLanguage))
+}
+
+// baseBuilds is true when another change got through the build at about the same time.
+func (t tally) baseBuilds() bool {
+	return slices.ContainsFunc(t.comparable, func(run Run) bool { return run.within(freshPass, t.Subject) })
+}

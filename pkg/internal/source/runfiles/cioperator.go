@@ -1,0 +1,124 @@
+package runfiles
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
+)
+
+var (
+	// gatherStep saves the cluster's state. gather-network and gather-audit-logs do not.
+	gatherStep = regexp.MustCompile(`must-gather|dump|(?:^|-)gather$`)
+	// usefulKind is a kind whose status can explain a failure. gather-extra
+	// saves some forty, among them config maps, RBAC and the OpenAPI schema.
+	usefulKind = regexp.MustCompile(`(?:^|[._-])(?:pods?|\w*machines|namespaces|persistentvolumeclaims|apiservices|clusterserviceversions|installplans)[._-]`)
+)
+
+// tableKinds are saved by gather-extra twice: as KIND.json, and as the table oc_cmds/KIND, which says less.
+var tableKinds = []string{"clusteroperators", "nodes", "pods", "events"}
+
+func artifactsOf(step prow.Step) string { return step.Dir + "/artifacts" }
+
+func isGatherExtra(step prow.Step) bool { return strings.HasSuffix(step.Name, "gather-extra") }
+
+func (r Run) ciOperatorLogs() []File {
+	logs := []File{{Path: "build-log.txt"}, {Path: "artifacts/junit_operator.xml"}}
+	if r.Failed.Dir == "" {
+		return append(logs, JobPod)
+	}
+	return append(logs, File{Path: r.Failed.Dir + "/build-log.txt", Step: r.Failed.Name, IfMissing: "the failed step left no log"})
+}
+
+func stepFile(step prow.Step, name string) File {
+	file := File{Path: name, Step: step.Name}
+	file.Role, file.Round = classify(strings.TrimPrefix(name, step.Dir))
+	if isGatherExtra(step) {
+		// Its requests time out after five seconds, and some ask for kinds that the cluster lacks.
+		file.MayBeEmpty = true
+		if path.Dir(name) == artifactsOf(step) && isUselessKind(path.Base(name)) {
+			file.Round = Never
+		}
+	}
+	return file
+}
+
+func isUselessKind(name string) bool {
+	useful := operatorFile.MatchString(name) || workloadFile.MatchString(name) || usefulKind.MatchString(name)
+	return strings.Contains(name, ".json") && !useful
+}
+
+func stepFiles(step prow.Step, entries []artifact.Entry) []File {
+	var files []File
+	for _, entry := range entries {
+		if file := stepFile(step, entry.Path); !entry.Dir && file.Round != Never {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// stateFiles leaves out a gather step's own logs and test results.
+func stateFiles(step prow.Step, entries []artifact.Entry) []File {
+	return slices.DeleteFunc(stepFiles(step, entries), func(file File) bool {
+		return file.Role != diagnose.ClusterState && file.Role != diagnose.PodLog
+	})
+}
+
+// ListGathered returns the cluster's state and pod logs among the gather steps' files.
+func (r Run) ListGathered(ctx context.Context) []File {
+	byStep := make([][]File, len(r.Steps))
+	var group sync.WaitGroup
+	for i, step := range r.Steps {
+		switch {
+		case step.Dir == r.Failed.Dir:
+		case isGatherExtra(step):
+			group.Go(func() { byStep[i] = r.listGatherExtra(ctx, step) })
+		case gatherStep.MatchString(step.Name):
+			group.Go(func() { byStep[i] = stateFiles(step, r.walk(ctx, artifactsOf(step))) })
+		}
+	}
+	group.Wait()
+	return withoutFullIntervals(mustGatherAsFallback(slices.Concat(byStep...)))
+}
+
+// listGatherExtra keeps to the top directory, since below it lie thousands of pod logs.
+func (r Run) listGatherExtra(ctx context.Context, step prow.Step) []File {
+	dir := artifactsOf(step)
+	entries := r.list(ctx, dir)
+	files := stateFiles(step, entries)
+	if len(files) == 0 && len(entries) > 0 {
+		return stateFiles(step, r.walk(ctx, dir))
+	}
+	for _, kind := range tableKinds {
+		table := stepFile(step, dir+"/oc_cmds/"+kind)
+		if at := slices.IndexFunc(files, func(file File) bool { return strings.HasPrefix(file.Path, dir+"/"+kind+".json") }); at >= 0 {
+			files[at].Fallbacks = []File{table}
+		} else {
+			files = append(files, table)
+		}
+	}
+	return files
+}
+
+// mustGatherAsFallback spares must-gather's archive while gather-extra's pods.json
+// can be read. It holds the same state at a hundred times the size.
+func mustGatherAsFallback(files []File) []File {
+	pods := slices.IndexFunc(files, func(file File) bool { return strings.HasSuffix(file.Path, "gather-extra/artifacts/pods.json") })
+	if pods < 0 {
+		return files
+	}
+	isMustGather := func(file File) bool { return strings.Contains(file.Step, "must-gather") }
+	for _, file := range files {
+		if isMustGather(file) {
+			files[pods].Fallbacks = append(files[pods].Fallbacks, file)
+		}
+	}
+	return slices.DeleteFunc(files, isMustGather)
+}

@@ -1,0 +1,67 @@
+package runfiles
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
+)
+
+// handful is up to how many files someone is taken to have picked by hand.
+const handful = 48
+
+// looseFiles serves a job without ci-operator's steps, and whatever someone saved of one.
+func (r Run) looseFiles(entries []artifact.Entry) []File {
+	files := make([]File, len(entries))
+	for i, entry := range entries {
+		files[i] = looseFile(entry.Path)
+	}
+	if len(files) == 1 && r.Metadata.Files[files[0].Path] == nil {
+		return []File{loneFile(files[0])}
+	}
+	hasJobLog := slices.ContainsFunc(files, func(file File) bool { return path.Base(file.Path) == "build-log.txt" })
+	for i := range files {
+		file := &files[i]
+		if len(files) <= handful && !useless.MatchString(file.Path) && file.Role != diagnose.PodLog {
+			file.Round = Results
+		}
+		if !hasJobLog && file.Role == diagnose.AuxiliaryLog {
+			file.Role = diagnose.PrimaryLog
+		}
+	}
+	files = slices.DeleteFunc(files, func(file File) bool { return file.Round == Never })
+	// With nothing but pod logs, no state could ever point at one.
+	if !slices.ContainsFunc(files, func(file File) bool { return file.Round != PodLogs }) {
+		for i := range files {
+			files[i].Role, files[i].Round = diagnose.PrimaryLog, Results
+		}
+	}
+	return files
+}
+
+func looseFile(name string) File {
+	if name == JobPod.Path {
+		return JobPod
+	}
+	file := File{Path: name}
+	file.Role, file.Round = classify(name)
+	// A run saved without its finished.json files still has artifacts/TEST/STEP/.
+	parts := strings.SplitN(name, "/", 4)
+	inStep := len(parts) == 4 && parts[0] == "artifacts"
+	if inStep && file.Role == diagnose.PrimaryLog && vocabulary.IsCleanup(parts[2]) {
+		file.Step = parts[2]
+	}
+	return file
+}
+
+// loneFile is read whatever its name.
+func loneFile(file File) File {
+	file.Round = Results
+	if file.Role == diagnose.AuxiliaryLog || file.Role == diagnose.PodLog {
+		file.Role = diagnose.PrimaryLog
+	}
+	return file
+}

@@ -1,0 +1,41 @@
+package runfiles
+
+import (
+	"strings"
+
+	"github.com/whyred/whyred/pkg/internal/diagnose"
+)
+
+// LogsOf returns where a container's logs are, or would be, given the files listed so far.
+func LogsOf(pod diagnose.Pod, listed []File) []File {
+	const gatherExtra = "gather-extra/artifacts/"
+	var logs []File
+	var podsDir string
+	for _, file := range listed {
+		if log, ok := AsLogOf(pod, file.Path); ok {
+			logs = append(logs, log)
+		} else if step, _, ok := strings.Cut(file.Path, gatherExtra); ok {
+			podsDir = step + gatherExtra + "pods/"
+		}
+	}
+	// gather-extra's logs are too many to list, but their names follow from the pod.
+	if podsDir != "" && pod.Namespace != "" {
+		stem := podsDir + pod.Namespace + "_" + pod.Name + "_" + pod.Container
+		logs = append(logs, podLogFile(pod, stem+"_previous.log"), podLogFile(pod, stem+".log"))
+	}
+	return logs
+}
+
+// AsLogOf is true when a file or an archive's member is the log of a pod's container, in any of the gathers' layouts.
+func AsLogOf(pod diagnose.Pod, name string) (File, bool) {
+	_, rest, namesPod := strings.Cut(name, pod.Name)
+	return podLogFile(pod, name), namesPod && strings.Contains(rest, pod.Container) && podLog.MatchString(name)
+}
+
+// podLogFile treats a log that explains no one subject as an auxiliary log.
+func podLogFile(pod diagnose.Pod, name string) File {
+	if pod.Explains.Name == "" {
+		return File{Path: name, Round: PodLogs, Role: diagnose.AuxiliaryLog}
+	}
+	return File{Path: name, Round: PodLogs, Role: diagnose.PodLog, Explains: pod.Explains}
+}

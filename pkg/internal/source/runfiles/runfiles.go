@@ -1,0 +1,123 @@
+// Package runfiles knows where a run keeps its files: ci-operator's steps and what
+// they gather, or loose files. It lists directories and opens no file. Names only
+// choose what to open; content decides how it is read.
+package runfiles
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/source/artifact"
+	"github.com/whyred/whyred/pkg/internal/source/prow"
+)
+
+// Round says when a file is worth reading.
+type Round int8
+
+// The rounds, in their order.
+const (
+	Never Round = iota
+	// Results are the logs and test results of the job and its failed step.
+	Results
+	// Operators, Workloads and Intervals answer the diagnose.Wants of the same names.
+	Operators
+	Workloads
+	Intervals
+	// PodLogs are read only for a suspected pod.
+	PodLogs
+)
+
+// File is a file that may be worth reading. It need not exist.
+type File struct {
+	Path  string
+	Round Round
+	// Role, Step and Explains are as in diagnose.File.
+	Role     diagnose.FileRole
+	Step     string
+	Explains observation.Subject
+	// IfMissing is the gap to report when the file does not exist. Most files need none.
+	IfMissing string
+	// MayBeEmpty is true for the output of a command that often prints nothing.
+	MayBeEmpty bool
+	// Fallbacks stand in for the file when it yields no Kubernetes object.
+	Fallbacks []File
+}
+
+// Run is a run whose metadata has been read.
+type Run struct {
+	Source   artifact.Source
+	Metadata prow.Metadata
+	Steps    []prow.Step
+	// Failed is the step that failed the job. It is zero when that step has no directory.
+	Failed prow.Step
+	// MaxListed bounds the files that are listed below one directory.
+	MaxListed int
+	// Gap is told why a directory could not be listed, from any goroutine.
+	Gap func(dir string, err error)
+}
+
+// Logs returns the files that can be read without waiting for a listing.
+func (r Run) Logs() []File {
+	if len(r.Steps) == 0 {
+		return nil
+	}
+	return r.ciOperatorLogs()
+}
+
+// List returns the failed step's files, or all files of a run without steps.
+func (r Run) List(ctx context.Context) []File {
+	switch {
+	case len(r.Steps) == 0:
+		return withoutFullIntervals(r.looseFiles(r.walk(ctx, "")))
+	case r.Failed.Dir != "":
+		return withoutFullIntervals(stepFiles(r.Failed, r.walk(ctx, artifactsOf(r.Failed))))
+	}
+	return nil
+}
+
+// walk lists the files below dir. A bucket lists in byte order, where thousands of
+// dumped objects in TestScale/ or clusters/ come before junit.xml. So when there
+// are too many, the top directory is listed by itself.
+func (r Run) walk(ctx context.Context, dir string) []artifact.Entry {
+	entries, err := r.Source.Walk(ctx, dir, r.MaxListed)
+	if err != nil {
+		r.Gap(dir, err)
+	}
+	if _, tooMany := errors.AsType[*artifact.LimitError](err); !tooMany {
+		return entries
+	}
+	top := r.listTop(ctx, dir, maxResultsDepth)
+	inTop := map[string]bool{}
+	for _, entry := range top {
+		inTop[entry.Path] = true
+	}
+	return append(top, slices.DeleteFunc(entries, func(entry artifact.Entry) bool { return inTop[entry.Path] })...)
+}
+
+// maxResultsDepth reaches artifacts/junit/ from the root of a run.
+const maxResultsDepth = 2
+
+// listTop returns the files directly in dir, and in the directories that usually hold test results.
+func (r Run) listTop(ctx context.Context, dir string, depth int) []artifact.Entry {
+	var files []artifact.Entry
+	for _, entry := range r.list(ctx, dir) {
+		if !entry.Dir {
+			files = append(files, entry)
+		} else if depth > 0 && resultsDir.MatchString(path.Base(entry.Path)) {
+			files = append(files, r.listTop(ctx, entry.Path, depth-1)...)
+		}
+	}
+	return files
+}
+
+func (r Run) list(ctx context.Context, dir string) []artifact.Entry {
+	entries, err := r.Source.List(ctx, dir)
+	if err != nil {
+		r.Gap(dir, err)
+	}
+	return entries
+}

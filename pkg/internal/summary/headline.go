@@ -1,0 +1,230 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
+	"github.com/whyred/whyred/pkg/internal/message"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
+	"github.com/whyred/whyred/pkg/internal/textutil/english"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// opening is what a finding's rule says of it.
+func (e explainer) opening(f *diagnose.Finding) clause {
+	if f.Rule.Summary == "" {
+		return quoting("{detail}", f.Evidence.Text)
+	}
+	template, values := strings.TrimSuffix(string(f.Rule.Summary), "."), e.values(f)
+	if values["detail"] != f.Values["detail"] && !strings.Contains(template, "{detail}") {
+		template += "[ ({reason})]: {detail}"
+	}
+	return clause{template: rules.Template(template), names: values, message: e.messageOf(f)}
+}
+
+func quoting(template rules.Template, text string) clause {
+	return clause{template: template, message: message.Parse(text)}
+}
+
+// headline is a cause's opening, with what its parts and victims add.
+func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
+	f := cause.Finding
+	if f.Child != nil {
+		lead := fmt.Sprintf("In %d of the %d failed runs read: ", f.Child.Runs, len(e.Children))
+		return withinLimit(lead + f.Child.Summary)
+	}
+	opening := e.opening(f)
+	if f.InCIPod {
+		opening.template = "CI could not run the job's own pod. " + opening.template
+	}
+	clauses := []clause{opening}
+	if copies := e.copies(f); copies > 0 && f.Subject.Kind != observation.Test {
+		clauses = append(clauses, clause{template: rules.Template(" (and " + strconv.Itoa(copies) + " more like it)")})
+	}
+	if part := e.mainPart(f); part != nil {
+		inner := e.opening(part)
+		inner.template = "; " + lowerFirst(inner.template)
+		inner.optional = f.Rule.Kind != rules.Stop && (e.messageOf(f).IsSpecific() || e.lastLogError(f) != nil)
+		clauses = append(clauses, inner)
+	}
+	if line := e.lastLogError(f); line != nil {
+		clauses = append(clauses, quoting("; the last error in its log is {detail}", line.Message))
+	} else if line := e.outputError(f); line != nil {
+		clauses = append(clauses, beside(f, line))
+	} else if other := e.RunnerUp(f); other != nil {
+		also := beside(f, other)
+		also.optional = true
+		clauses = append(clauses, also)
+	}
+	if running := e.interruptedTest(f); running != "" {
+		clauses = append(clauses, clause{template: " while {name} was running", names: rules.Values{"name": running}})
+	} else if last := lastLine(f); last != "" {
+		clauses = append(clauses, quoting(", after {detail}", last))
+	}
+	if outage := f.Outage(); outage != nil {
+		lasted := strings.Replace(outage.Last.Time.Sub(outage.First.Time).Round(time.Second).String(), "m0s", "m", 1)
+		since := outage.First.Time.Format("15:04 UTC")
+		clauses = append(clauses, clause{template: rules.Template("; that lasted " + lasted + " from " + since + ", as the tests failed")})
+	}
+	victims := slices.DeleteFunc(e.Victims(f), func(victim *diagnose.Finding) bool { return victim == e.mainPart(f) })
+	if len(victims) > 0 {
+		clauses = append(clauses, clause{template: "; that affects {names}", names: rules.Values{"names": namesOf(victims)}, optional: true})
+	}
+	return sentence(append(clauses, more...)...)
+}
+
+// lowerFirst leaves "DNS record" alone.
+func lowerFirst(t rules.Template) rules.Template {
+	if len(t) < 2 || unicode.IsUpper(rune(t[1])) {
+		return t
+	}
+	return rules.Template(strings.ToLower(string(t[:1]))) + t[1:]
+}
+
+// interruptedTest is the test that a job's timeout cut off, where its runner says so.
+func (e explainer) interruptedTest(f *diagnose.Finding) string {
+	for _, other := range e.Findings {
+		if f.Category == report.JobTimeout && other.Facts.Aspect == "Result" && other.Facts.Value == "Interrupted" {
+			return other.Values["name"]
+		}
+	}
+	return ""
+}
+
+// lastLine is what was going on when a test gave up or a time limit fell, where the message does not say.
+func lastLine(f *diagnose.Finding) string {
+	last := f.Facts.LastLine
+	if f.Category == report.JobTimeout {
+		if before := f.Excerpt().Before; len(before) > 0 {
+			if last = before[len(before)-1]; vocabulary.Says.TestStart.In(last) {
+				return last
+			}
+		}
+	}
+	if !message.IsSpecific(last) || vocabulary.Says.Wrapper.In(last) || f.Message().IsSpecific() || strings.Contains(f.Subject.Name, last) {
+		return ""
+	}
+	return last
+}
+
+func namesOf(findings []*diagnose.Finding) string {
+	var names []string
+	for _, f := range findings {
+		names = append(names, f.Subject.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// copies counts the other subjects of a finding's kind that are in the same trouble.
+func (e explainer) copies(f *diagnose.Finding) int {
+	return count(e.Parts(f)[1:], func(part *diagnose.Finding) bool {
+		return e.Links[part].Relation.Kind == diagnose.SameAs && part.Subject.Kind == f.Subject.Kind
+	})
+}
+
+// mainPart is the first part that says more than the finding's own message, such as an operator's pod.
+func (e explainer) mainPart(f *diagnose.Finding) *diagnose.Finding {
+	for _, part := range e.Parts(f)[1:] {
+		isOwnTrouble := !part.Rule.Supporting && part.About != f.Subject && part.File.Role != diagnose.PodLog
+		if e.Links[part].Relation.Kind == diagnose.PartOf && isOwnTrouble && !repeats(f, part) {
+			return part
+		}
+	}
+	return nil
+}
+
+func repeats(whole, part *diagnose.Finding) bool {
+	said := strings.TrimSuffix(part.Message().Reason(), ".")
+	return said != "" && (strings.Contains(whole.Message().String(), said) || whole.Message().Key() == part.Message().Key())
+}
+
+// lastLogError looks in the logs of a finding's pods and of its controller.
+func (e explainer) lastLogError(f *diagnose.Finding) (line *errorline.Candidate) {
+	for _, part := range e.Parts(f) {
+		line = cmp.Or(line, e.LastLogError(part))
+	}
+	return line
+}
+
+// outputError is the line that gives the reason for a failure that says only what stopped.
+func (e explainer) outputError(f *diagnose.Finding) *errorline.Candidate {
+	line, detail := e.LikeliestError(), f.Values["detail"]
+	switch {
+	case line == nil, !f.IsVague(), f.IsUnmatched, f.Category == report.Aborted, f.Category == report.JobTimeout:
+		return nil
+	case !message.Parse(line.Message).IsSpecific(), line.At.Seq > f.Last.Seq && !vocabulary.Says.Error.In(line.Message):
+		return nil
+	case e.isLedByOperator(f), line.Rule != nil && line.Rule.Category == report.DegradedOperators:
+		// Which operator matters is for the diagnosis to say. The output lists them all.
+		return nil
+	case line.Rule == f.Rule, line.Rule != nil && line.Rule.Generic, strings.Contains(detail, line.Text):
+		return nil
+	case f.Rule.Weak && f.Rule.Generic, f.Rule.Stage == report.StageBuild, !f.Message().IsSpecific(), errorline.OnlyRestates(detail):
+		return line
+	}
+	return nil
+}
+
+func (e explainer) isLedByOperator(f *diagnose.Finding) bool {
+	part := e.mainPart(f)
+	return part != nil && part.Subject.Kind == observation.Operator
+}
+
+// beside quotes a line of the output, and says where it stands.
+func beside(f *diagnose.Finding, line *errorline.Candidate) clause {
+	if follows(line, f) {
+		return quoting("; then {detail}", line.Message)
+	}
+	return quoting("; before that, {detail}", line.Message)
+}
+
+func follows(line *errorline.Candidate, f *diagnose.Finding) bool {
+	return line.File == f.File.File && line.At.Seq > f.Last.Seq
+}
+
+// otherTests ends the report's summary, where the first cause is a test or a timeout that caught some.
+func (e explainer) otherTests() []clause {
+	first := e.Causes[0]
+	if first.Category == report.JobTimeout && len(e.Tests) > 0 {
+		template := rules.Template(". Test {name} had failed")
+		if len(e.Tests) > 1 {
+			template = rules.Template(". " + english.Count(len(e.Tests), "test") + " had failed, such as {name}")
+		}
+		return []clause{{template: template, names: rules.Values{"name": e.Tests[0].Subject.Name}, optional: true}}
+	}
+	if first.Subject.Kind != observation.Test || len(e.Tests) < 2 {
+		return nil
+	}
+	others, how := len(e.Tests)-1, " failed"
+	if e.copies(first.Finding) == others {
+		how = " failed the same way"
+	}
+	howMany := english.Count(others, "more test")
+	if slices.ContainsFunc(e.Files, func(file diagnose.File) bool { return file.OmitsTests }) {
+		howMany = "At least " + howMany
+	}
+	clauses := []clause{{template: rules.Template(". " + howMany + how)}}
+	for _, cause := range e.listedCauses()[1:] {
+		if cause.Subject.Kind != observation.Test {
+			continue
+		}
+		template := rules.Template(", {name}")
+		if len(clauses) == 1 {
+			template = ": {name}"
+		}
+		clauses = append(clauses, clause{template: template, names: rules.Values{"name": cause.Subject.Name}, optional: true})
+	}
+	if len(clauses)-1 < others && len(clauses) > 1 {
+		clauses[1].template = ", such as {name}"
+	}
+	return clauses
+}

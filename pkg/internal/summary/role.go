@@ -1,0 +1,82 @@
+package summary
+
+import (
+	"slices"
+
+	"github.com/whyred/whyred/pkg/internal/diagnose"
+	"github.com/whyred/whyred/pkg/internal/observation"
+	"github.com/whyred/whyred/pkg/internal/rules"
+	"github.com/whyred/whyred/pkg/report"
+)
+
+// role is how a report lists a finding that is no cause. The zero value does not list it.
+type role struct {
+	role      report.Role
+	why       string
+	causedBy  observation.Subject
+	decidedBy []string
+}
+
+func (e explainer) roleOf(f *diagnose.Finding) role {
+	link, root := e.Links[f], e.Root(f)
+	place := slices.IndexFunc(e.Causes, func(cause diagnose.Cause) bool { return cause.Finding == root })
+	switch {
+	case e.isUnlisted(f), f == root && 0 <= place && place < maxListed[report.Cause]:
+		return role{}
+	case f.Excluded != nil:
+		excluded := role{role: f.Excluded.Role, why: f.Excluded.Doc, decidedBy: []string{f.Excluded.ID}}
+		if excluded.role == report.Consequence && len(e.Causes) == 0 {
+			excluded.role = report.Noise
+		} else if excluded.role == report.Consequence {
+			excluded.causedBy = e.Causes[0].Subject
+		}
+		return excluded
+	case len(e.Causes) == 0:
+		return role{role: report.Noise, why: "Nothing failed because of it."}
+	case place >= maxListed[report.Cause]:
+		return role{role: report.Consequence, why: "It failed too; only the first causes are listed as such.", causedBy: e.Causes[0].Subject}
+	case place >= 0:
+		parent := link.Cause
+		for parent != root && e.isUnlisted(parent) {
+			parent = e.Links[parent].Cause
+		}
+		return role{report.Consequence, link.Relation.Doc, parent.Subject, idsOf(link)}
+	case e.isFallout(f):
+		return role{role: report.Consequence, why: "It is what such a failure leaves behind.", causedBy: e.Causes[0].Subject}
+	}
+	return role{role: report.Noise, why: "Nothing ties it to the failure."}
+}
+
+// isUnlisted is true for what only says that something failed, and for a copy or a detail of another finding.
+func (e explainer) isUnlisted(f *diagnose.Finding) bool {
+	switch link := e.Links[f]; {
+	case f.Subject.Kind == observation.Test:
+		return false
+	case f.IsUnmatched, f.Rule.Supporting, f.Rule.Kind == rules.Exit, f.Rule.Kind == rules.Wait:
+		return true
+	case f.Rule.Kind == rules.Stop && f.Rule.Weak:
+		return !slices.ContainsFunc(e.Causes, func(cause diagnose.Cause) bool { return cause.Chain[0].Cause == f })
+	case link != nil:
+		return link.Relation.Kind == diagnose.SameAs || link.Relation.Kind == diagnose.PartOf && link.Cause.Rule.Kind == rules.Stop
+	}
+	return false
+}
+
+// isFallout is true for the cluster that an unfinished install or an abort leaves, and for a wrapper's word on the same failure.
+func (e explainer) isFallout(f *diagnose.Finding) bool {
+	failure := e.Causes[0].Chain[0].Cause
+	unfinished := failure.Rule.Stage == report.StageInstall && failure.Category != report.DegradedOperators || failure.Category == report.Aborted
+	isWrapper := f.Rule.Kind == rules.Stop && (f.Test == "" || f.Subject.Kind == observation.Test)
+	return e.Causes[0].Category != report.Unknown && (unfinished && e.Root(f).Rule.Kind == rules.Broken || isWrapper)
+}
+
+// idsOf names the relations and doubts behind some links, for --explain.
+func idsOf(links ...*diagnose.Link) (ids []string) {
+	for _, link := range links {
+		ids = append(ids, link.Relation.ID)
+		for _, doubt := range link.Doubts {
+			ids = append(ids, doubt.ID)
+		}
+	}
+	return ids
+}
