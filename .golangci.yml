@@ -26,6 +26,7 @@ linters:
     - gochecknoinits
     - gocritic
     - intrange
+    - lll
     - makezero
     - nolintlint
     - reassign
@@ -47,6 +48,8 @@ linters:
       forbid:
         - pattern: ^(os\.(Args|Exit|Getenv|LookupEnv|Stdin|Stdout|Stderr)|fmt\.Print.*|print|println)$
           msg: only pkg/cli knows the process
+    lll:
+      line-length: 140
     nolintlint:
       require-explanation: true
       require-specific: true
