@@ -38,7 +38,7 @@ func TestTheFailedStep(t *testing.T) {
 }
 
 func TestAStepIsKnownByItsPodsName(t *testing.T) {
-	logged := Step{Step: observation.Step{Name: "test"}}
+	logged := Step{LoggedStep: observation.LoggedStep{Name: "test"}}
 	stored, build := logged, logged
 	stored.test, build.Build = "e2e", true
 	for step, want := range map[*Step][]string{&stored: {"test", "e2e-test"}, &logged: {"test", "e2e-test", "upgrade-test"}, &build: {"test"}} {

@@ -160,10 +160,10 @@ func (r *Run) endedFailedStep(it *Item) bool {
 		return step.is(it.step())
 	}
 	// ci-operator's own log tells of the interrupt first, and then of the step that it ended.
-	later := keep(it.File.Steps, func(logged *observation.Step) bool { return logged.Failed && logged.FailedSeq > it.First.Seq })
+	later := keep(it.File.Steps, func(logged *observation.LoggedStep) bool { return logged.Failed && logged.FailedSeq > it.First.Seq })
 	// It also stops each observer with an interrupt, once the tests are over.
-	stoppedObserver := slices.ContainsFunc(later, func(logged *observation.Step) bool { return vocabulary.Step.Observer.In(logged.Name) })
-	return slices.ContainsFunc(later, func(logged *observation.Step) bool {
+	stoppedObserver := slices.ContainsFunc(later, func(logged *observation.LoggedStep) bool { return vocabulary.Step.Observer.In(logged.Name) })
+	return slices.ContainsFunc(later, func(logged *observation.LoggedStep) bool {
 		end := cmp.Or(step.End, logged.End)
 		endedBefore := !end.IsZero() && end.Before(it.First.Time)
 		return step.is(logged.Name) && !endedBefore && (!stoppedObserver || !logged.End.IsZero())

@@ -12,7 +12,7 @@ import (
 
 // Step joins what a step's directory and ci-operator's log say about it.
 type Step struct {
-	observation.Step
+	observation.LoggedStep
 	test string
 }
 
@@ -47,8 +47,8 @@ func (r *Run) step(name string) *Step {
 func (r *Run) indexSteps() {
 	var previous time.Time
 	for _, s := range r.StepResults {
-		own := observation.Step{Name: s.Name, Passed: s.Passed, Failed: s.Failed, Start: previous, End: s.End}
-		r.Steps, previous = append(r.Steps, &Step{Step: own, test: s.Test}), s.End
+		own := observation.LoggedStep{Name: s.Name, Passed: s.Passed, Failed: s.Failed, Start: previous, End: s.End}
+		r.Steps, previous = append(r.Steps, &Step{LoggedStep: own, test: s.Test}), s.End
 	}
 	for _, file := range r.files {
 		// A step's own log may hold the log of another job.
@@ -61,10 +61,10 @@ func (r *Run) indexSteps() {
 	r.FailedStep = r.firstFailedStep()
 }
 
-func (r *Run) mergeStep(logged *observation.Step) {
+func (r *Run) mergeStep(logged *observation.LoggedStep) {
 	known := r.step(logged.Name)
 	if known == nil {
-		r.Steps = append(r.Steps, &Step{Step: *logged})
+		r.Steps = append(r.Steps, &Step{LoggedStep: *logged})
 		return
 	}
 	known.BestEffort = known.BestEffort || logged.BestEffort

@@ -154,8 +154,8 @@ type Sighting struct {
 	At     Position
 }
 
-// Step is a ci-operator step or build, as a log or junit_operator.xml tells of it.
-type Step struct {
+// LoggedStep is a ci-operator step or build, as a log or junit_operator.xml tells of it.
+type LoggedStep struct {
 	// Name may begin with Test, the name of the multi-stage test that it belongs to.
 	Name, Test     string
 	Failed, Passed bool
@@ -200,7 +200,7 @@ type File struct {
 	Healthy map[Subject][]Sighting
 	// Markers are the lines that clear trouble or begin a new attempt.
 	Markers []*Sighting
-	Steps   []*Step
+	Steps   []*LoggedStep
 	// NonBlockingTests are the failed tests that do not count, in this file or any other.
 	NonBlockingTests []NonBlockingTest
 	// HasPassedTests is true when a test in the file passed.

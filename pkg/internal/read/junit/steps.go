@@ -64,12 +64,12 @@ func (g *stepGraph) finish(c *collect.Collector) {
 		return
 	}
 	order := slices.Concat(g.blamed["pre"], g.blamed["test"], g.blamed["post"])
-	place := func(step *observation.Step) int {
+	place := func(step *observation.LoggedStep) int {
 		return slices.IndexFunc(order, func(pod string) bool { return pod == step.Name || strings.HasSuffix(pod, "-"+step.Name) })
 	}
 	for i, pod := range order {
 		// A step whose container never ran has no case of its own.
-		if !slices.ContainsFunc(c.File.Steps, func(step *observation.Step) bool { return step.Failed && place(step) == i }) {
+		if !slices.ContainsFunc(c.File.Steps, func(step *observation.LoggedStep) bool { return step.Failed && place(step) == i }) {
 			step := steplog.Find(c, pod)
 			step.Failed, step.Passed = true, false
 		}
@@ -77,7 +77,7 @@ func (g *stepGraph) finish(c *collect.Collector) {
 	for _, step := range c.File.Steps {
 		step.BestEffort = step.Failed && place(step) < 0
 	}
-	slices.SortStableFunc(c.File.Steps, func(a, b *observation.Step) int { return place(a) - place(b) })
+	slices.SortStableFunc(c.File.Steps, func(a, b *observation.LoggedStep) int { return place(a) - place(b) })
 }
 
 // isStepCase is false for the copy that an analysis of other jobs makes of their cases, with a list of their runs.

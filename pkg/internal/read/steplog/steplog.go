@@ -109,7 +109,7 @@ func (t *Tracker) announcement(body []byte, line *logline.Line) {
 	}
 }
 
-func (t *Tracker) fail(step *observation.Step, body []byte) {
+func (t *Tracker) fail(step *observation.LoggedStep, body []byte) {
 	if !step.Failed {
 		step.Failed, step.Evidence, step.FailedSeq = true, t.collector.Evidence(logline.Normalise(body)), t.collector.At.Seq
 	}
@@ -117,14 +117,14 @@ func (t *Tracker) fail(step *observation.Step, body []byte) {
 }
 
 // Find returns the file's step of that name, adding it if it is new.
-func Find(c *collect.Collector, name string) *observation.Step {
+func Find(c *collect.Collector, name string) *observation.LoggedStep {
 	name = message.Cut(redact.Text(name), 200)
 	for _, step := range c.File.Steps {
 		if step.Name == name {
 			return step
 		}
 	}
-	step := &observation.Step{Name: name}
+	step := &observation.LoggedStep{Name: name}
 	if len(c.File.Steps) < maxSteps {
 		c.File.Steps = append(c.File.Steps, step)
 	}
