@@ -177,11 +177,31 @@ func (o *output) drop(r *recent, unwanted func(int, *outputLine) bool) {
 
 func (l *outputLine) isOfTest() bool { return l.scope != nil && l.scope.Outcome != Open }
 
+// thinLongLines keeps only the first and the last of many very long lines, each of which is costly to rank.
+func thinLongLines(lines []*outputLine) []*outputLine {
+	const longBytes, first, last = 2 << 10, 8, 24
+	total := 0
+	for _, line := range lines {
+		if len(line.body) > longBytes {
+			total++
+		}
+	}
+	seen := 0
+	return slices.DeleteFunc(lines, func(line *outputLine) bool {
+		if len(line.body) <= longBytes {
+			return false
+		}
+		seen++
+		return first < seen && seen <= total-last
+	})
+}
+
 // outputLines redacts the kept lines together, since a secret may span several.
 func (c *Collector) outputLines() []observation.Line {
 	c.output.keep(&c.recent, linesBeforeExit, false)
 	kept := slices.DeleteFunc(c.output.lines, (*outputLine).isOfTest)
 	slices.SortStableFunc(kept, func(a, b *outputLine) int { return a.at.Seq - b.at.Seq })
+	kept = thinLongLines(kept)
 	raw := make([]string, len(kept))
 	for i, line := range kept {
 		raw[i] = line.message()
