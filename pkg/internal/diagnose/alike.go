@@ -11,7 +11,7 @@ import (
 )
 
 // markAlike points each finding at the one that speaks for all that are like it.
-func (r *Run) markAlike() {
+func (r *IndexedRun) markAlike() {
 	first := map[[3]string]*Finding{}
 	byStanding := slices.SortedStableFunc(slices.Values(r.Findings), func(a, b *Finding) int {
 		return cmp.Or(int(b.standing-a.standing), b.failedRuns-a.failedRuns)

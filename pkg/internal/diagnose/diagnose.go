@@ -34,8 +34,8 @@ const (
 	JobPod
 )
 
-// File is a file's observations, with its place in the run.
-type File struct {
+// InputFile is a file's observations, with its place in the run.
+type InputFile struct {
 	*observation.File
 	Role FileRole
 	// Step is the step among whose files it lies.
@@ -58,7 +58,7 @@ type Input struct {
 	Job report.Job
 	// StepResults are in the order in which the steps ended. Files may be in any.
 	StepResults []StepResult
-	Files       []File
+	Files       []InputFile
 	// Deadline is when the time limit of a job that has not ended falls, if known.
 	Deadline time.Time
 	// Rules are those that made the observations.
@@ -73,7 +73,7 @@ type Input struct {
 
 // Result is a decided run.
 type Result struct {
-	*Run
+	*IndexedRun
 	// Causes are the roots behind the failure, the likeliest first. A healthy run has none.
 	Causes []Cause
 	// Links holds the link that was chosen for each effect.

@@ -16,7 +16,7 @@ type Doubt struct {
 	// Doc is one sentence about a doubted cause. Reports and the docs show it.
 	Doc     string
 	Weight  int
-	Applies func(*Run, *Link) bool
+	Applies func(*IndexedRun, *Link) bool
 }
 
 // Doubts holds every doubt, in any order. Each needs a hit and a near miss in doubt_test.go.
@@ -35,7 +35,7 @@ func (l *Link) mayBeProvoked() bool {
 
 var negativeTest = &Doubt{
 	ID: "negative-test", Weight: 1, Doc: "The test's name suggests that it asks for such an error.",
-	Applies: func(_ *Run, l *Link) bool {
+	Applies: func(_ *IndexedRun, l *Link) bool {
 		refusal := slices.Contains([]report.Category{report.AdmissionRejection, report.ImagePull, report.WorkloadFailure}, l.Cause.Category)
 		return refusal && l.mayBeProvoked() && vocabulary.Says.NegativeTest.In(observation.Untagged(l.Effect.Subject.Name))
 	},
@@ -43,35 +43,35 @@ var negativeTest = &Doubt{
 
 var comparedError = &Doubt{
 	ID: "compared-error", Weight: 3, Doc: "The test's message holds the error only as a value that it compared with another.",
-	Applies: func(_ *Run, l *Link) bool {
+	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.Cause.InFailure && l.mayBeProvoked() && vocabulary.Says.Comparison.In(l.Effect.text)
 	},
 }
 
 var clusterDump = &Doubt{
 	ID: "cluster-dump", Weight: 4, Doc: "The test's output dumps several namespaces, and its message does not name this one.",
-	Applies: func(r *Run, l *Link) bool {
+	Applies: func(r *IndexedRun, l *Link) bool {
 		return l.Effect.isTest() && l.Cause.Source != observation.Log && !l.Cause.isNamedIn(l.Effect.text) && r.dumpsCluster[l.Cause.Test]
 	},
 }
 
 var otherTestsNamespace = &Doubt{
 	ID: "test-namespace", Weight: 2, Doc: "It is in a namespace made for one test, and was only broken meanwhile.",
-	Applies: func(_ *Run, l *Link) bool {
+	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.Strength == Coincident && l.Effect.isStop() && vocabulary.Namespace.Test.In(l.Cause.Namespace)
 	},
 }
 
 var maybeTestsNamespace = &Doubt{
 	ID: "numbered-namespace", Weight: 1, Doc: "Its namespace is numbered like another test's, and it was only broken meanwhile.",
-	Applies: func(_ *Run, l *Link) bool {
+	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.Strength == Coincident && l.Effect.isStop() && vocabulary.Namespace.MaybeTest.In(l.Cause.Namespace)
 	},
 }
 
 var outsideRollout = &Doubt{
 	ID: "outside-rollout", Weight: 4, Doc: "The wait was for a workload whose pods are in another namespace.",
-	Applies: func(r *Run, l *Link) bool {
+	Applies: func(r *IndexedRun, l *Link) bool {
 		// The network and the like serve every namespace.
 		isTenant := l.Cause.isPod() && l.Cause.Namespace != "" && !vocabulary.Namespace.Platform.In(l.Cause.Namespace)
 		return isTenant && l.Effect.waits && l.Strength < Named && len(r.rolloutNamespaces) > 0 && !r.rolloutNamespaces[l.Cause.Namespace]
@@ -85,7 +85,7 @@ func (l *Link) isOnlyLogged(unless func(*Item) bool) bool {
 
 var passedThrough = &Doubt{
 	ID: "passed-through", Weight: 4, Doc: "Healthy runs pass through this, and it did not persist.",
-	Applies: func(_ *Run, l *Link) bool {
+	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.isOnlyLogged(func(it *Item) bool {
 			// What a job's time limit cuts short has gone on for a while.
 			emphatic := it.Count >= repeats || !l.Effect.isInterrupt() && (it.Level.IsLoud() || it.Rule.Kind == rules.Broken && l.Effect.waits)
@@ -98,14 +98,14 @@ var passedThrough = &Doubt{
 
 var wentOn = &Doubt{
 	ID: "went-on", Weight: 1, Doc: "The program that logged it went on with its routine.",
-	Applies: func(_ *Run, l *Link) bool {
+	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.isOnlyLogged(func(it *Item) bool { return it.Persistence == UntilFailure || it.Test != "" })
 	},
 }
 
 var tolerated = &Doubt{
 	ID: "tolerated", Weight: 4, Doc: "The line itself says that the program goes on in spite of it.",
-	Applies: func(_ *Run, l *Link) bool {
+	Applies: func(_ *IndexedRun, l *Link) bool {
 		// "Falling back to regular list. This is expected if watchlist is not supported: ListOptions is invalid"
 		return l.isOnlyLogged(func(it *Item) bool { return !vocabulary.Says.Tolerated.In(it.Evidence.Text) })
 	},
@@ -113,21 +113,21 @@ var tolerated = &Doubt{
 
 var notLastError = &Doubt{
 	ID: "not-last-error", Weight: 1, Doc: "The step's last error is another one.",
-	Applies: func(_ *Run, l *Link) bool {
+	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.Effect.IsUnmatched && l.Effect.hasOwnReason() && l.isOnlyLogged(func(*Item) bool { return false })
 	},
 }
 
 var afterTests = &Doubt{
 	ID: "after-tests", Weight: 2, Doc: "Tests had failed before it gave up.",
-	Applies: func(r *Run, l *Link) bool {
+	Applies: func(r *IndexedRun, l *Link) bool {
 		return l.Effect.isJob() && l.Strength == Named && r.comesAfterTests(l.Cause)
 	},
 }
 
 var inGreenRuns = &Doubt{
 	ID: "in-green-runs", Weight: 4, Doc: "Green runs print it too.",
-	Applies: func(r *Run, l *Link) bool {
+	Applies: func(r *IndexedRun, l *Link) bool {
 		return l.isOnlyLogged(func(it *Item) bool { return !r.Baseline.Has(it.Fingerprint) })
 	},
 }

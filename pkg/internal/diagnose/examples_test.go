@@ -76,7 +76,7 @@ func (r run) input(t *testing.T) Input {
 func (r run) diagnose(t *testing.T) *Result { return Diagnose(r.input(t)) }
 
 // file puts lines through the real reader.
-func file(place File, name string, lines []string) part {
+func file(place InputFile, name string, lines []string) part {
 	return func(t *testing.T, in *Input) {
 		path := fmt.Sprintf("%s-%d.txt", name, len(in.Files))
 		place.File = read.File(t.Context(), in.Rules, path, "", strings.NewReader(strings.Join(lines, "\n")+"\n"))
@@ -86,26 +86,26 @@ func file(place File, name string, lines []string) part {
 }
 
 // log is the job's log, or a file that is given alone.
-func log(lines ...string) part { return file(File{Role: PrimaryLog}, "log", lines) }
+func log(lines ...string) part { return file(InputFile{Role: PrimaryLog}, "log", lines) }
 
 func stepLog(step string, lines ...string) part {
-	return file(File{Role: PrimaryLog, Step: step}, step, lines)
+	return file(InputFile{Role: PrimaryLog, Step: step}, step, lines)
 }
 
 // otherLog lies among the failed step's artifacts.
-func otherLog(lines ...string) part { return file(File{Role: AuxiliaryLog}, "other", lines) }
+func otherLog(lines ...string) part { return file(InputFile{Role: AuxiliaryLog}, "other", lines) }
 
-func state(lines ...string) part { return file(File{Role: ClusterState}, "state", lines) }
+func state(lines ...string) part { return file(InputFile{Role: ClusterState}, "state", lines) }
 
 // stateOf is that of one cluster in a HyperShift dump.
 func stateOf(cluster string, lines ...string) part {
-	return file(File{Role: ClusterState, Cluster: cluster}, "state", lines)
+	return file(InputFile{Role: ClusterState, Cluster: cluster}, "state", lines)
 }
 
-func jobPod(lines ...string) part { return file(File{Role: JobPod}, "podinfo", lines) }
+func jobPod(lines ...string) part { return file(InputFile{Role: JobPod}, "podinfo", lines) }
 
 func podLog(subject string, lines ...string) part {
-	return file(File{Role: PodLog, Explains: observation.ParseSubject(subject)}, "pod", lines)
+	return file(InputFile{Role: PodLog, Explains: observation.ParseSubject(subject)}, "pod", lines)
 }
 
 func greenRun(lines ...string) part {
@@ -288,7 +288,7 @@ func nameOf(f *Finding) string {
 }
 
 // finding returns the one of that name, which no filter may have excluded.
-func finding(t *testing.T, r *Run, subject string) *Finding {
+func finding(t *testing.T, r *IndexedRun, subject string) *Finding {
 	t.Helper()
 	var others []string
 	for _, f := range append(slices.Clone(r.Findings), r.job) {
@@ -312,7 +312,7 @@ func excludedBy(f *Finding) string {
 // links returns those that some relations propose for an example's "EFFECT <- CAUSE".
 func (e example) links(t *testing.T, relations ...*Relation) []*Link {
 	t.Helper()
-	r := e.run.diagnose(t).Run
+	r := e.run.diagnose(t).IndexedRun
 	effectName, causeName, _ := strings.Cut(e.on, " <- ")
 	effect, cause := finding(t, r, effectName), finding(t, r, causeName)
 	return keep(r.relate(relations), func(link *Link) bool { return link.Effect == effect && link.Cause == cause })

@@ -46,7 +46,7 @@ func (f *Finding) isWait() bool {
 }
 
 // addFailures reads the failed output, and adds the findings that no rule made.
-func (r *Run) addFailures() {
+func (r *IndexedRun) addFailures() {
 	r.job = &Finding{Item: newItem(&rules.Rule{}, observation.Subject{Kind: "job", Name: cmp.Or(r.Job.Name, "input")})}
 	r.HasFailure = r.jobFailed()
 	for _, f := range r.Findings {
@@ -110,7 +110,7 @@ func rolloutNamespaces(findings []*Finding) map[string]bool {
 }
 
 // unmatchedFailure stands for the run's failure where no rule knows it. It is nil for a healthy run.
-func (r *Run) unmatchedFailure() *Finding {
+func (r *IndexedRun) unmatchedFailure() *Finding {
 	line, subject := r.LikeliestError(), r.job.Subject
 	if r.FailedStep != nil {
 		subject = observation.Subject{Kind: "step", Name: r.FailedStep.Name}
@@ -142,7 +142,7 @@ func (r *Run) unmatchedFailure() *Finding {
 	if line != nil {
 		it.Values = rules.Values{"detail": line.Message, "awaited": line.Context["awaited"]}
 		it.Level, it.First, it.Last, it.Count, it.Evidence = line.Level, line.At, line.Last, line.Count, line.Evidence()
-		it.File = r.files[slices.IndexFunc(r.files, func(file *File) bool { return file.File == line.File })]
+		it.File = r.files[slices.IndexFunc(r.files, func(file *InputFile) bool { return file.File == line.File })]
 	}
 	f := &Finding{Items: []*Item{it}, IsUnmatched: true, line: line}
 	f.settle(nil)
@@ -155,11 +155,11 @@ func (r *Run) unmatchedFailure() *Finding {
 
 func newItem(rule *rules.Rule, subject observation.Subject) *Item {
 	o := &observation.Observation{Rule: rule, Subject: subject, Values: rules.Values{}, Count: 1}
-	return &Item{Observation: o, File: &File{File: &observation.File{}}, Persistence: UntilFailure}
+	return &Item{Observation: o, File: &InputFile{File: &observation.File{}}, Persistence: UntilFailure}
 }
 
 // outputKind tells a cluster's provisioner from any other program: when that stops, the install has failed, whatever its words.
-func (r *Run) outputKind(line *errorline.Candidate) string {
+func (r *IndexedRun) outputKind(line *errorline.Candidate) string {
 	if line != nil && (line.Facts.Installing || vocabulary.Step.Install.In(cmp.Or(r.FailedStep.ShortName(), line.File.Path))) {
 		return "Install"
 	}

@@ -133,8 +133,8 @@ func TestAPodThatNeverRanInTheBuildFarmIsCIsTrouble(t *testing.T) {
 
 func TestTheLikeliestErrorOfAPodsLog(t *testing.T) {
 	result := run{state(pods(crashing("shop", "web-0"), crashing("shop", "db-0"))), podLog("pod/web-0", routine(5), noJQ)}.diagnose(t)
-	line := result.LastLogError(finding(t, result.Run, "pod/web-0"))
+	line := result.LastLogError(finding(t, result.IndexedRun, "pod/web-0"))
 	require.NotNil(t, line)
 	assert.Equal(t, noJQ, line.Text)
-	assert.Nil(t, result.LastLogError(finding(t, result.Run, "pod/db-0")))
+	assert.Nil(t, result.LastLogError(finding(t, result.IndexedRun, "pod/db-0")))
 }

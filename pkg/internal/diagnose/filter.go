@@ -18,7 +18,7 @@ type Filter struct {
 	Doc string
 	// Role is the role of what it excludes. With none, that is not listed at all.
 	Role     report.Role
-	Excludes func(*Run, *Item) bool
+	Excludes func(*IndexedRun, *Item) bool
 }
 
 // Filters holds every filter, in any order. Each needs a hit and a near miss in filter_test.go.
@@ -30,7 +30,7 @@ var Filters = []*Filter{
 }
 
 // exclude returns the filter that decides on each excluded item.
-func (r *Run) exclude(filters []*Filter) map[*Item]*Filter {
+func (r *IndexedRun) exclude(filters []*Filter) map[*Item]*Filter {
 	// Where several filters agree, the first of these roles is given.
 	roles := []report.Role{"", report.Recovered, report.Noise, report.Consequence}
 	filters = slices.SortedFunc(slices.Values(filters), func(a, b *Filter) int {
@@ -49,20 +49,20 @@ func (r *Run) exclude(filters []*Filter) map[*Item]*Filter {
 
 var knownNoise = &Filter{
 	ID: "known-noise", Role: report.Noise, Doc: "Healthy runs have this too.",
-	Excludes: func(_ *Run, it *Item) bool { return it.Rule.Kind == rules.Noise },
+	Excludes: func(_ *IndexedRun, it *Item) bool { return it.Rule.Kind == rules.Noise },
 }
 
 var passingTest = &Filter{
 	ID: "passing-test", Role: report.Noise, Doc: "A test that passed printed it.",
-	Excludes: func(_ *Run, it *Item) bool { return it.FromPassingTest && !it.isInterrupt() },
+	Excludes: func(_ *IndexedRun, it *Item) bool { return it.FromPassingTest && !it.isInterrupt() },
 }
 
 var nonBlockingFailure = &Filter{
 	ID: "non-blocking-test", Role: report.Noise, Doc: "The test also passed, or does not block the job.",
-	Excludes: (*Run).isNonBlocking,
+	Excludes: (*IndexedRun).isNonBlocking,
 }
 
-func (r *Run) isNonBlocking(it *Item) bool {
+func (r *IndexedRun) isNonBlocking(it *Item) bool {
 	if verdict := it.TestInfo.Verdict; verdict != observation.NoVerdict {
 		return verdict == observation.PassedOnRetry
 	}
@@ -74,14 +74,14 @@ func (r *Run) isNonBlocking(it *Item) bool {
 
 var outsideOutput = &Filter{
 	ID: "outside-output", Role: report.Noise, Doc: "It says that something gave up, but not in the output of the step that failed.",
-	Excludes: func(_ *Run, it *Item) bool {
+	Excludes: func(_ *IndexedRun, it *Item) bool {
 		return it.isEnding() && (it.File.Role == ClusterState || it.File.Role == AuxiliaryLog && it.Rule.Weak)
 	},
 }
 
 var jobPodRan = &Filter{
 	ID: "job-pod-ran", Doc: "The pod of every red job has a container that failed; only one that was killed or never ran is news.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		killed := it.Facts.Value == "OOMKilled" || it.isDisruption()
 		ran := it.Facts.ExitCode != "" || it.Source == observation.Event && r.Job.Result != report.ResultError
 		// A container's termination message is the end of the job's log again.
@@ -91,7 +91,7 @@ var jobPodRan = &Filter{
 }
 
 // otherStep is the step that printed an item, unless that is the failed one or not known.
-func (r *Run) otherStep(it *Item) *Step {
+func (r *IndexedRun) otherStep(it *Item) *Step {
 	if it.recordedStep != r.FailedStep && it.File.Role <= AuxiliaryLog {
 		return it.recordedStep
 	}
@@ -100,7 +100,7 @@ func (r *Run) otherStep(it *Item) *Step {
 
 var passedStep = &Filter{
 	ID: "passed-step", Role: report.Recovered, Doc: "The step that printed it passed.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		step := r.otherStep(it)
 		return step != nil && step.Passed && !r.isOfOwnTest(it)
 	},
@@ -108,7 +108,7 @@ var passedStep = &Filter{
 
 var bestEffortStep = &Filter{
 	ID: "best-effort-step", Role: report.Noise, Doc: "The step that printed it is best-effort, and cannot fail the job.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		step := r.otherStep(it)
 		return step != nil && step.BestEffort && !step.Passed
 	},
@@ -116,7 +116,7 @@ var bestEffortStep = &Filter{
 
 var laterStep = &Filter{
 	ID: "later-step", Role: report.Consequence, Doc: "The step that printed it ran after the failure.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		if r.isOfOwnTest(it) {
 			return false
 		}
@@ -131,7 +131,7 @@ var laterStep = &Filter{
 
 var afterInterrupt = &Filter{
 	ID: "after-interrupt", Role: report.Consequence, Doc: "It came after the process was told to stop.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		fallout := it.isEnding() || it.Source == observation.Log && it.Rule.Kind == rules.Broken
 		// ci-operator prints a step's whole output only when the step has ended, so the steps must match.
 		return fallout && !it.isInterrupt() && slices.ContainsFunc(r.interrupts[it.File], func(interrupt *Item) bool {
@@ -142,16 +142,16 @@ var afterInterrupt = &Filter{
 
 var lateInterrupt = &Filter{
 	ID: "late-interrupt", Role: report.Consequence, Doc: "The job was cut off after a step had already failed.",
-	Excludes: (*Run).isLateInterrupt,
+	Excludes: (*IndexedRun).isLateInterrupt,
 }
 
-func (r *Run) isLateInterrupt(it *Item) bool {
+func (r *IndexedRun) isLateInterrupt(it *Item) bool {
 	isResult := it.Rule.Category == report.Aborted && r.Job.Result == report.ResultAborted
 	return it.isInterrupt() && r.FailedStep != nil && !isResult && !r.stepWasInterrupted
 }
 
 // endedFailedStep is true for the interrupt that made the step fail.
-func (r *Run) endedFailedStep(it *Item) bool {
+func (r *IndexedRun) endedFailedStep(it *Item) bool {
 	step := r.FailedStep
 	if step == nil || !it.isInterrupt() {
 		return false

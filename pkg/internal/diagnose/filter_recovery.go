@@ -22,11 +22,11 @@ const (
 
 var seenHealthy = &Filter{
 	ID: "seen-healthy", Role: report.Recovered, Doc: "It was seen healthy afterwards.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		if r.explainsLastWord(it) && r.troubled[it.Subject] {
 			return false
 		}
-		return it.canRecover() && slices.ContainsFunc(r.files, func(file *File) bool {
+		return it.canRecover() && slices.ContainsFunc(r.files, func(file *InputFile) bool {
 			heals := func(seen observation.Sighting) bool {
 				return sameNamespace(seen.Namespace, it.Namespace) && isLater(seen, file, it)
 			}
@@ -43,12 +43,12 @@ func (it *Item) canRecover() bool {
 	return !it.IsInterval && !alsoHealthy && !failedATest && (!it.isEnding() || it.Rule.Transient)
 }
 
-func sameCluster(a, b *File) bool {
+func sameCluster(a, b *InputFile) bool {
 	return a.Cluster == b.Cluster || a.Cluster == "" || b.Cluster == ""
 }
 
 // isLater is true when a healthy sighting in a file is later or surer than an item.
-func isLater(seen observation.Sighting, file *File, it *Item) bool {
+func isLater(seen observation.Sighting, file *InputFile, it *Item) bool {
 	switch {
 	case seen.Source == observation.Event:
 		ends := vocabulary.Event.Succeeded.In(seen.Reason) || it.Rule.Transient && vocabulary.Event.GotFurther.In(seen.Reason)
@@ -75,7 +75,7 @@ func eventIsLater(a, b observation.Position) bool {
 
 var workloadRecovered = &Filter{
 	ID: "workload-recovered", Role: report.Recovered, Doc: "Its workload was seen healthy afterwards: a retry completed, a successor runs, or the rollout finished.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		subject := it.Subject
 		if it.About.Name != "" {
 			subject = it.About
@@ -96,7 +96,7 @@ var workloadRecovered = &Filter{
 	},
 }
 
-func (r *Run) hasSuccessor(it *Item, name string) bool {
+func (r *IndexedRun) hasSuccessor(it *Item, name string) bool {
 	// A Job's failed pod stays in the list beside the one that completed.
 	isFailedAttempt := it.Rule.Kind == rules.Broken && it.Rule.Transient && it.Source.IsState()
 	return r.hasHealthyPod(name, it.Namespace, func(pod healthyPod) bool {
@@ -122,7 +122,7 @@ func markerAfter(it *Item, fits func(*observation.Sighting) bool) bool {
 
 var cleared = &Filter{
 	ID: "cleared", Role: report.Recovered, Doc: "A later line says that this kind of trouble is over.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		stop := r.nextStop(it)
 		return markerAfter(it, func(marker *observation.Sighting) bool {
 			clears := marker.Rule.Clears
@@ -142,7 +142,7 @@ var cleared = &Filter{
 }
 
 // nextStop is where something first gave up after transient trouble. A later success is only the clean-up's.
-func (r *Run) nextStop(it *Item) int {
+func (r *IndexedRun) nextStop(it *Item) int {
 	next := math.MaxInt
 	if it.isEnding() || !it.Rule.Transient {
 		return next
@@ -157,7 +157,7 @@ func (r *Run) nextStop(it *Item) int {
 
 var movedOn = &Filter{
 	ID: "moved-on", Role: report.Recovered, Doc: "The log goes on to succeed, and nothing fails.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		isMessage := it.Source == observation.Log && it.Test == "" && it.Subject.Kind != observation.Operator
 		fails := slices.ContainsFunc(r.endings[it.File], func(ending *Item) bool { return !ending.Rule.Transient || !goesOn(ending) })
 		return isMessage && !fails && !r.jobFailed() && goesOn(it)
@@ -170,7 +170,7 @@ func goesOn(it *Item) bool {
 
 var retried = &Filter{
 	ID: "retried", Role: report.Recovered, Doc: "A later attempt got a result of its own.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		return slices.ContainsFunc(it.File.Markers, func(retry *observation.Sighting) bool {
 			if retry.Rule.Kind != rules.Retry || retry.At.Seq < it.Last.Seq {
 				return false
@@ -185,7 +185,7 @@ var retried = &Filter{
 
 var outsideWindow = &Filter{
 	ID: "outside-window", Role: report.Noise, Doc: "It began after the failed step had ended, or had stopped before that began.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		step := r.FailedStep
 		if step == nil || it.File.Role != ClusterState {
 			return false
@@ -197,26 +197,26 @@ var outsideWindow = &Filter{
 }
 
 // isUnconfirmedEvent is true for an event about an object that no state shows in trouble.
-func (r *Run) isUnconfirmedEvent(it *Item) bool {
+func (r *IndexedRun) isUnconfirmedEvent(it *Item) bool {
 	mayBeAny := it.About.Name == observation.Unnamed && len(r.troubled) > 0
 	return it.Source == observation.Event && it.Test == "" && !r.troubled[it.About] && !mayBeAny
 }
 
-func (r *Run) isStale(it *Item) bool {
+func (r *IndexedRun) isStale(it *Item) bool {
 	return !it.Last.Time.IsZero() && r.newest.Sub(it.Last.Time) > eventsRepeatWithin
 }
 
 var podGone = &Filter{
 	ID: "pod-gone", Role: report.Noise, Doc: "The event's pod is gone from the gathered state.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		return r.isUnconfirmedEvent(it) && it.About.Kind == observation.Pod && it.File.Role == ClusterState &&
-			slices.ContainsFunc(r.files, func(file *File) bool { return file.Role == ClusterState && file.PodNamespaces[it.Namespace] })
+			slices.ContainsFunc(r.files, func(file *InputFile) bool { return file.Role == ClusterState && file.PodNamespaces[it.Namespace] })
 	},
 }
 
 var oldEvent = &Filter{
 	ID: "old-event", Role: report.Noise, Doc: "Nothing failed, and no present state bears this warning out.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		if !r.isUnconfirmedEvent(it) || r.hasEnding() {
 			return false
 		}

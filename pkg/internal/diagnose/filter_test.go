@@ -86,7 +86,7 @@ var filterExamples = map[string][]example{
 		miss("clean-up that alone failed", gate, jobIs(report.ResultFailure), failedStep("gather-extra"), stepLog("gather-extra", denied)),
 		hit("clean-up, while the job runs", gate, jobIs(report.ResultPending), goodStep("test"), failedStep("gather-extra"), stepLog("gather-extra", denied)),
 		miss("clean-up, and no step is known to have failed", gate, stepLog("gather-extra", denied)),
-		miss("the state that clean-up gathered", gate, failedStep("test"), file(File{Role: ClusterState, Step: "gather-extra"}, "state", []string{denied})),
+		miss("the state that clean-up gathered", gate, failedStep("test"), file(InputFile{Role: ClusterState, Step: "gather-extra"}, "state", []string{denied})),
 	},
 	"after-interrupt": {
 		hit("a test fails after it", "test/TestA", log(interrupt, failedTest("TestA", wrongTotal))),

@@ -50,7 +50,7 @@ type Finding struct {
 }
 
 // group makes one finding of each subject's items.
-func (r *Run) group(excluded map[*Item]*Filter) {
+func (r *IndexedRun) group(excluded map[*Item]*Filter) {
 	byKey, keyOf := map[findingKey]*Finding{}, r.findingKeys()
 	for _, it := range r.items {
 		key := keyOf(it)
@@ -82,7 +82,7 @@ type findingKey struct {
 
 // findingKeys tells pods and workloads apart by their namespaces only where a name
 // stands in several, since many lines about one give no namespace.
-func (r *Run) findingKeys() func(*Item) findingKey {
+func (r *IndexedRun) findingKeys() func(*Item) findingKey {
 	first, inSeveral := map[observation.Subject]string{}, map[observation.Subject]bool{}
 	for _, it := range r.items {
 		if it.Namespace != "" && (it.Subject.Kind == observation.Pod || vocabulary.Kind.Workloads.Has(it.Subject)) {

@@ -46,7 +46,7 @@ func TestTheOnsetIsTheEarliestThatAStatusGives(t *testing.T) {
 		state(operator("dns", "Available=False", "08:30", "")),
 		state("clusteroperator.config.openshift.io/dns 4.20.0 True False True 9m"),
 	}.diagnose(t)
-	assert.Equal(t, clock("08:30"), finding(t, result.Run, "operator/dns").Onset)
+	assert.Equal(t, clock("08:30"), finding(t, result.IndexedRun, "operator/dns").Onset)
 }
 
 func TestAnOutageIsOverUnlessItsSubjectIsStillBroken(t *testing.T) {
@@ -54,7 +54,7 @@ func TestAnOutageIsOverUnlessItsSubjectIsStillBroken(t *testing.T) {
 		"Cluster operator etcd Progressing is True with Rolling: one more node": true,
 		"Cluster operator etcd Degraded is True with Sync: stuck":               false,
 	} {
-		r := run{log(failedTests(3, waitedInVain), afterwards), intervals(operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))}.diagnose(t).Run
+		r := run{log(failedTests(3, waitedInVain), afterwards), intervals(operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))}.diagnose(t).IndexedRun
 		assert.Equal(t, isOver, finding(t, r, "operator/etcd").Outage() != nil, afterwards)
 	}
 }

@@ -14,10 +14,12 @@ import (
 // This file judges input that has no result of its own, such as a pasted log.
 
 // isRunning is true for a job whose steps have begun and whose end has not come.
-func (r *Run) isRunning() bool { return r.Job.Result == report.ResultPending && len(r.StepResults) > 0 }
+func (r *IndexedRun) isRunning() bool {
+	return r.Job.Result == report.ResultPending && len(r.StepResults) > 0
+}
 
 // isLastWord is true when input with no outcome ends in this error.
-func (r *Run) isLastWord(line errorline.Candidate) bool {
+func (r *IndexedRun) isLastWord(line errorline.Candidate) bool {
 	loggedError := line.Level >= logline.Error && line.Rule == nil && !line.Parsed && !vocabulary.Says.Retry.In(line.Text)
 	// One alarming word is weak evidence, so it counts only where nothing else is left to go by.
 	faintButLast := line.IsError && line.EndsOutput() && !r.showsHealth()
@@ -39,20 +41,20 @@ func isVouchedFor(file *observation.File, seq int) bool {
 func isSuccess(marker *observation.Sighting) bool { return marker.Rule.Kind == rules.Healthy }
 
 // showsHealth is true for passing tests, healthy state, a line of success, or trouble that recovered.
-func (r *Run) showsHealth() bool {
+func (r *IndexedRun) showsHealth() bool {
 	recovered := slices.ContainsFunc(r.Findings, func(f *Finding) bool {
 		// A controller that loses a write conflict tries again, and goes on with its routine.
 		goesOn := f.Rule.Kind == rules.Noise && f.File.End.Routine > f.First.Routine+closingLines
 		return f.Excluded != nil && (f.Excluded.Role == report.Recovered || goesOn)
 	})
-	return recovered || slices.ContainsFunc(r.files, func(file *File) bool {
+	return recovered || slices.ContainsFunc(r.files, func(file *InputFile) bool {
 		return slices.ContainsFunc(file.Markers, isSuccess) || file.HasPassedTests || len(file.Healthy) > 0
 	})
 }
 
 // unexplainedEnding returns a line after a log's last success that whyred does not understand, or nil.
 // A success vouches only for what came before it, and a program can fail in any words.
-func (r *Run) unexplainedEnding() *errorline.Candidate {
+func (r *IndexedRun) unexplainedEnding() *errorline.Candidate {
 	for _, file := range r.files {
 		if step := r.step(file.Step); file.Role != PrimaryLog || step != nil && step.Passed {
 			continue
@@ -72,7 +74,7 @@ func (r *Run) unexplainedEnding() *errorline.Candidate {
 }
 
 // unexplainedLines walks back from the end of a file to its last success.
-func (r *Run) unexplainedLines(file *observation.File) (unexplained []*observation.Line) {
+func (r *IndexedRun) unexplainedLines(file *observation.File) (unexplained []*observation.Line) {
 	lastHealthy := file.LastPass
 	for _, sightings := range file.Healthy {
 		for _, seen := range sightings {
@@ -94,7 +96,7 @@ func (r *Run) unexplainedLines(file *observation.File) (unexplained []*observati
 }
 
 // saysSuccess runs the rules again, since a file's markers leave out a success that follows no trouble.
-func (r *Run) saysSuccess(text string) bool {
+func (r *IndexedRun) saysSuccess(text string) bool {
 	hits := r.Rules.Match(text, r.Rules.Candidates([]byte(text), nil))
 	return vocabulary.Says.Passed.In(text) || slices.ContainsFunc(hits, func(hit rules.Hit) bool { return hit.Rule.Kind == rules.Healthy })
 }
@@ -113,7 +115,7 @@ func isHarmless(line *observation.Line) bool {
 }
 
 // isQuietData is true for a table's row or a document's field that is not ranked as an error.
-func (r *Run) isQuietData(line *errorline.Candidate) bool {
+func (r *IndexedRun) isQuietData(line *errorline.Candidate) bool {
 	isError := func(ranked errorline.Candidate) bool { return ranked.IsError && ranked.Line == line.Line }
 	return line.IsData() && !slices.ContainsFunc(r.Output, isError)
 }

@@ -11,7 +11,7 @@ import (
 // Any tool can wrap a network error in words of its own, so no rule could list them. What went wrong sets the category.
 
 // stateOfError words the likeliest line of the failed output as a state, for the rules to judge.
-func (r *Run) stateOfError(line *errorline.Candidate) string {
+func (r *IndexedRun) stateOfError(line *errorline.Candidate) string {
 	kind := r.outputKind(line)
 	switch {
 	case line == nil:
@@ -45,7 +45,7 @@ var failedTransfer = &Relation{
 	ID: "failed-transfer", Doc: "The last error in the output of what failed is a download's or an upload's.",
 	Effect: func(f *Finding) bool { return f.isFailure() && f.IsVague() && !f.IsUnmatched },
 	Cause:  (*Finding).isFailedTransfer,
-	Strength: func(_ *Run, failure, transfer *Finding) Strength {
+	Strength: func(_ *IndexedRun, failure, transfer *Finding) Strength {
 		return Named.If(failure.Rule.ExplainedBy.Covers(transfer.Category) && transfer.line.IsLast)
 	},
 }

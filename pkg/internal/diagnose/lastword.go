@@ -29,7 +29,7 @@ func (it *Item) lists(operator *Item) bool {
 	return operator.File == it.File && (0 <= below && below <= mostLines || hasWord(it.Values["detail"], operator.Subject.Name))
 }
 
-func (r *Run) operatorsInLastWord() map[observation.Subject]bool {
+func (r *IndexedRun) operatorsInLastWord() map[observation.Subject]bool {
 	waits := keep(r.items, func(it *Item) bool { return it.gaveUpOnOperators() && r.otherStep(it) == nil })
 	named := map[observation.Subject]bool{}
 	for _, wait := range waits {
@@ -48,18 +48,20 @@ func (r *Run) operatorsInLastWord() map[observation.Subject]bool {
 
 // explainsLastWord is true for an earlier condition of an operator that the wait gave up on.
 // That operator may be only Progressing by now, so the condition is all that says why.
-func (r *Run) explainsLastWord(it *Item) bool { return it.Rule.Supporting && r.lastWord[it.Subject] }
+func (r *IndexedRun) explainsLastWord(it *Item) bool {
+	return it.Rule.Supporting && r.lastWord[it.Subject]
+}
 
 var leftOutOfLastWord = &Filter{
 	ID: "not-in-last-word", Role: report.Recovered, Doc: "The wait named it earlier, and no longer did when it gave up.",
-	Excludes: func(r *Run, it *Item) bool {
+	Excludes: func(r *IndexedRun, it *Item) bool {
 		return it.isMention() && len(r.lastWord) > 0 && !r.lastWord[it.Subject]
 	},
 }
 
 // markListedOperators finds a list of operators from which none can be picked: none has a message
 // of its own, and they do not all depend on one of them. The list itself is then the answer.
-func (r *Run) markListedOperators() {
+func (r *IndexedRun) markListedOperators() {
 	const several = 3
 	operators := keep(r.Findings, func(f *Finding) bool { return f.Excluded == nil && f.isBrokenOperator() })
 	if len(operators) < several || slices.ContainsFunc(operators, (*Finding).hasOwnMessage) {
@@ -87,7 +89,7 @@ func (f *Finding) hasOwnMessage() bool { return f.any(func(it *Item) bool { retu
 var listedOperator = &Relation{
 	ID: "listed-operator", Doc: "The wait lists it among several operators, and nothing tells which of them broke first.", Kind: SameAs,
 	Effect: func(f *Finding) bool { return f.listedBy != nil }, Cause: (*Finding).isStop,
-	Strength: func(_ *Run, operator, wait *Finding) Strength { return Quoted.If(operator.listedBy == wait) },
+	Strength: func(_ *IndexedRun, operator, wait *Finding) Strength { return Quoted.If(operator.listedBy == wait) },
 }
 
 var upgradeBlocker = &Relation{
@@ -96,7 +98,7 @@ var upgradeBlocker = &Relation{
 		return f.isTest() && !f.hasDetail() && vocabulary.Test.Upgrade.In(f.Subject.Name)
 	},
 	Cause: (*Finding).isBrokenOperator,
-	Strength: func(_ *Run, _, operator *Finding) Strength {
+	Strength: func(_ *IndexedRun, _, operator *Finding) Strength {
 		return Named.If(operator.any(func(it *Item) bool { return it.InFailure || it.failedItsMonitor() }))
 	},
 }
@@ -109,7 +111,7 @@ func (it *Item) failedItsMonitor() bool {
 var monitoredOperator = &Relation{
 	ID: "monitored-operator", Doc: "The test watches that operator's conditions, and prints the one that failed it.",
 	Effect: (*Finding).isTest, Cause: (*Finding).isBrokenOperator,
-	Strength: func(_ *Run, test, operator *Finding) Strength {
+	Strength: func(_ *IndexedRun, test, operator *Finding) Strength {
 		return Quoted.If(operator.any(func(it *Item) bool { return it.failedItsMonitor() && printedBy(test, it) }))
 	},
 }
@@ -120,7 +122,7 @@ var bootstrapOperator = &Relation{
 	Cause: func(f *Finding) bool {
 		return f.isFailure() && f.Subject == observation.Subject{Kind: "install", Name: "bootstrap"}
 	},
-	Strength: func(_ *Run, operator, _ *Finding) Strength {
+	Strength: func(_ *IndexedRun, operator, _ *Finding) Strength {
 		return Coincident.If(operator.operator().Bootstrap)
 	},
 }

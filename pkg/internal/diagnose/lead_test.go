@@ -175,7 +175,7 @@ func TestTheOneDifferentFailureSurvivesTheLimitOnTests(t *testing.T) {
 	input := run{}.input(t)
 	results := read.File(t.Context(), input.Rules, "junit.xml", "", strings.NewReader(suite(tests...)))
 	require.True(t, results.OmitsTests)
-	input.Files = []File{{File: results}}
+	input.Files = []InputFile{{File: results}}
 	assert.Equal(t, "test/Test600", causesOf(Diagnose(input))[0])
 }
 

@@ -14,19 +14,19 @@ import (
 
 var outageEnded = &Filter{
 	ID: "outage-ended", Role: report.Recovered, Doc: "The outage ended, and does not account for the failed tests.",
-	Excludes: func(_ *Run, it *Item) bool { return it.IsInterval && it.AffectedTests == nil },
+	Excludes: func(_ *IndexedRun, it *Item) bool { return it.IsInterval && it.AffectedTests == nil },
 }
 
 var duringOutage = &Relation{
 	ID: "during-outage", Doc: "Most of the failed tests failed while it was down, and in the way that an outage fails a test.",
 	Effect: (*Finding).isTest, Cause: (*Finding).isBroken,
-	Strength: func(_ *Run, test, outage *Finding) Strength {
+	Strength: func(_ *IndexedRun, test, outage *Finding) Strength {
 		return Quoted.If(outage.any(func(it *Item) bool { return slices.Contains(it.AffectedTests, test.nameKey) }))
 	},
 }
 
 // indexIntervals adds the monitor's outages to the items, each with the tests that it accounts for.
-func (r *Run) indexIntervals() {
+func (r *IndexedRun) indexIntervals() {
 	var testRuns, outages []*Item
 	for _, file := range r.files {
 		for _, o := range file.Intervals {
@@ -38,7 +38,7 @@ func (r *Run) indexIntervals() {
 		}
 	}
 	// Given alone, the monitor's file is all that tells of the failed tests.
-	if !slices.ContainsFunc(r.files, func(file *File) bool { return file.Role == PrimaryLog && len(file.Intervals) == 0 }) {
+	if !slices.ContainsFunc(r.files, func(file *InputFile) bool { return file.Role == PrimaryLog && len(file.Intervals) == 0 }) {
 		r.items = append(r.items, testRuns...)
 	}
 	if outages == nil {
@@ -60,7 +60,7 @@ type failedRun struct {
 }
 
 // failedRuns leaves out the tests that do not block, and the monitor's own, which have no run.
-func (r *Run) failedRuns(testRuns []*Item) (failed []failedRun) {
+func (r *IndexedRun) failedRuns(testRuns []*Item) (failed []failedRun) {
 	messages := map[string]string{}
 	for _, it := range r.items {
 		if it.Subject.Kind == observation.Test && !r.isNonBlocking(it) {

@@ -13,7 +13,7 @@ import (
 
 // failedOutput yields the files that have lines of the failed step, and the name that they give it:
 // its own log, ci-operator's, and junit_operator.xml. Lines of no known step may be its too.
-func (r *Run) failedOutput(yield func(*File, string) bool) {
+func (r *IndexedRun) failedOutput(yield func(*InputFile, string) bool) {
 	for _, file := range r.files {
 		seen := map[string]bool{}
 		for _, line := range file.Output {
@@ -29,7 +29,7 @@ func (r *Run) failedOutput(yield func(*File, string) bool) {
 	}
 }
 
-func (r *Run) rankOutput() (ranked []errorline.Candidate) {
+func (r *IndexedRun) rankOutput() (ranked []errorline.Candidate) {
 	for file, step := range r.failedOutput {
 		for _, line := range errorline.Rank(file.File, step, r.Baseline) {
 			line.Score -= r.unattributed(file, step)
@@ -47,7 +47,7 @@ func (r *Run) rankOutput() (ranked []errorline.Candidate) {
 
 // unattributed is what a line loses for being of no known step. In a log whose start
 // is lost, the first lines are those of the step that is announced next.
-func (r *Run) unattributed(file *File, step string) int {
+func (r *IndexedRun) unattributed(file *InputFile, step string) int {
 	const likely, unlikely = 20, 50
 	switch {
 	case r.FailedStep == nil, file.Step != "", step != "":
@@ -59,10 +59,10 @@ func (r *Run) unattributed(file *File, step string) int {
 }
 
 // LikeliestError is the likeliest reason in the failed output, or nil where no line is fit to be called one.
-func (r *Run) LikeliestError() *errorline.Candidate { return firstError(r.Output) }
+func (r *IndexedRun) LikeliestError() *errorline.Candidate { return firstError(r.Output) }
 
 // ExitLine is the line at which the output with the likeliest reason says that it failed, or nil.
-func (r *Run) ExitLine() *errorline.Candidate {
+func (r *IndexedRun) ExitLine() *errorline.Candidate {
 	if len(r.Output) == 0 {
 		return nil
 	}
@@ -81,12 +81,12 @@ func showsChange(rule *rules.Rule) bool { return rule != nil && rule.MatchesStat
 
 var shownChange = &Doubt{
 	ID: "shown-change", Weight: 4, Doc: "It is a diff or a list of changed files, and the step did not fail over that.",
-	Applies: func(_ *Run, l *Link) bool { return showsChange(l.Cause.Rule) && l.Relation != quotedByFailure },
+	Applies: func(_ *IndexedRun, l *Link) bool { return showsChange(l.Cause.Rule) && l.Relation != quotedByFailure },
 }
 
 var survived = &Doubt{
 	ID: "survived", Weight: 1, Doc: "The script went on long after this program had stopped, and ended on another error.",
-	Applies: func(r *Run, l *Link) bool {
+	Applies: func(r *IndexedRun, l *Link) bool {
 		const farBelow = 100
 		stop, line := l.Cause, r.LikeliestError()
 		isProgram := stop.Category == report.WorkloadFailure || stop.Category == report.BuildFailure
@@ -98,7 +98,7 @@ var survived = &Doubt{
 }
 
 // hasOtherErrorBelow is true for a known cause that a different error follows. Green runs may show that it was tolerated.
-func (r *Run) hasOtherErrorBelow(cause *Finding) bool {
+func (r *IndexedRun) hasOtherErrorBelow(cause *Finding) bool {
 	if !cause.hasCauseRule() || cause.Source != observation.Log || cause.Test != "" {
 		return false
 	}
@@ -107,7 +107,7 @@ func (r *Run) hasOtherErrorBelow(cause *Finding) bool {
 	})
 }
 
-func (r *Run) polled() *errorline.Candidate {
+func (r *IndexedRun) polled() *errorline.Candidate {
 	for file, step := range r.failedOutput {
 		if line := errorline.Polled(file.File, step); line != nil {
 			return line

@@ -24,7 +24,7 @@ const (
 
 // persistence measures time in the lines that a logger wrote as routine. Plain
 // output, such as a list of copied files, says nothing of how a program fared.
-func (r *Run) persistence(it *Item) Persistence {
+func (r *IndexedRun) persistence(it *Item) Persistence {
 	end := it.File.End.Routine
 	for _, ending := range r.endings[it.File] {
 		// What is printed after a failure is a dump of the state that it left.

@@ -114,10 +114,10 @@ type ranking struct {
 	chosen  map[*Finding]*Link
 }
 
-func (r *Run) rank(links []*Link) *Result {
+func (r *IndexedRun) rank(links []*Link) *Result {
 	g := &ranking{offered: map[*Finding][]*Link{}, chosen: map[*Finding]*Link{}}
 	g.offer(keep(links, (*Link).holds))
-	result := &Result{Run: r, Links: g.chosen, parts: map[*Finding][]*Finding{}, logErrors: map[observation.Subject]*errorline.Candidate{}}
+	result := &Result{IndexedRun: r, Links: g.chosen, parts: map[*Finding][]*Finding{}, logErrors: map[observation.Subject]*errorline.Candidate{}}
 	for _, f := range r.Findings {
 		if link := g.choose(f); link != nil && link.Relation.Kind != CausedBy {
 			result.parts[link.Cause] = append(result.parts[link.Cause], f)

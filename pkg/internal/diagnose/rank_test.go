@@ -41,7 +41,7 @@ func TestPersistence(t *testing.T) {
 		"an event is no part of the log":     {[]string{event(webReplicas, "09:00", "FailedCreate", denied), routine(50)}, UntilFailure},
 	} {
 		t.Run(name, func(t *testing.T) {
-			assert.Equal(t, test.want, finding(t, run{log(test.lines...)}.diagnose(t).Run, gate).Persistence)
+			assert.Equal(t, test.want, finding(t, run{log(test.lines...)}.diagnose(t).IndexedRun, gate).Persistence)
 		})
 	}
 }
@@ -107,7 +107,7 @@ func TestWhichCameFirst(t *testing.T) {
 		"a test's place says nothing":       {run{log(failedTest("TestA", wrongTotal)), state(lostNode)}, "node/worker-1", "test/TestA"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := test.run.diagnose(t).Run
+			r := test.run.diagnose(t).IndexedRun
 			first, second := finding(t, r, test.first), finding(t, r, test.second)
 			assert.Negative(t, compareOnsets(first, second))
 			assert.Positive(t, compareOnsets(second, first))
@@ -148,7 +148,7 @@ func TestTwoCatchAllsAreNoRivals(t *testing.T) {
 func TestFindingsThatExplainEachOtherHaveOneRoot(t *testing.T) {
 	result := run{log(timedOut), state(operator("etcd", "Degraded=True", "09:30", "NetworkPluginNotReady"), operator("network", "Degraded=True", "09:30", "etcdserver: no leader"))}.diagnose(t)
 	assert.Len(t, result.Causes, 1)
-	assert.Same(t, result.Root(finding(t, result.Run, "operator/etcd")), result.Root(finding(t, result.Run, "operator/network")))
+	assert.Same(t, result.Root(finding(t, result.IndexedRun, "operator/etcd")), result.Root(finding(t, result.IndexedRun, "operator/network")))
 }
 
 func TestALostNodeThatDegradesOperatorsIsThePlatformsTrouble(t *testing.T) {

@@ -9,7 +9,7 @@ type Relation struct {
 	Kind LinkKind
 	// Effect and Cause choose the findings that Strength is asked about.
 	Effect, Cause func(*Finding) bool
-	Strength      func(r *Run, effect, cause *Finding) Strength
+	Strength      func(r *IndexedRun, effect, cause *Finding) Strength
 }
 
 // Relations holds every relation, in any order. Each needs a hit and a near miss in relation_test.go.
@@ -79,7 +79,7 @@ type Link struct {
 const maxEffects = 300
 
 // relate returns every link that a relation proposes.
-func (r *Run) relate(relations []*Relation) (links []*Link) {
+func (r *IndexedRun) relate(relations []*Relation) (links []*Link) {
 	active := keep(r.Findings, func(f *Finding) bool { return f.Excluded == nil })
 	for _, relation := range relations {
 		effects, causes := keep(append(active, r.job), relation.Effect), keep(active, relation.Cause)

@@ -48,12 +48,12 @@ func printedBy(test *Finding, it *Item) bool {
 var quotedByFailure = &Relation{
 	ID: "quoted-by-failure", Doc: "The failure's own message says it.",
 	Effect: (*Finding).mayBeExplained, Cause: (*Finding).isTrouble,
-	Strength: func(r *Run, failure, cause *Finding) Strength {
+	Strength: func(r *IndexedRun, failure, cause *Finding) Strength {
 		return explains(failure, cause, func(it *Item) Strength { return Quoted.If(r.quotes(failure, it)) })
 	},
 }
 
-func (r *Run) quotes(failure *Finding, it *Item) bool {
+func (r *IndexedRun) quotes(failure *Finding, it *Item) bool {
 	if failure.isTest() {
 		return it.InFailure
 	}
@@ -68,7 +68,7 @@ func (r *Run) quotes(failure *Finding, it *Item) bool {
 var namedByFailure = &Relation{
 	ID: "named-by-failure", Doc: "The failure names it, and nothing shows that it recovered.",
 	Effect: (*Finding).mayBeExplained, Cause: (*Finding).isTrouble,
-	Strength: func(_ *Run, failure, cause *Finding) Strength {
+	Strength: func(_ *IndexedRun, failure, cause *Finding) Strength {
 		strength := explains(failure, cause, func(it *Item) Strength {
 			if failure.isTest() { // a test of the cluster's health fails by assertion
 				return Named.If(failure.waits || cause.isOperator() && it.File.Role == ClusterState)
@@ -82,7 +82,7 @@ var namedByFailure = &Relation{
 var sameOutput = &Relation{
 	ID: "same-output", Doc: "It is in the output of what failed, and nothing shows that it recovered.",
 	Effect: (*Finding).mayBeExplained, Cause: (*Finding).isTrouble,
-	Strength: func(_ *Run, failure, cause *Finding) Strength {
+	Strength: func(_ *IndexedRun, failure, cause *Finding) Strength {
 		// A firm reason in the failure's own output is as good as a state that the failure names.
 		strength := Nearby
 		if cause.specificity == statedReason {
@@ -102,7 +102,7 @@ var sameOutput = &Relation{
 var brokenMeanwhile = &Relation{
 	ID: "broken-meanwhile", Doc: "It was still broken when the job gave up waiting, and nothing closer to the failure is.",
 	Effect: (*Finding).mayBeExplained, Cause: (*Finding).isTrouble,
-	Strength: func(_ *Run, failure, cause *Finding) Strength {
+	Strength: func(_ *IndexedRun, failure, cause *Finding) Strength {
 		return explains(failure, cause, func(it *Item) Strength {
 			switch {
 			case it.File.Role == ClusterState:
@@ -137,7 +137,7 @@ func couldHoldUp(wait, cause *Finding) bool {
 var detailOfFailure = &Relation{
 	ID: "detail-of-failure", Doc: "It is the detail of that failure.", Kind: PartOf,
 	Effect: (*Finding).isTrouble, Cause: func(f *Finding) bool { return f.isFailure() && f.Rule.Absorbs != nil },
-	Strength: func(_ *Run, detail, failure *Finding) Strength {
+	Strength: func(_ *IndexedRun, detail, failure *Finding) Strength {
 		absorbed := failure.Rule.Absorbs.Covers(detail.Category) || failure.Rule.Absorbs.Covers(detail.Rule.Category)
 		return Coincident.If(absorbed && (detail.File.Role == PrimaryLog || detail.File.Role == JobPod))
 	},
@@ -147,7 +147,7 @@ var awaitedObject = &Relation{
 	ID: "awaited-object", Doc: "It is the object that the wait was for.", Kind: PartOf,
 	Effect: func(f *Finding) bool { return f.isBroken() && f.Category == report.Unknown },
 	Cause:  func(f *Finding) bool { return f.isFailure() && f.waits && f.Category != report.Unknown },
-	Strength: func(_ *Run, object, wait *Finding) Strength {
+	Strength: func(_ *IndexedRun, object, wait *Finding) Strength {
 		return Named.If(hasWord(wait.Values["detail"], object.Subject.Name))
 	},
 }
@@ -159,7 +159,7 @@ var massFailureCause = &Relation{
 		shared := f.is(observation.Node) || f.isOperator() && !f.operator().Peripheral
 		return shared && f.Source.IsState() && !f.IsInterval && !f.Rule.Supporting
 	},
-	Strength: func(r *Run, _, cause *Finding) Strength {
+	Strength: func(r *IndexedRun, _, cause *Finding) Strength {
 		down := cause.is(observation.Node) || cause.IsUnavailable()
 		return Quoted.If(r.testsFailedAlike || down && len(r.Tests) >= manyTests)
 	},

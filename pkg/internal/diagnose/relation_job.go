@@ -18,7 +18,7 @@ func (f *Finding) isJob() bool { return f.Items == nil }
 var endedJob = &Relation{
 	ID: "ended-job", Doc: "It failed, and nothing that is still broken is tied to it.",
 	Effect: (*Finding).isJob, Cause: func(f *Finding) bool { return f.isFailure() || f.Rule.Kind == rules.Wait },
-	Strength: func(r *Run, _, failure *Finding) Strength {
+	Strength: func(r *IndexedRun, _, failure *Finding) Strength {
 		switch {
 		case r.Job.Result == report.ResultSuccess:
 			return Unrelated
@@ -40,7 +40,7 @@ var endedJob = &Relation{
 var stillBroken = &Relation{
 	ID: "still-broken", Doc: "It is still broken where the input ends, and nothing else there explains it.",
 	Effect: (*Finding).isJob, Cause: (*Finding).isTrouble,
-	Strength: func(r *Run, _, f *Finding) Strength {
+	Strength: func(r *IndexedRun, _, f *Finding) Strength {
 		const fewObjects = 5
 		switch {
 		case r.HasFailure, r.Job.Result == report.ResultSuccess, r.isRollingOut(f):
@@ -64,13 +64,13 @@ func (f *Finding) keepsFailingProbes() bool {
 
 // isRollingOut is true for a platform pod that waits for its place while its siblings serve,
 // as the third kube-apiserver guard or router does for its anti-affinity.
-func (r *Run) isRollingOut(f *Finding) bool {
+func (r *IndexedRun) isRollingOut(f *Finding) bool {
 	waits := f.Facts.Value == "Unschedulable" || f.hasCauseRule() && f.Rule.Transient && f.Category == report.WorkloadFailure
 	return f.isPod() && waits && vocabulary.Namespace.Platform.In(f.Namespace) &&
 		r.hasHealthyPod(f.Subject.Name, f.Namespace, func(healthyPod) bool { return true })
 }
 
-func (r *Run) isListedAsHealthy(name string) bool {
+func (r *IndexedRun) isListedAsHealthy(name string) bool {
 	return r.hasHealthyPod(name, "", func(pod healthyPod) bool { return pod.name == name && pod.Source.IsState() })
 }
 
@@ -81,7 +81,7 @@ var stopBeforeTests = &Relation{
 		ofCluster := f.Category == report.DegradedOperators || f.Category == report.CIInfrastructure || f.Rule.Stage == report.StageInstall
 		return f.isStop() && ofCluster && !f.IsUnmatched
 	},
-	Strength: func(r *Run, test, stop *Finding) Strength {
+	Strength: func(r *IndexedRun, test, stop *Finding) Strength {
 		if stop.Test != "" { // such as "Cluster did not complete upgrade", in the upgrade test's message
 			return Named.If(stop.isFirm() && stop.InFailure || stop.Rule.Stage == report.StageInstall && printedBy(test, stop.Item))
 		}
@@ -90,7 +90,7 @@ var stopBeforeTests = &Relation{
 }
 
 // comesAfterTests is true for a stop that the tests did not wait for.
-func (r *Run) comesAfterTests(stop *Finding) bool {
+func (r *IndexedRun) comesAfterTests(stop *Finding) bool {
 	return slices.ContainsFunc(r.Tests, func(test *Finding) bool {
 		switch {
 		case stop.Category == report.BuildFailure, stop.isInterrupt():
@@ -106,13 +106,13 @@ var jobPodLost = &Relation{
 	ID: "job-pod-lost", Doc: "The cluster ended the job's own pod, and that interrupted the job.",
 	Effect:   func(f *Finding) bool { return f.isStop() && f.Category == report.Aborted },
 	Cause:    func(f *Finding) bool { return f.File.Role == JobPod && f.any((*Item).isDisruption) },
-	Strength: func(*Run, *Finding, *Finding) Strength { return Quoted },
+	Strength: func(*IndexedRun, *Finding, *Finding) Strength { return Quoted },
 }
 
 var suiteSetup = &Relation{
 	ID: "suite-setup", Doc: "The suite's set-up failed, and its tests with it.",
 	Effect: (*Finding).isTest, Cause: func(f *Finding) bool { return f.isTest() && vocabulary.Name.SuiteSetup.In(f.Subject.Name) },
-	Strength: func(*Run, *Finding, *Finding) Strength { return Named },
+	Strength: func(*IndexedRun, *Finding, *Finding) Strength { return Named },
 }
 
 // ChildCause is the cause that most failed runs of an aggregated job share.
@@ -125,11 +125,11 @@ type ChildCause struct {
 var childRuns = &Relation{
 	ID: "child-runs", Doc: "It is the commonest cause among the runs that the job aggregates.",
 	Effect: (*Finding).isFailure, Cause: func(f *Finding) bool { return f.Child != nil },
-	Strength: func(*Run, *Finding, *Finding) Strength { return Quoted },
+	Strength: func(*IndexedRun, *Finding, *Finding) Strength { return Quoted },
 }
 
 // childCause is nil unless most of the runs share a cause that lies deeper than a test.
-func (r *Run) childCause() *Finding {
+func (r *IndexedRun) childCause() *Finding {
 	counts, best := map[string]int{}, ChildCause{}
 	for _, child := range r.Children {
 		if child == nil || slices.Contains([]report.Category{report.None, report.Unknown, report.TestFailure}, child.Category) {

@@ -26,7 +26,7 @@ func (f *Finding) isBrokenOperator() bool { return f.isOperator() && !f.Rule.Sup
 var operatorHint = &Relation{
 	ID: "operator-hint", Doc: "Its message shows that operator's trouble.",
 	Effect: (*Finding).isTrouble, Cause: (*Finding).isBrokenOperator,
-	Strength: func(_ *Run, f, operator *Finding) Strength {
+	Strength: func(_ *IndexedRun, f, operator *Finding) Strength {
 		return Named.If(operator.operator().ShowsIn(f.text) && precedes(operator, f))
 	},
 }
@@ -37,7 +37,7 @@ var operatorMachines = &Relation{
 	Cause: func(f *Finding) bool {
 		return f.is(observation.Node) || f.is(observation.Machine) || f.is(observation.NodePool)
 	},
-	Strength: func(_ *Run, operator, machine *Finding) Strength {
+	Strength: func(_ *IndexedRun, operator, machine *Finding) Strength {
 		facts := operator.operator()
 		needed := facts.Workers || machine.is(observation.NodePool) || machine.is(observation.Node) && !facts.Peripheral
 		return Nearby.If(needed && !machine.Rule.Supporting && precedes(machine, operator))
@@ -47,16 +47,18 @@ var operatorMachines = &Relation{
 var operatorNeeds = &Relation{
 	ID: "operator-needs", Doc: "The operator depends on that one.",
 	Effect: (*Finding).isOperator, Cause: (*Finding).isBrokenOperator,
-	Strength: func(_ *Run, operator, needed *Finding) Strength {
+	Strength: func(_ *IndexedRun, operator, needed *Finding) Strength {
 		return Nearby.If(vocabulary.Needs(operator.Subject.Name, needed.Subject.Name) && precedes(needed, operator))
 	},
 }
 
 var vitalOperator = &Relation{
 	ID: "vital-operator", Doc: "Every operator with pods depends on that one.",
-	Effect:   (*Finding).isOperator,
-	Cause:    func(f *Finding) bool { return f.isBrokenOperator() && f.operator().Vital && f.IsUnavailable() },
-	Strength: func(_ *Run, operator, vital *Finding) Strength { return Coincident.If(precedes(vital, operator)) },
+	Effect: (*Finding).isOperator,
+	Cause:  func(f *Finding) bool { return f.isBrokenOperator() && f.operator().Vital && f.IsUnavailable() },
+	Strength: func(_ *IndexedRun, operator, vital *Finding) Strength {
+		return Coincident.If(precedes(vital, operator))
+	},
 }
 
 // refusesPodsOf is true when the API server or the cloud refuses an operator's own workload.
@@ -71,7 +73,7 @@ func (f *Finding) isInNamespaceOf(operator *Finding) bool {
 var operatorRefused = &Relation{
 	ID: "operator-refused", Doc: "That keeps the operator's own workload from running.",
 	Effect: (*Finding).isOperator, Cause: (*Finding).hasCauseRule,
-	Strength: func(_ *Run, operator, refusal *Finding) Strength {
+	Strength: func(_ *IndexedRun, operator, refusal *Finding) Strength {
 		return Coincident.If(refusal.isInNamespaceOf(operator) && refusal.refusesPodsOf(operator))
 	},
 }
@@ -79,7 +81,7 @@ var operatorRefused = &Relation{
 var operatorPods = &Relation{
 	ID: "operator-pods", Doc: "It is one of that operator's own pods, or an object whose trouble the operator reports as its own.", Kind: PartOf,
 	Effect: (*Finding).isTrouble, Cause: (*Finding).isBrokenOperator,
-	Strength: func(_ *Run, part, operator *Finding) Strength {
+	Strength: func(_ *IndexedRun, part, operator *Finding) Strength {
 		return Coincident.If(operator.operator().Reports.Has(part.Subject) || part.isInNamespaceOf(operator) && !part.refusesPodsOf(operator))
 	},
 }
@@ -87,7 +89,7 @@ var operatorPods = &Relation{
 var clusterVersion = &Relation{
 	ID: "cluster-version", Doc: "The cluster version only repeats its operators.",
 	Effect: func(f *Finding) bool { return f.is(observation.ClusterVersion) }, Cause: (*Finding).isBrokenOperator,
-	Strength: func(_ *Run, version, operator *Finding) Strength {
+	Strength: func(_ *IndexedRun, version, operator *Finding) Strength {
 		return max(Coincident, Named.If(hasWord(version.text, operator.Subject.Name)))
 	},
 }

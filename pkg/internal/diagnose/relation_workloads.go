@@ -37,7 +37,7 @@ func (f *Finding) mayBeInMessage() bool { return f.isTrouble() || f.isStop() }
 var sameTrouble = &Relation{
 	ID: "same-trouble", Doc: "An object's state and its event tell of the same trouble.", Kind: SameAs,
 	Effect: (*Finding).isTrouble, Cause: (*Finding).hasCauseRule,
-	Strength: func(_ *Run, object, inner *Finding) Strength {
+	Strength: func(_ *IndexedRun, object, inner *Finding) Strength {
 		kind, _ := inOwnMessage(object, inner)
 		return Quoted.If(kind == SameAs)
 	},
@@ -46,7 +46,7 @@ var sameTrouble = &Relation{
 var reasonInOwnMessage = &Relation{
 	ID: "reason-in-own-message", Doc: "Its own message, event or log names the cause.",
 	Effect: (*Finding).isTrouble, Cause: (*Finding).mayBeInMessage,
-	Strength: func(_ *Run, object, inner *Finding) Strength {
+	Strength: func(_ *IndexedRun, object, inner *Finding) Strength {
 		kind, found := inOwnMessage(object, inner)
 		return Quoted.If(found && kind == CausedBy)
 	},
@@ -55,7 +55,7 @@ var reasonInOwnMessage = &Relation{
 var detailInOwnMessage = &Relation{
 	ID: "detail-in-own-message", Doc: "It is part of that subject's trouble.", Kind: PartOf,
 	Effect: (*Finding).mayBeInMessage, Cause: (*Finding).isTrouble,
-	Strength: func(_ *Run, inner, object *Finding) Strength {
+	Strength: func(_ *IndexedRun, inner, object *Finding) Strength {
 		kind, found := inOwnMessage(object, inner)
 		return Named.If(found && kind == PartOf)
 	},
@@ -64,7 +64,7 @@ var detailInOwnMessage = &Relation{
 var alike = &Relation{
 	ID: "alike", Doc: "A workload's pods in one state are one trouble, and so are machines or tests that fail for one reason.", Kind: SameAs,
 	Effect: func(f *Finding) bool { return f.firstAlike != nil && f.firstAlike != f }, Cause: func(f *Finding) bool { return f.firstAlike == f },
-	Strength: func(_ *Run, f, first *Finding) Strength { return Coincident.If(f.firstAlike == first) },
+	Strength: func(_ *IndexedRun, f, first *Finding) Strength { return Coincident.If(f.firstAlike == first) },
 }
 
 // webhookService finds `Post "https://gate-webhook.policy.svc:443/v"`, or `no endpoints available for service "gate-webhook"`.
@@ -74,7 +74,7 @@ var webhookBackend = &Relation{
 	ID: "webhook-backend", Doc: "The pod behind the webhook's service is broken.",
 	Effect: func(f *Finding) bool { return f.is(observation.Webhook) && f.Rule.Transient },
 	Cause:  func(f *Finding) bool { return f.isPod() && f.isFirm() },
-	Strength: func(_ *Run, webhook, pod *Finding) Strength {
+	Strength: func(_ *IndexedRun, webhook, pod *Finding) Strength {
 		parts := webhookService.FindStringSubmatch(webhook.text)
 		if parts == nil || !sameNamespace(parts[2], pod.Namespace) {
 			return Unrelated
@@ -87,7 +87,7 @@ var workloadPods = &Relation{
 	ID: "workload-pods", Doc: "That keeps the workload's pods from running.",
 	Effect: func(f *Finding) bool { return f.isBroken() && vocabulary.Kind.Workloads.Has(f.Subject) },
 	Cause:  func(f *Finding) bool { return f.isTrouble() && !f.Rule.Supporting },
-	Strength: func(_ *Run, workload, cause *Finding) Strength {
+	Strength: func(_ *IndexedRun, workload, cause *Finding) Strength {
 		name, _, _ := strings.Cut(workload.Subject.Name, ".v") // an operator's CSV is "etcdoperator.v0.9.4"
 		owned := slices.ContainsFunc(cause.objects, func(object string) bool { return strings.HasPrefix(object, name+"-") })
 		return Named.If(owned && sameNamespace(cause.Namespace, workload.Namespace))
@@ -98,7 +98,7 @@ var podVolume = &Relation{
 	ID: "pod-volume", Doc: "The pod's volume was never made.",
 	Effect: func(f *Finding) bool { return f.isPod() && strings.Contains(f.text, "PersistentVolumeClaim") },
 	Cause:  func(f *Finding) bool { return f.hasCauseRule() && f.About.Kind == observation.PersistentVolumeClaim },
-	Strength: func(_ *Run, pod, volume *Finding) Strength {
+	Strength: func(_ *IndexedRun, pod, volume *Finding) Strength {
 		return Nearby.If(sameNamespace(pod.Namespace, volume.Namespace))
 	},
 }
@@ -109,7 +109,7 @@ var unreadyPod = &Relation{
 		return f.isPod() && f.Rule.Supporting && !vocabulary.Namespace.Platform.In(f.Namespace)
 	},
 	Cause: func(f *Finding) bool { return f.isTrouble() && !f.Rule.Supporting },
-	Strength: func(_ *Run, pod, cause *Finding) Strength {
+	Strength: func(_ *IndexedRun, pod, cause *Finding) Strength {
 		return Coincident.If(pod.Namespace != "" && cause.Namespace == pod.Namespace)
 	},
 }
@@ -117,7 +117,7 @@ var unreadyPod = &Relation{
 var podNode = &Relation{
 	ID: "pod-node", Doc: "The pod's node is lost, or no other node can take it.",
 	Effect: (*Finding).isPod, Cause: func(f *Finding) bool { return f.is(observation.Node) && !f.IsInterval },
-	Strength: func(_ *Run, pod, node *Finding) Strength {
+	Strength: func(_ *IndexedRun, pod, node *Finding) Strength {
 		onIt := pod.any(func(it *Item) bool { return it.Facts.Node == node.Subject.Name })
 		return max(Named.If(onIt && pod.Rule.Generic), Nearby.If(vocabulary.Says.LostNode.In(pod.text)))
 	},
@@ -127,7 +127,7 @@ var hostedControlPlane = &Relation{
 	ID: "hosted-control-plane", Doc: "The hosted cluster depends on it.",
 	Effect: func(f *Finding) bool { return f.is(observation.HostedCluster) || f.is(observation.NodePool) },
 	Cause:  func(f *Finding) bool { return f.isTrouble() && f.isFirm() },
-	Strength: func(_ *Run, hosted, cause *Finding) Strength {
+	Strength: func(_ *IndexedRun, hosted, cause *Finding) Strength {
 		name := hosted.Subject.Name
 		switch {
 		case cause.is(observation.NodePool):

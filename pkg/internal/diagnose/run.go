@@ -13,17 +13,17 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Run is the input, indexed. Filters, relations and doubts read it and change nothing.
-type Run struct {
+// IndexedRun is the input, indexed. Filters, relations and doubts read it and change nothing.
+type IndexedRun struct {
 	Input
 	Steps []*Step
 	// FailedStep is the earliest step that failed the job, or nil.
 	FailedStep *Step
 
-	files []*File
+	files []*InputFile
 	items []*Item
 	// endings holds each file's stops and exits, in its order, and interrupts those that came from outside.
-	endings, interrupts map[*File][]*Item
+	endings, interrupts map[*InputFile][]*Item
 	// troubled holds the subjects that some state shows in trouble.
 	troubled map[observation.Subject]bool
 	// healthyPods holds the pods that were seen well, by their workload's name.
@@ -62,7 +62,7 @@ type Run struct {
 // Item is an observation in its file.
 type Item struct {
 	*observation.Observation
-	File        *File
+	File        *InputFile
 	Persistence Persistence
 	// IsInterval is true for a state that has ended. AffectedTests holds the keys of the tests that it accounts for.
 	IsInterval    bool
@@ -77,17 +77,17 @@ type Item struct {
 type healthyPod struct {
 	observation.Sighting
 	name string
-	file *File
+	file *InputFile
 }
 
 type nonBlockingTest struct {
 	observation.NonBlockingTest
-	file *File
+	file *InputFile
 }
 
-func newRun(input Input) *Run {
-	r := &Run{
-		Input: input, endings: map[*File][]*Item{}, interrupts: map[*File][]*Item{}, troubled: map[observation.Subject]bool{},
+func newRun(input Input) *IndexedRun {
+	r := &IndexedRun{
+		Input: input, endings: map[*InputFile][]*Item{}, interrupts: map[*InputFile][]*Item{}, troubled: map[observation.Subject]bool{},
 		healthyPods: map[string][]healthyPod{}, nonBlocking: map[string][]nonBlockingTest{}, dumpsCluster: map[string]bool{},
 	}
 	for i := range input.Files {
@@ -114,11 +114,11 @@ func newRun(input Input) *Run {
 }
 
 // compareFiles puts a step's own files before ci-operator's copy of them.
-func compareFiles(a, b *File) int {
+func compareFiles(a, b *InputFile) int {
 	return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(b.Step, a.Step), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Member, b.Member))
 }
 
-func (r *Run) indexFile(file *File) {
+func (r *IndexedRun) indexFile(file *InputFile) {
 	namespaces := map[string]string{}
 	for _, o := range file.Observations {
 		if o.Test != "" && o.Namespace != "" {
@@ -159,7 +159,7 @@ func (r *Run) indexFile(file *File) {
 // timeoutIfDue makes an interrupt at or after the job's deadline its timeout.
 // ci-operator then deletes the running step's pod, whose log says only "Entrypoint
 // received interrupt: terminated". The job's own log is uploaded after the post steps.
-func (r *Run) timeoutIfDue(o *observation.Observation) *observation.Observation {
+func (r *IndexedRun) timeoutIfDue(o *observation.Observation) *observation.Observation {
 	if o.Rule.Category != report.Aborted || r.Deadline.IsZero() || o.First.Time.Before(r.Deadline) {
 		return o
 	}
@@ -174,15 +174,15 @@ func (r *Run) timeoutIfDue(o *observation.Observation) *observation.Observation 
 }
 
 // jobFailed is true when the run's own files say that it is red.
-func (r *Run) jobFailed() bool {
+func (r *IndexedRun) jobFailed() bool {
 	return r.FailedStep != nil || slices.Contains([]report.Result{report.ResultFailure, report.ResultAborted, report.ResultError}, r.Job.Result)
 }
 
 // hasEnding is true when the job is red, or some log has a stop or an exit.
-func (r *Run) hasEnding() bool { return r.jobFailed() || len(r.endings) > 0 }
+func (r *IndexedRun) hasEnding() bool { return r.jobFailed() || len(r.endings) > 0 }
 
 // hasHealthyPod is true when some pod of a workload, or of the same workload as a pod, fits.
-func (r *Run) hasHealthyPod(name, namespace string, fits func(healthyPod) bool) bool {
+func (r *IndexedRun) hasHealthyPod(name, namespace string, fits func(healthyPod) bool) bool {
 	return slices.ContainsFunc(r.healthyPods[observation.WorkloadName(name)], func(pod healthyPod) bool {
 		return sameNamespace(pod.Namespace, namespace) && fits(pod)
 	})

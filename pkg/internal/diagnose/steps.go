@@ -37,14 +37,14 @@ func (s *Step) ShortName() string {
 // IsCleanup is true for a step that gathers or tears down.
 func (s *Step) IsCleanup() bool { return !s.Build && vocabulary.IsCleanup(s.Name) }
 
-func (r *Run) step(name string) *Step {
+func (r *IndexedRun) step(name string) *Step {
 	if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.is(name) }); at >= 0 {
 		return r.Steps[at]
 	}
 	return nil
 }
 
-func (r *Run) indexSteps() {
+func (r *IndexedRun) indexSteps() {
 	var previous time.Time
 	for _, s := range r.StepResults {
 		own := observation.LoggedStep{Name: s.Name, Passed: s.Passed, Failed: s.Failed, Start: previous, End: s.End}
@@ -61,7 +61,7 @@ func (r *Run) indexSteps() {
 	r.FailedStep = r.firstFailedStep()
 }
 
-func (r *Run) mergeStep(logged *observation.LoggedStep) {
+func (r *IndexedRun) mergeStep(logged *observation.LoggedStep) {
 	known := r.step(logged.Name)
 	if known == nil {
 		r.Steps = append(r.Steps, &Step{LoggedStep: *logged})
@@ -84,7 +84,7 @@ func (r *Run) mergeStep(logged *observation.LoggedStep) {
 
 // firstFailedStep is the earliest that failed the job. Only when a job has ended does
 // its log say which steps were best-effort, so until then their names stand in.
-func (r *Run) firstFailedStep() *Step {
+func (r *IndexedRun) firstFailedStep() *Step {
 	var observer *Step
 	for _, s := range r.Steps {
 		switch {

@@ -90,12 +90,12 @@ func (l *Link) shared() int {
 }
 
 // isOfOwnTest is true for what a later step's JUnit says of a test that the failed step's log may only name.
-func (r *Run) isOfOwnTest(it *Item) bool {
+func (r *IndexedRun) isOfOwnTest(it *Item) bool {
 	return it.Test != "" && vocabulary.IsCleanup(it.step()) && r.ownTests[observation.TestKey(it.Test)]
 }
 
 // testsOfFailedStep returns the keys of the failed tests that the failed step's own output names.
-func (r *Run) testsOfFailedStep() map[string]bool {
+func (r *IndexedRun) testsOfFailedStep() map[string]bool {
 	keys := map[string]bool{}
 	for _, it := range r.items {
 		isOwn := it.step() == "" || it.recordedStep != nil && it.recordedStep == r.FailedStep

@@ -56,7 +56,7 @@ type inspection struct {
 	gathered bool
 
 	mutex sync.Mutex
-	files []diagnose.File
+	files []diagnose.InputFile
 	gaps  []report.Gap
 	// failures holds why files could not be opened.
 	failures []error
@@ -189,5 +189,5 @@ func (in *inspection) missedSomething() bool {
 	if in.metadata.Job.Result == report.ResultPending || len(in.failures) > 0 {
 		return len(in.gaps) > 0
 	}
-	return slices.ContainsFunc(in.files, func(file diagnose.File) bool { return file.Incomplete }) || len(in.metadata.Gaps) > 0
+	return slices.ContainsFunc(in.files, func(file diagnose.InputFile) bool { return file.Incomplete }) || len(in.metadata.Gaps) > 0
 }

@@ -96,7 +96,7 @@ func (in *inspection) readRounds(ctx context.Context, why string, rounds ...runf
 func (in *inspection) hasObjects(path string) bool {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	return slices.ContainsFunc(in.files, func(file diagnose.File) bool { return file.Path == path && file.Objects > 0 })
+	return slices.ContainsFunc(in.files, func(file diagnose.InputFile) bool { return file.Path == path && file.Objects > 0 })
 }
 
 // pick returns the unread files of some rounds, the shallowest first if there are too many.

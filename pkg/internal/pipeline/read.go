@@ -114,5 +114,5 @@ func (in *inspection) add(observed *observation.File, file runfiles.File) {
 	cluster := runfiles.ClusterOf(observed.Path + "/" + observed.Member)
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	in.files = append(in.files, diagnose.File{File: observed, Role: file.Role, Step: file.Step, Explains: file.Explains, Cluster: cluster})
+	in.files = append(in.files, diagnose.InputFile{File: observed, Role: file.Role, Step: file.Step, Explains: file.Explains, Cluster: cluster})
 }

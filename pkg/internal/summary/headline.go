@@ -209,7 +209,7 @@ func (e explainer) otherTests() []clause {
 		how = " failed the same way"
 	}
 	howMany := english.Count(others, "more test")
-	if slices.ContainsFunc(e.Files, func(file diagnose.File) bool { return file.OmitsTests }) {
+	if slices.ContainsFunc(e.Files, func(file diagnose.InputFile) bool { return file.OmitsTests }) {
 		howMany = "At least " + howMany
 	}
 	clauses := []clause{{template: rules.Template(". " + howMany + how)}}

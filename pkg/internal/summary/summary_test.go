@@ -32,7 +32,7 @@ func reportOn(t *testing.T, log string) *report.Report {
 	set, err := catalogue()
 	require.NoError(t, err)
 	file := read.File(t.Context(), set, "build-log.txt", "", strings.NewReader(log))
-	return Report(diagnose.Diagnose(diagnose.Input{Rules: set, Files: []diagnose.File{{File: file}}}))
+	return Report(diagnose.Diagnose(diagnose.Input{Rules: set, Files: []diagnose.InputFile{{File: file}}}))
 }
 
 func failedTest(name, message string) string {

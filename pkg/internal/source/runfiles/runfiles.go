@@ -35,7 +35,7 @@ const (
 type File struct {
 	Path  string
 	Round Round
-	// Role, Step and Explains are as in diagnose.File.
+	// Role, Step and Explains are as in diagnose.InputFile.
 	Role     diagnose.FileRole
 	Step     string
 	Explains observation.Subject
