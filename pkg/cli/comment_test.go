@@ -49,7 +49,7 @@ func (c *prowCase) whyred(status int, args ...string) (stdout, stderr string) {
 }
 
 // denied starts a run whose test step has failed.
-func (c *prowCase) denied(job citest.Job) *citest.Run {
+func (c *prowCase) denied(job citest.Job) *citest.FakeRun {
 	return c.Start(job).Step("install", true, "done\n").Step("deploy", false, deniedLog)
 }
 

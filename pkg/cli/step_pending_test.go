@@ -33,7 +33,7 @@ func TestStepPromisesNoHealth(t *testing.T) {
 }
 
 // interrupted starts a run with a limit of four hours, whose step is deleted after a while.
-func (c *prowCase) interrupted(after time.Duration) *citest.Run {
+func (c *prowCase) interrupted(after time.Duration) *citest.FakeRun {
 	own := c.Start(citest.Job{Test: "e2e"})
 	started, err := strconv.ParseInt(own.ID(), 10, 64) // citest's ids are start times
 	require.NoError(c.t, err)

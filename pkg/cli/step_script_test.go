@@ -24,7 +24,7 @@ func TestStepScript(t *testing.T) {
 	ref, script := readStepRef(t)
 
 	// pod starts the script as ci-operator does, with the ref's defaults and then env.
-	pod := func(c *prowCase, run *citest.Run, env ...string) (*exec.Cmd, *bytes.Buffer) {
+	pod := func(c *prowCase, run *citest.FakeRun, env ...string) (*exec.Cmd, *bytes.Buffer) {
 		cmd := exec.CommandContext(t.Context(), "bash", "-c", "set -eu\n"+script)
 		for _, variable := range ref.Env {
 			cmd.Env = append(cmd.Env, variable.Name+"="+variable.Default)

@@ -16,7 +16,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-func (c *prowCase) step(own *citest.Run, status int, args ...string) (stderr string) {
+func (c *prowCase) step(own *citest.FakeRun, status int, args ...string) (stderr string) {
 	c.t.Helper()
 	c.env["JOB_SPEC"] = own.Spec
 	_, stderr = c.whyred(status, append([]string{"step"}, args...)...)

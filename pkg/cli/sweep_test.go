@@ -25,7 +25,7 @@ const (
 )
 
 // nightlies makes three denials, two failures that no rule knows, and two passes.
-func (c *prowCase) nightlies() (newest *citest.Run) {
+func (c *prowCase) nightlies() (newest *citest.FakeRun) {
 	job := citest.Job{Test: "e2e", Type: "periodic"}
 	for range 3 {
 		c.denied(job).Finish(false)

@@ -55,7 +55,7 @@ type givenBaseline struct {
 	// loose holds the lines of logs outside a run, which stand for every log.
 	loose baseline.Lines
 	runs  []artifact.Source
-	steps []prow.Step
+	steps []prow.StepStatus
 	// logs keeps the runs' logs for history's other red runs.
 	logs    *cache[baseline.Lines]
 	failure atomic.Pointer[error]

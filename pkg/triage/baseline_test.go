@@ -48,7 +48,7 @@ func newGreenJob(t *testing.T, greenRuns int) *greenJob {
 	return j
 }
 
-func (j *greenJob) run(test string, passed bool, log string) *citest.Run {
+func (j *greenJob) run(test string, passed bool, log string) *citest.FakeRun {
 	j.pull++
 	return j.Start(citest.Job{Test: test, Pull: j.pull}).Step("deploy", passed, log+"\n").Finish(passed)
 }

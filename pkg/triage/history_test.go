@@ -57,13 +57,15 @@ func (h *jobHistory) requestsFor(part string) (count int) {
 	return count
 }
 
-func (h *jobHistory) run(pull int) *citest.Run { return h.Start(citest.Job{Test: "e2e", Pull: pull}) }
+func (h *jobHistory) run(pull int) *citest.FakeRun {
+	return h.Start(citest.Job{Test: "e2e", Pull: pull})
+}
 
-func (h *jobHistory) passed(pull int) *citest.Run {
+func (h *jobHistory) passed(pull int) *citest.FakeRun {
 	return h.run(pull).Step("deploy", true, "done\n").Finish(true)
 }
 
-func (h *jobHistory) denied(pull int) *citest.Run {
+func (h *jobHistory) denied(pull int) *citest.FakeRun {
 	return h.run(pull).Step("deploy", false, denial+"\n").Finish(false)
 }
 
@@ -91,7 +93,7 @@ func TestHistoryReadsNoRunTwiceAndNoGreenRunsArtifacts(t *testing.T) {
 
 	r.Findings[0].Evidence[0].Text = "a caller may change its report"
 	before := h.requestsFor("/artifacts/")
-	for _, run := range []*citest.Run{witness, subject} {
+	for _, run := range []*citest.FakeRun{witness, subject} {
 		again, err := analyzer.Analyze(t.Context(), run.PageURL())
 		require.NoError(t, err)
 		assert.Contains(t, again.Findings[0].Evidence[0].Text, "denied the request")
@@ -253,7 +255,7 @@ func BenchmarkHistory(b *testing.B) {
 	}
 }
 
-func (h *jobHistory) demo(b *testing.B, run *citest.Run) *citest.Run {
+func (h *jobHistory) demo(b *testing.B, run *citest.FakeRun) *citest.FakeRun {
 	b.Helper()
 	run.Finish(false)
 	demo := os.DirFS("../../fixtures/demo")

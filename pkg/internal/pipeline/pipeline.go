@@ -47,12 +47,12 @@ type inspection struct {
 	Options
 	src      artifact.Source
 	metadata prow.Metadata
-	steps    []prow.Step
+	steps    []prow.StepStatus
 	root     []artifact.Entry
 	// failed is the step that failed the job, where it has a directory.
-	failed prow.Step
+	failed prow.StepStatus
 	// found holds the files that listings have shown and that may be worth reading.
-	found    []runfiles.File
+	found    []runfiles.Candidate
 	gathered bool
 
 	mutex sync.Mutex

@@ -25,13 +25,13 @@ func (in *inspection) limits() limits {
 	return limits{listed: artifact.MaxFiles, perRound: 2000}
 }
 
-func (in *inspection) layout() runfiles.Run {
-	return runfiles.Run{Source: in.src, Metadata: in.metadata, Steps: in.steps, Failed: in.failed, MaxListed: in.limits().listed, Gap: in.gap}
+func (in *inspection) layout() runfiles.Finder {
+	return runfiles.Finder{Source: in.src, Metadata: in.metadata, Steps: in.steps, Failed: in.failed, MaxListed: in.limits().listed, Gap: in.gap}
 }
 
 // readResults reads the logs and test results of the job and its failed step.
 func (in *inspection) readResults(ctx context.Context, failedStep *diagnose.Step) {
-	if at := slices.IndexFunc(in.steps, func(s prow.Step) bool { return failedStep != nil && s.Name == failedStep.Name && !s.Passed }); at >= 0 {
+	if at := slices.IndexFunc(in.steps, func(s prow.StepStatus) bool { return failedStep != nil && s.Name == failedStep.Name && !s.Passed }); at >= 0 {
 		in.failed = in.steps[at]
 	}
 	run := in.layout()
@@ -52,7 +52,7 @@ func (in *inspection) readWanted(ctx context.Context, wants diagnose.Wants) bool
 		state = append(state, runfiles.Workloads)
 	}
 	if wants.JobPod && !in.taken[runfiles.JobPod.Path] {
-		in.read(ctx, []runfiles.File{runfiles.JobPod}, "the cluster may have evicted the job's pod")
+		in.read(ctx, []runfiles.Candidate{runfiles.JobPod}, "the cluster may have evicted the job's pod")
 		return true
 	}
 	if state != nil && !in.gathered {
@@ -100,17 +100,17 @@ func (in *inspection) hasObjects(path string) bool {
 }
 
 // pick returns the unread files of some rounds, the shallowest first if there are too many.
-func (in *inspection) pick(rounds []runfiles.Round) []runfiles.File {
+func (in *inspection) pick(rounds []runfiles.Round) []runfiles.Candidate {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	picked := slices.DeleteFunc(slices.Clone(in.found), func(file runfiles.File) bool {
+	picked := slices.DeleteFunc(slices.Clone(in.found), func(file runfiles.Candidate) bool {
 		return !slices.Contains(rounds, file.Round) || in.taken[file.Path]
 	})
 	limit := in.limits().perRound
 	if len(picked) <= limit {
 		return picked
 	}
-	slices.SortStableFunc(picked, func(a, b runfiles.File) int {
+	slices.SortStableFunc(picked, func(a, b runfiles.Candidate) int {
 		return cmp.Or(cmp.Compare(a.Round, b.Round), strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
 	})
 	in.gaps = append(in.gaps, report.Gap{
@@ -124,7 +124,7 @@ func (in *inspection) pick(rounds []runfiles.Round) []runfiles.File {
 
 // readPodLogs fetches the logs of the suspected pods, and no others. It is false when there are none.
 func (in *inspection) readPodLogs(ctx context.Context, pods []diagnose.Pod) bool {
-	var logs []runfiles.File
+	var logs []runfiles.Candidate
 	before := len(in.files)
 	for _, pod := range pods {
 		logs = append(logs, runfiles.LogsOf(pod, in.found)...)

@@ -28,13 +28,13 @@ func (in *inspection) readMetadata(ctx context.Context) {
 		if slices.ContainsFunc(in.metadata.Gaps, func(gap report.Gap) bool { return gap.Path == name }) {
 			file.Gaps = nil // one is enough
 		}
-		in.add(file, runfiles.File{})
+		in.add(file, runfiles.Candidate{})
 	}
 }
 
 // read reads files in parallel, each only once.
-func (in *inspection) read(ctx context.Context, files []runfiles.File, why string) {
-	byPath := map[string]runfiles.File{}
+func (in *inspection) read(ctx context.Context, files []runfiles.Candidate, why string) {
+	byPath := map[string]runfiles.Candidate{}
 	var paths []string
 	in.mutex.Lock()
 	for _, file := range files {
@@ -58,21 +58,21 @@ func (in *inspection) read(ctx context.Context, files []runfiles.File, why strin
 	})
 }
 
-func (in *inspection) readFile(ctx context.Context, file runfiles.File, content io.Reader) {
+func (in *inspection) readFile(ctx context.Context, file runfiles.Candidate, content io.Reader) {
 	const tarHeader = 512
 	buffered := bufio.NewReaderSize(content, tarHeader)
 	head, err := buffered.Peek(tarHeader)
 	switch {
 	case file.MayBeEmpty && len(head) == 0 && errors.Is(err, io.EOF):
 	case artifact.IsTar(head):
-		in.readMembers(ctx, file.Path, buffered, func(name string) (runfiles.File, bool) { return runfiles.Member(file, name) })
+		in.readMembers(ctx, file.Path, buffered, func(name string) (runfiles.Candidate, bool) { return runfiles.Member(file, name) })
 	default:
 		in.add(read.File(ctx, in.Rules, file.Path, "", buffered), file)
 	}
 }
 
 // readMembers streams an archive that lies in the job, and reads the members that want chooses.
-func (in *inspection) readMembers(ctx context.Context, path string, archive io.Reader, want func(name string) (runfiles.File, bool)) {
+func (in *inspection) readMembers(ctx context.Context, path string, archive io.Reader, want func(name string) (runfiles.Candidate, bool)) {
 	wanted := func(name string) bool {
 		_, ok := want(name)
 		return ok
@@ -102,11 +102,11 @@ func (in *inspection) readDumpedLog(ctx context.Context, pod diagnose.Pod) {
 			in.gap(path, err)
 			return
 		}
-		in.readMembers(ctx, path, content, func(name string) (runfiles.File, bool) { return runfiles.AsLogOf(pod, name) })
+		in.readMembers(ctx, path, content, func(name string) (runfiles.Candidate, bool) { return runfiles.AsLogOf(pod, name) })
 	})
 }
 
-func (in *inspection) add(observed *observation.File, file runfiles.File) {
+func (in *inspection) add(observed *observation.File, file runfiles.Candidate) {
 	// Unmatched lines are never quoted from these, and a dump has hundreds of files.
 	if file.Role == diagnose.ClusterState || file.Role == diagnose.AuxiliaryLog {
 		observed.Output = nil

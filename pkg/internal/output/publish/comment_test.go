@@ -109,7 +109,7 @@ func TestAStaleWriterLooksAgainAndAnalysesNoRunTwice(t *testing.T) {
 	f := setUp(t)
 	slow := f.failing("slow", "first")
 	done := f.failing("done", "second").Finish(false)
-	var fast *citest.Run
+	var fast *citest.FakeRun
 	f.GitHub.InterceptOnce(http.MethodPost, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		fast = f.failing("fast", "third")
 		f.GitHub.AddComment(citest.Pull, githubtest.Login, markdown.Marker+"\nthe other writer got there first")

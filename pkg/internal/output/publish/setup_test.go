@@ -149,14 +149,14 @@ func (f *fixture) status(context, state, link, description string) {
 	f.GitHub.AddStatus(citest.Head, githubtest.Status{Context: context, State: state, TargetURL: link, Description: description})
 }
 
-func (f *fixture) reportOf(run *citest.Run) *report.Report {
+func (f *fixture) reportOf(run *citest.FakeRun) *report.Report {
 	r, err := f.analyze(f.t.Context(), run.String())
 	require.NoError(f.t, err)
 	return r
 }
 
 // failing starts a run whose test has failed and whose post steps are still going.
-func (f *fixture) failing(test, cause string) *citest.Run {
+func (f *fixture) failing(test, cause string) *citest.FakeRun {
 	return f.Start(citest.Job{Test: test}).Step("test", false, cause)
 }
 
@@ -167,7 +167,7 @@ func (f *fixture) refresh() Outcome {
 	return outcome
 }
 
-func (f *fixture) announce(run *citest.Run) Outcome {
+func (f *fixture) announce(run *citest.FakeRun) Outcome {
 	f.t.Helper()
 	outcome, err := f.publisher.Announce(f.t.Context(), f.reportOf(run))
 	require.NoError(f.t, err)

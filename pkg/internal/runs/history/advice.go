@@ -36,7 +36,7 @@ func (t tally) retest(verdict report.Verdict) report.Retest {
 
 // passesAgain is true when one of the job's newest runs shows that it can pass.
 func (t tally) passesAgain() bool {
-	return !t.ongoing() && slices.ContainsFunc(t.Newest, func(run Run) bool {
+	return !t.ongoing() && slices.ContainsFunc(t.Newest, func(run RunRecord) bool {
 		// An outage that only sibling jobs have seen began after this job's earlier passes.
 		return run.passed() && (len(t.inSiblings) == 0 || t.Subject.before(run))
 	})

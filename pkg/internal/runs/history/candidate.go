@@ -16,7 +16,7 @@ var errUnfetched = errors.New("some of the run's files could not be read")
 type candidate struct {
 	location                  prow.Location
 	describeOnce, analyzeOnce sync.Once
-	described, analyzed       Run
+	described, analyzed       RunRecord
 	describeErr, analyzeErr   error
 	base                      string
 }
@@ -51,12 +51,12 @@ func (c *candidate) analyze(ctx context.Context, s *Survey) {
 
 // newRun fills in from the run's path what its files leave out. A run below
 // pr-logs must never pass for one with no PR, which is the strongest witness.
-func newRun(location prow.Location, diagnosis *report.Report, pulls []prow.Pull) Run {
+func newRun(location prow.Location, diagnosis *report.Report, pulls []prow.Pull) RunRecord {
 	filled := *diagnosis
 	job := &filled.Job
 	job.ID, job.URL, job.Name = location.ID(), location.PageURL(), location.JobName()
 	if number := cmp.Or(job.Pull, location.Pull()); number > 0 || len(pulls) == 0 && location.OnPR() {
 		pulls = []prow.Pull{{Org: job.Org, Repo: job.Repo, Number: number, Author: job.Author, Commit: job.Commit}}
 	}
-	return Run{Report: &filled, Pulls: pulls}
+	return RunRecord{Report: &filled, Pulls: pulls}
 }

@@ -125,17 +125,17 @@ func (s *Survey) Evidence(ctx context.Context, diagnosis *report.Report) Evidenc
 
 // testsOftenFail is true for a flaky job, whose rarer flakes the nearest runs may all lack.
 func (e Evidence) testsOftenFail() bool {
-	return 4*len(filter(e.Others, func(run Run) bool { return len(run.FailedTests) > 0 })) >= max(len(e.Others), 1)
+	return 4*len(filter(e.Others, func(run RunRecord) bool { return len(run.FailedTests) > 0 })) >= max(len(e.Others), 1)
 }
 
 // readFurther diagnoses as many red runs again, from those of the week that lie beyond the compared ones.
-func (s *Survey) readFurther(ctx context.Context, compared []Run) selection {
+func (s *Survey) readFurther(ctx context.Context, compared []RunRecord) selection {
 	runs, err := s.listPeers(ctx, recentWindow)
 	if err != nil {
 		return selection{} // readJob has made the same listing
 	}
 	runs = slices.DeleteFunc(s.byDistance(runs), func(run prow.Location) bool {
-		return slices.ContainsFunc(compared, func(other Run) bool { return other.Job.ID == run.ID() })
+		return slices.ContainsFunc(compared, func(other RunRecord) bool { return other.Job.ID == run.ID() })
 	})
 	subject := s.subject.described
 	red := s.newPicker(s.Limit, func(c *candidate) bool {

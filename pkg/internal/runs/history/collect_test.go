@@ -18,7 +18,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-func locate(run Run) prow.Location {
+func locate(run RunRecord) prow.Location {
 	dir := "logs"
 	switch run.Job.Type {
 	case "batch":
@@ -34,7 +34,7 @@ const timedID = 1_000_000_000_000_000_000
 
 // checker serves the job's runs from memory.
 func (j *job) checker(limit int) Checker {
-	find := func(location prow.Location) Run {
+	find := func(location prow.Location) RunRecord {
 		id, _ := strconv.Atoi(location.ID())
 		return j.runs[id%timedID-1]
 	}
@@ -69,19 +69,19 @@ func (j *job) checker(limit int) Checker {
 	}
 }
 
-func collect(t *testing.T, checker Checker, subject Run) Evidence {
+func collect(t *testing.T, checker Checker, subject RunRecord) Evidence {
 	t.Helper()
 	return checker.Survey(locate(subject)).Evidence(t.Context(), subject.Report)
 }
 
-func ids(runs []Run) (ids []string) {
+func ids(runs []RunRecord) (ids []string) {
 	for _, run := range newestFirst(runs) {
 		ids = append(ids, run.Job.ID)
 	}
 	return ids
 }
 
-func ended(result report.Result) edit { return func(r *Run) { r.Job.Result = result } }
+func ended(result report.Result) edit { return func(r *RunRecord) { r.Job.Result = result } }
 
 func TestCollectTakesTheNearestFinishedRunsOfOtherAuthors(t *testing.T) {
 	j := new(job).others(3, green).
@@ -117,7 +117,7 @@ func TestCollectLooksOnlyBackOnABranch(t *testing.T) {
 }
 
 func daysAgo(days int) edit {
-	return func(r *Run) { r.Job.Started = r.Job.Started.AddDate(0, 0, -days) }
+	return func(r *RunRecord) { r.Job.Started = r.Job.Started.AddDate(0, 0, -days) }
 }
 
 func TestCollectLooksFurtherBackOnlyInAQuietRepository(t *testing.T) {

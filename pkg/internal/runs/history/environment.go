@@ -19,7 +19,7 @@ func (t tally) isEnvironment() bool {
 // strikes has those too, and so have its retests.
 func (t tally) environmentWorked() bool {
 	repeats := t.repeats
-	return slices.ContainsFunc(t.comparable, func(run Run) bool {
+	return slices.ContainsFunc(t.comparable, func(run RunRecord) bool {
 		return run.passed() && repeats[len(repeats)-1].before(run) && run.before(repeats[0])
 	})
 }

@@ -17,12 +17,12 @@ func (e Evidence) unexplainedError() (report.ErrorLine, bool) {
 		}
 	}
 	// In some jobs, such as most on a cluster, every red run has errors that no other has. There one counts only if it repeats.
-	red := filter(e.Others, Run.failed)
-	noisy := filter(red, func(run Run) bool {
+	red := filter(e.Others, RunRecord.failed)
+	noisy := filter(red, func(run RunRecord) bool {
 		return slices.ContainsFunc(run.Errors, func(line report.ErrorLine) bool { return printedBy[line.Key] == 1 })
 	})
 	for _, line := range e.Subject.Errors {
-		repeats := slices.ContainsFunc(e.Own, func(run Run) bool { return run.printed(line) })
+		repeats := slices.ContainsFunc(e.Own, func(run RunRecord) bool { return run.printed(line) })
 		if printedBy[line.Key] == 0 && (repeats || 2*len(noisy) <= len(red)) {
 			return line, true
 		}
@@ -30,6 +30,6 @@ func (e Evidence) unexplainedError() (report.ErrorLine, bool) {
 	return report.ErrorLine{}, false
 }
 
-func (r Run) printed(line report.ErrorLine) bool {
+func (r RunRecord) printed(line report.ErrorLine) bool {
 	return slices.ContainsFunc(r.Errors, func(other report.ErrorLine) bool { return other.Key == line.Key })
 }

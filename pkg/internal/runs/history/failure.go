@@ -66,7 +66,7 @@ func (f failure) passesByItself() bool {
 }
 
 // withTestIndex prepares runs for namesake. A run may have hundreds of failed tests, and so may the subject.
-func withTestIndex(runs []Run) []Run {
+func withTestIndex(runs []RunRecord) []RunRecord {
 	runs = slices.Clone(runs)
 	for i := range runs {
 		runs[i].tests = map[string][]report.FailedTest{}
@@ -79,7 +79,7 @@ func withTestIndex(runs []Run) []Run {
 }
 
 // namesake returns how the same test failed in r, if it did.
-func (r Run) namesake(f failure) (report.FailedTest, bool) {
+func (r RunRecord) namesake(f failure) (report.FailedTest, bool) {
 	if f.test != nil {
 		for _, test := range r.tests[f.testKey] {
 			if (observation.TestInfo{Package: test.Package}).SamePlace(observation.TestInfo{Package: f.test.Package}) {
@@ -91,13 +91,13 @@ func (r Run) namesake(f failure) (report.FailedTest, bool) {
 }
 
 // failedTest is true when the failure's test failed in r, with any message.
-func (r Run) failedTest(f failure) bool {
+func (r RunRecord) failedTest(f failure) bool {
 	_, found := r.namesake(f)
 	return found
 }
 
 // failedWith compares signatures as they are. Callers see to generic ones.
-func (r Run) failedWith(f failure) bool {
+func (r RunRecord) failedWith(f failure) bool {
 	if r.passed() {
 		return false
 	}
@@ -113,10 +113,10 @@ func (r Run) failedWith(f failure) bool {
 }
 
 // shows is true for any sign of the failure in r: the same signature, or the same test.
-func (r Run) shows(f failure) bool { return r.failedWith(f) || r.failedTest(f) }
+func (r RunRecord) shows(f failure) bool { return r.failedWith(f) || r.failedTest(f) }
 
 // confirms is true when r is proof that the failure strikes without the subject's change.
-func (r Run) confirms(f failure) bool { return !f.Generic && !r.unsure() && r.failedWith(f) }
+func (r RunRecord) confirms(f failure) bool { return !f.Generic && !r.unsure() && r.failedWith(f) }
 
 // name is what a sentence calls the failure.
 func (f failure) name() string { return code(strings.TrimPrefix(f.Subject, "test/")) }

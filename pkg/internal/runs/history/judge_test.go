@@ -13,7 +13,7 @@ import (
 
 // tests replaces a run's causes with failed tests, each written "package/Name: message". Only the first ten are causes.
 func tests(failures ...string) edit {
-	return func(r *Run) {
+	return func(r *RunRecord) {
 		r.Findings, r.FailedTests = nil, nil
 		for i, failure := range failures {
 			place, message, _ := strings.Cut(failure, ": ")
@@ -32,7 +32,7 @@ func tests(failures ...string) edit {
 }
 
 func prints(lines ...string) edit {
-	return func(r *Run) {
+	return func(r *RunRecord) {
 		for _, line := range lines {
 			hash := fnv.New64()
 			hash.Write([]byte(line))
@@ -58,10 +58,10 @@ func TestVerdictsByTest(t *testing.T) {
 	moody := func(pkg string) *job {
 		return flaky(pkg+"/Election: no leader").others(3, "x", tests(pkg+"/Election: lease held"))
 	}
-	known := func(r *Run) {
+	known := func(r *RunRecord) {
 		r.Findings[0].KnownIssue, r.Findings[0].Retest = "https://issues.example.com/1", report.RetestYes
 	}
-	ownNoise := func(r *Run) { prints("error in run " + r.Job.ID)(r) }
+	ownNoise := func(r *RunRecord) { prints("error in run " + r.Job.ID)(r) }
 	dozen := numbered("lease/Flake%d: late", 12)
 	tooMany := numbered("lease/Flake%d: late", report.MaxFailedTests)
 
@@ -149,7 +149,9 @@ func TestANewFailureLeadsTheHeadline(t *testing.T) {
 
 func TestAKnownIssueSetsTheAdviceAndNeverClears(t *testing.T) {
 	for _, answer := range []report.Retest{report.RetestYes, report.RetestLater} {
-		known := func(r *Run) { r.Findings[0].KnownIssue, r.Findings[0].Retest = "https://issues.example.com/1", answer }
+		known := func(r *RunRecord) {
+			r.Findings[0].KnownIssue, r.Findings[0].Retest = "https://issues.example.com/1", answer
+		}
 		got := Judge(new(job).others(12, green).repeat(3, ourPR, "a", known, says("pkg/sync/sync.go:3: no")).evidence())
 		assert.Equal(t, []any{report.VerdictUnknown, answer}, []any{got.History.Verdict, got.Retest})
 	}

@@ -16,9 +16,9 @@ const patience = 3
 
 // selection is the outcome of reading down a list of runs.
 type selection struct {
-	wanted []Run
+	wanted []RunRecord
 	// own are runs of the subject's own change, met while looking for others.
-	own    []Run
+	own    []RunRecord
 	unread int
 	err    error
 }
@@ -87,7 +87,7 @@ func (p *picker) consider(ctx context.Context, c *candidate) {
 func (p *picker) wait() selection {
 	p.diagnosing.Wait()
 	picked := selection{unread: p.unread}
-	diagnosed := func(candidates []*candidate) (runs []Run) {
+	diagnosed := func(candidates []*candidate) (runs []RunRecord) {
 		for _, c := range candidates {
 			if c.analyzeErr != nil {
 				picked.unread++

@@ -13,8 +13,8 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Run is one run of the job. A run that passed needs no more in its Report than Job.
-type Run struct {
+// RunRecord is what history knows about one run. For a run that passed, only Report.Job is needed.
+type RunRecord struct {
 	*report.Report
 	// Pulls has the PRs under test. It is empty only for a run with no PR.
 	Pulls []prow.Pull
@@ -25,16 +25,16 @@ type Run struct {
 // Evidence is all that a verdict rests on.
 type Evidence struct {
 	// Subject is the red run in question.
-	Subject Run
+	Subject RunRecord
 	// Others are the finished runs nearest in time that share neither a PR nor an
 	// author with it, and Newest are the latest few of that kind.
-	Others, Newest []Run
+	Others, Newest []RunRecord
 	// Further are red runs like Others, but further away. They only bear witness, and are in no rate.
-	Further []Run
+	Further []RunRecord
 	// Own are other finished runs of the same PR, or of a postsubmit's commit.
-	Own []Run
+	Own []RunRecord
 	// Siblings are red runs of the repository's other jobs, its periodics and postsubmits too. They never add to blame.
-	Siblings []Run
+	Siblings []RunRecord
 	// Unread counts the runs that are missing above because they could not be read.
 	Unread int
 	// SiblingsUnlisted is true when the runs of some other job could not be listed.
@@ -45,26 +45,26 @@ type Evidence struct {
 	Changed []string
 }
 
-func (r Run) passed() bool { return r.Job.Result == report.ResultSuccess }
+func (r RunRecord) passed() bool { return r.Job.Result == report.ResultSuccess }
 
-func (r Run) failed() bool { return hasVerdict(r.Job.Result) && !r.passed() }
+func (r RunRecord) failed() bool { return hasVerdict(r.Job.Result) && !r.passed() }
 
 // isOfBranch is true for a postsubmit or a periodic: a run that tests no PR.
-func (r Run) isOfBranch() bool { return len(r.Pulls) == 0 }
+func (r RunRecord) isOfBranch() bool { return len(r.Pulls) == 0 }
 
-func (r Run) is(other Run) bool { return r.Report == other.Report }
+func (r RunRecord) is(other RunRecord) bool { return r.Report == other.Report }
 
 // unsure is true for a run whose cause is little more than a guess.
-func (r Run) unsure() bool { return r.Confidence == report.ConfidenceLow }
+func (r RunRecord) unsure() bool { return r.Confidence == report.ConfidenceLow }
 
 // within takes a start that is not known for a near one.
-func (r Run) within(window time.Duration, other Run) bool {
+func (r RunRecord) within(window time.Duration, other RunRecord) bool {
 	return r.Job.Started.IsZero() || other.Job.Started.IsZero() || r.Job.Started.Sub(other.Job.Started).Abs() <= window
 }
 
 // gotAsFarAs is true when r had the chance to fail as subject did. Where that
 // cannot be told, it did not.
-func (r Run) gotAsFarAs(subject Run, cause failure) bool {
+func (r RunRecord) gotAsFarAs(subject RunRecord, cause failure) bool {
 	if r.passed() || r.shows(cause) {
 		return true
 	}
@@ -98,7 +98,7 @@ const (
 	entangled                   // a batch with the PR, or its author's other work: stacked changes share bugs
 )
 
-func (r Run) relationTo(subject Run) relation {
+func (r RunRecord) relationTo(subject RunRecord) relation {
 	switch {
 	case len(subject.Pulls) == 0:
 		if subject.Job.Type != "periodic" && subject.Job.Commit != "" && r.Job.Commit == subject.Job.Commit {
@@ -124,7 +124,7 @@ func samePull(a, b prow.Pull) bool {
 }
 
 // head identifies the change under test. It is empty when the run does not say.
-func (r Run) head() string {
+func (r RunRecord) head() string {
 	if len(r.Pulls) <= 1 && r.Job.Type != "periodic" {
 		return r.Job.Commit
 	}
@@ -135,30 +135,30 @@ func (r Run) head() string {
 	return strings.Join(commits, "")
 }
 
-func (r Run) hasKnownAuthors() bool {
+func (r RunRecord) hasKnownAuthors() bool {
 	return !slices.ContainsFunc(r.Pulls, func(pull prow.Pull) bool { return pull.Author == "" })
 }
 
-func (r Run) before(other Run) bool { return prow.CompareIDs(r.Job.ID, other.Job.ID) < 0 }
+func (r RunRecord) before(other RunRecord) bool { return prow.CompareIDs(r.Job.ID, other.Job.ID) < 0 }
 
-func (r Run) link() *report.Run {
+func (r RunRecord) link() *report.Run {
 	return &report.Run{ID: r.Job.ID, URL: r.Job.URL, Commit: r.Job.Commit, Started: r.Job.Started}
 }
 
-func newestFirst(runs []Run) []Run {
-	return slices.SortedFunc(slices.Values(runs), func(a, b Run) int { return prow.CompareIDs(b.Job.ID, a.Job.ID) })
+func newestFirst(runs []RunRecord) []RunRecord {
+	return slices.SortedFunc(slices.Values(runs), func(a, b RunRecord) int { return prow.CompareIDs(b.Job.ID, a.Job.ID) })
 }
 
-func filter(runs []Run, keep func(Run) bool) []Run {
-	return slices.DeleteFunc(slices.Clone(runs), func(run Run) bool { return !keep(run) })
+func filter(runs []RunRecord, keep func(RunRecord) bool) []RunRecord {
+	return slices.DeleteFunc(slices.Clone(runs), func(run RunRecord) bool { return !keep(run) })
 }
 
 // distinctPulls returns the newest run of each PR, newest first. A batch is one
 // more only when none of its PRs is among the rest: it shares their bugs.
-func distinctPulls(runs []Run) []Run {
+func distinctPulls(runs []RunRecord) []RunRecord {
 	runs = newestFirst(runs)
-	slices.SortStableFunc(runs, func(a, b Run) int { return len(a.Pulls) - len(b.Pulls) })
-	var distinct []Run
+	slices.SortStableFunc(runs, func(a, b RunRecord) int { return len(a.Pulls) - len(b.Pulls) })
+	var distinct []RunRecord
 	var seen []prow.Pull
 	for _, run := range runs {
 		known := slices.ContainsFunc(run.Pulls, func(pull prow.Pull) bool {

@@ -87,7 +87,7 @@ func TestAFlakyJobIsSearchedFurtherForARareFlake(t *testing.T) {
 	assert.Empty(t, steady.Examples, "a job whose tests seldom fail is not worth the requests")
 }
 
-func ofRepo(name string) edit { return func(r *Run) { r.Job.Repo = name } }
+func ofRepo(name string) edit { return func(r *RunRecord) { r.Job.Repo = name } }
 
 func TestWhatASiblingJobsOutageSays(t *testing.T) {
 	got := new(job).others(3, green).others(2, "a", in("e2e-serial")).add(ourPR, "a").judge(t)

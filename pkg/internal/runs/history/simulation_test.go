@@ -70,7 +70,7 @@ func (w *world) test(pull int, bugs []string, edits ...edit) {
 	for _, failure := range failures[1:] {
 		edits = append(edits, also(failure))
 	}
-	w.add(pull, failures[0], append(edits, func(r *Run) {
+	w.add(pull, failures[0], append(edits, func(r *RunRecord) {
 		for i := range r.Findings {
 			r.Findings[i].Generic = r.Findings[i].Signature == "bare timeout"
 			if name := r.Findings[i].Signature; name == "quota" || name == "outage" && w.inCloud {
@@ -112,7 +112,7 @@ func (w *world) runSiblings(pull int, bugs []string, edits ...edit) {
 	}
 }
 
-func (w *world) last() Run { return w.runs[len(w.runs)-1] }
+func (w *world) last() RunRecord { return w.runs[len(w.runs)-1] }
 
 // earlierCommit gives half of the PRs a run from before their last push.
 func (w *world) earlierCommit() {

@@ -15,22 +15,22 @@ type tally struct {
 	tie   tie
 	// comparable are the other runs that got as far, alike those with any sign of
 	// the failure, and matches those that confirm it.
-	comparable, alike, matches []Run
+	comparable, alike, matches []RunRecord
 	// further are the job's more distant runs with any sign of it, and inSiblings other jobs' runs.
-	further, inSiblings []Run
+	further, inSiblings []RunRecord
 	// witnesses are the runs of any job that confirm it.
-	witnesses []Run
+	witnesses []RunRecord
 	// onPull holds the subject and its PR's other runs that got as far, and onCommit
 	// those of the same commit. repeats are the runs on that commit that show the failure.
-	onPull, onCommit, repeats []Run
+	onPull, onCommit, repeats []RunRecord
 }
 
 // talliesOf counts each of the subject's failures, its causes first.
 func talliesOf(evidence Evidence) []tally {
-	for _, runs := range []*[]Run{&evidence.Others, &evidence.Further, &evidence.Own, &evidence.Newest, &evidence.Siblings} {
+	for _, runs := range []*[]RunRecord{&evidence.Others, &evidence.Further, &evidence.Own, &evidence.Newest, &evidence.Siblings} {
 		*runs = withTestIndex(newestFirst(*runs))
 	}
-	evidence.Subject = withTestIndex([]Run{evidence.Subject})[0]
+	evidence.Subject = withTestIndex([]RunRecord{evidence.Subject})[0]
 	var tallies []tally
 	for _, f := range failuresOf(evidence.Subject.Report) {
 		tallies = append(tallies, count(evidence.withoutUnread(f), f))
@@ -40,9 +40,9 @@ func talliesOf(evidence Evidence) []tally {
 
 func count(evidence Evidence, f failure) tally {
 	subject := evidence.Subject
-	gotAsFar := func(run Run) bool { return run.gotAsFarAs(subject, f) }
-	shows := func(run Run) bool { return run.shows(f) }
-	confirms := func(run Run) bool { return run.confirms(f) }
+	gotAsFar := func(run RunRecord) bool { return run.gotAsFarAs(subject, f) }
+	shows := func(run RunRecord) bool { return run.shows(f) }
+	confirms := func(run RunRecord) bool { return run.confirms(f) }
 
 	t := tally{Evidence: evidence, cause: f, tie: f.tieTo(evidence.Changed)}
 	t.comparable = filter(evidence.Others, gotAsFar)
@@ -50,25 +50,25 @@ func count(evidence Evidence, f failure) tally {
 	t.matches = filter(t.alike, confirms)
 	t.further, t.inSiblings = filter(evidence.Further, shows), t.outageInSiblings()
 	t.onPull = newestFirst(append(filter(evidence.Own, gotAsFar), subject))
-	t.onCommit = filter(t.onPull, func(run Run) bool {
+	t.onCommit = filter(t.onPull, func(run RunRecord) bool {
 		return run.is(subject) || subject.head() != "" && run.head() == subject.head()
 	})
-	t.repeats = filter(t.onCommit, func(run Run) bool { return run.is(subject) || shows(run) })
+	t.repeats = filter(t.onCommit, func(run RunRecord) bool { return run.is(subject) || shows(run) })
 
 	sightings := newestFirst(slices.Concat(t.alike, t.further, t.inSiblings))
 	t.witnesses = filter(sightings, confirms)
 	if !t.witnessed() && t.flakesInManyWays() {
-		t.witnesses = filter(sightings, func(run Run) bool { return !run.unsure() })
+		t.witnesses = filter(sightings, func(run RunRecord) bool { return !run.unsure() })
 	}
 	return t
 }
 
 // witnessed is true when two other authors' PRs, or one run with no PR, failed alike.
 func (t tally) witnessed() bool {
-	if slices.ContainsFunc(t.witnesses, Run.isOfBranch) {
+	if slices.ContainsFunc(t.witnesses, RunRecord.isOfBranch) {
 		return true
 	}
-	return t.Subject.hasKnownAuthors() && len(distinctPulls(filter(t.witnesses, Run.hasKnownAuthors))) >= minWitnesses
+	return t.Subject.hasKnownAuthors() && len(distinctPulls(filter(t.witnesses, RunRecord.hasKnownAuthors))) >= minWitnesses
 }
 
 // flakesInManyWays is true for a test whose name alone can witness: its message varies from
@@ -83,25 +83,25 @@ func (t tally) flakesInManyWays() bool {
 			messages[test.Signature] = true
 		}
 	}
-	return len(messages) > 1 && !slices.ContainsFunc(t.Own, func(run Run) bool { return run.failedWith(t.cause) })
+	return len(messages) > 1 && !slices.ContainsFunc(t.Own, func(run RunRecord) bool { return run.failedWith(t.cause) })
 }
 
 // outageInSiblings returns the other jobs' runs that show the failure. A job is left out if this one
 // passed between such a run and the subject: what fails there, perhaps always, had not been striking here.
-func (t tally) outageInSiblings() []Run {
-	alike := filter(t.Siblings, func(run Run) bool { return !t.cause.Generic && run.shows(t.cause) })
-	passes := filter(slices.Concat(t.Others, t.Own), Run.passed)
-	apart := filter(alike, func(run Run) bool {
-		return slices.ContainsFunc(passes, func(pass Run) bool { return run.before(pass) == pass.before(t.Subject) })
+func (t tally) outageInSiblings() []RunRecord {
+	alike := filter(t.Siblings, func(run RunRecord) bool { return !t.cause.Generic && run.shows(t.cause) })
+	passes := filter(slices.Concat(t.Others, t.Own), RunRecord.passed)
+	apart := filter(alike, func(run RunRecord) bool {
+		return slices.ContainsFunc(passes, func(pass RunRecord) bool { return run.before(pass) == pass.before(t.Subject) })
 	})
-	return filter(alike, func(run Run) bool {
-		return !slices.ContainsFunc(apart, func(other Run) bool { return other.Job.Name == run.Job.Name })
+	return filter(alike, func(run RunRecord) bool {
+		return !slices.ContainsFunc(apart, func(other RunRecord) bool { return other.Job.Name == run.Job.Name })
 	})
 }
 
 // seenOnBranch is true when a periodic or a postsubmit shows the failure, even one that is no witness.
 func (t tally) seenOnBranch() bool {
-	return slices.ContainsFunc(t.Siblings, func(run Run) bool { return run.isOfBranch() && !t.cause.Generic && run.shows(t.cause) })
+	return slices.ContainsFunc(t.Siblings, func(run RunRecord) bool { return run.isOfBranch() && !t.cause.Generic && run.shows(t.cause) })
 }
 
 // isNew is true when no run without the change shows the failure.
@@ -110,7 +110,7 @@ func (t tally) isNew() bool {
 }
 
 // streak returns the subject and its PR's runs next to it in time, as far as they all show the failure.
-func (t tally) streak() []Run {
+func (t tally) streak() []RunRecord {
 	at := slices.IndexFunc(t.onPull, t.Subject.is)
 	from, to := at, at+1
 	for from > 0 && t.onPull[from-1].shows(t.cause) {
@@ -131,28 +131,28 @@ func (t tally) ongoing() bool {
 // nearest two matches, so that no single breakage explains them all.
 func (t tally) passedAmongMatches() bool {
 	unbroken := 0
-	earlier := filter(t.comparable, func(run Run) bool { return run.before(t.Subject) })
+	earlier := filter(t.comparable, func(run RunRecord) bool { return run.before(t.Subject) })
 	later := slices.Clone(t.comparable[:len(t.comparable)-len(earlier)])
 	slices.Reverse(later)
-	for _, side := range [][]Run{earlier, later} {
-		if green := slices.IndexFunc(side, Run.passed); green >= 0 {
+	for _, side := range [][]RunRecord{earlier, later} {
+		if green := slices.IndexFunc(side, RunRecord.passed); green >= 0 {
 			side = side[:green]
 		}
-		unbroken += len(filter(side, func(run Run) bool { return run.failedWith(t.cause) }))
+		unbroken += len(filter(side, func(run RunRecord) bool { return run.failedWith(t.cause) }))
 	}
 	return unbroken < min(len(t.matches), minWitnesses)
 }
 
 // siblingWitnesses are the witnesses among other jobs' runs.
-func (t tally) siblingWitnesses() []Run {
-	return filter(t.witnesses, func(run Run) bool { return slices.ContainsFunc(t.inSiblings, run.is) })
+func (t tally) siblingWitnesses() []RunRecord {
+	return filter(t.witnesses, func(run RunRecord) bool { return slices.ContainsFunc(t.inSiblings, run.is) })
 }
 
 // history returns the counts, without a verdict.
 func (t tally) history() report.History {
 	h := report.History{
 		Runs:          len(t.Others),
-		Failed:        len(t.Others) - len(filter(t.Others, Run.passed)),
+		Failed:        len(t.Others) - len(filter(t.Others, RunRecord.passed)),
 		Comparable:    len(t.comparable),
 		SameSignature: len(t.matches),
 		Pulls:         len(distinctPulls(slices.Concat(t.comparable, t.witnesses))),
@@ -161,10 +161,10 @@ func (t tally) history() report.History {
 		CommitRuns:    len(t.onCommit),
 		CommitSame:    len(t.repeats),
 		Newest:        len(t.Newest),
-		NewestPassed:  len(filter(t.Newest, Run.passed)),
+		NewestPassed:  len(filter(t.Newest, RunRecord.passed)),
 	}
 	if !t.cause.Generic {
-		h.NewestSame = len(filter(t.Newest, func(run Run) bool { return run.failedWith(t.cause) }))
+		h.NewestSame = len(filter(t.Newest, func(run RunRecord) bool { return run.failedWith(t.cause) }))
 	}
 	for _, run := range t.siblingWitnesses() {
 		h.OtherJobs = append(h.OtherJobs, run.Job.Name)
@@ -191,7 +191,7 @@ func (t tally) examples() (pages []string) {
 	if len(runs) == 0 {
 		runs = t.failedTheTest()
 	}
-	if onBranch := filter(runs, Run.isOfBranch); len(onBranch) < len(runs) {
+	if onBranch := filter(runs, RunRecord.isOfBranch); len(onBranch) < len(runs) {
 		runs = append(onBranch[:min(len(onBranch), 1)], distinctPulls(runs)...)
 	}
 	for _, run := range runs[:min(len(runs), maxExamples)] {
@@ -200,8 +200,8 @@ func (t tally) examples() (pages []string) {
 	return pages
 }
 
-func (t tally) failedTheTest() []Run {
-	return filter(t.alike, func(run Run) bool { return run.failedTest(t.cause) })
+func (t tally) failedTheTest() []RunRecord {
+	return filter(t.alike, func(run RunRecord) bool { return run.failedTest(t.cause) })
 }
 
 func (t tally) turnedRed() (lastGreen, firstRed *report.Run) {

@@ -16,7 +16,7 @@ func Unfetched(gaps []report.Gap) bool {
 // withoutUnread moves the red runs that were fetched only in part to Unread. A run
 // that shows the cause anyway stays, since that much is known about it.
 func (e Evidence) withoutUnread(cause failure) Evidence {
-	isRead := func(run Run) bool { return run.passed() || run.shows(cause) || !Unfetched(run.Gaps) }
+	isRead := func(run RunRecord) bool { return run.passed() || run.shows(cause) || !Unfetched(run.Gaps) }
 	all := len(e.Others) + len(e.Further) + len(e.Own) + len(e.Siblings)
 	e.Others, e.Own, e.Siblings = filter(e.Others, isRead), filter(e.Own, isRead), filter(e.Siblings, isRead)
 	e.Further, e.Newest = filter(e.Further, isRead), filter(e.Newest, isRead)

@@ -13,7 +13,7 @@ import (
 )
 
 func gap(reason string) edit {
-	return func(r *Run) { r.Gaps = append(r.Gaps, report.Gap{Path: "artifacts/junit.xml", Reason: reason}) }
+	return func(r *RunRecord) { r.Gaps = append(r.Gaps, report.Gap{Path: "artifacts/junit.xml", Reason: reason}) }
 }
 
 func TestUnreadIsNotAbsent(t *testing.T) {

@@ -59,7 +59,7 @@ func (t tally) verdict() (report.Verdict, string) {
 // guilty PR gets a bug merged, so each way in which one could hide is checked.
 func (t tally) doubtAboutClearing() string {
 	rare := 2*len(t.alike) < len(t.comparable) && !t.ongoing() && (len(t.inSiblings) == 0 || t.environmentWorked())
-	isRecent := func(run Run) bool { return run.within(windowOf(!t.Subject.isOfBranch()), t.Subject) }
+	isRecent := func(run RunRecord) bool { return run.within(windowOf(!t.Subject.isOfBranch()), t.Subject) }
 	struckAll := len(t.repeats) == len(t.onCommit)
 	switch {
 	case rare && struckAll && len(t.repeats) > 1 && t.cause.Category == report.ScriptFailure && !t.isEnvironment():
@@ -106,7 +106,7 @@ func (t tally) doubtAboutBlaming() string {
 		return "There is nothing to compare with."
 	case len(t.comparable) < needed:
 		return "That is too few to tell."
-	case slices.ContainsFunc(t.onCommit, Run.passed):
+	case slices.ContainsFunc(t.onCommit, RunRecord.passed):
 		return "The job also passed on this commit, so the failure comes and goes."
 	case len(t.repeats) < len(t.onCommit):
 		return "Another run on this commit got as far without it, so the failure comes and goes."
@@ -120,7 +120,7 @@ func (t tally) doubtAboutBlaming() string {
 
 // whySightingsFallShort is for a failure that other runs show, too few or too unlike to clear the change.
 func (t tally) whySightingsFallShort() string {
-	inOtherWords := func(run Run) bool { return !run.failedWith(t.cause) }
+	inOtherWords := func(run RunRecord) bool { return !run.failedWith(t.cause) }
 	switch {
 	case len(t.witnesses) > 0 && len(distinctPulls(t.witnesses)) >= minWitnesses:
 		return "The runs do not name their authors, so these may be stacked changes that share a bug."
@@ -174,5 +174,5 @@ func (t tally) isErrorInSource() bool {
 
 // baseBuilds is true when another change got through the build at about the same time.
 func (t tally) baseBuilds() bool {
-	return slices.ContainsFunc(t.comparable, func(run Run) bool { return run.within(freshPass, t.Subject) })
+	return slices.ContainsFunc(t.comparable, func(run RunRecord) bool { return run.within(freshPass, t.Subject) })
 }

@@ -21,17 +21,17 @@ const (
 
 // job makes the runs of one job, each an hour after the one before.
 type job struct {
-	runs []Run
+	runs []RunRecord
 	// branches has the base branch of a run, by its id, where that is not the usual one.
 	branches map[string]string
 }
 
-type edit = func(*Run)
+type edit = func(*RunRecord)
 
 // add makes a run that failed its test step with that signature, on a PR or (0) on the branch.
 func (j *job) add(pull int, signature string, edits ...edit) *job {
 	id := len(j.runs) + 1
-	run := Run{Report: &report.Report{Category: report.None, Job: report.Job{
+	run := RunRecord{Report: &report.Report{Category: report.None, Job: report.Job{
 		Name: "e2e", ID: strconv.Itoa(id), Type: "postsubmit", Result: report.ResultSuccess,
 		URL:    fmt.Sprint("https://prow.example.com/", id),
 		Commit: fmt.Sprint("merge", id), Started: time.Date(2026, 3, 1, id, 0, 0, 0, time.UTC),
@@ -79,28 +79,30 @@ func (j *job) repeat(n, pull int, signature string, edits ...edit) *job {
 func (j *job) evidence() Evidence {
 	last := len(j.runs) - 1
 	evidence := Evidence{Subject: j.runs[last], Changed: []string{"pkg/sync/sync.go", "pkg/sync/sync_test.go"}}
-	evidence.Others = filter(j.runs[:last], func(run Run) bool { return run.relationTo(evidence.Subject) == independent })
-	evidence.Own = filter(j.runs[:last], func(run Run) bool { return run.relationTo(evidence.Subject) == own })
+	evidence.Others = filter(j.runs[:last], func(run RunRecord) bool { return run.relationTo(evidence.Subject) == independent })
+	evidence.Own = filter(j.runs[:last], func(run RunRecord) bool { return run.relationTo(evidence.Subject) == own })
 	evidence.Newest = evidence.Others[max(0, len(evidence.Others)-newestKept):]
 	return evidence
 }
 
-func by(author string) edit { return func(r *Run) { r.Job.Author, r.Pulls[0].Author = author, author } }
-func at(commit string) edit { return func(r *Run) { r.Job.Commit = commit } }
+func by(author string) edit {
+	return func(r *RunRecord) { r.Job.Author, r.Pulls[0].Author = author, author }
+}
+func at(commit string) edit { return func(r *RunRecord) { r.Job.Commit = commit } }
 func also(signature string) edit {
-	return func(r *Run) { r.Findings = append(r.Findings, cause(signature)) }
+	return func(r *RunRecord) { r.Findings = append(r.Findings, cause(signature)) }
 }
 func says(text string) edit {
-	return func(r *Run) { r.Findings[0].Evidence = []report.Evidence{{Text: text}} }
+	return func(r *RunRecord) { r.Findings[0].Evidence = []report.Evidence{{Text: text}} }
 }
-func in(job string) edit               { return func(r *Run) { r.Job.Name = job } }
-func unsure(r *Run)                    { r.Confidence = report.ConfidenceLow }
-func retest(answer report.Retest) edit { return func(r *Run) { r.Findings[0].Retest = answer } }
-func generic(r *Run)                   { r.Findings[0].Generic = true }
-func periodic(r *Run)                  { r.Job.Type = "periodic" }
+func in(job string) edit               { return func(r *RunRecord) { r.Job.Name = job } }
+func unsure(r *RunRecord)              { r.Confidence = report.ConfidenceLow }
+func retest(answer report.Retest) edit { return func(r *RunRecord) { r.Findings[0].Retest = answer } }
+func generic(r *RunRecord)             { r.Findings[0].Generic = true }
+func periodic(r *RunRecord)            { r.Job.Type = "periodic" }
 
 func batchOf(numbers ...int) edit {
-	return func(r *Run) {
+	return func(r *RunRecord) {
 		r.Job.Type, r.Job.Pull, r.Job.Author, r.Pulls = "batch", 0, "", nil
 		for _, number := range numbers {
 			r.Pulls = append(r.Pulls, prow.Pull{Number: number, Author: fmt.Sprint("author-", number)})
@@ -109,7 +111,7 @@ func batchOf(numbers ...int) edit {
 }
 
 func failing(category report.Category, stage report.Stage, step string) edit {
-	return func(r *Run) {
+	return func(r *RunRecord) {
 		r.Category, r.Findings[0].Category, r.Job.Stage, r.Job.FailedStep = category, category, stage, step
 	}
 }
@@ -118,7 +120,7 @@ func TestVerdicts(t *testing.T) {
 	const elsewhere, thisChange, unknown = report.VerdictElsewhere, report.VerdictThisChange, report.VerdictUnknown
 	build, install := failing(report.BuildFailure, report.StageBuild, ""), failing(report.InstallFailure, report.StageInstall, "install")
 	lease, compile := failing(report.CIInfrastructure, report.StageSetup, ""), says("/src/widget/pkg/sync/sync.go:9:2: undefined: x")
-	passedInstall := func(r *Run) { r.Timeline = []report.Span{{Kind: "step", Name: "install", State: "passed"}} }
+	passedInstall := func(r *RunRecord) { r.Timeline = []report.Span{{Kind: "step", Name: "install", State: "passed"}} }
 	cloud, registry := failing(report.CloudProvider, report.StageInstall, "install"), failing(report.ImagePull, report.StageTest, "test")
 	script := failing(report.ScriptFailure, report.StageTest, "test")
 	later, passing := retest(report.RetestLater), retest(report.RetestYes)
@@ -319,7 +321,7 @@ func TestAdviceFollowsTheVerdict(t *testing.T) {
 }
 
 func TestBlameNeverStandsBesideAdviceToTellSomeoneElse(t *testing.T) {
-	quota := func(r *Run) {
+	quota := func(r *RunRecord) {
 		r.Findings[0].Category = report.CloudProvider
 		r.Findings[0].Advice, r.Findings[0].Owner = "Tell the account's owners.", "the account's owners"
 	}

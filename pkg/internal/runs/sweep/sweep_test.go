@@ -30,7 +30,7 @@ func newSweep(world *citest.World) Sweep {
 		}}
 }
 
-func jobOf(run *citest.Run) prow.JobLocation {
+func jobOf(run *citest.FakeRun) prow.JobLocation {
 	job, _ := run.Job()
 	return job
 }
@@ -76,7 +76,7 @@ func TestTheHashOfARunNeverChanges(t *testing.T) {
 
 func TestLimitAndWindow(t *testing.T) {
 	world := citest.New(t)
-	var all []*citest.Run
+	var all []*citest.FakeRun
 	for range 150 { // a minute apart
 		all = append(all, world.Start(citest.Job{Test: "e2e", Type: "periodic"}))
 	}

@@ -153,7 +153,7 @@ func TestReadSteps(t *testing.T) {
 		dirs = append(dirs, step.Dir[len("artifacts/"):])
 	}
 	assert.Equal(t, []string{"unit", "e2e/ipi-install", "e2e/test", "e2e/gather-extra", "e2e/broken", "e2e/dump"}, dirs)
-	assert.Equal(t, Step{Test: "e2e", Name: "test", Dir: "artifacts/e2e/test", Finished: true, Result: report.ResultFailure, Ended: time.Unix(20, 0).UTC()}, steps[2])
+	assert.Equal(t, StepStatus{Test: "e2e", Name: "test", Dir: "artifacts/e2e/test", Finished: true, Result: report.ResultFailure, Ended: time.Unix(20, 0).UTC()}, steps[2])
 	assert.False(t, steps[5].Finished)
 	require.Len(t, gaps, 1)
 	assert.Equal(t, "artifacts/e2e/broken/finished.json", gaps[0].Path)

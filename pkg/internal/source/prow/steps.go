@@ -21,8 +21,8 @@ const (
 	maxSteps = 200
 )
 
-// Step is one step of a ci-operator test.
-type Step struct {
+// StepStatus is the location and result of one step of a ci-operator test.
+type StepStatus struct {
 	// Dir is "artifacts/TEST/STEP". A test that is a single container has one
 	// step, whose Test and Name are equal and whose Dir is "artifacts/TEST".
 	Test, Name, Dir string
@@ -35,7 +35,7 @@ type Step struct {
 
 // ReadSteps finds a run's steps in three round trips, and orders them by their
 // end, the unfinished last. A job without ci-operator has none.
-func ReadSteps(ctx context.Context, src artifact.Source) ([]Step, []report.Gap) {
+func ReadSteps(ctx context.Context, src artifact.Source) ([]StepStatus, []report.Gap) {
 	steps, gaps, truncated := findSteps(ctx, src)
 	names := make([]string, len(steps))
 	for i, step := range steps {
@@ -64,11 +64,11 @@ func ReadSteps(ctx context.Context, src artifact.Source) ([]Step, []report.Gap) 
 		step.Finished, step.Result, step.Ended = true, finished.result(), finished.Timestamp.time()
 		step.Passed = step.Result == report.ResultSuccess
 	}
-	steps = slices.DeleteFunc(steps, func(step Step) bool { return !hasSteps[step.Test] })
+	steps = slices.DeleteFunc(steps, func(step StepStatus) bool { return !hasSteps[step.Test] })
 	if truncated && len(steps) > 0 {
 		gaps = append(gaps, report.Gap{Path: "artifacts", Reason: fmt.Sprintf("only the first %d tests and %d steps are read", maxTests, maxSteps)})
 	}
-	slices.SortFunc(steps, func(a, b Step) int {
+	slices.SortFunc(steps, func(a, b StepStatus) int {
 		return cmp.Or(
 			falseFirst(!a.Finished, !b.Finished), falseFirst(a.Ended.IsZero(), b.Ended.IsZero()), a.Ended.Compare(b.Ended),
 			falseFirst(vocabulary.IsCleanup(a.Name), vocabulary.IsCleanup(b.Name)), cmp.Compare(a.Dir, b.Dir),
@@ -79,7 +79,7 @@ func ReadSteps(ctx context.Context, src artifact.Source) ([]Step, []report.Gap) 
 }
 
 // findSteps returns the directories that may be steps.
-func findSteps(ctx context.Context, src artifact.Source) (steps []Step, gaps []report.Gap, truncated bool) {
+func findSteps(ctx context.Context, src artifact.Source) (steps []StepStatus, gaps []report.Gap, truncated bool) {
 	tests, err := src.List(ctx, "artifacts")
 	if err != nil {
 		return nil, []report.Gap{{Path: "artifacts", Reason: artifact.Reason(err)}}, false
@@ -105,9 +105,9 @@ func findSteps(ctx context.Context, src artifact.Source) (steps []Step, gaps []r
 	return steps[:min(len(steps), maxSteps)], gaps, truncated || len(steps) > maxSteps
 }
 
-func stepsIn(dir string, entries []artifact.Entry) []Step {
+func stepsIn(dir string, entries []artifact.Entry) []StepStatus {
 	test := path.Base(dir)
-	var steps []Step
+	var steps []StepStatus
 	singleContainer := false
 	for _, entry := range entries {
 		name := path.Base(entry.Path)
@@ -115,11 +115,11 @@ func stepsIn(dir string, entries []artifact.Entry) []Step {
 		case !entry.Dir:
 			singleContainer = singleContainer || name == FinishedFile
 		case name != "artifacts":
-			steps = append(steps, Step{Test: test, Name: name, Dir: entry.Path})
+			steps = append(steps, StepStatus{Test: test, Name: name, Dir: entry.Path})
 		}
 	}
 	if singleContainer && len(steps) == 0 {
-		return []Step{{Test: test, Name: test, Dir: dir}}
+		return []StepStatus{{Test: test, Name: test, Dir: dir}}
 	}
 	return steps
 }

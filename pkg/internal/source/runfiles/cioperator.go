@@ -24,20 +24,20 @@ var (
 // tableKinds are saved by gather-extra twice: as KIND.json, and as the table oc_cmds/KIND, which says less.
 var tableKinds = []string{"clusteroperators", "nodes", "pods", "events"}
 
-func artifactsOf(step prow.Step) string { return step.Dir + "/artifacts" }
+func artifactsOf(step prow.StepStatus) string { return step.Dir + "/artifacts" }
 
-func isGatherExtra(step prow.Step) bool { return strings.HasSuffix(step.Name, "gather-extra") }
+func isGatherExtra(step prow.StepStatus) bool { return strings.HasSuffix(step.Name, "gather-extra") }
 
-func (r Run) ciOperatorLogs() []File {
-	logs := []File{{Path: "build-log.txt"}, {Path: "artifacts/junit_operator.xml"}}
+func (r Finder) ciOperatorLogs() []Candidate {
+	logs := []Candidate{{Path: "build-log.txt"}, {Path: "artifacts/junit_operator.xml"}}
 	if r.Failed.Dir == "" {
 		return append(logs, JobPod)
 	}
-	return append(logs, File{Path: r.Failed.Dir + "/build-log.txt", Step: r.Failed.Name, IfMissing: "the failed step left no log"})
+	return append(logs, Candidate{Path: r.Failed.Dir + "/build-log.txt", Step: r.Failed.Name, IfMissing: "the failed step left no log"})
 }
 
-func stepFile(step prow.Step, name string) File {
-	file := File{Path: name, Step: step.Name}
+func stepFile(step prow.StepStatus, name string) Candidate {
+	file := Candidate{Path: name, Step: step.Name}
 	file.Role, file.Round = classify(strings.TrimPrefix(name, step.Dir))
 	if isGatherExtra(step) {
 		// Its requests time out after five seconds, and some ask for kinds that the cluster lacks.
@@ -54,8 +54,8 @@ func isUselessKind(name string) bool {
 	return strings.Contains(name, ".json") && !useful
 }
 
-func stepFiles(step prow.Step, entries []artifact.Entry) []File {
-	var files []File
+func stepFiles(step prow.StepStatus, entries []artifact.Entry) []Candidate {
+	var files []Candidate
 	for _, entry := range entries {
 		if file := stepFile(step, entry.Path); !entry.Dir && file.Round != Never {
 			files = append(files, file)
@@ -65,15 +65,15 @@ func stepFiles(step prow.Step, entries []artifact.Entry) []File {
 }
 
 // stateFiles leaves out a gather step's own logs and test results.
-func stateFiles(step prow.Step, entries []artifact.Entry) []File {
-	return slices.DeleteFunc(stepFiles(step, entries), func(file File) bool {
+func stateFiles(step prow.StepStatus, entries []artifact.Entry) []Candidate {
+	return slices.DeleteFunc(stepFiles(step, entries), func(file Candidate) bool {
 		return file.Role != diagnose.ClusterState && file.Role != diagnose.PodLog
 	})
 }
 
 // ListGathered returns the cluster's state and pod logs among the gather steps' files.
-func (r Run) ListGathered(ctx context.Context) []File {
-	byStep := make([][]File, len(r.Steps))
+func (r Finder) ListGathered(ctx context.Context) []Candidate {
+	byStep := make([][]Candidate, len(r.Steps))
 	var group sync.WaitGroup
 	for i, step := range r.Steps {
 		switch {
@@ -89,7 +89,7 @@ func (r Run) ListGathered(ctx context.Context) []File {
 }
 
 // listGatherExtra keeps to the top directory, since below it lie thousands of pod logs.
-func (r Run) listGatherExtra(ctx context.Context, step prow.Step) []File {
+func (r Finder) listGatherExtra(ctx context.Context, step prow.StepStatus) []Candidate {
 	dir := artifactsOf(step)
 	entries := r.list(ctx, dir)
 	files := stateFiles(step, entries)
@@ -98,8 +98,8 @@ func (r Run) listGatherExtra(ctx context.Context, step prow.Step) []File {
 	}
 	for _, kind := range tableKinds {
 		table := stepFile(step, dir+"/oc_cmds/"+kind)
-		if at := slices.IndexFunc(files, func(file File) bool { return strings.HasPrefix(file.Path, dir+"/"+kind+".json") }); at >= 0 {
-			files[at].Fallbacks = []File{table}
+		if at := slices.IndexFunc(files, func(file Candidate) bool { return strings.HasPrefix(file.Path, dir+"/"+kind+".json") }); at >= 0 {
+			files[at].Fallbacks = []Candidate{table}
 		} else {
 			files = append(files, table)
 		}
@@ -109,12 +109,12 @@ func (r Run) listGatherExtra(ctx context.Context, step prow.Step) []File {
 
 // mustGatherAsFallback spares must-gather's archive while gather-extra's pods.json
 // can be read. It holds the same state at a hundred times the size.
-func mustGatherAsFallback(files []File) []File {
-	pods := slices.IndexFunc(files, func(file File) bool { return strings.HasSuffix(file.Path, "gather-extra/artifacts/pods.json") })
+func mustGatherAsFallback(files []Candidate) []Candidate {
+	pods := slices.IndexFunc(files, func(file Candidate) bool { return strings.HasSuffix(file.Path, "gather-extra/artifacts/pods.json") })
 	if pods < 0 {
 		return files
 	}
-	isMustGather := func(file File) bool { return strings.Contains(file.Step, "must-gather") }
+	isMustGather := func(file Candidate) bool { return strings.Contains(file.Step, "must-gather") }
 	for _, file := range files {
 		if isMustGather(file) {
 			files[pods].Fallbacks = append(files[pods].Fallbacks, file)

@@ -14,15 +14,15 @@ import (
 const handful = 48
 
 // looseFiles serves a job without ci-operator's steps, and whatever someone saved of one.
-func (r Run) looseFiles(entries []artifact.Entry) []File {
-	files := make([]File, len(entries))
+func (r Finder) looseFiles(entries []artifact.Entry) []Candidate {
+	files := make([]Candidate, len(entries))
 	for i, entry := range entries {
 		files[i] = looseFile(entry.Path)
 	}
 	if len(files) == 1 && r.Metadata.Files[files[0].Path] == nil {
-		return []File{loneFile(files[0])}
+		return []Candidate{loneFile(files[0])}
 	}
-	hasJobLog := slices.ContainsFunc(files, func(file File) bool { return path.Base(file.Path) == "build-log.txt" })
+	hasJobLog := slices.ContainsFunc(files, func(file Candidate) bool { return path.Base(file.Path) == "build-log.txt" })
 	for i := range files {
 		file := &files[i]
 		if len(files) <= handful && !useless.MatchString(file.Path) && file.Role != diagnose.PodLog {
@@ -32,9 +32,9 @@ func (r Run) looseFiles(entries []artifact.Entry) []File {
 			file.Role = diagnose.PrimaryLog
 		}
 	}
-	files = slices.DeleteFunc(files, func(file File) bool { return file.Round == Never })
+	files = slices.DeleteFunc(files, func(file Candidate) bool { return file.Round == Never })
 	// With nothing but pod logs, no state could ever point at one.
-	if !slices.ContainsFunc(files, func(file File) bool { return file.Round != PodLogs }) {
+	if !slices.ContainsFunc(files, func(file Candidate) bool { return file.Round != PodLogs }) {
 		for i := range files {
 			files[i].Role, files[i].Round = diagnose.PrimaryLog, Results
 		}
@@ -42,11 +42,11 @@ func (r Run) looseFiles(entries []artifact.Entry) []File {
 	return files
 }
 
-func looseFile(name string) File {
+func looseFile(name string) Candidate {
 	if name == JobPod.Path {
 		return JobPod
 	}
-	file := File{Path: name}
+	file := Candidate{Path: name}
 	file.Role, file.Round = classify(name)
 	// A run saved without its finished.json files still has artifacts/TEST/STEP/.
 	parts := strings.SplitN(name, "/", 4)
@@ -58,7 +58,7 @@ func looseFile(name string) File {
 }
 
 // loneFile is read whatever its name.
-func loneFile(file File) File {
+func loneFile(file Candidate) Candidate {
 	file.Round = Results
 	if file.Role == diagnose.AuxiliaryLog || file.Role == diagnose.PodLog {
 		file.Role = diagnose.PrimaryLog

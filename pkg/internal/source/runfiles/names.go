@@ -10,7 +10,7 @@ import (
 )
 
 // JobPod is where Prow describes its own pod.
-var JobPod = File{Path: "podinfo.json", Role: diagnose.JobPod, Round: Results}
+var JobPod = Candidate{Path: "podinfo.json", Role: diagnose.JobPod, Round: Results}
 
 var (
 	useless = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|svg|ico|pdf|html?|css|js|zip|pcap\w*|prof|pprof|bin|iso|db|mp4|webm|crt|pem|key|csv|out)$|` +
@@ -69,23 +69,23 @@ func classify(name string) (diagnose.FileRole, Round) {
 }
 
 // withoutFullIntervals drops e2e-events where the much smaller Spyglass timeline will do.
-func withoutFullIntervals(files []File) []File {
-	isTimeline := func(file File) bool {
+func withoutFullIntervals(files []Candidate) []Candidate {
+	isTimeline := func(file Candidate) bool {
 		return file.Round == Intervals && strings.Contains(path.Base(file.Path), "_spyglass")
 	}
 	if !slices.ContainsFunc(files, isTimeline) {
 		return files
 	}
-	return slices.DeleteFunc(files, func(file File) bool { return file.Round == Intervals && !isTimeline(file) })
+	return slices.DeleteFunc(files, func(file Candidate) bool { return file.Round == Intervals && !isTimeline(file) })
 }
 
 // IsDump is true for an archive of cluster state, which may hold pod logs too.
 func IsDump(name string) bool { return dumpFile.MatchString(name) }
 
 // Member describes a file inside an archive, and is true when it is worth reading with the archive.
-func Member(archive File, name string) (File, bool) {
+func Member(archive Candidate, name string) (Candidate, bool) {
 	role, round := classify(archive.Path + "/" + name)
-	member := File{Path: name, Round: round, Role: max(role, diagnose.AuxiliaryLog), Step: archive.Step}
+	member := Candidate{Path: name, Round: round, Role: max(role, diagnose.AuxiliaryLog), Step: archive.Step}
 	return member, round == Operators || round == Workloads && !IsDump(name)
 }
 

@@ -7,9 +7,9 @@ import (
 )
 
 // LogsOf returns where a container's logs are, or would be, given the files listed so far.
-func LogsOf(pod diagnose.Pod, listed []File) []File {
+func LogsOf(pod diagnose.Pod, listed []Candidate) []Candidate {
 	const gatherExtra = "gather-extra/artifacts/"
-	var logs []File
+	var logs []Candidate
 	var podsDir string
 	for _, file := range listed {
 		if log, ok := AsLogOf(pod, file.Path); ok {
@@ -27,15 +27,15 @@ func LogsOf(pod diagnose.Pod, listed []File) []File {
 }
 
 // AsLogOf is true when a file or an archive's member is the log of a pod's container, in any of the gathers' layouts.
-func AsLogOf(pod diagnose.Pod, name string) (File, bool) {
+func AsLogOf(pod diagnose.Pod, name string) (Candidate, bool) {
 	_, rest, namesPod := strings.Cut(name, pod.Name)
 	return podLogFile(pod, name), namesPod && strings.Contains(rest, pod.Container) && podLog.MatchString(name)
 }
 
 // podLogFile treats a log that explains no one subject as an auxiliary log.
-func podLogFile(pod diagnose.Pod, name string) File {
+func podLogFile(pod diagnose.Pod, name string) Candidate {
 	if pod.Explains.Name == "" {
-		return File{Path: name, Round: PodLogs, Role: diagnose.AuxiliaryLog}
+		return Candidate{Path: name, Round: PodLogs, Role: diagnose.AuxiliaryLog}
 	}
-	return File{Path: name, Round: PodLogs, Role: diagnose.PodLog, Explains: pod.Explains}
+	return Candidate{Path: name, Round: PodLogs, Role: diagnose.PodLog, Explains: pod.Explains}
 }

@@ -31,8 +31,8 @@ const (
 	PodLogs
 )
 
-// File is a file that may be worth reading. It need not exist.
-type File struct {
+// Candidate is a file that may be worth reading. It need not exist.
+type Candidate struct {
 	Path  string
 	Round Round
 	// Role, Step and Explains are as in diagnose.InputFile.
@@ -44,16 +44,16 @@ type File struct {
 	// MayBeEmpty is true for the output of a command that often prints nothing.
 	MayBeEmpty bool
 	// Fallbacks stand in for the file when it yields no Kubernetes object.
-	Fallbacks []File
+	Fallbacks []Candidate
 }
 
-// Run is a run whose metadata has been read.
-type Run struct {
+// Finder finds the files worth reading in a run whose metadata has been read.
+type Finder struct {
 	Source   artifact.Source
 	Metadata prow.Metadata
-	Steps    []prow.Step
+	Steps    []prow.StepStatus
 	// Failed is the step that failed the job. It is zero when that step has no directory.
-	Failed prow.Step
+	Failed prow.StepStatus
 	// MaxListed bounds the files that are listed below one directory.
 	MaxListed int
 	// Gap is told why a directory could not be listed, from any goroutine.
@@ -61,7 +61,7 @@ type Run struct {
 }
 
 // Logs returns the files that can be read without waiting for a listing.
-func (r Run) Logs() []File {
+func (r Finder) Logs() []Candidate {
 	if len(r.Steps) == 0 {
 		return nil
 	}
@@ -69,7 +69,7 @@ func (r Run) Logs() []File {
 }
 
 // List returns the failed step's files, or all files of a run without steps.
-func (r Run) List(ctx context.Context) []File {
+func (r Finder) List(ctx context.Context) []Candidate {
 	switch {
 	case len(r.Steps) == 0:
 		return withoutFullIntervals(r.looseFiles(r.walk(ctx, "")))
@@ -82,7 +82,7 @@ func (r Run) List(ctx context.Context) []File {
 // walk lists the files below dir. A bucket lists in byte order, where thousands of
 // dumped objects in TestScale/ or clusters/ come before junit.xml. So when there
 // are too many, the top directory is listed by itself.
-func (r Run) walk(ctx context.Context, dir string) []artifact.Entry {
+func (r Finder) walk(ctx context.Context, dir string) []artifact.Entry {
 	entries, err := r.Source.Walk(ctx, dir, r.MaxListed)
 	if err != nil {
 		r.Gap(dir, err)
@@ -102,7 +102,7 @@ func (r Run) walk(ctx context.Context, dir string) []artifact.Entry {
 const maxResultsDepth = 2
 
 // listTop returns the files directly in dir, and in the directories that usually hold test results.
-func (r Run) listTop(ctx context.Context, dir string, depth int) []artifact.Entry {
+func (r Finder) listTop(ctx context.Context, dir string, depth int) []artifact.Entry {
 	var files []artifact.Entry
 	for _, entry := range r.list(ctx, dir) {
 		if !entry.Dir {
@@ -114,7 +114,7 @@ func (r Run) listTop(ctx context.Context, dir string, depth int) []artifact.Entr
 	return files
 }
 
-func (r Run) list(ctx context.Context, dir string) []artifact.Entry {
+func (r Finder) list(ctx context.Context, dir string) []artifact.Entry {
 	entries, err := r.Source.List(ctx, dir)
 	if err != nil {
 		r.Gap(dir, err)

@@ -35,9 +35,9 @@ func inBucket(t *testing.T, paths ...string) artifact.Source {
 }
 
 // listLoose lists three files of a run without steps. It returns them by path, and the directories with gaps.
-func listLoose(t *testing.T, src artifact.Source) (files map[string]File, gaps []string) {
-	files = map[string]File{}
-	for _, file := range (Run{Source: src, MaxListed: 3, Gap: func(dir string, _ error) { gaps = append(gaps, dir) }}).List(t.Context()) {
+func listLoose(t *testing.T, src artifact.Source) (files map[string]Candidate, gaps []string) {
+	files = map[string]Candidate{}
+	for _, file := range (Finder{Source: src, MaxListed: 3, Gap: func(dir string, _ error) { gaps = append(gaps, dir) }}).List(t.Context()) {
 		require.NotContains(t, files, file.Path)
 		files[file.Path] = file
 	}
@@ -103,7 +103,7 @@ func TestTheSpyglassTimelineSparesTheFullIntervals(t *testing.T) {
 
 func TestAPodsLogsAreFoundOrNamed(t *testing.T) {
 	var paths []string
-	for _, log := range LogsOf(diagnose.Pod{Namespace: "shop", Name: "web-0", Container: "app"}, []File{
+	for _, log := range LogsOf(diagnose.Pod{Namespace: "shop", Name: "web-0", Container: "app"}, []Candidate{
 		{Path: "dump/pods/web-0/app/logs/current.log"}, {Path: "dump/pods/web-0/proxy/logs/current.log"}, {Path: "dump/pods/web-1/app/logs/current.log"},
 		{Path: "e2e/gather-extra/artifacts/oc_cmds/pods"},
 	}) {

@@ -98,8 +98,8 @@ type Job struct {
 	SkipReport bool
 }
 
-// Run is a run that has started.
-type Run struct {
+// FakeRun is a run that has started in the fake Prow.
+type FakeRun struct {
 	prow.Location
 	// Spec is its JOB_SPEC.
 	Spec  string
@@ -108,7 +108,7 @@ type Run struct {
 }
 
 // Start begins a run, as the newest so far.
-func (w *World) Start(job Job) *Run {
+func (w *World) Start(job Job) *FakeRun {
 	if job.Type == "" {
 		job.Type = "presubmit"
 	}
@@ -131,7 +131,7 @@ func (w *World) Start(job Job) *Run {
 	}
 	spec := fmt.Sprintf(`"type":%q,"job":%q,"refs":{"org":"acme","repo":%q,%s},"decoration_config":{"timeout":"4h0m0s","gcs_configuration":{"bucket":%q}}`,
 		job.Type, name, job.Repo, refs, job.Bucket)
-	r := &Run{
+	r := &FakeRun{
 		Location: prow.Location{Bucket: job.Bucket, Path: path.Join(dir, name, id), Deck: "https://prow.example.com"},
 		Spec:     fmt.Sprintf(`{%s,"buildid":%q}`, spec, id), job: job, world: w,
 	}
@@ -146,34 +146,34 @@ func (w *World) Start(job Job) *Run {
 }
 
 // Put uploads one of the run's files.
-func (r *Run) Put(name, content string) { r.world.put(r.Bucket, r.Path+"/"+name, content) }
+func (r *FakeRun) Put(name, content string) { r.world.put(r.Bucket, r.Path+"/"+name, content) }
 
 // Report sets the run's commit status.
-func (r *Run) Report(state, description string) {
+func (r *FakeRun) Report(state, description string) {
 	if !r.job.Silent && !r.job.SkipReport {
 		r.world.GitHub.AddStatus(r.job.Commit, githubtest.Status{Context: "ci/prow/" + r.job.Test, State: state, TargetURL: r.PageURL(), Description: description})
 	}
 }
 
 // StepDir is where a step uploads.
-func (r *Run) StepDir(step string) string { return path.Join("artifacts", r.job.Test, step) }
+func (r *FakeRun) StepDir(step string) string { return path.Join("artifacts", r.job.Test, step) }
 
 // Step uploads a step that has ended.
-func (r *Run) Step(name string, passed bool, log string) *Run {
+func (r *FakeRun) Step(name string, passed bool, log string) *FakeRun {
 	r.Put(r.StepDir(name)+"/build-log.txt", log)
 	r.Put(r.StepDir(name)+"/finished.json", r.finished(passed))
 	return r
 }
 
 // Finish ends the run.
-func (r *Run) Finish(passed bool) *Run {
+func (r *FakeRun) Finish(passed bool) *FakeRun {
 	r.Put("build-log.txt", "The steps have ended.\n")
 	r.Put("finished.json", r.finished(passed))
 	r.Report(strings.ToLower(result(passed)), "Job ended.")
 	return r
 }
 
-func (r *Run) finished(passed bool) string {
+func (r *FakeRun) finished(passed bool) string {
 	return fmt.Sprintf(`{"timestamp":%d,"passed":%t,"result":%q}`, r.world.tick(), passed, result(passed))
 }
 
