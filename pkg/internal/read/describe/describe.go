@@ -38,13 +38,13 @@ type block struct {
 	container kube.Container
 	stopped   *kube.Stopped
 	condition kube.Condition
-	// message is the value that a line without a key goes on with.
+	// message points to the message that the next lines may continue.
 	message *string
 	// indented is false where pasting has lost the indentation.
 	indented bool
 }
 
-// New starts a reader. Events are a table, so it tells tables whose they are.
+// New returns a reader. The Events section is a table, so the reader tells tables which object it belongs to.
 func New(c *collect.Collector, tables *table.Reader) *Reader {
 	return &Reader{collector: c, tables: tables}
 }
@@ -55,7 +55,7 @@ var kindsByKey = map[string]string{
 	"StorageClass": "PersistentVolumeClaim", "Desired Number of Nodes Scheduled": "DaemonSet", "Pods Status": "ReplicaSet",
 }
 
-// Line takes the next line, and is true when no rule needs to see it.
+// Line reads the next line, and returns true when the rules need not see it.
 func (r *Reader) Line(line []byte) bool {
 	text := logline.TrimLeft(line)
 	indent := len(line) - len(text)
@@ -63,7 +63,7 @@ func (r *Reader) Line(line []byte) bool {
 		return false
 	}
 	key, value := cutKey(text)
-	if r.block != nil && (key == "Name" && indent <= r.block.indent || indent < r.block.indent || indent == r.block.indent && key == "" && !r.block.continues(text)) {
+	if r.block != nil && r.block.endsAt(key, text, indent) {
 		r.Close()
 		return r.Line(line)
 	}
@@ -106,7 +106,7 @@ func cutKey(text []byte) (key, value string) {
 	return string(before), string(bytes.TrimSpace(after))
 }
 
-// Close records the object in hand.
+// Close records the current object.
 func (r *Reader) Close() {
 	b := r.block
 	if b == nil {
@@ -119,7 +119,8 @@ func (r *Reader) Close() {
 	}
 	line := r.collector.At.Line
 	if b.object.Kind != "" && b.object.Metadata.Name != "" {
-		r.tables.Described, r.tables.DescribedNamespace = observation.NewSubject(b.object.Kind, b.object.Metadata.Name), b.object.Metadata.Namespace
+		r.tables.Described = observation.NewSubject(b.object.Kind, b.object.Metadata.Name)
+		r.tables.DescribedNamespace = b.object.Metadata.Namespace
 	}
 	if b.object.Kind != "" || b.object.Status.Conditions != nil {
 		kube.Record(r.collector, &b.object, b.text)
@@ -136,11 +137,23 @@ func (b *block) keep(line int, text []byte) {
 
 var conditionRow = regexp.MustCompile(`^([A-Z]\w+) +(True|False|Unknown)\b *(?:(?:\w{3}, \d+ \w{3} \d{4} [\d:]+ [+-]\d+ *)+)?(\w*) *(.*)`)
 
-// continues is true for a line without a key that still belongs to the block.
-func (b *block) continues(text []byte) bool {
-	return b.section == "Conditions" && (conditionRow.Match(text) || bytes.HasPrefix(text, []byte("Type ")) || text[0] == '-') || b.message != nil
+// endsAt reports whether a line is past the end of the block.
+func (b *block) endsAt(key string, text []byte, indent int) bool {
+	if indent != b.indent {
+		return indent < b.indent
+	}
+	return key == "Name" || key == "" && !b.continues(text)
 }
 
+// continues is true for a line without a key that still belongs to the block.
+func (b *block) continues(text []byte) bool {
+	if b.message != nil {
+		return true
+	}
+	return b.section == "Conditions" && (conditionRow.Match(text) || bytes.HasPrefix(text, []byte("Type ")) || text[0] == '-')
+}
+
+// take stores a line's value, and returns true when the rules need not see the line.
 func (b *block) take(key, value string, text []byte, indent int) bool {
 	o := &b.object
 	if b.section == "Conditions" {
@@ -164,8 +177,7 @@ func (b *block) take(key, value string, text []byte, indent int) bool {
 		o.Kind = kind
 	}
 	switch {
-	case key == "Containers" || key == "Init Containers" || key == "Conditions" || key == "Volumes" || key == "Pod Template" ||
-		key == "Related Objects" || key == "Spec" || key == "Metadata" || key == "History" || key == "Status" && value == "":
+	case opensSection(key, value):
 		b.endContainer()
 		if b.section != "Pod Template" || key != "Containers" {
 			b.section = key
@@ -177,16 +189,26 @@ func (b *block) take(key, value string, text []byte, indent int) bool {
 		b.takeContainer(key, value)
 		return b.message != nil || key == "Reason"
 	case b.section == "" && indent <= b.indent || b.section == "Status":
-		b.takeOwn(key, value)
+		b.takeObjectField(key, value)
 	}
 	return b.message != nil
 }
 
-var endsMessage = map[string]bool{
-	"Reason": true, "Status": true, "Type": true, "Observed Generation": true, "Severity": true, "Exit Code": true, "Ready": true, "Last State": true,
+func opensSection(key, value string) bool {
+	switch key {
+	case "Containers", "Init Containers", "Conditions", "Volumes", "Pod Template", "Related Objects", "Spec", "Metadata", "History":
+		return true
+	}
+	return key == "Status" && value == ""
 }
 
-func (b *block) takeOwn(key, value string) {
+// endsMessage holds the keys that may follow a message.
+var endsMessage = map[string]bool{
+	"Reason": true, "Status": true, "Type": true, "Observed Generation": true, "Severity": true,
+	"Exit Code": true, "Ready": true, "Last State": true,
+}
+
+func (b *block) takeObjectField(key, value string) {
 	o := &b.object
 	switch key {
 	case "Name":
@@ -227,7 +249,7 @@ func (b *block) takeCondition(key, value string) bool {
 		b.object.Status.Conditions = append(b.object.Status.Conditions, *c)
 		*c = kube.Condition{}
 	default:
-		b.takeOwn(key, value)
+		b.takeObjectField(key, value)
 		return false
 	}
 	return true

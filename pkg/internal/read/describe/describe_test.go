@@ -96,7 +96,8 @@ Conditions:
   Type             Status    LastHeartbeatTime                 LastTransitionTime                Reason              Message
   ----             ------    -----------------                 ------------------                ------              -------
   MemoryPressure   False     Mon, 05 Jan 2026 10:00:00 +0000   Mon, 05 Jan 2026 10:01:00 +0000   Plenty              Fine
-  Ready            Unknown   Mon, 05 Jan 2026 10:00:00 +0000   Mon, 05 Jan 2026 10:01:00 +0000   NodeStatusUnknown   Kubelet stopped posting node status.
+  Ready            Unknown   Mon, 05 Jan 2026 10:00:00 +0000   Mon, 05 Jan 2026 10:01:00 +0000   ` +
+			`NodeStatusUnknown   Kubelet stopped posting node status.
 `, Want: []string{"7 node/w1 Ready=Unknown: Kubelet stopped posting node status."}},
 		{Name: "operator, with a message whose lines look like keys", Text: `Name:         dns
 Kind:         ClusterOperator
@@ -117,7 +118,8 @@ Status:       Terminating
 Conditions:
   Type                          Status  LastTransitionTime               Reason                Message
   ----                          ------  ------------------               ------                -------
-  NamespaceFinalizersRemaining  True    Mon, 05 Jan 2026 10:00:00 +0000  SomeFinalizersRemain  Some content has finalizers remaining: a.example.com/b
+  NamespaceFinalizersRemaining  True    Mon, 05 Jan 2026 10:00:00 +0000  ` +
+			`SomeFinalizersRemain  Some content has finalizers remaining: a.example.com/b
 
 No resource quota.
 `, Want: []string{"6 namespace/shop NamespaceFinalizersRemaining=True: Some content has finalizers remaining: a.example.com/b"}},
@@ -131,8 +133,10 @@ Conditions:
   Type           Status  Reason
   Progressing    False   ProgressDeadlineExceeded
 `, Want: []string{"9 deployment/web Progressing=False"}},
-		{Name: "evicted pod", Text: "Name: web-0\nNode: w1\nStatus: Failed\nReason: Evicted\nMessage: No room\n", Want: []string{"5 pod/web-0 Status=Evicted: No room"}},
-		{Name: "a fragment takes the command's name", Text: "$ oc describe pod web-0\n    State:  Waiting\n      Reason:  ErrImagePull\n", Want: []string{"3 pod/web-0 Status=ErrImagePull"}},
+		{Name: "evicted pod", Text: "Name: web-0\nNode: w1\nStatus: Failed\nReason: Evicted\nMessage: No room\n",
+			Want: []string{"5 pod/web-0 Status=Evicted: No room"}},
+		{Name: "a fragment takes the command's name", Text: "$ oc describe pod web-0\n    State:  Waiting\n      Reason:  ErrImagePull\n",
+			Want: []string{"3 pod/web-0 Status=ErrImagePull"}},
 		{Name: "a package's description", Text: "Name: pytest\nVersion: 8.0\nStatus: Failed\n"},
 	})
 }
@@ -140,6 +144,7 @@ Conditions:
 func TestTheLogGoesOnAfterADescription(t *testing.T) {
 	const denial = `admission webhook "a.example.com" denied the request: no` + "\n"
 	readtest.Run(t, []readtest.Case{
-		{Name: "whole", Text: "Name: web-0\nNode: w1\nStatus: Running\n" + denial, Want: []string{"4 webhook/a.example.com: no", "well pod/web-0"}},
+		{Name: "whole", Text: "Name: web-0\nNode: w1\nStatus: Running\n" + denial,
+			Want: []string{"4 webhook/a.example.com: no", "well pod/web-0"}},
 	})
 }

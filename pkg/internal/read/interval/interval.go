@@ -33,7 +33,7 @@ type field struct {
 
 var keyWord = regexp.MustCompile(`^([\w-]+)/("(?:[^"\\]|\\.)*"|\S*) *`)
 
-// UnmarshalJSON takes both forms.
+// UnmarshalJSON accepts the string form and the structured one.
 func (f *field) UnmarshalJSON(data []byte) error {
 	f.keys = map[string]string{}
 	if json.Unmarshal(data, &f.sentence, jsontext.AllowInvalidUTF8(true)) == nil {
@@ -74,7 +74,7 @@ var apiOperators = map[string]string{"kube-api": "kube-apiserver", "openshift-ap
 
 var connectionKind = regexp.MustCompile(`-(?:new|reused)-connections$`)
 
-// state words an interval as the state of an object. Its kind is "" for the many that tell of none.
+// state converts an interval to an object's state. Most intervals describe none, and their kind is "".
 func (in *interval) state() (kind, name string, state collect.State) {
 	where, what := in.Locator.keys, in.Message.keys
 	state = collect.State{Reason: what["reason"], Message: in.Message.sentence}

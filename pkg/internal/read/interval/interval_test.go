@@ -34,11 +34,13 @@ func TestIntervals(t *testing.T) {
 		"node":               {[]string{nodeDown(0, 15)}, []string{"node/w1 Ready=False 0s-15s"}},
 		"too short":          {[]string{nodeDown(0, 14)}, nil},
 		"short parts add up": {[]string{nodeDown(0, 5), nodeDown(20, 25), nodeDown(21, 22)}, []string{"node/w1 Ready=False 0s-25s"}},
-		"two outages":        {[]string{nodeDown(0, 20), nodeDown(36, 59)}, []string{"node/w1 Ready=False 0s-20s", "node/w1 Ready=False 36s-59s"}},
-		"backwards":          {[]string{nodeDown(50, 0)}, nil},
-		"a pod on the node":  {[]string{item("Warning", `{"keys": {"node": "w1", "pod": "a"}}`, `{"reason": "NotReady"}`, 0, 50)}, nil},
+		"two outages": {[]string{nodeDown(0, 20), nodeDown(36, 59)},
+			[]string{"node/w1 Ready=False 0s-20s", "node/w1 Ready=False 36s-59s"}},
+		"backwards":         {[]string{nodeDown(50, 0)}, nil},
+		"a pod on the node": {[]string{item("Warning", `{"keys": {"node": "w1", "pod": "a"}}`, `{"reason": "NotReady"}`, 0, 50)}, nil},
 		"operator": {
-			[]string{item("Error", `{"keys": {"clusteroperator": "dns"}}`, `{"humanMessage": "no pods", "annotations": {"condition": "Available", "status": "False"}}`, 0, 50)},
+			[]string{item("Error", `{"keys": {"clusteroperator": "dns"}}`,
+				`{"humanMessage": "no pods", "annotations": {"condition": "Available", "status": "False"}}`, 0, 50)},
 			[]string{"operator/dns Available=False 0s-50s no pods"},
 		},
 		"operator, in an older release": {
@@ -52,8 +54,9 @@ func TestIntervals(t *testing.T) {
 		"API server that responds":  {[]string{item("Info", api, `{"humanMessage": "started responding"}`, 0, 50)}, nil},
 		"failed test, however fast": {[]string{testRun("Failed", 3, 4)}, []string{"test/[sig-a] b Result=Failed 3s-4s"}},
 		"the instant of a failure":  {[]string{testRun("Failed", 4, 4)}, nil},
-		"a test's first failure":    {[]string{testRun("Failed", 0, 4), testRun("Failed", 30, 34)}, []string{"test/[sig-a] b Result=Failed 0s-4s"}},
-		"flake":                     {[]string{testRun("Failed", 0, 4), testRun("Passed", 30, 34)}, nil},
+		"a test's first failure": {[]string{testRun("Failed", 0, 4), testRun("Failed", 30, 34)},
+			[]string{"test/[sig-a] b Result=Failed 0s-4s"}},
+		"flake": {[]string{testRun("Failed", 0, 4), testRun("Passed", 30, 34)}, nil},
 		"test, in an older release": {
 			[]string{item("Error", `"e2e-test/\"[sig-a] b\""`, `"e2e test finished As \"Failed\""`, 0, 4)},
 			[]string{"test/[sig-a] b Result=Failed 0s-4s"},
@@ -73,7 +76,8 @@ func intervals(t *testing.T, items []string) (found []string) {
 	assert.Len(t, items, file.Objects)
 	assert.Empty(t, file.Observations)
 	for _, o := range file.Intervals {
-		found = append(found, strings.TrimSpace(fmt.Sprintf("%s %s %v-%v %s", o.Subject, o.Values["state"], o.First.Time.Sub(start), o.Last.Time.Sub(start), o.Values["detail"])))
+		from, to := o.First.Time.Sub(start), o.Last.Time.Sub(start)
+		found = append(found, strings.TrimSpace(fmt.Sprintf("%s %s %v-%v %s", o.Subject, o.Values["state"], from, to, o.Values["detail"])))
 	}
 	return found
 }

@@ -15,12 +15,13 @@ import (
 )
 
 const (
-	// minOutage is longer than healthy clusters are down now and then. It is also the longest pause within one outage.
+	// minOutage filters out the short blips that healthy clusters have. It is also the longest pause within one outage.
 	minOutage = 15 * time.Second
 	// maxBytes is more than any interval of interest has.
 	maxBytes = 32 << 10
-	// maxKeptBytes bounds what is kept of one list, at spanBytes and its text for each interval.
-	maxKeptBytes, spanBytes = 32 << 20, 256
+	// maxKeptBytes bounds the memory for one list. Each interval counts as spanBytes plus its text.
+	maxKeptBytes = 32 << 20
+	spanBytes    = 256
 )
 
 // span is an object's state from its start to its end.
@@ -38,10 +39,10 @@ type Reader struct {
 	keptBytes int
 }
 
-// NewReader starts on a list.
+// NewReader returns a reader for one list.
 func NewReader(c *collect.Collector) *Reader { return &Reader{collector: c} }
 
-// Item takes a JSON value that starts on a line, and is false if that is no interval.
+// Item reads one JSON value, and returns false if it is not an interval. line gives the value's line number.
 func (r *Reader) Item(value []byte, line func() int) bool {
 	// A Kubernetes object may hold the same words, but has metadata.
 	if !bytes.Contains(value, []byte(`"locator"`)) || !bytes.Contains(value, []byte(`"from"`)) || bytes.Contains(value, []byte(`"metadata"`)) {
@@ -56,7 +57,8 @@ func (r *Reader) Item(value []byte, line func() int) bool {
 	if kind == "" || kind != "Test" && in.To.Equal(in.From) {
 		return true
 	}
-	if r.keptBytes += spanBytes + len(name) + len(state.Message); r.keptBytes > maxKeptBytes {
+	r.keptBytes += spanBytes + len(name) + len(state.Message)
+	if r.keptBytes > maxKeptBytes {
 		r.collector.Fail(&artifact.LimitError{Limit: maxKeptBytes, What: "bytes of intervals"})
 		return true
 	}
@@ -64,10 +66,12 @@ func (r *Reader) Item(value []byte, line func() int) bool {
 	return true
 }
 
-// mayMatter spares decoding the bulk of a list, which is about pods and their events.
+// keywords are in every interval that state can use.
+var keywords = []string{`e2e-test"`, `e2e-test/`, "clusteroperator", "disruption", "NotReady", "node is not ready"}
+
+// mayMatter avoids decoding the bulk of a list, which is about pods and their events.
 func mayMatter(value []byte) bool {
-	return len(value) <= maxBytes && slices.ContainsFunc([]string{`e2e-test"`, `e2e-test/`, "clusteroperator", "disruption", "NotReady", "node is not ready"},
-		func(sign string) bool { return bytes.Contains(value, []byte(sign)) })
+	return len(value) <= maxBytes && slices.ContainsFunc(keywords, func(word string) bool { return bytes.Contains(value, []byte(word)) })
 }
 
 // Close records the list's outages and failed tests, in the order of their starts.
@@ -79,9 +83,11 @@ func (r *Reader) Close() {
 		}
 		r.collector.Advance(s.line)
 		from := r.collector.Here(observation.Event)
-		from.At.Time, from.IsInterval = s.to.UTC(), true
-		// A cause in the message ended with the interval, so it is not looked for.
-		s.state.Since, s.state.Scanned = s.from.UTC(), true
+		from.At.Time = s.to.UTC()
+		from.IsInterval = true
+		s.state.Since = s.from.UTC()
+		// Any cause in the message ended with the interval, so the rules skip it.
+		s.state.Scanned = true
 		r.collector.State(s.kind, s.name, s.state, from)
 	}
 }

@@ -20,7 +20,7 @@ const (
 	Fatal
 )
 
-// IsLoud is true for an error, and for plain output, which may be one.
+// IsLoud reports whether a line may be an error: it is logged as one, or has no level.
 func (l Level) IsLoud() bool { return l == Plain || l >= Error }
 
 // Format is the way a logger wrote a message and its fields.
@@ -46,15 +46,15 @@ type Line struct {
 	unlogged []byte
 }
 
-// Unlogged is the line as Unwrap gives it. Inside a document, what looks like a
-// logger's prefix is content.
+// Unlogged is the line as Unwrap returns it, with the logger's prefix still on.
+// Inside a document, what looks like a logger's prefix is content.
 func (l *Line) Unlogged() []byte { return l.unlogged }
 
 // Cleaner parses lines, reusing its buffers. The zero value is ready.
 type Cleaner struct {
-	// NoControls promises that HasControls is false for each line, which saves looking.
+	// NoControls lets the caller skip the search for control characters when it knows that there are none.
 	NoControls bool
-	// Prefix is what stands before each line of this text.
+	// Prefix is removed from each line.
 	Prefix Prefix
 
 	line                 Line
@@ -73,7 +73,8 @@ func (c *Cleaner) Unwrap(raw []byte) []byte {
 
 func (c *Cleaner) unwrap(raw []byte, line *Line) {
 	mayHaveColours := !c.NoControls && HasControls(raw) || colourLength(raw) > 0
-	if line.Body = raw; mayHaveColours {
+	line.Body = raw
+	if mayHaveColours {
 		c.uncoloured = appendUncoloured(c.uncoloured[:0], raw)
 		line.Body = c.uncoloured
 	}
@@ -100,7 +101,8 @@ func (c *Cleaner) Parse(raw []byte) *Line {
 		indented, framed := line.Body, line.Framed
 		line.Body = TrimLeft(indented)
 		if !line.cutLogger() && !line.cutWrapper() {
-			line.Body, line.Level = indented, max(line.Level, levelOfWording(line.Body, line.Level))
+			line.Level = max(line.Level, levelOfWording(line.Body, line.Level))
+			line.Body = indented
 			break
 		}
 		if line.Framed && !framed {
@@ -116,7 +118,7 @@ func (l *Line) Time() time.Time {
 	if l.Format == JSON {
 		stamp = jsonString(l.Body, `"time":`, `"ts":`, `"timestamp":`)
 	}
-	if len(stamp) == 0 { // an error is costly to make
+	if len(stamp) == 0 { // a failed parse allocates an error
 		return time.Time{}
 	}
 	parsed, _ := time.Parse(time.RFC3339Nano, string(stamp))

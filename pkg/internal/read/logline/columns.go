@@ -2,13 +2,13 @@ package logline
 
 import "bytes"
 
-// delimiter is a way to set a label apart from the line that it stands before.
+// delimiter is one way to separate a prefix's label from the rest of the line.
 type delimiter struct {
 	split func(text []byte) (label, rest []byte, found bool)
-	// agree says whether the labels of many lines are a prefix's.
+	// agree reports whether the labels found on many lines look like a prefix.
 	agree func(labels [][]byte) bool
-	// marked is true for a delimiter that prose does not use.
-	marked bool
+	// distinctive is true for a delimiter that prose does not use.
+	distinctive bool
 }
 
 var delimiters = []delimiter{
@@ -22,7 +22,8 @@ var delimiters = []delimiter{
 // splitNumber takes a line number: "    12\t", "12:", "12-" or "build-log.txt:12:".
 func splitNumber(text []byte) (label, rest []byte, found bool) {
 	text = TrimLeft(text)
-	if name, after, named := bytes.Cut(text[:wordEnd(text, 0)], []byte(":")); named && hasLetter(name) && !isNumbered(name) && isNumbered(after) {
+	name, after, named := bytes.Cut(text[:wordEnd(text, 0)], []byte(":"))
+	if named && hasLetter(name) && !isNumbered(name) && isNumbered(after) {
 		text = text[len(name)+1:]
 	}
 	if !isNumbered(text) {
@@ -67,20 +68,21 @@ func splitBar(text []byte) (label, rest []byte, found bool) {
 // the time they could be a table's, or go test's "ok\texample.com/calc\t0.1s".
 func splitTabs(text []byte) (label, rest []byte, found bool) {
 	rest = text
-	for range mostColumns {
-		if _, rest, found = bytes.Cut(rest, []byte("\t")); !found {
+	for range maxColumns {
+		_, rest, found = bytes.Cut(rest, []byte("\t"))
+		if !found {
 			break
 		}
 		// Each step's log starts with a byte order mark of its own.
-		if timed := bytes.TrimPrefix(rest, []byte("\ufeff")); fits(timed, "9999-99-99T99:99:99") {
+		if timed := bytes.TrimPrefix(rest, []byte("\ufeff")); hasShape(timed, "9999-99-99T99:99:99") {
 			return text[:len(text)-len(rest)], timed, true
 		}
 	}
 	return nil, nil, false
 }
 
-// splitWord takes a name such as a pod's, a container's or a stream's, and not
-// a capitalised word, which starts a sentence, nor a piece of a document.
+// splitWord takes a name such as a pod's, a container's or a stream's. It rejects
+// capitalised words, which start sentences, and pieces of XML, JSON or logfmt.
 func splitWord(text []byte) (label, rest []byte, found bool) {
 	label = text[:wordEnd(text, 0)]
 	rest, spaced := cutSpace(text[len(label):])

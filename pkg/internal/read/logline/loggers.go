@@ -17,7 +17,7 @@ func (l *Line) cutLogger() bool {
 		l.Format = JSON
 		l.Level, _ = levelOfName(jsonString(body, `"level":`, `"severity":`))
 		return true
-	case fits(body, "a9999 99:99:99"):
+	case hasShape(body, "a9999 99:99:99"):
 		return l.cutKlog()
 	case HasPrefix(body, "##[error]"): // a failed step of GitHub Actions or Azure Pipelines
 		l.Body, l.Level = body[len("##[error]"):], Fatal
@@ -62,14 +62,15 @@ func (l *Line) cutLogfmt() bool {
 		l.stamp = stamp
 	}
 	l.Level = level
-	if l.Body = body[min(end+1, len(body)):]; HasPrefix(l.Body, "msg=") {
+	l.Body = body[min(end+1, len(body)):]
+	if HasPrefix(l.Body, "msg=") {
 		l.Body = l.Body[len("msg="):]
 	}
 	l.openQuote()
 	return true
 }
 
-// cutStamp splits logfmt after its time and the key of its level.
+// cutStamp returns logfmt's time, and the text after "level=".
 func cutStamp(text []byte) (stamp, rest []byte) {
 	const key = " level="
 	if at := bytes.IndexByte(text, ' '); at >= 0 && HasPrefix(text[at:], key) {
@@ -137,7 +138,7 @@ func levelOfName(name []byte) (Level, bool) {
 	return Plain, false
 }
 
-// levelOfWording knows the openings that command-line tools give their errors.
+// levelOfWording raises the level of a line that starts as command-line tools start their errors.
 func levelOfWording(body []byte, logged Level) Level {
 	if logged == Debug || len(body) < 6 {
 		return logged
@@ -148,7 +149,7 @@ func levelOfWording(body []byte, logged Level) Level {
 			return Error
 		}
 	case "Failed":
-		if !fits(body, "Failed: 9") { // a count in a summary
+		if !hasShape(body, "Failed: 9") { // a count in a summary
 			return Error
 		}
 	case "error:", "Error:", "Error ", "error[", "fatal:", "Fatal:", "FAILED":
@@ -159,7 +160,7 @@ func levelOfWording(body []byte, logged Level) Level {
 	return logged
 }
 
-// jsonString returns the raw value of the first of some keys in a line of JSON.
+// jsonString returns the string value, still escaped, of the first of the keys that a line of JSON has.
 func jsonString(object []byte, keys ...string) []byte {
 	for _, key := range keys {
 		if _, rest, found := bytes.Cut(object, []byte(key)); found {

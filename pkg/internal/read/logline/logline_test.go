@@ -14,7 +14,8 @@ func TestLevelAndMessageOfEachLogger(t *testing.T) {
 		name, raw, message string
 		level              Level
 	}{
-		{"logrus", `time="2026-01-05T10:00:00Z" level=error msg="it \"broke\"" error="no route" pod=web`, "it \"broke\": no route\npod=web", Error},
+		{"logrus", `time="2026-01-05T10:00:00Z" level=error msg="it \"broke\"" error="no route" pod=web`,
+			"it \"broke\": no route\npod=web", Error},
 		{"installer", `level=fatal msg=Bootstrap failed`, "Bootstrap failed", Fatal},
 		{"klog", `W0105 10:00:00.000000       1 main.go:12] slow disk`, "slow disk", Warning},
 		{"structured klog", `E0105 10:00:00.000000 1 main.go:12] "sync failed" err="timed out"`, "sync failed: timed out", Error},
@@ -23,7 +24,8 @@ func TestLevelAndMessageOfEachLogger(t *testing.T) {
 		{"ci-operator", "\x1b[36mINFO\x1b[0m[2026-01-05T10:00:00Z] Running step e2e.", "Running step e2e.", Info},
 		{"colour without its escape", "[31mError: gone[0m", "Error: gone", Error},
 		{"colour in caret form", "^[[38;5;9mError: ^[[1mgone^[(B^[[m^[[K", "Error: gone", Error},
-		{"a link and a cursor's moves", "\x1b[?25l\x1b[2K\x1b[1GError: \x1b]8;;https://example.com\x1b\\gone\x1b]8;;\x1b\\", "Error: gone", Error},
+		{"a link and a cursor's moves", "\x1b[?25l\x1b[2K\x1b[1GError: \x1b]8;;https://example.com\x1b\\gone\x1b]8;;\x1b\\",
+			"Error: gone", Error},
 		{"a regular expression stays", "must match ^[[:alpha:]]+ or ^[a-z]+", "must match ^[[:alpha:]]+ or ^[a-z]+", Plain},
 		{"colours inside JSON", `{"level":"error","msg":"it \u001b[31mbroke\u001b[0m","error":"\\x1b[1mgone"}`, "it broke: gone", Error},
 		{"Ansible", `fatal: [a]: FAILED! => {"msg": "refused", "rc": 1}`, "fatal: [a]: FAILED! => refused\nrc=1", Error},
@@ -42,7 +44,9 @@ func TestLevelAndMessageOfEachLogger(t *testing.T) {
 
 func TestTimeIsInUTC(t *testing.T) {
 	want := time.Date(2026, 1, 5, 10, 0, 0, 0, time.UTC)
-	for _, raw := range []string{`time="2026-01-05T11:00:00+01:00" level=info msg=a`, `{"time":"2026-01-05T10:00:00Z"}`, `INFO[2026-01-05T10:00:00Z] a`} {
+	for _, raw := range []string{
+		`time="2026-01-05T11:00:00+01:00" level=info msg=a`, `{"time":"2026-01-05T10:00:00Z"}`, `INFO[2026-01-05T10:00:00Z] a`,
+	} {
 		assert.Equal(t, want, new(Cleaner).Parse([]byte(raw)).Time(), raw)
 	}
 }
@@ -54,7 +58,7 @@ func TestATabIsAsWideAsTheFileImplies(t *testing.T) {
 	assert.Equal(t, "    a", string(cleaner.Unwrap([]byte("\ta"))))
 }
 
-func TestSpacesCollapseWhereverTheyStand(t *testing.T) {
+func TestSpacesCollapseAtAnyOffset(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"a", "word", "é\u0800", "a longer run of words", " ", "  ", "\t", "\n"}
 	for range 2000 {
@@ -67,7 +71,10 @@ func TestSpacesCollapseWhereverTheyStand(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{`time="x" level=info msg="a\"" b=c`, `{"level":"error","msg":"a"}`, "E0105 10:00:00.1 a.go:1] \"a\" b=", "\x1b[1m> [10:00:00] ERROR: a {\"b\":1}"} {
+	for _, seed := range []string{
+		`time="x" level=info msg="a\"" b=c`, `{"level":"error","msg":"a"}`, "E0105 10:00:00.1 a.go:1] \"a\" b=",
+		"\x1b[1m> [10:00:00] ERROR: a {\"b\":1}",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {

@@ -35,13 +35,13 @@ func (l *Line) Message() string {
 	return m.String()
 }
 
-// usualBytes is a buffer that holds most messages, and can stand on the stack.
-const usualBytes = 1 << 10
+// stackBufferBytes is enough for most messages, and small enough to stay on the stack.
+const stackBufferBytes = 1 << 10
 
 type message struct {
 	text, err []byte
 	fields    [][]byte
-	// causes are the values of the fields that say more of an error, such as a command's stderr.
+	// causes are the values of fields that explain the error, such as a command's stderr.
 	causes [][]byte
 }
 
@@ -62,7 +62,7 @@ func (m *message) add(name, value []byte) {
 }
 
 func (m *message) String() string {
-	out := appendNormal(make([]byte, 0, usualBytes), m.text)
+	out := appendNormal(make([]byte, 0, stackBufferBytes), m.text)
 	out = appendClause(out, m.err)
 	for _, cause := range m.causes {
 		out = appendClause(out, cause)
@@ -140,7 +140,7 @@ func cutQuoted(text []byte) (inside, rest []byte) {
 
 // Normalise undoes escapes, drops colours and makes text one line with single spaces.
 func Normalise(text []byte) string {
-	return string(appendNormal(make([]byte, 0, usualBytes), text))
+	return string(appendNormal(make([]byte, 0, stackBufferBytes), text))
 }
 
 var unicodeEscapes = map[string]byte{"u003c": '<', "u003e": '>', "u0026": '&', "u0027": '\'', "u0022": '"', "u001b": escape}
@@ -149,14 +149,17 @@ func appendNormal(out, text []byte) []byte {
 	start := len(out)
 	for len(text) > 0 {
 		normal := normalLength(text)
-		if out, text = append(out, text[:normal]...), text[normal:]; len(text) == 0 {
+		out = append(out, text[:normal]...)
+		text = text[normal:]
+		if len(text) == 0 {
 			break
 		}
 		c, skipped := text[0], 0
 		if c == '\\' {
 			c, skipped = unescape(text, inWindowsPath(out[start:]))
 		}
-		switch text = text[1+skipped:]; {
+		text = text[1+skipped:]
+		switch {
 		case c > ' ' && c != 0x7f:
 			out = append(out, c)
 		case c == escape && colourLength(text) > 0:
@@ -171,7 +174,8 @@ func appendNormal(out, text []byte) []byte {
 	return out
 }
 
-// normalLength is a length up to which text is words with single spaces after them.
+// normalLength returns how many leading bytes can be copied unchanged: no control
+// character, backslash or double space. It checks eight at a time and may stop early.
 func normalLength(text []byte) int {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	// below sets the top bit of each of a word's eight bytes that is less than limit.
@@ -180,7 +184,8 @@ func normalLength(text []byte) int {
 	for ; at+8 <= len(text); at += 8 {
 		word := binary.LittleEndian.Uint64(text[at:])
 		spaces := below(word^ones*' ', 1)
-		if abnormal := below(word, ' ') | below(word^ones*'\\', 1) | below(word^ones*0x7f, 1) | spaces&(spaces<<8|before); abnormal != 0 {
+		abnormal := below(word, ' ') | below(word^ones*'\\', 1) | below(word^ones*0x7f, 1) | spaces&(spaces<<8|before)
+		if abnormal != 0 {
 			return at + bits.TrailingZeros64(abnormal)/8
 		}
 		before = spaces >> 56

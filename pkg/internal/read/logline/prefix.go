@@ -9,17 +9,17 @@ import (
 type Prefix []column
 
 const (
-	// fewestLines is the fewest lines from which a prefix can be told.
-	fewestLines = 3
-	mostColumns = 6
+	// minLines is how many lines it takes to detect a prefix.
+	minLines   = 3
+	maxColumns = 6
 	// sampledLines keeps the search cheap in a file of very short lines.
 	sampledLines = 400
 )
 
-// FindPrefix finds the prefix from what the first lines of a text share. A shared
-// start may also be content, as in "Waiting for …" or a table's first column, so
-// bare words go only if more lines make sense without them. Nothing goes if fewer
-// do. Known says whether a rule knows a line.
+// FindPrefix detects the prefix from what the first lines of a text have in common.
+// A common start may also be content, as in "Waiting for …" or a table's first column.
+// So a bare word is removed only if more lines are recognised without it, and nothing
+// is removed if fewer are. known reports whether a rule matches a line.
 func FindPrefix(head []byte, known func(*Line) bool) Prefix {
 	lines := sample(head)
 	shared := sharedColumns(lines)
@@ -30,7 +30,7 @@ func FindPrefix(head []byte, known func(*Line) bool) Prefix {
 	bestScore := best.score(lines, known)
 	for i, last := range shared {
 		prefix := shared[:i+1]
-		if score := prefix.score(lines, known); score > bestScore || score == bestScore && last.marked {
+		if score := prefix.score(lines, known); score > bestScore || score == bestScore && last.distinctive {
 			best, bestScore = prefix, score
 		}
 	}
@@ -42,7 +42,7 @@ func FindPrefix(head []byte, known func(*Line) bool) Prefix {
 func LongestPrefix(head []byte) Prefix { return sharedColumns(sample(head)) }
 
 func sharedColumns(lines [][]byte) (prefix Prefix) {
-	for rest := lines; len(prefix) < mostColumns; {
+	for rest := lines; len(prefix) < maxColumns; {
 		next, found := sharedColumn(rest, len(lines))
 		if !found {
 			break
@@ -57,7 +57,8 @@ func sample(head []byte) (lines [][]byte) {
 		if HasControls(line) {
 			line = appendUncoloured(nil, line)
 		}
-		if line = trimRight(line); len(line) > 0 {
+		line = trimRight(line)
+		if len(line) > 0 {
 			lines = append(lines, line)
 		}
 		if len(lines) == sampledLines {
@@ -110,31 +111,32 @@ func (p Prefix) cut(line *Line) bool {
 	return true
 }
 
-// column is one part of a prefix, with the labels that the first lines have in it.
+// column is one part of a prefix, with the labels seen in the sampled lines.
 type column struct {
 	delimiter
 	labels map[string]bool
 }
 
-func (c column) has(label []byte) bool { return c.marked || c.labels[string(label)] }
+func (c column) has(label []byte) bool { return c.distinctive || c.labels[string(label)] }
 
-// sharedColumn finds a column with which nearly all of a text's lines go on.
+// sharedColumn finds the next column that nearly all lines have.
 func sharedColumn(lines [][]byte, total int) (column, bool) {
 	// A person who pastes a short log puts a few lines of their own around it.
 	const fewLines = 4
-	needed := max(fewestLines, total/2+1, total-max(fewLines, total/10))
+	needed := max(minLines, total/2+1, total-max(fewLines, total/10))
 	for _, d := range delimiters {
 		var labels [][]byte
 		c := column{d, map[string]bool{}}
 		for _, raw := range lines {
 			text := unwrapped(raw)
-			if label, rest, found := d.split(text); found && !isProgramsOwn(text, rest) {
+			if label, rest, found := d.split(text); found && !isContent(text, rest) {
 				labels = append(labels, label)
-				// A word that is always padded is a table's cell, and one that stands alone is a line.
+				// A word that is always padded is a table's cell, and a word with nothing after it is the whole line.
 				c.labels[string(label)] = c.labels[string(label)] || len(rest) > 0 && rest[0] > ' '
 			}
 		}
-		if labels = slices.DeleteFunc(labels, func(label []byte) bool { return !c.has(label) }); len(labels) >= needed && d.agree(labels) {
+		labels = slices.DeleteFunc(labels, func(label []byte) bool { return !c.has(label) })
+		if len(labels) >= needed && d.agree(labels) {
 			return c, true
 		}
 	}
@@ -156,9 +158,9 @@ func unwrapped(raw []byte) []byte {
 	return line.Body
 }
 
-// isProgramsOwn is true when what stands before rest in a line is a level, a
-// test's outcome, or the position in a compiler's "a.go:12:3: undefined: b".
-func isProgramsOwn(text, rest []byte) bool {
+// isContent reports whether the text before rest was printed by the program itself:
+// a level, a test's outcome, or the position in a compiler's "a.go:12:3: undefined: b".
+func isContent(text, rest []byte) bool {
 	if (&Line{Body: text}).cutLogger() || levelOfWording(text, Plain) != Plain || HasPrefix(text, "[FAIL") {
 		return true
 	}
@@ -169,7 +171,7 @@ func isProgramsOwn(text, rest []byte) bool {
 	return HasPrefix(afterColumn, ": ") || HasPrefix(rest, " ") && !HasPrefix(rest, "  ")
 }
 
-// fewSources is true when labels name a few sources, each of many lines.
+// fewSources reports whether the labels repeat, as the names of pods or steps do.
 func fewSources(labels [][]byte) bool {
 	sources := map[string]bool{}
 	for _, label := range labels {
@@ -182,7 +184,8 @@ func fewSources(labels [][]byte) bool {
 func countUp(labels [][]byte) bool {
 	restarts := 0
 	for i := 1; i < len(labels); i++ {
-		if before, after := labels[i-1], labels[i]; len(after) < len(before) || len(after) == len(before) && slices.Compare(after, before) <= 0 {
+		before, after := labels[i-1], labels[i]
+		if len(after) < len(before) || len(after) == len(before) && slices.Compare(after, before) <= 0 {
 			restarts++
 		}
 	}

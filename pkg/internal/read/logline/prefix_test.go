@@ -21,10 +21,12 @@ func withoutPrefix(text string, known func(*Line) bool) string {
 func TestLabelsMayDifferFromLineToLine(t *testing.T) {
 	const want = "one\n  two\n\nfour\n"
 	for name, text := range map[string]string{
-		"services":     "db-1     | one\nrunner-1 |   two\ndb-1     |\nrunner-1 | four\n",
-		"pods":         "web-5d8 app one\ndb-0 pg   two\nweb-5d8 app \ndb-0 pg four\n",
-		"streams":      "2026-03-01T10:00:01Z 01O one\n2026-03-01T10:00:01Z 01E   two\n2026-03-01T10:00:02Z 01O \n2026-03-01T10:00:03Z 01E four\n",
-		"steps":        "a\tSet up\t\ufeff2026-03-01T10:00:01Z one\na\tSet up\t2026-03-01T10:00:01Z   two\na\tRun go test\t2026-03-01T10:00:02Z \na\tRun go test\t2026-03-01T10:00:03Z four\n",
+		"services": "db-1     | one\nrunner-1 |   two\ndb-1     |\nrunner-1 | four\n",
+		"pods":     "web-5d8 app one\ndb-0 pg   two\nweb-5d8 app \ndb-0 pg four\n",
+		"streams": "2026-03-01T10:00:01Z 01O one\n2026-03-01T10:00:01Z 01E   two\n2026-03-01T10:00:02Z 01O \n" +
+			"2026-03-01T10:00:03Z 01E four\n",
+		"steps": "a\tSet up\t\ufeff2026-03-01T10:00:01Z one\na\tSet up\t2026-03-01T10:00:01Z   two\n" +
+			"a\tRun go test\t2026-03-01T10:00:02Z \na\tRun go test\t2026-03-01T10:00:03Z four\n",
 		"grep context": "9-one\n10:  two\n11-\n12-four\n",
 	} {
 		assert.Equal(t, want, withoutPrefix(text, noRules), name)
@@ -32,7 +34,8 @@ func TestLabelsMayDifferFromLineToLine(t *testing.T) {
 }
 
 func TestLinesAroundAPasteAreLeftWhole(t *testing.T) {
-	assert.Equal(t, "It fails:\none\ntwo\nthree\nAny idea?\n", withoutPrefix("It fails:\n[ci] one\n[ci] two\n[ci] three\nAny idea?\n", noRules))
+	assert.Equal(t, "It fails:\none\ntwo\nthree\nAny idea?\n",
+		withoutPrefix("It fails:\n[ci] one\n[ci] two\n[ci] three\nAny idea?\n", noRules))
 }
 
 func TestASharedStartMayBeContent(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 const escape = 0x1b
 
 // caretEscape is an escape as "cat -v" and some collectors save it: "^[[38;5;9m".
-// A regular expression in a message, such as "^[a-z]+$" or "^[[:alpha:]]", is none.
+// It does not match a regular expression in a message, such as "^[a-z]+$" or "^[[:alpha:]]".
 var caretEscape = regexp.MustCompile(`\^\[(\[\??[0-9;]*[mKJAGhl]|\(B)`)
 
 // HasControls is true when text holds a tab, a carriage return or what may be an escape.
@@ -35,7 +35,8 @@ func appendUncoloured(out, text []byte) []byte {
 			out, text = append(out, text[:bracket+1]...), text[bracket+1:]
 		}
 	}
-	if out = append(out, text...); bytes.IndexByte(out, escape) >= 0 {
+	out = append(out, text...)
+	if bytes.IndexByte(out, escape) >= 0 {
 		return append(out[:0], ansi.Strip(string(out))...)
 	}
 	return out
@@ -69,7 +70,8 @@ func (c *Cleaner) expandTabs(text []byte) []byte {
 	out := c.untabbed[:0]
 	for ; found; before, after, found = bytes.Cut(after, []byte("\t")) {
 		width := 1
-		if out = append(out, before...); len(out) == 0 || out[len(out)-1] == ' ' {
+		out = append(out, before...)
+		if len(out) == 0 || out[len(out)-1] == ' ' {
 			width = c.tabWidth()
 		}
 		out = append(out, "        "[:width]...)
@@ -79,8 +81,8 @@ func (c *Cleaner) expandTabs(text []byte) []byte {
 	return out
 }
 
-// tabWidth is what a tab of indentation stands for: an editor leaves as spaces
-// only what is narrower than its tab.
+// tabWidth guesses how many spaces a tab of indentation replaced. An editor that
+// converts spaces to tabs leaves only runs that are narrower than one tab.
 func (c *Cleaner) tabWidth() int {
 	switch {
 	case c.widestIndent < 2:

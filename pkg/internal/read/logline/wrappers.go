@@ -2,8 +2,8 @@ package logline
 
 import "bytes"
 
-// fits is true when text starts with a shape in which "9" is any digit and "a" any letter.
-func fits(text []byte, shape string) bool {
+// hasShape is true when text starts with a shape in which "9" is any digit and "a" any letter.
+func hasShape(text []byte, shape string) bool {
 	if len(text) < len(shape) {
 		return false
 	}
@@ -26,12 +26,12 @@ func fits(text []byte, shape string) bool {
 	return true
 }
 
-// HasPrefix is for the many openings that each line is tried against. The first byte spares nearly all of them a call.
+// HasPrefix is bytes.HasPrefix for a non-empty string. Comparing the first byte inline avoids a call for most lines.
 func HasPrefix(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix
 }
 
-// cutThrough drops the first n bytes, the rest of that word, and one space.
+// cutThrough drops the first n bytes, the rest of that word, and one space. It always returns true.
 func (l *Line) cutThrough(n int) bool {
 	l.Body = l.Body[min(wordEnd(l.Body, n)+1, len(l.Body)):]
 	return true
@@ -51,8 +51,8 @@ func (l *Line) cutWrappers() {
 	}
 }
 
-// cutWrapper removes one prefix that is not the printing program's own. These are
-// known by their form, since they often stand before only a part of a log.
+// cutWrapper removes one prefix that was added after the line was printed. These are
+// recognised line by line, since often only a part of a log has them.
 func (l *Line) cutWrapper() bool {
 	body := l.Body
 	switch {
@@ -72,7 +72,7 @@ func (l *Line) cutWrapper() bool {
 		// BuildKit: "#12 3.456 output".
 		_, rest, _ := bytes.Cut(body, []byte(" "))
 		return isSeconds(rest) && l.cutThrough(len(body)-len(rest))
-	case len(body) > 3 && body[3] == ' ' && (fits(body, "aaa 99 99:99:99") || fits(body, "aaa  9 99:99:99")):
+	case len(body) > 3 && body[3] == ' ' && (hasShape(body, "aaa 99 99:99:99") || hasShape(body, "aaa  9 99:99:99")):
 		l.cutThrough(len("Jan 02 15:04:05"))
 		l.cutJournalUnit()
 		return true
@@ -83,16 +83,16 @@ func (l *Line) cutWrapper() bool {
 func (l *Line) cutTime() bool {
 	body := l.Body
 	switch {
-	case fits(body, "9999-99-99T99:99:99"):
+	case hasShape(body, "9999-99-99T99:99:99"):
 		l.stamp = body[:wordEnd(body, len("2006-01-02T15:04:05"))]
 		return l.cutThrough(len(l.stamp))
-	case fits(body, "9999-99-99 99:99:99"), fits(body, "9999/99/99 99:99:99"):
+	case hasShape(body, "9999-99-99 99:99:99"), hasShape(body, "9999/99/99 99:99:99"):
 		l.cutThrough(len("2006-01-02 15:04:05"))
-		if fits(l.Body, "+9999 aaa") {
+		if hasShape(l.Body, "+9999 aaa") {
 			l.cutThrough(len("+0000 UTC"))
 		}
 		return true
-	case fits(body, "99:99:99"):
+	case hasShape(body, "99:99:99"):
 		return l.cutThrough(len("15:04:05"))
 	}
 	return false
@@ -110,9 +110,9 @@ func (l *Line) cutBracket() bool {
 		return false
 	}
 	inside := l.Body[1:end]
-	if fits(inside, "9999-99-99T99:99:99") {
+	if hasShape(inside, "9999-99-99T99:99:99") {
 		l.stamp = inside
-	} else if !fits(inside, "99:99:99") && !fits(inside, "9999-99-99 99:99") && !HasPrefix(inside, "pod/") &&
+	} else if !hasShape(inside, "99:99:99") && !hasShape(inside, "9999-99-99 99:99") && !HasPrefix(inside, "pod/") &&
 		!bytes.Contains(inside, []byte(" : ")) { // the last is Tekton's "[task : step]"
 		return false
 	}

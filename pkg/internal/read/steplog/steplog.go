@@ -37,7 +37,7 @@ type Tracker struct {
 // New starts a tracker that writes to the collector.
 func New(c *collect.Collector) *Tracker { return &Tracker{collector: c} }
 
-// Line takes the next line, and is true when the output passes to another step.
+// Line reads the next line, and returns true when the output switches to another step.
 func (t *Tracker) Line(line *logline.Line) bool {
 	body := logline.TrimLeft(line.Body)
 	if len(body) == 0 || line.Format != logline.Text {
@@ -59,7 +59,7 @@ func (t *Tracker) Line(line *logline.Line) bool {
 }
 
 func failedPod(body []byte) string {
-	// The summary may be long, and this is far quicker than the pattern.
+	// The summary may be long, and these searches are much faster than the pattern.
 	if !bytes.Contains(body, []byte(`" failed: `)) && !bytes.Contains(body, []byte(`" exceeded `)) {
 		return ""
 	}
@@ -75,15 +75,19 @@ func (t *Tracker) announcement(body []byte, line *logline.Line) {
 	case "Running":
 		if parts := stepStarted.FindSubmatch(body); parts != nil {
 			step := Find(t.collector, string(parts[1]))
-			step.Start, step.Test, t.collector.Step = line.Time(), t.test, ""
+			step.Start = line.Time()
+			step.Test = t.test
+			t.collector.Step = ""
 		} else if name, found := bytes.CutPrefix(body, []byte("Running multi-stage test ")); found {
 			t.test = string(name)
 		}
 	case "Step", "Build":
 		if parts := stepEnded.FindSubmatch(body); parts != nil {
 			step := Find(t.collector, string(parts[2]))
-			step.End, step.Build = line.Time(), word[0] == 'B'
-			if step.Passed = parts[3][0] == 's'; step.Passed {
+			step.End = line.Time()
+			step.Build = string(word) == "Build"
+			step.Passed = string(parts[3]) == "succeeded"
+			if step.Passed {
 				step.Failed = false
 			} else {
 				t.fail(step, body)
@@ -103,15 +107,19 @@ func (t *Tracker) announcement(body []byte, line *logline.Line) {
 			Find(t.collector, string(parts[1])).BestEffort = true
 		}
 	case "Some", "Ran", "Reporting":
-		if ends := logline.HasPrefix(body, "Ran for ") || logline.HasPrefix(body, "Reporting job state"); ends || string(body) == "Some steps failed:" {
-			t.inSummary, t.collector.Step = !ends, ""
+		startsSummary := string(body) == "Some steps failed:"
+		if startsSummary || logline.HasPrefix(body, "Ran for ") || logline.HasPrefix(body, "Reporting job state") {
+			t.inSummary = startsSummary
+			t.collector.Step = ""
 		}
 	}
 }
 
 func (t *Tracker) fail(step *observation.LoggedStep, body []byte) {
 	if !step.Failed {
-		step.Failed, step.Evidence, step.FailedSeq = true, t.collector.Evidence(logline.Normalise(body)), t.collector.At.Seq
+		step.Failed = true
+		step.Evidence = t.collector.Evidence(logline.Normalise(body))
+		step.FailedSeq = t.collector.At.Seq
 	}
 	t.collector.Step = step.Name
 }

@@ -52,7 +52,8 @@ ERRO[2026-01-05T10:09:00Z]   * could not run steps: step e2e failed: "e2e" pod "
 }
 
 func TestWhoseOutputALineIs(t *testing.T) {
-	const output, summary = "Logs for container test in pod e2e-a:\n", "Some steps failed:\n* could not run steps: pod \"e2e-a\" failed: exit 1\n"
+	const output = "Logs for container test in pod e2e-a:\n"
+	const summary = "Some steps failed:\n* could not run steps: pod \"e2e-a\" failed: exit 1\n"
 	for before, want := range map[string]string{
 		"Running step e2e-a.\n":                    "",
 		output:                                     "e2e-a",

@@ -27,7 +27,8 @@ func HeaderLength(text []byte) int {
 		if len(word) == 0 || word[0] < 'A' || word[0] > 'Z' || !bytes.Equal(word, bytes.ToUpper(word)) {
 			break
 		}
-		end, columns = len(text)-len(rest)+len(word), columns+1
+		end = len(text) - len(rest) + len(word)
+		columns++
 	}
 	if columns < 3 {
 		return 0
@@ -54,7 +55,7 @@ func (h *header) has(columns ...string) bool {
 }
 
 // cell is the first word under a column: by its offset in an aligned table, and
-// otherwise by its place, which is right as long as no earlier cell is blank.
+// otherwise by its index, which is right as long as no earlier cell is blank.
 func (h *header) cell(r row, column string) string {
 	at := slices.Index(h.words, column)
 	if at < 0 || !h.aligned {
@@ -84,7 +85,7 @@ func (h *header) fits(r row) bool {
 type layout struct {
 	kind    string
 	columns []string
-	// column holds the object's state, which is the aspect of that name.
+	// column is the one with the object's state, and aspect the name under which that is recorded.
 	column, aspect string
 }
 

@@ -26,7 +26,7 @@ func (t *Reader) pod(r row) bool {
 	pod := kube.Pod{Name: r.word(at - 1), Deleted: status == "Terminating"}
 	ageAt := at + 3
 	if ago, found := strings.CutPrefix(r.word(ageAt), "("); found {
-		// The age of "(<invalid> ago)" is below zero, by clock skew.
+		// Clock skew prints "(<invalid> ago)", which counts as just now.
 		since, _ := parseAge(ago)
 		pod.SinceRestart, ageAt = &since, ageAt+2
 	}
@@ -49,10 +49,10 @@ func isPodIP(word string) bool {
 	return err == nil || word == none
 }
 
-// deploymentPod is the name of a pod that is not meant ever to complete.
+// deploymentPod matches the name of a Deployment's pod, which should never complete.
 var deploymentPod = regexp.MustCompile(`-[bcdf4-9]{8,10}-[a-z0-9]{5}$`)
 
-// podStatus undoes what kubectl does to print the STATUS column. One container stands for all.
+// podStatus undoes what kubectl does to print the STATUS column. One container represents them all.
 func podStatus(name, column string, c kube.Container) kube.Status {
 	reason, isInit := strings.CutPrefix(column, "Init:")
 	phase := "Running"
@@ -79,5 +79,5 @@ func podStatus(name, column string, c kube.Container) kube.Status {
 	return kube.Status{Phase: phase, Containers: []kube.Container{c}}
 }
 
-// terminatedReasons are what container runtimes say of a container that has ended.
+// terminatedReasons are the reasons that container runtimes give for a terminated container.
 var terminatedReasons = []string{"Completed", "Error", "OOMKilled", "ContainerCannotRun", "StartError"}

@@ -15,12 +15,12 @@ import (
 // operator reads "NAME [VERSION] AVAILABLE PROGRESSING DEGRADED SINCE [MESSAGE]",
 // and the cluster version's row, which has no DEGRADED.
 func (t *Reader) operator(r row) bool {
-	first := slices.IndexFunc(r.words, isTruth)
+	first := slices.IndexFunc(r.words, isConditionStatus)
 	if first < 1 || first > 2 || first == 2 && (r.word(1)[0] < '0' || r.word(1)[0] > '9') {
 		return false
 	}
 	end := first
-	for isTruth(r.word(end)) {
+	for isConditionStatus(r.word(end)) {
 		end++
 	}
 	name := r.word(0)[strings.LastIndexByte(r.word(0), '/')+1:]
@@ -47,16 +47,16 @@ func (t *Reader) operator(r row) bool {
 	}
 	object.HealthUnknown = object.States[0].Value != "True"
 	t.record(r, object, "")
-	// Where line breaks were lost, what follows a healthy row is the log going on.
+	// If line breaks were lost, the text after a healthy row is more of the log, so the rules must see it.
 	return object.HealthUnknown || object.States[2].Value == "True" || message == ""
 }
 
 func (t *Reader) clusterVersion(r row, available, message string) {
-	object := collect.Object{Kind: "ClusterVersion", Name: "version", States: []collect.State{{Aspect: "Available", Value: available, Message: message}}}
+	state := collect.State{Aspect: "Available", Value: available, Message: message}
 	if strings.HasPrefix(message, "Unable to apply") || strings.HasPrefix(message, "Error while") {
-		object.States = []collect.State{{Aspect: "Failing", Value: "True", Message: message}}
+		state = collect.State{Aspect: "Failing", Value: "True", Message: message}
 	}
-	t.record(r, object, "")
+	t.record(r, collect.Object{Kind: "ClusterVersion", Name: "version", States: []collect.State{state}}, "")
 }
 
 // node reads "NAME STATUS ROLES AGE VERSION …".
@@ -100,10 +100,12 @@ func (t *Reader) event(r row) bool {
 	switch {
 	case at > 0:
 		kind, name, named := strings.Cut(r.word(at+2), "/")
-		if ageAt = slices.IndexFunc(r.words[:at], isAge); ageAt < 0 || ageAt > 1 {
+		ageAt = slices.IndexFunc(r.words[:at], isAge)
+		if ageAt < 0 || ageAt > 1 {
 			return false
 		}
-		if from.Namespace = r.word(ageAt - 1); named {
+		from.Namespace = r.word(ageAt - 1)
+		if named {
 			from.About = observation.NewSubject(kind, name)
 		} else {
 			messageAt--
@@ -120,13 +122,14 @@ func (t *Reader) event(r row) bool {
 		}
 	}
 	if at == 0 { // skip the reporter, which is "kubelet" or "kubelet, node"
-		if messageAt++; strings.HasSuffix(r.word(messageAt-1), ",") {
+		if strings.HasSuffix(r.word(messageAt), ",") {
 			messageAt++
 		}
+		messageAt++
 	}
 	from.At.Age, _ = parseAge(r.word(ageAt))
 	message := r.from(messageAt)
-	// With -o wide, the message stands between other columns.
+	// With -o wide, the message is between other columns.
 	if h := t.header; h != nil && h.aligned && h.has("SUBOBJECT", "MESSAGE") {
 		message = h.span(r, "MESSAGE")
 		from.Count, _ = strconv.Atoi(h.span(r, "COUNT"))
@@ -143,5 +146,7 @@ func isAge(word string) bool {
 
 // shown is the object that the last command asked for, for events pasted without their heading.
 func (t *Reader) shown() observation.Subject {
-	return observation.NewSubject(cmp.Or(kube.KindOf(t.collector.Context("shown_kind")), "Pod"), cmp.Or(t.collector.Context("shown_name"), observation.Unnamed))
+	kind := cmp.Or(kube.KindOf(t.collector.Context("shown_kind")), "Pod")
+	name := cmp.Or(t.collector.Context("shown_name"), observation.Unnamed)
+	return observation.NewSubject(kind, name)
 }

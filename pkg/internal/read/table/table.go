@@ -1,6 +1,6 @@
-// Package table reads the tables that oc and kubectl print. It knows the usual
-// rows by their shape, so it needs neither the header nor the alignment, which
-// grep and pasting take away; the header serves blank cells and rarer kinds.
+// Package table reads the tables that oc and kubectl print. It recognises the usual
+// rows by their shape, since grep and pasting lose the header and the alignment.
+// The header is needed only for blank cells and rarer kinds.
 package table
 
 import (
@@ -19,9 +19,9 @@ import (
 type Reader struct {
 	collector *collect.Collector
 	header    *header
-	// row is the line in hand, whose slices are reused.
+	// row is the current line. Its slices are reused.
 	row row
-	// listing counts the tables so far, and lastRow is the record of the latest row.
+	// listing counts the tables so far, and lastRow is the sequence number of the latest row.
 	listing, lastRow int
 	// Described and DescribedNamespace are the object whose events a describe block lists.
 	Described          observation.Subject
@@ -72,7 +72,7 @@ func (r row) from(i int) string {
 	return r.text[r.offsets[i]:]
 }
 
-// Line takes the next line, and is true when it was a table's.
+// Line reads the next line, and returns true when it is a table's header or row.
 func (t *Reader) Line(line []byte) bool {
 	text := logline.TrimLeft(line)
 	if IsHeader(text) {
@@ -99,15 +99,15 @@ func StartsRow(text []byte) bool {
 }
 
 const (
-	namePattern  = `[a-z0-9][\w./-]*`
-	agePattern   = `(?:\d+[smhdy])+`
-	truthPattern = `(?:True|False|Unknown)`
+	namePattern   = `[a-z0-9][\w./-]*`
+	agePattern    = `(?:\d+[smhdy])+`
+	statusPattern = `(?:True|False|Unknown)`
 )
 
 var rowShapes = regexp.MustCompile(`^(?:` +
 	namePattern + ` +\d+/\d+ +[A-Z]\S+ +\d+ |` +
-	`[a-z][\w./-]* +(?:\d\S+ +)?(?:` + truthPattern + ` +){2,3}` + agePattern + `|` +
-	`[a-z][\w.-]* +rendered-\S+ +` + truthPattern + `|` +
+	`[a-z][\w./-]* +(?:\d\S+ +)?(?:` + statusPattern + ` +){2,3}` + agePattern + `|` +
+	`[a-z][\w.-]* +rendered-\S+ +` + statusPattern + `|` +
 	namePattern + ` +(?:Not)?Ready\S* +\S+ +` + agePattern + ` +v\d|` +
 	`(?:` + agePattern + `|<unknown>) +(?:\(x\d+ over \w+\) +)?(?:Normal|Warning) +[A-Z]\w+ +\w+/|` +
 	`(?:Normal|Warning) +[A-Z]\w+ +(?:` + agePattern + `|<unknown>|<invalid>) )`)
@@ -133,8 +133,9 @@ func mayBeRow(text []byte) bool {
 			return false
 		case i == 4 && word[len(word)-1] != ')': // only "shop 2m (x4 over 9m) Warning" has its type later
 			return false
-		case i == 0 || i > 2:
-		case len(word) <= len("Unknown") && isTruth(string(word)) || isFraction(word) || logline.HasPrefix(word, "Ready") || logline.HasPrefix(word, "NotReady"):
+		case i == 0 || i > 2: // a status is the second or third word
+		case len(word) <= len("Unknown") && isConditionStatus(string(word)),
+			isFraction(word), logline.HasPrefix(word, "Ready"), logline.HasPrefix(word, "NotReady"):
 			return true
 		}
 	}
@@ -143,11 +144,16 @@ func mayBeRow(text []byte) bool {
 
 func isNameByte(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' }
 
-func isTruth(word string) bool { return word == "True" || word == "False" || word == "Unknown" }
+func isConditionStatus(word string) bool {
+	return word == "True" || word == "False" || word == "Unknown"
+}
 
+// isFraction matches a READY cell such as "1/2".
 func isFraction(word []byte) bool {
-	return len(word) >= 3 && len(word) <= 7 && word[0] <= '9' && bytes.Count(word, []byte("/")) == 1 && string(bytes.Trim(word, "0123456789")) == "/" &&
-		word[0] != '/' && word[len(word)-1] != '/'
+	if len(word) < 3 || len(word) > 7 || word[0] > '9' || word[0] == '/' || word[len(word)-1] == '/' {
+		return false
+	}
+	return string(bytes.Trim(word, "0123456789")) == "/"
 }
 
 var ageUnits = map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'y': 365 * 24 * time.Hour}
@@ -161,7 +167,8 @@ func parseAge(word string) (time.Duration, bool) {
 		if err != nil || digits == len(rest) || digits > 6 || ageUnits[rest[digits]] == 0 {
 			return 0, false
 		}
-		total, rest = total+time.Duration(number)*ageUnits[rest[digits]], rest[digits+1:]
+		total += time.Duration(number) * ageUnits[rest[digits]]
+		rest = rest[digits+1:]
 	}
 	return total, word != ""
 }

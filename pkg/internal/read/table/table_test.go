@@ -50,12 +50,15 @@ func TestClusterRows(t *testing.T) {
 etcd      4.20.0    True        False         False      9m
 ingress   4.20.0    True        False         True       9m      The router is unwell
 dns                 False                     False      9m      No pods
-`, Want: []string{"3 operator/ingress Degraded=True: The router is unwell", "4 operator/dns Available=False: No pods", "well operator/etcd"}},
+`, Want: []string{
+			"3 operator/ingress Degraded=True: The router is unwell", "4 operator/dns Available=False: No pods", "well operator/etcd",
+		}},
 		{Name: "an operator that has reported nothing", Text: `NAME      VERSION   AVAILABLE   PROGRESSING   DEGRADED   SINCE   MESSAGE
 console
 dns       4.20.0    False       False         False      9m
 `, Want: []string{"3 operator/dns Available=False"}},
-		{Name: "operator without a header", Text: "clusteroperator.config.openshift.io/dns 4.20.0 True False True 9m\n", Want: []string{"1 operator/dns Degraded=True"}},
+		{Name: "operator without a header", Text: "clusteroperator.config.openshift.io/dns 4.20.0 True False True 9m\n",
+			Want: []string{"1 operator/dns Degraded=True"}},
 		{Name: "three truths are no operator", Text: "flags True False True\n"},
 		{Name: "cluster version", Text: "version   False   True   40m   Unable to apply 4.20.0: an unknown error has occurred\n",
 			Want: []string{"1 clusterversion/version Failing=True: Unable to apply 4.20.0: an unknown error has occurred"}},
@@ -103,8 +106,10 @@ func TestEventsInEachLayout(t *testing.T) {
 	}{
 		"oc get events": {"LAST SEEN   TYPE      REASON   OBJECT      MESSAGE\n2m          Warning   Failed   pod/web-0   " + message, "", 1},
 		"-A":            {"shop 2m Warning Failed pod/web-0 " + message, "shop", 1},
-		"-o wide": {"LAST SEEN   TYPE      REASON   OBJECT      SUBOBJECT              SOURCE        MESSAGE                         FIRST SEEN   COUNT   NAME\n" +
-			"2m          Warning   Failed   pod/web-0   spec.containers{web}   kubelet, w1   " + message + "   9m           4       web-0.17c", "", 4},
+		"-o wide": {"LAST SEEN   TYPE      REASON   OBJECT      SUBOBJECT              SOURCE        " +
+			"MESSAGE                         FIRST SEEN   COUNT   NAME\n" +
+			"2m          Warning   Failed   pod/web-0   spec.containers{web}   kubelet, w1   " +
+			message + "   9m           4       web-0.17c", "", 4},
 		"oc events":    {"2m (x4 over 9m) Warning Failed Pod/web-0 " + message, "", 4},
 		"oc events -A": {"shop 2m (x4 over 9m) Warning Failed Pod/web-0 " + message, "shop", 4},
 		"describe":     {"$ oc describe pod web-0\n  Warning  Failed  2m (x4 over 9m)  kubelet, w1  " + message, "", 4},
@@ -123,7 +128,8 @@ func TestEventsInEachLayout(t *testing.T) {
 func TestEventsThatAreNoTrouble(t *testing.T) {
 	readtest.Run(t, []readtest.Case{
 		{Name: "normal", Text: "2m Normal Note pod/web-0 " + denial + "\n", Want: []string{"well pod/web-0"}},
-		{Name: "the e2e framework's, which have no type", Text: "At 2026-01-05 10:00:00 +0000 UTC - event for web-0: {kubelet w1} Started: Started container web\n" +
+		{Name: "the e2e framework's, which have no type", Text: "" +
+			"At 2026-01-05 10:00:00 +0000 UTC - event for web-0: {kubelet w1} Started: Started container web\n" +
 			"At 2026-01-05 10:00:00 +0000 UTC - event for web-1: {kubelet w1} FailedCreate: " + denial + "\n",
 			Want: []string{"2 webhook/a.example.com: no", "well pod/web-0"}},
 	})
@@ -139,8 +145,10 @@ func TestALaterTableIsALaterListing(t *testing.T) {
 func TestTheFirstColumnOfARepeatedTableIsNoPrefix(t *testing.T) {
 	const rows = "shop   db-0    1/1   Running            0   9m\nshop   web-0   0/1   CrashLoopBackOff   7   9m\n"
 	readtest.Run(t, []readtest.Case{
-		{Name: "namespaces", Text: strings.Repeat("poll again\n"+rows, 5), Want: []string{"15 pod/web-0 in shop Status=CrashLoopBackOff", "well pod/db-0"}},
-		{Name: "names", Text: strings.Repeat("poll again\n"+strings.ReplaceAll(rows, "shop   ", ""), 5), Want: []string{"15 pod/web-0 Status=CrashLoopBackOff", "well pod/db-0"}},
+		{Name: "namespaces", Text: strings.Repeat("poll again\n"+rows, 5),
+			Want: []string{"15 pod/web-0 in shop Status=CrashLoopBackOff", "well pod/db-0"}},
+		{Name: "names", Text: strings.Repeat("poll again\n"+strings.ReplaceAll(rows, "shop   ", ""), 5),
+			Want: []string{"15 pod/web-0 Status=CrashLoopBackOff", "well pod/db-0"}},
 	})
 }
 

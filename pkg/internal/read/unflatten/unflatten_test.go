@@ -27,7 +27,9 @@ func records(line string) (all []string) {
 
 func TestLinesThatWereJoinedComeApart(t *testing.T) {
 	for name, lines := range map[string][]string{
-		"logfmt":                {`level=info msg="Waiting"`, `level=error msg="it said level=info msg=no, error: odd" id=1`, "make: *** [e2e] Error 1"},
+		"logfmt": {
+			`level=info msg="Waiting"`, `level=error msg="it said level=info msg=no, error: odd" id=1`, "make: *** [e2e] Error 1",
+		},
 		"JSON":                  {`{"level":"info","msg":"a error: b"}`, `{"level":"error","msg":"c"}`},
 		"klog":                  {"I0105 10:00:00.000000 1 a.go:1] starting", "E0105 10:00:01.000000 1 a.go:2] failed"},
 		"a time in a sentence":  {"2026-01-05T10:00:00Z stable at 2026-01-05T09:00:00Z", "2026-01-05T10:00:01Z done"},
