@@ -3,6 +3,7 @@ package read
 import (
 	"bytes"
 	"io"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/read/junit"
 	"github.com/whyred/whyred/pkg/internal/read/kube"
@@ -41,7 +42,7 @@ func (s *scanner) block(line *logline.Line) bool {
 	return true
 }
 
-// replay reads as a log what looked like an object and was none.
+// replay reads text as a log after all, when it looked like an object but was not one.
 func (s *scanner) replay(text kube.Text) {
 	var cleaner logline.Cleaner
 	number := text.Line
@@ -68,6 +69,9 @@ func (s *scanner) junit(first []byte) {
 	s.collector.Scope, s.collector.Step = scope, step
 }
 
+// jsonLineStarts are the characters that a line of indented JSON may start with.
+const jsonLineStarts = `"{}[].-0123456789tfn`
+
 // json reads a value that starts on this line, if it holds Kubernetes objects.
 func (s *scanner) json(line *logline.Line) bool {
 	text := logline.TrimLeft(line.Body)
@@ -81,7 +85,7 @@ func (s *scanner) json(line *logline.Line) bool {
 			return s.objects(bytes.NewReader(text), start)
 		}
 	}
-	// The value's first lines tell what it is, and are a log again if it is nothing.
+	// The first lines decide whether the value holds objects. If not, they are replayed as a log.
 	head := append(bytes.Clone(line.Body), '\n')
 	depth := depthAfter(0, text)
 	for depth > 0 && len(head) < headBytes {
@@ -90,8 +94,10 @@ func (s *scanner) json(line *logline.Line) bool {
 			break
 		}
 		next := s.lines.cleaner.Unwrap(raw)
-		head, depth = append(append(head, next...), '\n'), depthAfter(depth, next)
-		if next = logline.TrimLeft(next); len(next) > 0 && bytes.IndexByte([]byte(`"{}[].-0123456789tfn`), next[0]) < 0 {
+		head = append(append(head, next...), '\n')
+		depth = depthAfter(depth, next)
+		next = logline.TrimLeft(next)
+		if len(next) > 0 && strings.IndexByte(jsonLineStarts, next[0]) < 0 {
 			depth = 0
 		}
 	}
@@ -109,7 +115,7 @@ func (s *scanner) json(line *logline.Line) bool {
 	return true
 }
 
-// objects is true when source was well-formed and held some.
+// objects reads JSON, and returns true if it was well-formed and held Kubernetes objects.
 func (s *scanner) objects(source io.Reader, line int) bool {
 	before := s.collector.File.Objects
 	_, _, err := kube.ReadJSON(s.collector, source, line)

@@ -9,8 +9,8 @@ import (
 	"github.com/whyred/whyred/pkg/internal/read/logline"
 )
 
-// changes reads what a verify step prints of the files that it finds changed: a diff, or git status.
-// A diff's lines are source code, so no rule or reader may take them for the log's own.
+// changes reads the diff or git status that a verify step prints when files have changed.
+// A diff's lines are source code, so they are hidden from the rules and the other readers.
 type changes struct {
 	collector *collect.Collector
 	list      *collect.Listing
@@ -20,9 +20,9 @@ type changes struct {
 	lines  int
 }
 
-// line is true when it has taken a line.
+// line returns true when it has consumed the line.
 func (r *changes) line(line *logline.Line) bool {
-	if r.list != nil && r.goesOn(line) {
+	if r.list != nil && r.extend(line) {
 		return r.diff != nil
 	}
 	text := logline.TrimLeft(line.Body)
@@ -39,7 +39,8 @@ func (r *changes) line(line *logline.Line) bool {
 	case !message.OpensGitStatus(string(text)):
 		return false
 	}
-	r.indent, r.lines = string(line.Body[:len(line.Body)-len(text)]), 0
+	r.indent = string(line.Body[:len(line.Body)-len(text)])
+	r.lines = 0
 	r.list = r.collector.List("Changes", "", collect.State{Aspect: "Form", Value: form}, nil)
 	r.list.Entry(line)
 	return true
@@ -59,15 +60,15 @@ func mayOpenChanges(text []byte) bool {
 	return false
 }
 
-// goesOn adds a line to the open list, or closes that.
-func (r *changes) goesOn(line *logline.Line) bool {
+// extend adds a line to the open list, or closes the list and returns false.
+func (r *changes) extend(line *logline.Line) bool {
 	const statusLines = 40
 	written := line.Unlogged()
 	r.lines++
 	switch {
 	case r.diff != nil && r.diff.Takes(strings.TrimPrefix(string(written), r.indent)):
 		r.collector.SkipLine(line)
-	// The list of git status is cut to its length when it is closed.
+		// Lines past the end of git status are dropped when the list is closed.
 	case r.diff != nil, r.lines > statusLines, !r.list.GoesOn(), logline.HasPrefix(written, "diff "):
 		r.close()
 		return false

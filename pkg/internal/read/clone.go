@@ -29,7 +29,8 @@ type cloneRecord struct {
 
 func isCloneRecords(head []byte) bool {
 	head, isList := bytes.CutPrefix(bytes.TrimSpace(head[:min(len(head), 4096)]), []byte("["))
-	return isList && bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && bytes.Contains(head, []byte(`"refs":`)) && bytes.Contains(head, []byte(`"commands":`))
+	return isList && bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) &&
+		bytes.Contains(head, []byte(`"refs":`)) && bytes.Contains(head, []byte(`"commands":`))
 }
 
 // readCloneRecords reads the commands that made a clone fail. One that failed

@@ -20,7 +20,8 @@ type diagnostics struct {
 // line is true when it has recorded a line as a finding.
 func (r *diagnostics) line(line *logline.Line) bool {
 	if r.list != nil {
-		if r.sinceLast++; r.sinceLast > message.DiagnosticsGap || !r.list.GoesOn() {
+		r.sinceLast++
+		if r.sinceLast > message.DiagnosticsGap || !r.list.GoesOn() {
 			r.close()
 		}
 	}
@@ -51,7 +52,7 @@ func (r *diagnostics) find(body, text []byte) (found message.Diagnostic, above m
 	if !mayBeDiagnostic(text) {
 		return found, nil, false
 	}
-	// Most are told by their own line, which spares copying those above.
+	// Most findings are recognised from their own line, which avoids copying the lines above.
 	if text[0] != '^' && !isDigit(text[0]) {
 		found, ok = message.ParseDiagnostic(string(text))
 		if !ok || r.list != nil || found.IsWarning() {

@@ -9,7 +9,7 @@ import (
 // tableMember matches a member of a JSON object whose string is a command's table, as Ansible's "stdout" is.
 var tableMember = search.MustCompile(`^"[^"]*": "((?:NAME|NAMESPACE|LAST SEEN) .*)",?\s*$`)
 
-// embeddedTable reads a table that stands in a JSON string, and is true when the line holds one.
+// embeddedTable reads a table inside a JSON string, and is true when the line holds one.
 func (s *scanner) embeddedTable(text []byte) bool {
 	if len(text) == 0 || text[0] != '"' {
 		return false

@@ -11,7 +11,7 @@ import (
 
 var finishedResult = regexp.MustCompile(`"result": ?"(?i:(aborted)|failure|error)"`)
 
-// jobResult takes the result from a finished.json that was pasted or lies in a log.
+// jobResult takes the result from a finished.json that was pasted, or printed in a log.
 func (s *scanner) jobResult(line *logline.Line) {
 	if !bytes.Contains(line.Body, []byte(`"passed":`)) {
 		return

@@ -129,7 +129,8 @@ func FuzzUnflatten(f *testing.F) {
 func FuzzIntervals(f *testing.F) {
 	const times = `"from": "2026-01-05T10:00:00Z", "to": "2026-01-05T10:05:00Z"}`
 	f.Add([]byte(`{"locator": "e2e-test/\"a b\" jUnitSuite/c", "message": "e2e test finished As \"Failed\"", ` + times))
-	f.Add([]byte(`{"locator": {"keys": {"clusteroperator": "dns"}}, "message": {"annotations": {"condition": "Degraded", "status": "True"}}, ` + times))
+	f.Add([]byte(`{"locator": {"keys": {"clusteroperator": "dns"}}, ` +
+		`"message": {"annotations": {"condition": "Degraded", "status": "True"}}, ` + times))
 	f.Add([]byte(`{"level": "Error", "locator": "disruption/kube-api", "message": "reason/DisruptionBegan stopped", ` + times))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		c := collect.New(catalogue(), "output.txt", "")

@@ -23,16 +23,17 @@ type lines struct {
 	// flattened is true when the text has so few lines that any may have lost its breaks.
 	flattened bool
 	long      []byte
-	// nextPart and stopParts pull the records of the line in hand.
+	// nextPart and stopParts pull the records of the current line.
 	nextPart  func() ([]byte, bool)
 	stopParts func()
-	// afterReturn is what follows a carriage return in the line in hand.
+	// afterReturn is what follows a carriage return in the current line.
 	afterReturn []byte
-	// plain is true when the line in hand has no control character, and plainAhead
-	// when the next bytes have none either: as many as were searched.
-	plain, plainAhead bool
-	searched          int
-	cleaner           logline.Cleaner
+	// plain is true when the current line has no control character.
+	plain bool
+	// searched is how many of the next bytes have been searched for control characters, and plainAhead is true if they have none.
+	searched   int
+	plainAhead bool
+	cleaner    logline.Cleaner
 }
 
 func newLines(c *collect.Collector, source *bufio.Reader, first int) *lines {
@@ -55,7 +56,7 @@ func (r *lines) next() *logline.Line {
 		}
 		r.cleaner.NoControls = r.plain
 		line := r.cleaner.Parse(raw)
-		// What is read ahead or unescaped from here on is not covered by that.
+		// The flag must not apply to text that is read ahead or unescaped later.
 		r.cleaner.NoControls = false
 		switch {
 		case line.Framed && len(line.Body) > 0 && line.Body[0] != ' ':
@@ -94,9 +95,11 @@ func (r *lines) close() {
 	r.nextPart, r.stopParts = nil, nil
 }
 
-// shown returns the next line, or the next part of one that a carriage return started again.
+// shown returns the next line as a terminal shows it: text after a carriage return is a line of its own.
 func (r *lines) shown() (line []byte, ok bool) {
-	if line, ok, r.afterReturn = r.afterReturn, true, nil; len(line) == 0 {
+	line, ok = r.afterReturn, true
+	r.afterReturn = nil
+	if len(line) == 0 {
 		line, ok = r.raw()
 	}
 	if !r.plain {
@@ -120,11 +123,13 @@ func (r *lines) raw() ([]byte, bool) {
 // isPlain searches many lines at once for control characters, which is far cheaper than each alone.
 func (r *lines) isPlain(latest []byte) bool {
 	const stretch = 8 << 10
-	if r.searched -= len(latest); r.searched >= 0 {
+	r.searched -= len(latest)
+	if r.searched >= 0 {
 		return r.plainAhead || !logline.HasControls(latest)
 	}
 	ahead, _ := r.source.Peek(min(r.source.Buffered(), stretch))
-	r.searched, r.plainAhead = len(ahead), !logline.HasControls(ahead)
+	r.searched = len(ahead)
+	r.plainAhead = !logline.HasControls(ahead)
 	return !logline.HasControls(latest)
 }
 
@@ -154,11 +159,11 @@ func (r *lines) lostItsBreaks(line *logline.Line) bool {
 	}
 	suspect := r.flattened || len(body) > headBytes || repeatsLevel(body[:min(len(body), 2048)]) ||
 		line.Format == logline.Text && (hasWord(body, "DEGRADED") || hasWord(body, "RESTARTS"))
-	// These formats do without line breaks, or have a reader for their loss.
+		// These formats need no line breaks, or have their own reader for a flattened paste.
 	return suspect && !opensJUnit(body) && !kube.LooksLikeJSON(body) && (line.Format != logline.Text || !kube.LooksFlattened(body))
 }
 
-// These two look first for text with a rare first letter, which is several times quicker.
+// repeatsLevel and hasWord search first for text with a rare first letter, which is several times faster.
 
 func repeatsLevel(text []byte) bool {
 	return bytes.Contains(text, []byte("vel=")) && bytes.Count(text, []byte(" level=")) > 2

@@ -87,23 +87,31 @@ func TestAPodHasOneStateInEveryFormat(t *testing.T) {
 		{"well", samplePod{columns: "0/1 Terminating 0", phase: "Running", state: "Terminated", reason: "Error", exitCode: 143, deleted: true}},
 		{"NotReady", samplePod{columns: "0/1 Running 0", phase: "Running", state: "Running"}},
 		{"NotReady after 1", samplePod{columns: "0/1 Running 1 (20s ago)", phase: "Running", state: "Running", restarts: 1}},
-		{"Restarting after 4", samplePod{columns: "0/1 Running 4 (20s ago)", phase: "Running", state: "Running", restarts: 4}},
-		{"Restarting after 4", samplePod{columns: "0/1 Init:0/1 4 (20s ago)", phase: "Pending", state: "Running", restarts: 4, isInit: true}},
+		{"Restarting after 4",
+			samplePod{columns: "0/1 Running 4 (20s ago)", phase: "Running", state: "Running", restarts: 4}},
+		{"Restarting after 4",
+			samplePod{columns: "0/1 Init:0/1 4 (20s ago)", phase: "Pending", state: "Running", restarts: 4, isInit: true}},
 		{"Pending", samplePod{columns: "0/1 ContainerCreating 0", phase: "Pending", state: "Waiting", reason: "ContainerCreating"}},
 		{"Pending", samplePod{columns: "0/1 Init:0/1 0", phase: "Pending", state: "Running", isInit: true}},
 		{"ImagePullBackOff", samplePod{columns: "0/1 ImagePullBackOff 0", phase: "Pending", state: "Waiting", reason: "ImagePullBackOff"}},
 		{"ErrImagePull", samplePod{columns: "0/1 Init:ErrImagePull 0", phase: "Pending", state: "Waiting", reason: "ErrImagePull", isInit: true}},
-		{"CrashLoopBackOff after 5", samplePod{columns: "0/1 CrashLoopBackOff 5 (9s ago)", phase: "Running", state: "Waiting", reason: "CrashLoopBackOff", restarts: 5}},
+		{"CrashLoopBackOff after 5",
+			samplePod{columns: "0/1 CrashLoopBackOff 5 (9s ago)", phase: "Running", state: "Waiting", reason: "CrashLoopBackOff", restarts: 5}},
 		{"Error after 2", samplePod{columns: "0/1 Error 2", phase: "Running", state: "Terminated", reason: "Error", exitCode: 1, restarts: 2}},
 		{"Error", samplePod{columns: "0/1 ExitCode:2 0", phase: "Failed", state: "Terminated", exitCode: 2}},
-		{"CrashLoopBackOff after 3", samplePod{columns: "0/1 Error 3", phase: "Running", state: "Terminated", reason: "Error", exitCode: 1, restarts: 3}},
+		{"CrashLoopBackOff after 3",
+			samplePod{columns: "0/1 Error 3", phase: "Running", state: "Terminated", reason: "Error", exitCode: 1, restarts: 3}},
 		{"OOMKilled", samplePod{columns: "0/1 OOMKilled 0", phase: "Failed", state: "Terminated", reason: "OOMKilled", exitCode: 137}},
-		{"CrashLoopBackOff OOMKilled after 3", samplePod{columns: "0/1 OOMKilled 3", phase: "Running", state: "Terminated", reason: "OOMKilled", exitCode: 137, restarts: 3}},
-		{"CrashLoopBackOff Completed after 4", samplePod{columns: "0/1 Completed 4", phase: "Running", state: "Terminated", reason: "Completed", restarts: 4}},
-		{"Evicted", samplePod{columns: "0/1 Evicted 0", phase: "Failed", podReason: "Evicted", state: "Terminated", reason: "Error", exitCode: 137}},
+		{"CrashLoopBackOff OOMKilled after 3",
+			samplePod{columns: "0/1 OOMKilled 3", phase: "Running", state: "Terminated", reason: "OOMKilled", exitCode: 137, restarts: 3}},
+		{"CrashLoopBackOff Completed after 4",
+			samplePod{columns: "0/1 Completed 4", phase: "Running", state: "Terminated", reason: "Completed", restarts: 4}},
+		{"Evicted",
+			samplePod{columns: "0/1 Evicted 0", phase: "Failed", podReason: "Evicted", state: "Terminated", reason: "Error", exitCode: 137}},
 	} {
 		pod := test.pod
-		for format, text := range map[string]string{"table": pod.table(), "describe": pod.description(), "JSON": pod.json(), "YAML": pod.yaml(t)} {
+		formats := map[string]string{"table": pod.table(), "describe": pod.description(), "JSON": pod.json(), "YAML": pod.yaml(t)}
+		for format, text := range formats {
 			t.Run(pod.columns+"/"+format, func(t *testing.T) {
 				file := readText(t, text)
 				if test.want == "well" {

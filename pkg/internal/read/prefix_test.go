@@ -54,5 +54,6 @@ func TestTextAfterACarriageReturnKeepsItsLineNumber(t *testing.T) {
 		assert.Equal(t, []string{"file/pkg/a.go@3"}, trouble(file), "%q", before)
 		assert.NotContains(t, fmt.Sprint(file.Observations[0].Excerpt()), "travis")
 	}
-	assert.Equal(t, []string{"webhook/a.example.com@1"}, trouble(readText(t, denial+"\rretrying\nnext\n")), "what is only overwritten is read too")
+	assert.Equal(t, []string{"webhook/a.example.com@1"}, trouble(readText(t, denial+"\rretrying\nnext\n")),
+		"what is only overwritten is read too")
 }

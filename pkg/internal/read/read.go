@@ -1,4 +1,4 @@
-// Package read turns one file into observations. It knows formats by their
+// Package read turns one file into observations. It recognises formats by their
 // content, never by the file's name, and they may be mixed: people paste a table
 // into a log, and a log into an issue.
 package read
@@ -23,11 +23,11 @@ import (
 	"github.com/whyred/whyred/pkg/internal/source/artifact"
 )
 
-// headBytes is how much of a file is looked at to tell its format.
+// headBytes is how much of a file is used to detect its format.
 const headBytes = 64 << 10
 
-// File reads a file, or a member of the archive at path. What it cannot read is
-// in the result's Gaps, beside all that it could.
+// File reads a file, or a member of the archive at path. It returns whatever it could
+// read, and lists the rest in the result's Gaps.
 func File(ctx context.Context, set *rules.Set, path, member string, content io.Reader) *observation.File {
 	c := collect.New(set, path, member)
 	source := &stickyReader{ctx: ctx, source: content}
@@ -38,11 +38,12 @@ func File(ctx context.Context, set *rules.Set, path, member string, content io.R
 	return c.Finish()
 }
 
-// readGuarded keeps a reader's bug on one file from costing the report.
+// readGuarded turns a panic into an error, so that a bug on one file does not lose the whole report.
 func readGuarded(c *collect.Collector, source *stickyReader) (err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			c.File.Incomplete, err = true, fmt.Errorf("whyred's reader failed on line %d: %v", c.At.Line, problem)
+			c.File.Incomplete = true
+			err = fmt.Errorf("whyred's reader failed on line %d: %v", c.At.Line, problem)
 		}
 	}()
 	return readInto(c, source)
@@ -68,7 +69,7 @@ func readInto(c *collect.Collector, source *stickyReader) error {
 	s := newScanner(c, buffered)
 	s.lines.flattened = bytes.Count(bytes.TrimSpace(head), []byte("\n")) < 3
 	s.lines.cleaner.Prefix = logline.FindPrefix(head, func(line *logline.Line) bool { return isKnown(c.Rules(), line) })
-	// Reading on overwrites head, so it is asked only here.
+	// Further reading overwrites head, so it must not be used after this switch.
 	switch {
 	case !whole && kube.LooksLikeJSON(head):
 		// A large list skips the line reader, which would halve its speed.
@@ -80,7 +81,7 @@ func readInto(c *collect.Collector, source *stickyReader) error {
 		}
 		s.lines = newLines(c, bufio.NewReaderSize(rest, headBytes), line)
 	case opensJUnit(bytes.TrimSpace(head)):
-		// The line reader would take a ">" for a quote mark, and a large document may stand on one line.
+		// The line reader would take a ">" for a quote mark, and a large document may be all on one line.
 		last, err := junit.Read(c, buffered, 1, scanText)
 		if err != nil && source.err == nil {
 			c.Fail(err)
@@ -100,8 +101,8 @@ func isKnown(set *rules.Set, line *logline.Line) bool {
 	return len(candidates) > 0 && len(set.Match(line.Message(), candidates)) > 0
 }
 
-// plainSpace mends a web page's no-break spaces, and lines that end in a carriage
-// return alone. It is nil for a file whose head has neither.
+// plainSpace converts a web page's no-break spaces, and line ends that are a carriage
+// return alone. It returns nil for a file whose head has neither.
 func plainSpace(head []byte) transform.Transformer {
 	onlyReturns := bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0
 	if !onlyReturns && !bytes.ContainsRune(head, '\u00a0') {

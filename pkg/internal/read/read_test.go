@@ -53,9 +53,11 @@ shop        web-1   0/1     ImagePullBackOff   0          9m    10.0.0.1   w1   
 etcd   4.20.0    True        False         False      9m
 dns              False       False         False      9m
 `, "operator/dns@3"},
-	"machine table with blank cells": {"NAME   PHASE    TYPE   REGION   ZONE   AGE\nw-1    Failed                          9m\n", "machine/w-1@2"},
-	"node table without its header":  {"w1 Ready worker 9m v1.33.0\nw2 NotReady worker 9m v1.33.0\n", "node/w2@2"},
-	"event table":                    {"LAST SEEN TYPE REASON OBJECT MESSAGE\n2m Warning FailedCreate replicaset/web-5d8 " + denial + "\n", "webhook/a.example.com@2"},
+	"machine table with blank cells": {"NAME   PHASE    TYPE   REGION   ZONE   AGE\nw-1    Failed                          9m\n",
+		"machine/w-1@2"},
+	"node table without its header": {"w1 Ready worker 9m v1.33.0\nw2 NotReady worker 9m v1.33.0\n", "node/w2@2"},
+	"event table": {"LAST SEEN TYPE REASON OBJECT MESSAGE\n2m Warning FailedCreate replicaset/web-5d8 " + denial + "\n",
+		"webhook/a.example.com@2"},
 	"described pod with JSON in an annotation": {`Name:         web-1
 Node:         w1
 Annotations:  networks:
@@ -72,7 +74,8 @@ Containers:
 {"kind": "Node", "metadata": {"name": "w1"}, "status": {"conditions": [{"type": "Ready", "status": "True"}]}},
 {"kind": "Node", "metadata": {"name": "w2"}, "status": {"conditions": [
   {"type": "Ready", "status": "Unknown", "message": "Kubelet stopped"}]}}]}`, "node/w2@4"},
-	"bare JSON array with no kind": {`[{"metadata": {"name": "web-1"}, "status": {"containerStatuses": [{"state": {"waiting": {"reason": "ErrImagePull"}}}]}}]`, "pod/web-1@1"},
+	"bare JSON array with no kind": {`[{"metadata": {"name": "web-1"}, ` +
+		`"status": {"containerStatuses": [{"state": {"waiting": {"reason": "ErrImagePull"}}}]}}]`, "pod/web-1@1"},
 	"YAML list in a log": {`+ oc get co -o yaml
 apiVersion: v1
 items:
@@ -86,21 +89,30 @@ items:
       type: Degraded
 + echo done
 `, "operator/dns@9"},
-	"YAML without line breaks": {`apiVersion: config.openshift.io/v1 kind: ClusterOperator metadata: name: dns resourceVersion: "1" status: conditions: - message: no pods status: "True" type: Degraded`, "operator/dns@1"},
-	"conditions alone":         {"$ oc get cd -n a yew -o yaml | yq .status.conditions\n- lastProbeTime: null\n  message: bad\n  status: \"True\"\n  type: ProvisionFailed\n", "clusterdeployment/yew@3"},
+	"YAML without line breaks": {`apiVersion: config.openshift.io/v1 kind: ClusterOperator metadata: name: dns ` +
+		`resourceVersion: "1" status: conditions: - message: no pods status: "True" type: Degraded`, "operator/dns@1"},
+	"conditions alone": {"$ oc get cd -n a yew -o yaml | yq .status.conditions\n" +
+		"- lastProbeTime: null\n  message: bad\n  status: \"True\"\n  type: ProvisionFailed\n", "clusterdeployment/yew@3"},
 	"JUnit with a subtest and mixed line breaks": {`<testsuite><testcase name="TestA"><failure/></testcase>
 <testcase name="TestA/b"><failure>one&#xA;two&#xA;
 a_test.go:1: want 2</failure></testcase></testsuite>`, "test/TestA/b@2"},
-	"go test":                   {"=== RUN   TestA\n    a_test.go:9: want 1, got 2\n--- FAIL: TestA (0.00s)\nFAIL\n", "test/TestA@2"},
-	"go test -json":             {`{"Action":"output","Output":"--- FAIL: TestA (0.00s)\n"}`, "test/TestA@1"},
-	"Ginkgo v1":                 {"------------------------------\n• Failure [1.0 seconds]\nCart\n/a/cart.go:1\n  adds [It]\n\n  Expected 1 to equal 2\n", "test/Cart adds@7"},
-	"Ginkgo v2":                 {"------------------------------\n• [FAILED] [1.0 seconds]\nCart [It] adds\n/a/cart.go:1\n\n  [FAILED] Expected 1 to equal 2\n", "test/Cart adds@6"},
-	"openshift-tests":           {"started: 0/1/1 \"[sig-a] b\"\nfail [a.go:1]: no\nfailed: (1s) 2026-01-05T10:00:00 \"[sig-a] b\"\n", "test/[sig-a] b@2"},
-	"pytest":                    {"_____ test_add _____\nE   assert 1 == 2\n===== 1 failed in 1s =====\n", "test/test_add@2"},
-	"compiler":                  {"# example.com/a\npkg/a.go:3:1: undefined: b\n", "file/pkg/a.go@2"},
-	"Terraform's wrapped error": {"│ Error: refused\n│ \n│ admission webhook\n│ \"a.example.com\" denied the\n│ request: no\n╵\n", "webhook/a.example.com@3"},
-	"ci-operator":               {"INFO[2026-01-05T10:00:00Z] Logs for container test in pod e2e-run:\n" + denial + "\nINFO[2026-01-05T10:00:01Z] Step e2e-run failed after 1s.\n", "webhook/a.example.com@2"},
-	"clone records":             {`[{"refs": {"org": "a", "repo": "b"}, "failed": true, "commands": [{"command": "git merge", "error": "exit 1", "output": "a\nCONFLICT (content): Merge conflict in a.go"}]}]`, "file/a.go@1"},
+	"go test":       {"=== RUN   TestA\n    a_test.go:9: want 1, got 2\n--- FAIL: TestA (0.00s)\nFAIL\n", "test/TestA@2"},
+	"go test -json": {`{"Action":"output","Output":"--- FAIL: TestA (0.00s)\n"}`, "test/TestA@1"},
+	"Ginkgo v1": {"------------------------------\n" +
+		"• Failure [1.0 seconds]\nCart\n/a/cart.go:1\n  adds [It]\n\n  Expected 1 to equal 2\n", "test/Cart adds@7"},
+	"Ginkgo v2": {"------------------------------\n" +
+		"• [FAILED] [1.0 seconds]\nCart [It] adds\n/a/cart.go:1\n\n  [FAILED] Expected 1 to equal 2\n", "test/Cart adds@6"},
+	"openshift-tests": {"started: 0/1/1 \"[sig-a] b\"\nfail [a.go:1]: no\n" +
+		"failed: (1s) 2026-01-05T10:00:00 \"[sig-a] b\"\n", "test/[sig-a] b@2"},
+	"pytest":   {"_____ test_add _____\nE   assert 1 == 2\n===== 1 failed in 1s =====\n", "test/test_add@2"},
+	"compiler": {"# example.com/a\npkg/a.go:3:1: undefined: b\n", "file/pkg/a.go@2"},
+	"Terraform's wrapped error": {"│ Error: refused\n│ \n│ admission webhook\n│ \"a.example.com\" denied the\n│ request: no\n╵\n",
+		"webhook/a.example.com@3"},
+	"ci-operator": {"INFO[2026-01-05T10:00:00Z] Logs for container test in pod e2e-run:\n" + denial +
+		"\nINFO[2026-01-05T10:00:01Z] Step e2e-run failed after 1s.\n", "webhook/a.example.com@2"},
+	"clone records": {`[{"refs": {"org": "a", "repo": "b"}, "failed": true, "commands": [` +
+		`{"command": "git merge", "error": "exit 1", "output": "a\nCONFLICT (content): Merge conflict in a.go"}]}]`,
+		"file/a.go@1"},
 }
 
 func TestEachFormatIsKnownByItsContent(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	// Other Google APIs answer with the same JSON, and their errors are causes, so that goes by its message.
+	// Other Google APIs return errors in the same JSON, and those are real causes, so the JSON form is matched by its message.
 	bucketError = regexp.MustCompile(`^(?s:(?:<\?xml[^>]*>\s*)?<Error>\s*<Code>.*</Error>|` +
 		`\{\s*"error":\s*\{.*(?:No such object|specified bucket does not exist|does not have storage\.objects\.(?:get|list)).*\}|` +
 		`No such object: \S+)$`)
@@ -16,7 +16,7 @@ var (
 	webPageOpen = regexp.MustCompile(`(?i)^(?:<!--[^>]*>\s*)*<(?:!doctype html|html[\s>])`)
 )
 
-// refuse says why a file that starts with head, or is all of it, holds nothing to diagnose.
+// refuse returns an error if a file holds nothing to diagnose. head is the file's start, or all of it if whole is true.
 func refuse(head []byte, whole bool) error {
 	const longestNotice = 4 << 10
 	text := bytes.TrimSpace(head)
@@ -39,7 +39,7 @@ func refuse(head []byte, whole bool) error {
 	return nil
 }
 
-// isWebPage is false for a log that goes on after a page that it printed.
+// isWebPage is false for a log that prints a page and then continues.
 func isWebPage(text []byte) bool {
 	if !bytes.HasPrefix(text, []byte("<")) || !webPageOpen.Match(text) {
 		return false

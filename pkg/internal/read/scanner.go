@@ -30,7 +30,7 @@ type scanner struct {
 	yaml  *kube.YAML
 	// nested is true inside a JUnit file, whose texts hold no JUnit of their own.
 	nested bool
-	// partial is the start of a line of "go test -json" whose end has yet to come.
+	// partial collects a line of output that "go test -json" split over several events.
 	partial string
 }
 
@@ -42,17 +42,19 @@ func newScanner(c *collect.Collector, source *bufio.Reader) *scanner {
 	}
 }
 
-// scanText reads output that stands inside another format, from the given line
-// on, or all on that line. With a scope, it is all that one test's.
+// scanText reads output that is embedded in another format. The text starts on the given line, and
+// stays on it unless spansLines is true. If scope is not nil, all of the text is that test's output.
 func scanText(c *collect.Collector, text string, line int, spansLines bool, scope *collect.Scope) {
 	s := newScanner(c, bufio.NewReader(strings.NewReader(text)))
-	s.nested, s.lines.number = true, line-1
+	s.nested = true
+	s.lines.number = line - 1
 	if outer := c.Pinned; !spansLines && outer == 0 {
 		c.Pinned = line
 		defer func() { c.Pinned = outer }()
 	}
 	if scope != nil {
-		s.steps, s.tests, c.Scope = nil, nil, scope
+		s.steps, s.tests = nil, nil
+		c.Scope = scope
 	}
 	s.run()
 	c.Scope = nil
@@ -64,7 +66,7 @@ func (s *scanner) run() {
 		if line.Format == logline.JSON && line.Level == logline.Plain {
 			s.jobResult(line)
 			if printed := s.goTestOutput(line); printed != nil {
-				// JSON and XML are read ahead, and would take the next events for their own.
+				// The JSON and XML readers read ahead, and would consume the next events.
 				if text := logline.TrimLeft(printed.Body); opensDocument(text) || !s.block(printed) {
 					s.text(printed)
 				}
@@ -95,7 +97,7 @@ func (s *scanner) run() {
 
 // text takes a line that belongs to no JSON, YAML or XML document.
 func (s *scanner) text(line *logline.Line) {
-	// No table, and no runner's or step's own line, is logged at debug level.
+	// Tables and the lines of runners and steps are never logged at debug level.
 	if line.Format != logline.Text || line.Level == logline.Debug {
 		if s.tests != nil {
 			s.tests.Line(line)
@@ -134,7 +136,8 @@ func (s *scanner) goTestOutput(line *logline.Line) *logline.Line {
 		s.partial += event.Output
 		return s.lines.cleaner.Parse(nil)
 	}
-	event.Output, s.partial = s.partial+event.Output, ""
+	event.Output = s.partial + event.Output
+	s.partial = ""
 	if s.tests != nil {
 		s.tests.Event(event.Package, event.Test)
 	}

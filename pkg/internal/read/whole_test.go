@@ -13,11 +13,14 @@ func TestAConditionsMessageIsKeptWhole(t *testing.T) {
 	condition := `{"type": "Failed", "status": "True", "message": "` + message + `"}`
 	failing := strings.Replace(condition, "Failed", "Failing", 1)
 	for name, text := range map[string]string{
-		"table":     "a\nb\nc\ndns 4.20.0 True False True 9m " + message,
-		"describe":  "Name: dns\nKind: ClusterOperator\nStatus:\n  Conditions:\n    Message: " + message + "\n    Status: True\n    Type: Degraded",
-		"YAML":      "kind: ClusterOperator\nmetadata:\n  name: dns\nstatus:\n  conditions:\n  - " + failing,
-		"version":   `{"apiVersion": "v1", "kind": "ClusterVersion", "metadata": {"name": "version"}, "status": {"conditions": [` + failing + `]}}`,
-		"DNSRecord": `{"apiVersion": "v1", "kind": "DNSRecord", "metadata": {"name": "apps"}, "status": {"zones": [{"conditions": [` + condition + `]}]}}`,
+		"table": "a\nb\nc\ndns 4.20.0 True False True 9m " + message,
+		"describe": "Name: dns\nKind: ClusterOperator\nStatus:\n  Conditions:\n    Message: " + message +
+			"\n    Status: True\n    Type: Degraded",
+		"YAML": "kind: ClusterOperator\nmetadata:\n  name: dns\nstatus:\n  conditions:\n  - " + failing,
+		"version": `{"apiVersion": "v1", "kind": "ClusterVersion", "metadata": {"name": "version"}, ` +
+			`"status": {"conditions": [` + failing + `]}}`,
+		"DNSRecord": `{"apiVersion": "v1", "kind": "DNSRecord", "metadata": {"name": "apps"}, ` +
+			`"status": {"zones": [{"conditions": [` + condition + `]}]}}`,
 	} {
 		file := readText(t, text+"\n")
 		require.Len(t, file.Observations, 1, name)

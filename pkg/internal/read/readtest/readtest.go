@@ -59,7 +59,7 @@ func Describe(file *observation.File) []string {
 	return append(lines, well...)
 }
 
-// Case is a text, and all that Describe says of it.
+// Case is a text and the expected result of Describe.
 type Case struct {
 	Name, Text string
 	Want       []string
