@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 
@@ -95,6 +96,33 @@ func (s *Set) Candidates(line []byte, found []Candidate) []Candidate {
 type Hit struct {
 	Rule   *Rule
 	Values Values
+	// perName is set for a rule that splits a list of names.
+	perName []Values
+}
+
+// Each yields the values, once for each name in a list where the rule asks for that.
+func (h Hit) Each(yield func(Values) bool) {
+	if !h.Rule.Split {
+		yield(h.Values)
+		return
+	}
+	slices.Values(h.perName)(yield)
+}
+
+func newHit(rule *Rule, values Values) Hit {
+	const mostNames = 64
+	hit := Hit{Rule: rule, Values: values}
+	if !rule.Split {
+		return hit
+	}
+	for name := range strings.FieldsFuncSeq(values["name"], func(r rune) bool { return r == ',' || r == ' ' }) {
+		if name != "and" && len(hit.perName) < mostNames {
+			one := maps.Clone(values)
+			one["name"] = name
+			hit.perName = append(hit.perName, one)
+		}
+	}
+	return hit
 }
 
 // Match runs candidates on a message. It returns the first rule that matches of
@@ -116,9 +144,9 @@ func (s *Set) Match(message string, candidates []Candidate) []Hit {
 			continue
 		}
 		if rule.hidesLine() {
-			return []Hit{{rule, values}}
+			return []Hit{newHit(rule, values)}
 		}
-		hits = append(hits, Hit{rule, values})
+		hits = append(hits, newHit(rule, values))
 	}
 	if has(Noise) {
 		hits = slices.DeleteFunc(hits, func(h Hit) bool { return h.Rule.Kind == Exit || h.Rule.Kind == Stop && h.Rule.Weak })

@@ -1,7 +1,6 @@
 package collect
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -140,7 +139,7 @@ func (c *Collector) matchWhole(message string, from Origin, candidates []rules.C
 		switch {
 		case rule.Kind == rules.Context || rule.Kind == rules.Ignore:
 		case rule.Kind == rules.Healthy && rule.Subject != "":
-			for _, values := range split(rule, hit.Values) {
+			for values := range hit.Each {
 				c.Healthy(subjectOf(rule, values, from.About, c.context), "", from)
 			}
 			if rule.Clears != nil {
@@ -149,29 +148,12 @@ func (c *Collector) matchWhole(message string, from Origin, candidates []rules.C
 		case rule.Kind == rules.Healthy || rule.Kind == rules.Retry:
 			c.mark(rule, from)
 		default:
-			for _, values := range split(rule, hit.Values) {
+			for values := range hit.Each {
 				c.record(rule, subjectOf(rule, values, from.About, c.context), from, entry{text: message, values: values})
 			}
 		}
 	}
 	return hits
-}
-
-// split gives one set of values for each name in a list, where the rule asks for it.
-func split(rule *rules.Rule, values rules.Values) []rules.Values {
-	if !rule.Split {
-		return []rules.Values{values}
-	}
-	const mostNames = 64
-	var each []rules.Values
-	for name := range strings.FieldsFuncSeq(values["name"], func(r rune) bool { return r == ',' || r == ' ' }) {
-		if name != "and" && len(each) < mostNames {
-			one := maps.Clone(values)
-			one["name"] = name
-			each = append(each, one)
-		}
-	}
-	return each
 }
 
 func subjectOf(rule *rules.Rule, values rules.Values, about observation.Subject, context *context) observation.Subject {

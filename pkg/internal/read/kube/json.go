@@ -67,6 +67,8 @@ type jsonReader struct {
 	// lines counts the newlines read from source, and unclaimed the bytes read since the last item.
 	lines, unclaimed int
 	intervals        *interval.Reader
+	// decoded is reused for each item.
+	decoded Object
 }
 
 // ReadJSON reads an object, a list or an array of objects that starts on the
@@ -181,9 +183,9 @@ func (r *jsonReader) item(value []byte, line func() int) error {
 	if r.intervals.Item(value, line) {
 		return nil
 	}
-	var o Object
-	_ = json.Unmarshal(value, &o, lenient) // see lenient
-	Record(r.collector, &o, Text{Bytes: value, Line: line()})
+	r.decoded = Object{}
+	_ = json.Unmarshal(value, &r.decoded, lenient) // see lenient
+	Record(r.collector, &r.decoded, Text{Bytes: value, Line: line()})
 	return nil
 }
 

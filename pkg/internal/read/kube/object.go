@@ -126,6 +126,9 @@ func (o *Object) inferKind() string {
 }
 
 func parseTime(text string) time.Time {
+	if text == "" {
+		return time.Time{}
+	}
 	parsed, _ := time.Parse(time.RFC3339Nano, text)
 	return parsed.UTC()
 }

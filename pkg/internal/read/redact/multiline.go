@@ -103,14 +103,15 @@ var blockHeader = search.MustCompile(`([\w.-]+)["']?: +[|>][-+\d]{0,2}$`)
 // markBlocks hides the YAML blocks that are the values of secrets.
 func markBlocks(lines []line) {
 	for i := 0; i < len(lines)-1; i++ {
-		if !strings.ContainsAny(lines[i].content()[max(0, len(lines[i].content())-3):], "|>") {
+		text := lines[i].content()
+		if !strings.ContainsAny(text[max(0, len(text)-3):], "|>") {
 			continue
 		}
-		header := blockHeader.FindSubmatch([]byte(lines[i].content()))
+		header := blockHeader.FindStringSubmatch(text[max(0, len(text)-maxKey):])
 		if header == nil {
 			continue
 		}
-		key := string(header[1])
+		key := header[1]
 		if key == "value" {
 			key = nameBefore(lines[max(0, i-maxCoveredLines):i], "")
 		}

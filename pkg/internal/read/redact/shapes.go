@@ -12,6 +12,8 @@ type shape struct {
 	hints search.Choice
 	// pattern has one group, which is the secret.
 	pattern *search.Pattern
+	// inOneWord is true when a match holds the one hint, and no space.
+	inOneWord bool
 	// harmless, if set, clears a match. It also gets the text after the match.
 	harmless func(secret, after string) bool
 }
@@ -54,13 +56,15 @@ var shapes = []shape{
 		pattern: search.MustCompile(`(?i)cookie(?:` + quote + `)?: ?\[?(?:` + quote + `)?([\w.-]+=[^\s"'\\\]]+(?: [\w.-]+=[^\s"'\\\]]+)*)`),
 	},
 	{ // A URL's user and password. In vSphere the user has an "@" too.
-		hints:    []string{"@"},
-		pattern:  search.MustCompile(`://([^\s/:"']*:[^\s@"']+(?:@[^\s@/"']+)*)@`),
-		harmless: isPathNotPassword,
+		hints:     []string{"@"},
+		inOneWord: true,
+		pattern:   search.MustCompile(`://([^\s/:"']*:[^\s@"']+(?:@[^\s@/"']+)*)@`),
+		harmless:  isPathNotPassword,
 	},
 	{ // A token in the place of a URL's user.
-		hints:   []string{"@"},
-		pattern: search.MustCompile(`://([\w.~%-]{8,})@`),
+		hints:     []string{"@"},
+		inOneWord: true,
+		pattern:   search.MustCompile(`://([\w.~%-]{8,})@`),
 		harmless: func(user, after string) bool {
 			const longestName = 19
 			isName := len(user) <= longestName && (!looksRandom(user) || isResourceName(user))
@@ -68,9 +72,10 @@ var shapes = []shape{
 		},
 	},
 	{ // The same with no scheme: a proxy, or a database as in app:x@tcp(db:3306)/shop.
-		hints:    []string{"@"},
-		pattern:  search.MustCompile(`(?:^|[\s"'=(\[{,<` + "`" + `])(\w[\w.@+\\-]*:[^\s@"'/][^\s@"']*(?:@[^\s@/"']+)*)@\b`),
-		harmless: isNotLogin,
+		hints:     []string{"@"},
+		inOneWord: true,
+		pattern:   search.MustCompile(`(?:^|[\s"'=(\[{,<` + "`" + `])(\w[\w.@+\\-]*:[^\s@"'/][^\s@"']*(?:@[^\s@/"']+)*)@\b`),
+		harmless:  isNotLogin,
 	},
 	{ // Oracle's user/password@host.
 		hints:   []string{"jdbc:oracle", "sqlplus"},
@@ -141,11 +146,30 @@ func shapedSecrets(s string) []span {
 		if !hinted.Has(i) {
 			continue
 		}
-		for _, match := range shape.pattern.FindAll(s) {
-			if shape.harmless == nil || !shape.harmless(s[match[2]:match[3]], s[match[1]:]) {
-				secrets = append(secrets, span{match[2], match[3]})
+		for _, part := range shape.searchedParts(s) {
+			for _, match := range shape.pattern.FindAll(s[part.start:part.end]) {
+				secret := span{part.start + match[2], part.start + match[3]}
+				if shape.harmless == nil || !shape.harmless(s[secret.start:secret.end], s[part.start+match[1]:]) {
+					secrets = append(secrets, secret)
+				}
 			}
 		}
 	}
 	return secrets
 }
+
+// searchedParts is all of s, or for a shape that lies within one word, the words that hold its hint.
+func (sh shape) searchedParts(s string) []span {
+	if !sh.inOneWord {
+		return []span{{0, len(s)}}
+	}
+	var parts []span
+	for word := range runs(s, nonSpaces) {
+		if strings.Contains(s[word.start:word.end], sh.hints[0]) {
+			parts = append(parts, word)
+		}
+	}
+	return parts
+}
+
+var nonSpaces = setOf(func(c byte) bool { return c != ' ' })

@@ -29,6 +29,8 @@ func Record(c *collect.Collector, tests []FailedTest) {
 			isParent[parent] = true
 		}
 	}
+	// Many tests fail with one message, which is parsed once.
+	parsed := map[string]*message.Message{}
 	for _, test := range tests {
 		if isParent[test.path()] {
 			continue
@@ -39,7 +41,7 @@ func Record(c *collect.Collector, tests []FailedTest) {
 				test.Failure = failures[parent]
 			}
 		}
-		record(c, test)
+		record(c, test, parsed)
 	}
 }
 
@@ -50,7 +52,7 @@ func parentOf(path string) string {
 	return ""
 }
 
-func record(c *collect.Collector, test FailedTest) {
+func record(c *collect.Collector, test FailedTest, known map[string]*message.Message) {
 	text := test.Lines.String()
 	state := collect.State{
 		Aspect: "Result", Value: "Failed", Message: text, Scanned: true,
@@ -66,7 +68,12 @@ func record(c *collect.Collector, test FailedTest) {
 		return
 	}
 	// The rules see what the message says, and not the objects that it dumps.
-	from, parsed := test.From, message.Parse(text)
+	parsed, isKnown := known[text]
+	if !isKnown {
+		parsed = message.Parse(text)
+		known[text] = parsed
+	}
+	from := test.From
 	from.InFailure, from.At.Line = true, test.Line
 	c.Message(parsed.Remark, from)
 	for _, chain := range parsed.Errors {

@@ -51,7 +51,7 @@ func New(source string, tree *syntax.Regexp) *Pattern {
 			found.starts, found.anyLine = p.Starts("").bytes(), tree.Sub[0].Op == syntax.OpBeginLine
 		}
 		for _, choice := range p.Required("") {
-			found.required = append(found.required, choice.bytes())
+			found.required = append(found.required, choice.withoutRedundant().bytes())
 		}
 		// A short list is the quickest to rule a text out.
 		slices.SortStableFunc(found.required, func(a, b [][]byte) int { return len(a) - len(b) })
@@ -114,9 +114,17 @@ func (p *Pattern) MayMatch(text string) bool {
 	if len(literals.required) == 0 {
 		return true
 	}
+	// A buffer on the stack costs its size to clear, and most text is short.
+	if len(text) < 120 {
+		var buffer [128]byte
+		return literals.allIn(appendLower(buffer[:0], text))
+	}
 	var buffer [1 << 10]byte
-	lowered := appendLower(buffer[:0], text)
-	for _, choice := range literals.required {
+	return literals.allIn(appendLower(buffer[:0], text))
+}
+
+func (l *literals) allIn(lowered []byte) bool {
+	for _, choice := range l.required {
 		if !slices.ContainsFunc(choice, func(literal []byte) bool { return bytes.Contains(lowered, literal) }) {
 			return false
 		}
@@ -149,6 +157,13 @@ func hasPrefixFold[Text string | []byte](text Text, lowerCase []byte) bool {
 		}
 	}
 	return true
+}
+
+// withoutRedundant drops each string that contains another: finding the shorter one is enough.
+func (c Choice) withoutRedundant() Choice {
+	return slices.DeleteFunc(slices.Clone(c), func(long string) bool {
+		return slices.ContainsFunc(c, func(short string) bool { return short != long && strings.Contains(long, short) })
+	})
 }
 
 func (c Choice) bytes() (all [][]byte) {
