@@ -35,7 +35,7 @@ func (f *commentFlags) registerWithoutComment(cmd *cobra.Command) {
 	f.github.register(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the comment instead of the report, and post nothing")
-	flags.BoolVar(&f.quotePrivate, "quote-private", false, "let the comment and Markdown quote runs that were read with credentials")
+	flags.BoolVar(&f.quotePrivate, "quote-private", false, "quote runs read with credentials in the comment, Markdown and bug reports")
 }
 
 // wanted is true when a comment is to be posted or printed.

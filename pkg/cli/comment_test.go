@@ -140,7 +140,7 @@ func TestAPrivateBucketIsQuotedOnlyWithAFlag(t *testing.T) {
 	for _, args := range [][]string{{"analyze", link}, {"pr", pullLink}, {"sweep", sweptPresubmit}} {
 		args = append(args, "--comment", "--gcs-credentials", key)
 		stdout, _ := c.whyred(0, args...)
-		assert.Contains(t, stdout, deniedBy)
+		assert.Equal(t, args[0] != "sweep", strings.Contains(stdout, deniedBy), "only a pass keeps the text out of its own output")
 		assert.Contains(t, c.comment(), "admission-rejection")
 		assert.NotContains(t, c.comment(), deniedBy)
 		c.whyred(0, append(args, "--quote-private")...)

@@ -30,6 +30,8 @@ type sweepOutput struct {
 	*sweepOptions
 	p       *process
 	builder *digest.Builder
+	// public is set when standard output must not quote private runs.
+	public *publicSweep
 	// pulls are the PRs to comment on.
 	pulls map[github.PullRef]bool
 	// unfetched counts the runs that another attempt may read.
@@ -37,7 +39,11 @@ type sweepOutput struct {
 }
 
 func (o *sweepOptions) newOutput(p *process) *sweepOutput {
-	return &sweepOutput{sweepOptions: o, p: p, builder: digest.ForSweep(), pulls: map[github.PullRef]bool{}}
+	out := &sweepOutput{sweepOptions: o, p: p, builder: digest.ForSweep(), pulls: map[github.PullRef]bool{}}
+	if o.printsInPublic() {
+		out.public = &publicSweep{builder: digest.ForSweep()}
+	}
+	return out
 }
 
 func (o *sweepOutput) addAll(ctx context.Context, plan sweep.Sweep, runs []prow.Location) error {
@@ -52,6 +58,9 @@ func (o *sweepOutput) addAll(ctx context.Context, plan sweep.Sweep, runs []prow.
 				reason = "the bucket does not hold the run"
 			}
 			o.builder.AddUnreadable(result.Run.String(), reason)
+			if o.public != nil {
+				o.public.builder.AddUnreadable(result.Run.String(), reason)
+			}
 			if artifact.IsOutage(reason) {
 				o.unfetched++
 			}
@@ -69,6 +78,9 @@ func (o *sweepOutput) addAll(ctx context.Context, plan sweep.Sweep, runs []prow.
 
 func (o *sweepOutput) add(r *report.Report) error {
 	o.builder.Add(r)
+	if o.public != nil {
+		o.public.add(r)
+	}
 	if job := r.Job; o.comment.wanted() && job.Pull > 0 && job.Org != "" && job.Repo != "" {
 		o.pulls[github.PullRef{Repo: github.Repo{Org: job.Org, Name: job.Repo}, Number: job.Pull}] = true
 	}
@@ -95,8 +107,15 @@ func (o *sweepOutput) print(d *report.Digest) error {
 	switch {
 	case o.comment.dryRun, o.format == formatNDJSON:
 		return nil
+	case o.public != nil && o.public.withheld > 0:
+		o.p.notef("left out the text of %s read with credentials; --quote-private includes it", english.Count(o.public.withheld, "failed run"))
+		d = o.public.digest(o.cause)
 	case o.cause != "":
-		return o.printCause(o.builder.DigestOf(o.cause))
+		d = o.builder.DigestOf(o.cause)
+	}
+	switch {
+	case o.cause != "":
+		return o.printCause(d)
 	case o.format == formatJSON:
 		return writeJSON(o.p.stdout, d)
 	case o.format == formatMarkdown:
@@ -113,7 +132,7 @@ func (o *sweepOutput) printCause(d *report.Digest) error {
 	case o.format == formatJSON:
 		return writeJSON(o.p.stdout, d)
 	}
-	return markdown.BugReport(o.p.stdout, d)
+	return markdown.BugReport(o.p.stdout, d, markdown.Options{QuotePrivate: o.comment.quotePrivate})
 }
 
 // progressBar shows on a terminal how much is done, and keeps notes above itself.

@@ -65,7 +65,7 @@ func newPage(d *report.Digest, failures []phrases.Failure, opts Options) page {
 	for _, f := range failures {
 		runs := slices.Clone(f.Runs)
 		for i, r := range runs {
-			if r.Job.Private && !opts.QuotePrivate {
+			if opts.withholds(r) {
 				runs[i] = withoutExcerpts(r)
 				p.withheld[runs[i]] = true
 			}

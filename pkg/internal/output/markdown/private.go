@@ -8,6 +8,16 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
+// Quotable returns as much of a report as may be shown in public.
+func Quotable(r *report.Report, opts Options) *report.Report {
+	if opts.withholds(r) {
+		return withoutExcerpts(r)
+	}
+	return r
+}
+
+func (o Options) withholds(r *report.Report) bool { return r.Job.Private && !o.QuotePrivate }
+
 // withoutExcerpts returns what may be said in public about a run in a private
 // bucket. It copies what is allowed, so that a field added to Report stays out.
 func withoutExcerpts(r *report.Report) *report.Report {
@@ -16,13 +26,15 @@ func withoutExcerpts(r *report.Report) *report.Report {
 			Name: r.Job.Name, Type: r.Job.Type, Context: r.Job.Context, URL: r.Job.URL, Result: r.Job.Result,
 			Optional: r.Job.Optional, Pull: r.Job.Pull, RerunCommand: r.Job.RerunCommand,
 		},
-		Category: r.Category, Summary: inGeneral(r.Category), Retest: r.Retest, Confidence: r.Confidence,
+		Category: r.Category, Summary: categorySummary(r.Category), Retest: r.Retest, Confidence: r.Confidence,
 	}
 	if !strings.Contains(r.Advice, "`") {
 		public.Advice = r.Advice
 	}
 	for _, f := range r.Causes() {
-		public.Findings = append(public.Findings, report.Finding{Role: f.Role, Category: f.Category, Summary: inGeneral(f.Category), KnownIssue: f.KnownIssue})
+		public.Findings = append(public.Findings, report.Finding{
+			Role: f.Role, Category: f.Category, Summary: categorySummary(f.Category), KnownIssue: f.KnownIssue,
+		})
 	}
 	if h := r.History; h != nil {
 		public.History = &report.History{
@@ -36,7 +48,7 @@ func withoutExcerpts(r *report.Report) *report.Report {
 	return public
 }
 
-func inGeneral(category report.Category) string {
+func categorySummary(category report.Category) string {
 	return map[report.Category]string{
 		report.None:               "Nothing failed.",
 		report.InstallTimeout:     "The cluster's install timed out.",

@@ -18,7 +18,8 @@ const (
 	sweepUnreadable = 10
 )
 
-// Sweep writes the causes of many runs as a table, the live ones first, the tests that fail most, and the jobs' pass rates.
+// Sweep writes tables of the causes of many runs, the tests that fail most, and the jobs' pass rates.
+// It quotes all that the digest holds, so for a public reader build that from [Quotable] reports.
 func Sweep(w io.Writer, d *report.Digest) error {
 	groups, rest := phrases.Overview(d, sweepGroups)
 	_, err := fmt.Fprintln(w, phrases.Join("\n\n",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/output/phrases"
@@ -11,8 +12,9 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// BugReport writes a digest's first group for an issue tracker.
-func BugReport(w io.Writer, d *report.Digest) error {
+// BugReport writes a digest's first group for an issue tracker. Unless opts allows
+// quoting private runs, the caller must have built the digest from [Quotable] reports.
+func BugReport(w io.Writer, d *report.Digest, opts Options) error {
 	g := d.Groups[0]
 	cause := phrases.GroupCause(g)
 	facts := []string{
@@ -32,7 +34,7 @@ func BugReport(w io.Writer, d *report.Digest) error {
 		phrases.Around("#### Evidence\n\n", bullets(evidence), ""),
 		"#### Jobs\n\n"+affectedJobs(g, d),
 		phrases.Around("#### Example runs\n\n", bullets(examples), ""),
-		"#### Known issue\n\n"+issueEntry(g),
+		"#### Known issue\n\n"+issueEntry(g, opts),
 	))
 	return err
 }
@@ -61,9 +63,12 @@ func affectedJobs(g report.Group, d *report.Digest) string {
 }
 
 // issueEntry is safe in a fence, since no pattern holds a backtick or a line break.
-func issueEntry(g report.Group) string {
+func issueEntry(g report.Group, opts Options) string {
 	if phrases.GroupCause(g).KnownIssue != "" {
 		return "These runs are labelled already. " + groupIssue(g)
+	}
+	if slices.ContainsFunc(g.Examples, opts.withholds) {
+		return "No entry is suggested, since it would quote a private bucket. `--quote-private` adds it and the evidence."
 	}
 	entry := phrases.KnownIssueFor(g)
 	if entry.Test == "" && entry.Message == "" {

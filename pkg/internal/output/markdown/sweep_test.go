@@ -22,7 +22,7 @@ func TestBugReport(t *testing.T) {
 	d := rendertest.Sweep()
 	d.Groups = slices.DeleteFunc(d.Groups, func(g report.Group) bool { return g.Trend != report.TrendNew })
 	var out strings.Builder
-	require.NoError(t, BugReport(&out, d))
+	require.NoError(t, BugReport(&out, d, Options{}))
 	rendertest.Golden(t, "sweep-bug.md", out.String(), *update)
 }
 
@@ -30,7 +30,7 @@ func TestABugReportIsInert(t *testing.T) {
 	checkSeeded(t, func(t *rapid.T) {
 		for d := rendertest.HostileSweep(hostileText().Draw(t, "text")); len(d.Groups) > 0; d.Groups = d.Groups[1:] {
 			var out strings.Builder
-			require.NoError(t, BugReport(&out, d))
+			require.NoError(t, BugReport(&out, d, Options{}))
 			body, entry, _ := strings.Cut(out.String(), "\n```yaml\n")
 			requireInert(t, Marker+"\n"+body)
 			require.Regexp(t, "^(version: 1\nknown_issues:\n(  [^\n\r`<]*\n)+```\n)?$", entry)
