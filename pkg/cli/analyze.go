@@ -33,13 +33,13 @@ TARGET is a Prow, gcsweb or storage link, a gs:// address, a directory, a
   # Downloaded artifacts, with the reasoning
   whyred analyze artifacts.tar.gz --explain
 
-  # A log, less the lines that a green run prints too
+  # A log, ignoring the lines that a green run also prints
   whyred analyze red.log --baseline green.log
 
   # The output of another command
   oc get events -A -o json | whyred analyze -
 
-  # The comment for its PR; --comment posts it
+  # Preview the comment for its PR; --comment posts it
   whyred analyze gs://BUCKET/pr-logs/pull/ORG_REPO/123/JOB/BUILD --dry-run
 
   # For other programs
@@ -74,7 +74,8 @@ func (o *analyzeOptions) run(ctx context.Context, p *process, target string) err
 	if err != nil {
 		return err
 	}
-	o.output.quiet, o.output.markdown = o.comment.dryRun, s.publisher.Markdown
+	o.output.quiet = o.comment.dryRun
+	o.output.markdown = s.publisher.Markdown
 	err = o.output.write(p, r)
 	if ctx.Err() != nil {
 		return errors.Join(err, errInterrupted)

@@ -20,7 +20,7 @@ import (
 	"github.com/whyred/whyred/pkg/triage"
 )
 
-// commentFlags are those of every command that can keep a PR's comment.
+// commentFlags are shared by the commands that can comment on a pull request.
 type commentFlags struct {
 	github                     githubFlags
 	post, dryRun, quotePrivate bool
@@ -87,7 +87,7 @@ func (f *commentFlags) open(ctx context.Context, p *process, analysis *analysisF
 	return s, nil
 }
 
-// settings has the content of the rule files and not their paths, which differ from pod to pod.
+// settings sums up the options that affect a diagnosis. It hashes the rule files' content, since their paths differ from pod to pod.
 func settings(analysis *analysisFlags) string {
 	hash := sha256.New()
 	for _, root := range analysis.rules {
@@ -104,8 +104,8 @@ func settings(analysis *analysisFlags) string {
 
 func (s *session) Close() error { return errors.Join(s.analyzer.Close(), s.publisher.Bucket.Close()) }
 
-// analyzeInTime leaves a third of ctx's time for what comes after, so that a slow
-// run costs a gap in the comment and not the comment.
+// analyzeInTime keeps a third of ctx's time in reserve, so that a slow run leaves
+// a gap in the comment and does not prevent it from being posted.
 func (s *session) analyzeInTime(ctx context.Context, link string) (*report.Report, error) {
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
@@ -115,7 +115,7 @@ func (s *session) analyzeInTime(ctx context.Context, link string) (*report.Repor
 	return s.analyzer.Analyze(ctx, link)
 }
 
-// announce keeps the comment of the PR that the runs belong to, or prints it.
+// announce updates the comment on the PR that the runs belong to. A dry run prints it.
 func (f *commentFlags) announce(ctx context.Context, p *process, s *session, runs ...*report.Report) error {
 	// A dry run needs no GitHub to show how the run itself would look.
 	outcome := publish.Outcome{Action: publish.Skipped, Reason: "this is a dry run, and with no GITHUB_TOKEN it shows this run alone"}
@@ -131,10 +131,10 @@ func (f *commentFlags) announce(ctx context.Context, p *process, s *session, run
 	if err != nil {
 		return err
 	}
-	return f.tell(p, outcome)
+	return f.printOutcome(p, outcome)
 }
 
-func (f *commentFlags) tell(p *process, outcome publish.Outcome) (err error) {
+func (f *commentFlags) printOutcome(p *process, outcome publish.Outcome) (err error) {
 	if f.dryRun {
 		_, err = io.WriteString(p.stdout, outcome.Body)
 	}

@@ -21,7 +21,7 @@ const parallelPulls = 4
 // commentPass refreshes the comments of many pull requests, in their order.
 type commentPass[Pull fmt.Stringer] struct {
 	pulls   []Pull
-	keeper  *publish.Pass
+	pass    *publish.Pass
 	refresh func(context.Context, Pull) (publish.Outcome, error)
 	// timeout is for each pull request.
 	timeout time.Duration
@@ -31,13 +31,13 @@ type commentPass[Pull fmt.Stringer] struct {
 	print func(publish.Outcome) error
 }
 
-// tally counts what became of a pass's pull requests.
+// tally counts the outcomes of a pass.
 type tally struct {
 	actions           map[publish.Action]int
 	done, red, failed int
 }
 
-// shareOf divides a cap among shards, of which 0 is one.
+// shareOf returns one shard's part of a limit. With 0 shards the work is not sharded.
 func shareOf(total, shards int) int { return int(math.Ceil(float64(total) / float64(max(shards, 1)))) }
 
 type passResult struct {
@@ -45,7 +45,7 @@ type passResult struct {
 	err error
 }
 
-// results stops working at the rate limit, which would fail all the rest, and yields that error for them.
+// results refreshes each pull request. Once the rate limit is hit, it yields that error for the rest without trying them.
 func (c commentPass[Pull]) results(ctx context.Context) iter.Seq[passResult] {
 	var limit atomic.Pointer[error]
 	return sweep.InOrder(ctx, c.pulls, parallelPulls, func(ctx context.Context, pull Pull) passResult {
@@ -62,14 +62,15 @@ func (c commentPass[Pull]) results(ctx context.Context) iter.Seq[passResult] {
 	})
 }
 
-// run goes on after a pull request that fails.
+// run continues past a pull request that fails, and returns an error at the end.
 func (c commentPass[Pull]) run(ctx context.Context, p *process) error {
 	bar := p.newBar("Reading pull requests", len(c.pulls), c.print != nil)
 	defer bar.close()
-	t, stop := tally{actions: map[publish.Action]int{}}, "interrupted"
+	t := tally{actions: map[publish.Action]int{}}
+	stopReason := "interrupted"
 	for r := range c.results(ctx) {
 		if github.IsRateLimit(r.err) {
-			stop = r.err.Error()
+			stopReason = r.err.Error()
 			continue
 		}
 		bar.step()
@@ -84,7 +85,7 @@ func (c commentPass[Pull]) run(ctx context.Context, p *process) error {
 	if deferred := t.actions[publish.Deferred]; deferred > 0 {
 		bar.notef("left %s to later passes, since GitHub limits how many an account may start", english.Count(deferred, "new comment"))
 	}
-	warnings, err := c.keeper.Unread(ctx)
+	warnings, err := c.pass.Unread(ctx)
 	for _, warning := range warnings {
 		bar.notef("%s", warning)
 	}
@@ -92,7 +93,7 @@ func (c commentPass[Pull]) run(ctx context.Context, p *process) error {
 		err = errors.Join(err, fmt.Errorf("could not refresh %s", english.Count(t.failed, "comment")))
 	}
 	if left := len(c.pulls) - t.done; left > 0 {
-		err = errors.Join(err, fmt.Errorf("stopped with %s left: %s", english.Count(left, "pull request"), stop))
+		err = errors.Join(err, fmt.Errorf("stopped with %s left: %s", english.Count(left, "pull request"), stopReason))
 	}
 	return err
 }
@@ -128,7 +129,7 @@ func (p *process) printDraft(outcome publish.Outcome) error {
 	return err
 }
 
-// checkToken fails a pass once, and not for each of its pull requests.
+// checkToken reports a missing token up front, instead of once for each pull request.
 func checkToken(publisher *publish.Publisher) error {
 	if !publisher.DryRun && !publisher.GitHub.HasToken() {
 		return publish.ErrNoToken

@@ -20,8 +20,9 @@ import (
 
 const (
 	deniedBy  = "teeth.gears.example.com"
-	deniedLog = `Error from server (Forbidden): error when creating "gear.yaml": admission webhook "` + deniedBy + `" denied the request: spec.teeth must be even` + "\n"
-	pullLink  = "https://github.com/acme/gears/pull/7"
+	deniedLog = `Error from server (Forbidden): error when creating "gear.yaml": admission webhook "` + deniedBy +
+		`" denied the request: spec.teeth must be even` + "\n"
+	pullLink = "https://github.com/acme/gears/pull/7"
 )
 
 // prowCase runs commands against a bucket and a GitHub of their own.
@@ -129,7 +130,8 @@ func (c *prowCase) closeBucket() string {
 	})
 	key := filepath.Join(c.t.TempDir(), "key.json")
 	require.NoError(c.t, os.WriteFile(key, fmt.Appendf(nil,
-		`{"type": "external_account_authorized_user", "token_url": "%s/token", "client_id": "a", "client_secret": "b", "refresh_token": "c"}`, c.BucketURL), 0o600))
+		`{"type": "external_account_authorized_user", "token_url": "%s/token", `+
+			`"client_id": "a", "client_secret": "b", "refresh_token": "c"}`, c.BucketURL), 0o600))
 	return key
 }
 
@@ -195,7 +197,8 @@ func TestADryRunOfAFileNeedsNoGitHub(t *testing.T) {
 func TestHistoryLearnsTheChangedFilesAndCanDoWithout(t *testing.T) {
 	c := newProwCase(t)
 	c.GitHub.SetPull(githubtest.Pull{Number: citest.Pull, Head: citest.Head, Files: []string{"pkg/gear/teeth.go"}})
-	run := c.Start(citest.Job{Test: "unit"}).Step("build", false, "# example.com/gears/pkg/gear\npkg/gear/teeth.go:12:9: undefined: count\nmake: *** [Makefile:4: build] Error 1\n").Finish(false)
+	run := c.Start(citest.Job{Test: "unit"}).Step("build", false, "# example.com/gears/pkg/gear\n"+
+		"pkg/gear/teeth.go:12:9: undefined: count\nmake: *** [Makefile:4: build] Error 1\n").Finish(false)
 	verdict := func() report.Verdict {
 		var r report.Report
 		stdout, _ := c.whyred(0, "analyze", run.PageURL(), "--output", "json")
@@ -228,7 +231,8 @@ func TestPRPrintsEveryJob(t *testing.T) {
 	c.Start(citest.Job{Test: "slow"})
 
 	stdout, _ := c.whyred(0, "pr", pullLink)
-	assert.True(t, strings.HasPrefix(stdout, "acme/gears#7: 1 job failed, and a step in 1 unfinished job.\ncommit aaaa111 · 1 passed · 1 running\n"), stdout)
+	const heading = "acme/gears#7: 1 job failed, and a step in 1 unfinished job.\ncommit aaaa111 · 1 passed · 1 running\n"
+	assert.True(t, strings.HasPrefix(stdout, heading), stdout)
 	for _, want := range []string{deniedBy, "e2e-aws, e2e-gcp (unfinished)", "Running    slow"} {
 		assert.Contains(t, stdout, want)
 	}

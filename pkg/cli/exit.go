@@ -39,7 +39,7 @@ func (p *process) exitStatus(err error) int {
 	return exitFailure
 }
 
-// flagHint names the flag that gets past err. The packages that fail do not know the flags.
+// flagHint suggests the flag that would fix err. The packages that return errors know nothing of flags.
 func flagHint(err error) string {
 	private, isPrivate := errors.AsType[*artifact.PrivateError](err)
 	switch {
@@ -55,7 +55,7 @@ func flagHint(err error) string {
 	return ""
 }
 
-// commandLineError puts one of cobra's complaints on one line, with the way out.
+// commandLineError rewrites a cobra error as one line that suggests a fix.
 func commandLineError(cmd *cobra.Command, err error) error {
 	problem, suggestions, _ := strings.Cut(err.Error(), "\n\nDid you mean this?")
 	if names := strings.Fields(suggestions); len(names) > 0 {

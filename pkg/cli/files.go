@@ -15,7 +15,7 @@ import (
 )
 
 // writeFile writes what render produces to path, whole or not at all, and makes
-// its directory if need be. An empty path is an output that nobody asked for.
+// its directory if need be. It does nothing for an empty path.
 func writeFile(path string, render func(io.Writer) error) error {
 	if path == "" {
 		return nil
@@ -33,7 +33,8 @@ func writeFile(path string, render func(io.Writer) error) error {
 
 func replaceFile(path string, content []byte) error {
 	// Renaming over /dev/stdout, a pipe or a link would replace it, not write to it.
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/")) {
+	isStream := strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/")
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || isStream) {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err

@@ -15,7 +15,7 @@ import (
 	"github.com/whyred/whyred/pkg/triage"
 )
 
-// analysisFlags are those of every command that analyses runs.
+// analysisFlags are shared by the commands that analyse runs.
 type analysisFlags struct {
 	rules       []string
 	history     int
@@ -34,7 +34,7 @@ func (f *analysisFlags) register(cmd *cobra.Command) {
 		"read GCS with this Google key `FILE`, or \"default\" for your gcloud login")
 	flags.StringVar(&f.credentials.S3Credentials, "s3-credentials", "",
 		"read S3 with this `FILE` in Prow's format, or \"default\" for your AWS login")
-	flags.Var((*timeLimit)(&f.timeout), "timeout", "report what was read after this `DURATION`")
+	flags.Var((*timeLimit)(&f.timeout), "timeout", "stop reading after this `DURATION`, and report what was read")
 }
 
 // options are the library's counterpart of the flags, for a command to adjust.
@@ -67,7 +67,7 @@ func (p *process) newAnalyzer(ctx context.Context, opts triage.Options) (*triage
 	return analyzer, nil
 }
 
-// count is a flag's value that is a whole number, least or more.
+// count is a flag value: a whole number with a minimum.
 type count struct {
 	value *int
 	least int
@@ -85,7 +85,7 @@ func (c count) Set(value string) error {
 	return nil
 }
 
-// timeLimit is a flag's value that is a duration above zero.
+// timeLimit is a flag value: a duration above zero.
 type timeLimit time.Duration
 
 func (l *timeLimit) String() string { return time.Duration(*l).String() }
@@ -100,7 +100,7 @@ func (l *timeLimit) Set(value string) error {
 	return nil
 }
 
-// choice is a flag's value that is one of a few words.
+// choice is a flag value: one of a fixed set of words.
 type choice struct {
 	value   *string
 	allowed []string
@@ -132,7 +132,7 @@ func registerFormat(cmd *cobra.Command, format *string, formats ...string) {
 	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// oneArgument accepts exactly one argument, and describes it otherwise.
+// oneArgument requires exactly one argument. Its errors describe that argument as what.
 func oneArgument(what string) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {
 		switch {

@@ -18,7 +18,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// githubFlags say whom whyred is on GitHub. No flag takes the token itself, which
+// githubFlags say how whyred logs in to GitHub. No flag takes the token itself, which
 // would show in the list of processes.
 type githubFlags struct {
 	tokenPath, login string
@@ -97,8 +97,8 @@ func checkHost(p *process, host string) error {
 	return usagef("%s is not github.com; for GitHub Enterprise, set GITHUB_API_URL=https://%[1]s/api/v3", host)
 }
 
-// changedFiles is triage's hook. It asks once for all the red runs of a commit. History
-// does without it when it fails, so it must not sit out a rate limit.
+// changedFiles returns the hook for triage.Options.ChangedFiles. It asks GitHub once per commit.
+// History works without the list, so the timeout is too short to wait out a rate limit.
 func changedFiles(client *github.Client) func(context.Context, report.Job) ([]string, error) {
 	type change struct {
 		pull   github.PullRef

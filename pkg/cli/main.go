@@ -31,7 +31,7 @@ func Main() int {
 
 // collectLessOften trades a few megabytes for time, since the heap stays small.
 func collectLessOften() {
-	// The next collection waits until the catalogue has loaded, and its clean-up sets the lasting pace.
+	// Put off the first collection until the rules have loaded. The cleanup runs after it, and sets the long-term target.
 	const whileLoading, afterwards = 400, 130
 	debug.SetGCPercent(whileLoading)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, afterwards)
@@ -50,10 +50,11 @@ func run(ctx context.Context, p *process, args []string) int {
 	if err != nil && !started {
 		err = commandLineError(cmd, err)
 	}
-	if status := p.exitStatus(err); !mustNotFail(cmd, args) {
-		return status
+	status := p.exitStatus(err)
+	if mustNotFail(cmd, args) {
+		return exitOK
 	}
-	return exitOK
+	return status
 }
 
 func newRootCommand(p *process) *cobra.Command {
@@ -84,12 +85,12 @@ write a file or post; 2 wrong usage.`,
 		newSweepCommand(p),
 		newVersionCommand(p),
 	)
-	completeBuiltIns(root)
+	addCobraCommands(root)
 	return root
 }
 
-// completeBuiltIns makes cobra's own commands refuse a wrong argument like the others.
-func completeBuiltIns(root *cobra.Command) {
+// addCobraCommands adds "help" and "completion", and makes them reject a wrong argument as the other commands do.
+func addCobraCommands(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {

@@ -19,7 +19,7 @@ type reportFlags struct {
 	format      string
 	junit, html string
 	explain     bool
-	// quiet leaves standard output to another result.
+	// quiet prints nothing, since the caller prints the comment.
 	quiet    bool
 	markdown markdown.Options
 }

@@ -60,10 +60,13 @@ func replaces(output string, input os.FileInfo) bool {
 	if err != nil || !existing.Mode().IsRegular() {
 		return false
 	}
-	return os.SameFile(existing, input) || existing.Size() > 0 && isBelow(output, input) && !isOwnOutput(output)
+	if os.SameFile(existing, input) {
+		return true
+	}
+	return existing.Size() > 0 && isBelow(output, input) && !isOwnOutput(output)
 }
 
-// isBelow follows links as writeFile does.
+// isBelow reports whether file is inside dir. It follows links, as writeFile does.
 func isBelow(file string, dir os.FileInfo) bool {
 	// Both calls fail only for a file that has just gone, and then nothing matches.
 	file, _ = filepath.Abs(file)

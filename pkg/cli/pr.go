@@ -34,12 +34,12 @@ func newPRCommand(p *process) *cobra.Command {
 		Use:   "pr URL|ORG/REPO#N|ORG/REPO|ORG",
 		Short: "Diagnose every job of a pull request, or of all open ones",
 		Long: `Diagnose the newest run of every job on a pull request's head commit, and group
-the red ones by cause. Once it has merged, those are the jobs on its merge
+the red ones by cause. For a merged pull request, use the jobs on its merge
 commit, if there are any.
 
 Given a repository or an organisation, do so for each open pull request that has
-a red job. --comment then reads no bucket for a comment that is up to date, and
-also corrects the comments of those that merged in the last day. --timeout is for
+a red job. --comment then skips the comments that are up to date, and also
+updates those on pull requests that merged in the last day. --timeout applies to
 each pull request.
 
 Reading a public repository needs no token, but GitHub then allows only 60
@@ -60,8 +60,8 @@ requests an hour. For GitHub Enterprise or ghproxy, set GITHUB_API_URL.`,
 	registerFormat(cmd, &opts.format, formatText, formatJSON, formatMarkdown)
 	cmd.Flags().BoolVar(&opts.explain, "explain", false, "show every finding, and why it was chosen or set aside")
 	cmd.Flags().Var(&opts.since, "since", "leave out pull requests last updated before `WHEN`: 12h, 30d or 2026-03-01 (default 7d)")
-	cmd.Flags().Var(&opts.shard, "shard", "take only share `I/N` of the pull requests, counting from 0")
-	cmd.Flags().Var(count{&opts.maxNew, 0}, "max-new-comments", "start at most `N` comments in a pass, over all shards")
+	cmd.Flags().Var(&opts.shard, "shard", "take only shard `I/N` of the pull requests, counting from 0")
+	cmd.Flags().Var(count{&opts.maxNew, 0}, "max-new-comments", "create at most `N` new comments in a pass, across all shards")
 	return cmd
 }
 
@@ -74,7 +74,7 @@ func (o *prOptions) run(ctx context.Context, p *process, name string) error {
 		return usageError{err}
 	}
 	if target.Number != 0 && (o.shard.Count != 0 || !time.Time(o.since).IsZero()) {
-		return usagef("--shard and --since choose among many pull requests, and %s is one", target)
+		return usagef("--shard and --since need a repository or an organisation, but %s is a single pull request", target)
 	}
 	if err := cmp.Or(checkHost(p, target.Host), o.comment.checkOutput(o.format)); err != nil {
 		return err
@@ -106,7 +106,7 @@ func (o *prOptions) runOne(ctx context.Context, p *process, s *session, ref gith
 	if err != nil || !o.comment.wanted() {
 		return err
 	}
-	return o.comment.tell(p, outcome)
+	return o.comment.printOutcome(p, outcome)
 }
 
 func (o *prOptions) gather(ctx context.Context, p *process, s *session, ref github.PullRef) (outcome publish.Outcome, err error) {
@@ -114,7 +114,7 @@ func (o *prOptions) gather(ctx context.Context, p *process, s *session, ref gith
 	if o.comment.wanted() {
 		outcome, err = s.publisher.Refresh(ctx, ref)
 	}
-	// A closed PR gets no comment, but still has an answer.
+	// A closed PR gets no comment, but its diagnosis is still printed.
 	if err == nil && outcome.Digest == nil {
 		outcome.Digest, err = s.publisher.Digest(ctx, ref)
 	}

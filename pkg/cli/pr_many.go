@@ -35,21 +35,21 @@ func (o *prOptions) runMany(ctx context.Context, p *process, publisher *publish.
 	if o.comment.posts() {
 		pulls = inFairOrder(pulls, rand.IntN)
 	}
-	keeper := publisher.NewPass(shareOf(o.maxNew, o.shard.Count))
-	pass := commentPass[github.Pull]{
-		pulls: pulls, keeper: keeper, refresh: keeper.Update, timeout: o.analysis.timeout, posts: o.comment.posts(),
+	pass := publisher.NewPass(shareOf(o.maxNew, o.shard.Count))
+	comments := commentPass[github.Pull]{
+		pulls: pulls, pass: pass, refresh: pass.Update, timeout: o.analysis.timeout, posts: o.comment.posts(),
 	}
 	switch {
 	case o.comment.dryRun:
-		pass.print = p.printDraft
+		comments.print = p.printDraft
 	case !o.comment.post || o.format != formatText:
-		pass.print = func(outcome publish.Outcome) error { return o.printAmongMany(p, outcome) }
+		comments.print = func(outcome publish.Outcome) error { return o.printAmongMany(p, outcome) }
 	}
-	return errors.Join(listErr, pass.run(ctx, p))
+	return errors.Join(listErr, comments.run(ctx, p))
 }
 
-// inFairOrder takes by turns the first that is left, and one at random. A pass that cannot finish then
-// serves the newest pull requests, and still reaches the others in time without knowing where the last one stopped.
+// inFairOrder alternates between the newest remaining item and a random one. Passes that run out of time
+// then handle the newest pull requests first, and still reach the old ones eventually, with no saved position.
 func inFairOrder[T any](newestFirst []T, randomBelow func(int) int) []T {
 	ordered := slices.Clone(newestFirst)
 	for next := 1; next < len(ordered); next += 2 {
@@ -78,26 +78,30 @@ func (o *prOptions) listPulls(ctx context.Context, p *process, client *github.Cl
 	defer p.spin("Listing the pull requests of " + target.String())()
 	repos := []github.Activity{{Repo: target.Repo}}
 	if target.Name == "" {
-		var err error
-		if repos, err = client.ActiveRepos(ctx, target.Org); err != nil {
+		active, err := client.ActiveRepos(ctx, target.Org)
+		if err != nil {
 			return nil, err
 		}
+		repos = active
 	}
 	type listing struct {
 		pulls []github.Pull
 		err   error
 	}
+	list := func(ctx context.Context, repo github.Activity) listing {
+		pulls, err := o.pullsOf(ctx, client, repo)
+		return listing{pulls, err}
+	}
 	var pulls []github.Pull
 	var errs []error
 	listed := 0
-	for l := range sweep.InOrder(ctx, repos, parallelPulls, func(ctx context.Context, repo github.Activity) (l listing) {
-		l.pulls, l.err = o.pullsOf(ctx, client, repo)
-		return l
-	}) {
+	for l := range sweep.InOrder(ctx, repos, parallelPulls, list) {
 		if github.IsRateLimit(l.err) {
 			return nil, fmt.Errorf("stopped before any pull request, with %d of %d repositories listed: %w", listed, len(repos), l.err)
 		}
-		listed, pulls, errs = listed+1, append(pulls, l.pulls...), append(errs, l.err)
+		listed++
+		pulls = append(pulls, l.pulls...)
+		errs = append(errs, l.err)
 	}
 	if ctx.Err() != nil {
 		return nil, errors.New("interrupted before any pull request")
@@ -117,14 +121,16 @@ func (o *prOptions) listPulls(ctx context.Context, p *process, client *github.Cl
 func (o *prOptions) pullsOf(ctx context.Context, client *github.Client, repo github.Activity) (pulls []github.Pull, err error) {
 	since := cmp.Or(time.Time(o.since), time.Now().Add(-defaultIdleLimit))
 	if !repo.NothingOpen {
-		if pulls, err = client.OpenPulls(ctx, repo.Repo, since); err != nil {
+		pulls, err = client.OpenPulls(ctx, repo.Repo, since)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if earliest := time.Now().Add(-mergedLimit); earliest.After(since) {
 		since = earliest
 	}
-	if !o.comment.wanted() || !client.HasToken() || !repo.Pushed.IsZero() && repo.Pushed.Before(since) {
+	nothingMerged := !repo.Pushed.IsZero() && repo.Pushed.Before(since)
+	if !o.comment.wanted() || !client.HasToken() || nothingMerged {
 		return pulls, nil
 	}
 	merged, err := client.MergedPulls(ctx, repo.Repo, since)

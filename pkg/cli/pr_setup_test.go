@@ -40,7 +40,8 @@ func TestTheRecommendedSetUp(t *testing.T) {
 	delete(c.env, "GITHUB_TOKEN")
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.WriteFile("key.pem", c.GitHub.InstallApp(t, time.Hour).Key, 0o600))
-	filled := strings.NewReplacer("ORG", "acme", "REPO#123", "gears#1", "APP_ID", fmt.Sprint(githubtest.AppID), container.VolumeMounts[0].MountPath, ".")
+	filled := strings.NewReplacer("ORG", "acme", "REPO#123", "gears#1", "APP_ID", fmt.Sprint(githubtest.AppID),
+		container.VolumeMounts[0].MountPath, ".")
 
 	commands := regexp.MustCompile(`(?m)^ *\$ whyred (.*)`).FindAllStringSubmatch(steps, -1)
 	require.NotEmpty(t, commands)
@@ -54,7 +55,8 @@ func TestTheRecommendedSetUp(t *testing.T) {
 	assert.Equal(t, []string{"whyred"}, container.Command)
 	assert.Equal(t, volume.Name, container.VolumeMounts[0].Name)
 	assert.Contains(t, steps, " "+container.Image+"\n")
-	assert.Contains(t, steps, "secret generic "+volume.Secret["secretName"]+" --from-file="+filepath.Base(container.Args[len(container.Args)-1]))
+	keyFile := filepath.Base(container.Args[len(container.Args)-1])
+	assert.Contains(t, steps, "secret generic "+volume.Secret["secretName"]+" --from-file="+keyFile)
 	c.whyred(0, strings.Fields(filled.Replace(strings.Join(container.Args, " ")))...)
 	assert.Equal(t, []int{1, 2, 3}, c.commented(githubtest.AppLogin))
 }

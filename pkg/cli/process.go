@@ -14,7 +14,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/output/text"
 )
 
-// process is what a command may know of its surroundings. Results go to stdout,
+// process holds a command's streams and environment. Results go to stdout,
 // everything else to stderr.
 type process struct {
 	stdin          io.Reader
@@ -52,7 +52,7 @@ func (p *process) isTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && p.getenv("TERM") != "dumb"
 }
 
-// showsProgress is false where a line that redraws itself would be litter.
+// showsProgress is false when a spinner or a bar would clutter a log.
 func (p *process) showsProgress() bool { return p.isTerminal(p.stderr) && !p.verbose }
 
 // maxTextWidth is as long as a line of prose can get and still be easy to read.

@@ -13,7 +13,7 @@ import (
 // repositoryFileTimeout keeps a diagnosis from waiting out GitHub's rate limit or outage.
 const repositoryFileTimeout = 5 * time.Second
 
-// withRepositoryFiles has an analyzer use each repository's .whyred.yaml, if whyred may talk to GitHub.
+// withRepositoryFiles returns an analyzer that uses each repository's .whyred.yaml, if whyred may talk to GitHub.
 func (f *githubFlags) withRepositoryFiles(p *process, analyzer *triage.Analyzer, client *github.Client) *triage.Analyzer {
 	if client == nil || !f.configured(p) {
 		return analyzer

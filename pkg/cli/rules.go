@@ -19,7 +19,7 @@ func newRulesCommand(p *process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rules",
 		Short: "List, test and try rules",
-		Long: `A rule teaches whyred one family of messages. The least that a rule file needs:
+		Long: `A rule teaches whyred one family of messages. A minimal rule file:
 
   version: 1
   rules:
@@ -68,9 +68,9 @@ func newRulesTestCommand(p *process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
 		Short: "Check rules against their examples",
-		Long: `Check the rules in some files or directories against their examples, or else the
-built-in rules. Known issues and owners are checked for mistakes, and a file named
-.whyred.yaml also against the limits on a repository's own file.`,
+		Long: `Check the rules in each file or directory against their examples. With no PATH,
+check the built-in rules. Known issues and owners are checked for mistakes. A file
+named .whyred.yaml must also keep to the limits on a repository's own file.`,
 		Example: `  whyred rules test ours.yaml
   whyred rules test .whyred.yaml
   whyred rules test`,

@@ -36,7 +36,8 @@ TARGET is anything that "whyred analyze" takes.`,
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			last := len(args) - 1
-			flags.rules, flags.history = slices.Concat(flags.rules, args[:last]), 0
+			flags.rules = slices.Concat(flags.rules, args[:last])
+			flags.history = 0
 			return p.tryRules(cmd.Context(), flags, args[last])
 		},
 	}
@@ -65,7 +66,8 @@ func (p *process) tryRules(ctx context.Context, flags analysisFlags, target stri
 	}
 	fmt.Fprintf(&out, "With the rules:    %s: %s\n", with.Category, phrases.Clean(with.Summary))
 	// Standard input can be read only once.
-	if flags.rules = nil; target != "-" {
+	if target != "-" {
+		flags.rules = nil
 		without, err := p.analyzeWith(ctx, flags, target)
 		if err != nil {
 			return err

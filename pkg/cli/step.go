@@ -18,8 +18,8 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// greenPosting is all the time that a green post step gives to the comment.
-const greenPosting = 6 * time.Second
+// greenPostTimeout limits how long updating the comment may delay a green job.
+const greenPostTimeout = 6 * time.Second
 
 type stepOptions struct {
 	analysis analysisFlags
@@ -81,7 +81,7 @@ func (o *stepOptions) run(ctx context.Context, p *process) error {
 	if err := o.checkJobs(spec); err != nil {
 		return err
 	}
-	// A token that cannot be read costs the comment, and not the files.
+	// If the token cannot be read, skip the comment but still write the files.
 	client, tokenErr := o.githubClient(p, spec)
 	s, err := o.comment.open(ctx, p, &o.analysis, client)
 	if err != nil {
@@ -144,11 +144,11 @@ func (o *stepOptions) checkJobs(spec prow.JobSpec) error {
 
 func (o *stepOptions) post(ctx context.Context, p *process, s *session, reports []*report.Report, deadline time.Time) error {
 	if len(o.jobs) == 0 && reports[0].Category == report.None {
-		// Unlike a deadline, a timer is not shared out among the analyses: the rebuild
-		// is done well or not at all.
+		// Use a timer, not a deadline. analyzeInTime would cut the analyses short
+		// to meet a deadline, and a partial comment would replace a complete one.
 		limited, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
-		defer time.AfterFunc(min(greenPosting, time.Until(deadline)), func() {
+		defer time.AfterFunc(min(greenPostTimeout, time.Until(deadline)), func() {
 			cancel(errors.New("a green job waits no longer; the next writer will update the comment"))
 		}).Stop()
 		ctx = limited

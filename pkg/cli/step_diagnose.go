@@ -16,8 +16,8 @@ import (
 const (
 	greenPatience = 3 * time.Second
 	redPatience   = 2 * time.Minute
-	// lastLook is what a signal leaves for reading. Prow kills 15 seconds after it, by default.
-	lastLook = 4 * time.Second
+	// readAfterSignal is how long reading continues after a signal. By default Prow kills the process 15 seconds after it.
+	readAfterSignal = 4 * time.Second
 )
 
 // diagnosis always has a report. With an error, it is one that says the run could not be read.
@@ -78,23 +78,23 @@ func (o *stepOptions) diagnoseJobs(ctx context.Context, p *process, s *session, 
 	return found, deadline
 }
 
-// diagnose outlives a signal by a moment, so that the files say more than "interrupted".
+// diagnose keeps reading briefly after a signal, so that the files say more than "interrupted".
 func diagnose(ctx context.Context, s *session, job report.Job, run prow.Location, deadline time.Time) diagnosis {
 	reading, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastLook, cancel) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(readAfterSignal, cancel) })()
 
 	r, err := s.analyzeInTime(reading, run.String())
 	if err != nil {
 		return unread(job, run.String(), err)
 	}
-	// JOB_SPEC is sure of what a missing or broken prowjob.json would leave open.
+	// Take these from JOB_SPEC, since prowjob.json may be missing or broken.
 	r.Job.Name, r.Job.ID, r.Job.Type, r.Job.Org, r.Job.Repo = job.Name, job.ID, job.Type, job.Org, job.Repo
 	r.Job.Pull, r.Job.Author, r.Job.Commit = job.Pull, job.Author, cmp.Or(job.Commit, r.Job.Commit)
 	return diagnosis{report: r}
 }
 
-// unread gives the step's files something to say about a run that could not be read.
+// unread returns a placeholder report for a run that could not be read.
 // It has a gap and no finding, since the run may well be green.
 func unread(job report.Job, location string, err error) diagnosis {
 	return diagnosis{err: err, report: &report.Report{

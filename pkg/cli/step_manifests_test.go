@@ -62,7 +62,7 @@ func TestStepRefFollowsTheRegistrysRules(t *testing.T) {
 	assert.NotEmpty(t, ref.Resources.Requests.Memory)
 	assert.True(t, ref.BestEffort)
 	assert.False(t, ref.NoKubeconfig, "with AWS STS it cancels the post phase, and so the teardown")
-	assert.Greater(t, ref.GracePeriod, lastLook)
+	assert.Greater(t, ref.GracePeriod, readAfterSignal)
 
 	ownLimit, err := time.ParseDuration(regexp.MustCompile(`--timeout (\S+)`).FindStringSubmatch(script)[1])
 	require.NoError(t, err)

@@ -18,7 +18,8 @@ func TestStepPromisesNoHealth(t *testing.T) {
 	for name, teardownPassed := range map[string]bool{"every step passed": true, "the teardown failed": false} {
 		t.Run(name, func(t *testing.T) {
 			c := newProwCase(t)
-			c.step(c.Start(citest.Job{Test: "e2e"}).Step("deploy", true, "done\n").Step("ipi-deprovision", teardownPassed, "done\n"), 0, "--strict", "--timeout=4s")
+			own := c.Start(citest.Job{Test: "e2e"}).Step("deploy", true, "done\n").Step("ipi-deprovision", teardownPassed, "done\n")
+			c.step(own, 0, "--strict", "--timeout=4s")
 			r := c.stepReport("whyred.json")
 			assert.Equal(t, report.None, r.Category)
 			assert.Equal(t, report.RetestUnknown, r.Retest)
@@ -58,7 +59,8 @@ func TestATimeoutKeepsItsSignatureWhenTheJobEnds(t *testing.T) {
 	c := newProwCase(t)
 	own := c.interrupted(4 * time.Hour)
 	c.step(own, 0, "--strict")
-	own.Finish(false).Put("build-log.txt", `{"component":"entrypoint","level":"error","msg":"Process did not finish before 4h0m0s timeout","severity":"error"}`+"\n"+
+	own.Finish(false).Put("build-log.txt", `{"component":"entrypoint","level":"error",`+
+		`"msg":"Process did not finish before 4h0m0s timeout","severity":"error"}`+"\n"+
 		"INFO[2026-05-29T00:27:40Z] Step e2e-deploy failed after 3h58m0s.\n")
 
 	var later report.Report

@@ -19,7 +19,8 @@ import (
 
 func TestStepScript(t *testing.T) {
 	bin := t.TempDir()
-	out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-tags=disable_grpc_modules", "-o", bin, "../../cmd/whyred").CombinedOutput()
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-tags=disable_grpc_modules", "-o", bin, "../../cmd/whyred")
+	out, err := build.CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	ref, script := readStepRef(t)
 

@@ -123,11 +123,17 @@ func TestStepFailsOnlyWhenStrict(t *testing.T) {
 	}{
 		"GitHub refuses":     {arrange: (*prowCase).refuseGitHub, status: 1, says: "403", wrote: report.AdmissionRejection},
 		"the bucket refuses": {arrange: func(c *prowCase) { c.InterceptBucket(refuse) }, status: 1, says: "private", wrote: report.Unknown},
-		"the bucket stalls":  {arrange: func(c *prowCase) { c.InterceptBucket(stall) }, args: []string{"--timeout=200ms"}, status: 1, says: "--timeout", wrote: report.Unknown},
-		"no token file":      {args: []string{"--github-token-path=missing"}, status: 2, says: "--github-token-path", wrote: report.AdmissionRejection},
-		"no rule file":       {args: []string{"--rules=missing.yaml"}, status: 2, says: "missing.yaml", wrote: report.Unknown},
-		"a mistyped flag":    {args: []string{"--histroy=3"}, status: 2, says: "--histroy"},
-		"waits for itself":   {args: []string{"--job=presubmit-gears-e2e"}, status: 2, says: "wait for itself"},
+		"the bucket stalls": {
+			arrange: func(c *prowCase) { c.InterceptBucket(stall) }, args: []string{"--timeout=200ms"},
+			status: 1, says: "--timeout", wrote: report.Unknown,
+		},
+		"no token file": {
+			args:   []string{"--github-token-path=missing"},
+			status: 2, says: "--github-token-path", wrote: report.AdmissionRejection,
+		},
+		"no rule file":     {args: []string{"--rules=missing.yaml"}, status: 2, says: "missing.yaml", wrote: report.Unknown},
+		"a mistyped flag":  {args: []string{"--histroy=3"}, status: 2, says: "--histroy"},
+		"waits for itself": {args: []string{"--job=presubmit-gears-e2e"}, status: 2, says: "wait for itself"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newProwCase(t)
@@ -178,7 +184,8 @@ func TestStepAsAPostsubmitOfItsOwn(t *testing.T) {
 	delete(c.env, "ARTIFACT_DIR")
 	c.env["ARTIFACTS"] = c.artifacts
 
-	stderr := c.step(c.Start(job("reporter")), 1, "--strict", "--wait=2s", "--job", green.JobName(), "--job", red.JobName(), "--job", "misspelt")
+	stderr := c.step(c.Start(job("reporter")), 1, "--strict", "--wait=2s",
+		"--job", green.JobName(), "--job", red.JobName(), "--job", "misspelt")
 	assert.Contains(t, stderr, "logs/misspelt had no run on commit eeee666")
 	c.assertFilesName(deniedBy)
 	assert.Equal(t, report.None, c.stepReport("whyred-"+green.JobName()+".json").Category)

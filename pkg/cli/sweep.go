@@ -40,7 +40,7 @@ JOB is gs://BUCKET/logs/NAME, gs://BUCKET/pr-logs/directory/NAME for a presubmit
 or the link to Prow's job history. In NAME, * stands for any text. With --merge
 the arguments are files that --output ndjson wrote, or - for standard input.
 
---timeout is for each run, and for each comment. Runs are compared with their
+--timeout applies to each run and each comment. Runs are compared with their
 history only for --comment.`,
 		Example: `  # What has cost a release's jobs the most this week?
   whyred sweep 'gs://BUCKET/logs/periodic-*-4.22-*' --since 7d --html sweep.html
@@ -48,7 +48,7 @@ history only for --comment.`,
   # One of those causes as a bug report
   whyred sweep 'gs://BUCKET/logs/periodic-*-4.22-*' --since 7d --cause SIGNATURE
 
-  # Keep the comment of every open PR that these jobs ran on
+  # Update the comment on every open PR that these jobs ran on
   whyred sweep gs://BUCKET/pr-logs/directory/{JOB1,JOB2} --since 12h --comment
 
   # On two machines
@@ -72,7 +72,7 @@ history only for --comment.`,
 	flags.Var(count{&opts.limit, 1}, "limit", "take the newest `N` runs of each job")
 	flags.Var(&opts.since, "since", "leave out runs that started before `WHEN`: 12h, 7d, 2026-03-01 or an RFC 3339 time")
 	flags.Var(&opts.until, "until", "take only runs that started before `WHEN`, given as for --since")
-	flags.Var(&opts.shard, "shard", "take only share `I/N` of the runs, counting from 0")
+	flags.Var(&opts.shard, "shard", "take only shard `I/N` of the runs, counting from 0")
 	flags.Var(count{&opts.parallel, 1}, "parallel", "analyse `N` runs at once")
 	flags.BoolVar(&opts.merge, "merge", false, "rank the reports in files, and read no bucket")
 	return cmd
@@ -87,7 +87,7 @@ func (o *sweepOptions) checkCommandLine(cmd *cobra.Command, args []string) error
 	case !time.Time(o.until).IsZero() && !time.Time(o.since).Before(time.Time(o.until)):
 		return errors.New("--until must be later than --since, as in --since 14d --until 7d")
 	case o.cause != "" && (o.format == formatNDJSON || o.comment.wanted()):
-		return errors.New("--cause prints one bug report, so it goes with none of --output ndjson, --comment and --dry-run")
+		return errors.New("--cause prints one bug report, so it cannot be used with --output ndjson, --comment or --dry-run")
 	case o.merge:
 		for _, name := range []string{"comment", "dry-run", "shard", "limit", "rules"} {
 			if cmd.Flags().Changed(name) {
@@ -105,17 +105,18 @@ func (o *sweepOptions) window() sweep.Window {
 func parseJobs(links []string) ([]prow.JobLocation, error) {
 	jobs := make([]prow.JobLocation, len(links))
 	for i, link := range links {
-		var err error
-		if jobs[i], err = prow.ParseJob(link); err == nil {
-			if strings.Contains(path.Dir(jobs[i].Path), "*") {
-				return nil, usagef("in %s, * may stand only in the job's name", jobs[i])
+		job, err := prow.ParseJob(link)
+		if err != nil {
+			if _, statErr := os.Stat(link); statErr == nil {
+				return nil, usagef("%s is not in a bucket; to rank a file of reports pass --merge, "+
+					"and to diagnose a download use `whyred analyze`", link)
 			}
-			continue
+			return nil, usageError{err}
 		}
-		if _, statErr := os.Stat(link); statErr == nil {
-			return nil, usagef("%s is not in a bucket; to rank a file of reports pass --merge, and to diagnose a download use `whyred analyze`", link)
+		if strings.Contains(path.Dir(job.Path), "*") {
+			return nil, usagef("in %s, * is allowed only in the job's name", job)
 		}
-		return nil, usageError{err}
+		jobs[i] = job
 	}
 	return jobs, nil
 }
@@ -135,7 +136,8 @@ func (o *sweepOptions) sweepJobs(ctx context.Context, p *process, links []string
 	// Without a comment, GitHub is asked only for the repositories' files and nothing about each run.
 	commenter := client
 	if !o.comment.wanted() {
-		commenter, o.analysis.history = nil, 0
+		commenter = nil
+		o.analysis.history = 0
 	}
 	s, err := o.comment.open(ctx, p, &o.analysis, commenter)
 	if err != nil {
@@ -177,7 +179,7 @@ func (o *sweepOptions) mergeFiles(ctx context.Context, p *process, names []strin
 	out := o.newOutput(p)
 	merger := sweep.NewMerger(o.window(), out.add)
 	merged := make(chan error, 1)
-	go func() { // standard input may block, which must not outlast Ctrl-C
+	go func() { // reading standard input may block, and Ctrl-C must still work
 		for _, name := range names {
 			if err := mergeFile(p, merger, name); err != nil {
 				merged <- err

@@ -49,7 +49,8 @@ type heapMeter struct {
 }
 
 func (m *heapMeter) Write(line []byte) (int, error) {
-	if m.lines++; m.lines%m.every == 0 {
+	m.lines++
+	if m.lines%m.every == 0 {
 		runtime.GC()
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)

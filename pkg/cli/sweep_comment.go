@@ -15,16 +15,16 @@ func (o *sweepOptions) refreshComments(ctx context.Context, p *process, publishe
 	if err := checkToken(publisher); err != nil {
 		return err
 	}
-	keeper := publisher.NewPass(shareOf(publish.DefaultMaxNew, o.shard.Count))
-	pass := commentPass[github.PullRef]{
+	pass := publisher.NewPass(shareOf(publish.DefaultMaxNew, o.shard.Count))
+	comments := commentPass[github.PullRef]{
 		pulls: slices.SortedFunc(maps.Keys(seen), func(a, b github.PullRef) int {
 			return cmp.Or(cmp.Compare(a.Org, b.Org), cmp.Compare(a.Name, b.Name), b.Number-a.Number)
 		}),
-		keeper: keeper, refresh: keeper.Rebuild,
+		pass: pass, refresh: pass.Rebuild,
 		timeout: o.analysis.timeout, posts: o.comment.posts(),
 	}
 	if o.comment.dryRun {
-		pass.print = p.printDraft
+		comments.print = p.printDraft
 	}
-	return pass.run(ctx, p)
+	return comments.run(ctx, p)
 }

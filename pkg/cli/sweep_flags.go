@@ -18,7 +18,7 @@ func (s *shardValue) Set(value string) (err error) {
 	return err
 }
 
-// moment is a flag's value that is a time, or an age.
+// moment is a flag value: a time, given as a date or as an age.
 type moment time.Time
 
 func (m *moment) Type() string { return "time" }

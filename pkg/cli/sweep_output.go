@@ -7,9 +7,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/vbauerster/mpb/v8"
-	"github.com/vbauerster/mpb/v8/decor"
-
 	"github.com/whyred/whyred/pkg/internal/output/github"
 	"github.com/whyred/whyred/pkg/internal/output/html"
 	"github.com/whyred/whyred/pkg/internal/output/markdown"
@@ -34,7 +31,7 @@ type sweepOutput struct {
 	public *publicSweep
 	// pulls are the PRs to comment on.
 	pulls map[github.PullRef]bool
-	// unfetched counts the runs that another attempt may read.
+	// unfetched counts the runs lost to an outage, which a retry may read.
 	unfetched int
 }
 
@@ -133,40 +130,4 @@ func (o *sweepOutput) printCause(d *report.Digest) error {
 		return writeJSON(o.p.stdout, d)
 	}
 	return markdown.BugReport(o.p.stdout, d, markdown.Options{QuotePrivate: o.comment.quotePrivate})
-}
-
-// progressBar shows on a terminal how much is done, and keeps notes above itself.
-type progressBar struct {
-	process
-	progress *mpb.Progress
-	bar      *mpb.Bar
-}
-
-// newBar draws nothing if results are printed meanwhile on the same screen.
-func (p *process) newBar(doing string, total int, printing bool) *progressBar {
-	b := &progressBar{process: *p}
-	if !p.showsProgress() || total == 0 || printing && p.isTerminal(p.stdout) {
-		return b
-	}
-	b.progress = mpb.New(mpb.WithOutput(p.stderr), mpb.WithWidth(40))
-	// With a total, mpb would finish by itself at the last step and drop later notes.
-	b.bar = b.progress.AddBar(0,
-		mpb.PrependDecorators(decor.Name(doing)),
-		mpb.AppendDecorators(decor.CountersNoUnit("%d/%d, "), decor.Elapsed(decor.ET_STYLE_GO)))
-	b.bar.SetTotal(int64(total), false)
-	b.stderr = b.progress
-	return b
-}
-
-func (b *progressBar) step() {
-	if b.bar != nil {
-		b.bar.Increment()
-	}
-}
-
-func (b *progressBar) close() {
-	if b.bar != nil {
-		b.bar.Abort(true)
-		b.progress.Wait()
-	}
 }

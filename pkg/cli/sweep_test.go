@@ -108,9 +108,11 @@ func TestABugReportsEntryLabelsItsCauseAndNoOther(t *testing.T) {
 	c.nightlies()
 	for _, pod := range []string{"gears-76c5cbbd7c-xkqzp", "gears-5d8f9b6c44-7tq2m"} {
 		c.Start(citest.Job{Test: "unit", Type: "periodic"}).
-			Step("seed", false, `Error from server (Forbidden): pods "`+pod+`" is forbidden: exceeded quota: it's (very) full, requested: cpu=2`+"\n").Finish(false)
+			Step("seed", false, `Error from server (Forbidden): pods "`+pod+`" is forbidden: `+
+				`exceeded quota: it's (very) full, requested: cpu=2`+"\n").Finish(false)
 	}
-	c.Start(citest.Job{Test: "unit", Type: "periodic"}).Step("test", false, "--- FAIL: TestMesh/a+b (0.01s)\n    mesh_test.go:9: no\nFAIL\n").Finish(false)
+	c.Start(citest.Job{Test: "unit", Type: "periodic"}).
+		Step("test", false, "--- FAIL: TestMesh/a+b (0.01s)\n    mesh_test.go:9: no\nFAIL\n").Finish(false)
 	const jobs = "gs://acme-ci/logs/periodic-*"
 	sweep := func(args ...string) []report.Group {
 		stdout, _ := c.whyred(0, append([]string{"sweep", jobs, "--output=json"}, args...)...)
@@ -238,7 +240,8 @@ func FuzzParseMoment(f *testing.F) {
 
 // Whatever --merge accepts, every output can show.
 func FuzzMergedReportsRender(f *testing.F) {
-	f.Add(`{"version":1,"job":{"id":"1","started":"2026-03-10T12:00:00Z"},"category":"unknown","findings":[{"role":"cause","evidence":[{"text":"x"}]}]}
+	f.Add(`{"version":1,"job":{"id":"1","started":"2026-03-10T12:00:00Z"},` +
+		`"category":"unknown","findings":[{"role":"cause","evidence":[{"text":"x"}]}]}
 {"version":1,"job":{"id":"2","started":"0001-01-02T00:00:00Z"},"category":"aborted","signature":"a"}
 {"version":1,"job":{"id":"3","result":"PENDING","started":"9999-12-31T23:00:00-02:00"},"category":"none"}`)
 	f.Fuzz(func(t *testing.T, lines string) {
