@@ -48,7 +48,7 @@ func Untagged(name string) string {
 func TestKey(name string) string {
 	key := make([]byte, 0, 256)
 	for word := range strings.FieldsSeq(Untagged(name)) {
-		// Jest's and Vitest's logs part a test from its suite with these, and their JUnit files need not.
+		// Jest's and Vitest's logs put these between a suite and its test, but their JUnit files may not.
 		if word != "›" && word != ">" {
 			key = append(key, word...)
 		}

@@ -15,14 +15,14 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Source is the form in which something was told.
+// Source is the kind of record that an observation came from.
 type Source int8
 
 // The sources, from the least to the most authoritative about a present state.
 const (
 	// Log is a line that a program printed.
 	Log Source = iota
-	// Event is a Kubernetes event: history, which needs the object's state beside it.
+	// Event is a Kubernetes event. It says what happened, and not whether that is still so.
 	Event
 	// Table is a row of "oc get".
 	Table
@@ -30,7 +30,7 @@ const (
 	Status
 )
 
-// IsState is true for an object's present state, as against the history in logs and events.
+// IsState is true for an object's present state, as opposed to the history in logs and events.
 func (s Source) IsState() bool { return s >= Table }
 
 // Position is a place in a file.
@@ -39,7 +39,7 @@ type Position struct {
 	Seq  int
 	Line int
 	Time time.Time
-	// Age is an event's distance from the present, where a table gives no time.
+	// Age is how old an event was, for a table that gives no timestamp.
 	Age time.Duration
 	// Listing numbers the file's tables, to tell a later snapshot from a later row.
 	Listing int
@@ -47,7 +47,7 @@ type Position struct {
 	Routine int
 }
 
-// Observation is all of one file's mentions of one trouble in one place.
+// Observation groups one file's mentions of the same problem with the same subject.
 type Observation struct {
 	Rule      *rules.Rule
 	Subject   Subject
@@ -56,14 +56,14 @@ type Observation struct {
 	Values rules.Values
 	Facts  Facts
 	Source Source
-	// About is the object whose event or status message said it.
+	// About is the object whose event or status message held the match.
 	About Subject
 	// Step is the ci-operator step or build whose output a combined log was showing.
 	Step string
-	// Test is the failed test whose output said it; InFailure means in its very message.
+	// Test is the failed test whose output held the match. InFailure is true if that was in its failure message.
 	Test      string
 	InFailure bool
-	// TestInfo says more of that test.
+	// TestInfo describes that test.
 	TestInfo TestInfo
 	// FromPassingTest is true when a test that passed printed it.
 	FromPassingTest bool
@@ -71,25 +71,26 @@ type Observation struct {
 	Count           int
 	First, Last     Position
 	Evidence        report.Evidence
-	// Neighbours redacts the lines around the evidence, where they were kept. A long
-	// log has thousands of observations, and a report shows few.
+	// Neighbours returns the lines around the evidence, if they were kept. It redacts them on
+	// demand, since a long log has thousands of observations and a report shows few.
 	Neighbours func() (before, after []string)
-	// Lines redacts the line that a rule matched and those below it, as they were written. It is nil for an object's state.
+	// Lines returns the matched line and those below it, redacted but otherwise as written. It is nil for an object's state.
 	Lines func() message.Block
 	// Others are the further errors of a build that were found in the same place, each a different one.
 	Others []report.Evidence
 	// Fingerprint finds a logged message among the lines of green runs.
 	Fingerprint baseline.Fingerprint
 
-	// parsed is the message of the detail parsedFrom.
+	// parsed caches Message, for as long as the detail equals parsedFrom.
 	parsed     *message.Message
 	parsedFrom string
 }
 
-// Message is the value "detail" in parts. It is never nil. Few observations are asked, so it is parsed on demand.
+// Message parses the value "detail", on demand because few observations need it. It is never nil.
 func (o *Observation) Message() *message.Message {
 	if detail := o.Values["detail"]; o.parsed == nil || o.parsedFrom != detail {
-		o.parsed, o.parsedFrom = message.Parse(detail), detail
+		o.parsed = message.Parse(detail)
+		o.parsedFrom = detail
 	}
 	return o.parsed
 }
@@ -142,7 +143,7 @@ type Facts struct {
 	Installing bool
 }
 
-// Sighting is a subject seen healthy, or a line that says trouble is over.
+// Sighting records a subject seen healthy, or a line that says a problem is over.
 type Sighting struct {
 	// Rule is nil when an object's state showed the health.
 	Rule      *rules.Rule
@@ -154,7 +155,7 @@ type Sighting struct {
 	At     Position
 }
 
-// LoggedStep is a ci-operator step or build, as a log or junit_operator.xml tells of it.
+// LoggedStep is a ci-operator step or build, as a log or junit_operator.xml reports it.
 type LoggedStep struct {
 	// Name may begin with Test, the name of the multi-stage test that it belongs to.
 	Name, Test     string
@@ -164,7 +165,7 @@ type LoggedStep struct {
 	// Build is true for an image build.
 	Build      bool
 	Start, End time.Time
-	// Evidence tells of its failure, in the record FailedSeq of that file.
+	// Evidence is the line that reports its failure, and FailedSeq is that line's Position.Seq.
 	Evidence  report.Evidence
 	FailedSeq int
 }
@@ -180,7 +181,7 @@ type Line struct {
 	// Count is how often lines of this shape came before the next exit, and Last is where the last one did.
 	Count int
 	Last  Position
-	// Rule is the rule that knows the line best, if any does.
+	// Rule is the best rule that matched the line, or nil.
 	Rule *rules.Rule
 	// Parsed is true for a row of a table, a test runner's own line and the like.
 	Parsed      bool
@@ -198,7 +199,7 @@ type File struct {
 	Intervals []*Observation
 	// Healthy holds the sightings of each subject.
 	Healthy map[Subject][]Sighting
-	// Markers are the lines that clear trouble or begin a new attempt.
+	// Markers are the lines that report a recovery or begin a new attempt.
 	Markers []*Sighting
 	Steps   []*LoggedStep
 	// NonBlockingTests are the failed tests that do not count, in this file or any other.
@@ -219,9 +220,9 @@ type File struct {
 	End Position
 	// Objects counts the Kubernetes objects recognised, healthy or not.
 	Objects int
-	// Secrets are the values that the file showed to be secrets. They may recur, bare, in its other text.
+	// Secrets are the secret values found in the file. They may appear again with nothing that marks them as secret.
 	Secrets redact.Known
-	// Gaps say what of the file could not be read.
+	// Gaps describe the parts of the file that could not be read.
 	Gaps []string
 	// Incomplete is true when reading stopped before the file's end.
 	Incomplete bool

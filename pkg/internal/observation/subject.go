@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Kind is a Kubernetes kind in lower case, or another kind of thing that can be in trouble.
+// Kind is a Kubernetes kind in lower case, or another kind of thing that can fail, such as a test.
 type Kind string
 
 // The kinds that the diagnosis reasons about. Readers and rules may name any other.
@@ -24,11 +24,11 @@ const (
 	Test Kind = "test"
 	// Rollout is a wait for the workload of that name.
 	Rollout Kind = "rollout"
-	// Message is the kind of trouble that names no object. Its name is the rule's id.
+	// Message is the kind for an error that names no object. The subject's name is then the rule's id.
 	Message Kind = "message"
 )
 
-// Unnamed stands for a name that the input does not give, as in a pasted list of events.
+// Unnamed is the placeholder for a name that the input does not give, as in a pasted list of events.
 const Unnamed = "unnamed"
 
 // Subject is the thing that an observation is about. The zero value is none.

@@ -20,12 +20,12 @@ const (
 	Cargo          Runner = "cargo"
 )
 
-// Verdict is what a runner made of a test's failure in the end.
+// Verdict is the runner's final result for a test that failed at least once.
 type Verdict int8
 
 // The verdicts.
 const (
-	// NoVerdict leaves it to the run's other files.
+	// NoVerdict means that this file does not say; another file of the run may.
 	NoVerdict Verdict = iota
 	// Blocks means that the failure failed the run, even if some attempt passed.
 	Blocks
@@ -60,12 +60,12 @@ func samePath(a, b string) bool {
 	return b == "" || found && (start == "" || strings.HasSuffix(start, "/") || strings.HasSuffix(start, "."))
 }
 
-// SameTest says whether two failures of one name can be of one test. Only one runner's packages can be compared.
+// SameTest reports whether two failures with the same name can be the same test. Packages from different runners are not comparable.
 func (t TestInfo) SameTest(other TestInfo) bool {
 	return t.Runner != other.Runner || t.SamePlace(other)
 }
 
-// NonBlockingTest is a failed test that does not count: a flake, or one that only informs.
+// NonBlockingTest is a failed test that does not count: a flake, or an informing test.
 type NonBlockingTest struct {
 	Name string
 	TestInfo

@@ -10,7 +10,7 @@ import (
 type Advice Template
 
 // Prose fills the advice in. People paste advice, and a rule's author may have left
-// a command unmarked, so every capture is quoted for the shell. One that cannot be counts as empty.
+// a command unmarked, so every capture is quoted for the shell. One that cannot be quoted counts as empty.
 func (a Advice) Prose(values Values) string {
 	quoted := Values{}
 	for _, name := range Template(a).names() {
@@ -27,7 +27,8 @@ func (a Advice) Prose(values Values) string {
 	})
 	parts := strings.Split(filled, "`")
 	for i, part := range parts {
-		if inCommand := i%2 == 1; inCommand {
+		inCommand := i%2 == 1
+		if inCommand {
 			parts[i] = strings.ReplaceAll(part, marker, "")
 		} else {
 			parts[i] = strings.ReplaceAll(part, marker, "`")

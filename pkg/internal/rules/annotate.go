@@ -35,7 +35,7 @@ func (s *Set) Annotate(r *report.Report) *report.Report {
 	return &annotated
 }
 
-// advise drops a rule's advice to fix something that the team says will pass.
+// advise applies the issue's retest setting. If a retest helps, the rule's advice on a fix no longer applies.
 func (k knownIssue) advise(cause *report.Finding) {
 	cause.Retest = k.Retest
 	if k.Retest == report.RetestYes || k.Retest == report.RetestLater {
@@ -64,22 +64,25 @@ func (k knownIssue) covers(r *report.Report, f report.Finding) bool {
 		return k.message.holds(messages(f)...)
 	}
 	// One known flake among the forty tests that an outage failed does not make the outage known.
-	tests, known := failedTests(r, f), 0
+	tests := failedTests(r, f)
+	known := 0
 	for _, test := range tests {
 		if k.test.holds(nameOf("test", test)) && k.message.holds(append(messages(f), messages(test)...)...) {
 			known++
 		}
 	}
-	return known > 0 && 2*known >= max(len(tests), f.Led) // a report lists only so many
+	return known > 0 && 2*known >= max(len(tests), f.Led) // Led also counts the tests that the report does not list
 }
 
-// failedTests returns the tests among a cause and all that follows from it.
+// failedTests returns the failed tests among a cause and its consequences.
 func failedTests(r *report.Report, cause report.Finding) []report.Finding {
-	family, taken := []report.Finding{cause}, map[string]bool{cause.Subject: true}
+	family := []report.Finding{cause}
+	taken := map[string]bool{cause.Subject: true}
 	for i := 0; i < len(family); i++ {
 		for _, f := range r.Findings {
 			if f.Role == report.Consequence && f.CausedBy == family[i].Subject && !taken[f.Subject] {
-				family, taken[f.Subject] = append(family, f), true
+				family = append(family, f)
+				taken[f.Subject] = true
 			}
 		}
 	}

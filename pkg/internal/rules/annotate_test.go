@@ -18,7 +18,10 @@ const (
 )
 
 func failedTest(name, causedBy string) report.Finding {
-	f := report.Finding{Role: report.Cause, Subject: "test/" + name, Summary: "Test `" + name + "` failed.", Evidence: []report.Evidence{{Text: "no column STORAGE"}}}
+	f := report.Finding{
+		Role: report.Cause, Subject: "test/" + name, Summary: "Test `" + name + "` failed.",
+		Evidence: []report.Evidence{{Text: "no column STORAGE"}},
+	}
 	if causedBy != "" {
 		f.Role, f.CausedBy = report.Consequence, causedBy
 	}
@@ -70,7 +73,8 @@ func TestAKnownTestLabelsACauseOnlyWhenItIsHalfOfItsTests(t *testing.T) {
 	}
 	assert.Equal(t, []bool{false}, links(node))
 	assert.Equal(t, []bool{true, false, true}, links(node, dns, failedTest("Known", "operator/dns")))
-	assert.Equal(t, []bool{false, true, false, false}, links(node, failedTest("Known", "node/a"), failedTest("A", "node/a"), failedTest("B", "node/a")))
+	assert.Equal(t, []bool{false, true, false, false},
+		links(node, failedTest("Known", "node/a"), failedTest("A", "node/a"), failedTest("B", "node/a")))
 	assert.Equal(t, []bool{false, false, false}, links(failedTest("Known", ""), failedTest("A", "test/Known"), failedTest("B", "test/Known")))
 	assert.Equal(t, []bool{true, true}, links(failedTest("A", ""), failedTest("Known", "test/A")))
 	assert.Equal(t, []bool{false, true}, links(failedTest("A", ""), failedTest("Known", "")))

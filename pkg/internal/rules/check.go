@@ -88,7 +88,8 @@ func checkWords(rule *Rule, fail failFunc) {
 	oneOf("category", List{string(rule.Category)}, categories)
 	checkRetest(rule.Retest, fail)
 	oneOf("stage", List{string(rule.Stage)}, words([]report.Stage{
-		report.StageSchedule, report.StageClone, report.StageBuild, report.StageSetup, report.StageInstall, report.StageTest, report.StageCleanup,
+		report.StageSchedule, report.StageClone, report.StageBuild, report.StageSetup,
+		report.StageInstall, report.StageTest, report.StageCleanup,
 	}))
 	oneOf("explained_by", rule.ExplainedBy, append(categories, All))
 	oneOf("absorbs", rule.Absorbs, append(categories, All))
@@ -154,18 +155,20 @@ func (l *loader) noteSlow(rule *Rule, source string) {
 }
 
 // stateCaptures are the values that readers supply with a state.
-var stateCaptures = []string{"kind", "name", "self", "state", "aspect", "value", "reason", "detail", "container", "restarts", "code", "image", "node"}
+var stateCaptures = []string{
+	"kind", "name", "self", "state", "aspect", "value", "reason", "detail", "container", "restarts", "code", "image", "node",
+}
 
 // checkCaptures finds placeholders that nothing fills.
 func (l *loader) checkCaptures(rules []*Rule) {
-	lent := []string{"about", "step"}
+	fromContext := []string{"about", "step"}
 	for _, rule := range rules {
 		if rule.Kind == Context || rule.Kind == Wait {
-			lent = append(lent, rule.captures()...)
+			fromContext = append(fromContext, rule.captures()...)
 		}
 	}
 	for _, rule := range rules {
-		known := append(rule.captures(), lent...)
+		known := append(rule.captures(), fromContext...)
 		if rule.State != nil {
 			known = append(known, stateCaptures...)
 		}

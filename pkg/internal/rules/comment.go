@@ -38,12 +38,13 @@ func (l *loader) addComment(file string, node *yaml.Node) {
 		return
 	}
 	var entry commentEntry
-	// What did decode still applies.
+	// After a mistake, the fields that did decode still apply.
 	l.decodeEntry(file, node, &entry, `comment is a mapping such as "comment: {enabled: false}"`)
 	if entry.Enabled != nil {
 		l.comment.Disabled = !*entry.Enabled
 	}
-	l.comment.ignored = slices.Concat(l.comment.ignored, l.compileCondition("ignore_jobs", entry.IgnoreJobs, l.failIn(file, node, "comment")))
+	ignored := l.compileCondition("ignore_jobs", entry.IgnoreJobs, l.failIn(file, node, "comment"))
+	l.comment.ignored = slices.Concat(l.comment.ignored, ignored)
 }
 
 // HasCommentSettings is true when a file switches the comment off or leaves jobs out.

@@ -103,7 +103,8 @@ func (l *loader) addDocument(name string, root *yaml.Node, user bool) {
 	case file.Version == 0:
 		l.fail(name, root.Line, "the file has no version; add \"version: %d\"", FormatVersion)
 	case file.Version != FormatVersion:
-		l.fail(name, lineOf(root, "version"), "format version %d is not one that this whyred reads (%d); upgrade whyred", file.Version, FormatVersion)
+		l.fail(name, lineOf(root, "version"), "format version %d is not one that this whyred reads (%d); upgrade whyred",
+			file.Version, FormatVersion)
 	default:
 		for i := range file.Rules {
 			l.addRule(name, &file.Rules[i], user)
@@ -126,7 +127,7 @@ func (l *loader) addRule(name string, node *yaml.Node, user bool) {
 	before := len(l.mistakes)
 	fail := l.failIn(name, node, "rule "+rule.ID)
 	for _, source := range slices.Concat(rule.Match, rule.Unless, rule.State, rule.Drop) {
-		if !l.affords(source, "match", fail) {
+		if !l.withinBudget(source, "match", fail) {
 			return
 		}
 	}
@@ -145,7 +146,10 @@ func (l *loader) addRule(name string, node *yaml.Node, user bool) {
 		l.decode(name, node, rule)
 		rule.overridden = true
 	}
-	rule.File, rule.Line, rule.User = name, node.Line, rule.User || user && known < 0
+	rule.File, rule.Line = name, node.Line
+	if user && known < 0 {
+		rule.User = true
+	}
 	l.check(rule, node)
 	if len(l.mistakes) > before || l.hasExpired(name, node.Line, "rule "+rule.ID, rule.Expires) {
 		return
@@ -170,14 +174,14 @@ func (l *loader) hasExpired(name string, line int, entry, lastDay string) bool {
 	return true
 }
 
-// decodeEntry decodes one item of a list, and says what shape it should have where it is no mapping.
+// decodeEntry decodes one item of a list, and fails with the message shape if the item is not a mapping.
 func (l *loader) decodeEntry(name string, node *yaml.Node, into any, shape string) bool {
 	if node.Kind != yaml.MappingNode {
 		l.fail(name, node.Line, "%s", shape)
 		return false
 	}
 	// A file that is over its budget has failed already, and aliases can make each entry as large as the file.
-	return l.steps <= maxRepositorySteps && l.decode(name, node, into)
+	return l.patternCost <= maxPatternCost && l.decode(name, node, into)
 }
 
 func (l *loader) decode(name string, node *yaml.Node, into any) (ok bool) {

@@ -20,10 +20,13 @@ func (s *Set) ForJob(name string) *Set {
 		return s
 	}
 	l := s.loaded
-	l.rules, l.written, l.warnings, l.inRepository = slices.Clone(l.builtIn), nil, nil, false
+	l.rules = slices.Clone(l.builtIn)
+	l.written = nil
+	l.warnings = nil
+	l.inRepository = false
 	for _, w := range s.loaded.written {
 		if w.jobs.holds(name) {
-			// The only new mistake is a change to a rule that was left out, which is left out too.
+			// This can only fail for a change to a rule that this job does not get, and then the change is rightly dropped too.
 			l.addRule(w.file, w.node, true)
 		}
 	}

@@ -39,7 +39,7 @@ type ownership struct {
 	namespace, operator, test, step condition
 }
 
-// condition holds the alternatives that one field gives. A field that is left out asks for nothing.
+// condition holds the alternatives that one field gives. An empty condition matches everything.
 type condition []func(text string) bool
 
 // holds is true when one of texts meets the condition. An empty text is one that is not known.
@@ -53,7 +53,7 @@ func (c condition) holds(texts ...string) bool {
 // test's name whole: "[sig-cli] oc adm top images [Suite:openshift/conformance]".
 func (l *loader) compileCondition(field string, sources List, fail failFunc) (c condition) {
 	for _, source := range sources {
-		if !l.affords(source, field, fail) {
+		if !l.withinBudget(source, field, fail) {
 			break
 		}
 		pattern, err := regexp.Compile("(?m)" + source)
@@ -106,7 +106,8 @@ func (l *loader) addOwner(file string, node *yaml.Node) {
 		return
 	}
 	fail := l.failIn(file, node, "owners")
-	if entry.Owner = oneLine(entry.Owner); entry.Owner == "" {
+	entry.Owner = oneLine(entry.Owner)
+	if entry.Owner == "" {
 		fail("owner", "the entry needs an owner")
 	}
 	if len(entry.Namespace)+len(entry.Operator)+len(entry.Test)+len(entry.Step) == 0 {

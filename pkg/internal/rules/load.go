@@ -52,23 +52,24 @@ type loader struct {
 	mistakes []error
 	warnings []string
 
-	// rules is builtIn with written applied.
+	// The field rules is builtIn with the users' written rules applied. Both are kept so that ForJob can apply a subset.
 	builtIn     []*Rule
 	written     []writtenRule
 	knownIssues []knownIssue
 	owners      []ownership
 
-	// settingsOnly reads comment and nothing else.
-	comment      Comment
+	comment Comment
+	// settingsOnly makes the loader read a file's comment settings and skip the rest.
 	settingsOnly bool
 
-	// inRepository is true while a repository's file is read, and steps is its patterns' size so far.
+	// inRepository is true while a repository's file is read.
 	inRepository bool
-	steps        int
-	variant      string
+	// patternCost is the compiled size of that file's patterns so far.
+	patternCost int
+	variant     string
 }
 
-// set copies the rules, since a Set numbers them, and shares what they have compiled.
+// set builds a Set. It copies the rules, because each Set numbers its own; the compiled patterns are shared.
 func (l *loader) set() *Set {
 	var rules []*Rule
 	for _, loaded := range l.rules {

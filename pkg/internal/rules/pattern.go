@@ -6,7 +6,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-// pattern is one of a rule's regular expressions, with what any match contains.
+// pattern is one of a rule's regular expressions, with the literal text that any match must contain.
 type pattern struct {
 	*search.Pattern
 	rule     *Rule
@@ -17,13 +17,13 @@ type pattern struct {
 	starts search.Choice
 	// opening is how every match begins, in its own case, where that is known.
 	opening string
-	// onlyOpenings is set for a pattern that asks for nothing but that a message starts with one of them.
+	// onlyOpenings is set when the whole pattern is a choice of literal prefixes.
 	onlyOpenings search.Choice
 	// literal is the whole pattern, where that is plain text.
 	literal string
 }
 
-// multiLine stands before each pattern. A message has its logger's fields on lines of their own, which "$" and "." stop at.
+// multiLine is put before each pattern. A logger's fields follow the message on lines of their own, and "$" must match before them.
 const multiLine = "(?m)"
 
 func parsePattern(rule *Rule, source string) (*pattern, error) {

@@ -6,7 +6,7 @@ import (
 )
 
 // The prefilter hashes six bytes at every third position of a line. A literal
-// of eight bytes or more covers one such position wherever it stands, so
+// of eight bytes or more covers one such position wherever it occurs, so
 // indexing three of its grams finds it for a third of the work. Shorter grams
 // allow a longer stride, but lose more than that to false hits.
 const (
@@ -21,7 +21,7 @@ const (
 
 type needle struct {
 	literal string
-	// offset is where the indexed gram stands in the literal.
+	// offset is the position of the indexed gram in the literal.
 	offset  int
 	gram    uint64
 	pattern *pattern
@@ -72,7 +72,7 @@ func (f *prefilter) index(n needle) {
 	f.buckets[*slot-1] = append(f.buckets[*slot-1], n)
 }
 
-// Candidate is a pattern whose literal stands in a line, at offset At.
+// Candidate is a pattern whose literal occurs in a line, at offset At.
 type Candidate struct {
 	pattern *pattern
 	At      int
@@ -104,15 +104,17 @@ func (f *prefilter) scan(line []byte, found []Candidate) []Candidate {
 	}
 	openings, first := f.openingsLike(line), firstGram(line)
 	for i := range openings {
-		if n := &openings[i]; (n.gram == first || n.gram == 0) && hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
-			found = note(found, n.pattern, 0)
+		n := &openings[i]
+		if (n.gram == first || n.gram == 0) && hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
+			found = addCandidate(found, n.pattern, 0)
 		}
 	}
 	last := len(line) - gramBytes
-	// A reader's buffer goes on after the line, which spares most lines the slow last steps.
+	// The reader's buffer usually extends past the line, so sift can load whole words right up to the line's end.
 	padded := line[:min(cap(line), last+block+wordBytes)]
 	for at := 0; at <= last; at += stride {
-		if at = len(padded) - len(f.sift(padded[at:])); at > last {
+		at = len(padded) - len(f.sift(padded[at:]))
+		if at > last {
 			break
 		}
 		if gram := gramAt(line, at); f.sieve[hash(gram)]&bitOf(gram) != 0 {
@@ -127,7 +129,7 @@ func (f *prefilter) openingsLike(line []byte) []needle {
 	return f.openings[line[0]%32][line[min(1, len(line)-1)]%32]
 }
 
-// sift cuts off the strides that begin no indexed gram. It is the loop that every
+// sift skips ahead to where an indexed gram may begin. It is the loop that every
 // byte of every log goes through, so it calls nothing and needs no bounds check.
 func (f *prefilter) sift(text []byte) []byte {
 	for len(text) >= block+wordBytes && f.sieved(text)|f.sieved(text[stride:])|f.sieved(text[2*stride:])|f.sieved(text[3*stride:]) == 0 {
@@ -147,13 +149,13 @@ func (f *prefilter) verify(gram uint64, line []byte, at int, found []Candidate) 
 	bucket := f.buckets[f.slots[hash(gram)%(1<<slotBits)]-1]
 	for i := range bucket {
 		if n := &bucket[i]; n.gram == gram && at >= n.offset && hasFolded(line[at-n.offset:], n.literal) {
-			found = note(found, n.pattern, at-n.offset)
+			found = addCandidate(found, n.pattern, at-n.offset)
 		}
 	}
 	return found
 }
 
-func note(found []Candidate, p *pattern, at int) []Candidate {
+func addCandidate(found []Candidate, p *pattern, at int) []Candidate {
 	for _, c := range found {
 		if c.pattern == p {
 			return found
@@ -193,7 +195,7 @@ func lower(c byte) byte {
 }
 
 func hasFolded(text []byte, literal string) bool {
-	// Near misses begin alike, so the last byte tells most of them at once.
+	// Near misses begin alike, so checking the last byte first rejects most of them.
 	if last := len(literal) - 1; len(text) <= last || lower(text[last]) != literal[last] {
 		return false
 	}

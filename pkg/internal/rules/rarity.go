@@ -22,7 +22,7 @@ var everydayGrams = sync.OnceValue(func() map[string]bool {
 	return grams
 })
 
-// rarestWindow picks the part of a literal whose grams ordinary lines hold least.
+// rarestWindow picks the part of a literal whose grams are least common in ordinary log lines.
 func rarestWindow(literal string) int {
 	const lettersByFrequency = "pmudlcsnoriate"
 	costs := make([]int, len(literal)-gramBytes+1)

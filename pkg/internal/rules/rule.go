@@ -18,13 +18,13 @@ const (
 	Cause Kind = "cause"
 	// Broken says that a subject is in a bad state, which a later sighting can undo.
 	Broken Kind = "broken"
-	// Stop says what gave up. It is the answer when no cause lies behind it.
+	// Stop says what failed or gave up. It is reported as the cause when nothing explains it.
 	Stop Kind = "stop"
 	// Exit says only that something failed.
 	Exit Kind = "exit"
 	// Wait says that a wait began. A log that ends in one has no known outcome.
 	Wait Kind = "wait"
-	// Context lends its captures to the later matches in the same file.
+	// Context makes its captures available to the later matches in the same file.
 	Context Kind = "context"
 	// Healthy says that a subject, or the kinds of trouble in Clears, recovered.
 	Healthy Kind = "healthy"
@@ -43,7 +43,7 @@ func (k Kind) IsTrouble() bool {
 	return k == Cause || k == Broken || k == Stop || k == Exit || k == Wait
 }
 
-// Words that stand beside categories in Clears, ExplainedBy and Absorbs.
+// Keywords that may be given in place of a category in Clears, ExplainedBy and Absorbs.
 const (
 	// All is every category.
 	All = "all"
@@ -90,12 +90,12 @@ type Rule struct {
 	Transient bool `yaml:"transient"`
 	// Supporting marks trouble that counts only behind some other failure.
 	Supporting bool `yaml:"supporting"`
-	// ExplainedBy lists the categories that may lie behind this trouble.
+	// ExplainedBy lists the categories that can cause this trouble.
 	ExplainedBy List `yaml:"explained_by"`
 	// Absorbs lists the categories that are this trouble's evidence.
 	Absorbs List `yaml:"absorbs"`
 	Clears  List `yaml:"clears"`
-	// Forgets lists the captures of context rules that a match takes back.
+	// Forgets lists the captures of context rules that a match clears.
 	Forgets List `yaml:"forgets"`
 
 	// Jobs holds patterns for the names of the jobs that the rule is for; see [Set.ForJob].

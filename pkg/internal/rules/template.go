@@ -19,7 +19,7 @@ var (
 // Plain fills the template in.
 func (t Template) Plain(values Values) string { return t.PlainFrom(values.get) }
 
-// PlainFrom is Plain for values that stand in no one map.
+// PlainFrom is Plain for values that are looked up by a function.
 func (t Template) PlainFrom(valueOf func(name string) string) string {
 	return t.fill(valueOf, func(value string) string { return value })
 }
@@ -37,7 +37,7 @@ func (t Template) Prose(values Values) string {
 	})
 }
 
-// count is a capture that can be nothing but a small number or a duration.
+// count matches a small number or a duration, which is safe to show without backticks.
 var count = regexp.MustCompile(`^(?:\d{1,5}|(?:\d{1,3}[hms]){1,3})$`)
 
 func (t Template) fill(valueOf, wrap func(string) string) string {
@@ -66,11 +66,15 @@ func fillPart(part string, valueOf, wrap func(string) string) (filled string, co
 		after := strings.TrimLeftFunc(rest, func(r rune) bool { return 'a' <= r && r <= 'z' || r == '_' })
 		switch name := rest[:len(rest)-len(after)]; {
 		case name == "" || !strings.HasPrefix(after, "}"):
-			filled, part = filled+before+"{", rest
+			filled += before + "{"
+			part = rest
 		case valueOf(name) == "":
-			filled, part, complete = filled+before+"unnamed", after[1:], false
+			filled += before + "unnamed"
+			part = after[1:]
+			complete = false
 		default:
-			filled, part = filled+before+wrap(valueOf(name)), after[1:]
+			filled += before + wrap(valueOf(name))
+			part = after[1:]
 		}
 	}
 }

@@ -34,7 +34,7 @@ rules:
     continues: true
     unless: '(?i)failing open'
     subject: webhook/{name}
-    # A webhook that is down is refused, timed out and without endpoints in turn.
+    # One outage shows as a refused connection, a timeout or missing endpoints, so the signature ignores the message.
     signature: 'unreachable[ {untrusted}]'
     summary: 'The API server cannot call webhook {name}[ for {about}]: {detail}'
     advice: 'Find the service of {name} with kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations -o yaml. Check that its pod is ready before the first request, and for an x509 error its caBundle.'

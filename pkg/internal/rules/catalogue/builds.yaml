@@ -34,7 +34,7 @@ rules:
         - 'ReadTimeoutError: HTTPSConnectionPool(host=''files.example.com'', port=443): Read timed out.'
       no_match: 'go: downloading example.com/lib v1.2.3'
 
-  # Only names that always resolve count, and a resolver that does not answer for the cluster's own API.
+  # This matches only well-known hosts that should always resolve, and a resolver that times out on the cluster's own API.
   - id: name-lookup-failed
     category: ci-infrastructure
     weak: true
@@ -117,7 +117,7 @@ rules:
         - 'Error: GET https://images.example.com/v2/static/manifests/latest: unexpected status code 503 Service Unavailable'
       no_match: 'error: unable to read image registry.example.com/ci/release:4.20: manifest unknown'
 
-  # Nothing but the kernel, when memory runs out, commonly sends SIGKILL to a build.
+  # A SIGKILL in a build nearly always comes from the kernel's OOM killer.
   - id: process-killed
     category: ci-infrastructure
     transient: true
@@ -172,7 +172,7 @@ rules:
       match: Changes Form=Gofmt
       no_match: Changes Form=Diff
 
-  # Many scripts print a diff or git status and go on, so this counts only as the reason of an output.
+  # Many scripts print a diff or git status and go on, so this counts only when it is the likeliest reason in the failed output.
   - id: files-changed
     <<: *broken-code
     weak: true
@@ -186,7 +186,7 @@ rules:
 
   - id: go-module
     <<: *broken-code
-    # What follows "; to add it:" is a command, and no part of the reason.
+    # What follows "; to add it:" is a command, and not part of the reason.
     match:
       - '(?P<detail>go: inconsistent vendoring in \S+:?)'
       - '(?P<detail>(?:go: )?updates to go\.(?:mod|sum) needed)'

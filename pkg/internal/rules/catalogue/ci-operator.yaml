@@ -1,5 +1,5 @@
 # ci-operator and the build farm. A reason is a chain from outer to inner, and only
-# its last part counts: utilizing_lease says that a lease was held, no more.
+# its last part counts: utilizing_lease says only that a lease was held.
 version: 1
 shared:
   - &platform
@@ -48,7 +48,7 @@ rules:
 
   - id: lease-not-released
     <<: *platform
-    # When the test failed as well, that is the answer.
+    # If the test failed as well, the test's failure is reported instead.
     weak: true
     stage: cleanup
     match:

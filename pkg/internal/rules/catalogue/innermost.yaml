@@ -1,5 +1,5 @@
-# As in unmatched.yaml, no pattern knows the line. These two know what kind of error it is, by the words under "errors" in
-# platform/conventions.yaml.
+# As in unmatched.yaml, no pattern matches the line. These two rules apply when the words under "errors" in
+# vocabulary/conventions.yaml show what kind of error it is.
 version: 1
 rules:
   - id: transfer-failed

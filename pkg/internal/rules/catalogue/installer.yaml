@@ -182,7 +182,7 @@ rules:
     category: install-timeout
     stage: install
     match: '^Condition (?P<name>\w+) has status: "False", reason: "(?P<reason>\w*)", message: "(?P<detail>.+)"'
-    # A quota is left to cloud-quota, which as a catch-all would come after this rule.
+    # A quota is left to cloud-quota, which is a catch-all and would otherwise lose to this rule.
     unless: 'Condition (?:Paused|Deleting) |message: "\d+ of \d+ completed"|[Qq]uota'
     subject: install/condition
     owner: the installer team for the platform

@@ -55,7 +55,7 @@ rules:
       match: APIServer Available=False
       no_match: APIService Available=False MissingEndpoints
 
-  # The next rules give only names. The operator's own message is added from wherever it stands.
+  # The next rules give only names. The operator's own message is added from whichever file has it.
   # The cluster-version-operator words these in pkg/cvo/status.go and pkg/cvo/internal/operatorstatus.go.
   - id: operator-awaited
     <<: *operator
@@ -175,7 +175,7 @@ rules:
     <<: *operator
     transient: true
     match: '(?:alert (?P<alert>ClusterOperator(?:Down|Degraded)) fired for |alertname="(?P<alert>ClusterOperator(?:Down|Degraded))", ?alertstate="firing").*?\bname="(?P<name>[\w-]+)"(?:.*?\breason="(?P<reason>[^"]+)")?'
-    # The name "version" stands for the ClusterVersion, which only repeats an operator's trouble.
+    # "version" is the ClusterVersion, which only repeats an operator's error.
     unless: '\bname="version"|result=allow'
     signature: '{reason}'
     summary: 'Alert {alert} fired for operator {name}[ ({reason})]'

@@ -1,5 +1,5 @@
 # A failure that no other rule knows. The diagnosis finds the likeliest line of the failed
-# output, and words the result as a state: who printed it, and whether it gives a reason.
+# output, and reports it as a state: who printed it, and whether it gives a reason.
 version: 1
 shared:
   - &unmatched

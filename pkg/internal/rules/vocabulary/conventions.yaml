@@ -1,19 +1,19 @@
-# What names usually mean. A name is a hint: it orders candidates, or stands in for
+# What names usually mean. A name is only a hint: it ranks candidates, or is used in place of
 # a fact that the run has not recorded. "words" and "patterns" are as in wording.yaml.
 steps:
   cleanup:
     words: [gather, mustgather, dump, deprovision, destroy, teardown, cleanup, whyred]
     patterns: ['(?:^|[-_])delete$']
-  # must-gather-e2e tests the gathering, and is no clean-up.
+  # Exceptions to cleanup: must-gather-e2e tests must-gather.
   test: {patterns: ['(?:^|[-_])(?:tests?|e2e)$']}
   # An observer runs beside the steps, and cannot fail the job.
   observer: {patterns: ['(?:^|-)observers-|^observer-|-observer$']}
-  # These make a cluster. The patterns also fit a path.
+  # Steps that install a cluster. The patterns also match a step's path.
   install:
     patterns:
       - 'ipi-install-install|upi-install|devscripts-setup|wait-for-cluster'
       - '(?:(?:assisted|agent)\S*-install|cluster-(?:provision|create|install)|hypershift-\S*create)(?:/|$)'
-  # These prepare for that.
+  # Steps that prepare for the install.
   setup: {words: [ipi-, upi-]}
 
 namespaces:
@@ -26,21 +26,21 @@ namespaces:
   maybetest: {patterns: ['-\d{2,4}$']}
 
 names:
-  # Parts of names that tell no two things apart.
+  # Words too common in names to identify anything.
   everyday:
     words: [
       openshift, kube, kubernetes, cluster, operator, operators, controller, manager, system, default, service, server, webhook, agent,
       install, test, tests, job, pod, node, worker, master, management, open, metrics, config, admission, version,
     ]
   controller: {words: [controller-, operator-]}
-  # These fail whatever goes wrong in an upgrade or a run, so their names tell no bugs apart.
+  # These fail whatever goes wrong in an upgrade or a run, so their names do not identify a bug.
   umbrellatest: {words: [should remain functional during upgrade, should be upgradeable after finishing upgrade, mass test failures]}
   # When one of these fails, the suite's other tests fail with it.
   suitesetup: {patterns: ['BeforeSuite$|^TestMain$']}
   # The states of a pod that the cluster ended.
   disruption: {patterns: ['^(?:Evicted|Disrupted|Preempting|NodeLost|NodeShutdown|Shutdown|Terminated)$']}
 
-# Tests by what their failure tells. The names are those of openshift/origin's monitors and upgrade suite.
+# Tests, grouped by what their failure means. The names are those of openshift/origin's monitors and upgrade suite.
 tests:
   # These say what happened to the cluster, which may have failed the others.
   cause:
@@ -50,7 +50,7 @@ tests:
       Cluster completes upgrade, acknowledges upgrade, Machine config pools complete upgrade, should remain functional during upgrade,
     ]
     patterns: ['^install should succeed: (?:configuration|infrastructure|cluster )', '^Operator upgrade \S+$']
-  # These measure what any trouble leaves behind, or only clean up.
+  # These fail as a side effect of almost any problem, or only clean up.
   effect:
     words: [
       should be available throughout the test, should not be at or above, repeat pathologically, mass test failures, alerts should be firing,
@@ -62,7 +62,7 @@ tests:
   # These fail when an upgrade does not finish.
   upgrade: {words: [should remain functional during upgrade, should be upgradeable after finishing upgrade, Cluster completes upgrade]}
 
-# What kind of error a line tells of, where no rule knows it.
+# The kinds of error, for lines that no rule matches.
 errors:
   # The network or the server failed, as Go, curl, Python, Node, Java and Ruby word it. A 401, 403 or 404 will not pass by itself.
   network:
@@ -107,7 +107,7 @@ kinds:
   workloads: [deployment, replicaset, statefulset, daemonset, job, clusterserviceversion, catalogsource]
   # Any wait may be held up by one of these.
   cluster: [node, machine, machineconfigpool, clusterversion, hostedcluster, nodepool, clusterdeployment]
-  # Their messages tell of other objects, and keep old errors.
+  # Their messages are about other objects, and may hold stale errors.
   reporters: [operator, clusterversion, machineconfigpool, hostedcluster, nodepool, clusterdeployment, node]
   # Their names differ in every run.
   generated: [node, machine, hostedcluster, nodepool, clusterdeployment]

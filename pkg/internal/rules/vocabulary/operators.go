@@ -35,7 +35,7 @@ func RunsIn(operator, namespace string) bool {
 	return slices.Contains(append(own, OperatorNamed(operator).Namespaces...), namespace)
 }
 
-// ShowsIn is true when a message shows the operator's trouble without naming it.
+// ShowsIn is true when a message has one of the operator's hints, and so points to it without naming it.
 func (o *Operator) ShowsIn(message string) bool {
 	return slices.ContainsFunc(o.Hints, func(sign string) bool { return strings.Contains(message, sign) })
 }

@@ -1,4 +1,4 @@
-# Which operator is a victim of which. No official graph exists, and this one has
+# Which operators depend on which. No official graph exists, and this one has
 # not been validated: it only orders operators that are broken at the same time.
 #
 #   needs       operators whose trouble explains this one's

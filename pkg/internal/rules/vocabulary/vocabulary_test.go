@@ -30,7 +30,11 @@ func TestEveryEntryThatGoNamesIsInTheYAML(t *testing.T) {
 }
 
 func TestIsCleanup(t *testing.T) {
-	for _, name := range []string{"gather-extra", "gather-must-gather", "dump", "hypershift-aws-destroy", "ipi-deprovision-deprovision", "baremetalds-packet-teardown", "whyred-report", "cluster-delete"} {
+	cleanupSteps := []string{
+		"gather-extra", "gather-must-gather", "dump", "hypershift-aws-destroy", "ipi-deprovision-deprovision",
+		"baremetalds-packet-teardown", "whyred-report", "cluster-delete",
+	}
+	for _, name := range cleanupSteps {
 		assert.True(t, IsCleanup(name), name)
 	}
 	for _, name := range []string{"", "test", "ipi-install-install", "must-gather-e2e", "insights-gatherer", "delete-node-check"} {
@@ -38,7 +42,7 @@ func TestIsCleanup(t *testing.T) {
 	}
 }
 
-// Needs would never return on a circle.
+// Needs would never return on a cycle.
 func TestNoOperatorNeedsItself(t *testing.T) {
 	var walk func(path []string)
 	walk = func(path []string) {
@@ -65,7 +69,11 @@ func TestOperators(t *testing.T) {
 }
 
 func TestAControllerIsKnownByItsSubjectOrItsKind(t *testing.T) {
-	for subject, want := range map[string]string{"operator/machine-config": "machine-config-controller", "machine/worker-a": "machine-api-controllers", "operator/dns": ""} {
+	for subject, want := range map[string]string{
+		"operator/machine-config": "machine-config-controller",
+		"machine/worker-a":        "machine-api-controllers",
+		"operator/dns":            "",
+	} {
 		controller, known := ControllerOf(observation.ParseSubject(subject))
 		assert.Equal(t, want, controller.Workload, subject)
 		assert.Equal(t, want != "", known, subject)

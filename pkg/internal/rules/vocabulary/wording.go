@@ -14,7 +14,7 @@ import (
 type Wording struct {
 	// words holds each word or phrase under its first two letters.
 	words *[32][32][]string
-	// starts marks the hash of each word's first three letters, which clears most places in a line.
+	// starts marks the hash of each word's first three letters, which rules out most positions in a line.
 	starts   *[1 << 15]bool
 	patterns []*search.Pattern
 	// prose means that a word inside a path or an identifier does not count.
@@ -30,8 +30,10 @@ func (w *Wording) UnmarshalYAML(node *yaml.Node) error {
 	if err := node.Decode(&lists); err != nil {
 		return err
 	}
-	if w.prose = lists.Prose; lists.Words != nil {
-		w.words, w.starts = new([32][32][]string), new([1 << 15]bool)
+	w.prose = lists.Prose
+	if lists.Words != nil {
+		w.words = new([32][32][]string)
+		w.starts = new([1 << 15]bool)
 	}
 	for _, word := range lists.Words {
 		slot := &w.words[word[0]%32][word[1]%32]
@@ -80,7 +82,7 @@ func (w *Wording) Remove(text string) string {
 	return kept.String() + text
 }
 
-// findWord returns where the first word stands, or -1. A word also begins at a
+// findWord returns the span of the first listed word in text, or -1. A word also begins at a
 // capital inside another, as in "TypeError".
 func findWord[T string | []byte](w *Wording, text T) (start, end int) {
 	if w.words == nil {
@@ -99,14 +101,15 @@ func findWord[T string | []byte](w *Wording, text T) (start, end int) {
 	return -1, -1
 }
 
-// nextStart is the first place from at on where a word may start. The last two places are not judged.
+// nextStart returns the first position, at or after at, where a word may start. It never skips the last two positions.
 func nextStart[T string | []byte](starts *[1 << 15]bool, text T, at int) int {
 	if at+2 >= len(text) {
 		return at
 	}
 	hash := withByte(withByte(0, text[at]), text[at+1])
 	for i := at + 2; i < len(text); i++ {
-		if hash = withByte(hash, text[i]); starts[hash%(1<<15)] {
+		hash = withByte(hash, text[i])
+		if starts[hash%(1<<15)] {
 			return i - 2
 		}
 	}
@@ -157,16 +160,16 @@ func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 var Says = load[struct {
 	// What makes a line an error.
 	Error, Why, ErrorForm, Location, MentionsPlace, Heading Wording
-	// What makes it less of one.
+	// What makes it less likely to be the reason.
 	Retry, Tolerated, Harmless, Excuse, Summary, NamesFailure, MissingFile, TableHeader Wording
 	// What is never the reason.
 	Wrapper, Trace, Stack, Quoted, OpensQuotation, Command, Meter Wording
-	// What follows a success and takes nothing from it.
+	// What a passing run may print after its result.
 	Closing, Field, Epilogue, Passed Wording
 	// How a script ends.
 	FinalExit, CommandExit, OwnExit, SavedExit, Echo, Cleanup Wording
 	// Waits.
 	Wait, Expired, Poll, Builtin, LostNode Wording
 	// Tests and their messages.
-	TestStart, NegativeTest, Comparison, Unexpected, Vague Wording
+	TestStart, NegativeTest, Comparison, Unexpected Wording
 }]("wording.yaml")

@@ -4,7 +4,7 @@
 #   prose     true: a word inside a path or an identifier does not count
 #   patterns  Go regular expressions, for the line without its prefix
 
-# The line tells of something that went wrong. Every plain line of a log is tried
+# The line reports that something went wrong. Every plain line of a log is tried
 # against these words, and is kept if it has one.
 error:
   prose: true
@@ -103,7 +103,7 @@ retry:
 tolerated:
   words: [ignoring, continuing, non-fatal, as expected, is expected, falling back]
 
-# The line is no error, whatever else it holds.
+# The line is not an error, whatever other words it has.
 harmless:
   words: [ignored, skipping, AsExpected, deprecat*, warning, warnings, warn, optional dependency]
   patterns:
@@ -113,7 +113,7 @@ harmless:
     - '(?:\.\.\.? ?|\s)(?:ok|OK|PASSED|[Dd]one\.?)(?: +[(\[][^()]*[)\]])?\.?$|^[\d.]+m?s - '
     - '^(?:Downloading|Download|Downloaded|Installing|Fetching|Using|Compiling|Collecting|Unpacking|Selecting|Setting up|Preparing|Checking|checking|Running|Starting|Building|Copying|Removing|Get:\d+|go: downloading) '
 
-# The line above was no failure.
+# The line says that the error above it does not matter.
 excuse:
   patterns: ['^\.\.\.ignoring$', '^g?make.* Error \d+ \(ignored\)$']
 
@@ -131,7 +131,7 @@ summary:
     # The closing lines of prove, sbt, xcodebuild, Cabal and Common Test.
     - '^Result: FAIL|^Failed \d+/\d+ |^Total time: |\*\* [A-Z ]+ FAILED \*\*|^Executed \d+ tests?, |^Test suite \S+ FAIL|FAILED test case \d'
 
-# Such a line that at least says what failed.
+# A summary line that at least names what failed.
 namesfailure:
   patterns: ['(?i)[^:] failed\W*(?:exit (?:status|code):? \d+)?$']
 
@@ -149,7 +149,7 @@ wrapper:
 trace:
   patterns: ['^\++(?: [\d:.]{8,} \S+:\d+| ?\([^)]*\):)? ', '^\$ ', '^\+\++[a-z]']
 
-# The line repeats someone else's words.
+# The line quotes other text, and is not the program's own message.
 quoted:
   patterns:
     - '^(?:\d+ ?)?\|(?: |$)'                                                  # source code, from gcc, clang, rustc or Babel
@@ -201,7 +201,7 @@ passed:
 field:
   patterns: ['^"[\w./-]+": |^(?:- )?[\w./-]+:(?: \S+)?$|^(?:true|false|null),?$']
 
-# A traced command that asks nothing of the system.
+# A traced shell builtin, which runs no other program.
 builtin:
   patterns: ['^(?:(?:echo|printf|sleep|for|while|local|test|date|seq|grep|wc|true|continue)\b|\W|\w+=)']
 
@@ -218,7 +218,7 @@ stack:
     - '^(?:goroutine \d|created by |#\d+ +0x|# \S+:\d+:in |\.\.\. \d+ more|Traceback \(most)'
     - '^\S+\.go:\d+(?: \+0x\w+)?$|^[\w./-]+\.[\w.(*)]+\(.*\)$'
 
-# An exit that the script does not go on from. What follows it is clean-up. "exit status 1" is none: a retry may follow.
+# The script's final exit; what follows is clean-up. "exit status 1" does not count, since a retry may follow.
 finalexit:
   patterns:
     - '^g?make(?:\[\d+\])?: \*\*\* '
@@ -239,21 +239,7 @@ ownexit:
 missingfile:
   words: [no such file, cannot stat, does not exist, not found]
 
-# Words that any failure could have. A message with little else does not tell one bug from another.
-vague:
-  words: [
-    timed out waiting for the condition, context deadline exceeded, no such file or directory, connection refused, connection reset by peer, i/o timeout, exit status, exit code,
-    unexpected error, to have occurred, client rate limiter, rate limiter, dial tcp, read tcp, write tcp, rpc error, permission denied, internal server error,
-    error, errors, err, fail, failed, failure, fatal, panic, unexpected, expected, expect, assert*, occurred, timed, timeout, out, wait, waiting, waited, while, after, within, seconds,
-    success, succeed, got, want, wanted, actual, received, equal, true, false, nil, none, null, bool, int, string, empty, value, should, must, test, tests, step, command, code, desc, returned,
-    the, an, to, be, is, are, was, were, not, no, of, for, in, on, at, with, but, and, or, it, its, has, have, had, did, does, could, cannot, unable, run, running,
-    runtime error, invalid memory address or nil pointer dereference, index out of range, panicked, interrupted by user, stdout, stderr, output,
-    get, post, connect, found, exited, context, canceled, condition, EOF, http, https,
-  ]
-  # An aggregator's verdict on any test.
-  patterns: ['Passed \d+ times, failed \d+ times\.|The historical pass rate|The required number of passes|required minimum successful count']
-
-# The name of a test whose business is to be refused, or to see a pod fail.
+# The name of a test that expects a request to be refused, or a pod to fail.
 negativetest:
   words: [
     reject*, deny*, denies, denied, forbid*, disallow*, prevent*, should block, blocks, blocked, invalid, should not, shouldn't, cannot, should fail, negative,
@@ -266,6 +252,6 @@ comparison:
   words: [to contain substring, to match error, to match regular, want, wanted, does not contain, "not equal:", error message not equal, did not raise]
   patterns: ['(?i)expected (?:an )?(?:error|err\b)(?:[^:]|$)|assert .* in ']
 
-# A failure that says that it wanted no error.
+# A failure that says that an error was not expected.
 unexpected:
   words: [unexpected error, expected success, to succeed, not to have occurred]

@@ -20,7 +20,8 @@ func TestAWordMatchesWholeAndInAnyCase(t *testing.T) {
 	for text, want := range map[string]bool{
 		"error": true, "an ERROR: x": true, "(Error)": true, "TypeError": true, "ErrorCode": true, "pkg/error.h": true,
 		"it was Not Found": true, "crash": true, "it crashed": true, "unexpected eof": true,
-		"": false, "e": false, "erro": false, "errors": false, "terror": false, "TERROR": false, "not founded": false, "not": false, "gatecrash": false, "thereof": false,
+		"": false, "e": false, "erro": false, "errors": false, "terror": false, "TERROR": false,
+		"not founded": false, "not": false, "gatecrash": false, "thereof": false,
 	} {
 		assert.Equal(t, want, words.In(text), text)
 		assert.Equal(t, want, words.WordIn([]byte(text)), text)
@@ -37,7 +38,7 @@ func TestInProseAWordInsideANameDoesNotCount(t *testing.T) {
 	}
 }
 
-func TestPatternsCountInInButNotInWordIn(t *testing.T) {
+func TestWordInIgnoresPatterns(t *testing.T) {
 	both := wording(t, `{words: [error], patterns: ['^E\d+ ']}`)
 	assert.True(t, both.In("E42 no spring"))
 	assert.False(t, both.WordIn([]byte("E42 no spring")))
