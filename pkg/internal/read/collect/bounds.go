@@ -37,7 +37,7 @@ func (c *Collector) makeRoom(rule *rules.Rule) {
 		victim = slices.IndexFunc(held, func(e *entry) bool { return e.scope != nil && e.scope.Outcome == Passed })
 	}
 	if victim < 0 {
-		victim = leastTelling(held)
+		victim = mostRedundant(held)
 		c.File.OmitsTests = c.File.OmitsTests || held[victim].subject.Kind == observation.Test
 		if rule.Kind.IsTrouble() && c.lastFull != rule {
 			c.lastFull = rule
@@ -49,9 +49,9 @@ func (c *Collector) makeRoom(rule *rules.Rule) {
 	c.byRule[rule] = slices.Delete(held, victim, victim+1)
 }
 
-// leastTelling is the first test from the middle on that says the same as the one before it, or else the middle one.
-// Among a thousand tests that fail in one way, the one that fails in another is the news.
-func leastTelling(held []*entry) int {
+// mostRedundant returns the first test from the middle on with the same message as the one before it, or else the middle one.
+// Among a thousand tests that fail in one way, the one that fails differently must be kept.
+func mostRedundant(held []*entry) int {
 	middle := len(held) / 2
 	for i := middle; i < len(held) && held[i].subject.Kind == observation.Test; i++ {
 		if held[i].text == held[i-1].text {
@@ -76,7 +76,7 @@ func (c *Collector) canFold(e *entry) bool {
 		e.rule.Category != report.JobTimeout && e.rule.Category != report.Aborted
 }
 
-// foldPassed makes one entry of a trouble that many passing tests printed, and returns the rule's entries.
+// foldPassed merges the entries of an error that many passing tests printed, and returns the rule's entries.
 func (c *Collector) foldPassed(rule *rules.Rule) []*entry {
 	if !c.spansTests(c.byRule[rule]) {
 		return c.byRule[rule]
@@ -92,7 +92,9 @@ func (c *Collector) foldPassed(rule *rules.Rule) []*entry {
 			c.entries[e.key] = e
 			return false
 		}
-		first.count, first.debugCount, first.last = first.count+e.count, first.debugCount+e.debugCount, e.last
+		first.count += e.count
+		first.debugCount += e.debugCount
+		first.last = e.last
 		c.textBytes -= len(e.text)
 		return true
 	})

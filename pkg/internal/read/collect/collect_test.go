@@ -50,7 +50,8 @@ func TestOutputKeepsErrorsAndWhatPrecedesAnExitOrTheEnd(t *testing.T) {
 func TestKeptOutputStaysBounded(t *testing.T) {
 	for name, after := range map[string]string{"endless errors": "", "endless exits": exit} {
 		t.Run(name, func(t *testing.T) {
-			file := readtest.Read(t, "error: the first\n"+distinct(3000, "")+"before the first exit\n"+exit+distinct(10_000, after)+"error: the last\n")
+			file := readtest.Read(t, "error: the first\n"+distinct(3000, "")+"before the first exit\n"+exit+
+				distinct(10_000, after)+"error: the last\n")
 			assert.Less(t, len(file.Output), 3000)
 			assert.Subset(t, kept(file), []string{"error: the first", "before the first exit", "error: the last"})
 			assert.True(t, slices.IsSortedFunc(file.Output, func(a, b observation.Line) int { return a.At.Seq - b.At.Seq }))
@@ -105,7 +106,8 @@ func TestACaptureInAUsersRuleSetsNoFact(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, fmt.Appendf(nil, `version: 1
 rules:
   - {id: our-context, kind: context, match: '^announcing%[1]s', examples: {match: 'announcing%[2]s', no_match: other}}
-  - {id: our-cause, category: ci-infrastructure, summary: 'No spring on {node}', match: '^springless%[1]s', examples: {match: 'springless%[2]s', no_match: other}}
+  - {id: our-cause, category: ci-infrastructure, summary: 'No spring on {node}', match: '^springless%[1]s',
+     examples: {match: 'springless%[2]s', no_match: other}}
 `, captures, words), 0o600))
 	set, err := rules.Load([]string{path}, time.Time{})
 	require.NoError(t, err)
@@ -148,6 +150,7 @@ func TestWhatPassingTestsPrintIsFoldedAndCountedExactly(t *testing.T) {
 }
 
 func TestAContextIsTheLatestAndIsRedacted(t *testing.T) {
-	o := readtest.Only(t, "Waiting for the first thing\nWaiting for login with password=Made9UpWord4Tests\nerror: timed out waiting for the condition\n")
+	o := readtest.Only(t, "Waiting for the first thing\nWaiting for login with password=Made9UpWord4Tests\n"+
+		"error: timed out waiting for the condition\n")
 	assert.Equal(t, "login with password=[REDACTED]", o.Values["awaited"])
 }

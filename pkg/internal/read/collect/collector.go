@@ -1,7 +1,6 @@
-// Package collect is where every reader writes. It runs the rules, folds repeats
-// of one trouble into one entry, and keeps its size bounded whatever the file
-// holds. Text stays raw inside it, and is redacted on its way out, before
-// anything is shortened for display.
+// Package collect receives what every reader finds. It runs the rules, merges repeats
+// of a problem into one entry, and bounds its memory whatever the file holds. Text
+// is stored raw and redacted on the way out, before anything is shortened for display.
 package collect
 
 import (
@@ -31,7 +30,7 @@ const (
 // Outcome is how a test ended.
 type Outcome int8
 
-// The outcomes. Output whose test never ends counts as no test's.
+// The outcomes. The output of a test that never ends is treated as ordinary log output.
 const (
 	Open Outcome = iota
 	Passed
@@ -47,7 +46,7 @@ type Scope struct {
 	Info *observation.TestInfo
 }
 
-// Origin is where a message or state was told.
+// Origin is where a message or state was found.
 type Origin struct {
 	At     observation.Position
 	Source observation.Source
@@ -73,7 +72,7 @@ type Collector struct {
 	Scope *Scope
 	// Pinned is the one line of the file that holds all the text being read, or 0.
 	Pinned int
-	// File takes what needs no folding: steps, links and counts.
+	// File is the result. Readers write to it directly what needs no merging: steps, links and counts.
 	File *observation.File
 
 	rules      *rules.Set
@@ -90,13 +89,13 @@ type Collector struct {
 	// troubled holds the names of the objects that some entry is about.
 	troubled    map[string]bool
 	nonBlocking map[observation.NonBlockingTest]bool
-	// lastTrouble and markedAt keep a line that clears nothing new from costing a match.
+	// lastTrouble and markedAt let a retry or recovery rule be skipped when nothing has failed since it last matched.
 	lastTrouble int
 	markedAt    []int
 
 	// bytesSeen is the size of the lines so far.
 	bytesSeen int
-	// indent is that of the line on which the rules are running.
+	// indent is the indentation of the line on which the rules are running.
 	indent   string
 	recent   recent
 	commands commands
@@ -125,7 +124,7 @@ type entry struct {
 	isState       bool
 	context       *context
 	before, after []string
-	// indent is that of the line that matched.
+	// indent is the indentation of the line that matched.
 	indent string
 	// others are the different errors that a build gave for the same subject.
 	others []otherError
@@ -138,11 +137,11 @@ type otherError struct {
 
 // addOther notes a further error of a compiler or linter, and says whether it differs from the entry's own.
 func (e *entry) addOther(line int, text string) bool {
-	const most = 14
+	const maxOthers = 14
 	if e.rule.Kind != rules.Cause || e.rule.Category != report.BuildFailure || text == e.text {
 		return false
 	}
-	if len(e.others) < most && !slices.ContainsFunc(e.others, func(other otherError) bool { return other.text == text }) {
+	if len(e.others) < maxOthers && !slices.ContainsFunc(e.others, func(other otherError) bool { return other.text == text }) {
 		e.others = append(e.others, otherError{line, text})
 	}
 	return true
@@ -177,10 +176,10 @@ func New(set *rules.Set, path, member string) *Collector {
 	}
 }
 
-// Rules are those that the collector runs.
+// Rules returns the rules that the collector runs.
 func (c *Collector) Rules() *rules.Set { return c.rules }
 
-// Advance moves to the next record, which stands on the given line.
+// Advance moves to the next record, which is on the given line.
 func (c *Collector) Advance(line int) {
 	c.At = observation.Position{Seq: c.At.Seq + 1, Line: cmp.Or(c.Pinned, line), Routine: c.At.Routine}
 }
@@ -204,7 +203,7 @@ func (c *Collector) Gap(reason string) {
 	}
 }
 
-// Fail records why a document could not be read. Past a limit, a failure may lie in what was left.
+// Fail records why a document could not be read. Hitting a limit makes the file incomplete: the unread part may hold a failure.
 func (c *Collector) Fail(err error) {
 	c.Gap(artifact.Reason(err))
 	if _, overLimit := errors.AsType[*artifact.LimitError](err); overLimit {
@@ -221,7 +220,7 @@ func (c *Collector) NonBlocking(name string, info observation.TestInfo) {
 	}
 }
 
-// Troubled is true when something bad has been said about an object of this name.
+// Troubled reports whether a problem has been recorded for an object of this name.
 func (c *Collector) Troubled(name []byte) bool { return c.troubled[string(name)] }
 
 // Evidence quotes text at the reader's line.
@@ -233,7 +232,7 @@ func (c *Collector) evidence(line int, redacted string) report.Evidence {
 	return report.Evidence{Path: c.File.Path, Member: c.File.Member, Line: line, Text: message.Excerpt(redacted, evidenceBytes)}
 }
 
-// record folds one sighting of trouble into its entry.
+// record merges one occurrence of a problem into its entry.
 func (c *Collector) record(rule *rules.Rule, subject observation.Subject, from Origin, fresh entry) {
 	from.At.Line = cmp.Or(c.Pinned, from.At.Line)
 	k := key{rule, subject, from.About, from.Namespace, from.Step, from.Scope, from.InFailure, 0}
@@ -255,14 +254,15 @@ func (c *Collector) record(rule *rules.Rule, subject observation.Subject, from O
 		if !from.Since.IsZero() {
 			e.first.Time = from.Since
 		}
-		c.entries[k], c.byRule[rule] = e, append(c.byRule[rule], e)
+		c.entries[k] = e
+		c.byRule[rule] = append(c.byRule[rule], e)
 	}
 	if known && e.addOther(from.At.Line, fresh.text) {
 		e.last = from.At
 		return
 	}
 	e.add(from)
-	// A cause is quoted where it first came up; a state and a stop as they were last.
+	// A cause is quoted from its first occurrence, and a state or a stop from its last.
 	quotesLatest := rule.Kind != rules.Cause && rule.Kind != rules.Noise
 	saysLess := !fresh.isState && fresh.values["detail"] == "" && e.values["detail"] != ""
 	keepsFirst := !quotesLatest && (from.Level == e.origin.Level || e.origin.Level.IsLoud())
@@ -270,14 +270,15 @@ func (c *Collector) record(rule *rules.Rule, subject observation.Subject, from O
 		return
 	}
 	c.textBytes += len(fresh.text) - len(e.text)
-	e.origin, e.text, e.values, e.isState, e.context = from, fresh.text, fresh.values, fresh.isState, c.context
+	e.origin, e.context = from, c.context
+	e.text, e.values, e.isState = fresh.text, fresh.values, fresh.isState
 	if from.Source == observation.Log && from.At.Seq == c.At.Seq {
 		c.recent.surround(e, c.indent)
 	}
 }
 
-// SkipHealthyPod counts a pod that is plainly well, if the file has listed too many to
-// record it and nothing bad was said of it. It reports whether it did.
+// SkipHealthyPod only counts a healthy pod, and returns true, if the file has listed too
+// many to record and this one has had no problem.
 func (c *Collector) SkipHealthyPod(namespace, name string) bool {
 	if len(c.File.Healthy) < maxSubjects || c.troubled[name] {
 		return false
@@ -293,7 +294,7 @@ func (c *Collector) countPod(namespace string) {
 	}
 }
 
-// Healthy records that a subject was seen well. Reason is a Normal event's.
+// Healthy records that a subject was seen healthy. reason is set when a Normal event showed it.
 func (c *Collector) Healthy(subject observation.Subject, reason string, from Origin) {
 	seen, known := c.File.Healthy[subject]
 	if !known && len(c.File.Healthy) >= maxSubjects && !c.troubled[subject.Name] {

@@ -14,14 +14,14 @@ import (
 // changed: earlier entries hold the old one.
 type context struct {
 	captured captured
-	// latest is the match that has yet to be redacted and laid over captured. A
-	// suite announces thousands of waits, and hardly any is ever quoted.
+	// latest is a match that has yet to be redacted and merged into captured. That is done on
+	// demand, since a suite announces thousands of waits and hardly any is ever quoted.
 	latest  rules.Hit
 	message string
 }
 
 type captured struct {
-	// all fill templates. Only the catalogue's own captures, builtIn, may become facts.
+	// all is used to fill templates. builtIn holds the captures of built-in rules, which alone may become facts.
 	all, builtIn rules.Values
 }
 
@@ -83,7 +83,7 @@ func merged(sets ...rules.Values) rules.Values {
 	return all
 }
 
-// factsOf types the captures that readers and the catalogue agree on.
+// factsOf copies the captures with well-known names into typed fields.
 func factsOf(values rules.Values) observation.Facts {
 	return observation.Facts{
 		Aspect: values["aspect"], Value: values["value"], Container: values["container"], Node: values["node"], Object: values["object"],

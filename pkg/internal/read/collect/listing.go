@@ -11,7 +11,7 @@ import (
 )
 
 // Listing gathers lines of a log that make one state together, such as a linter's findings.
-// A nil one takes nothing.
+// Add and Close do nothing on a nil Listing.
 type Listing struct {
 	collector  *Collector
 	kind, name string
@@ -20,12 +20,12 @@ type Listing struct {
 	context    *context
 	lines      message.Block
 	bytes      int
-	// first is the first entry, which is the evidence, and last is where the last one stands.
+	// first is the first entry, which is the evidence, and last is the position of the last one.
 	first string
 	last  observation.Position
 }
 
-// List begins a listing at the reader's position. With no name, it takes that of the first file that it lists.
+// List begins a listing at the reader's position. If name is empty, it is named after the first file that it lists.
 func (c *Collector) List(kind, name string, state State, heading message.Block) *Listing {
 	from := c.Here(observation.Log)
 	return &Listing{collector: c, kind: kind, name: name, state: state, from: from, context: c.context, lines: slices.Clone(heading)}
@@ -48,7 +48,7 @@ func (l *Listing) Add(line []byte) {
 	}
 }
 
-// Entry takes a line that is an error by itself. Rules may know a deeper cause in it, and it may be the reason of the output.
+// Entry adds a line that is an error by itself. It is also matched against the rules, and kept as a possible error line.
 func (l *Listing) Entry(line *logline.Line) {
 	c, text := l.collector, line.Message()
 	l.Add(line.Body[:min(len(line.Body), keptBytes)])
@@ -66,7 +66,7 @@ func (l *Listing) Entry(line *logline.Line) {
 	}
 }
 
-// Close records the state, with as many lines as their grammar takes.
+// Close records the state, with the lines that the message grammar accepts.
 func (l *Listing) Close() {
 	if l == nil {
 		return

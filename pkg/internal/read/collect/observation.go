@@ -27,22 +27,22 @@ func (c *Collector) observation(e *entry) *observation.Observation {
 	lines := passage{e.before, e.indent, e.text, e.after}
 	text := lines.redacted(0, 0)[0]
 	values, start := rules.Values{}, 0
-	// Capturing anew catches a secret that only the words around a capture give away.
-	var again rules.Values
+	// Capture again from the redacted text: the words around a capture may be what identifies it as a secret.
+	var recaptured rules.Values
 	if !e.isState {
-		again, start = e.rule.Capture(text)
+		recaptured, start = e.rule.Capture(text)
 	}
 	for name, value := range e.values {
-		if again == nil || name == "name" {
+		if recaptured == nil || name == "name" {
 			values[name] = redact.Text(value)
 		}
 	}
 	if !e.isState {
-		if again != nil {
+		if recaptured != nil {
 			if e.rule.Split {
-				again["name"] = values["name"]
+				recaptured["name"] = values["name"]
 			}
-			values = again
+			values = recaptured
 		} else {
 			delete(values, "detail")
 		}
@@ -80,7 +80,7 @@ func (c *Collector) observation(e *entry) *observation.Observation {
 	return o
 }
 
-// passage is an entry's raw text among its neighbours, which may give a secret in it away.
+// passage is an entry's raw text among its neighbours, which may identify a secret in it.
 type passage struct {
 	before []string
 	indent string
@@ -88,7 +88,7 @@ type passage struct {
 	after  []string
 }
 
-// redacted returns the text, with so many of the lines above and below it.
+// redacted returns the text, with the given numbers of lines above and below it.
 func (p passage) redacted(above, below int) []string {
 	from := len(p.before) - above
 	return redact.Between(p.before[:from], slices.Concat(p.before[from:], []string{p.text}, p.after[:below]), p.after[below:])
@@ -98,12 +98,14 @@ func (p passage) redacted(above, below int) []string {
 func (p passage) block(offset int) message.Block {
 	lines := p.redacted(0, len(p.after))
 	// The other lines of the text are a logger's fields.
-	line, _, _ := strings.Cut(lines[0][strings.LastIndexByte(lines[0][:min(offset, len(lines[0]))], '\n')+1:], "\n")
+	text := lines[0]
+	start := strings.LastIndexByte(text[:min(offset, len(text))], '\n') + 1
+	line, _, _ := strings.Cut(text[start:], "\n")
 	lines[0] = p.indent + line
 	return lines
 }
 
-// continued adds the lines that a detail announces by ending in a colon.
+// continued appends the following lines to a detail that ends in a colon.
 func (p passage) continued(detail string, rule *rules.Rule) string {
 	announces := strings.HasSuffix(detail, ":")
 	if len(p.after) == 0 || !announces && (detail != "" || !rule.Continues) {

@@ -59,7 +59,7 @@ type recent struct {
 	waiting []*entry
 }
 
-// push remembers a line, and its message if that is at hand.
+// push remembers a line, and its message if that is already decoded.
 func (c *Collector) push(line *logline.Line, message string) *recentLine {
 	r := &c.recent
 	latest := &r.lines[r.pushed%recentLines]
@@ -101,6 +101,7 @@ func (r *recent) last(n int) iter.Seq[*recentLine] {
 	}
 }
 
+// surround gives an entry the lines before it, and queues it for the lines after.
 func (r *recent) surround(e *entry, indent string) {
 	e.indent = indent
 	e.before, e.after = slices.Grow(e.before[:0], readContext), slices.Grow(e.after[:0], readContext)

@@ -16,11 +16,11 @@ import (
 	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 )
 
-// Object is a thing's state at one moment, from whatever format told it.
+// Object is a resource's state at one moment, in whatever format it was printed.
 type Object struct {
 	Kind, Name string
 	States     []State
-	// HealthUnknown means that the object is not known to be well, even if no rule matches it.
+	// HealthUnknown means that the object is not known to be healthy, even if no rule matches it.
 	HealthUnknown bool
 }
 
@@ -33,37 +33,37 @@ type State struct {
 	Since time.Time
 	// Scanned says that the rules have already seen Message.
 	Scanned bool
-	// Quote returns the line that tells the state, and its text. It is called
+	// Quote returns the line that shows the state, and its text. It is called
 	// only for trouble. Without it the evidence is the message, at the origin.
 	Quote func() (line int, text string)
 }
 
-// Object records an object's states, or that it is well.
+// Object records an object's states, or that it is healthy.
 func (c *Collector) Object(object Object, from Origin) {
 	c.File.Objects++
 	if object.Kind == "Pod" {
 		c.countPod(from.Namespace)
 	}
-	well := !object.HealthUnknown
+	healthy := !object.HealthUnknown
 	for _, state := range object.States {
 		rule := c.State(object.Kind, object.Name, state, from)
-		if rule != nil && rule.Kind.IsTrouble() && !rule.Supporting || rule == nil && c.statesCause(object, state, from) {
-			well = false
+		if rule != nil && rule.Kind.IsTrouble() && !rule.Supporting || rule == nil && c.messageHasCause(object, state, from) {
+			healthy = false
 		}
 	}
-	if well {
+	if healthy {
 		c.Healthy(observation.NewSubject(object.Kind, object.Name), "", from)
 	}
 }
 
-// statesCause reads the message of a state that no rule knows. Custom resources
+// messageHasCause reads the message of a state that no rule knows. Custom resources
 // name their conditions freely, and only the message shows one to be trouble.
-func (c *Collector) statesCause(object Object, state State, from Origin) bool {
+func (c *Collector) messageHasCause(object Object, state State, from Origin) bool {
 	if state.Message == "" {
 		return false
 	}
 	from.About = observation.NewSubject(object.Kind, object.Name)
-	// These kinds keep old errors in the messages of conditions that are well.
+	// These kinds keep old errors in the messages of healthy conditions.
 	if from.About.Kind == observation.Pod || vocabulary.Kind.Reporters.Has(from.About) ||
 		!c.prefilter([]byte(state.Message), from.Level) {
 		return false
@@ -103,7 +103,8 @@ func (c *Collector) State(kind, name string, state State, from Origin) *rules.Ru
 		if len(c.troubled) < maxSubjects {
 			c.troubled[name] = true
 		}
-		if from.InFailure = from.Scope != nil && kind == "Test"; !from.InFailure {
+		from.InFailure = from.Scope != nil && kind == "Test"
+		if !from.InFailure {
 			from.About = subject
 		}
 		c.Message(flat, from)
@@ -114,7 +115,7 @@ func (c *Collector) State(kind, name string, state State, from Origin) *rules.Ru
 // asWritten is a message's first whole lines, with their indentation and without colours.
 func asWritten(text string) string {
 	if len(text) > maxMessageBytes {
-		// Cutting could part a secret from the words that give it away.
+		// Redact first: cutting could separate a secret from the words that identify it.
 		text = message.Cut(redact.Text(text[:min(len(text), 2*maxMessageBytes)]), maxMessageBytes)
 	}
 	lines := message.Lines(text)
@@ -150,7 +151,7 @@ type Event struct {
 func (c *Collector) Event(event Event, from Origin) {
 	c.NoteTime(from.At.Time)
 	from.Source = observation.Event
-	// The kubelet files a back-off from pulling as Normal.
+	// The kubelet reports an image pull's back-off as a Normal event.
 	if !event.Warning && event.Reason != "BackOff" {
 		c.Healthy(from.About, event.Reason, from)
 		return

@@ -31,7 +31,7 @@ type Case struct {
 	OfSuite bool
 	// Informing marks a case whose failure does not fail the job.
 	Informing bool
-	// Failures and Output are a failed case's. Most of a file is the output of the others.
+	// Failures and Output are set only for a failed case, since the output of the others is most of a file.
 	Failures []Failure
 	Output   Text
 }
@@ -50,8 +50,8 @@ func (c *Case) first() Failure {
 	return c.Failures[0]
 }
 
-// words is a failure's text, or else its message attribute.
-func (f Failure) words() string {
+// summary is a failure's text, or else its message attribute.
+func (f Failure) summary() string {
 	return cmp.Or(strings.TrimSpace(f.Content), strings.TrimSpace(f.Message))
 }
 
@@ -78,8 +78,10 @@ func (r *rawText) text() Text {
 type suite struct {
 	name, pkg, file string
 	line            int
-	// claimed is how many failures and errors its attributes count, and failuresBefore how many the document had shown by its start.
-	claimed, failuresBefore int
+	// claimed is how many failures and errors its attributes count.
+	claimed int
+	// failuresBefore is how many failures the document had before this suite.
+	failuresBefore int
 }
 
 type decoder struct {
@@ -161,7 +163,8 @@ func (d *decoder) open(tag *tag) {
 		c.Skipped = true
 	case name == "system-out" || name == "system-err":
 		d.endText()
-		d.output.first, d.text = cmp.Or(d.output.first, d.tags.line), &d.output
+		d.output.first = cmp.Or(d.output.first, d.tags.line)
+		d.text = &d.output
 	case name == "property" && tag.attribute("name") == "lifecycle":
 		c.Informing = tag.attribute("value") == "informing"
 	}
@@ -181,7 +184,9 @@ func (d *decoder) openCase(tag *tag) {
 		d.finishCase()
 	}
 	c := d.newCase(tag.line)
-	c.Class, c.Name, c.File = tag.attribute("classname"), tag.attribute("name"), cmp.Or(tag.attribute("file"), c.File)
+	c.Class = tag.attribute("classname")
+	c.Name = tag.attribute("name")
+	c.File = cmp.Or(tag.attribute("file"), c.File)
 	c.Informing = tag.attribute("lifecycle") == "informing"
 	switch strings.ToLower(cmp.Or(tag.attribute("status"), tag.attribute("result"))) {
 	case "fail", "failed", "failure", "error", "errored", "panicked", "timedout", "aborted":
@@ -190,7 +195,8 @@ func (d *decoder) openCase(tag *tag) {
 }
 
 func (d *decoder) newCase(line int) *Case {
-	d.current, d.output = &Case{Line: line}, rawText{escaped: d.output.escaped[:0]}
+	d.current = &Case{Line: line}
+	d.output = rawText{escaped: d.output.escaped[:0]}
 	if len(d.suites) > 0 {
 		parent := d.suites[len(d.suites)-1]
 		d.current.Suite, d.current.SuitePackage, d.current.File = parent.name, parent.pkg, parent.file
@@ -211,7 +217,8 @@ func (d *decoder) openFailure(tag *tag) {
 	c.Failed = true
 	if len(c.Failures) < maxFailures {
 		c.Failures = append(c.Failures, Failure{Type: tag.attribute("type"), Message: tag.attribute("message")})
-		d.failure, d.text = rawText{escaped: d.failure.escaped[:0], first: d.tags.line}, &d.failure
+		d.failure = rawText{escaped: d.failure.escaped[:0], first: d.tags.line}
+		d.text = &d.failure
 	}
 }
 
@@ -223,7 +230,7 @@ func (d *decoder) endText() {
 	d.text = nil
 }
 
-// close is true at the end of the root element.
+// close handles an end tag, and returns true for the root element's.
 func (d *decoder) close(name string) bool {
 	d.endText()
 	switch {
@@ -252,7 +259,8 @@ func (d *decoder) closeSuite() {
 		c.Failures = []Failure{{Message: counts, Text: Text{Line: closed.line}}}
 		d.finishCase()
 	}
-	d.suites, d.inSuiteOutput = d.suites[:len(d.suites)-1], false
+	d.suites = d.suites[:len(d.suites)-1]
+	d.inSuiteOutput = false
 }
 
 func (d *decoder) finishCase() {

@@ -26,7 +26,8 @@ func count(t *testing.T, source io.Reader) (n counts) {
 		if c.OfSuite {
 			return
 		}
-		if n.Tests++; c.Failed {
+		n.Tests++
+		if c.Failed {
 			n.Failed++
 		} else if c.Skipped {
 			n.Skipped++

@@ -11,12 +11,12 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-// placeholder matches the attributes that writers give every failure.
+// placeholder matches the generic message attributes that some writers give every failure.
 var placeholder = search.MustCompile(`^(?i:(?:test |collection )?(?:fail(?:ed|ure)?|error)\.?|no test result found|)$`)
 
-// failureOf joins the lines of all of a case's failures. Where they have none, the case's output may.
+// failureOf joins the lines of all of a case's failures. If they are all empty, it searches the case's output.
 func failureOf(tc *Case) (joined testlog.Failure) {
-	const mostBytes = 8 << 10
+	const maxBytes = 8 << 10
 	for _, each := range tc.Failures {
 		next := each.find()
 		if joined.Lines == nil {
@@ -24,7 +24,7 @@ func failureOf(tc *Case) (joined testlog.Failure) {
 			continue
 		}
 		text, more := joined.Lines.String(), next.Lines.String()
-		if len(text)+len(more) < mostBytes && !strings.Contains(text, more) {
+		if len(text)+len(more) < maxBytes && !strings.Contains(text, more) {
 			joined.Lines = slices.Concat(joined.Lines, []string{""}, next.Lines)
 		}
 	}
@@ -43,14 +43,14 @@ func failureOf(tc *Case) (joined testlog.Failure) {
 
 // find prefers the body, which has the positions. Where that is only a log or a stack, the attribute has the reason.
 func (f Failure) find() testlog.Failure {
-	told := strings.TrimSpace(f.Message)
-	hasAttribute := !placeholder.MatchString(told)
+	attributeText := strings.TrimSpace(f.Message)
+	hasAttribute := !placeholder.MatchString(attributeText)
 	body := transcribe(f.Text, true).Failure()
-	firstLine, _, _ := strings.Cut(told, "\n")
+	firstLine, _, _ := strings.Cut(attributeText, "\n")
 	if body.IsSure || !hasAttribute || strings.Contains(body.Lines.String(), firstLine) {
 		return body
 	}
-	attribute := transcribe(Text{Content: told, Line: f.Line}, true).Failure()
+	attribute := transcribe(Text{Content: attributeText, Line: f.Line}, true).Failure()
 	attribute.Context = cmp.Or(attribute.Context, body.Context)
 	return attribute
 }

@@ -18,7 +18,7 @@ var (
 	className = search.MustCompile(`^(?:[\w$]+\.)*[A-Z][\w$]*$`)
 )
 
-// infoOf tells a failed case's runner by the way in which each writes its names.
+// infoOf infers a failed case's runner from the form of its names.
 func infoOf(tc *Case) *observation.TestInfo {
 	switch {
 	case tc.OfSuite:

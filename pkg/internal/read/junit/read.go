@@ -33,12 +33,12 @@ type reader struct {
 	steps     stepGraph
 }
 
-// failure waits for the end of the file, which may hold a pass of the same name.
+// failure is held until the end of the file, since a passing case of the same name may follow.
 type failure struct {
 	testlog.FailedTest
-	id      uint64
-	excused bool
-	// stage is set for a case that stands for a stage of the job, not for a test.
+	id          uint64
+	nonBlocking bool
+	// stage is set for a case that represents a stage of the job rather than a test.
 	stage *collect.State
 }
 
@@ -82,7 +82,8 @@ func (r *reader) take(tc *Case) {
 func (r *reader) test(tc *Case) {
 	switch c := r.collector; {
 	case !tc.Failed:
-		c.File.HasPassedTests, c.File.LastPass = true, c.At.Seq
+		c.File.HasPassedTests = true
+		c.File.LastPass = c.At.Seq
 		if len(r.passed) < maxPasses {
 			r.passed[idOf(tc)] = struct{}{}
 		}
@@ -100,7 +101,7 @@ func idOf(tc *Case) uint64 {
 // operator reads the cases that gather-extra makes of the operators' conditions.
 func (r *reader) operator(name string, tc *Case) {
 	object := collect.Object{Kind: "ClusterOperator", Name: name}
-	if parts := operatorFailure.FindStringSubmatch(tc.first().words()); parts != nil {
+	if parts := operatorFailure.FindStringSubmatch(tc.first().summary()); parts != nil {
 		state := collect.State{Aspect: strings.ToUpper(parts[1][:1]) + parts[1][1:], Value: "True", Reason: parts[2], Message: parts[3]}
 		if parts[1] == "unavailable" {
 			state.Aspect, state.Value = "Available", "False"
@@ -123,9 +124,11 @@ func (r *reader) condition(tc *Case) {
 func (r *reader) fail(tc *Case) {
 	name := nameOf(tc)
 	f := failure{
-		FailedTest: testlog.FailedTest{From: r.collector.Here(observation.Log), Marker: name}, id: idOf(tc), stage: stageOf(tc),
-		excused: tc.Informing || strings.Contains(tc.Output.Content, testlog.NonBlocking) || strings.Contains(tc.first().Content,
-			testlog.NonBlocking),
+		FailedTest: testlog.FailedTest{From: r.collector.Here(observation.Log), Marker: name},
+		id:         idOf(tc),
+		stage:      stageOf(tc),
+		nonBlocking: tc.Informing ||
+			strings.Contains(tc.Output.Content, testlog.NonBlocking) || strings.Contains(tc.first().Content, testlog.NonBlocking),
 	}
 	if f.stage == nil {
 		f.Failure = failureOf(tc)
@@ -142,7 +145,8 @@ func (r *reader) fail(tc *Case) {
 	_, failedRuns, _ := strings.Cut(tc.Output.Content, "\nfailures:")
 	failedRuns, _, _ = strings.Cut(failedRuns, "\nskips:")
 	for _, match := range runLink.FindAll(failedRuns) {
-		if file, link := r.collector.File, failedRuns[match[2]:match[3]]; len(file.Links) < maxLinks && !slices.Contains(file.Links, link) {
+		file, link := r.collector.File, failedRuns[match[2]:match[3]]
+		if len(file.Links) < maxLinks && !slices.Contains(file.Links, link) {
 			file.Links = append(file.Links, strings.Clone(link))
 		}
 	}
@@ -150,7 +154,7 @@ func (r *reader) fail(tc *Case) {
 
 // stageOf recognises the cases that the installer's gather and kubetest write for whole stages.
 func stageOf(tc *Case) *collect.State {
-	state := &collect.State{Aspect: "Name", Message: tc.first().words()}
+	state := &collect.State{Aspect: "Name", Message: tc.first().summary()}
 	stage, isInstall := strings.CutPrefix(tc.Name, "install should succeed: ")
 	switch {
 	case isInstall:
@@ -175,7 +179,7 @@ func (r *reader) finish() {
 			r.collector.State("Stage", f.stage.Value, *f.stage, f.From)
 		case f.stage == nil:
 			// A suite's set-up runs once for each process, and one failure is enough.
-			if scope := f.From.Scope; f.excused || alsoPassed && !strings.HasSuffix(scope.Test, "Suite") {
+			if scope := f.From.Scope; f.nonBlocking || alsoPassed && !strings.HasSuffix(scope.Test, "Suite") {
 				r.collector.NonBlocking(scope.Test, *scope.Info)
 			}
 			failed = append(failed, f.FailedTest)

@@ -17,9 +17,9 @@ var (
 	failedPod = regexp.MustCompile(`pod "([\w.-]+)" failed: `)
 )
 
-// stepGraph reads ci-operator's own cases, which stand for steps and not for tests.
+// stepGraph reads ci-operator's own cases, which represent steps rather than tests.
 type stepGraph struct {
-	// blamed holds the pods that each failed phase names. The cases are in no order of time.
+	// blamed holds the pods that each failed phase names. The cases are not in chronological order.
 	blamed    map[string][]string
 	sawPhases bool
 }
@@ -31,8 +31,10 @@ func (g *stepGraph) take(c *collect.Collector, tc *Case, scan Scan) {
 	if parts := stepCase.FindStringSubmatch(tc.Name); parts != nil {
 		step := steplog.Find(c, parts[2]+parts[3])
 		step.Test = parts[1]
-		if step.Failed = step.Failed || tc.Failed; tc.Failed {
-			step.Evidence, c.Step = c.Evidence(tc.Name), step.Name
+		if tc.Failed {
+			step.Failed = true
+			step.Evidence = c.Evidence(tc.Name)
+			c.Step = step.Name
 		}
 		step.Passed = !step.Failed
 	} else if parts := phaseCase.FindStringSubmatch(tc.Name); parts != nil {
@@ -48,11 +50,10 @@ func (g *stepGraph) take(c *collect.Collector, tc *Case, scan Scan) {
 	if tc.Failed {
 		from := c.Here(observation.Log)
 		scan(c, text, failure.Line, failure.SpansLines, nil)
-		from.At.Seq, from.Scope = c.At.Seq+1, nil
-		c.State("Stage", tc.Name, collect.State{Aspect: "Name", Value: "Step", Quote: func() (int, string) {
-			return tc.Line,
-				tc.Name
-		}}, from)
+		from.At.Seq = c.At.Seq + 1
+		from.Scope = nil
+		quote := func() (int, string) { return tc.Line, tc.Name }
+		c.State("Stage", tc.Name, collect.State{Aspect: "Name", Value: "Step", Quote: quote}, from)
 	}
 	c.Step = ""
 }
@@ -80,7 +81,7 @@ func (g *stepGraph) finish(c *collect.Collector) {
 	slices.SortStableFunc(c.File.Steps, func(a, b *observation.LoggedStep) int { return place(a) - place(b) })
 }
 
-// isStepCase is false for the copy that an analysis of other jobs makes of their cases, with a list of their runs.
+// isStepCase recognises ci-operator's cases. An aggregated job copies them and adds a list of runs, and those copies are tests.
 func isStepCase(tc *Case) bool {
 	own := tc.Suite == "step graph" || tc.Suite == "job" && tc.Name == "initialize" || strings.HasPrefix(tc.Name, "Run multi-stage ")
 	return own && !strings.Contains(tc.Output.Content, "\ntestsuitename: ")

@@ -17,7 +17,7 @@ var special = func() (marks [256]bool) {
 	return marks
 }()
 
-// unescape gives the text that XML stands for, without colours and control characters.
+// unescape decodes XML text, and removes colours and control characters.
 func unescape(escaped []byte) string {
 	var text strings.Builder
 	text.Grow(len(escaped))
@@ -48,7 +48,7 @@ func unescape(escaped []byte) string {
 	return text.String()
 }
 
-// character reads one character, which may be written as a reference. A "&" that starts none is itself.
+// character reads one character, which may be written as a reference. A stray "&" is kept.
 func character(escaped []byte) (r rune, size int) {
 	switch {
 	case bytes.HasPrefix(escaped, []byte("\r\n")):

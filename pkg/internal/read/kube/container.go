@@ -29,7 +29,7 @@ type Stopped struct {
 	FinishedAt string `json:"finishedAt" yaml:"finishedAt"`
 }
 
-// failed does not go by the exit code alone: a table has none, and OOMKilled may come with 0.
+// failed checks the reason too: a table has no exit code, and OOMKilled may come with 0.
 func (s *Stopped) failed() bool {
 	return s.ExitCode != 0 || s.Reason != "" && s.Reason != "Completed"
 }

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"bytes"
+	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -37,7 +38,7 @@ func LooksFlattened(line []byte) bool {
 
 type field struct {
 	key, value string
-	// item is true when a dash stood before the key.
+	// item is true when the key starts a list item.
 	item bool
 	at   int
 }
@@ -56,7 +57,7 @@ func ScanKeys(c *collect.Collector, text Text) bool {
 	return s.found
 }
 
-func fields(text []byte) func(yield func(field) bool) {
+func fields(text []byte) iter.Seq[field] {
 	return func(yield func(field) bool) {
 		var current field
 		var words []string
@@ -68,7 +69,8 @@ func fields(text []byte) func(yield func(field) bool) {
 		for word := range bytes.FieldsSeq(text) {
 			at += bytes.Index(text[at:], word)
 			key, isKey := bytes.CutSuffix(word, []byte(":"))
-			if key = bytes.Trim(key, `"`); isKey && yamlKeys[string(key)] && !quoteIsOpen(words) {
+			key = bytes.Trim(key, `"`)
+			if isKey && yamlKeys[string(key)] && !quoteIsOpen(words) {
 				dash := len(words) > 0 && words[len(words)-1] == "-"
 				if dash {
 					words = words[:len(words)-1]
@@ -108,7 +110,7 @@ type keyScanner struct {
 	container Container
 	state     *ContainerState
 	stopped   *Stopped
-	// count and firstTimestamp come before the key that shows an event to have begun.
+	// early holds an event's count and times, whose keys sort before involvedObject, which marks its start.
 	early Object
 }
 
@@ -116,7 +118,9 @@ func (s *keyScanner) flush(at int) {
 	s.endItem()
 	line := s.text.Line + bytes.Count(s.text.Bytes[:s.start], []byte("\n"))
 	s.found = Record(s.collector, &s.object, Text{Bytes: s.text.Bytes[s.start:at], Line: line}) || s.found
-	s.object, s.start, s.section = Object{}, at, ""
+	s.object = Object{}
+	s.start = at
+	s.section = ""
 }
 
 func (s *keyScanner) endItem() {
@@ -138,7 +142,8 @@ func (s *keyScanner) take(f, next field) {
 	switch {
 	case f.key == "involvedObject":
 		s.flush(f.at)
-		s.object, s.early, s.section = s.early, Object{}, f.key
+		s.object, s.early = s.early, Object{}
+		s.section = f.key
 	case f.key == "kind" && next.key == "metadata" && word != "Event":
 		s.flush(f.at)
 		s.object.Kind = word
@@ -201,7 +206,8 @@ func (s *keyScanner) takeStatus(f, next field, word string) {
 		o.Status.ConnectionState.LastObservedState = word
 	case s.section == "metadata":
 		// A label may be called name too; the object's own is followed by these.
-		if f.key == "name" && (o.Metadata.Name == "" || next.key == "namespace" || next.key == "resourceVersion" || next.key == "ownerReferences") {
+		isOwnName := next.key == "namespace" || next.key == "resourceVersion" || next.key == "ownerReferences"
+		if f.key == "name" && (o.Metadata.Name == "" || isOwnName) {
 			o.Metadata.Name = word
 		} else if f.key == "namespace" {
 			o.Metadata.Namespace = word

@@ -32,8 +32,8 @@ type Pod struct {
 	SinceRestart *time.Duration
 }
 
-// Judge words a pod's state much as "oc get pods" does. It is the only place that
-// does, so that a pod has one state whichever format it came in.
+// Judge derives a pod's state much as "oc get pods" does. Every reader calls it,
+// so that a pod has the same state whichever format it came in.
 func (p *Pod) Judge() collect.Object {
 	states := p.states()
 	for i := range states {
@@ -47,8 +47,8 @@ func (p *Pod) Judge() collect.Object {
 		}
 		state.Extra["node"] = p.Node
 	}
-	isWell := states[0].Value == "Completed" || states[0].Value == "Running" && !p.mayStillLoop()
-	return collect.Object{Kind: "Pod", Name: p.Name, States: states, HealthUnknown: !isWell}
+	isHealthy := states[0].Value == "Completed" || states[0].Value == "Running" && !p.mayStillLoop()
+	return collect.Object{Kind: "Pod", Name: p.Name, States: states, HealthUnknown: !isHealthy}
 }
 
 // states returns one state for the pod, or one for each container in trouble.
@@ -142,7 +142,8 @@ func (p *Pod) trouble(c Container) (collect.State, bool) {
 	waiting, ended := c.State.Waiting, c.State.Terminated
 	switch {
 	case waiting != nil && !IsStarting(waiting.Reason):
-		state.Value, state.Message, ended = waiting.Reason, waiting.Message, c.LastState.Terminated
+		state.Value, state.Message = waiting.Reason, waiting.Message
+		ended = c.LastState.Terminated
 		if waiting.Reason == "CrashLoopBackOff" {
 			state.Message = "" // it only repeats the state
 		}

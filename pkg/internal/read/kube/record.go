@@ -17,14 +17,15 @@ type Text struct {
 	Line int
 }
 
-// lineOf finds the line of the first of some values that stands in the text. It
-// looks for a value's plain opening, since the rest may be escaped or folded.
+// lineOf returns the line of the first of the values that occurs in the text. It
+// searches for a value's first characters only, since the rest may be escaped or folded.
 func (t Text) lineOf(values ...string) int {
 	for _, value := range values {
 		if end := strings.IndexAny(value, "\"'\\\n<>&"); end >= 0 {
 			value = value[:end]
 		}
-		if value = value[:min(len(value), 40)]; value == "" {
+		value = value[:min(len(value), 40)]
+		if value == "" {
 			continue
 		}
 		if at := bytes.Index(t.Bytes, []byte(value)); at >= 0 {
@@ -34,11 +35,12 @@ func (t Text) lineOf(values ...string) int {
 	return t.Line
 }
 
-// short returns a line if it is brief and holds one of some values. True and False stand on too many lines to count.
-func (t Text) short(number int, values ...string) string {
+// shortLine returns a line if it is short and holds one of the values. True and False are too common to count.
+func (t Text) shortLine(number int, values ...string) string {
 	const longest = 120
 	for line := range bytes.Lines(t.Bytes) {
-		if number--; number < t.Line {
+		number--
+		if number < t.Line {
 			holds := func(value string) bool {
 				return len(value) >= len("Error") && value != "False" && bytes.Contains(line, []byte(value))
 			}
@@ -51,7 +53,7 @@ func (t Text) short(number int, values ...string) string {
 	return ""
 }
 
-// Record writes an object to the collector. It is false for something that is no object.
+// Record writes an object to the collector. It returns false if o has neither a name nor a status.
 func Record(c *collect.Collector, o *Object, text Text) bool {
 	if o.Status.Conditions == nil {
 		o.Status.Conditions = o.Conditions
@@ -62,7 +64,8 @@ func Record(c *collect.Collector, o *Object, text Text) bool {
 			return false
 		}
 		// The command that printed a part of an object names it.
-		kind, name = cmp.Or(kind, KindOf(c.Context("shown_kind"))), cmp.Or(c.Context("shown_name"), observation.Unnamed)
+		kind = cmp.Or(kind, KindOf(c.Context("shown_kind")))
+		name = cmp.Or(c.Context("shown_name"), observation.Unnamed)
 	}
 	c.Advance(text.Line)
 	from := c.Here(observation.Status)
@@ -78,7 +81,7 @@ func Record(c *collect.Collector, o *Object, text Text) bool {
 		pod := Pod{Name: name, Node: o.Spec.NodeName, Deleted: deleted, Status: o.Status}
 		object = pod.Judge()
 	case deleted && kind != "Namespace":
-		// What is on its way out is expected to fail. A namespace says why it is still there.
+		// An object that is being deleted is expected to fail. A namespace's conditions say what blocks its deletion.
 	case kind == "ProwJob":
 		object.States = []collect.State{{Aspect: "State", Value: o.Status.State, Message: o.Status.Description}}
 		// Plank aborts a job whose pod outlives its time limit, and only the description tells that from other aborts.
@@ -87,7 +90,7 @@ func Record(c *collect.Collector, o *Object, text Text) bool {
 		}
 	default:
 		object.States = states(&o.Status)
-		// A paste that cut off an operator's Degraded condition does not show it to be well.
+		// A paste that cut off an operator's Degraded condition does not show that it is healthy.
 		object.HealthUnknown = deleted || len(object.States) == 0 || kind == "ClusterOperator" &&
 			!slices.ContainsFunc(object.States, func(s collect.State) bool { return s.Aspect == "Degraded" || s.Aspect == "Failing" })
 		object.States = append(object.States, nestedMessages(object.States, text.Bytes)...)
@@ -97,7 +100,7 @@ func Record(c *collect.Collector, o *Object, text Text) bool {
 		c.NoteTime(state.Since)
 		state.Quote = func() (int, string) {
 			line := text.lineOf(state.Message, state.Reason, state.Value)
-			quote := cmp.Or(state.Message, text.short(line, state.Reason, state.Value))
+			quote := cmp.Or(state.Message, text.shortLine(line, state.Reason, state.Value))
 			return line, cmp.Or(quote, strings.TrimSpace(state.Aspect+"="+state.Value+" "+state.Reason))
 		}
 	}
@@ -142,7 +145,8 @@ func states(status *Status) []collect.State {
 	}
 	for _, c := range conditions {
 		if c.Type != "" {
-			all = append(all, collect.State{Aspect: c.Type, Value: c.Status, Reason: c.Reason, Message: c.Message, Since: parseTime(c.LastTransitionTime)})
+			since := parseTime(c.LastTransitionTime)
+			all = append(all, collect.State{Aspect: c.Type, Value: c.Status, Reason: c.Reason, Message: c.Message, Since: since})
 		}
 	}
 	return all
@@ -152,8 +156,10 @@ func recordEvent(c *collect.Collector, o *Object, text Text, from collect.Origin
 	c.File.Objects++
 	about := cmp.Or(o.InvolvedObject, o.Regarding)
 	event := collect.Event{Warning: o.Type == "Warning", Reason: o.Reason, Message: cmp.Or(o.Message, o.Note)}
-	from.About, from.Namespace = observation.NewSubject(about.Kind, about.Name), cmp.Or(about.Namespace, from.Namespace)
-	from.Count, from.Since = max(o.Count, o.Series.Count), parseTime(cmp.Or(o.FirstTimestamp, o.EventTime))
+	from.About = observation.NewSubject(about.Kind, about.Name)
+	from.Namespace = cmp.Or(about.Namespace, from.Namespace)
+	from.Count = max(o.Count, o.Series.Count)
+	from.Since = parseTime(cmp.Or(o.FirstTimestamp, o.EventTime))
 	from.At.Time = parseTime(cmp.Or(o.Series.LastObservedTime, o.LastTimestamp, o.EventTime, o.FirstTimestamp))
 	from.At.Line = text.lineOf(event.Message, event.Reason)
 	c.Event(event, from)

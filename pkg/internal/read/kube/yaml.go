@@ -16,8 +16,9 @@ import (
 )
 
 var (
-	yamlOpening = search.MustCompile(`^(?:(?:- )?(?:apiVersion: ["']?[\w./-]+["']?|kind: ["']?[A-Z]\w+["']?|(?:items|metadata|status|conditions|containerStatuses):)|- last\w+Time: \S+)$`)
-	yamlKey     = regexp.MustCompile(`^(?:[a-z]\w*:(?: |$)|- |#)`)
+	yamlOpening = search.MustCompile(`^(?:(?:- )?(?:apiVersion: ["']?[\w./-]+["']?|kind: ["']?[A-Z]\w+["']?|` +
+		`(?:items|metadata|status|conditions|containerStatuses):)|- last\w+Time: \S+)$`)
+	yamlKey = regexp.MustCompile(`^(?:[a-z]\w*:(?: |$)|- |#)`)
 )
 
 // Bounds on what yaml.v3 is given at once.
@@ -57,14 +58,14 @@ type YAML struct {
 	sawAPIVersion bool
 	// bareConditions is true when only an object's list of conditions was pasted.
 	bareConditions bool
-	// Unread takes the text of what turned out to be no object.
-	Unread func(text Text)
+	// replay receives text that turned out not to be an object.
+	replay func(text Text)
 }
 
 // NewYAML starts a block whose first line is body.
-func NewYAML(c *collect.Collector, body []byte, unread func(Text)) *YAML {
+func NewYAML(c *collect.Collector, body []byte, replay func(Text)) *YAML {
 	base := indentation(body)
-	y := &YAML{collector: c, base: base, itemIndent: -1, skipIndent: -1, Unread: unread}
+	y := &YAML{collector: c, base: base, itemIndent: -1, skipIndent: -1, replay: replay}
 	y.bareConditions = bytes.HasPrefix(body[base:], []byte("- last"))
 	y.listOpens = body[base] == '-' && !y.bareConditions
 	return y
@@ -79,7 +80,7 @@ func (y *YAML) Line(number int, line []byte) bool {
 	if len(text) == 0 || string(text) == "..." || string(text) == "[...]" {
 		return true
 	}
-	if y.skipIndent >= 0 && (indent > y.skipIndent || indent == y.skipIndent && text[0] == '-' && indent > y.itemIndent && string(text) != "---") {
+	if y.skips(indent, text) {
 		y.keepNodeName(number, indent, text)
 		return true
 	}
@@ -110,7 +111,15 @@ func (y *YAML) Line(number int, line []byte) bool {
 	return true
 }
 
-// keepNodeName saves the one field that is wanted of a spec.
+// skips is true for a line inside the value that is being left out. A list may be indented as far as its key.
+func (y *YAML) skips(indent int, text []byte) bool {
+	if y.skipIndent < 0 || indent < y.skipIndent {
+		return false
+	}
+	return indent > y.skipIndent || text[0] == '-' && indent > y.itemIndent && string(text) != "---"
+}
+
+// keepNodeName keeps the only field of a spec that is needed.
 func (y *YAML) keepNodeName(number, indent int, text []byte) {
 	if !bytes.HasSuffix(y.item, []byte("spec:")) {
 		return
@@ -132,9 +141,10 @@ func (y *YAML) add(number, indent int, text []byte) {
 		y.start, y.last = number, number
 	}
 	y.sawAPIVersion = y.sawAPIVersion || indent == y.base && bytes.HasPrefix(text, []byte("apiVersion:"))
-	// The lines of a "message: |-" are no keys, whatever they look like.
-	if y.inScalar = y.inScalar && indent > y.scalarIndent; !y.inScalar {
-		y.inScalar, y.scalarIndent = bytes.HasSuffix(bytes.TrimRight(text, "-+"), []byte(": |")), indent
+	// The lines of a "message: |-" are not keys, whatever they look like.
+	if !y.inScalar || indent <= y.scalarIndent {
+		y.inScalar = bytes.HasSuffix(bytes.TrimRight(text, "-+"), []byte(": |"))
+		y.scalarIndent = indent
 		switch string(text) {
 		case "spec:", "managedFields:", "annotations:", "labels:", "data:", "relatedObjects:", "images:", "history:", "conditionalUpdates:":
 			y.skipIndent, y.specIndent = indent, 0
@@ -158,10 +168,11 @@ func (y *YAML) add(number, indent int, text []byte) {
 	y.item = append(y.item, text...)
 }
 
-// Close parses the item in hand.
+// Close parses the current item.
 func (y *YAML) Close() {
 	text := Text{Bytes: y.item, Line: y.start}
-	y.item, y.sawAPIVersion, y.inScalar = y.item[:0], false, false
+	y.item = y.item[:0]
+	y.sawAPIVersion, y.inScalar = false, false
 	if len(text.Bytes) == 0 {
 		return
 	}
@@ -183,7 +194,7 @@ func (y *YAML) Close() {
 	case err == nil && Record(y.collector, &o, text):
 	case err != nil && ScanKeys(y.collector, text):
 	default:
-		y.Unread(text)
+		y.replay(text)
 	}
 }
 

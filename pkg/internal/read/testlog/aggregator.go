@@ -34,7 +34,7 @@ func (t *Tracker) aggregatorLine(body, indented []byte) bool {
 	case t.aggregator == outsideTest, t.aggregator == beforeMessage && len(body) == 0:
 	case t.aggregator == beforeMessage && t.current.output != nil:
 		if bytes.Contains(body, []byte(NonBlocking)) {
-			t.excuse(t.current.Test, originInfo)
+			t.markNonBlocking(t.current.Test, originInfo)
 		}
 		if t.current.output.IsEmpty() {
 			t.current.output.setMessage(t.collector.At.Line, string(bytes.TrimPrefix(body, []byte("Message: "))))

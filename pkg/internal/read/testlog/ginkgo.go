@@ -27,7 +27,7 @@ type ginkgoState struct {
 	headless *test
 	// interrupt is why the suite was told to stop.
 	interrupt string
-	// interrupted is true once a spec has been.
+	// interrupted is true once a spec has been interrupted.
 	interrupted bool
 }
 
@@ -47,8 +47,8 @@ var (
 	ginkgoFailure = search.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT|ABORTED)\] (in \[)?`)
 	ginkgoSummary = search.MustCompile(`^Summarizing (\d+) Failure`)
 	codeLocation  = search.MustCompile(`(?:^| )(\S+\.go:\d+)$`)
-	nodeTag       = search.MustCompile(` ?(?:TOP-LEVEL )?\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]*)\]|^\[Top ` +
-		`Level\]`)
+	nodeTag       = search.MustCompile(` ?(?:TOP-LEVEL )?\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]*)\]|` +
+		`^\[Top Level\]`)
 	suiteNode = search.MustCompile(`^\[(\w+Suite)\]`)
 )
 
@@ -90,7 +90,7 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 	return false
 }
 
-// nextSpec takes a rule. One may also stand between a spec's streamed output and its result.
+// nextSpec handles a line of dashes. Ginkgo also prints one between a spec's streamed output and its result.
 func (t *Tracker) nextSpec() {
 	before := t.current
 	t.begin()
@@ -138,7 +138,7 @@ func (t *Tracker) ginkgoListedLine(body []byte) bool {
 	if parts == nil || logline.HasPrefix(parts[1], "in [") || t.current.Outcome == collect.Failed {
 		return false
 	}
-	// Outside the list, these two begin a failure's message.
+	// Outside the list, these tags begin a failure's message.
 	if !s.listing && ginkgoFailure.MatchString(string(body)) && len(s.failed) == 0 {
 		return false
 	}
@@ -179,7 +179,7 @@ func (t *Tracker) ginkgoResult(body []byte) bool {
 	return true
 }
 
-// ownScope keeps a result from being laid on the Go test or the spec before it.
+// ownScope keeps a result from being attributed to the enclosing Go test or the previous spec.
 func (t *Tracker) ownScope() {
 	if t.current.Test != "" || t.current.Outcome != collect.Open {
 		t.begin()
@@ -228,7 +228,8 @@ func (t *Tracker) endSpecName() {
 		return
 	case header.interrupted:
 		RecordInterrupt(t.collector, header.Test, s.interrupt, header.from)
-		s.interrupted, header.Test = true, ""
+		s.interrupted = true
+		header.Test = ""
 		return
 	}
 	t.index(header.test)
@@ -253,7 +254,7 @@ func (t *Tracker) endSpecName() {
 func (t *Tracker) endSuite(passed bool) {
 	if passed {
 		for _, flake := range t.ginkgo.failed {
-			t.excuse(flake.Test, *flake.Info)
+			t.markNonBlocking(flake.Test, *flake.Info)
 		}
 	}
 	t.goTests.ranSuite = len(t.ginkgo.failed) > 0 || t.ginkgo.interrupted

@@ -23,7 +23,7 @@ type goState struct {
 	// crash is the output with the latest panic or leak, and race that with the first data race.
 	crash *test
 	race  *Transcript
-	// ranSuite is true once the running test has shown itself to be a Ginkgo suite.
+	// ranSuite is true when the running test turned out to be a Ginkgo suite.
 	ranSuite bool
 }
 
@@ -43,7 +43,7 @@ var (
 	goRunning = search.MustCompile(`^\s*((?:Test|Fuzz|Example)\S*) \([\dhms.]+\)$`)
 )
 
-// Event says whose output the next line of "go test -json" is. Packages and parallel tests take turns in that stream.
+// Event sets the test that printed the next line of "go test -json". Packages and parallel tests are interleaved in that stream.
 func (t *Tracker) Event(pkg, name string) {
 	running := t.goTests.open[goKey{pkg, name}]
 	if running != nil {
@@ -123,15 +123,16 @@ func (t *Tracker) goEnd(name string, failed bool, marker []byte) {
 		t.begin()
 		return
 	}
-	ended.wrapper, t.goTests.ranSuite = ended.wrapper || t.goTests.ranSuite, false
+	ended.wrapper = ended.wrapper || t.goTests.ranSuite
+	t.goTests.ranSuite = false
 	t.fail(ended, goInfo(t.goTests.pkg, name), marker)
-	// An example prints what it got and what it wanted, in no form of package testing's.
+	// An example prints what it got and what it wanted, without package testing's file:line prefix.
 	ended.output.IsMessage = strings.HasPrefix(name, "Example")
 	// Without -v a test's output follows its result.
 	t.enter(ended)
 }
 
-// watchForCrash notes what the runtime and goleak print. They name no test, and may leave none failed.
+// watchForCrash notes panics, races and goleak's reports. They name no test, and a package may fail with no failed test.
 func (t *Tracker) watchForCrash(body []byte) {
 	s := &t.goTests
 	switch current := t.current; {
@@ -139,17 +140,17 @@ func (t *Tracker) watchForCrash(body []byte) {
 		// Package testing recovers a test's own panic, and prints the result first.
 		isOwn := current.output.IsEmpty() || bytes.Contains(body, []byte(" [recovered")) || s.crash == current
 		isOver := current.Outcome == collect.Failed && current.Info.Runner == observation.GoTest && !current.closed
-		if isOver && !isOwn && t.atMargin || logline.HasPrefix(body, "panic: test timed out") && !current.closed {
+		if isOver && !isOwn && t.unindented || logline.HasPrefix(body, "panic: test timed out") && !current.closed {
 			t.begin()
 		}
 		t.keepOutput(t.current)
-		if t.atMargin {
+		if t.unindented {
 			s.crash = t.current
 		}
 	case logline.HasPrefix(body, raceOpening):
-		// Without -v the report comes before its test's result, and so after that of the failure before.
+		// Without -v the report comes before its test's result, and so directly after the previous failure.
 		isOver := current.Outcome == collect.Failed && current.Info.Runner == observation.GoTest && s.open[goKey{s.pkg, current.Test}] == nil
-		if isOver && t.atMargin {
+		if isOver && t.unindented {
 			t.begin()
 		}
 		t.keepOutput(t.current)
@@ -159,7 +160,7 @@ func (t *Tracker) watchForCrash(body []byte) {
 		if s.race == nil || s.race == current.output {
 			s.race = current.output
 		} else if !current.closed {
-			// The report came while another test had the output, or before this one was named.
+			// The report was attributed to another test, or came before this one was named.
 			report := s.race.Failure()
 			for _, line := range report.Lines {
 				current.output.add(report.Line, []byte(line), logline.Plain)
@@ -214,7 +215,7 @@ func (t *Tracker) goSummary(body []byte) {
 		if info := goInfo(string(parts[2]), name); string(parts[1]) == "FAIL" {
 			t.listed(name, info, body)
 		} else if parts[4] != nil {
-			t.excuse(name, info)
+			t.markNonBlocking(name, info)
 		}
 		t.begin()
 		return
@@ -247,7 +248,7 @@ func (t *Tracker) goPackageEnd(pkg string, passed bool, marker []byte) {
 		switch {
 		case info.Package != pkg:
 		case passed: // the same package passing is a retry
-			t.excuse(failed.Test, *info)
+			t.markNonBlocking(failed.Test, *info)
 		case info.Runner == observation.GoTest && (i >= s.earlier || s.pkg != ""):
 			info.Verdict = observation.Blocks
 		}

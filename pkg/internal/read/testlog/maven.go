@@ -39,7 +39,7 @@ func (t *Tracker) mavenLine(line *logline.Line, body []byte) bool {
 	if last != '!' && last != ':' && s.list == "" && line.Level < logline.Error && !logline.HasPrefix(body, "Tests run: ") {
 		return false
 	}
-	// GitHub Actions shows "[ERROR]" so.
+	// GitHub Actions shows "[ERROR]" as "Error:".
 	body = logline.TrimLeft(bytes.TrimPrefix(bytes.TrimPrefix(body, []byte("Error:")), []byte("Warning:")))
 	switch {
 	case logline.HasPrefix(body, "Tests run: "):
@@ -73,7 +73,7 @@ func mavenInfo(class string) observation.TestInfo {
 	return observation.TestInfo{Runner: observation.Maven, Package: class}
 }
 
-// split returns a test's class and name. A class that failed outside its tests is its own name.
+// split returns a test's class and name. A failure outside any test is named after the class.
 func (s *mavenState) split(test string) (class, name string) {
 	if parts := mavenJUnit4.FindStringSubmatch(test); parts != nil {
 		return parts[2], parts[1]
@@ -97,11 +97,11 @@ func (t *Tracker) mavenListed(body []byte) bool {
 	case strings.HasPrefix(s.list, "Flake") && !strings.HasPrefix(text, "Run "):
 		// Surefire 2 writes "Class.method(Class)".
 		class, name := s.split(text)
-		t.excuse(strings.TrimPrefix(name, class+"."), mavenInfo(class))
+		t.markNonBlocking(strings.TrimPrefix(name, class+"."), mavenInfo(class))
 	case entry != nil && s.list != "Crashed tests:":
 		t.mavenEntryLine(entry, body)
 	default:
-		// Further attempts and further lines of a message stand between the entries.
+		// Further attempts and further lines of a message come between the entries.
 		if t.section.test == nil && !strings.HasPrefix(text, "Run ") {
 			s.list = ""
 		}

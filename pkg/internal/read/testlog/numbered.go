@@ -14,7 +14,7 @@ import (
 type numberedState struct {
 	// next is the number that the list's next failure has, or 0 outside a list.
 	next int
-	// naming is true while Mocha's name goes on, one line for each suite, to a colon.
+	// naming is true while reading Mocha's test name, which has a line for each suite and ends in a colon.
 	naming, isMocha bool
 }
 
@@ -42,12 +42,13 @@ func (t *Tracker) numberedLine(body []byte) bool {
 		if s.isMocha {
 			info.Runner = observation.Mocha
 		}
-		if s.isMocha && !t.atMargin {
+		if s.isMocha && !t.unindented {
 			ends = mochaEnd
 		}
 		t.fail(failed, info, body)
 		t.beginSection(failed, ends)
-		s.next, s.naming = s.next+1, s.isMocha && !bytes.HasSuffix(body, []byte(":"))
+		s.next++
+		s.naming = s.isMocha && !bytes.HasSuffix(body, []byte(":"))
 		return true
 	}
 	const longestName = 400

@@ -11,24 +11,24 @@ import (
 type originState struct {
 	list        listKind
 	nonBlocking bool
-	// attempts holds how far each failed test has come.
-	attempts map[string]standing
+	// attempts holds the state of each test that has failed.
+	attempts map[string]attemptState
 }
 
-// standing is what the log has said of a failed test. A later value outranks an earlier one.
-type standing int8
+// attemptState is what the log says about a failed test. A higher value overrides a lower one.
+type attemptState int8
 
 const (
-	failedAttempt standing = iota + 1
+	failedAttempt attemptState = iota + 1
 	// One attempt that passes may not be enough: see pkg/test/ginkgo/retries.go in openshift/origin.
 	passedAttempt
 	listedAsFailed
 	listedAsBlocking
 )
 
-func (s *originState) note(name []byte, latest standing) {
+func (s *originState) note(name []byte, latest attemptState) {
 	if s.attempts == nil {
-		s.attempts = map[string]standing{}
+		s.attempts = map[string]attemptState{}
 	}
 	if known := s.attempts[string(name)]; latest > known && (known > 0 || len(s.attempts) < maxNames) {
 		s.attempts[string(name)] = latest
@@ -43,16 +43,16 @@ const (
 	noList listKind = iota
 	failedList
 	blockingList
-	excusedList
+	nonBlockingList
 )
 
 var (
 	originLists = map[string]listKind{
 		"Failing tests:": failedList, "Failed tests:": failedList, "Blocking test failures:": blockingList,
 		"Failing invariants:": failedList,
-		"Flaky tests:":        excusedList, "Flaky invariants:": excusedList, "Informing test failures:": excusedList,
-		"Informing test failures that don't prevent the overall suite from passing:": excusedList,
-		"Skipped tests that failed a precondition:":                                  excusedList,
+		"Flaky tests:":        nonBlockingList, "Flaky invariants:": nonBlockingList, "Informing test failures:": nonBlockingList,
+		"Informing test failures that don't prevent the overall suite from passing:": nonBlockingList,
+		"Skipped tests that failed a precondition:":                                  nonBlockingList,
 	}
 )
 
@@ -114,7 +114,7 @@ func (t *Tracker) originResult(body []byte) bool {
 		t.pass(t.current)
 	}
 	if failed && t.origin.nonBlocking {
-		t.excuse(string(name), originInfo)
+		t.markNonBlocking(string(name), originInfo)
 	} else if string(result) == "passed" && t.origin.attempts[string(name)] == failedAttempt {
 		t.origin.note(name, passedAttempt)
 	}
@@ -135,7 +135,7 @@ func (t *Tracker) originListed(body []byte) bool {
 	case failedList:
 		t.origin.note(name, listedAsFailed)
 	default:
-		t.excuse(string(name), originInfo)
+		t.markNonBlocking(string(name), originInfo)
 		return true
 	}
 	t.listed(string(name), originInfo, body)

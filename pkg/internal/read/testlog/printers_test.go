@@ -260,7 +260,7 @@ func requireReasons(t *testing.T, text, prefix string, scenes map[string]scene) 
 	}
 }
 
-func TestGoTestsGiveTheirReasonsBack(t *testing.T) {
+func TestRealGoTestOutputYieldsEachMessage(t *testing.T) {
 	for _, verbose := range []string{"false", "true"} {
 		t.Run("v="+verbose, func(t *testing.T) {
 			requireReasons(t, runChild(t, "go", "-test.v="+verbose, "-test.parallel=4"), "TestChild/", scenesOf(goFailures()))
@@ -275,7 +275,7 @@ func TestGoTestsGiveTheirReasonsBack(t *testing.T) {
 	})
 }
 
-func TestSpecsGiveTheirReasonsBack(t *testing.T) {
+func TestRealGinkgoOutputYieldsEachMessage(t *testing.T) {
 	for _, flag := range []string{"-ginkgo.no-color", "-ginkgo.v", "-ginkgo.vv", "-ginkgo.trace", "-ginkgo.github-output"} {
 		t.Run(flag, func(t *testing.T) {
 			requireReasons(t, runChild(t, "ginkgo", flag), "Widget ", scenesOf(specFailures()))
@@ -296,7 +296,7 @@ func runChildWithReport(t *testing.T, mode string) (log, junit string) {
 	return log, string(report)
 }
 
-func TestCrashesAreLaidOnTheirTests(t *testing.T) {
+func TestCrashesAreAttributedToTheirTests(t *testing.T) {
 	reason := newScene("crash", 1).reason
 	for mode, want := range map[string]struct{ test, words, function string }{
 		"panic":     {"TestChild/inner", reason, "crash"},

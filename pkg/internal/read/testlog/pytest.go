@@ -15,8 +15,8 @@ import (
 // The name is the function with its parameters, as in its JUnit file.
 var (
 	pytestSection = search.MustCompile(`^_+ (?:ERROR (?:at (?:setup|teardown) of|collecting) )?((?:[A-Z]\w*\.)*)([^_\s].*?|_\S.*?) _+$`)
-	pytestResult  = search.MustCompile(`^(\S+\.py::(?:\w+::)*)(\w+(?:\[.*?\])?)(?: (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|` +
-		`RERUN)\b|$| - )`)
+	pytestResult  = search.MustCompile(`^(\S+\.py::(?:\w+::)*)(\w+(?:\[.*?\])?)` +
+		`(?: (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN)\b|$| - )`)
 	pytestSummary = search.MustCompile(`^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN) ` +
 		`(\S+\.py::(?:\w+::)*)(\w+(?:\[.*?\])?)(?: - (.*)|\s|$)`)
 )
@@ -26,7 +26,7 @@ func (t *Tracker) pytestLine(body []byte, level logline.Level) bool {
 	case body[0] == '_':
 		return t.pytestHeading(body)
 	case logline.HasPrefix(body, "=====") && t.current.Outcome == collect.Failed && t.current.Info.Runner == observation.Pytest:
-		// A captured output may have rules of its own. Those of pytest have a title.
+		// Captured output may have such separators too. Only pytest's have a title.
 		if bytes.Contains(body, []byte("= ")) {
 			t.begin()
 		}
@@ -47,8 +47,8 @@ func (t *Tracker) pytestHeading(body []byte) bool {
 		return false
 	}
 	name, info := string(parts[2]), observation.TestInfo{Runner: observation.Pytest, Package: strings.TrimSuffix(string(parts[1]), ".")}
-	// Each failure has one section, in the order of the result lines. A further one is a namesake's, or a teardown's.
-	known := t.namesakes(name, info)
+	// Each failure has one section, in the order of the result lines. Another one is for a test of the same name, or a teardown.
+	known := t.failuresNamed(name, info)
 	at := slices.IndexFunc(known, func(failed *test) bool { return failed.output.IsEmpty() })
 	switch {
 	case at >= 0:
@@ -87,8 +87,8 @@ func (t *Tracker) pytestResult(body []byte, level logline.Level) bool {
 			failed.output.setMessage(t.collector.At.Line, text)
 		}
 	case "PASSED":
-		if len(t.failures) > 0 && t.namesakes(name, info) != nil {
-			t.excuse(name, info)
+		if len(t.failures) > 0 && t.failuresNamed(name, info) != nil {
+			t.markNonBlocking(name, info)
 		}
 	}
 	return true

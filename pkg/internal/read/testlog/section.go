@@ -15,11 +15,11 @@ import (
 // sectionState follows the lines below a heading.
 type sectionState struct {
 	test *test
-	// ends matches the runner's next line of its own.
+	// ends matches the runner's line that ends the section.
 	ends *search.Pattern
 	// room is how many more lines may belong to the section.
 	room int
-	// sawStack is true once a stack's frame has come.
+	// sawStack is true once a stack frame has been read.
 	sawStack bool
 }
 
@@ -157,7 +157,7 @@ func (t *Tracker) headingLine(line *logline.Line, body []byte) bool {
 
 // beginSection takes the next lines as a failed test's message, unless it has one: some runners print each failure twice.
 func (t *Tracker) beginSection(failed *test, ends *search.Pattern) {
-	const mostLines = 150
+	const maxLines = 150
 	if ends == nil {
 		t.begin()
 		return
@@ -165,7 +165,7 @@ func (t *Tracker) beginSection(failed *test, ends *search.Pattern) {
 	t.enter(failed)
 	failed.closed = !failed.output.IsEmpty()
 	failed.output.IsMessage = failed.output.IsMessage || !failed.closed
-	t.section = sectionState{test: failed, ends: ends, room: mostLines}
+	t.section = sectionState{test: failed, ends: ends, room: maxLines}
 }
 
 func (t *Tracker) followSection(line *logline.Line, body []byte) {

@@ -1,6 +1,6 @@
-// Package testlog follows test runners through a log. It tells the collector whose
-// output each line is, so that an error a passing test asked for is not mistaken for a
-// cause, and hands on each failed test's lines as they were written.
+// Package testlog follows test runners through a log. It tells the collector which test
+// printed each line, so that an error that a passing test expected is not mistaken for a
+// cause, and records each failed test's lines as they were written.
 package testlog
 
 import (
@@ -39,15 +39,15 @@ type Tracker struct {
 	jestFile string
 	// cargoPassed is true while cargo prints the output of the tests that passed.
 	cargoPassed bool
-	// atMargin is true when the line in hand is not indented.
-	atMargin bool
+	// unindented is true when the current line is not indented.
+	unindented bool
 }
 
 // test is a stretch of output, and the test that it turns out to belong to.
 // It is small, since a suite's log begins one every few lines.
 type test struct {
 	collect.Scope
-	// output is nil until the lines are worth keeping. Until then the collector's recent lines do.
+	// output is nil until the lines are worth keeping. Until then they are in the collector's recent lines.
 	output *Transcript
 	// closed is true once further lines add nothing to the output.
 	closed bool
@@ -69,13 +69,13 @@ func New(c *collect.Collector) *Tracker {
 	return t
 }
 
-// Line takes the next line, and is true when that was a runner's own, which holds a
-// test's name and must not be read as a message.
+// Line reads the next line, and returns true if the runner itself printed it. Such a
+// line holds a test's name and must not be read as a message.
 func (t *Tracker) Line(line *logline.Line) bool {
 	if line.Format == logline.Text && line.Level != logline.Debug {
 		body := logline.TrimLeft(line.Body)
-		t.atMargin = len(body) == len(line.Body)
-		if t.runnersLine(line, body) {
+		t.unindented = len(body) == len(line.Body)
+		if t.runnerLine(line, body) {
 			return true
 		}
 		t.watchForFailure(logline.TrimLeft(line.Unlogged()), body)
@@ -86,7 +86,7 @@ func (t *Tracker) Line(line *logline.Line) bool {
 	return false
 }
 
-func (t *Tracker) runnersLine(line *logline.Line, body []byte) bool {
+func (t *Tracker) runnerLine(line *logline.Line, body []byte) bool {
 	if t.section.test != nil {
 		t.followSection(line, body)
 	}
@@ -128,7 +128,9 @@ func (t *Tracker) enter(next *test) {
 			left.output.thin(0)
 		}
 	}
-	t.current, t.collector.Scope, t.section = next, &next.Scope, sectionState{}
+	t.current = next
+	t.collector.Scope = &next.Scope
+	t.section = sectionState{}
 }
 
 func (t *Tracker) newTranscript() *Transcript {
@@ -156,11 +158,13 @@ func (t *Tracker) pass(passed *test) {
 	if passed.output != nil && passed.output != t.goTests.race {
 		t.spare = passed.output
 	}
-	passed.Outcome, passed.output = collect.Passed, nil
-	t.collector.File.HasPassedTests, t.collector.File.LastPass = true, t.collector.At.Seq
+	passed.Outcome = collect.Passed
+	passed.output = nil
+	t.collector.File.HasPassedTests = true
+	t.collector.File.LastPass = t.collector.At.Seq
 }
 
-// fail marks a test as failed by the runner's line, marker.
+// fail marks a test as failed. marker is the runner's line that says so.
 func (t *Tracker) fail(failed *test, info observation.TestInfo, marker []byte) {
 	if failed.Outcome == collect.Failed {
 		return
@@ -183,8 +187,8 @@ func (t *Tracker) index(failed *test) {
 	}
 }
 
-// namesakes returns the failures so far that may be of this test.
-func (t *Tracker) namesakes(name string, info observation.TestInfo) (found []*test) {
+// failuresNamed returns the failures so far with this name and a compatible package.
+func (t *Tracker) failuresNamed(name string, info observation.TestInfo) (found []*test) {
 	for _, known := range t.byKey[observation.TestKey(name)] {
 		if known.Info.SamePlace(info) {
 			found = append(found, known)
@@ -195,7 +199,7 @@ func (t *Tracker) namesakes(name string, info observation.TestInfo) (found []*te
 
 // listed returns the failure that a runner's list or heading names, and records it if it is new.
 func (t *Tracker) listed(name string, info observation.TestInfo, marker []byte) *test {
-	if known := t.namesakes(name, info); known != nil {
+	if known := t.failuresNamed(name, info); known != nil {
 		return known[0]
 	}
 	failed := &test{Scope: collect.Scope{Test: name}, output: &Transcript{}}
@@ -203,9 +207,9 @@ func (t *Tracker) listed(name string, info observation.TestInfo, marker []byte) 
 	return failed
 }
 
-// excuse says that the failures of a test do not count.
-func (t *Tracker) excuse(name string, info observation.TestInfo) {
-	for _, known := range t.namesakes(name, info) {
+// markNonBlocking records that a test's failures do not fail the job.
+func (t *Tracker) markNonBlocking(name string, info observation.TestInfo) {
+	for _, known := range t.failuresNamed(name, info) {
 		known.Info.Verdict = observation.NoVerdict
 	}
 	info.Verdict = observation.NoVerdict

@@ -37,16 +37,16 @@ type Transcript struct {
 }
 
 type transcriptLine struct {
-	// end is the line's end in text, and number its place in the file.
+	// end is the offset of the line's end in text, and number its line number in the file.
 	end, number int
 	level       logline.Level
 }
 
-// Add takes the next line. A logger's prefix stays only where the line is indented, and so is part of something else.
+// Add appends a line. A logger's prefix is kept only on an indented line, where it is part of a larger message.
 func (t *Transcript) Add(number int, line *logline.Line) {
 	text := line.Unlogged()
-	isOwnWord := logline.HasPrefix(text, raceOpening) || logline.HasPrefix(text, "ERROR:")
-	if line.Format == logline.Text && !logline.HasPrefix(text, " ") && !isOwnWord {
+	levelIsContent := logline.HasPrefix(text, raceOpening) || logline.HasPrefix(text, "ERROR:")
+	if line.Format == logline.Text && !logline.HasPrefix(text, " ") && !levelIsContent {
 		text = line.Body
 	}
 	if t.inBraces {
@@ -119,13 +119,13 @@ func (t *Transcript) block() message.Block {
 
 // find is message.FindFailure, with what only the reader knows: whether the lines are a message, and their levels.
 func (t *Transcript) find(block message.Block) message.Failure {
-	const mostLines = 40
+	const maxLines = 40
 	found := message.FindFailure(block)
 	first := slices.IndexFunc(block, func(line string) bool { return strings.TrimSpace(line) != "" })
 	switch {
 	case first < 0 || len(found.Spans) > 0 && (!found.IsGuess || !t.IsMessage):
 	case t.IsMessage:
-		return message.Failure{Spans: []message.Span{{Start: first, End: min(len(block), first+mostLines)}}, Key: first, IsGuess: true}
+		return message.Failure{Spans: []message.Span{{Start: first, End: min(len(block), first+maxLines)}}, Key: first, IsGuess: true}
 	default:
 		for i, line := range slices.Backward(t.lines) {
 			if line.level >= logline.Error {
@@ -151,7 +151,7 @@ func (t *Transcript) thin(last int) {
 	for i := tail; i < len(block); i++ {
 		keep[i] = true
 	}
-	// Without the lines that they stand under, the last ones would read as the test's own.
+	// Keep the less indented lines above the tail, or it would look like the test's own output.
 	for i, depth := tail-1, lineDepth(block, tail); i >= 0 && depth > 0; i-- {
 		if block[i] != "" && message.Indent(block[i]) < depth {
 			keep[i], depth = true, message.Indent(block[i])
@@ -164,7 +164,7 @@ func (t *Transcript) thin(last int) {
 		}
 	}
 	*t = Transcript{IsMessage: t.IsMessage, earlier: t.earlier, Context: strings.Clone(cmp.Or(found.Context, t.Context))}
-	for _, line := range bounded(kept, transcriptBytes/2) {
+	for _, line := range trimToFit(kept, transcriptBytes/2) {
 		t.text = append(t.text, line.text...)
 		t.lines = append(t.lines, transcriptLine{len(t.text), line.number, line.level})
 	}
@@ -183,8 +183,8 @@ type keptLine struct {
 	transcriptLine
 }
 
-// bounded drops whole lines until the rest fit: the most indented first, which are the insides of dumps, and then those in the middle.
-func bounded(lines []keptLine, limit int) []keptLine {
+// trimToFit drops whole lines until the rest fit: first the most indented, which are inside dumps, and then those in the middle.
+func trimToFit(lines []keptLine, limit int) []keptLine {
 	size := func() (total int) {
 		for _, line := range lines {
 			total += len(line.text) + 1
@@ -194,7 +194,7 @@ func bounded(lines []keptLine, limit int) []keptLine {
 	if size() <= limit {
 		return lines
 	}
-	// A line that goes may be what gives away a secret in one that stays.
+	// Redact first: a dropped line may be what identifies a secret in a kept one.
 	texts := make([]string, len(lines))
 	for i, line := range lines {
 		texts[i] = line.text
@@ -204,7 +204,7 @@ func bounded(lines []keptLine, limit int) []keptLine {
 	}
 	base := message.Indent(lines[0].text)
 	for depth := base + 32; depth >= base+12 && size() > limit; depth -= 4 {
-		lines = without(lines, func(_ int, line keptLine) bool { return message.Indent(line.text) >= depth })
+		lines = replaceWithGaps(lines, func(_ int, line keptLine) bool { return message.Indent(line.text) >= depth })
 	}
 	from, to, room := 0, len(lines), limit
 	for ; from < to && (from == 0 || room-len(lines[from].text) > limit/3); from++ {
@@ -213,11 +213,11 @@ func bounded(lines []keptLine, limit int) []keptLine {
 	for ; to > from && room > len(lines[to-1].text); to-- {
 		room -= len(lines[to-1].text) + 1
 	}
-	return without(lines, func(i int, _ keptLine) bool { return from <= i && i < to })
+	return replaceWithGaps(lines, func(i int, _ keptLine) bool { return from <= i && i < to })
 }
 
-// without puts one gap in place of each run of unwanted lines, indented as the first of them was.
-func without(lines []keptLine, unwanted func(int, keptLine) bool) (kept []keptLine) {
+// replaceWithGaps puts one gap in place of each run of unwanted lines, indented as the first of them was.
+func replaceWithGaps(lines []keptLine, unwanted func(int, keptLine) bool) (kept []keptLine) {
 	inGap := false
 	for i, line := range lines {
 		dropped := unwanted(i, line)
@@ -235,12 +235,12 @@ func without(lines []keptLine, unwanted func(int, keptLine) bool) (kept []keptLi
 // Failure is the lines of a test's failure.
 type Failure struct {
 	Lines message.Block
-	// Key is the line that says most, and Line its number in the file.
+	// Key is the most informative line, and Line its number in the file.
 	Key  string
 	Line int
 	// Context is what the test was doing.
 	Context string
-	// IsSure is true when a grammar knew the lines as a failure.
+	// IsSure is true when a grammar recognised the lines as a failure.
 	IsSure bool
 }
 
@@ -272,7 +272,7 @@ func (t *Transcript) Failure() Failure {
 			}
 		}
 	}
-	for _, line := range bounded(lines, failureBytes) {
+	for _, line := range trimToFit(lines, failureBytes) {
 		failure.Lines = append(failure.Lines, strings.Clone(line.text))
 	}
 	failure.IsSure = !found.IsGuess
