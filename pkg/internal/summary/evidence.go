@@ -12,11 +12,11 @@ import (
 
 const (
 	maxEvidence = 5
-	// ownEvidence is how many lines a finding gets that only repeat it.
+	// ownEvidence is the length up to which evidence is filled with repeats of the finding itself.
 	ownEvidence = 3
 )
 
-// evidence has the finding's own line first, then one for each of its parts, then its other sightings.
+// evidence has the finding's own line first, then one for each of its parts, then its other observations.
 func (e explainer) evidence(f *diagnose.Finding) []report.Evidence {
 	evidence := []report.Evidence{}
 	for _, part := range e.Parts(f) {
@@ -34,7 +34,7 @@ func (e explainer) evidence(f *diagnose.Finding) []report.Evidence {
 	return evidence
 }
 
-// causeEvidence adds the likeliest lines of the output to a cause that leaves why to them.
+// causeEvidence adds the likeliest error lines of the failed output to a cause whose own message gives no reason.
 func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence) []report.Evidence {
 	exit := e.ExitLine()
 	if !f.IsVague() && f.Message().IsSpecific() {
@@ -50,10 +50,11 @@ func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence
 	const perBlock = 2
 	quoted := map[int]int{}
 	for _, line := range e.Output[:min(len(e.Output), 100)] {
-		// A line with no alarming word may be what a script went on to print, but what led up to a clear error is only routine.
+		// When no rule matched, a line without error words may help too, unless it came before a clear error or after the exit.
 		leadsUp := e.Output[0].IsClear && line.At.Seq < e.Output[0].At.Seq
 		isCleanUp := exit != nil && line.File == exit.File && line.At.Seq > exit.At.Seq
-		if f == e.Causes[0].Finding && quoted[line.Block] < perBlock && (line.IsError || f.IsUnmatched && !leadsUp && !isCleanUp) {
+		isRelevant := line.IsError || f.IsUnmatched && !leadsUp && !isCleanUp
+		if f == e.Causes[0].Finding && quoted[line.Block] < perBlock && isRelevant {
 			evidence = e.addEvidence(evidence, line.Evidence())
 			quoted[line.Block]++
 		}
@@ -71,7 +72,7 @@ func (e explainer) causeEvidence(f *diagnose.Finding, evidence []report.Evidence
 	return evidence
 }
 
-// addEvidence leaves out what has been said, and what is over the limit.
+// addEvidence appends the lines that do not repeat an earlier one, up to maxEvidence.
 func (e explainer) addEvidence(evidence []report.Evidence, more ...report.Evidence) []report.Evidence {
 	for _, next := range more {
 		if e.adds(evidence, next) {
@@ -90,10 +91,13 @@ func (e explainer) addExcerpt(evidence []report.Evidence, o *observation.Observa
 }
 
 func (e explainer) adds(evidence []report.Evidence, next report.Evidence) bool {
-	const opening = 120
-	return next.Path != "" && len(evidence) < maxEvidence && !slices.ContainsFunc(evidence, func(earlier report.Evidence) bool {
-		said, text := e.normalize(earlier.Text), e.normalize(next.Text)
-		return strings.Contains(said, text[:min(len(text), opening)]) || strings.Contains(text, said[:min(len(said), opening)])
+	if next.Path == "" || len(evidence) >= maxEvidence {
+		return false
+	}
+	start := func(text string) string { return text[:min(len(text), 120)] }
+	return !slices.ContainsFunc(evidence, func(earlier report.Evidence) bool {
+		a, b := e.normalize(earlier.Text), e.normalize(next.Text)
+		return strings.Contains(a, start(b)) || strings.Contains(b, start(a))
 	})
 }
 

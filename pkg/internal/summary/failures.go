@@ -18,7 +18,7 @@ const (
 	errorLineLength = 120
 )
 
-// failedTests lists the tests that history counts by name. Those that no cause accounts for get the room first.
+// failedTests lists the tests that history counts by name. Those that no cause accounts for come first, so the limit drops them last.
 func (e explainer) failedTests() []report.FailedTest {
 	var alone, accounted []report.FailedTest
 	for _, test := range e.Tests {
@@ -41,7 +41,8 @@ func (e explainer) failedTests() []report.FailedTest {
 // tests that only share a common message, such as a timeout, are two failures.
 func (e explainer) isAccountedFor(test *diagnose.Finding) bool {
 	root := e.Root(test)
-	if root == test || !slices.ContainsFunc(e.listedCauses(), func(cause diagnose.Cause) bool { return cause.Finding == root }) {
+	isListed := slices.ContainsFunc(e.listedCauses(), func(cause diagnose.Cause) bool { return cause.Finding == root })
+	if root == test || !isListed {
 		return false
 	}
 	isCopy := root.Subject.Kind == observation.Test && e.Links[test].Relation.Kind == diagnose.SameAs
@@ -58,7 +59,7 @@ func asFailedTest(test *diagnose.Finding) report.FailedTest {
 	}
 }
 
-// errorLines lists the clear errors of the failed output, less those that green runs print too.
+// errorLines lists the clear errors of the failed output, except those that green runs print too.
 func (e explainer) errorLines() []report.ErrorLine {
 	var lines []report.ErrorLine
 	for _, line := range e.Output {

@@ -21,7 +21,7 @@ func (e explainer) asFinding(f *diagnose.Finding) report.Finding {
 		Summary: sentence(e.opening(f)), Evidence: e.evidence(f),
 	}
 	for _, it := range f.Items {
-		// Several files may tell of one occurrence, so only one of them is counted.
+		// Several files may report the same occurrence, so only one of them is counted.
 		if it.Rule == f.Rule && it.File == f.File {
 			finding.Count += it.Count
 		}
@@ -38,7 +38,7 @@ func (e explainer) asFinding(f *diagnose.Finding) report.Finding {
 	return finding
 }
 
-// values are a finding's captures, completed from the other sightings of the same trouble.
+// values are a finding's captures, completed from the other observations of the same problem.
 func (e explainer) values(f *diagnose.Finding) rules.Values {
 	values := maps.Clone(f.Values)
 	values["step"] = cmp.Or(e.FailedStep.ShortName(), values["step"])
@@ -57,11 +57,13 @@ func (e explainer) values(f *diagnose.Finding) rules.Values {
 			about = cmp.Or(about, part.Subject)
 		}
 	}
-	if delete(values, "about"); about.IsNamed() && f.Subject.Kind != observation.Message {
+	delete(values, "about")
+	if about.IsNamed() && f.Subject.Kind != observation.Message {
 		values["about"] = about.String()
 	}
-	if it := speaker(f); it != f.Item {
-		values["detail"], values["reason"] = it.Values["detail"], cmp.Or(values["reason"], it.Values["reason"])
+	if it := quotedItem(f); it != f.Item {
+		values["detail"] = it.Values["detail"]
+		values["reason"] = cmp.Or(values["reason"], it.Values["reason"])
 	}
 	return values
 }
@@ -85,13 +87,18 @@ func (e explainer) asCause(cause diagnose.Cause) report.Finding {
 	}
 	values["detail"] = e.messageOf(cause.Finding).Quote(longName)
 	finding.Message = e.original(cause.Finding)
-	finding.Role, finding.Summary, finding.Why, finding.DecidedBy = report.Cause, e.headline(cause), whyOf(cause), idsOf(cause.Chain...)
-	finding.Advice, finding.Retest = cause.Rule.Advice.Prose(values), cause.Rule.Retest
+	finding.Role = report.Cause
+	finding.Summary = e.headline(cause)
+	finding.Why = whyOf(cause)
+	finding.DecidedBy = idsOf(cause.Chain...)
+	finding.Advice = cause.Rule.Advice.Prose(values)
+	finding.Retest = cause.Rule.Retest
 	finding.Signature, finding.Generic = e.signature(cause.Finding)
 	finding.Led = count(e.Tests, func(test *diagnose.Finding) bool { return test != cause.Finding && e.Root(test) == cause.Finding })
 	finding.Evidence = e.causeEvidence(cause.Finding, finding.Evidence)
 	if cause.InCIPod {
-		finding.Owner, finding.Retest = "the CI platform team", report.RetestYes
+		finding.Owner = "the CI platform team"
+		finding.Retest = report.RetestYes
 		finding.Advice = "The change was never tested. If it happens again, tell the CI platform team."
 	}
 	if cause.Outage() != nil {
@@ -100,7 +107,7 @@ func (e explainer) asCause(cause diagnose.Cause) report.Finding {
 	return finding
 }
 
-// whyOf gives the link that ties a cause to the failure, and its doubts.
+// whyOf says what ties a cause to the failure, and what speaks against that.
 func whyOf(cause diagnose.Cause) string {
 	link := cause.Chain[min(1, len(cause.Chain)-1)]
 	if link.Relation.Kind == diagnose.SameAs {
@@ -115,10 +122,14 @@ func whyOf(cause diagnose.Cause) string {
 	return why
 }
 
-// asChildCause keeps the child run's own words. Its evidence has links of its own, and paths below its own run.
+// asChildCause reuses the finding of an aggregated job's child run. That evidence's links and paths point into the child run.
 func (e explainer) asChildCause(cause diagnose.Cause) report.Finding {
 	finding := cause.Child.Finding
-	finding.Summary, finding.Count, finding.Why, finding.DecidedBy = e.headline(cause), cause.Child.Runs, whyOf(cause), idsOf(cause.Chain...)
-	finding.Evidence = slices.Concat([]report.Evidence{cause.Chain[0].Cause.Excerpt()}, finding.Evidence[:min(len(finding.Evidence), maxEvidence-1)])
+	finding.Summary = e.headline(cause)
+	finding.Count = cause.Child.Runs
+	finding.Why = whyOf(cause)
+	finding.DecidedBy = idsOf(cause.Chain...)
+	fromChild := finding.Evidence[:min(len(finding.Evidence), maxEvidence-1)]
+	finding.Evidence = slices.Concat([]report.Evidence{cause.Chain[0].Cause.Excerpt()}, fromChild)
 	return finding
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// opening is what a finding's rule says of it.
+// opening is the first clause of a finding's summary, from its rule's template.
 func (e explainer) opening(f *diagnose.Finding) clause {
 	if f.Rule.Summary == "" {
 		return quoting("{detail}", f.Evidence.Text)
@@ -100,12 +100,13 @@ func (e explainer) interruptedTest(f *diagnose.Finding) string {
 	return ""
 }
 
-// lastLine is what was going on when a test gave up or a time limit fell, where the message does not say.
+// lastLine is the last output before a test failed or the job timed out. It is "" if that adds nothing to the message.
 func lastLine(f *diagnose.Finding) string {
 	last := f.Facts.LastLine
 	if f.Category == report.JobTimeout {
 		if before := f.Excerpt().Before; len(before) > 0 {
-			if last = before[len(before)-1]; vocabulary.Says.TestStart.In(last) {
+			last = before[len(before)-1]
+			if vocabulary.Says.TestStart.In(last) {
 				return last
 			}
 		}
@@ -124,7 +125,7 @@ func namesOf(findings []*diagnose.Finding) string {
 	return strings.Join(names, ", ")
 }
 
-// copies counts the other subjects of a finding's kind that are in the same trouble.
+// copies counts the other subjects of a finding's kind that have the same problem.
 func (e explainer) copies(f *diagnose.Finding) int {
 	return count(e.Parts(f)[1:], func(part *diagnose.Finding) bool {
 		return e.Links[part].Relation.Kind == diagnose.SameAs && part.Subject.Kind == f.Subject.Kind
@@ -179,7 +180,7 @@ func (e explainer) isLedByOperator(f *diagnose.Finding) bool {
 	return part != nil && part.Subject.Kind == observation.Operator
 }
 
-// beside quotes a line of the output, and says where it stands.
+// beside quotes a line of the output, and says whether it came before or after the finding.
 func beside(f *diagnose.Finding, line *errorline.Candidate) clause {
 	if follows(line, f) {
 		return quoting("; then {detail}", line.Message)
@@ -191,7 +192,7 @@ func follows(line *errorline.Candidate, f *diagnose.Finding) bool {
 	return line.File == f.File.File && line.At.Seq > f.Last.Seq
 }
 
-// otherTests ends the report's summary, where the first cause is a test or a timeout that caught some.
+// otherTests mentions the other failed tests, when the first cause is a test or a job timeout.
 func (e explainer) otherTests() []clause {
 	first := e.Causes[0]
 	if first.Category == report.JobTimeout && len(e.Tests) > 0 {

@@ -11,9 +11,9 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// speaker is the sighting whose message a finding quotes. "Operator insights is
-// not available" is half an answer when its message stands in another file.
-func speaker(f *diagnose.Finding) *diagnose.Item {
+// quotedItem is the observation whose message a finding quotes. One file may say only
+// "Operator insights is not available" while another has the operator's message.
+func quotedItem(f *diagnose.Finding) *diagnose.Item {
 	at := slices.IndexFunc(f.Items, func(it *diagnose.Item) bool { return it.Values["detail"] != "" })
 	if at > 0 && f.Rule.Kind == rules.Broken {
 		return f.Items[at]
@@ -21,8 +21,8 @@ func speaker(f *diagnose.Finding) *diagnose.Item {
 	return f.Item
 }
 
-// holder is the failed test or the object's state in whose message a rule made a sighting, or nil.
-func (e explainer) holder(it *diagnose.Item) *diagnose.Item {
+// enclosingItem is the failed test or object state inside whose message a rule matched, or nil.
+func (e explainer) enclosingItem(it *diagnose.Item) *diagnose.Item {
 	subject := it.About
 	if it.InFailure {
 		subject = observation.Subject{Kind: observation.Test, Name: it.Test}
@@ -42,17 +42,17 @@ func (e explainer) holder(it *diagnose.Item) *diagnose.Item {
 
 // messageOf is the message that a finding's summary quotes.
 func (e explainer) messageOf(f *diagnose.Finding) *message.Message {
-	it := speaker(f)
-	if holder := e.holder(it); holder != nil {
-		return cmp.Or(holder.Message().Select(it.Values["detail"]), it.Message())
+	it := quotedItem(f)
+	if outer := e.enclosingItem(it); outer != nil {
+		return cmp.Or(outer.Message().Select(it.Values["detail"]), it.Message())
 	}
 	return it.Message()
 }
 
 // wholeMessage is the message of which a finding's summary may quote only a part.
 func (e explainer) wholeMessage(f *diagnose.Finding) *message.Message {
-	it := speaker(f)
-	return cmp.Or(e.holder(it), it).Original()
+	it := quotedItem(f)
+	return cmp.Or(e.enclosingItem(it), it).Original()
 }
 
 // locatedMessage is the message that says where a finding failed: its own, or the line of the output that gives its reason.

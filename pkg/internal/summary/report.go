@@ -1,5 +1,5 @@
-// Package summary words a decided run as a report: every sentence, signature and
-// piece of evidence is made here, once, and nothing here changes the verdict.
+// Package summary turns a diagnosis into a report. It writes the sentences, computes
+// the signatures and picks the evidence; nothing here changes the diagnosis.
 package summary
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Bounds on how many findings of each role a report lists.
+// maxListed bounds how many findings of each role a report lists.
 var maxListed = map[report.Role]int{report.Cause: 10, report.Consequence: 100, report.Recovered: 40, report.Noise: 40}
 
 type explainer struct {
@@ -19,7 +19,7 @@ type explainer struct {
 	normalized map[string]string
 }
 
-// Report words a result. It leaves the gaps and the history to its caller.
+// Report builds the report for a diagnosis. It leaves the gaps and the history to its caller.
 func Report(result *diagnose.Result) *report.Report {
 	e := explainer{result, map[string]string{}}
 	r := &report.Report{Version: report.Version, Job: e.Job, Findings: []report.Finding{}, Timeline: e.timeline()}
@@ -28,13 +28,19 @@ func Report(result *diagnose.Result) *report.Report {
 	}
 	r.Findings = append(r.Findings, e.otherFindings()...)
 	if len(e.Causes) == 0 {
-		e.wordHealthy(r)
+		e.describeNoFailure(r)
 		return r
 	}
 	first := r.Findings[0]
-	r.Category, r.Signature, r.Advice, r.Retest = first.Category, first.Signature, first.Advice, first.Retest
-	r.Summary, r.Confidence, r.Job.Stage = e.headline(e.Causes[0], e.otherTests()...), e.Confidence(e.Causes[0]), e.stage()
-	r.FailedTests, r.Errors = e.failedTests(), e.errorLines()
+	r.Category = first.Category
+	r.Signature = first.Signature
+	r.Advice = first.Advice
+	r.Retest = first.Retest
+	r.Summary = e.headline(e.Causes[0], e.otherTests()...)
+	r.Confidence = e.Confidence(e.Causes[0])
+	r.Job.Stage = e.stage()
+	r.FailedTests = e.failedTests()
+	r.Errors = e.errorLines()
 	if e.FailedStep != nil {
 		r.Job.FailedStep = e.FailedStep.Name
 	}
@@ -45,16 +51,22 @@ func (e explainer) listedCauses() []diagnose.Cause {
 	return e.Causes[:min(len(e.Causes), maxListed[report.Cause])]
 }
 
-func (e explainer) wordHealthy(r *report.Report) {
-	r.Category, r.Retest, r.Confidence = report.None, report.RetestNo, report.ConfidenceMedium
+func (e explainer) describeNoFailure(r *report.Report) {
+	r.Category = report.None
+	r.Retest = report.RetestNo
+	r.Confidence = report.ConfidenceMedium
 	switch e.Job.Result {
 	case report.ResultSuccess:
-		r.Summary, r.Confidence = "The job passed.", report.ConfidenceHigh
+		r.Summary = "The job passed."
+		r.Confidence = report.ConfidenceHigh
 	case report.ResultPending:
 		// A later step may fail, and a step whose pod never started has uploaded no file.
-		r.Summary, r.Advice, r.Retest = "No step has failed so far.", "The job has not ended and can still fail. Wait for its result.", report.RetestUnknown
+		r.Summary = "No step has failed so far."
+		r.Advice = "The job has not ended and can still fail. Wait for its result."
+		r.Retest = report.RetestUnknown
 		if at := slices.IndexFunc(e.Steps, func(s *diagnose.Step) bool { return s.Failed }); at >= 0 {
-			r.Summary = "No step has failed so far, apart from clean-up: " + english.Quote(shortenName(e.Steps[at].Name, shortName)) + " failed, and may be best-effort."
+			step := english.Quote(shortenName(e.Steps[at].Name, shortName))
+			r.Summary = "No step has failed so far, apart from clean-up: " + step + " failed, and may be best-effort."
 		}
 		return
 	default:
@@ -69,18 +81,24 @@ func (e explainer) wordHealthy(r *report.Report) {
 func (e explainer) otherFindings() (others []report.Finding) {
 	listed := map[report.Role]int{}
 	for _, f := range e.Findings {
-		if role := e.roleOf(f); role.role != "" && listed[role.role] < maxListed[role.role] {
-			listed[role.role]++
-			finding := e.asFinding(f)
-			finding.Role, finding.Why, finding.CausedBy, finding.DecidedBy = role.role, role.why, role.causedBy.String(), role.decidedBy
-			others = append(others, finding)
+		entry := e.listingOf(f)
+		if entry.role == "" || listed[entry.role] >= maxListed[entry.role] {
+			continue
 		}
+		listed[entry.role]++
+		finding := e.asFinding(f)
+		finding.Role = entry.role
+		finding.Why = entry.why
+		finding.CausedBy = entry.causedBy.String()
+		finding.DecidedBy = entry.decidedBy
+		others = append(others, finding)
 	}
 	for _, s := range e.Steps {
 		if s.Failed && s != e.FailedStep && len(e.Causes) > 0 && !s.BestEffort {
 			others = append(others, report.Finding{
 				Role: report.Consequence, Category: report.Unknown, Subject: "step/" + s.Name, Count: 1, Rule: "later-step",
-				Summary: "Step " + english.Quote(s.ShortName()) + " failed as well.", Why: "It ran after the failure.", CausedBy: e.Causes[0].Subject.String(),
+				Summary: "Step " + english.Quote(s.ShortName()) + " failed as well.",
+				Why:     "It ran after the failure.", CausedBy: e.Causes[0].Subject.String(),
 				Evidence: e.addEvidence([]report.Evidence{}, s.Evidence),
 			})
 		}

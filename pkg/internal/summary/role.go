@@ -9,22 +9,22 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// role is how a report lists a finding that is no cause. The zero value does not list it.
-type role struct {
+// listing is how a report lists a finding that is not a cause. The zero value leaves the finding out.
+type listing struct {
 	role      report.Role
 	why       string
 	causedBy  observation.Subject
 	decidedBy []string
 }
 
-func (e explainer) roleOf(f *diagnose.Finding) role {
+func (e explainer) listingOf(f *diagnose.Finding) listing {
 	link, root := e.Links[f], e.Root(f)
 	place := slices.IndexFunc(e.Causes, func(cause diagnose.Cause) bool { return cause.Finding == root })
 	switch {
 	case e.isUnlisted(f), f == root && 0 <= place && place < maxListed[report.Cause]:
-		return role{}
+		return listing{}
 	case f.Excluded != nil:
-		excluded := role{role: f.Excluded.Role, why: f.Excluded.Doc, decidedBy: []string{f.Excluded.ID}}
+		excluded := listing{role: f.Excluded.Role, why: f.Excluded.Doc, decidedBy: []string{f.Excluded.ID}}
 		if excluded.role == report.Consequence && len(e.Causes) == 0 {
 			excluded.role = report.Noise
 		} else if excluded.role == report.Consequence {
@@ -32,22 +32,23 @@ func (e explainer) roleOf(f *diagnose.Finding) role {
 		}
 		return excluded
 	case len(e.Causes) == 0:
-		return role{role: report.Noise, why: "Nothing failed because of it."}
+		return listing{role: report.Noise, why: "Nothing failed because of it."}
 	case place >= maxListed[report.Cause]:
-		return role{role: report.Consequence, why: "It failed too; only the first causes are listed as such.", causedBy: e.Causes[0].Subject}
+		const why = "It failed too; only the first causes are listed as such."
+		return listing{role: report.Consequence, why: why, causedBy: e.Causes[0].Subject}
 	case place >= 0:
 		parent := link.Cause
 		for parent != root && e.isUnlisted(parent) {
 			parent = e.Links[parent].Cause
 		}
-		return role{report.Consequence, link.Relation.Doc, parent.Subject, idsOf(link)}
+		return listing{report.Consequence, link.Relation.Doc, parent.Subject, idsOf(link)}
 	case e.isFallout(f):
-		return role{role: report.Consequence, why: "It is what such a failure leaves behind.", causedBy: e.Causes[0].Subject}
+		return listing{role: report.Consequence, why: "It is a usual side effect of such a failure.", causedBy: e.Causes[0].Subject}
 	}
-	return role{role: report.Noise, why: "Nothing ties it to the failure."}
+	return listing{role: report.Noise, why: "Nothing ties it to the failure."}
 }
 
-// isUnlisted is true for what only says that something failed, and for a copy or a detail of another finding.
+// isUnlisted is true for a finding that only says that something failed, and for a copy or a detail of another finding.
 func (e explainer) isUnlisted(f *diagnose.Finding) bool {
 	switch link := e.Links[f]; {
 	case f.Subject.Kind == observation.Test:
@@ -62,10 +63,11 @@ func (e explainer) isUnlisted(f *diagnose.Finding) bool {
 	return false
 }
 
-// isFallout is true for the cluster that an unfinished install or an abort leaves, and for a wrapper's word on the same failure.
+// isFallout is true for an object left broken by an unfinished install or an abort, and for a wrapper that reports the same failure.
 func (e explainer) isFallout(f *diagnose.Finding) bool {
 	failure := e.Causes[0].Chain[0].Cause
-	unfinished := failure.Rule.Stage == report.StageInstall && failure.Category != report.DegradedOperators || failure.Category == report.Aborted
+	installFailed := failure.Rule.Stage == report.StageInstall && failure.Category != report.DegradedOperators
+	unfinished := installFailed || failure.Category == report.Aborted
 	isWrapper := f.Rule.Kind == rules.Stop && (f.Test == "" || f.Subject.Kind == observation.Test)
 	return e.Causes[0].Category != report.Unknown && (unfinished && e.Root(f).Rule.Kind == rules.Broken || isWrapper)
 }

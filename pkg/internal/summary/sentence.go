@@ -27,7 +27,7 @@ type clause struct {
 	template rules.Template
 	names    rules.Values
 	message  *message.Message
-	// optional means that it is left out unless everything fits whole. So are the optional ones after it.
+	// optional means that the clause is dropped, with the optional ones after it, if keeping it would shorten anything.
 	optional bool
 }
 
@@ -95,8 +95,8 @@ func withoutVagueMessage(clauses []clause) clause {
 	return first
 }
 
-// withoutRepeats drops the optional names that say again what the rest does: a
-// pod's beside its workload's, and a reason made of an operator's condition types.
+// withoutRepeats drops redundant optional names: a pod's name when its workload
+// is named too, and a reason that only lists an operator's condition types.
 func withoutRepeats(c clause) rules.Values {
 	names, template := maps.Clone(c.names), string(c.template)
 	if names["about"] != "" && strings.Contains(template, "{object}]") && strings.Contains(template, "{about}") {

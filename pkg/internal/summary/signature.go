@@ -16,7 +16,7 @@ import (
 )
 
 // signature is equal for the same bug in another run. It is made from the parts of
-// the message and from who gave it, and is generic when unrelated failures would share it.
+// the message and from its subject, and is generic when unrelated failures would share it.
 func (e explainer) signature(f *diagnose.Finding) (signature string, generic bool) {
 	who, why, generic := e.identify(f)
 	if f.InCIPod {
@@ -33,7 +33,7 @@ func (e explainer) signature(f *diagnose.Finding) (signature string, generic boo
 	return string(e.Category(f)) + ":" + hex.EncodeToString(sum[:8]), generic
 }
 
-// identify says whose failure it is, and for what reason. Who is empty for a reason that is one bug wherever it shows.
+// identify returns what failed and why. Who is empty when the reason alone identifies the bug.
 func (e explainer) identify(f *diagnose.Finding) (who, why string, generic bool) {
 	values, m := e.values(f), e.messageOf(f)
 	who, generic = stableSubject(f.Subject), f.Rule.Generic || f.Category == report.Unknown
@@ -41,9 +41,9 @@ func (e explainer) identify(f *diagnose.Finding) (who, why string, generic bool)
 	switch {
 	case f.Subject.Kind == observation.Operator && f.Rule.Signature == "" && m.IsUnique():
 		// Which of its controllers complain, and so its reason, depends on when and where its state was read.
-		return who, m.Key(), generic && speaker(f) == f.Item
-	case f.Rule.Kind == rules.Broken && speaker(f) != f.Item:
-		// The rule that leads knew no reason, and another has given the subject's own message.
+		return who, m.Key(), generic && quotedItem(f) == f.Item
+	case f.Rule.Kind == rules.Broken && quotedItem(f) != f.Item:
+		// The finding's own rule captured no reason, so another observation supplied the message.
 		return who, message.Normalize(values["reason"]) + " " + m.FullKey(), false
 	case line != nil && (f.Rule.BuiltIn() || f.Rule.Signature == ""):
 		said := message.Parse(line.Message)
@@ -63,7 +63,7 @@ func (e explainer) identify(f *diagnose.Finding) (who, why string, generic bool)
 }
 
 // placeOf is the step and file of an error that much code could produce. It is
-// empty for an error that is one bug, since any step may run the tool that has it.
+// empty for an error that identifies the bug, since any step may run the faulty tool.
 func (e explainer) placeOf(m *message.Message) string {
 	switch {
 	case m.IsUnique():
@@ -74,7 +74,7 @@ func (e explainer) placeOf(m *message.Message) string {
 	return e.FailedStep.ShortName()
 }
 
-// identifyTest knows a failure that any code could produce by its test too.
+// identifyTest includes the test's name only when the message alone does not identify the bug.
 func (e explainer) identifyTest(f *diagnose.Finding) (who, why string, generic bool) {
 	m, name := f.Message(), stableSubject(f.Subject)
 	switch {

@@ -11,7 +11,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// AddSources gives the causes in a result's report their place in the repository and their command.
+// AddSources gives each cause in a report its location in the repository and a command that reproduces it.
 func AddSources(r *report.Report, result *diagnose.Result, checkout sourcecode.Checkout) {
 	e := explainer{Result: result}
 	for i, cause := range e.listedCauses() {
@@ -21,7 +21,7 @@ func AddSources(r *report.Report, result *diagnose.Result, checkout sourcecode.C
 	}
 }
 
-// sourceOf reports false for a cause that no line of the repository stands for, such as a cloud's quota.
+// sourceOf reports false for a cause that has no location in the repository, such as a cloud's quota.
 func (e explainer) sourceOf(cause diagnose.Cause, category report.Category) (sourcecode.Failure, bool) {
 	f := cause.Finding
 	inCode := category == report.TestFailure || category == report.BuildFailure
@@ -60,11 +60,14 @@ func (e explainer) failedTarget(f *diagnose.Finding) (target, directory string) 
 	var first *diagnose.Item
 	for _, other := range e.Findings {
 		for _, it := range other.Items {
-			if it.File != f.File || it.Last.Seq < f.First.Seq || it.Step != f.Step || first != nil && first.Last.Seq <= it.Last.Seq {
+			isAfter := it.File == f.File && it.Step == f.Step && it.Last.Seq >= f.First.Seq
+			isEarliest := first == nil || it.Last.Seq < first.Last.Seq
+			if !isAfter || !isEarliest {
 				continue
 			}
 			if match := makeError.FindStringSubmatch(it.Evidence.Text); match != nil {
-				first, target, directory = it, match[1], it.Values["make_directory"]
+				first = it
+				target, directory = match[1], it.Values["make_directory"]
 			}
 		}
 	}

@@ -45,7 +45,7 @@ func (e explainer) operatorSpans() (spans []report.Span) {
 	return spans
 }
 
-// stage says how far the run got, which tells history which runs compare with it.
+// stage says how far the run got, so that history compares it only with runs that got as far.
 func (e explainer) stage() report.Stage {
 	cause, step := e.Causes[0], e.FailedStep
 	stage := cmp.Or(cause.Chain[0].Cause.Rule.Stage, cause.Rule.Stage)

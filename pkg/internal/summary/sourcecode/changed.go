@@ -10,8 +10,8 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Refine settles with a pull request's files what the run alone could not: a path from an
-// unknown directory, and that of a linter that ran in a subdirectory. It calls changed only for these.
+// Refine uses a pull request's changed files to resolve the paths that the run alone could not: one
+// from an unknown directory, or from a linter that ran in a subdirectory. It calls changed only for these.
 func Refine(r *report.Report, changed func() []string) {
 	for i := range r.Findings {
 		cause := &r.Findings[i]
@@ -34,7 +34,8 @@ func Refine(r *report.Report, changed func() []string) {
 			return l
 		}
 		// The report may share these with a cached one.
-		cause.Location, cause.OtherLocations = new(move(*cause.Location)), slices.Clone(cause.OtherLocations)
+		cause.Location = new(move(*cause.Location))
+		cause.OtherLocations = slices.Clone(cause.OtherLocations)
 		for j, other := range cause.OtherLocations {
 			cause.OtherLocations[j] = move(other)
 		}
@@ -42,7 +43,8 @@ func Refine(r *report.Report, changed func() []string) {
 }
 
 // libraryFrame matches the functions of Java's runtime and test libraries.
-var libraryFrame = search.MustCompile(`^(?:java|javax|jdk|sun|kotlin|scala|junit|org\.(?:junit|opentest4j|hamcrest|assertj|testng|mockito))\.`)
+var libraryFrame = search.MustCompile(`^(?:java|javax|jdk|sun|kotlin|scala|junit|` +
+	`org\.(?:junit|opentest4j|hamcrest|assertj|testng|mockito))\.`)
 
 // amongChanged looks only at the first position that may be the repository's. A
 // base name alone is not enough, since many packages have a "main.go".
@@ -59,9 +61,10 @@ func amongChanged(job report.Job, positions []message.Position, changed func() [
 		if !strings.Contains(printed, "/") {
 			return nil
 		}
+		inUnknownDir := path.IsAbs(printed) && !strings.Contains(printed, "/go/src/")
 		file, ok := only(changed(), func(file string) bool {
 			return file == printed || strings.HasSuffix(file, "/"+printed) ||
-				path.IsAbs(printed) && !strings.Contains(printed, "/go/src/") && strings.Contains(file, "/") && strings.HasSuffix(printed, "/"+file)
+				inUnknownDir && strings.Contains(file, "/") && strings.HasSuffix(printed, "/"+file)
 		})
 		if !ok || isForeign(file) {
 			return nil

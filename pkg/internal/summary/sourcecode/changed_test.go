@@ -10,7 +10,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-func TestThePullRequestsFilesSettleAPathInDoubt(t *testing.T) {
+func TestChangedFilesResolveAnAmbiguousPath(t *testing.T) {
 	const (
 		lint = "v1/types.go:7:2: x is unused (unused)"
 		java = "java.lang.AssertionError: expected:<3> but was:<2>\n\tat org.junit.Assert.fail(Assert.java:89)\n" +

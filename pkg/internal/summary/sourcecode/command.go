@@ -13,27 +13,29 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/shell"
 )
 
-// command is the narrowest one that shows the failure again, or "".
+// command returns the narrowest command that reproduces the failure, or "".
 func (r *resolver) command() string {
 	if !r.RanInClone {
 		return ""
 	}
 	job := r.jobCommand()
 	// Options and variables change what a target does, and only the job's command has them.
-	if len(job) > 0 && job[0] == "make" && slices.ContainsFunc(job, func(word string) bool { return word[0] == '-' || strings.Contains(word, "=") }) {
+	isOptionOrVariable := func(word string) bool { return word[0] == '-' || strings.Contains(word, "=") }
+	if len(job) > 0 && job[0] == "make" && slices.ContainsFunc(job, isOptionOrVariable) {
 		return cmp.Or(join(r.testCommand()), join(job))
 	}
 	return cmp.Or(join(r.testCommand()), join(r.makeCommand()), join(r.vetCommand()), join(job), join(r.gofmtCommand()))
 }
 
-// join is "" unless every word can be quoted, and none was cut short or redacted.
+// join quotes words for the shell. It returns "" if one cannot be quoted, or was cut short or redacted.
 func join(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		var ok bool
-		if quoted[i], ok = shell.Quote(word); !ok || strings.Contains(word, "…") || strings.Contains(word, "REDACTED") {
+		safe, ok := shell.Quote(word)
+		if !ok || strings.Contains(word, "…") || strings.Contains(word, "REDACTED") {
 			return ""
 		}
+		quoted[i] = safe
 	}
 	return strings.Join(quoted, " ")
 }
@@ -127,7 +129,7 @@ func (r *resolver) vetCommand() []string {
 	return []string{"go", "vet", r.goPackage()}
 }
 
-// gofmtCommand stands in for a job that calls gofmt from a script too involved to paste.
+// gofmtCommand is for a job that calls gofmt from a script too involved to paste.
 func (r *resolver) gofmtCommand() []string {
 	if !r.IsList || len(r.Positions) == 0 || !strings.Contains(strings.Join(r.Command, " "), "gofmt ") {
 		return nil
@@ -161,7 +163,8 @@ var (
 	// wrappers are the entry points of Prow's common images, which set up the pod and run their arguments.
 	wrappers  = []string{"runner.sh", "runner", "wrapper.sh", "entrypoint"}
 	shells    = []string{"bash", "sh"}
-	buildTool = search.MustCompile(`^(?:make|mage|pytest|tox|go (?:test|vet|build)|cargo (?:test|build|check|clippy)|golangci-lint run|(?:npm|yarn) test)(?: |$)`)
+	buildTool = search.MustCompile(`^(?:make|mage|pytest|tox|go (?:test|vet|build)|cargo (?:test|build|check|clippy)|` +
+		`golangci-lint run|(?:npm|yarn) test)(?: |$)`)
 	plainWord = search.MustCompile(`^[\w./:,=+-]+$`)
 	// leavesClone matches a path outside the repository, and the options by which make or go run another program.
 	leavesClone = search.MustCompile(`(?:^|=|^-\w)/|(?:^|[=/])\.\.(?:/|$)|^-+(?:E|eval|exec|toolexec|vettool)|^\.?SHELL`)
@@ -178,14 +181,18 @@ func (r *resolver) jobCommand() []string {
 	}
 	line := strings.Join(words, " ")
 	unsafe := func(word string) bool { return !plainWord.MatchString(word) || leavesClone.MatchString(word) }
-	if len(words) == 0 || r.RanElsewhere || slices.ContainsFunc(words, unsafe) || changesThings.MatchString(line) || redact.Text(line) != line {
+	if len(words) == 0 || r.RanElsewhere {
+		return nil
+	}
+	if slices.ContainsFunc(words, unsafe) || changesThings.MatchString(line) || redact.Text(line) != line {
 		return nil
 	}
 	script := words[0]
 	if slices.Contains(shells, script) && len(words) > 1 {
 		script = words[1]
 	}
-	if isScript := strings.Contains(script, "/") && !strings.Contains(script, "="); isScript || buildTool.MatchString(line) {
+	isScript := strings.Contains(script, "/") && !strings.Contains(script, "=")
+	if isScript || buildTool.MatchString(line) {
 		return words
 	}
 	return nil

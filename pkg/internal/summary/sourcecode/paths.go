@@ -108,7 +108,7 @@ func (r *resolver) file(p message.Position) (string, bool) {
 	case path.IsAbs(printed):
 		file, ok = r.absolute(printed)
 	case isGoTestFile(printed) && !r.IsList && printed == path.Base(printed):
-		// The testing package prints base names. That of another file may be a helper's in any package.
+		// The testing package prints base names. Only a _test.go file is sure to be in the test's package.
 		file, ok = path.Join(r.packageDir, printed), r.packageDir != ""
 	case r.IsList || isRelativeToWorkDir(p.File):
 		file, ok = r.relative(printed, p.Line)
@@ -183,7 +183,7 @@ func (r *resolver) cutRepository(name string, mayBeFork bool) (string, bool) {
 	case isRepo(2) && (mayBeFork || strings.EqualFold(parts[1], r.Job.Org)):
 		return after(2)
 	case r.isLoneLog() && parts[0] == "github.com" && len(parts) > 2:
-		return after(2) // a lone log can only be of the repository that it names
+		return after(2) // with only a log, assume that this is the repository under test
 	}
 	return "", false
 }
@@ -193,7 +193,7 @@ func (c Checkout) isLoneLog() bool {
 	return c.Job.Repo == "" && c.Job.Name == "" && c.Job.FailedStep == ""
 }
 
-// foreignDirs hold dependencies, and what a build makes. Neither is the author's to open.
+// foreignDirs hold dependencies, and what a build makes. Neither is the repository's own source.
 var foreignDirs = []string{"vendor", "node_modules", "site-packages", "dist-packages", ".venv", ".tox", ".cargo", "_output", "_tmp", ".git"}
 
 func isForeign(name string) bool {

@@ -1,5 +1,5 @@
-// Package sourcecode takes a failure to the repository under test: to its file and
-// line, and to a command that shows it again. Where either is uncertain it gives none.
+// Package sourcecode finds a failure's file and line in the repository under test,
+// and a command that reproduces it. Where either is uncertain it gives none.
 package sourcecode
 
 import (
@@ -84,8 +84,8 @@ func (c Checkout) Describe(cause *report.Finding, f Failure) {
 	cause.Reproduce = r.command()
 }
 
-// namedFiles finds the files that a verify script names in words of its own. Only an absolute
-// path is certain to be one. A script is what the message says to run, and not what is wrong.
+// namedFiles finds the files in a verify script's free-form message. Only an absolute path is
+// certain to be a file. A shell script is skipped: it is what the message says to run.
 func namedFiles(lines []string) (positions []message.Position) {
 	for word := range strings.FieldsSeq(strings.Join(lines, " ")) {
 		file := strings.Trim(word, `"'.,:;()`)

@@ -32,7 +32,10 @@ func at(files ...string) (positions []message.Position) {
 }
 
 func goTest(pkg string, files ...string) sourcecode.Failure {
-	return sourcecode.Failure{Test: "TestAdd", TestInfo: observation.TestInfo{Runner: observation.GoTest}, Package: pkg, Positions: at(files...), RanInClone: true}
+	return sourcecode.Failure{
+		Test: "TestAdd", TestInfo: observation.TestInfo{Runner: observation.GoTest},
+		Package: pkg, Positions: at(files...), RanInClone: true,
+	}
 }
 
 func lint(directory string, files ...string) sourcecode.Failure {
@@ -94,7 +97,7 @@ func TestAFileThatAVerifyScriptNames(t *testing.T) {
 	assert.Empty(t, cause.OtherLocations)
 }
 
-func TestOnlyALoneLogIsTakenToBeOfTheRepositoryThatItNames(t *testing.T) {
+func TestTheRepositoryIsGuessedOnlyForALoneLog(t *testing.T) {
 	f := goTest("", module+"/test/e2e.go")
 	assert.Equal(t, "test/e2e.go", pathOf(describe(sourcecode.Checkout{}, f)))
 	assert.Empty(t, pathOf(describe(sourcecode.Checkout{Job: report.Job{Name: "nightly"}}, f)))
@@ -158,7 +161,8 @@ func TestTheCommandForATest(t *testing.T) {
 		edit(&f)
 		assert.Empty(t, describe(shop, f).Reproduce, name)
 	}
-	assert.Equal(t, `go test example.com/calc -run '^TestAdd$'`, describe(sourcecode.Checkout{}, goTest("example.com/calc")).Reproduce, "a lone log")
+	fromLoneLog := describe(sourcecode.Checkout{}, goTest("example.com/calc"))
+	assert.Equal(t, `go test example.com/calc -run '^TestAdd$'`, fromLoneLog.Reproduce)
 }
 
 func TestTheCommandForAJob(t *testing.T) {
@@ -191,7 +195,7 @@ func TestTheCommandForAJob(t *testing.T) {
 	}
 }
 
-func TestAJobThatRanInAnotherRepositoryGetsNeither(t *testing.T) {
+func TestAJobThatRanInAnotherRepositoryGetsNoLocationOrCommand(t *testing.T) {
 	checkout, f := shop, lint("", "cart/cart.go")
 	checkout.RanElsewhere, checkout.Command, f.Target = true, []string{"make", "lint"}, "lint"
 	assert.Equal(t, report.Finding{}, describe(checkout, f))
