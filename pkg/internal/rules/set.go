@@ -74,7 +74,9 @@ func (s *Set) Ignoring(line []byte) *Rule {
 		return nil
 	}
 	for _, opening := range s.ignored[line[0]] {
-		if logline.HasPrefix(line, opening.text) {
+		// Openings begin alike, so the last byte rules most of them out at once.
+		last := len(opening.text) - 1
+		if last < len(line) && line[last] == opening.text[last] && logline.HasPrefix(line, opening.text) {
 			return opening.rule
 		}
 	}

@@ -5,7 +5,7 @@ import "github.com/whyred/whyred/pkg/internal/read/logline"
 const (
 	// searchedBytes is how much of a file is searched in full for lines that give a secret
 	// away. After that only errors and a shell's traces are, which keeps a large log fast.
-	searchedBytes = 4 << 20
+	searchedBytes = 2 << 20
 	// searchedLineBytes is how much of one line is searched.
 	searchedLineBytes = 2 << 10
 )

@@ -23,7 +23,7 @@ type assignment struct {
 	after string
 }
 
-// maxKey is room for a key's ending and for what parts it from its value.
+// maxKey is room for a key's ending and for what separates it from its value.
 const maxKey = 64
 
 // keyEnders may follow a key.
@@ -147,7 +147,8 @@ func (a assignment) isSecret() bool {
 	case a.separator == ' ':
 		// "aws configure set aws_secret_access_key x" names a setting, and "the token x" may name anything.
 		isSetting := strings.ContainsAny(a.key, "_.") && !a.inPath
-		return a.kind == passwordKey && (a.quoted && !a.inPath || generated) || a.kind == tokenKey && generated && (len(a.value) >= 16 || isSetting)
+		return a.kind == passwordKey && (a.quoted && !a.inPath || generated) ||
+			a.kind == tokenKey && generated && (len(a.value) >= 16 || isSetting)
 	case a.inPath && a.separator == ':':
 		return a.kind != vagueKey && generated && len(a.value) >= 16
 	case a.kind == vagueKey:

@@ -2,7 +2,7 @@ package redact
 
 import "strings"
 
-// Boundary returns the first offset, from at on, where text can be cut without parting a
+// Boundary returns the first offset, from at on, where text can be cut without separating a
 // secret from the words that give it away. It spares a long line being redacted whole.
 func Boundary(text string, at int) int {
 	const reach = 256

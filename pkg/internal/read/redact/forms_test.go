@@ -148,7 +148,9 @@ func TestAKnownSecretGoesWhereverItRecurs(t *testing.T) {
 
 func TestAnEverydayWordIsNotHiddenEverywhere(t *testing.T) {
 	var known redact.Known
-	for _, line := range []string{"POSTGRES_PASSWORD=postgres", "DB_PASSWORD=password", "PASSWORD=test", "PASSWORD=${SECRET}", "PASSWORD=openshift"} {
+	for _, line := range []string{
+		"POSTGRES_PASSWORD=postgres", "DB_PASSWORD=password", "PASSWORD=test", "PASSWORD=${SECRET}", "PASSWORD=openshift",
+	} {
 		known.Learn([]byte(line))
 	}
 	const reason = "test failed: postgres wants a password in openshift-etcd: ${SECRET}"

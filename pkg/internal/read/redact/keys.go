@@ -28,10 +28,13 @@ var keyEndings = []struct {
 	{passwordKey, []string{"password", "passwd", "passphrase", "sshpass", "storepass", "keypass", "dbpass", "bindpw", "rootpw"}},
 	{tokenKey, []string{
 		"token", "apikey", "accesskey", "accesskeyid", "secretkey", "privatekey", "privatekeyid", "accountkey", "signingkey",
-		"encryptionkey", "clientsecret", "apisecret", "appsecret", "keysecret", "keydata", "certificatedata", "dockerconfigjson", "dockercfg",
-		"activationkey", "licensekey", "masterkey", "sharedkey", "appkey", "authkey", "adminkey", "subscriptionkey", "secretkeybase",
+		"encryptionkey", "clientsecret", "apisecret", "appsecret", "keysecret", "keydata", "certificatedata",
+		"dockerconfigjson", "dockercfg", "activationkey", "licensekey", "masterkey", "sharedkey", "appkey", "authkey", "adminkey",
+		"subscriptionkey", "secretkeybase",
 	}},
-	{vagueKey, []string{"secret", "auth", "authorization", "credential", "credentials", "creds", "tlskey", "signature", "session", "sessionid"}},
+	{vagueKey, []string{
+		"secret", "auth", "authorization", "credential", "credentials", "creds", "tlskey", "signature", "session", "sessionid",
+	}},
 	{anyKey, []string{"key"}},
 }
 

@@ -274,7 +274,8 @@ func FuzzText(f *testing.F) {
 }
 
 func BenchmarkCleanLine(b *testing.B) {
-	const line = `time="2026-01-01T00:00:00Z" level=error msg="error syncing cluster deployment" controller=clusterDeployment error="connection refused" namespace=hive-7`
+	const line = `time="2026-01-01T00:00:00Z" level=error msg="error syncing cluster deployment" ` +
+		`controller=clusterDeployment error="connection refused" namespace=hive-7`
 	b.SetBytes(int64(len(line)))
 	for b.Loop() {
 		redact.Text(line)
@@ -299,7 +300,9 @@ func FuzzANamedValueGoesWhateverSurroundsIt(f *testing.F) {
 		if strings.Contains(before+after, secret) {
 			return
 		}
-		for _, named := range []string{"password=" + secret, "DB_PASSWORD: " + secret, `"password": "` + secret + `"`, "https://ci:" + secret + "@git.example.com/x"} {
+		for _, named := range []string{
+			"password=" + secret, "DB_PASSWORD: " + secret, `"password": "` + secret + `"`, "https://ci:" + secret + "@git.example.com/x",
+		} {
 			assert.NotContains(t, redact.Text(before+" "+named+" "+after), secret)
 		}
 	})

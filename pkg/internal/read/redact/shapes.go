@@ -6,7 +6,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-// shape is a secret that shows by its own form or by the words around it.
+// shape is a secret that is recognised by its own form or by the words around it.
 type shape struct {
 	// hints are in lower case. The pattern runs only on text that has one.
 	hints search.Choice
@@ -22,7 +22,7 @@ type shape struct {
 const quote = `\\*["']`
 
 const (
-	// gap parts two arguments, in a shell or in a list.
+	// gap separates two arguments, in a shell or in a list.
 	gap = `(?:[ =,]|[ub]?` + quote + `)+`
 	// bare is an argument without its quotes.
 	bare = `[^\s"'\\` + "`]+"
@@ -47,8 +47,9 @@ var shapes = []shape{
 		harmless: func(secret, _ string) bool { return !looksRandom(secret) || isResourceName(secret) },
 	},
 	{
-		hints:    []string{"authorization"},
-		pattern:  search.MustCompile(`(?i)authorization(?:` + quote + `)? ?[:=] ?\[?(?:` + quote + `)?(?:bearer|basic|token|negotiate|apikey|sharedkey) +([\w~+/.=:-]+)`),
+		hints: []string{"authorization"},
+		pattern: search.MustCompile(`(?i)authorization(?:` + quote + `)? ?[:=] ?\[?(?:` + quote + `)?` +
+			`(?:bearer|basic|token|negotiate|apikey|sharedkey) +([\w~+/.=:-]+)`),
 		harmless: func(secret, _ string) bool { return isProseWord(secret) },
 	},
 	{
@@ -86,12 +87,14 @@ var shapes = []shape{
 		pattern: search.MustCompile(`(?i)(?:[?&]|x-amz-|x-goog-)(?:signature|sig|credential|key|code)=([^\s&"'\\` + "`" + `]{12,})`),
 	},
 	{ // Webhooks whose address is the credential.
-		hints:   []string{"hooks.slack.com", "/webhook"},
-		pattern: search.MustCompile(`(?:hooks\.slack\.com/[a-z]+|webhook\.office\.com/webhookb2|discord(?:app)?\.com/api/webhooks)/([\w/@-]{16,})`),
+		hints: []string{"hooks.slack.com", "/webhook"},
+		pattern: search.MustCompile(`(?:hooks\.slack\.com/[a-z]+|webhook\.office\.com/webhookb2|` +
+			`discord(?:app)?\.com/api/webhooks)/([\w/@-]{16,})`),
 	},
 	{ // curl -u, skopeo --src-creds, oc registry login --auth-basic, rosa create idp --users.
-		hints:    []string{"-u", "creds", "auth", "credentials", "-admin"},
-		pattern:  search.MustCompile(`\B(?:-[uU]|--[a-z-]*(?:users?|creds|credentials|auth|auth-basic|admin))` + gap + `(\w[^\s:"']*:` + bare + `)`),
+		hints: []string{"-u", "creds", "auth", "credentials", "-admin"},
+		pattern: search.MustCompile(`\B(?:-[uU]|--[a-z-]*(?:users?|creds|credentials|auth|auth-basic|admin))` +
+			gap + `(\w[^\s:"']*:` + bare + `)`),
 		harmless: isNotUserAndPassword,
 	},
 	{ // The -p of a command whose first line is out of sight.
@@ -114,8 +117,9 @@ var shapes = []shape{
 		harmless: isStandIn,
 	},
 	{ // Python's auth=('user', 'x') and ('password', 'x'), and SQL.
-		hints:    []string{"auth=(", "auth(", "password',", "identified by"},
-		pattern:  search.MustCompile(`(?i)(?:auth=?\([ub]?` + quote + `[^"']*` + quote + `, ?|\([ub]?'password', ?|identified by )[ub]?` + quote + `([^"'\\]+)`),
+		hints: []string{"auth=(", "auth(", "password',", "identified by"},
+		pattern: search.MustCompile(`(?i)(?:auth=?\([ub]?` + quote + `[^"']*` + quote + `, ?|\([ub]?'password', ?|identified by )[ub]?` +
+			quote + `([^"'\\]+)`),
 		harmless: isStandIn,
 	},
 	{ // A password's hash, as htpasswd and /etc/shadow keep it.

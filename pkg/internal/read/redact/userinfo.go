@@ -22,7 +22,8 @@ var (
 )
 
 // addressLabels stand before a mail address or a unit, as in Google Cloud's "serviceAccount:ci@…".
-var addressLabels = strings.Fields("mailto email mail from to author owner vendor contact user username member group principal serviceaccount deleted name unit")
+var addressLabels = strings.Fields(`mailto email mail from to author owner vendor contact
+	user username member group principal serviceaccount deleted name unit`)
 
 // isNotLogin clears what has the form of user:password@host with no scheme before it.
 func isNotLogin(userinfo, after string) bool {

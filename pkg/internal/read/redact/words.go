@@ -96,21 +96,27 @@ func isResourceName(s string) bool {
 // a constant, or the path of the file that holds it.
 func isPlaceholder(s string) bool {
 	switch strings.ToLower(strings.Trim(s, "[]<>()")) {
-	case "", "redacted", "masked", "hidden", "omitted", "true", "false", "null", "nil", "none", "yes", "no", "sensitive", "empty", "%s", "%v", "%q":
+	case "", "redacted", "masked", "hidden", "omitted", "sensitive", "empty",
+		"true", "false", "yes", "no", "null", "nil", "none", "%s", "%v", "%q":
 		return true
 	}
 	isVariable := func(c byte) bool { return isUpper(c) || c == '_' }
 	isPath := func(c byte) bool { return !isUpper(c) && isKeyByte(c) || c == '/' }
-	return strings.Trim(s, "*Xx.") == "" || none(s, isAlphanumeric) ||
-		strings.HasPrefix(s, "${") || strings.HasPrefix(s, "$(") || strings.HasPrefix(s, "{{") || s[0] == '$' && all(s[1:], isVariable) ||
-		s[0] == '<' && all(strings.Trim(s, "<>"), isKeyByte) || s[0] == '/' && all(s, isPath)
+	isMask := strings.Trim(s, "*Xx.") == "" || none(s, isAlphanumeric)
+	isTemplate := strings.HasPrefix(s, "${") || strings.HasPrefix(s, "$(") || strings.HasPrefix(s, "{{")
+	return isMask || isTemplate ||
+		s[0] == '$' && all(s[1:], isVariable) ||
+		s[0] == '<' && all(strings.Trim(s, "<>"), isKeyByte) ||
+		s[0] == '/' && all(s, isPath)
 }
 
 // proseWords start the messages that follow "password:" when it ends a clause.
-const proseWords = " a access an and argument authentication bad can can't cannot connection context could couldn't denied dial does doesn't empty eof error " +
-	"expected expired failed field file flag forbidden get got has illegal in incorrect insufficient invalid is it key may mismatch missing must " +
-	"no not open option optional or parameter permission please post read required requires resource rpc secret secrets " +
-	"should stat stdin the timed timeout too unable unauthorized undefined unexpected unknown unset unsupported user value want was wrong x509 "
+const proseWords = " " +
+	"a access an and argument authentication bad can can't cannot connection context could couldn't denied dial " +
+	"does doesn't empty eof error expected expired failed field file flag forbidden get got has illegal in " +
+	"incorrect insufficient invalid is it key may mismatch missing must no not open option optional or parameter " +
+	"permission please post read required requires resource rpc secret secrets should stat stdin the timed timeout " +
+	"too unable unauthorized undefined unexpected unknown unset unsupported user value want was wrong x509 "
 
 func isProseWord(s string) bool {
 	return strings.Contains(proseWords, " "+strings.ToLower(strings.TrimRight(s, ":"))+" ")

@@ -15,9 +15,9 @@ rules:
   - id: shell-trace
     kind: ignore
     match:
-      - '^\+\+? (?:echo|printf|e?grep|sed|awk|local|export|if|case|trap|\[|''\[''|for|while|log)'
-      - '^\+\+\++ (?:echo|printf|e?grep|sed|awk|local|export|if|case|trap|\[|''\[''|for|while|log)'
-      - '^\++ [a-z_]+='
+      - '^\+\+? (?:echo|printf|e?grep|sed|awk|local|export|if|case|trap|\[|for|while|log)'
+      - '^\+\+\++ (?:echo|printf|e?grep|sed|awk|local|export|if|case|trap|\[|for|while|log)'
+      - '^\++ (?:[a-z_]+=|''\['')'
       - '^\+\([\w./-]+:\d+\): '
       - '^(?:HEAD is now at|Auto-merging|Merge pull request|Resolved source) '
     examples:

@@ -221,7 +221,7 @@ rules:
     match:
       - '(?P<detail>wrapped process failed: .*|could not start the process: .*)'
       - '^(?P<detail>make(?:\[\d+\])?: \*\*\* .*)'
-      - '^(?P<detail>\++ (?:exit [1-9]\d*|EXIT_VALUE=[1-9]\d*)$)'
+      - '^(?P<detail>(?:\+|\+\+|\+\+\+|\+\+\+\+) (?:exit [1-9]\d*|EXIT_VALUE=[1-9]\d*)$)'
       - '^(?P<detail>(?:# )?(?:[Ee]rror: )?exit (?:status|code):? [1-9]\d*)$'
       - '(?P<detail>(?:[Pp]rocess completed with exit code|[Cc]ommand terminated with exit code|script returned exit code|Command failed with exit code|process \d+ exited with code|Job failed: exit code) [1-9]\d*)'
       - '(?P<detail>Something went wrong: encountered \d+ errors.*|marked build as failure|Failed to run some build jobs.*|FINISHED STAGE: FAILURE.*|Test started .* (?:failed|error) after \d.*)'

@@ -13,7 +13,9 @@ import (
 )
 
 func TestAShellReadsAQuotedWordAsItWas(t *testing.T) {
-	pieces := []string{"a", "é", " ", "'", `"`, "`", "$(echo x)", "$HOME", `\`, ";", "|", "&", "*", "~", "!", "#", "{a,b}", ">x", "=", "(", "-"}
+	pieces := []string{
+		"a", "é", " ", "'", `"`, "`", "$(echo x)", "$HOME", `\`, ";", "|", "&", "*", "~", "!", "#", "{a,b}", ">x", "=", "(", "-",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	script, want := "printf '%s\\n'", ""
 	for range 500 {
