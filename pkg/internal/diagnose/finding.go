@@ -42,6 +42,8 @@ type Finding struct {
 	waits bool
 	// firstAlike is the first of the findings that are the same trouble again.
 	firstAlike *Finding
+	// sharesReason is true when another finding has the same alikeKey.
+	sharesReason bool
 	// listedBy is set for an operator of which nothing is known but that this wait lists it among many.
 	listedBy *Finding
 	// standing and failedRuns are a test's: see tests.go.
