@@ -108,6 +108,14 @@ func (r *Result) logsToCompare() (paths []string) {
 	return paths
 }
 
+// WantsNewLines is true when the output gives no reason, so that a line which green runs do not print is the best lead.
+func (r *Result) WantsNewLines() bool {
+	if len(r.Causes) == 0 || !r.Causes[0].IsVague() {
+		return false
+	}
+	return r.LikeliestError() == nil && r.polled() == nil
+}
+
 // logsOf returns the logs of a cause's crashed pods, and of its controller.
 func (r *Result) logsOf(cause *Finding) (pods []Pod) {
 	for _, f := range r.Parts(cause) {

@@ -73,7 +73,13 @@ func (in *inspection) readBaseline(ctx context.Context, paths []string) bool {
 		return false
 	}
 	in.green, in.comparedGreen = in.Baseline(ctx, paths), true
-	return len(in.green) > 0
+	if len(in.green) == 0 {
+		return false
+	}
+	if in.diagnose().WantsNewLines() {
+		in.readNewLines(ctx, paths)
+	}
+	return true
 }
 
 // readRounds reads the files of some rounds, then the fallbacks of those that were of no use.

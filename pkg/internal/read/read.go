@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
+	"github.com/whyred/whyred/pkg/internal/diagnose/baseline"
 	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/junit"
@@ -29,7 +30,17 @@ const headBytes = 64 << 10
 // File reads a file, or a member of the archive at path. It returns whatever it could
 // read, and lists the rest in the result's Gaps.
 func File(ctx context.Context, set *rules.Set, path, member string, content io.Reader) *observation.File {
-	c := collect.New(set, path, member)
+	return collectFile(ctx, collect.New(set, path, member), content)
+}
+
+// FileWithBaseline is like File, and also keeps the lines that green runs do not print. It is slower, since it hashes every line.
+func FileWithBaseline(ctx context.Context, set *rules.Set, path string, content io.Reader, green baseline.Lines) *observation.File {
+	c := collect.New(set, path, "")
+	c.KeepNewLines(green)
+	return collectFile(ctx, c, content)
+}
+
+func collectFile(ctx context.Context, c *collect.Collector, content io.Reader) *observation.File {
 	source := &stickyReader{ctx: ctx, source: content}
 	if err := readGuarded(c, source); err != nil {
 		c.Fail(err)

@@ -44,7 +44,12 @@ type output struct {
 	exits          int
 	// spare holds dropped lines for reuse. A long log keeps and drops a third of its lines.
 	spare []*outputLine
+	// green is nil unless lines are kept for being absent from green runs.
+	green baseline.Lines
 }
+
+// KeepNewLines makes the collector also keep each line that the green runs do not print.
+func (c *Collector) KeepNewLines(green baseline.Lines) { c.output.green = green }
 
 type outputLine struct {
 	recentLine
@@ -66,6 +71,8 @@ func (c *Collector) remember(latest *recentLine, hits []rules.Hit) {
 	case isTrouble, latest.level >= logline.Error, latest.level == logline.Plain && vocabulary.Says.Error.WordIn(latest.body):
 		out.keepError(&c.recent, latest)
 		c.lastTrouble = c.At.Seq
+	case out.green != nil && latest.level.IsLoud() && !out.green.Has(baseline.Of(latest.message())):
+		out.keepError(&c.recent, latest)
 	case out.nested > 0 && indentWidth(latest.body) > out.indent:
 		out.wanted, out.nested = max(out.wanted-1, 1), out.nested-1
 		out.keep(&c.recent, 1, false)

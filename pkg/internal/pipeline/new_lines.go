@@ -1,0 +1,30 @@
+package pipeline
+
+import (
+	"context"
+	"io"
+
+	"github.com/whyred/whyred/pkg/internal/read"
+)
+
+// readNewLines reads logs a second time, for the lines that green runs do not print. The first
+// read kept only errors and the lines near an exit. A log that cannot be read again, such as standard input, stays as it is.
+func (in *inspection) readNewLines(ctx context.Context, paths []string) {
+	in.src.Read(ctx, paths, func(path string, content io.Reader, err error) {
+		if err != nil {
+			return
+		}
+		in.Log.Info("reading", "path", path, "why", "a line that no green run prints may be the reason")
+		again := read.FileWithBaseline(ctx, in.Rules, path, content, in.green)
+		if again.Incomplete {
+			return
+		}
+		in.mutex.Lock()
+		defer in.mutex.Unlock()
+		for _, file := range in.files {
+			if file.Path == path && file.Member == "" {
+				file.Output = again.Output
+			}
+		}
+	})
+}
