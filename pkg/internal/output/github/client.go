@@ -35,7 +35,7 @@ type Options struct {
 	RetryWait time.Duration
 	// WriteInterval is the least time between two writes. Against GitHub it is [WriteInterval].
 	WriteInterval time.Duration
-	// Log is told of each reply. It may be nil.
+	// Log gets a line for each reply. It may be nil.
 	Log *slog.Logger
 }
 
@@ -66,14 +66,15 @@ func New(opts Options) (*Client, error) {
 	c.next = newConditional(retrying)
 	if opts.AppID != 0 {
 		// Asking for a token twice does no harm, although it is a POST.
-		if c.app, err = newApp(base, retrying.read, opts.AppID, opts.AppKey); err != nil {
+		c.app, err = newApp(base, retrying.read, opts.AppID, opts.AppKey)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return c, nil
 }
 
-// api returns the API as one owner's repositories need it: an App has a token for each owner.
+// api returns a client for one owner's repositories, since an App has a separate token for each owner.
 func (c *Client) api(owner string) *gogithub.Client {
 	sign := func(context.Context) (credential, error) { return credential{token: c.token}, nil }
 	if c.app != nil {
@@ -114,7 +115,7 @@ func (e *Error) Unwrap() error { return e.cause }
 // IsNotFound is true when the thing asked for is gone, or hidden from the token.
 func IsNotFound(err error) bool { return status(err) == http.StatusNotFound }
 
-// IsRateLimit is true when GitHub wants to be left alone for longer than is worth waiting.
+// IsRateLimit is true for a rate limit that lasts too long to wait out.
 func IsRateLimit(err error) bool {
 	refused, ok := errors.AsType[*refusal](err)
 	return ok && refused.rateLimit

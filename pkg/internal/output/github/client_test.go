@@ -207,7 +207,8 @@ func TestBadOptionsAreNotEchoed(t *testing.T) {
 func TestParseTarget(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"acme/gears#7": {
-			"https://github.com/acme/gears/pull/7", " github.com/acme/gears/pull/7/files?w=1\n", "https://GitHub.com/acme/gears/pull/7#issuecomment-1",
+			"https://github.com/acme/gears/pull/7", " github.com/acme/gears/pull/7/files?w=1\n",
+			"https://GitHub.com/acme/gears/pull/7#issuecomment-1",
 			"acme/gears#7", "acme/gears/pull/7", "github.com/acme/gears#7",
 		},
 		"acme/gears": {"acme/gears", "https://github.com/acme/gears/", "https://github.com/acme/gears.git",
@@ -224,7 +225,8 @@ func TestParseTarget(t *testing.T) {
 	}
 	// A mistyped pull request must not become its whole repository.
 	for _, text := range []string{
-		"", "7", "#7", "acme/gears#", "acme/gears#0", "acme/gears#7x", "acme/..", "gs://acme/gears", "https://github.com", "https://github.com/acme/gears/issues/7",
+		"", "7", "#7", "acme/gears#", "acme/gears#0", "acme/gears#7x", "acme/..", "gs://acme/gears",
+		"https://github.com", "https://github.com/acme/gears/issues/7",
 		"https://github.com/acme/gears/pull/0", "https://github.com/acme/gears/pull/7x", "https://bot:hunter2@github.com/acme/gears/tree/main",
 	} {
 		_, err := ParseTarget(text)

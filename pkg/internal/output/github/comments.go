@@ -39,7 +39,8 @@ func (c *Client) askLogin(ctx context.Context) (string, error) {
 		return login, c.explain("learn the GitHub App's name", err)
 	}
 	user, _, err := c.api("").Users.Get(ctx, "")
-	if err = c.explain("learn the token's account", err); status(err) == http.StatusForbidden {
+	err = c.explain("learn the token's account", err)
+	if status(err) == http.StatusForbidden {
 		return "", errors.New("GitHub will not name the token's account; for an App's token, pass --github-login 'APP-SLUG[bot]'")
 	}
 	return user.GetLogin(), err
@@ -78,7 +79,8 @@ func (c *Client) EditComment(ctx context.Context, ref PullRef, id int64, body st
 // DeleteComment succeeds also when the comment is gone already.
 func (c *Client) DeleteComment(ctx context.Context, ref PullRef, id int64) error {
 	_, err := c.api(ref.Org).Issues.DeleteComment(ctx, ref.Org, ref.Name, id)
-	if err = c.explain("delete a second comment on "+ref.String(), err); IsNotFound(err) {
+	err = c.explain("delete a second comment on "+ref.String(), err)
+	if IsNotFound(err) {
 		return nil
 	}
 	return err

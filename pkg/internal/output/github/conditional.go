@@ -8,7 +8,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 )
 
-// What is kept: the replies about the few pull requests that are being worked on.
+// The cache only has to hold the replies for the few pull requests in progress.
 const (
 	keptReplies  = 32
 	maxKeptBytes = 1 << 20
@@ -47,7 +47,8 @@ func (c conditional) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	body, err := io.ReadAll(reply.Body)
-	if _ = reply.Body.Close(); err != nil {
+	_ = reply.Body.Close()
+	if err != nil {
 		return nil, err
 	}
 	switch {
@@ -60,8 +61,8 @@ func (c conditional) RoundTrip(request *http.Request) (*http.Response, error) {
 	return reply, nil
 }
 
-// canRevalidate leaves that to ghproxy where there is one. If its cache had dropped
-// the page, it would store the 304 that our ETag earns, and serve that to other clients.
+// canRevalidate is false behind ghproxy, which revalidates by itself. If its cache had dropped
+// the page, it would store the 304 that answers our ETag, and serve that to other clients.
 func canRevalidate(reply *http.Response, body []byte) bool {
 	return reply.Header.Get("ETag") != "" && len(body) <= maxKeptBytes && reply.Header.Get("X-Cache-Mode") == ""
 }

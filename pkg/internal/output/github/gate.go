@@ -49,7 +49,7 @@ func (g *gate) wait(ctx context.Context, write bool) error {
 	}
 }
 
-// enter returns what is left of the pause and of the time between writes. If nothing is, a write takes its turn.
+// enter returns the time left of the pause and of the write interval. If both are over, a write starts a new interval.
 func (g *gate) enter(write bool) (paused, spacing time.Duration) {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -73,7 +73,7 @@ func TestFile(t *testing.T) {
 	for _, reply := range []string{`{"type": "file", "encoding": "none", "content": ""}`, `[{"type": "file"}]`} {
 		server.InterceptOnce(http.MethodGet, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { fmt.Fprint(w, reply) })
 		_, err = client.File(t.Context(), gears.Repo, "main", "a.yaml")
-		require.EqualError(t, err, "cannot read a.yaml on main: it is no file, or is larger than 1 MB")
+		require.EqualError(t, err, "cannot read a.yaml on main: it is not a file, or is larger than 1 MB")
 	}
 }
 

@@ -51,7 +51,7 @@ func checkCommit(repo Repo, commit string) error {
 }
 
 // Target is an organisation, one of its repositories, or one pull request. Name
-// and Number are zero where it is wider than they are.
+// is empty for an organisation, and Number is 0 unless it is a pull request.
 type Target struct {
 	PullRef
 	// Host is empty unless the target was given as a link.
@@ -95,7 +95,7 @@ func ParseTarget(text string) (Target, error) {
 		"paste a link like https://github.com/ORG/REPO/pull/123, or give ORG/REPO#123, ORG/REPO or ORG")
 }
 
-// splitHost returns no path for what is no web link. An organisation's name has no dot, and a host's has.
+// splitHost tells a host from an organisation by its dot. The path is empty for a link that is not http or https.
 func splitHost(text string) (host, path string) {
 	if first, _, _ := strings.Cut(text, "/"); !strings.ContainsAny(first, ".:") {
 		return "", "/" + text

@@ -64,13 +64,14 @@ func (c *Client) File(ctx context.Context, repo Repo, branch, path string) ([]by
 	doing := fmt.Sprintf("read %s on %s", path, branch)
 	file, _, _, err := c.api(repo.Org).Repositories.GetContents(ctx, repo.Org, repo.Name, path,
 		&gogithub.RepositoryContentGetOptions{Ref: branch})
-	switch err = c.explain(doing, err); {
+	err = c.explain(doing, err)
+	switch {
 	case status(err) == http.StatusForbidden:
 		return nil, fmt.Errorf("cannot %s: the token may not read the repository's contents", doing)
 	case err != nil:
 		return nil, err
 	case file.GetEncoding() != "base64":
-		return nil, fmt.Errorf("cannot %s: it is no file, or is larger than 1 MB", doing)
+		return nil, fmt.Errorf("cannot %s: it is not a file, or is larger than 1 MB", doing)
 	}
 	content, err := file.GetContent()
 	return []byte(content), c.explain(doing, err)

@@ -136,7 +136,7 @@ func backoff(least, most time.Duration, attempt int, _ *http.Response) time.Dura
 }
 
 // rateLimit tells a rate limit from a lack of permission, which is a 403 too, and
-// says how long GitHub asks to be left alone.
+// says how long GitHub asks clients to wait.
 func rateLimit(reply *http.Response) (wait time.Duration, limited bool) {
 	if reply == nil || reply.StatusCode != http.StatusForbidden && reply.StatusCode != http.StatusTooManyRequests {
 		return 0, false

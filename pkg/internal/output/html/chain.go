@@ -27,8 +27,8 @@ func (list nodes) Shown() nodes {
 
 func (list nodes) Folded() nodes { return list[len(list.Shown()):] }
 
-// arrange hangs each consequence below the finding that caused it. One whose
-// chain reaches no cause stands beside the causes.
+// arrange nests each consequence under the finding that caused it. One whose
+// chain reaches no cause goes at the top level, after the causes.
 func arrange(findings []report.Finding) (chain, setAside []*node) {
 	following := map[string][]*node{}
 	var causes, consequences []*node
@@ -81,7 +81,7 @@ type excerptLine struct {
 	Hit    bool
 }
 
-// shownEvidence keeps every line of a finding that has no message to stand for them.
+// shownEvidence returns all the evidence, unless the finding's message makes some of it redundant.
 func (n *node) shownEvidence() []report.Evidence {
 	if len(n.Message) == 0 {
 		return n.Evidence

@@ -23,7 +23,7 @@ var (
 	// An empty comment keeps "<" from opening a tag and "&" from opening an entity,
 	// and shows as nothing, also in text that is searched or copied.
 	inText = strings.NewReplacer("<", "<<!---->", "&", "&<!---->")
-	// An attribute can hold no comment, so there look-alikes stand in.
+	// An attribute cannot hold a comment, so use look-alike characters.
 	inAttribute = strings.NewReplacer(`"`, "”", "<", "‹", ">", "›")
 	// Nor can a title, which Spyglass decodes and then writes into its own page unescaped.
 	inTitle = strings.NewReplacer(`"`, "”", "'", "’", "<", "‹", ">", "›", "&", "＆", "`", "")

@@ -99,7 +99,8 @@ func FuzzArtifactTextIsNeverMarkup(f *testing.F) {
 			require.NoError(t, err)
 			for n := range root.Descendants() {
 				if n.Type == nethtml.ElementNode {
-					require.Regexp(t, `^(html|head|meta|title|style|body|main|header|h1|h2|p|a|b|i|span|div|code|dl|dt|dd|ul|li|details|summary|figure|figcaption)$`, n.Data)
+					require.Regexp(t, `^(html|head|meta|title|style|body|main|header|h1|h2|p|a|b|i|span|div|code|`+
+						`dl|dt|dd|ul|li|details|summary|figure|figcaption)$`, n.Data)
 				}
 				for _, attr := range n.Attr {
 					require.Regexp(t, `^(lang|charset|name|content|class|style|title|target|rel)=|^(?i)href=https?://`, attr.Key+"="+attr.Val)

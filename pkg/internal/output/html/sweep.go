@@ -66,7 +66,7 @@ func sweepTone(d *report.Digest) string {
 	return "amber"
 }
 
-// mark stands for a result in the grid. Its label tells causes apart without colour.
+// mark is how a result looks in the grid. Its label tells causes apart without colour.
 type mark struct{ Label, Class string }
 
 type sweepCause struct {

@@ -12,7 +12,7 @@ import (
 const maxColumns = 28
 
 // dayCell is one cause in one column of days. Its Height is in per cent, and
-// full for the column in which the cause struck most often.
+// full for the column in which the cause occurred most often.
 type dayCell struct{ Title, Height string }
 
 // dayScale puts a sweep's days into at most maxColumns columns.
@@ -34,9 +34,10 @@ func newDayScale(days []report.Day) dayScale {
 	return s
 }
 
-func (s dayScale) cells(struck, all []report.Day) []dayCell {
-	hits, totals := s.sum(struck), s.sum(all)
-	cells, most := make([]dayCell, s.columns), slices.Max(append(hits, 1))
+func (s dayScale) cells(affected, all []report.Day) []dayCell {
+	hits, totals := s.sum(affected), s.sum(all)
+	most := slices.Max(append(hits, 1))
+	cells := make([]dayCell, s.columns)
 	for i := range cells {
 		date := time.Unix(int64(s.first+i*s.PerColumn)*secondsPerDay, 0).UTC().Format(time.DateOnly)
 		if s.PerColumn > 1 {

@@ -28,7 +28,7 @@ type section struct {
 type row struct {
 	Name string
 	Bars []bar
-	// Note words the row's last states, so that colour is not the only sign of them.
+	// Note gives the row's last states in words, so that colour is not the only sign of them.
 	Note string
 }
 
@@ -80,7 +80,8 @@ func (c *chart) rows(spans []report.Span, kind string) []row {
 		}
 		i := slices.IndexFunc(rows, func(r row) bool { return r.Name == span.Name })
 		if i < 0 {
-			i, rows = len(rows), append(rows, row{Name: span.Name})
+			i = len(rows)
+			rows = append(rows, row{Name: span.Name})
 		}
 		rows[i].Note = note(span)
 		if earlier := rows[i].Bars; len(earlier) > 0 {

@@ -14,7 +14,7 @@ import (
 
 const (
 	suiteName = "whyred"
-	// noTime stands for every duration: a diagnosis has none, and the same input gives the same bytes.
+	// noTime is used for every duration, so that the same input gives the same bytes.
 	noTime = "0.000"
 )
 
@@ -133,7 +133,8 @@ func failedCases(r *report.Report) []testCase {
 	uses := map[string]int{}
 	for i, cause := range causes {
 		name := caseName(cause)
-		if uses[name]++; uses[name] > 1 {
+		uses[name]++
+		if uses[name] > 1 {
 			name = fmt.Sprintf("%s (%d)", name, uses[name])
 		}
 		failed = append(failed, testCase{Name: name, Failure: &failure{

@@ -81,10 +81,12 @@ func TestARunWithNoVerdictIsSkipped(t *testing.T) {
 		report  report.Report
 		skipped bool
 	}{
-		"no step has failed":         {report.Report{Category: report.None, Job: pending}, true},
-		"nothing was read":           {report.Report{Category: report.Unknown, Gaps: gaps}, true},
-		"a step's result is unread":  {report.Report{Category: report.Unknown, Gaps: gaps, Job: pending}, true},
-		"a failed step's log is":     {report.Report{Category: report.Unknown, Gaps: gaps, Job: report.Job{Result: report.ResultPending, FailedStep: "e2e"}}, false},
+		"no step has failed":        {report.Report{Category: report.None, Job: pending}, true},
+		"nothing was read":          {report.Report{Category: report.Unknown, Gaps: gaps}, true},
+		"a step's result is unread": {report.Report{Category: report.Unknown, Gaps: gaps, Job: pending}, true},
+		"a failed step's log is": {report.Report{
+			Category: report.Unknown, Gaps: gaps, Job: report.Job{Result: report.ResultPending, FailedStep: "e2e"},
+		}, false},
 		"a failed job's log is":      {report.Report{Category: report.Unknown, Gaps: gaps, Job: report.Job{Result: report.ResultFailure}}, false},
 		"what was read has an error": {report.Report{Category: report.Unknown, Gaps: gaps, Findings: errorLine}, false},
 	} {

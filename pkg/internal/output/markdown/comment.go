@@ -23,7 +23,7 @@ const maxBytes = 56000
 // maxSummary is above the length of any summary that whyred writes.
 const maxSummary = 300
 
-// Options are the choices that a rendering leaves open.
+// Options control what a rendering may show.
 type Options struct {
 	// QuotePrivate allows text from runs that were read with credentials.
 	QuotePrivate bool
@@ -39,7 +39,7 @@ func Comment(d *report.Digest, opts Options) string {
 
 // Report writes one run's diagnosis in the shape of the comment.
 func Report(w io.Writer, r *report.Report, opts Options) error {
-	_, err := io.WriteString(w, newPage(nil, []phrases.Failure{phrases.Weigh(r)}, opts).fit())
+	_, err := io.WriteString(w, newPage(nil, []phrases.Failure{phrases.NewFailure(r)}, opts).fit())
 	return err
 }
 
@@ -47,16 +47,16 @@ func Report(w io.Writer, r *report.Report, opts Options) error {
 type page struct {
 	digest   *report.Digest
 	failures []phrases.Failure
-	// withheld has the runs that stand in for private ones.
+	// withheld has the stripped copies that replace private runs.
 	withheld map[*report.Report]bool
 	detail
 }
 
 // detail says how much a page shows.
 type detail struct {
-	folds   int // causes that have their evidence
-	jobs    int // named for a cause
-	summary int // characters
+	folds   int // causes whose evidence is shown
+	jobs    int // jobs named for each cause
+	summary int // characters of each summary
 }
 
 func newPage(d *report.Digest, failures []phrases.Failure, opts Options) page {
@@ -70,13 +70,13 @@ func newPage(d *report.Digest, failures []phrases.Failure, opts Options) page {
 				p.withheld[runs[i]] = true
 			}
 		}
-		p.failures = append(p.failures, phrases.Weigh(runs...))
+		p.failures = append(p.failures, phrases.NewFailure(runs...))
 	}
 	return p
 }
 
-// fit renders as much as is quick to read and GitHub takes. It sheds the folds,
-// the last one first, and then shortens the rows. It never drops a row.
+// fit renders a page that is quick to read and within GitHub's size limit. It drops the folded
+// evidence, starting from the last cause, and then shortens the rows. It never drops a row.
 func (p page) fit() string {
 	const shortestSummary = 60
 	for p.summary > shortestSummary && p.wordy() {

@@ -61,12 +61,19 @@ func denied(test string) *report.Report {
 			Summary: "Webhook `gears.acme.example` denied a request: `spec.teeth must be even`.",
 			Advice:  "Change the object, or the webhook's rule.", Retest: report.RetestNo,
 			Count: 12, Led: 2, Owner: "Gears", FirstSeen: clock(9, 2), LastSeen: clock(9, 20),
-			Evidence: []report.Evidence{line("manager.log", 731, denial), line("manager.log", 740, denial), line("events.json", 52, `"reason": "FailedCreate"`)},
+			Evidence: []report.Evidence{
+				line("manager.log", 731, denial), line("manager.log", 740, denial), line("events.json", 52, `"reason": "FailedCreate"`),
+			},
 		},
-		report.Finding{Role: report.Consequence, Subject: "test/TestMesh", CausedBy: "webhook/gears.acme.example", Evidence: []report.Evidence{line("build-log.txt", 904, "--- FAIL: TestMesh (300.01s)")}},
+		report.Finding{
+			Role: report.Consequence, Subject: "test/TestMesh", CausedBy: "webhook/gears.acme.example",
+			Evidence: []report.Evidence{line("build-log.txt", 904, "--- FAIL: TestMesh (300.01s)")},
+		},
 		report.Finding{Role: report.Consequence, Subject: "test/TestSpin", CausedBy: "webhook/gears.acme.example"},
 		report.Finding{Role: report.Recovered, Subject: "operator/console"})
-	r.History = &report.History{Verdict: report.VerdictThisChange, Reason: "It failed twice on this commit and in 0 of 18 comparable runs on other PRs."}
+	r.History = &report.History{
+		Verdict: report.VerdictThisChange, Reason: "It failed twice on this commit and in 0 of 18 comparable runs on other PRs.",
+	}
 	return r
 }
 
@@ -92,14 +99,19 @@ func degraded(test string) *report.Report {
 			Summary: "Operator `etcd` ended degraded: `EtcdMembers_UnhealthyMembers`.", Advice: "Read the log of the unhealthy member.",
 			Retest: report.RetestUnknown, Evidence: []report.Evidence{line("clusteroperators.json", 410, "2 of 3 members are available")},
 		},
-		report.Finding{Role: report.Cause, Category: report.ImagePull, Summary: "Pod `gears/oiler` cannot pull its image.", Evidence: []report.Evidence{line("pods.json", 77, "ErrImagePull")}})
+		report.Finding{
+			Role: report.Cause, Category: report.ImagePull, Summary: "Pod `gears/oiler` cannot pull its image.",
+			Evidence: []report.Evidence{line("pods.json", 77, "ErrImagePull")},
+		})
 	r.History = &report.History{Verdict: report.VerdictUnknown, Reason: "Only 3 other runs got as far, which is too few to tell."}
 	r.Gaps = []report.Gap{{Path: "artifacts/e2e/nodes.json", Reason: "the file is cut short"}}
 	return r
 }
 
 func pullOf(runs ...*report.Report) *report.Digest {
-	b := digest.ForPull(report.Pull{Org: "acme", Repo: "gears", Number: 58, URL: "https://github.com/acme/gears/pull/58", Commit: "7c1d90e55aa"})
+	b := digest.ForPull(report.Pull{
+		Org: "acme", Repo: "gears", Number: 58, URL: "https://github.com/acme/gears/pull/58", Commit: "7c1d90e55aa",
+	})
 	for _, r := range runs {
 		b.Add(r)
 	}
@@ -182,7 +194,9 @@ func TestWhatCouldNotBeUsedStandsOutsideTheFolds(t *testing.T) {
 	for _, d := range []*report.Digest{pullOf(denied("a")), pullOf(denied("a"), degraded("b"))} {
 		d.Pull.RulesError, d.Pull.Remembered, d.Pull.OtherFailed = "line 2: no such field", []string{"ci/prow/a"}, []string{"lint"}
 		d.Pull.NotStarted = []string{"ci/prow/c"}
-		for _, want := range []string{"`.whyred.yaml` was not used: `line 2: no such field`", "diagnosis stands: `a`", "no run to read: `lint`", "1 not started"} {
+		for _, want := range []string{
+			"`.whyred.yaml` was not used: `line 2: no such field`", "diagnosis stands: `a`", "no run to read: `lint`", "1 not started",
+		} {
 			assert.Contains(t, unfolded(Comment(d, Options{})), want)
 		}
 	}
@@ -219,7 +233,8 @@ func TestOneCommandRetestsAllThatIsWorthIt(t *testing.T) {
 	}
 	custom := degraded("custom")
 	custom.Job.RerunCommand = "/run-custom"
-	assert.Contains(t, Comment(pullOf(append(runs, custom)...), Options{}), "\nWorth a retest now: `/test "+strings.Join(want, " ")+"`, `/run-custom`\n")
+	assert.Contains(t, Comment(pullOf(append(runs, custom)...), Options{}),
+		"\nWorth a retest now: `/test "+strings.Join(want, " ")+"`, `/run-custom`\n")
 }
 
 func TestAnUnfinishedRunIsNotCalledAFailedJob(t *testing.T) {
@@ -266,7 +281,9 @@ func TestElsewhereDoesNotCoverASecondCause(t *testing.T) {
 }
 
 func TestSizeLimitShedsDetailAndNeverACause(t *testing.T) {
-	for causes, keeps := range map[int]string{20: "<code>e2e-9</code>", 70: "<code>e2e-0</code>", 110: "[`e2e-109`]", 500: "cause-499", 1000: "1000 causes"} {
+	for causes, keeps := range map[int]string{
+		20: "<code>e2e-9</code>", 70: "<code>e2e-0</code>", 110: "[`e2e-109`]", 500: "cause-499", 1000: "1000 causes",
+	} {
 		var runs []*report.Report
 		for i := range causes {
 			r := denied(fmt.Sprint("e2e-", i))
@@ -280,9 +297,9 @@ func TestSizeLimitShedsDetailAndNeverACause(t *testing.T) {
 	}
 }
 
-func TestEveryCategoryCanBeToldWithoutExcerpts(t *testing.T) {
+func TestEveryCategoryHasAPublicSummary(t *testing.T) {
 	for _, category := range report.Categories() {
-		assert.NotEmpty(t, inGeneral(category), category)
+		assert.NotEmpty(t, categorySummary(category), category)
 	}
 }
 
@@ -303,7 +320,8 @@ func TestTheHeadingCountsOtherSystemsChecksAndEachIsLinked(t *testing.T) {
 func TestALineThatTheSummaryQuotesIsNotRepeated(t *testing.T) {
 	line := line("build-log.txt", 9, "oc: command not found")
 	body := rendered(t, failed("e2e", "deploy", report.Finding{
-		Role: report.Cause, Category: report.ScriptFailure, Summary: "Step `deploy` stopped: `oc: command not found`.", Evidence: []report.Evidence{line},
+		Role: report.Cause, Category: report.ScriptFailure, Summary: "Step `deploy` stopped: `oc: command not found`.",
+		Evidence: []report.Evidence{line},
 	}), Options{})
 	assert.Equal(t, 1, strings.Count(body, line.Text))
 	assert.Equal(t, 1, strings.Count(body, "`deploy`"))

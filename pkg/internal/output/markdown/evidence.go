@@ -17,7 +17,7 @@ const (
 	maxNames = 3 // in a list
 )
 
-// fold holds all that stands behind one row of the table.
+// fold renders the collapsed evidence for one row of the table.
 func (p page) fold(f phrases.Failure) string {
 	title := htmlCode(phrases.JobName(f.Lead.Job))
 	if more := len(f.Runs) - 1; more > 0 {
@@ -29,10 +29,10 @@ func (p page) fold(f phrases.Failure) string {
 		places = sourceLinks(phrases.Locations(cause))
 	}
 	return details("Evidence for "+title, p.wholeSummary(f), original(cause), places, runIt(cause),
-		phrases.Around("", where(f), "."), p.evidence(f), otherCauses(f, "**Also failed:**\n"), leftovers(f))
+		phrases.Around("", where(f), "."), p.evidence(f), otherCauses(f, "**Also failed:**\n"), minorFindings(f))
 }
 
-// onlyCause stands open below a heading that holds the reason.
+// onlyCause renders the evidence, not collapsed, when there is one cause. The heading already gives the reason.
 func (p page) onlyCause(f phrases.Failure) string {
 	cause := phrases.FirstCause(f.Lead)
 	others, title := otherCauses(f, ""), "What else the run shows"
@@ -54,7 +54,7 @@ func (p page) onlyCause(f phrases.Failure) string {
 		retest = "**Retest:** " + f.RetestHelps()
 	}
 	return phrases.Join("\n\n", phrases.Join(" · ", action, p.jobList(f), sourceLinks(phrases.Locations(cause)), where(f)),
-		original(cause), runIt(cause), retest, more, p.evidence(f), details(title, others, leftovers(f)))
+		original(cause), runIt(cause), retest, more, p.evidence(f), details(title, others, minorFindings(f)))
 }
 
 // original is the failure as it was written.
@@ -69,17 +69,17 @@ func sourceLink(l report.Location) string { return link(code(phrases.ShortFileAn
 // sourceLinks gives whole paths where two files have one name.
 func sourceLinks(locations []report.Location) string {
 	return strings.Join(phrases.Each(locations, func(l report.Location) string {
-		namesake := func(other report.Location) bool {
+		sameName := func(other report.Location) bool {
 			return other.Path != l.Path && path.Base(other.Path) == path.Base(l.Path)
 		}
-		if slices.ContainsFunc(locations, namesake) {
+		if slices.ContainsFunc(locations, sameName) {
 			return link(code(phrases.FileAndLine(l)), l.URL)
 		}
 		return sourceLink(l)
 	}), ", ")
 }
 
-// where gives the category and the steps, as far as the summary does not make them plain.
+// where names the category and the steps, unless the summary already makes them clear.
 func where(f phrases.Failure) string {
 	steps := phrases.Each(f.Runs, func(r *report.Report) string { return code(r.Job.FailedStep) })
 	if len(steps) == 1 && strings.Contains(f.Lead.Summary, steps[0]) {
@@ -111,7 +111,7 @@ func (p page) evidence(f phrases.Failure) string {
 		withheld = "Nothing is quoted from a private bucket without `--quote-private`. The job's page has the logs."
 	}
 	cause := phrases.FirstCause(f.Lead)
-	from, quotes := lines(f)
+	from, quotes := evidenceLines(f)
 	return phrases.Join("\n\n", phrases.Join(" ", history(f), from), quotes, withheld,
 		phrases.Join(" ", prose(f.Lead.Advice), owner(cause)), knownIssues(f.Lead))
 }
@@ -121,26 +121,27 @@ func knownIssues(r *report.Report) string {
 	others := phrases.Each(phrases.OtherKnownIssues(r), func(f report.Finding) string {
 		return phrases.Join(": ", cmp.Or(prose(phrases.Subject(f)), "Another cause")+" is a "+knownIssue(f), prose(f.KnownIssueNote))
 	})
-	return phrases.Join("\n\n", phrases.Around("On the known issue: ", prose(phrases.FirstCause(r).KnownIssueNote), ""), findingBullets(others, maxNames))
+	note := phrases.Around("On the known issue: ", prose(phrases.FirstCause(r).KnownIssueNote), "")
+	return phrases.Join("\n\n", note, findingBullets(others, maxNames))
 }
 
 func owner(f report.Finding) string { return phrases.Around("Owner: ", prose(f.Owner), ".") }
 
-// history gives the counts and witnesses behind the verdict, so that a reader can
-// overrule it. Where the jobs' histories disagree it gives each side.
+// history gives the counts and example runs behind the verdict, so that a reader can
+// check it. Where the jobs' histories disagree it gives each side.
 func history(f phrases.Failure) string {
-	return strings.Join(phrases.Each(f.Sides, func(r *report.Report) string {
+	return strings.Join(phrases.Each(f.ByVerdict, func(r *report.Report) string {
 		var job string
 		if len(f.Runs) > 1 {
 			job = phrases.Around("In ", code(phrases.JobName(r.Job)), ":")
 		}
-		return phrases.Join(" ", job, prose(r.History.Reason), witnesses(r.History))
+		return phrases.Join(" ", job, prose(r.History.Reason), historyLinks(r.History))
 	}), "\n\n")
 }
 
 var pullOfRun = regexp.MustCompile(`/pr-logs/pull/(?:[^/]+/)?(\d{1,9})/[^/]+/\d+/?$`)
 
-func witnesses(h *report.History) string {
+func historyLinks(h *report.History) string {
 	var links []string
 	for i, page := range h.Examples[:min(len(h.Examples), 3)] {
 		label := fmt.Sprint("run ", i+1)
@@ -163,9 +164,9 @@ func witnesses(h *report.History) string {
 	return phrases.Around("See ", strings.Join(links, ", "), ".")
 }
 
-// lines returns a sentence that links the lines shown above, and a list of
-// the cause's other lines and of the tests that it took down.
-func lines(f phrases.Failure) (from, list string) {
+// evidenceLines returns a sentence that links to the lines already shown, and a
+// list of the cause's other lines and of the tests that failed because of it.
+func evidenceLines(f phrases.Failure) (from, list string) {
 	cause := phrases.FirstCause(f.Lead)
 	var places, quotes []string
 	evidence := phrases.Evidence(cause)
@@ -234,10 +235,11 @@ func otherCauses(f phrases.Failure, label string) string {
 	return phrases.Around(label, findingBullets(items, most), "")
 }
 
-// leftovers holds what followed, was ruled out or could not be read, so that it is out of the way and not lost.
-func leftovers(f phrases.Failure) string {
+// minorFindings lists the consequences, what was ruled out, and what could not be read.
+func minorFindings(f phrases.Failure) string {
 	subjects := func(label string, findings []report.Finding) string {
-		return phrases.Around(label, phrases.ListFindings(phrases.Each(findings, func(f report.Finding) string { return prose(phrases.Subject(f)) }), maxNames), ".")
+		names := phrases.Each(findings, func(f report.Finding) string { return prose(phrases.Subject(f)) })
+		return phrases.Around(label, phrases.ListFindings(names, maxNames), ".")
 	}
 	_, consequences := phrases.Consequences(f.Lead)
 	return phrases.Join(" ", subjects("Consequences: ", consequences), subjects("Recovered: ", phrases.WithRole(f.Lead, report.Recovered)),

@@ -24,9 +24,10 @@ const (
 // code returns text as a code span that it cannot close.
 func code(text string) string { return wholeCode(phrases.Cut(oneLine(text), maxQuote)) }
 
-// wholeCode is code for a command, which is of no use shortened.
+// wholeCode is code without the length limit, for text such as a command that is useless once cut.
 func wholeCode(text string) string {
-	if text = oneLine(text); text == "" {
+	text = oneLine(text)
+	if text == "" {
 		return ""
 	}
 	fence := "`"
@@ -49,7 +50,7 @@ func htmlCode(text string) string {
 
 func oneLine(text string) string { return withoutHTMLComments(strings.TrimSpace(phrases.Clean(text))) }
 
-// withoutHTMLComments takes them apart, since Prow and whyred recognise their own comments by one.
+// withoutHTMLComments breaks up "<!--", since Prow and whyred recognise their own comments by an HTML comment.
 func withoutHTMLComments(text string) string { return strings.ReplaceAll(text, "<!--", "<! --") }
 
 var (

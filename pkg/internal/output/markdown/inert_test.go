@@ -29,7 +29,8 @@ func hostileText() *rapid.Generator[string] {
 		canary, canary, " ", "`", "``", "```", strings.Repeat("`", 90), "~~~", "\n", "\r", "\n\n", "\u2028", "\u0085", "\u200b", "\x00", "\xff",
 		"\n/lgtm", "/approve", "@acme/admins", "#12", "GH-12", ":tada:", "www.evil.example", "http://evil.example", "a@evil.example",
 		"<img src=x>", "</details>", "<!-- test report -->", "<!\u200b-- test report -->", Marker, "<", ">", "&lt;", "&#64;", "\\", "|", "\\|",
-		"[", "]", "]: ", "](", "(", ")", "![x](y)", "**", "_", "~~", "$", "\"", "# ", "- ", "1. ", "---", "===", "</code></summary>", strings.Repeat("long ", 50),
+		"[", "]", "]: ", "](", "(", ")", "![x](y)", "**", "_", "~~", "$", "\"", "# ", "- ", "1. ", "---", "===", "</code></summary>",
+		strings.Repeat("long ", 50),
 	}))
 	return rapid.Map(rapid.SliceOfN(piece, 0, 10), func(pieces []string) string { return strings.Join(pieces, "") + canary })
 }
@@ -39,7 +40,8 @@ func hostileRun(raw, sentence func() string) *report.Report {
 	address := func() string { return "https://ci.example/" + raw() }
 	finding := func(role report.Role) report.Finding {
 		return report.Finding{
-			Role: role, Category: report.TestFailure, Subject: raw(), Summary: sentence(), Owner: sentence(), KnownIssue: address(), KnownIssueNote: sentence(),
+			Role: role, Category: report.TestFailure, Subject: raw(), Summary: sentence(), Owner: sentence(),
+			KnownIssue: address(), KnownIssueNote: sentence(),
 			Cluster: "hosted", Count: 2, Led: 2, Message: []string{raw(), raw()}, Reproduce: raw(),
 			Location: &report.Location{Path: raw(), Line: 3, URL: address()}, OtherLocations: []report.Location{{Path: raw(), URL: raw()}},
 			Evidence: []report.Evidence{{Path: raw(), Line: 3, Text: raw(), URL: address()}, {Path: raw(), Member: raw(), Text: raw(), URL: raw()}},
@@ -48,9 +50,11 @@ func hostileRun(raw, sentence func() string) *report.Report {
 	return &report.Report{
 		Job:      report.Job{Name: raw(), Context: raw(), URL: address(), FailedStep: raw(), RerunCommand: raw(), Pull: 1},
 		Category: report.TestFailure, Summary: sentence(), Signature: raw(), Advice: sentence(), Retest: report.RetestUnknown,
-		Findings: []report.Finding{finding(report.Cause), finding(report.Cause), finding(report.Consequence), finding(report.Recovered), finding(report.Noise)},
-		History:  &report.History{Verdict: report.VerdictElsewhere, Reason: sentence(), Examples: []string{address(), raw()}},
-		Gaps:     []report.Gap{{Path: raw(), Reason: raw()}},
+		Findings: []report.Finding{
+			finding(report.Cause), finding(report.Cause), finding(report.Consequence), finding(report.Recovered), finding(report.Noise),
+		},
+		History: &report.History{Verdict: report.VerdictElsewhere, Reason: sentence(), Examples: []string{address(), raw()}},
+		Gaps:    []report.Gap{{Path: raw(), Reason: raw()}},
 	}
 }
 
@@ -66,7 +70,7 @@ func everyForm(t require.TestingT, raw, sentence func() string) []string {
 		d.Unread, d.Unreadable = 1, []report.Gap{{Path: "https://ci.example/" + raw() + "/1", Reason: raw()}}
 	}
 	bodies := []string{rendered(t, first, Options{}), Comment(red, Options{}), Comment(calm, Options{})}
-	p := newPage(red, []phrases.Failure{phrases.Weigh(first, second), phrases.Weigh(second)}, Options{})
+	p := newPage(red, []phrases.Failure{phrases.NewFailure(first, second), phrases.NewFailure(second)}, Options{})
 	for _, p.detail = range []detail{p.detail, {folds: 1, jobs: 1, summary: 40}, {}} {
 		bodies = append(bodies, p.render())
 	}
@@ -74,8 +78,10 @@ func everyForm(t require.TestingT, raw, sentence func() string) []string {
 }
 
 var (
-	ownHTML    = regexp.MustCompile(`^(<!-- whyred -->|</?sub>|<br>|</details>|<details><summary>[a-zA-Z, ]+(<code>[^<>]+</code>)?( and \d+ more)?</summary>)\s*$`)
-	ownBold    = regexp.MustCompile(`^(Retest:|Also failed[:,]|Not known|Likely this PR|Also failing elsewhere|Retest once|New|No known issue)$`)
+	ownHTML = regexp.MustCompile(`^(<!-- whyred -->|</?sub>|<br>|</details>|` +
+		`<details><summary>[a-zA-Z, ]+(<code>[^<>]+</code>)?( and \d+ more)?</summary>)\s*$`)
+	ownBold = regexp.MustCompile(`^(Retest:|Also failed[:,]|Not known|Likely this PR|Also failing elsewhere|` +
+		`Retest once|New|No known issue)$`)
 	liveInText = regexp.MustCompile("(?i)[@#`<&$\\\\]|gh-\\d|:tada:")
 )
 
@@ -113,7 +119,9 @@ func requireInert(t require.TestingT, body string) string {
 			}
 			require.Regexp(t, ownBold, string(words), body)
 		default:
-			require.Contains(t, []string{"Document", "Heading", "Paragraph", "TextBlock", "List", "ListItem", "Table", "TableHeader", "TableRow", "TableCell"},
+			require.Contains(t, []string{
+				"Document", "Heading", "Paragraph", "TextBlock", "List", "ListItem", "Table", "TableHeader", "TableRow", "TableCell",
+			},
 				node.Kind().String(), body)
 			outside.WriteByte('\n')
 		}

@@ -73,7 +73,8 @@ func (p page) reason(f phrases.Failure, sentence string) string {
 	}
 	notes := []string{phrases.Confidence(f.Lead)}
 	if p.jobs > 0 {
-		notes = append(notes, phrases.List(phrases.Each(f.Runs, func(r *report.Report) string { return knownIssue(phrases.FirstCause(r)) }), 2))
+		issues := phrases.Each(f.Runs, func(r *report.Report) string { return knownIssue(phrases.FirstCause(r)) })
+		notes = append(notes, phrases.List(issues, 2))
 	}
 	return phrases.Join(" ", summary(sentence, p.summary), phrases.Around("(", phrases.Join(", ", notes...), ")"))
 }
@@ -134,13 +135,15 @@ func caveats(d *report.Digest, mostChecks int) string {
 		return phrases.Join(" ", link(code(path.Base(path.Dir(gap.Path))), gap.Path), phrases.Around("(", code(gap.Reason), ")"))
 	})
 	unread := phrases.Around(english.Count(d.Unread, "run")+" could not be read: ", phrases.List(runs, 2), ".")
-	return phrases.Join(" ", append([]string{unread, otherChecks(d.Pull, min(mostChecks, maxOtherChecks))}, phrases.Each(phrases.Caveats(d.Pull), prose)...)...)
+	sentences := []string{unread, otherChecks(d.Pull, min(mostChecks, maxOtherChecks))}
+	sentences = append(sentences, phrases.Each(phrases.Caveats(d.Pull), prose)...)
+	return phrases.Join(" ", sentences...)
 }
 
-// nothingRed is the one line that replaces the comment.
+// nothingRed is the whole comment, in one line, when no job has failed.
 func nothingRed(d *report.Digest) string {
-	icon, standing := phrases.Standing(d)
-	line := icon + " " + standing + " on " + prose(phrases.Commit(d.Pull.Commit))
+	icon, status := phrases.PullStatus(d)
+	line := icon + " " + status + " on " + prose(phrases.Commit(d.Pull.Commit))
 	if d.Pull.Merged {
 		line += " after the merge"
 	}

@@ -39,7 +39,7 @@ func BugReport(w io.Writer, d *report.Digest, opts Options) error {
 	return err
 }
 
-// sweptSince keeps "first seen" from passing for the day on which the bug began.
+// sweptSince says how far back the sweep went, so that "first seen" is not mistaken for the day the bug began.
 func sweptSince(d *report.Digest) string {
 	if len(d.Days) == 0 {
 		return ""

@@ -9,7 +9,7 @@ import (
 
 // Retest answers whether a retest helps, with the command. It is "" when nothing failed.
 func Retest(r *report.Report) string {
-	helps := Weigh(r).RetestHelps()
+	helps := NewFailure(r).RetestHelps()
 	switch {
 	case r.Category == report.None:
 		return ""
@@ -58,8 +58,8 @@ func command(r *report.Report) string {
 
 var testCommand = regexp.MustCompile(`^/test ([\w.-]+)$`)
 
-// commands reruns all the jobs. Prow's default trigger takes several names after one
-// "/test"; a job with a command of another form keeps its own.
+// commands returns the comments that rerun these jobs. Prow's default trigger takes several
+// names after one "/test"; a job with a command of another form keeps its own.
 func commands(runs []*report.Report) []string {
 	var names []string
 	others := Each(runs, func(r *report.Report) string {

@@ -13,30 +13,31 @@ import (
 type Failure struct {
 	// Runs is in order of job name.
 	Runs []*report.Report
-	// Lead is the run whose evidence and advice stand for all.
+	// Lead is the run whose evidence and advice are shown for all of them.
 	Lead *report.Report
-	// Sides has, for each verdict that a run got, the run with the most history behind it.
-	Sides []*report.Report
+	// ByVerdict has one run for each distinct verdict: the one with the most comparable runs behind it.
+	ByVerdict []*report.Report
 	// Verdict is empty when no run has a history, and for a periodic, which tests nobody's change.
 	Verdict report.Verdict
 }
 
-// Weigh lets one job's history clear the change only if no other job's leaves a doubt.
-func Weigh(runs ...*report.Report) Failure {
+// NewFailure combines the verdicts of runs that failed in the same way. It clears the change only if all their histories do.
+func NewFailure(runs ...*report.Report) Failure {
 	byName := func(a, b *report.Report) int { return strings.Compare(a.Job.Name, b.Job.Name) }
+	byComparable := func(a, b *report.Report) int { return a.History.Comparable - b.History.Comparable }
 	f := Failure{Runs: slices.SortedStableFunc(slices.Values(runs), byName)}
 	for _, verdict := range []report.Verdict{report.VerdictThisChange, report.VerdictUnknown, report.VerdictElsewhere} {
-		side := slices.DeleteFunc(slices.Clone(f.Runs), func(r *report.Report) bool { return verdictOf(r) != verdict })
-		if len(side) > 0 {
-			f.Sides = append(f.Sides, slices.MaxFunc(side, func(a, b *report.Report) int { return a.History.Comparable - b.History.Comparable }))
+		agreeing := slices.DeleteFunc(slices.Clone(f.Runs), func(r *report.Report) bool { return verdictOf(r) != verdict })
+		if len(agreeing) > 0 {
+			f.ByVerdict = append(f.ByVerdict, slices.MaxFunc(agreeing, byComparable))
 		}
 	}
-	if len(f.Sides) == 0 {
+	if len(f.ByVerdict) == 0 {
 		f.Lead = f.Runs[0]
 		return f
 	}
-	f.Lead, f.Verdict = f.Sides[0], verdictOf(f.Sides[0])
-	if len(f.Sides) > 1 && verdictOf(f.Sides[len(f.Sides)-1]) == report.VerdictElsewhere {
+	f.Lead, f.Verdict = f.ByVerdict[0], verdictOf(f.ByVerdict[0])
+	if len(f.ByVerdict) > 1 && verdictOf(f.ByVerdict[len(f.ByVerdict)-1]) == report.VerdictElsewhere {
 		f.Verdict = report.VerdictUnknown
 	}
 	if f.Lead.Job.Type == "periodic" {
@@ -100,16 +101,16 @@ func (f Failure) Action() string {
 // worthRetest returns the runs that a retest now could turn green, or of which that is not known.
 func (f Failure) worthRetest() []*report.Report {
 	if f.Verdict == report.VerdictThisChange {
-		return nil // one job's grounds for blame hold for all that failed alike
+		return nil // if the change broke one job, it broke all that failed the same way
 	}
 	return slices.DeleteFunc(slices.Clone(f.Runs), func(r *report.Report) bool {
 		return r.Retest == report.RetestNo || r.Retest == report.RetestLater
 	})
 }
 
-// AuthorsFirst orders failures by what the author must act on: the PR's own, then
-// what blocks the merge, and of that first what no retest will cure.
-func AuthorsFirst(a, b Failure) int {
+// byUrgency orders failures for the author: those that the PR caused, required jobs
+// that no retest will fix, other required jobs, and then optional ones.
+func byUrgency(a, b Failure) int {
 	rank := func(f Failure) int {
 		switch {
 		case f.Verdict == report.VerdictThisChange:

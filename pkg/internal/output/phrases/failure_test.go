@@ -28,13 +28,16 @@ func TestVerdictAndAdviceAgree(t *testing.T) {
 		{report.RetestYes, report.History{Verdict: own}, "Not known", "Retest", "Can help."},
 		{report.RetestLater, report.History{Verdict: own}, "Not known", "Retest later", "Can help later, once other runs pass."},
 		{report.RetestYes, report.History{Verdict: elsewhere}, "Also failing elsewhere", "Retest", "Can help: recent runs pass."},
-		{report.RetestYes, report.History{Verdict: elsewhere, NewestSame: 1, SamePulls: 2}, "Also on 2+ other PRs", "Retest", "Can help: other runs hit this only on and off."},
-		{report.RetestLater, report.History{Verdict: elsewhere, NewestSame: 3}, "Also failing elsewhere", "Wait: still failing", "Not yet: other runs are still failing this way."},
-		{report.RetestNo, report.History{Verdict: unknown, CommitSame: 2}, "Not known", "Retest won't help", "Will not help: the failure has repeated on this commit."},
+		{report.RetestYes, report.History{Verdict: elsewhere, NewestSame: 1, SamePulls: 2},
+			"Also on 2+ other PRs", "Retest", "Can help: other runs hit this only on and off."},
+		{report.RetestLater, report.History{Verdict: elsewhere, NewestSame: 3},
+			"Also failing elsewhere", "Wait: still failing", "Not yet: other runs are still failing this way."},
+		{report.RetestNo, report.History{Verdict: unknown, CommitSame: 2},
+			"Not known", "Retest won't help", "Will not help: the failure has repeated on this commit."},
 		{report.RetestUnknown, report.History{Verdict: unknown}, "Not known", "Retest once", "One retest shows whether it repeats."},
 	} {
 		r := run("e2e", c.retest, c.history)
-		f := phrases.Weigh(r)
+		f := phrases.NewFailure(r)
 		assert.Equal(t, []string{c.whose, c.action, c.helps}, []string{f.WhoseBriefly(), f.Action(), f.RetestHelps()})
 	}
 }
@@ -48,7 +51,8 @@ func TestJobsOfOneCauseAreRetestedOnTheirOwnHistoryUnlessThePRIsAtFault(t *testi
 		{report.VerdictUnknown, "Retest 1 of these", []string{"/test b"}},
 		{report.VerdictThisChange, "Fix it", nil},
 	} {
-		f := phrases.Weigh(run("a", report.RetestNo, report.History{Verdict: c.verdict}), run("b", report.RetestUnknown, report.History{Verdict: report.VerdictUnknown}))
+		f := phrases.NewFailure(run("a", report.RetestNo, report.History{Verdict: c.verdict}),
+			run("b", report.RetestUnknown, report.History{Verdict: report.VerdictUnknown}))
 		now, _ := phrases.Retests([]phrases.Failure{f})
 		assert.Equal(t, c.want, now)
 		assert.Equal(t, c.action, f.Action())
@@ -77,7 +81,8 @@ func TestFailedTestsAreCountedFromTheCauseAndNotFromTheList(t *testing.T) {
 }
 
 func TestJobsThatDisagreeDoNotSendTheAuthorToLookInThePR(t *testing.T) {
-	f := phrases.Weigh(run("a", report.RetestNo, report.History{Verdict: report.VerdictThisChange}), run("b", report.RetestLater, report.History{Verdict: report.VerdictElsewhere}))
+	f := phrases.NewFailure(run("a", report.RetestNo, report.History{Verdict: report.VerdictThisChange}),
+		run("b", report.RetestLater, report.History{Verdict: report.VerdictElsewhere}))
 	assert.Equal(t, []string{"Not known", "Will not help."}, []string{f.WhoseBriefly(), f.RetestHelps()})
 }
 
@@ -91,7 +96,8 @@ func TestWhatTheAuthorMustActOnComesFirst(t *testing.T) {
 	} {
 		d.Groups = append(d.Groups, report.Group{Examples: []*report.Report{r}})
 	}
-	assert.Equal(t, []string{"own", "stuck", "flaky", "optional"}, phrases.Each(phrases.Failures(d), func(f phrases.Failure) string { return f.Lead.Job.Name }))
+	names := phrases.Each(phrases.Failures(d), func(f phrases.Failure) string { return f.Lead.Job.Name })
+	assert.Equal(t, []string{"own", "stuck", "flaky", "optional"}, names)
 }
 
 func TestARowSaysHowOftenTheTestFailsElsewhere(t *testing.T) {
@@ -107,6 +113,6 @@ func TestARowSaysHowOftenTheTestFailsElsewhere(t *testing.T) {
 			Job: report.Job{Pull: 1}, Retest: c.retest, Findings: []report.Finding{{Subject: "test/TestLease"}},
 			History: &report.History{Verdict: c.verdict, Tests: []report.TestHistory{{Name: "TestLease", Failed: 6, Runs: 15}}},
 		}
-		assert.Equal(t, want, phrases.Weigh(r).WhoseBriefly())
+		assert.Equal(t, want, phrases.NewFailure(r).WhoseBriefly())
 	}
 }

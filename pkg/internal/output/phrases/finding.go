@@ -28,7 +28,8 @@ func OtherKnownIssues(r *report.Report) []report.Finding {
 	seen := map[string]bool{"": true, FirstCause(r).KnownIssue: true}
 	for _, f := range r.Findings {
 		if !seen[f.KnownIssue] {
-			seen[f.KnownIssue], known = true, append(known, f)
+			seen[f.KnownIssue] = true
+			known = append(known, f)
 		}
 	}
 	return known
@@ -67,7 +68,7 @@ func DistinctLines(evidence []report.Evidence) []report.Evidence {
 	return distinct
 }
 
-// nameLength is how much of a name stands in a list of names.
+// nameLength is the most bytes of a name that a list shows.
 const nameLength = 80
 
 // Subject quotes a finding's subject for a list.

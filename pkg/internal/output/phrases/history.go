@@ -9,10 +9,10 @@ import (
 )
 
 // Verdict answers "did my change do it?". It is "" when no runs were compared.
-func Verdict(r *report.Report) string { return Weigh(r).Whose() }
+func Verdict(r *report.Report) string { return NewFailure(r).Whose() }
 
-// verdictOf withholds a verdict that the rest of the report would contradict: any
-// on a doubtful cause, and blame where a retest is expected to pass.
+// verdictOf returns "unknown" where the rest of the report contradicts the history's verdict:
+// the cause has low confidence, or the change is blamed although a retest is expected to pass.
 func verdictOf(r *report.Report) report.Verdict {
 	verdict := historyOf(r).Verdict
 	passes := r.Retest == report.RetestYes || r.Retest == report.RetestLater
@@ -27,7 +27,7 @@ func verdictOf(r *report.Report) report.Verdict {
 
 func historyOf(r *report.Report) *report.History { return cmp.Or(r.History, &report.History{}) }
 
-// change is what a job tested.
+// change names what a job tested.
 func change(job report.Job) string {
 	if job.Pull != 0 {
 		return "this PR"

@@ -19,12 +19,12 @@ func Around(before, text, after string) string {
 	return before + text + after
 }
 
-// Each words every item, and drops the empty and the repeated results.
-func Each[T any](items []T, word func(T) string) []string {
+// Each formats every item, and drops empty and repeated results.
+func Each[T any](items []T, format func(T) string) []string {
 	var words []string
 	seen := map[string]bool{"": true}
 	for _, item := range items {
-		if text := word(item); !seen[text] {
+		if text := format(item); !seen[text] {
 			seen[text] = true
 			words = append(words, text)
 		}
@@ -45,7 +45,7 @@ func ListFindings(items []string, limit int) string {
 	return Join(" ", strings.Join(items[:min(limit, len(items))], ", "), MoreFindings(len(items)-limit))
 }
 
-// MoreFindings counts those left out as a lower bound, since a report lists only so many.
+// MoreFindings says that n findings were left out. It is a lower bound, since a report caps its findings.
 func MoreFindings(n int) string {
 	if n <= 0 {
 		return ""

@@ -16,7 +16,7 @@ import (
 // Message returns a cause's message ready to show: cleaned, with spaces for tabs, and moved
 // to the left margin. It is nil for a single line that the summary quotes whole.
 func Message(cause report.Finding) []string {
-	if len(cause.Message) == 1 && saysAll(cause.Summary, cause.Message[0]) {
+	if len(cause.Message) == 1 && containsLoosely(cause.Summary, cause.Message[0]) {
 		return nil
 	}
 	var lines []string
@@ -37,7 +37,7 @@ func Message(cause report.Finding) []string {
 	return withShallowIndents(lines)
 }
 
-// withShallowIndents shortens the wide steps of indentation by which testify's values would start off a phone's screen.
+// withShallowIndents narrows wide indentation, which would push testify's values off a phone's screen.
 func withShallowIndents(lines []string) []string {
 	const wide, shallow = 8, 4
 	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
@@ -79,15 +79,17 @@ func expandTabs(line string) string {
 	return expanded.String()
 }
 
-// saysAll is true when text holds part, whatever their spacing and quotes.
-func saysAll(text, part string) bool { return strings.Contains(bare(text), bare(part)) }
+// containsLoosely is strings.Contains, ignoring differences in spacing and quotes.
+func containsLoosely(text, part string) bool {
+	return strings.Contains(normalize(text), normalize(part))
+}
 
-func bare(text string) string {
+func normalize(text string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(text, "`", "'")), " ")
 }
 
-// onlyFails matches the lines by which go test and make say that something above them failed.
-var onlyFails = sync.OnceValue(func() *regexp.Regexp {
+// failureMarker matches the lines by which go test and make say that something above them failed.
+var failureMarker = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:FAIL(?:\s|$)|--- FAIL: |g?make(?:\[\d+\])?: \*\*\* .* Error \d+$)`)
 })
 
@@ -97,18 +99,19 @@ func Evidence(cause report.Finding) []report.Evidence {
 	if len(cause.Message) == 0 || len(distinct) == 0 {
 		return distinct
 	}
-	rest := slices.DeleteFunc(distinct[1:], func(e report.Evidence) bool { return onlyFails().MatchString(e.Text) })
+	rest := slices.DeleteFunc(distinct[1:], func(e report.Evidence) bool { return failureMarker().MatchString(e.Text) })
 	return distinct[:1+len(rest)]
 }
 
 // Repeats is true for evidence that the cause's summary or message has shown already, so that its place is enough.
 func Repeats(cause report.Finding, e report.Evidence) bool {
 	message := strings.Join(cause.Message, "\n")
-	if saysAll(cause.Summary, e.Text) || saysAll(message, e.Text) || message != "" && onlyFails().MatchString(e.Text) {
+	shown := containsLoosely(cause.Summary, e.Text) || containsLoosely(message, e.Text)
+	if shown || message != "" && failureMarker().MatchString(e.Text) {
 		return true
 	}
 	// The evidence has a logger's prefix, and the message does not.
-	return len(cause.Message) > 0 && len(bare(cause.Message[0])) > 20 && strings.HasSuffix(bare(e.Text), bare(cause.Message[0]))
+	return len(cause.Message) > 0 && len(normalize(cause.Message[0])) > 20 && strings.HasSuffix(normalize(e.Text), normalize(cause.Message[0]))
 }
 
 // Locations returns all of a cause's places in the repository, the main one first.

@@ -80,7 +80,7 @@ func Confidence(r *report.Report) string {
 	return "low confidence"
 }
 
-// Outcome is the job's own account of the run, as in "failed in step e2e, ran 1h 5m, optional".
+// Outcome describes the run from its metadata, as in "failed in step e2e, ran 1h 5m, optional".
 func Outcome(job report.Job) string {
 	outcome := map[report.Result]string{
 		report.ResultSuccess: "passed",

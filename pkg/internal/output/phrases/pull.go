@@ -14,9 +14,9 @@ import (
 func Failures(d *report.Digest) []Failure {
 	var failures []Failure
 	for _, group := range d.Groups {
-		failures = append(failures, Weigh(group.Examples...))
+		failures = append(failures, NewFailure(group.Examples...))
 	}
-	slices.SortStableFunc(failures, AuthorsFirst)
+	slices.SortStableFunc(failures, byUrgency)
 	return failures
 }
 
@@ -74,9 +74,9 @@ func blame(failures []Failure) string {
 	return "Not known whether it is this PR."
 }
 
-// Standing sums up a pull request on which no run has failed. It gives the tick
+// PullStatus sums up a pull request on which no run has failed. It gives the tick
 // only when every context is known to have passed.
-func Standing(d *report.Digest) (icon, standing string) {
+func PullStatus(d *report.Digest) (icon, status string) {
 	switch p := d.Pull; {
 	case len(p.OtherFailed)+len(p.Ignored)+len(p.Aborted) > 0:
 		return "⚠️", "Not everything is green"
@@ -145,7 +145,7 @@ func Retests(failures []Failure) (now, ifRed []string) {
 // JobName is the short name of a job's commit status.
 func JobName(job report.Job) string { return cmp.Or(ContextName(job.Context), job.Name) }
 
-// ContextName is a commit status's name without what all of Prow's share.
+// ContextName is a commit status's name without Prow's common prefix.
 func ContextName(context string) string { return strings.TrimPrefix(context, "ci/prow/") }
 
 func quotedContext(context string) string { return Quote(ContextName(context)) }

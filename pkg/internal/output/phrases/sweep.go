@@ -35,7 +35,8 @@ func SweepHeadline(d *report.Digest) string {
 func SweepFacts(d *report.Digest) string {
 	failed := report.Group{Untimed: d.Ungrouped}
 	for _, g := range d.Groups {
-		failed.Hours, failed.Untimed = failed.Hours+g.Hours, failed.Untimed+g.Untimed
+		failed.Hours += g.Hours
+		failed.Untimed += g.Untimed
 	}
 	var jobs, days string
 	if len(d.Jobs) > 0 {
@@ -57,13 +58,13 @@ func ifAny(n int, what string) string {
 	return fmt.Sprint(n, " ", what)
 }
 
-// Overview returns the room costliest live causes, and a third as many again of
-// the new and of the stopped ones, which would otherwise be crowded out.
-func Overview(d *report.Digest, room int) (shown, rest []report.Group) {
-	extra := map[report.Trend]int{report.TrendNew: room / 3, report.TrendStopped: room / 3}
+// Overview picks the causes to show: up to limit of the costliest live ones, plus up to
+// limit/3 each of new and of stopped ones, which would otherwise be crowded out.
+func Overview(d *report.Digest, limit int) (shown, rest []report.Group) {
+	extra := map[report.Trend]int{report.TrendNew: limit / 3, report.TrendStopped: limit / 3}
 	for i, g := range d.Groups {
 		switch {
-		case i < room && g.Trend != report.TrendStopped:
+		case i < limit && g.Trend != report.TrendStopped:
 			shown = append(shown, g)
 		case extra[g.Trend] > 0:
 			extra[g.Trend]--
@@ -108,7 +109,8 @@ func Unexplained(d *report.Digest) string {
 	runs, groups := 0, 0
 	for _, g := range d.Groups {
 		if g.Category == report.Unknown {
-			runs, groups = runs+g.Runs, groups+1
+			runs += g.Runs
+			groups++
 		}
 	}
 	if runs == 0 {
@@ -121,7 +123,7 @@ func Unexplained(d *report.Digest) string {
 	return "No reason was found for " + counts + ". To write a rule, start with `whyred rules try` on an example."
 }
 
-// WorstJobs has the job with the lowest pass rate first.
+// WorstJobs returns the jobs by pass rate, the lowest first.
 func WorstJobs(d *report.Digest) []report.JobResults {
 	return slices.SortedStableFunc(slices.Values(d.Jobs), func(a, b report.JobResults) int {
 		failing := func(job report.JobResults) float64 {

@@ -12,7 +12,7 @@ import (
 
 const seenOnce = "seen once"
 
-// Trend does not call a cause ongoing on the strength of one run.
+// Trend names a group's trend. A cause with only one run is "seen once", not "ongoing".
 func Trend(g report.Group) string {
 	if g.Trend == report.TrendOngoing && g.Affected == 1 {
 		return seenOnce
@@ -40,12 +40,13 @@ func Hours(g report.Group) string {
 	return fmt.Sprintf("%s%.0f h", atLeast, round(g.Hours))
 }
 
-// Rate says how often a cause strikes, and whether it has lately. The runs before
-// a new cause would make a job that now always fails look like a flaky one.
+// Rate says how often a cause occurs, and whether it still does. It leaves out the runs
+// before a new cause began, which would make a job that now always fails look flaky.
 func Rate(g report.Group) string {
 	of, since := g.Comparable, ""
 	if g.Trend == report.TrendNew {
-		of, since = of-g.FreeBefore, fmt.Sprintf(", after %d without it", g.FreeBefore)
+		of -= g.FreeBefore
+		since = fmt.Sprintf(", after %d without it", g.FreeBefore)
 	}
 	rate := fmt.Sprintf("In %d of %s that got as far (%s)%s", g.Affected, english.Count(of, "run"), percent(g.Affected, of), since)
 	if later := g.Affected - g.Runs; later > 0 {
@@ -84,7 +85,7 @@ func NeedsIssue(g report.Group) bool {
 	return g.Trend != report.TrendStopped && GroupCause(g).KnownIssue == ""
 }
 
-// Doubts says in a few words each why a group may not be one bug with this reason.
+// Doubts lists the reasons to distrust a group's diagnosis, or is "" when there are none.
 func Doubts(g report.Group) string {
 	var generic string
 	if GroupCause(g).Generic {

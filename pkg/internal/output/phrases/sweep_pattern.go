@@ -53,8 +53,8 @@ func jobsPattern(jobs []report.JobRuns) string {
 	return Around("^(", names, ")$")
 }
 
-// messagePattern goes by what the summaries quote, which outlasts whyred's own
-// wording. Where that is too little to tell failures apart, it takes all words.
+// messagePattern matches the text that the summaries quote, since whyred's own wording
+// may change. If that is too short to tell failures apart, it uses all the words.
 func messagePattern(summaries []string) string {
 	const enough = 30 // characters
 	var quotes []string
@@ -105,7 +105,7 @@ func commonPattern(phrases, texts []string) string {
 	return pattern
 }
 
-// awkward is what an output would drop, or could take for markup.
-var awkward = regexp.MustCompile("[^\\pL\\pN -~]|[<`]")
+// unsafeChar matches a character that an output would drop, or could take for markup.
+var unsafeChar = regexp.MustCompile("[^\\pL\\pN -~]|[<`]")
 
-func literal(text string) string { return awkward.ReplaceAllString(regexp.QuoteMeta(text), ".") }
+func literal(text string) string { return unsafeChar.ReplaceAllString(regexp.QuoteMeta(text), ".") }

@@ -27,7 +27,7 @@ func TestTheHeadlineCountsTrendsAsTheRowsNameThem(t *testing.T) {
 	assert.Equal(t, "3 of 9 runs failed, for 2 causes: 1 ongoing, 1 seen once", SweepHeadline(&d))
 }
 
-func TestAFigureIsNeverRoundedIntoAFalsehood(t *testing.T) {
+func TestRoundingNeverMisleads(t *testing.T) {
 	assert.Equal(t, []string{"0%", "under 1%", "50%", "over 99%", "100%"},
 		[]string{percent(0, 999), percent(1, 999), percent(500, 999), percent(998, 999), percent(999, 999)})
 	assert.Equal(t, []string{"", "0.03 h", "7.6 h", "at least 7.5 h", "32 h", "at least 31 h"}, []string{

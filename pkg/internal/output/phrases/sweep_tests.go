@@ -14,10 +14,10 @@ type TestRow struct {
 	Newest             report.Run
 }
 
-// WorstTests returns up to room of the tests that failed in the most runs.
-func WorstTests(d *report.Digest, room int) []TestRow {
+// WorstTests returns up to limit of the tests that failed in the most runs.
+func WorstTests(d *report.Digest, limit int) []TestRow {
 	var rows []TestRow
-	for _, test := range d.Tests[:min(len(d.Tests), room)] {
+	for _, test := range d.Tests[:min(len(d.Tests), limit)] {
 		runs := 0
 		for _, job := range d.Jobs {
 			if slices.ContainsFunc(test.Jobs, func(failed report.JobRuns) bool { return failed.Name == job.Name }) {

@@ -34,7 +34,7 @@ type unreadRuns struct {
 	example github.PullRef
 }
 
-func (l *bucketLog) add(ref github.PullRef, j job, s sighting) {
+func (l *bucketLog) add(ref github.PullRef, j job, s runState) {
 	// A pod that never started has no files, and its status says why.
 	if !j.hasRun() || isPodFailure(j.status) && errors.Is(s.err, errNoSuchRun) {
 		return
@@ -44,7 +44,11 @@ func (l *bucketLog) add(ref github.PullRef, j job, s sighting) {
 	reason := s.failure()
 	if isRed(j.status) {
 		missed := s.err != nil || reason != "" && s.report.Category == report.Unknown
-		l.readRed, l.missedRed = l.readRed || !missed, l.missedRed || missed
+		if missed {
+			l.missedRed = true
+		} else {
+			l.readRed = true
+		}
 	}
 	if reason == "" {
 		return
@@ -66,8 +70,8 @@ func (l *bucketLog) addExplained(run prow.Location) {
 	l.explained[run.Bucket] = run
 }
 
-// failure is why the bucket did not give the run, or some file of it. Running out of time is not the bucket's doing.
-func (s sighting) failure() string {
+// failure says why the run, or one of its files, could not be read. A file missed by our own time limit does not count.
+func (s runState) failure() string {
 	if s.err != nil {
 		return artifact.Reason(s.err)
 	}
@@ -83,8 +87,8 @@ func isRefusal(reason string) bool { return strings.Contains(reason, artifact.Er
 
 func isBucketDown(reason string) bool { return artifact.IsOutage(reason) && !isRefusal(reason) }
 
-// Unread has a line for each bucket that the pass could not read runs from. The error is set for an outage,
-// or when no red run could be read: a few private jobs are no failure. Call it once the pass has ended.
+// Unread returns a warning for each bucket that the pass could not read runs from. The error is set for an outage,
+// or when no red run could be read; a few private jobs are not an error. Call it once the pass has ended.
 func (p *Pass) Unread(ctx context.Context) (warnings []string, err error) {
 	log := &p.buckets
 	for _, key := range slices.SortedFunc(maps.Keys(log.unread), func(a, b bucketFailure) int {
@@ -103,7 +107,8 @@ func (p *Pass) Unread(ctx context.Context) (warnings []string, err error) {
 	return warnings, err
 }
 
-// canReadExplainedRun is for a pass with no news, whose only attempts were at runs that it never could read.
+// canReadExplainedRun tries the runs that existing comments explain. A pass that found no changes may have
+// tried only runs that it never could read, and that alone does not show that it has lost access.
 func (p *Pass) canReadExplainedRun(ctx context.Context) bool {
 	for _, run := range p.buckets.explained {
 		run, err := prow.Resolve(ctx, p.Bucket, run)
@@ -122,7 +127,7 @@ func (p *Pass) remedy(failure bucketFailure) string {
 	flag := artifact.CredentialsFlag(failure.bucket)
 	switch {
 	case isBucketDown(failure.reason):
-		return "the next pass tries again; if it lasts, check this pod's way to the bucket"
+		return "the next pass tries again; if it lasts, check that this pod can reach the bucket"
 	case !isRefusal(failure.reason):
 		return "check that the job uploads to the bucket that its status links to"
 	case p.Private(failure.bucket):

@@ -16,25 +16,25 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Looking at a run is a few small requests; analysing one takes memory.
+// Checking a run's state takes a few small requests; analysing one takes memory.
 const (
-	parallelLooks    = 16
+	parallelChecks   = 16
 	parallelAnalyses = 4
 )
 
-// collector serves one rebuild, and remembers reports from one look to the next.
+// collector reads the runs for one rebuild of a comment. It caches their reports, since a rebuild may read them again.
 type collector struct {
 	*Publisher
 	known    []*report.Report
-	seen     map[string]sighting
+	seen     map[string]runState
 	analyses chan struct{}
-	// analyzeLink is nil until the repository's rules are known, and rulesError says why it lacks them.
+	// analyzeLink is nil until the repository's rules are known. rulesError says why they could not be applied.
 	analyzeLink AnalyzeFunc
 	rulesError  string
 }
 
-// sighting is what is known of a run.
-type sighting struct {
+// runState is what is known of a run.
+type runState struct {
 	report *report.Report
 	err    error
 	// failedSteps is how many had failed when an unfinished run was analysed.
@@ -44,14 +44,14 @@ type sighting struct {
 }
 
 func (p *Publisher) newCollector(known []*report.Report) *collector {
-	c := &collector{Publisher: p, known: known, seen: map[string]sighting{}, analyses: make(chan struct{}, parallelAnalyses)}
+	c := &collector{Publisher: p, known: known, seen: map[string]runState{}, analyses: make(chan struct{}, parallelAnalyses)}
 	for _, r := range known {
-		c.seen[jobOf(r).key()] = sighting{report: r}
+		c.seen[jobOf(r).key()] = runState{report: r}
 	}
 	return c
 }
 
-func (c *collector) look(ctx context.Context, pull github.Pull) (view, error) {
+func (c *collector) snapshot(ctx context.Context, pull github.Pull) (view, error) {
 	sha, statuses, err := statusesOf(ctx, c.GitHub.Statuses, pull, c.known)
 	if err != nil {
 		return view{}, err
@@ -74,22 +74,22 @@ func (c *collector) view(ctx context.Context, commit commit) (view, error) {
 	}
 	commit.about.RulesError += c.rulesError
 
-	v := view{commit: commit, sightings: make([]sighting, len(commit.jobs))}
+	v := view{commit: commit, states: make([]runState, len(commit.jobs))}
 	var group errgroup.Group
-	group.SetLimit(parallelLooks)
+	group.SetLimit(parallelChecks)
 	for i, j := range v.jobs {
 		group.Go(func() error {
-			v.sightings[i] = c.sight(ctx, j, v.about)
+			v.states[i] = c.checkRun(ctx, j, v.about)
 			return nil
 		})
 	}
-	_ = group.Wait() // a run's error is part of its sighting
+	_ = group.Wait() // a run's error is part of its runState
 	if ctx.Err() != nil {
 		// Reports that were cut short would replace a better comment.
 		return view{}, context.Cause(ctx)
 	}
 	for i, j := range v.jobs {
-		c.seen[j.key()] = v.sightings[i]
+		c.seen[j.key()] = v.states[i]
 	}
 	return v, nil
 }
@@ -108,7 +108,8 @@ func (c *collector) applyRules(ctx context.Context, commit commit) {
 	c.analyzeLink = analyze
 	for _, j := range commit.jobs {
 		if r := c.seen[j.key()].report; r != nil && r.Category != report.None && j.run.Path != "" {
-			if again := c.analyze(ctx, j.run, 0); again.err == nil && again.report.Category != report.None && !again.metOutage() {
+			again := c.analyze(ctx, j.run, 0)
+			if again.err == nil && again.report.Category != report.None && !again.metOutage() {
 				c.seen[j.key()] = again
 			}
 		}
@@ -123,13 +124,13 @@ func firstMistake(err error) string {
 	return first
 }
 
-// sight asks the bucket how a run stands, and analyses it only if it has turned red
-// or ended since the last look.
-func (c *collector) sight(ctx context.Context, j job, about report.Pull) sighting {
+// checkRun reads a run's current state from the bucket. It analyses the run only if
+// it has failed or ended since the last check.
+func (c *collector) checkRun(ctx context.Context, j job, about report.Pull) runState {
 	before := c.seen[j.key()]
 	switch {
 	case !j.hasRun():
-		return sighting{err: errNoSuchRun}
+		return runState{err: errNoSuchRun}
 	case j.passed():
 		return stillGreen(report.Job{Result: report.ResultSuccess, Finished: j.status.Created})
 	case before.report != nil && (before.report.Job.Result != report.ResultPending || j.run.Path == ""):
@@ -142,17 +143,18 @@ func (c *collector) sight(ctx context.Context, j job, about report.Pull) sightin
 	return now
 }
 
-// errNoSuchRun is the same for a run that is missing and for another's, so as to tell nothing of a private bucket.
+// errNoSuchRun covers both a missing run and another commit's run, so that it reveals nothing about a private bucket.
 var errNoSuchRun = errors.New("the bucket holds no such run of this commit")
 
-// metadata returns where a run is, and what it says of itself.
+// metadata resolves a link to a run, and reads the run's job metadata.
 func (p *Publisher) metadata(ctx context.Context, link prow.Location, about report.Pull) (prow.Location, report.Job, error) {
 	run, err := prow.Resolve(ctx, p.Bucket, link)
 	if err != nil {
 		return run, report.Job{}, err
 	}
 	meta, err := prow.ReadMetadata(ctx, p.Bucket.Source(run.Bucket, run.Path))
-	switch missing := len(meta.Files) == 0 || !belongs(meta.Job, about, p.Private(run.Bucket)); {
+	missing := len(meta.Files) == 0 || !belongs(meta.Job, about, p.Private(run.Bucket))
+	switch {
 	case err != nil:
 		return run, report.Job{}, err
 	case missing && hasOutage(meta.Gaps):
@@ -163,14 +165,14 @@ func (p *Publisher) metadata(ctx context.Context, link prow.Location, about repo
 	return run, meta.Job, nil
 }
 
-func (c *collector) read(ctx context.Context, j job, about report.Pull, before sighting) sighting {
+func (c *collector) read(ctx context.Context, j job, about report.Pull, before runState) runState {
 	run, job, err := c.metadata(ctx, j.run, about)
 	pending := j.status.State == statePending
 	switch {
 	case errors.Is(err, errNoSuchRun) && before.report == nil && pending:
 		return stillGreen(report.Job{Result: report.ResultPending})
 	case err != nil:
-		return sighting{err: err}
+		return runState{err: err}
 	case job.Result == report.ResultSuccess:
 		return stillGreen(job)
 	case job.Result != report.ResultPending && pending:
@@ -186,15 +188,15 @@ func (c *collector) read(ctx context.Context, j job, about report.Pull, before s
 
 // readEndedEarly is for a run that has ended badly while its status is pending. Prow restarts an
 // evicted pod under a new id and leaves the status as it is, and a retest would kill that run.
-func (c *collector) readEndedEarly(ctx context.Context, j job, ended report.Job, about report.Pull, before sighting) sighting {
+func (c *collector) readEndedEarly(ctx context.Context, j job, ended report.Job, about report.Pull, before runState) runState {
 	run := j.run
 	var newest []prow.Location
-	if run.OnPR() { // beside a postsubmit lie the runs of later commits
+	if run.OnPR() { // a postsubmit's siblings are runs of other commits
 		newest, _ = prow.NewestRuns(ctx, c.Bucket, run.Siblings(), 1) // if this fails, the job is running, as its status says
 	}
 	if len(newest) > 0 && prow.CompareIDs(newest[0].ID(), run.ID()) > 0 {
 		if before.revived != newest[0] {
-			before = sighting{}
+			before = runState{}
 		}
 		j.run = newest[0]
 		s := c.read(ctx, j, about, before)
@@ -224,7 +226,7 @@ func belongs(run report.Job, about report.Pull, private bool) bool {
 	return run.Commit == about.Commit && strings.EqualFold(run.Org, about.Org) && strings.EqualFold(run.Repo, about.Repo)
 }
 
-func (c *collector) readUnfinished(ctx context.Context, run prow.Location, job report.Job, before sighting) sighting {
+func (c *collector) readUnfinished(ctx context.Context, run prow.Location, job report.Job, before runState) runState {
 	steps, gaps := prow.ReadSteps(ctx, c.Bucket.Source(run.Bucket, run.Path))
 	failed := 0
 	for _, step := range steps {
@@ -238,17 +240,17 @@ func (c *collector) readUnfinished(ctx context.Context, run prow.Location, job r
 	case failed > 0:
 		return before
 	case len(gaps) > 0:
-		return sighting{err: errors.New(gaps[0].Reason)}
+		return runState{err: errors.New(gaps[0].Reason)}
 	}
 	return stillGreen(job)
 }
 
-func (c *collector) analyze(ctx context.Context, run prow.Location, failedSteps int) sighting {
+func (c *collector) analyze(ctx context.Context, run prow.Location, failedSteps int) runState {
 	select {
 	case c.analyses <- struct{}{}:
 		defer func() { <-c.analyses }()
 	case <-ctx.Done():
-		return sighting{err: ctx.Err()}
+		return runState{err: ctx.Err()}
 	}
 	link := run.String()
 	if run.Deck != "" {
@@ -256,11 +258,11 @@ func (c *collector) analyze(ctx context.Context, run prow.Location, failedSteps 
 	}
 	r, err := c.analyzeLink(ctx, link)
 	if err != nil {
-		return sighting{err: err}
+		return runState{err: err}
 	}
-	return sighting{report: r, failedSteps: failedSteps}
+	return runState{report: r, failedSteps: failedSteps}
 }
 
-func stillGreen(job report.Job) sighting {
-	return sighting{report: &report.Report{Version: report.Version, Job: job, Category: report.None}}
+func stillGreen(job report.Job) runState {
+	return runState{report: &report.Report{Version: report.Version, Job: job, Category: report.None}}
 }

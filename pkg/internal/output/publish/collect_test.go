@@ -186,7 +186,7 @@ func TestRunsThatWriteNothing(t *testing.T) {
 	assert.Empty(t, f.GitHub.Writes())
 }
 
-func TestAGreenStepTakesOneLook(t *testing.T) {
+func TestAGreenStepMakesOneRequest(t *testing.T) {
 	f := setUp(t)
 	f.failing("other", "boom")
 	assert.Equal(t, Skipped, f.announce(f.Start(citest.Job{Test: "e2e"}).Step("test", true, "")).Action)

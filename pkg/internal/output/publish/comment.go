@@ -16,7 +16,7 @@ import (
 
 const maxWriteAttempts = 4
 
-// writer leaves one comment of ours that shows the view, and records in outcome what that took.
+// writer creates or edits our one comment so that it shows the view, and records what it did in outcome.
 type writer struct {
 	*Publisher
 	ref     github.PullRef
@@ -32,8 +32,8 @@ type writer struct {
 	wrote bool
 }
 
-// write lists the comments again after a POST, which finds one that landed
-// although it failed, and the twin that a race made.
+// write lists the comments again after a POST. That finds a comment that was stored
+// although the request failed, and any duplicate from a concurrent writer.
 func (w *writer) write(ctx context.Context) error {
 	var lastErr error
 	for attempt := 0; ; attempt++ {
@@ -48,7 +48,7 @@ func (w *writer) write(ctx context.Context) error {
 			}
 		}
 		if attempt == maxWriteAttempts {
-			return cmp.Or(lastErr, errors.New("the comment on "+w.ref.String()+" vanishes as soon as it is made"))
+			return cmp.Or(lastErr, errors.New("the comment on "+w.ref.String()+" is deleted as soon as it is created"))
 		}
 		if len(w.ours) == 0 {
 			w.wrote, w.outcome.Action = true, Created
@@ -59,20 +59,21 @@ func (w *writer) write(ctx context.Context) error {
 				pause(ctx, w.GitHub.RetryWait()<<attempt)
 			}
 		}
-		var err error
-		if w.ours, err = w.listOurs(ctx, w.ref); err != nil {
+		ours, err := w.listOurs(ctx, w.ref)
+		if err != nil {
 			return err
 		}
+		w.ours = ours
 	}
 }
 
 // compose fills in the outcome's digest and body, and returns the body with its state.
 func (w *writer) compose() string {
-	var held state
+	var stored state
 	if len(w.ours) > 0 {
-		held = stateOf(w.ours[0].Body)
+		stored = stateOf(w.ours[0].Body)
 	}
-	digest, runs := w.view.digest(held.Runs)
+	digest, runs := w.view.digest(stored.Runs)
 	body := markdown.Comment(digest, w.Markdown)
 	w.outcome.Digest, w.outcome.Body = digest, body
 	next := state{
@@ -83,7 +84,7 @@ func (w *writer) compose() string {
 	return body + next.line(w.Markdown)
 }
 
-// mayWrite says in the outcome why not.
+// mayWrite decides whether to write. If not, it records the reason in the outcome.
 func (w *writer) mayWrite(ctx context.Context, body string) (bool, error) {
 	if !w.DryRun && !w.GitHub.HasToken() {
 		return false, ErrNoToken
@@ -160,7 +161,7 @@ func (w *writer) keepOldest(ctx context.Context, body string) error {
 	oldest := w.ours[0]
 	w.outcome.URL = oldest.URL
 	action := Unchanged
-	if !shows(oldest.Body, body) {
+	if !isUpToDate(oldest.Body, body) {
 		if err := w.GitHub.EditComment(ctx, w.ref, oldest.ID, body); err != nil {
 			return err
 		}
@@ -169,24 +170,24 @@ func (w *writer) keepOldest(ctx context.Context, body string) error {
 	if w.outcome.Action != Created && w.outcome.Action != Edited {
 		w.outcome.Action = action
 	}
-	for _, twin := range w.ours[1:] {
-		// The twin may have been the newer text, so this calls for another look too.
+	for _, duplicate := range w.ours[1:] {
+		// The duplicate may have had newer text, so the caller must check the runs again.
 		w.wrote = true
-		if err := w.GitHub.DeleteComment(ctx, w.ref, twin.ID); err != nil {
+		if err := w.GitHub.DeleteComment(ctx, w.ref, duplicate.ID); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// shows is true when a stored comment needs no edit. A change in the hidden state is no reason for one, which
-// would make an idle PR look active. A state that does not describe its comment is: no pass could ever trust it.
-func shows(stored, body string) bool {
+// isUpToDate ignores changes to the hidden state alone, since an edit would make an idle PR look active.
+// A stored state that does not match its comment's text does need an edit, or no pass could ever trust it.
+func isUpToDate(stored, body string) bool {
 	return visiblePart(stored) == visiblePart(body) && stateOf(stored).describes(stored)
 }
 
-// hasMarker wants the marker at the very start, or else our state at the very end, where an edit
-// of the top leaves it. An account shared with Prow also writes replies that quote other comments.
+// hasMarker requires the marker at the very start or, in case someone edited the top, our state at the very
+// end. The position matters: an account shared with Prow also writes replies that quote other comments.
 func hasMarker(body string) bool {
 	if strings.HasPrefix(body, markdown.Marker) {
 		return true

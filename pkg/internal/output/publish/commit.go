@@ -12,7 +12,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// commit is what GitHub says of the commit that a comment is about.
+// commit is GitHub's data on the commit that a comment is about.
 type commit struct {
 	// about holds all that is known without a bucket.
 	about report.Pull
@@ -21,8 +21,8 @@ type commit struct {
 	repository
 	// checksErr is why the check runs could not be read.
 	checksErr error
-	// fingerprint changes with the commit's results. It leaves out what only one
-	// writer knows, so that the next one finds the same.
+	// fingerprint changes with the commit's results. It leaves out runs that only
+	// the caller knows of, so that every writer computes the same value.
 	fingerprint string
 }
 
@@ -44,8 +44,8 @@ func ofCommit(reports []*report.Report, sha string) []*report.Report {
 	return slices.DeleteFunc(slices.Clone(reports), func(r *report.Report) bool { return r.Job.Commit != sha })
 }
 
-// describe reads a commit's check runs and its repository's rule file. Either
-// may be out of the token's reach, which must not cost the comment.
+// describe reads a commit's check runs and its repository's rule file. If the
+// token may not read them, the comment is still written.
 func (p *Publisher) describe(ctx context.Context, pull github.Pull, sha string) (commit, error) {
 	c := commit{about: report.Pull{
 		Org: pull.Org, Repo: pull.Name, Number: pull.Number, URL: pull.URL, Commit: sha, Merged: sha == pull.MergeCommit,
@@ -161,8 +161,8 @@ func resultOf(check github.CheckRun) checkResult {
 }
 
 // fingerprint uses each context's latest status only, which is all that a pass asks for at first.
-// It holds little that the comment does not show: a change in anything else would not be written
-// down, and every later pass would take it for news again.
+// It should cover only what the comment shows. Any other change would cause no edit, so the stored
+// fingerprint would stay stale and every later pass would rebuild the comment.
 func (p *Publisher) fingerprint(c commit, statuses []github.Status) string {
 	var lines []string
 	for _, j := range slices.DeleteFunc(jobsOf(latestOf(statuses)), p.isOwnJob) {

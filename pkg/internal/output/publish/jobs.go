@@ -46,7 +46,7 @@ func (j job) hasRun() bool {
 	if _, linked := runOf(j.shown.TargetURL); j.known || linked && j.id != "" {
 		return true
 	}
-	// These link to a comment or to nothing, and leave the run before them standing.
+	// These link to a comment or to nothing, so the previous run still counts.
 	return j.id != "" && (j.shown.State == stateSuccess || isCancelledOverride(j.shown))
 }
 

@@ -8,18 +8,18 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// diagnosis is what a comment said of a red run.
+// diagnosis is a red run's report, as stored in a comment's hidden state.
 type diagnosis struct {
 	Report *report.Report `json:"report"`
 	// Partial is true when an outage hid some of the run's files even then.
 	Partial bool `json:"partial,omitempty"`
 }
 
-// diagnoses are by their job's key, which holds the run's id.
+// diagnoses is indexed by job.key, which includes the run's id.
 type diagnoses map[string]diagnosis
 
-// knowsLessThan is true when an outage kept from this sighting what an earlier diagnosis had.
-func (s sighting) knowsLessThan(old diagnosis) bool {
+// knowsLessThan is true when an outage has made this result poorer than the stored diagnosis.
+func (s runState) knowsLessThan(old diagnosis) bool {
 	switch now := s.report; {
 	case s.err != nil:
 		return true
@@ -28,7 +28,7 @@ func (s sighting) knowsLessThan(old diagnosis) bool {
 	case now.Signature == old.Report.Signature && now.Summary == old.Report.Summary, !hasOutage(now.Gaps):
 		return now.Category == old.Report.Category && lostVerdict(now.History, old.Report.History)
 	default:
-		// When both met an outage, the newer stands unless it is plainly the poorer.
+		// When both met an outage, keep the newer unless it is clearly worse.
 		return !old.Partial || now.Category == report.Unknown || missesEvidenceOf(now, old.Report)
 	}
 }
@@ -58,16 +58,17 @@ func missesEvidenceOf(now, old *report.Report) bool {
 
 // wouldErase is true when a comment links to a run that an outage now hides, and
 // has no diagnosis of it to fall back on: an older release wrote it, or it is very long.
-func (v view) wouldErase(body string, held state) bool {
+func (v view) wouldErase(body string, stored state) bool {
 	for i, j := range v.jobs {
-		if _, kept := held.Runs[j.key()]; !kept && !held.Complete && v.sightings[i].metOutage() && strings.Contains(body, j.run.Path) {
+		_, kept := stored.Runs[j.key()]
+		if !kept && !stored.Complete && v.states[i].metOutage() && strings.Contains(body, j.run.Path) {
 			return true
 		}
 	}
 	return false
 }
 
-func (s sighting) metOutage() bool {
+func (s runState) metOutage() bool {
 	if s.err != nil {
 		return artifact.IsOutage(artifact.Reason(s.err))
 	}

@@ -72,7 +72,7 @@ func TestWhenTheEarlierDiagnosisStays(t *testing.T) {
 		"the other runs could not be read":       {whole, judged(report.VerdictUnknown, 9), true},
 		"the other runs have changed":            {whole, judged(report.VerdictUnknown, 0), false},
 	} {
-		assert.Equal(t, tc.stays, sighting{report: tc.now}.knowsLessThan(tc.old), name)
+		assert.Equal(t, tc.stays, runState{report: tc.now}.knowsLessThan(tc.old), name)
 	}
 }
 

@@ -19,13 +19,13 @@ const passAnalyses = 8
 
 // Pass brings the comments of many pull requests up to date. It is safe for concurrent use.
 //
-// Unlike the other writers it does not look again after a write, so it asks GitHub for
+// Unlike the other writers it does not check again after a write, so it asks GitHub for
 // each thing once. If another writer got in between, the next pass sees that and corrects it.
 type Pass struct {
 	*Publisher
 	now      func() time.Time
 	analyses chan struct{}
-	// newLeft is how many more comments it may start, and recheckLeft how long it may still spend on rechecks.
+	// newLeft is how many more comments it may create, and recheckLeft how long it may still spend on rechecks.
 	newLeft, recheckLeft atomic.Int64
 	buckets              bucketLog
 }
@@ -38,8 +38,8 @@ func (p *Publisher) NewPass(maxNew int) *Pass {
 	return pass
 }
 
-// Update takes a pull request from a listing. It asks GitHub whether there is any news, and
-// reads no bucket if there is none. A dry run builds the comment regardless.
+// Update refreshes the comment on a pull request from a listing. If its statuses have not
+// changed, it reads no bucket. A dry run builds the comment regardless.
 func (p *Pass) Update(ctx context.Context, pull github.Pull) (Outcome, error) {
 	ours, skip, err := p.start(ctx, pull)
 	if skip.Action != "" || err != nil {
@@ -64,7 +64,7 @@ func (p *Pass) Update(ctx context.Context, pull github.Pull) (Outcome, error) {
 		switch p.needOf(ctx, ref, p.withStatuses(described, latest, nil), ours[0]) {
 		case needNothing:
 			return Outcome{Pull: ref, Action: Unchanged, URL: ours[0].URL}, context.Cause(ctx)
-		case needNews:
+		case needUpdate:
 		case needRecheck:
 			started := time.Now()
 			defer func() { p.recheckLeft.Add(-int64(time.Since(started))) }()
@@ -136,7 +136,7 @@ func (p *Pass) skipWithoutComment(ctx context.Context, pull github.Pull, latest 
 	return Outcome{Pull: ref}, nil
 }
 
-// describeFully leaves a pull request to the next pass when GitHub is down, where another writer makes do with less.
+// describeFully is describe, but fails when GitHub is down. A pass can leave the pull request to the next one.
 func (p *Pass) describeFully(ctx context.Context, pull github.Pull, sha string) (commit, error) {
 	c, err := p.describe(ctx, pull, sha)
 	for _, missing := range []error{c.checksErr, c.rulesErr} {
@@ -155,7 +155,7 @@ func (p *Pass) rebuild(ctx context.Context, c commit, w writer) (Outcome, error)
 		return Outcome{Pull: w.ref}, fmt.Errorf("cannot read the runs of %s: %w", w.ref, err)
 	}
 	for i, j := range v.jobs {
-		p.buckets.add(w.ref, j, v.sightings[i])
+		p.buckets.add(w.ref, j, v.states[i])
 	}
 	outcome := Outcome{Pull: w.ref}
 	w.Publisher, w.view, w.outcome = p.Publisher, v, &outcome

@@ -29,7 +29,7 @@ func TestAPullThatWasNeverRedCostsNoBucketRequest(t *testing.T) {
 	assert.Equal(t, []string{"GET /pulls/7", "GET /issues/7/comments", "GET /commits/" + citest.Head + "/status"}, f.GitHub.Requests())
 }
 
-func TestWhatIsNews(t *testing.T) {
+func TestWhichChangesRebuildAComment(t *testing.T) {
 	for name, tc := range map[string]struct {
 		happen func(*fixture)
 		want   Action

@@ -1,9 +1,9 @@
-// Package publish gathers a pull request's runs and keeps its one comment true.
+// Package publish gathers a pull request's runs and keeps its one comment up to date.
 //
 // Jobs end at the same time and GitHub has no compare-and-swap, so no writer adds
 // to what another wrote. Each rebuilds the whole comment from the bucket, writes, and
-// looks again: whoever writes last has then seen the last change. The comment's hidden
-// state only tells when there is no need to, and stands in for runs that an outage hides.
+// checks again, so whoever writes last has seen the last change. The comment's hidden state
+// is used only to skip a needless rebuild, and to keep the diagnoses of runs that an outage hides.
 package publish
 
 import (
@@ -30,21 +30,21 @@ type AnalyzeFunc func(ctx context.Context, link string) (*report.Report, error)
 // runs again. Such a run appears even when its commit status is not there yet.
 type Publisher struct {
 	GitHub *github.Client
-	// Bucket tells how far each run has got.
+	// Bucket is used to read each run's progress.
 	Bucket *artifact.Client
 	// Private is true for a bucket that is read with credentials.
 	Private func(bucket string) bool
 	Analyze AnalyzeFunc
 	// WithRules returns Analyze with a repository's rule file applied, or that file's mistakes.
 	WithRules func(file []byte) (AnalyzeFunc, error)
-	// Settings stands for the options that shape a diagnosis. When it changes, every comment is due for a recheck.
+	// Settings identifies the options that affect a diagnosis. When it changes, every comment is due for a recheck.
 	Settings string
-	// Release is whyred's version. A comment that another wrote is rechecked as a provisional one is.
+	// Release is whyred's version. A comment from another version is rechecked like a provisional one.
 	Release  string
 	Markdown markdown.Options
 	// DryRun builds the comment and writes nothing.
 	DryRun bool
-	// Previews is true for a dry run that is to show what would be posted, and not all that is red.
+	// Previews makes a dry run skip the pull requests that a real run would not comment on.
 	Previews bool
 	// OwnJob is the name of the job that whyred runs as, which is listed only if it is red.
 	OwnJob string
@@ -52,7 +52,7 @@ type Publisher struct {
 	repositories sync.Map
 }
 
-// Action is what became of the comment.
+// Action is what was done to the comment.
 type Action string
 
 // The actions.
@@ -61,7 +61,7 @@ const (
 	Edited    Action = "edited"
 	Unchanged Action = "unchanged"
 	Skipped   Action = "skipped"
-	// Deferred is a new comment that a pass leaves to the next, having made enough.
+	// Deferred is a new comment left to the next pass, since this one has reached its limit.
 	Deferred Action = "deferred"
 )
 
@@ -95,7 +95,7 @@ func skipped(ref github.PullRef, format string, args ...any) Outcome {
 	return Outcome{Pull: ref, Action: Skipped, Reason: fmt.Sprintf(format, args...)}
 }
 
-// ErrNoToken is the error for a comment that cannot be posted without one.
+// ErrNoToken is returned when a comment is to be posted and there is no token.
 var ErrNoToken = errors.New("there is no GitHub token; set GITHUB_TOKEN or pass --github-token-path")
 
 // Digest gathers the runs of a pull request.
@@ -104,7 +104,7 @@ func (p *Publisher) Digest(ctx context.Context, ref github.PullRef, known ...*re
 	if err != nil {
 		return nil, err
 	}
-	view, err := p.newCollector(known).look(ctx, pull)
+	view, err := p.newCollector(known).snapshot(ctx, pull)
 	if err != nil {
 		return nil, err
 	}
@@ -143,25 +143,27 @@ func (p *Publisher) Announce(ctx context.Context, runs ...*report.Report) (Outco
 	}
 
 	var pull github.Pull
+	var err error
 	if job.Pull == 0 {
 		var found bool
-		var err error
-		if pull, found, err = p.GitHub.MergedBy(ctx, ref.Repo, job.Commit); err != nil {
+		pull, found, err = p.GitHub.MergedBy(ctx, ref.Repo, job.Commit)
+		if err != nil {
 			return Outcome{Pull: ref}, err
-		} else if !found {
+		}
+		if !found {
 			return skipped(ref, "commit %.7s merged no pull request", job.Commit), nil
 		}
 		ref = pull.PullRef
 	}
-	// Most post steps are green on a PR that never was red. They cost one look.
+	// Most post steps are green on a PR that never was red. They cost one request.
 	if !p.DryRun && !slices.ContainsFunc(runs, func(r *report.Report) bool { return !runningGreen(r) }) {
 		if comments, err := p.marked(ctx, ref); err != nil || len(comments) == 0 {
 			return skipped(ref, "nothing has failed here, and %s has no comment to correct", ref), err
 		}
 	}
 	if job.Pull != 0 {
-		var err error
-		if pull, err = p.GitHub.Pull(ctx, ref); err != nil {
+		pull, err = p.GitHub.Pull(ctx, ref)
+		if err != nil {
 			return Outcome{Pull: ref}, err
 		}
 		if pull.MergeCommit != "" {
@@ -181,24 +183,27 @@ func (p *Publisher) refresh(ctx context.Context, pull github.Pull, known []*repo
 	}
 	runs := p.newCollector(known)
 	outcome := Outcome{Pull: ref}
-	current, err := runs.look(ctx, pull)
+	current, err := runs.snapshot(ctx, pull)
 	if err != nil {
 		return outcome, err
 	}
 	for rewrites := 0; ; rewrites++ {
 		w := writer{Publisher: p, ref: ref, view: current, outcome: &outcome}
 		// The listing comes last, so as to keep what another writer has just said.
-		if w.ours, err = p.listOurs(ctx, ref); err != nil {
+		w.ours, err = p.listOurs(ctx, ref)
+		if err != nil {
 			w.compose() // the caller can still show the diagnosis
 			return outcome, err
 		}
 		if err := w.write(ctx); err != nil || !w.wrote || rewrites == maxRewrites {
 			return outcome, err
 		}
-		if pull, err = p.GitHub.Pull(ctx, ref); err != nil {
+		pull, err = p.GitHub.Pull(ctx, ref)
+		if err != nil {
 			return outcome, err
 		}
-		if current, err = runs.look(ctx, pull); err != nil || current.sameAs(w.view) {
+		current, err = runs.snapshot(ctx, pull)
+		if err != nil || current.sameAs(w.view) {
 			return outcome, err
 		}
 	}

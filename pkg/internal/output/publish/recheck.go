@@ -9,12 +9,12 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// A provisional comment is rebuilt this long after its newest result, and then at twice
-// the age each time. A recheck that changes nothing leaves no record, so each is due for a
-// window of the same length, in which a periodic with a shorter interval makes a pass.
+// recheckWindow schedules the rebuilds of a provisional comment: 30 minutes after its newest result,
+// then at 1 hour, 2 hours and so on. A recheck that changes nothing leaves no record, so each one
+// stays due for this long. A periodic that runs more often than that cannot miss it.
 const recheckWindow = 30 * time.Minute
 
-// recheckBudget bounds the time that a pass's workers together spend on comments with no news.
+// recheckBudget bounds the time that a pass's workers together spend on comments whose statuses have not changed.
 const recheckBudget = 10 * time.Minute
 
 // need is why a pass would rebuild a comment.
@@ -22,38 +22,40 @@ type need int
 
 const (
 	needNothing need = iota
-	// needRecheck is for a comment that may well come out the same.
+	// needRecheck means that the statuses are the same, but the diagnosis may have changed.
 	needRecheck
-	needNews
+	// needUpdate means that the comment is known to be out of date.
+	needUpdate
 )
 
 // needOf compares a comment with the latest statuses. It reads no bucket, unless the comment waits for a run's files.
 func (p *Pass) needOf(ctx context.Context, ref github.PullRef, latest commit, comment github.Comment) need {
-	held := stateOf(comment.Body)
-	if held.Fingerprint != latest.fingerprint || !held.describes(comment.Body) {
-		return needNews
+	stored := stateOf(comment.Body)
+	if stored.Fingerprint != latest.fingerprint || !stored.describes(comment.Body) {
+		return needUpdate
 	}
 	var waiting []job
-	var sightings []sighting
+	var states []runState
 	for _, j := range latest.jobs {
-		if _, explained := held.Runs[j.key()]; explained {
+		if _, explained := stored.Runs[j.key()]; explained {
 			p.buckets.addExplained(j.run)
 		}
-		if slices.Contains(held.Awaited, j.key()) {
+		if slices.Contains(stored.Awaited, j.key()) {
 			_, job, err := p.metadata(ctx, j.run, latest.about)
 			if err == nil && job.Result != report.ResultPending {
-				return needNews
+				return needUpdate
 			}
-			waiting, sightings = append(waiting, j), append(sightings, sighting{err: err, report: &report.Report{Job: job}})
+			waiting = append(waiting, j)
+			states = append(states, runState{err: err, report: &report.Report{Job: job}})
 		}
 	}
-	scheduled := (held.Provisional || held.Release != p.Release) && inRecheckWindow(p.now().Sub(newestResult(latest.jobs, comment)))
-	due := scheduled || held.Outage || held.Settings != p.settings(latest)
+	scheduled := (stored.Provisional || stored.Release != p.Release) && inRecheckWindow(p.now().Sub(newestResult(latest.jobs, comment)))
+	due := scheduled || stored.Outage || stored.Settings != p.settings(latest)
 	if due && p.recheckLeft.Load() > 0 {
 		return needRecheck
 	}
 	for i, j := range waiting {
-		p.buckets.add(ref, j, sightings[i])
+		p.buckets.add(ref, j, states[i])
 	}
 	return needNothing
 }
@@ -96,11 +98,11 @@ func mayChange(r *report.Report) bool {
 	return r.History != nil && (r.History.Verdict != report.VerdictElsewhere || r.Retest == report.RetestLater)
 }
 
-// awaited returns the keys of the runs whose status is red, and whose end the bucket has not shown.
+// awaited returns the keys of the runs whose status is red, but whose files do not yet show that they ended.
 func (v view) awaited() []string {
 	var keys []string
 	for i, j := range v.jobs {
-		s := v.sightings[i]
+		s := v.states[i]
 		if j.hasRun() && isRed(j.status) && (s.err != nil || s.report.Job.Result == report.ResultPending) {
 			keys = append(keys, j.key())
 		}
@@ -110,5 +112,5 @@ func (v view) awaited() []string {
 
 // metOutage is true when an outage hid some files of a run, so that the next pass should try again.
 func (v view) metOutage() bool {
-	return slices.ContainsFunc(v.sightings, func(s sighting) bool { return s.err == nil && isBucketDown(s.failure()) })
+	return slices.ContainsFunc(v.states, func(s runState) bool { return s.err == nil && isBucketDown(s.failure()) })
 }

@@ -63,7 +63,8 @@ func visiblePart(body string) string {
 	return visible
 }
 
-// describes is false when someone has edited the comment, or a release without that check wrote it.
+// describes reports whether the state matches the comment's text. It is false when someone
+// has edited the comment, or an older release wrote it.
 func (s state) describes(body string) bool { return s.Text == shortHash(visiblePart(body)) }
 
 // stateOf returns the zero state for a comment that has none, or a damaged one.
@@ -81,7 +82,7 @@ func stateOf(body string) state {
 	return s
 }
 
-// line sheds messages and evidence, and then whole runs, until it fits.
+// line encodes the state. It drops messages and evidence, and then whole runs, until it fits.
 func (s state) line(opts markdown.Options) string {
 	whole := s.Runs.quotable(opts)
 	keys := slices.Sorted(maps.Keys(whole))
@@ -112,7 +113,7 @@ func (s state) encode() string {
 	return statePrefix + base64.StdEncoding.EncodeToString(deflated.Bytes()) + stateSuffix + "\n"
 }
 
-// quotable holds no more of a private run than the visible comment may, since anyone can decode it.
+// quotable strips private runs as the visible comment does, since anyone can decode the state.
 func (all diagnoses) quotable(opts markdown.Options) diagnoses {
 	public, causes := diagnoses{}, []string{}
 	for _, key := range slices.Sorted(maps.Keys(all)) {
@@ -130,7 +131,7 @@ func (all diagnoses) quotable(opts markdown.Options) diagnoses {
 	return public
 }
 
-// gist is enough of a report to show its first cause again.
+// gist cuts a report down to what is needed to show its first cause again.
 func gist(r *report.Report, evidence int) *report.Report {
 	short := *r
 	short.Findings, short.FailedTests, short.Timeline, short.Gaps = r.Causes(), nil, nil, nil

@@ -22,8 +22,9 @@ func isRed(status github.Status) bool {
 	return status.State == stateFailure || status.State == stateError
 }
 
-func says(status github.Status, state string, openings ...string) bool {
-	return status.State == state && slices.ContainsFunc(openings, func(s string) bool { return strings.HasPrefix(status.Description, s) })
+// says is true for a status in that state whose description has one of the prefixes.
+func says(status github.Status, state string, prefixes ...string) bool {
+	return status.State == state && slices.ContainsFunc(prefixes, func(s string) bool { return strings.HasPrefix(status.Description, s) })
 }
 
 func isOverride(status github.Status) bool { return says(status, stateSuccess, "Overridden by") }

@@ -11,19 +11,19 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// view is one look at a pull request: a sighting for each of its commit's jobs.
+// view is a snapshot of a pull request: its commit, and the state of each job's run.
 type view struct {
 	commit
-	sightings []sighting
+	states []runState
 }
 
-// sameAs is false when a status has changed between two looks, or a run has failed or ended.
+// sameAs is false when a status has changed between two snapshots, or a run has failed or ended.
 func (v view) sameAs(other view) bool {
-	sameState := func(a, b sighting) bool { return a.state() == b.state() }
-	return v.fingerprint == other.fingerprint && slices.EqualFunc(v.sightings, other.sightings, sameState)
+	sameState := func(a, b runState) bool { return a.result() == b.result() }
+	return v.fingerprint == other.fingerprint && slices.EqualFunc(v.states, other.states, sameState)
 }
 
-func (s sighting) state() string {
+func (s runState) result() string {
 	if s.err != nil {
 		return "unreadable"
 	}
@@ -38,12 +38,13 @@ func (v view) digest(earlier diagnoses) (*report.Digest, diagnoses) {
 	var reports []*report.Report
 	var unread []report.Gap
 	for i, j := range v.jobs {
-		s := v.sightings[i]
+		s := v.states[i]
 		j.run = cmp.Or(s.revived, j.run)
-		old, held := earlier[j.key()]
-		remembered := held && s.knowsLessThan(old)
+		old, stored := earlier[j.key()]
+		remembered := stored && s.knowsLessThan(old)
 		if remembered {
-			s, about.Remembered = sighting{report: old.Report}, append(about.Remembered, j.context)
+			s = runState{report: old.Report}
+			about.Remembered = append(about.Remembered, j.context)
 		}
 		if isPodFailure(j.status) && (s.err != nil || s.report.Category == report.None) {
 			reports = append(reports, j.label(podFailureReport(j.status, s.jobOn(about)), about.Merged))
@@ -60,11 +61,13 @@ func (v view) digest(earlier diagnoses) (*report.Digest, diagnoses) {
 		case r.Category == report.Aborted && j.status.Description == "":
 			about.Aborted = append(about.Aborted, j.context)
 		case r.Category != report.None:
-			reports, red[j.key()] = append(reports, r), diagnosis{Report: r, Partial: hasOutage(r.Gaps) || remembered && old.Partial}
+			reports = append(reports, r)
+			red[j.key()] = diagnosis{Report: r, Partial: hasOutage(r.Gaps) || remembered && old.Partial}
 		case j.redWithoutCause(r):
 			addOtherFailed(&about, j.context, j.shown.TargetURL)
 		case r.Job.Result == report.ResultSuccess && j.earlierFailure != "":
-			reports, about.Retested = append(reports, r), append(about.Retested, j.earlierFailure)
+			reports = append(reports, r)
+			about.Retested = append(about.Retested, j.earlierFailure)
 		default:
 			reports = append(reports, r)
 		}
@@ -80,7 +83,7 @@ func (v view) digest(earlier diagnoses) (*report.Digest, diagnoses) {
 }
 
 // jobOn returns what is known of the job, which is little if its run has no files.
-func (s sighting) jobOn(about report.Pull) report.Job {
+func (s runState) jobOn(about report.Pull) report.Job {
 	switch {
 	case s.err == nil:
 		return s.report.Job

@@ -20,7 +20,9 @@ import (
 func everyOutput(t *testing.T, r *report.Report) map[string]string {
 	t.Helper()
 	other := &report.Report{Job: r.Job, Category: report.MergeConflict, Summary: "The PR does not merge."}
-	pull := &report.Digest{Pull: &report.Pull{}, Failed: 2, Groups: []report.Group{{Examples: []*report.Report{r}}, {Examples: []*report.Report{other}}}}
+	pull := &report.Digest{
+		Pull: &report.Pull{}, Failed: 2, Groups: []report.Group{{Examples: []*report.Report{r}}, {Examples: []*report.Report{other}}},
+	}
 	outputs := map[string]string{"comment": markdown.Comment(pull, markdown.Options{})}
 	for name, write := range map[string]func(io.Writer) error{
 		"text":     func(w io.Writer) error { return text.Report(w, r, text.Options{}) },

@@ -41,7 +41,11 @@ func Red() *report.Report {
 		FirstSeen: at(41), LastSeen: at(79), Led: 140,
 		Evidence: []report.Evidence{{
 			Path: "artifacts/e2e/ipi-install-install/build-log.txt", Line: 212, URL: "https://files.example.com/7001/build-log.txt",
-			Text:   `level=error msg=Cluster operator ingress Degraded is True with IngressDegraded: The "default" ingress controller reports Degraded=True: DegradedConditions: One or more other status conditions indicate a degraded state: DeploymentAvailable=False (DeploymentUnavailable: Deployment does not have minimum availability), DeploymentReplicasAllAvailable=False (0/2 of replicas are available)`,
+			Text: `level=error msg=Cluster operator ingress Degraded is True with IngressDegraded: ` +
+				`The "default" ingress controller reports Degraded=True: ` +
+				`DegradedConditions: One or more other status conditions indicate a degraded state: ` +
+				`DeploymentAvailable=False (DeploymentUnavailable: Deployment does not have minimum availability), ` +
+				`DeploymentReplicasAllAvailable=False (0/2 of replicas are available)`,
 			Before: []string{"level=info msg=Cluster operator etcd RecentBackup is Unknown with ControllerStarted"},
 			After:  []string{"level=error msg=failed to initialize the cluster", "Installer exit with code 6"},
 		}, {
@@ -58,23 +62,28 @@ func Red() *report.Report {
 	test := follower(report.Consequence, "test/TestRoutes", "Test `TestRoutes` failed.", "operator/ingress", "It needs a route.")
 	test.KnownIssue = "https://issues.example.com/CI-8"
 	return &report.Report{
-		Version: report.Version, Category: cause.Category, Summary: cause.Summary, Signature: cause.Signature, Advice: cause.Advice, Retest: cause.Retest,
+		Version: report.Version, Category: cause.Category, Summary: cause.Summary, Signature: cause.Signature,
+		Advice: cause.Advice, Retest: cause.Retest,
 		Job: report.Job{
 			Name: "pull-gears-e2e", ID: "7001", Type: "presubmit", Result: report.ResultFailure, URL: page + "7001",
 			FailedStep: "ipi-install-install", Pull: 58, RerunCommand: "/test e2e", Started: at(0), Finished: at(102),
 		},
 		Findings: []report.Finding{
 			cause,
-			follower(report.Consequence, "operator/authentication", "Operator `authentication` cannot reach its route.", "operator/ingress", "It needs `ingress`."),
-			follower(report.Consequence, "operator/console", "Operator `console` is unavailable.", "operator/authentication", "It needs `authentication`."),
-			follower(report.Consequence, "installer/init", "The installer gave up after `40m0s`.", "operator/ingress", "Its last wait names the operator."),
+			follower(report.Consequence, "operator/authentication", "Operator `authentication` cannot reach its route.",
+				"operator/ingress", "It needs `ingress`."),
+			follower(report.Consequence, "operator/console", "Operator `console` is unavailable.",
+				"operator/authentication", "It needs `authentication`."),
+			follower(report.Consequence, "installer/init", "The installer gave up after `40m0s`.",
+				"operator/ingress", "Its last wait names the operator."),
 			test,
 			follower(report.Recovered, "operator/dns", "Operator `dns` was degraded and recovered.", "", "Its last state is healthy."),
 			follower(report.Noise, "event/BadConfig", "Warning event `BadConfig`.", "", "Healthy runs have it too."),
 		},
 		History: &report.History{
 			Verdict: report.VerdictElsewhere, Reason: "The same failure in 6 of 18 comparable runs, on 5 other PRs. The newest 3 all failed.",
-			Runs: 20, Failed: 7, Comparable: 18, SameSignature: 6, FirstSeen: at(-200), LastSeen: at(30), Examples: []string{page + "6990", page + "6984"},
+			Runs: 20, Failed: 7, Comparable: 18, SameSignature: 6, FirstSeen: at(-200), LastSeen: at(30),
+			Examples: []string{page + "6990", page + "6984"},
 		},
 		Gaps: []report.Gap{{Path: "artifacts/e2e/gather-extra/artifacts/pods.json", Reason: "cut short"}},
 		Timeline: []report.Span{
@@ -140,7 +149,9 @@ func Hostile(text string) *report.Report {
 		f.Subject, f.Summary, f.Why, f.Owner, f.Rule, f.CausedBy, f.KnownIssue, f.Cluster = text, text, text, text, text, text, text, text
 		f.Message, f.Reproduce = []string{text, " " + text}, text
 		f.Location, f.OtherLocations = &report.Location{Path: text, URL: text}, []report.Location{{Path: text, Line: 1, URL: page + text}}
-		f.Evidence = []report.Evidence{{Path: text, Member: text, Line: 1, Text: text, URL: page + text, Before: []string{text}, After: []string{text}}}
+		f.Evidence = []report.Evidence{{
+			Path: text, Member: text, Line: 1, Text: text, URL: page + text, Before: []string{text}, After: []string{text},
+		}}
 	}
 	return r
 }

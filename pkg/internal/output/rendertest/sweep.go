@@ -23,15 +23,19 @@ func Sweep() *report.Digest {
 		r.Confidence = report.ConfidenceHigh
 		switch {
 		case i >= 8 && i < 16:
-			failing(r, report.CloudProvider, "cloud/aws", "The AWS account is out of quota: `NatGatewayLimitExceeded`.", "NatGatewayLimitExceeded: The maximum number of NAT Gateways has been reached.")
+			failing(r, report.CloudProvider, "cloud/aws", "The AWS account is out of quota: `NatGatewayLimitExceeded`.",
+				"NatGatewayLimitExceeded: The maximum number of NAT Gateways has been reached.")
 		case i > 34 && i%2 == 1:
 			r.Job.FailedStep = "deploy"
-			failing(r, report.AdmissionRejection, "webhook/limits", "Webhook `limits.example.com` denied `pod/gears-76c5cbbd7c-xkqzp`: `container \"proxy\" has no memory limit`.", `admission webhook "limits.example.com" denied the request`)
+			failing(r, report.AdmissionRejection, "webhook/limits",
+				"Webhook `limits.example.com` denied `pod/gears-76c5cbbd7c-xkqzp`: `container \"proxy\" has no memory limit`.",
+				`admission webhook "limits.example.com" denied the request`)
 		case i%11 == 0:
 			r.FailedTests = []report.FailedTest{{Name: "TestElection", Package: "example.com/gears/lease"}}
 		case i%23 == 3:
 			r.Job.FailedStep, r.Confidence = "seed-data", report.ConfidenceLow
-			failing(r, report.Unknown, "step/seed-data", "Step `seed-data` failed, and no rule knows why.", "loader: checksum of gears.csv | does not match")
+			failing(r, report.Unknown, "step/seed-data", "Step `seed-data` failed, and no rule knows why.",
+				"loader: checksum of gears.csv | does not match")
 		default:
 			r = Green()
 		}

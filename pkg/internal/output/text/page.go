@@ -43,7 +43,8 @@ type page struct {
 }
 
 func (p *page) paint(style lipgloss.Style, text string) string {
-	if text = phrases.Clean(text); p.Color && text != "" {
+	text = phrases.Clean(text)
+	if p.Color && text != "" {
 		return style.Render(text)
 	}
 	return text

@@ -34,7 +34,7 @@ func Pull(w io.Writer, d *report.Digest, opts Options) error {
 }
 
 func (p *page) pullHeading(d *report.Digest, failures []phrases.Failure) {
-	_, answer := phrases.Standing(d)
+	_, answer := phrases.PullStatus(d)
 	if len(failures) > 0 {
 		answer = phrases.Answer(d, failures)
 	}
@@ -102,7 +102,7 @@ func (p *page) failure(f phrases.Failure) {
 	p.block("Next")
 	p.prose(plain, f.Lead.Advice)
 	p.contacts(f.Lead)
-	for _, r := range f.Sides {
+	for _, r := range f.ByVerdict {
 		p.block("History")
 		if len(f.Runs) > 1 {
 			p.prose(faint, "In "+phrases.JobName(r.Job)+":")

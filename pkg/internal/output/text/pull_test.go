@@ -14,7 +14,9 @@ import (
 
 // The PR's own failure comes first, and jobs that disagree give both sides and no verdict.
 func TestPull(t *testing.T) {
-	builder := digest.ForPull(report.Pull{Org: "acme", Repo: "gears", Number: 58, Commit: "7c1d90e55aa", NotStarted: []string{"e2e-metal"}, OtherFailed: []string{"lint"}})
+	builder := digest.ForPull(report.Pull{
+		Org: "acme", Repo: "gears", Number: 58, Commit: "7c1d90e55aa", NotStarted: []string{"e2e-metal"}, OtherFailed: []string{"lint"},
+	})
 	for _, job := range []struct {
 		name, signature string
 		verdict         report.Verdict

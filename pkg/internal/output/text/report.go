@@ -169,15 +169,22 @@ func (p *page) otherFindings(r *report.Report) {
 }
 
 func (p *page) everyFinding(r *report.Report) {
-	labels := map[report.Role]string{report.Cause: "Cause", report.Consequence: "Led to", report.Recovered: "Recovered", report.Noise: "Set aside"}
+	labels := map[report.Role]string{
+		report.Cause: "Cause", report.Consequence: "Led to", report.Recovered: "Recovered", report.Noise: "Set aside",
+	}
 	for i, f := range r.Findings {
 		p.block(labels[f.Role])
 		p.subject(f)
 		p.prose(plain, f.Summary)
-		p.notes([][2]string{{"Why", f.Why}, {"Decided by", strings.Join(f.DecidedBy, ", ")}, {"Follows from", f.CausedBy}, {"Rule", f.Rule}, {"Signature", f.Signature}})
+		p.note("Why", f.Why)
+		p.note("Decided by", strings.Join(f.DecidedBy, ", "))
+		p.note("Follows from", f.CausedBy)
+		p.note("Rule", f.Rule)
+		p.note("Signature", f.Signature)
 		p.prose(plain, phrases.Led(f))
 		if i > 0 {
-			p.notes([][2]string{{"Next", f.Advice}, {"Owner", f.Owner}})
+			p.note("Next", f.Advice)
+			p.note("Owner", f.Owner)
 		}
 		p.evidence(f, f.Evidence)
 		if i > 0 {
@@ -188,10 +195,9 @@ func (p *page) everyFinding(r *report.Report) {
 	}
 }
 
-func (p *page) notes(labelled [][2]string) {
-	for _, note := range labelled {
-		p.prose(plain, phrases.Around(note[0]+": ", note[1], ""))
-	}
+// note adds "label: text", unless text is empty.
+func (p *page) note(label, text string) {
+	p.prose(plain, phrases.Around(label+": ", text, ""))
 }
 
 func (p *page) subject(f report.Finding) {
@@ -207,7 +213,7 @@ func (p *page) subject(f report.Finding) {
 	}
 }
 
-// evidence gives only the place of a line that shown has quoted.
+// evidence prints each line with its place. A line that shown's summary or message already quotes gets only its place.
 func (p *page) evidence(shown report.Finding, evidence []report.Evidence) {
 	maxLines := briefQuoteLines
 	if p.Explain {
