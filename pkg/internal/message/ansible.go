@@ -7,9 +7,6 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const ansibleDoc = "A failed task, as v2_runner_on_failed, v2_runner_on_unreachable and v2_runner_item_on_failed print it " +
-	"in Ansible's lib/ansible/plugins/callback/default.py. The result follows as JSON or YAML, with its keys sorted."
-
 var (
 	ansibleHeader = search.MustCompile(`^\s*(?:fatal: \[[^\]]+\]: (?:FAILED|UNREACHABLE)!|failed: \[[^\]]+\] \(item=.*?\)) => ?`)
 	// ansibleVague matches what the command, shell and uri modules say of every failure.
@@ -17,6 +14,9 @@ var (
 	ansibleKey   = search.MustCompile(`^\s*"?(?:msg|reason|cmd|rc|stderr|module_stderr|stdout)"?: `)
 )
 
+// parseAnsible reads a failed task. v2_runner_on_failed, v2_runner_on_unreachable and v2_runner_item_on_failed in Ansible's
+// lib/ansible/plugins/callback/default.py print the header. The form of the result, JSON or YAML with sorted keys, is from
+// Ansible's output.
 func parseAnsible(block Block) (Message, int) {
 	header := ansibleHeader.FindStringSubmatchIndex(block[0])
 	if header == nil {

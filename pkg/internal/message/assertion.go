@@ -89,43 +89,69 @@ func wrapIn(outer Chain, errors []Chain) []Chain {
 var valueLabel = search.MustCompile(`^(?i:(expected|want(?:ed)?|left)|(actual|got|received|but was|but got|but|right|have))` +
 	`(?: (?:value|string|substring|pattern|length|array|object|message|number of calls))? *:(?: +|$)`)
 
+// trailingLabel matches the first label where it ends the author's sentence, as in "wrong output, got:".
+var trailingLabel = search.MustCompile(`(?i)[,;.:]? (expected|want(?:ed)?|got|actual):$`)
+
+// areOppositeLabels is true when one line begins with the label of an expected value, and the other with that of an actual one.
+func areOppositeLabels(first, second string) bool {
+	a, b := valueLabel.FindStringSubmatch(first), valueLabel.FindStringSubmatch(second)
+	return a != nil && b != nil && (a[1] == "") != (b[1] == "")
+}
+
+// withLabelOnOwnLine moves a label from the end of the first line to a line of its own.
+func withLabelOnOwnLine(block Block) Block {
+	line := block.trimmed(0)
+	if !strings.HasSuffix(line, ":") || valueLabel.MatchString(line) {
+		return block
+	}
+	label := trailingLabel.FindStringSubmatch(lineEnds(line))
+	if label == nil {
+		return block
+	}
+	return slices.Concat(Block{strings.TrimSuffix(line, label[0]), label[1] + ":"}, block[1:])
+}
+
 // valuesIn reads a message that ends in two labelled values.
 func valuesIn(block Block) (Message, bool) {
-	first := block.findLine(0, valueLabel.MatchString)
-	if first == len(block) {
-		return Message{}, false
+	if m, ok := labelledValues(block); ok {
+		return m, true
 	}
-	opening := valueLabel.FindStringSubmatch(block.trimmed(first))
-	second := block.findLine(first+1, func(line string) bool {
-		label := valueLabel.FindStringSubmatch(line)
-		return label != nil && (label[1] == "") != (opening[1] == "")
-	})
+	return labelledValues(withLabelOnOwnLine(block))
+}
+
+func labelledValues(block Block) (Message, bool) {
+	first := block.findLine(0, valueLabel.MatchString)
+	second := block.findLine(first+1, func(line string) bool { return areOppositeLabels(line, block.trimmed(first)) })
 	if second == len(block) {
 		return Message{}, false
 	}
-	closing := valueLabel.FindStringSubmatch(block.trimmed(second))
-	end := second + 1 + block[second+1:].Nested(Indent(block[second]))
-	if block.trimmed(second) == strings.TrimSpace(closing[0]) {
-		end = max(end, block.findLine(second+1, isBlank))
-	}
-	end = min(end, block.findLine(second+1, isBlank))
-	value := func(label string, lines Block) string {
-		return oneLine(strings.TrimSpace(lines.String())[len(strings.TrimSpace(label)):])
-	}
-	return Message{
-		Errors: Split(block[:first].String()),
-		Comparison: &Comparison{
-			Intro: valueName(opening[0]), First: value(opening[0], block[first:second]),
-			Relation: valueName(closing[0]), Second: value(closing[0], block[second:end]),
-		},
-	}, true
+	var c Comparison
+	c.Intro, c.First = labelledValue(block[first:second])
+	c.Relation, c.Second = labelledValue(block[second:secondValueEnd(block, first, second)])
+	return Message{Errors: Split(block[:first].String()), Comparison: &c}, true
 }
 
-// valueName is a label without the spaces that align it.
-func valueName(label string) string { return strings.TrimRight(label, " :") + ":" }
+// secondValueEnd is the index after the second value. Below its label, it may have as many paragraphs as the first value.
+func secondValueEnd(block Block, first, second int) int {
+	paragraphEnd := func(start int) int { return block.findLine(block.findLine(start, isNotBlank), isBlank) }
+	if _, value := labelledValue(block[second : second+1]); value != "" {
+		nested := block[second+1:].Nested(Indent(block[second]))
+		return min(second+1+nested, block.findLine(second+1, isBlank))
+	}
+	end := paragraphEnd(second + 1)
+	for at := paragraphEnd(first + 1); block.findLine(at, isNotBlank) < second; at = paragraphEnd(at) {
+		end = paragraphEnd(end)
+	}
+	return end
+}
 
-// outputLabel matches the line above a command's output, as Kubernetes' e2e framework (test/e2e/framework/kubectl/builder.go),
-// origin's CLI (test/extended/util/client.go) and minikube's tests print it.
+// labelledValue splits lines that begin with a label into that label, without the spaces that align it, and the value.
+func labelledValue(lines Block) (label, value string) {
+	label, value, _ = strings.Cut(lines.String(), ":")
+	return strings.TrimSpace(label) + ":", oneLine(value)
+}
+
+// outputLabel matches the line above a command's output, in the forms that parseCommand cites and in the output of minikube's tests.
 var outputLabel = search.MustCompile(`^(?i:(?:\*\* |-- )?(?:command )?(?:(stderr)|stdout|output)(?:[:>]| \*\*| --)) *(.*)`)
 
 // commandIn reads "a command failed", its stdout and its stderr. The reason is the error in that output, far below the first line.
@@ -152,9 +178,9 @@ func commandIn(block Block) (Message, bool) {
 
 var (
 	// routineLog matches what a command logs on its way, whatever words it holds.
-	routineLog = search.MustCompile(`^(?:[IW]\d{4} [\d:.]+ |(?i:warn(?:ing)?\b)|\+ )|\blevel=(?:info|debug|warn)`)
+	routineLog = newLinePattern(`^(?:[IW]\d{4} [\d:.]+ |(?i:warn(?:ing)?\b)|\+ )|\blevel=(?:info|debug|warn)`)
 	// statedError matches a line with which a command gives up.
-	statedError = search.MustCompile(`^(?:[X!] )?(?i:error|fatal|panic|unable to|failed to)\b|^F\d{4} |\blevel=(?:error|fatal)`)
+	statedError = newLinePattern(`^(?:[X!] )?(?i:error|fatal|panic|unable to|failed to)\b|^F\d{4} |\blevel=(?:error|fatal)`)
 )
 
 // commandError finds the error in a command's output. In stderr any last line will do.

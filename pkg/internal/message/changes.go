@@ -9,8 +9,6 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const unifiedDiffDoc = "A unified diff of files, as a verify step prints it with git diff, diff -u or gofmt -d (internal/diff/diff.go)."
-
 var hunkHeader = search.MustCompile(`^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@`)
 
 // DiffScanner follows a unified diff line by line. A hunk's header counts its lines, so they
@@ -82,6 +80,8 @@ func diffedFile(header string) string {
 	return strings.TrimSuffix(name, ".orig")
 }
 
+// parseUnifiedDiff reads a diff of files, as a verify step prints it. The form of gofmt -d is from Go's
+// src/internal/diff/diff.go, and those of git diff and diff -u are from their output.
 func parseUnifiedDiff(block Block) (m Message, lines int) {
 	indent := block[0][:len(block[0])-len(strings.TrimLeft(block[0], " \t"))]
 	if !OpensDiff(block[0][len(indent):]) {
@@ -134,12 +134,12 @@ func (m *Message) addFile(name string) {
 	m.Identity = cmp.Or(m.Identity, name)
 }
 
-const gitStatusDoc = "The changed and untracked files in the long and short forms of git status (wt-status.c)."
-
 var (
 	gitStatusEntry = search.MustCompile(`^(?:(?:modified|new file|deleted|renamed|typechange): +|(?:[MADR]|[MAR][MD]|\?\?) {1,2})` +
 		`(?:\S+ -> )?([\w@+-]*[./][\w./@+-]*)$`)
-	gitStatusLists = []string{"Changes not staged for commit:", "Changes to be committed:", "Untracked files:"}
+	// gitStatusListed allows any name, since it is only tried below a heading. A submodule's state follows its name.
+	gitStatusListed = search.MustCompile(`^(?:modified|new file|deleted|renamed|copied|typechange): +(?:.* -> )?(.+?)(?: \([a-z ,]+\))?$`)
+	gitStatusLists  = []string{"Changes not staged for commit:", "Changes to be committed:", "Untracked files:"}
 )
 
 // OpensGitStatus is true for the heading of a list of git status, and for a line of its short form.
@@ -147,6 +147,8 @@ func OpensGitStatus(line string) bool {
 	return slices.Contains(gitStatusLists, line) || gitStatusEntry.MatchString(line)
 }
 
+// parseGitStatus reads the changed and untracked files of git status. The long form's labels are from
+// wt_status_diff_status_string in git's wt-status.c. The rest is from git's output.
 func parseGitStatus(block Block) (m Message, lines int) {
 	if !OpensGitStatus(strings.TrimSpace(block[0])) {
 		return m, 0
@@ -155,6 +157,9 @@ func parseGitStatus(block Block) (m Message, lines int) {
 	for i, line := range block {
 		text := strings.TrimSpace(line)
 		entry := gitStatusEntry.FindStringSubmatch(text)
+		if entry == nil && heading != "" {
+			entry = gitStatusListed.FindStringSubmatch(text)
+		}
 		switch {
 		case slices.Contains(gitStatusLists, text):
 			heading = text
@@ -174,8 +179,7 @@ func parseGitStatus(block Block) (m Message, lines int) {
 	return m, lines
 }
 
-const fileListDoc = "Go files, one to a line, as gofmt -l and goimports -l print them, perhaps below a script's own heading."
-
+// parseFileList reads Go files, one to a line, perhaps below a script's own heading. The form is from the output of gofmt -l.
 func parseFileList(block Block) (m Message, lines int) {
 	if heading, found := strings.CutSuffix(oneLine(block[0]), ":"); found {
 		m.Remark, lines = heading, 1

@@ -8,7 +8,7 @@ import (
 
 var (
 	// diffLegend matches what tests write above a diff, by go-cmp's own example: "mismatch (-want +got):".
-	diffLegend = search.MustCompile(`(?i)\bdiff\b|\(?-\w+,? ?\+\w+\)?|^--- \S|^@@ |^[+-] \w+ [+-] \w+$`)
+	diffLegend = newLinePattern(`(?i)\bdiff\b|\(?-\w+,? ?\+\w+\)?|^--- \S|^@@ |^[+-] \w+ [+-] \w+$`)
 	// diffOpening matches the type with which a report of go-cmp begins (cmp/report_text.go).
 	diffOpening = search.MustCompile(`(?:^|[ \x{a0}]{2,})(?:[&*\[(]|\w+[.(\[{])\S*(?: ?\S+)?[{(]$|(?:^|[ \x{a0}]{2,})\w*[({]$`)
 )

@@ -7,15 +7,14 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const conditionsDoc = "An operator's status message. unionMessage in pkg/operator/status/condition.go of openshift/library-go puts the " +
-	"type of a controller's condition before each line. formatConditions in pkg/operator/controller/ingress/status.go of " +
-	"openshift/cluster-ingress-operator lists conditions as Type=Status (Reason: message)."
-
 var (
 	conditionType = search.MustCompile(`\b([A-Z]\w+(?:Degraded|Available|Progressing|Upgradeable)):(?: |$)`)
-	conditionItem = search.MustCompile(`(?:: |\), )([A-Z]\w+=(?:False|True|Unknown)) \(\w+: `)
+	conditionItem = search.MustCompile(`(?:: |\), )([A-Z]\w+=(?:False|True|Unknown)) \(\w*: `)
 )
 
+// parseConditions reads an operator's status message. unionMessage in pkg/operator/status/condition.go of openshift/library-go
+// puts the type of a controller's condition before each line. formatConditions in pkg/operator/controller/ingress/status.go of
+// openshift/cluster-ingress-operator lists conditions as "Type=Status (Reason: message)".
 func parseConditions(block Block) (Message, int) {
 	if !conditionType.MatchString(block[0]) && !conditionItem.MatchString(block[0]) {
 		return Message{}, 0

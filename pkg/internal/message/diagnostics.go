@@ -9,12 +9,6 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const diagnosticsDoc = "A list of findings, each at a place in a file. " +
-	"Go's compiler and vet print \"file:line:column: text\" (cmd/compile/internal/base/print.go) below \"# package\" " +
-	"(reportCmd in cmd/go/internal/work/shell.go). golangci-lint adds the linter's name, the source line and a caret " +
-	"(pkg/printers/text.go). ESLint puts the file on a line of its own (lib/cli-engine/formatters/stylish.js). " +
-	"gcc, javac, mypy, tsc, Maven and ShellCheck vary the form of the place."
-
 // DiagnosticsGap is the most lines that may stand between two findings of one list.
 const DiagnosticsGap = 12
 
@@ -116,6 +110,10 @@ func positionOf(file, line, column string) Position {
 	return position
 }
 
+// parseDiagnostics reads a list of findings, each at a place in a file. Go's compiler prints "file:line:column: text"
+// (src/cmd/compile/internal/base/print.go) below "# package" (src/cmd/go/internal/work/shell.go). golangci-lint adds the
+// linter's name, the source line and a caret (pkg/printers/text.go). ESLint puts the file on a line of its own
+// (lib/cli-engine/formatters/stylish.js). The forms of vet, gcc, javac, mypy, tsc, Maven and ShellCheck are from their output.
 func parseDiagnostics(block Block) (m Message, lines int) {
 	first := strings.TrimSpace(block[0])
 	if _, ok := ParseDiagnostic(first); !ok && !opensDiagnostics(first) {
@@ -205,13 +203,13 @@ func (d Diagnostic) chain() Chain {
 	return append(Chain{{Text: cmp.Or(d.Place, d.File), Kind: Place}}, chain...)
 }
 
-const rustcDoc = "rustc and Clippy print the text, and on the next line \" --> file:line:column\". Ruff's default format is the same."
-
 var (
 	rustcPlace = search.MustCompile(`^ *--> (\S+?):(\d+):(\d+)$`)
 	rustcLabel = search.MustCompile(`^error(?:\[E\d+\])?: `)
 )
 
+// parseRustc reads an error of rustc, Clippy or Ruff: the text, and " --> file:line:column" on the next line. The form is from
+// their output.
 func parseRustc(block Block) (m Message, lines int) {
 	for lines+1 < len(block) && !strings.HasPrefix(block[lines], "warning") {
 		place := rustcPlace.FindStringSubmatch(block[lines+1])

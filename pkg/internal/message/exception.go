@@ -7,12 +7,6 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const (
-	exceptionDoc = "An exception and its frames, as the JVM (Throwable.printStackTrace), V8 (Error.stack) and so JUnit, Mocha, Cypress " +
-		"and Jest print them. Jest leaves out the class, and adds the source around the line (packages/jest-message-util/src/index.ts)."
-	rustDoc = "Rust's panic hook (library/std/src/panicking.rs): the location and then the message, and before 1.73 the reverse."
-)
-
 var (
 	exceptionClass = search.MustCompile(`^(?:(?:[\w$]+(?:\.|::))*[A-Z][\w$]*(?:Error|Exception|Failure|Throwable)|(?:\w+(?:\.|::))+Error)` +
 		`(?: \[\w+\])?(?::(?: |$)|$| at \S+:\d+$)`)
@@ -21,8 +15,8 @@ var (
 	// exceptionFrame matches "at a.B.c(B.java:1)", "at f (a.js:1:2)" and "at a.js:1:2", and Vitest's and Gradle's short forms.
 	exceptionFrame = search.MustCompile(`^(?:at|❯) (?:(.*?) ?\()?(\S+?):(\d+)(?::\d+)?\)?(?: \{)?$`)
 	// exceptionAside matches the other lines of a stack, and the source that Jest and Vitest show.
-	exceptionAside = search.MustCompile(`^(?:at \S.*\)$|at <anonymous>|\.\.\. \d+ (?:more|common frames)|(?:> *)?\d* *\||From Your ` +
-		`Spec Code:|…$)`)
+	exceptionAside = newLinePattern(`^(?:at \S.*\)$|at <anonymous>|\.\.\. \d+ (?:more|common frames|lines matching cause)|` +
+		`(?:> *)?\d* *\||From Your Spec Code:|…$)`)
 	// assertionClass matches the classes that say only that an assertion failed.
 	assertionClass = search.MustCompile(`^(?:[\w$]+\.)+(?:Assertion(?:Failed)?Error|ComparisonFailure)$`)
 	jestCall       = search.MustCompile(`^expect\(.*\)\.[\w.]+\(.*?\)(?: //.*)?$`)
@@ -46,7 +40,8 @@ func exceptionEnd(block Block, start int) (stack, end int) {
 	}
 	for end = stack; end < len(block); end++ {
 		next := block.findLine(end, isNotBlank)
-		if line := block.trimmed(next); strings.HasPrefix(line, "Caused by:") || strings.HasPrefix(line, "Suppressed: ") {
+		line := block.trimmed(next)
+		if _, isCause := causeAt(block, next); isCause || strings.HasPrefix(line, "Suppressed: ") {
 			end = max(next, block[:min(len(block), next+mostText)].findLine(next, isExceptionStack)-1)
 		} else if isExceptionStack(line) {
 			end = next
@@ -55,6 +50,20 @@ func exceptionEnd(block Block, start int) (stack, end int) {
 		}
 	}
 	return stack, min(end, len(block))
+}
+
+// causeAt reads the line that names an exception's cause: the JVM's "Caused by:", Node's "[cause]:", or Jest's "Cause:" above it.
+func causeAt(block Block, i int) (cause string, ok bool) {
+	line := block.trimmed(i)
+	if line == "Cause:" {
+		return block.trimmed(block.findLine(i+1, isNotBlank)), true
+	}
+	for _, label := range []string{"Caused by:", "[cause]:"} {
+		if rest, found := strings.CutPrefix(line, label); found {
+			return strings.TrimSpace(rest), true
+		}
+	}
+	return "", false
 }
 
 // opensException is true for a line that names an exception's class, or that a stack or Jest's source follows at once.
@@ -70,6 +79,8 @@ func opensException(block Block, i int) bool {
 // jestSource has the space that tells Jest's lines of source from a compiler's, which follow a position.
 var jestSource = search.MustCompile(`^(?:> *)?\d+ \|`)
 
+// parseException reads an exception with its frames and causes. Jest's source lines and "Cause:" are from its
+// packages/jest-message-util/src/index.ts. The forms of the JVM, Node, Mocha and Cypress are from their output.
 func parseException(block Block) (Message, int) {
 	if !opensException(block, 0) || placeStart.MatchString(block.trimmed(0)) {
 		return Message{}, 0
@@ -87,7 +98,7 @@ func parseException(block Block) (Message, int) {
 			m.Positions = append(m.Positions, at)
 		}
 		// A wrapper's message often is its cause's already.
-		if cause, ok := strings.CutPrefix(line, "Caused by: "); ok && !strings.Contains(block[:i].String(), cause) {
+		if cause, ok := causeAt(block, i); ok && !strings.Contains(block[:i].String(), cause) {
 			m.Errors = wrapIn(slices.Concat(m.Errors[:min(1, len(m.Errors))]...), Split(cause))
 		}
 	}
@@ -176,6 +187,8 @@ func rustEnd(block Block, start int) int {
 	})
 }
 
+// parseRustPanic reads a panic. Rust before 1.73 prints the message and then the location (library/std/src/panicking.rs). The
+// newer form, with the location first, is from Rust's output.
 func parseRustPanic(block Block) (Message, int) {
 	opening := rustOpening.FindStringSubmatch(block.trimmed(0))
 	if opening == nil {

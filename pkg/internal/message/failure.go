@@ -1,9 +1,10 @@
 package message
 
 import (
+	"cmp"
+	"slices"
 	"strings"
-
-	"github.com/whyred/whyred/pkg/internal/textutil/search"
+	"sync"
 )
 
 // Span is the lines of a block from Start up to End.
@@ -25,12 +26,8 @@ type Failure struct {
 
 // FindFailure finds the failure among all that a failed test printed. It only picks lines, so they need not be redacted yet.
 func FindFailure(output Block) Failure {
-	// A runner's own report of the failure comes first, since the test may have dumped logs that hold any of the others.
-	for _, find := range []func(Block) Failure{
-		findOrigin, findGinkgo, findGinkgoV1, findOpeningException, findPytest, findPanic, findRace, findGoleak, findGoAssertions,
-		findGoFailure, findE2E, findGomega, findRustPanic, findLastGoEntry, findTraceback, findException,
-	} {
-		found := find(output)
+	for _, finder := range rankedFinders() {
+		found := finder.find(output)
 		if len(found.Spans) == 0 {
 			continue
 		}
@@ -46,9 +43,18 @@ func FindFailure(output Block) Failure {
 	return Failure{}
 }
 
+// rankedFinders lists the finders of all grammars by rank, and within a rank in the order of the grammars.
+var rankedFinders = sync.OnceValue(func() (all []finder) {
+	for _, grammar := range grammars() {
+		all = append(all, grammar.finders...)
+	}
+	slices.SortStableFunc(all, func(a, b finder) int { return cmp.Compare(a.rank, b.rank) })
+	return all
+})
+
 // onlyIntroduces matches the lines of a failure that hold none of its own words.
-var onlyIntroduces = search.MustCompile(`^(?:\S+\.go:\d+:?|Error Trace:.*|\S+\.go:\d+: failed in step .*|<.*>:|thread '.*:|` +
-	`(?:\[[A-Z]+\] |fail \[.*\]: |Error: +)?(?:(?:Received u|U)nexpected error:|Expected success, but got an error:))?$`)
+var onlyIntroduces = newLinePattern(`^(?:\S+\.go:\d+:?|Error Trace:.*|\S+\.go:\d+: failed in step .*|<.*>:|thread '.*:|` +
+	`(?:\[[A-Z]+\] |fail \[.*\]:? |Error: +)?(?:(?:Received u|U)nexpected error:|Expected success, but got an error:))?$`)
 
 func keyLine(output Block, spans []Span) int {
 	for _, span := range spans {
@@ -62,7 +68,7 @@ func keyLine(output Block, spans []Span) int {
 }
 
 // runnersOwn matches the lines that frame a test's output.
-var runnersOwn = search.MustCompile(`^(?:=== |--- |<< |[\w /]+ >>$|[<>] (?:Enter|Exit) \[|-{5,}|={5,}|FAIL$|…$|(?:\[\w+\] ` +
+var runnersOwn = newLinePattern(`^(?:=== |--- |<< |[\w /]+ >>$|[<>] (?:Enter|Exit) \[|-{5,}|={5,}|FAIL$|…$|(?:\[\w+\] ` +
 	`)?\S+\.(?:go|py):\d+(?: \+0x\w+)?$|` +
 	`\[[A-Z]+\] |.*\| test step failed )`)
 

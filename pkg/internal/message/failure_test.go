@@ -34,7 +34,9 @@ func TestTheAssertionOutranksWhatSurroundsIt(t *testing.T) {
 
 		"[FAILED] no spring\nIn [It] at: a.go:1\n[FAILED] no clean-up\nIn [AfterEach] at: a.go:2":   "no spring",
 		"fail [a.go:1]: Interrupted by User\nfail [a.go:2]: no spring\nGinkgo exit error 1: exit 1": "no spring",
-		"Jul 19 11:07:14.402: FAIL: no spring\nSTEP: Collecting events":                             "no spring",
+		"fail [a.go:2] A node timeout occurred and then the following failure was recorded in the timedout node before it exited:\n" +
+			"no spring\nfail [a.go:1]: A node timeout occurred": "no spring",
+		"Jul 19 11:07:14.402: FAIL: no spring\nSTEP: Collecting events": "no spring",
 		"[TIMEDOUT] A node timeout occurred\nIn [It] at: a.go:1\n[FAILED] A node timeout occurred and then the following " +
 			"failure was recorded in the timedout node before it exited:\nno spring\nIn [It] at: a.go:2": "no spring",
 	} {
@@ -57,6 +59,7 @@ const printedLines = `a_test.go:8:|a_test.go:9: got 3|case.go:1: failed in step 
 	`E|E   assert 1 == 2|E   assert 'a...' == 1|E   Differing items:|a.py:1: in f|a.py:1: KeyError|--- Captured log|` +
 	`Traceback (most recent call last):|File "a.py", line 1, in f|KeyError: x|AssertionError|at f (a.js:1:2)|Caused by: x|Caused by: |` +
 	`expect(a).toBe(b)|- Expected|java.lang.AssertionError:|thread 'a' panicked at a.rs:1:2:|thread 'a' panicked at 'x|x', a.rs:1:2|` +
+	`+ Exception Group Traceback (most recent call last):|+-|Cause:|[cause]: x|a: <|"a" err=<|>|a, got:|...1 frames elided...|` +
 	`E pod/a reason/B x|E a/b |2 things failed:|…|||`
 
 func TestNoOrderOfLinesBreaksAGrammar(t *testing.T) {

@@ -7,14 +7,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const (
-	ginkgoDoc = "Ginkgo v2 prints `[FAILED] message`, then `In [It] at: file:line`, and for a panic its value and stack " +
-		"(emitFailure in reporters/default_reporter.go of onsi/ginkgo)."
-	ginkgoV1Doc = "Ginkgo v1 prints a message between the location of the spec and that of the failure " +
-		"(reporters/stenographer/stenographer.go and reporters/junit_reporter.go of onsi/ginkgo v1)."
-	e2eDoc      = "Kubernetes' e2e framework logs `FAIL: message` at the moment of a failure (Failf in test/e2e/framework/log.go)."
-	ginkgoStack = "Full Stack Trace"
-)
+const ginkgoStack = "Full Stack Trace"
 
 var (
 	ginkgoOpening = search.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT|ABORTED)\](?: |$)`)
@@ -23,7 +16,7 @@ var (
 	ginkgoClosing  = search.MustCompile(`^(?:In \[[\w ()]+\] at: (\S+):(\d+)|::error file=(\S+),line=(\d+)::)`)
 	ginkgoLocation = search.MustCompile(`^(\S+\.go):(\d+)$`)
 	// ginkgoPreface matches what internal/suite.go and internal/group.go put above a further failure's own message.
-	ginkgoPreface = search.MustCompile(`^(?:An? .* occurred and then the following failure was recorded.*|Failure recorded during ` +
+	ginkgoPreface = newLinePattern(`^(?:An? .* occurred and then the following failure was recorded.*|Failure recorded during ` +
 		`attempt \d+):$`)
 	// e2eStamp is the time that Kubernetes' e2e framework puts before a failure (test/e2e/framework/log.go).
 	e2eStamp = search.MustCompile(`^\w{3} +\d+ [\d:.]{8,}: (?:FAIL: )?`)
@@ -55,6 +48,8 @@ func ginkgoEnd(block Block, start int) (closing, end int) {
 	return closing, end
 }
 
+// parseGinkgo reads a failure of Ginkgo v2: "[FAILED] message", then "In [It] at: file:line", and for a panic its value and
+// stack (emitFailure in reporters/default_reporter.go of onsi/ginkgo).
 func parseGinkgo(block Block) (Message, int) {
 	first := block.trimmed(0)
 	if !isGinkgoOpening(first) {
@@ -62,16 +57,20 @@ func parseGinkgo(block Block) (Message, int) {
 	}
 	closing, end := ginkgoEnd(block, 0)
 	payload := unwrap(e2eStamp.ReplaceAllString(ginkgoOpening.ReplaceAllString(first, ""), ""), block[1:closing], Indent(block[0]))
-	if ginkgoPreface.MatchString(payload[0]) {
-		payload = payload[1:]
-	}
-	m := assertionIn(payload)
+	m := assertionIn(withoutGinkgoPreface(payload))
 	if at := ginkgoClosing.FindStringSubmatch(block.trimmed(closing)); at != nil && closing < end {
 		m.Positions = append(m.Positions, positionAt(at[1]+at[3], at[2]+at[4]))
 		m.addGinkgoPanic(block[closing+1 : end])
 	}
 	m.Source = withoutGomegaDumps(block[:end])
 	return m, end
+}
+
+func withoutGinkgoPreface(payload Block) Block {
+	if ginkgoPreface.MatchString(payload[0]) {
+		return payload[1:]
+	}
+	return payload
 }
 
 // addGinkgoPanic reads the value and the stack that follow "Test Panicked".
@@ -116,6 +115,8 @@ func ginkgoV1End(block Block) int {
 	})
 }
 
+// parseGinkgoV1 reads a failure of Ginkgo v1: a message between the location of the spec and that of the failure (printFailure
+// in reporters/stenographer/stenographer.go, and failureMessage in reporters/junit_reporter.go).
 func parseGinkgoV1(block Block) (Message, int) {
 	opening := ginkgoLocation.FindStringSubmatch(block.trimmed(0))
 	text := block.findLine(1, isNotBlank)
@@ -176,6 +177,7 @@ func e2eEnd(block Block, start int) int {
 	return max(gomegaEnd(block, start), start+plainLength(block[start:]))
 }
 
+// parseE2E reads the "FAIL: message" that Kubernetes' e2e framework logs when a test fails (Fail in test/e2e/framework/log.go).
 func parseE2E(block Block) (Message, int) {
 	if !e2eOpening.MatchString(block.trimmed(0)) {
 		return Message{}, 0

@@ -7,12 +7,8 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const gomegaDoc = "Gomega prints how long it waited, the author's description, and the matcher's message with each value as " +
-	"`<type>: value` " +
-	"(internal/assertion.go, internal/async_assertion.go, format/format.go and matchers/ of onsi/gomega)."
-
 var (
-	gomegaWait = search.MustCompile(`^(?:Timed out|Failed|Told to stop trying.*|Context was cancelled.*|No future change is possible.*) ` +
+	gomegaWait = newLinePattern(`^(?:Timed out|Failed|Told to stop trying.*|Context was cancelled.*|No future change is possible.*) ` +
 		`after [\d.]+s\.$`)
 	gomegaErrorIntro = search.MustCompile(`^(?:Unexpected error:|Expected success, but got an error:|Expected error:|Error:|` +
 		`The (?:function|matcher) passed to \w+ returned the following error:)$`)
@@ -31,7 +27,8 @@ func isGomegaOpening(line string) bool {
 	return line == "Expected" || line != "Error:" && gomegaErrorIntro.MatchString(line) || gomegaInner.MatchString(line)
 }
 
-// parseGomega reads a failure that no runner's envelope bounds, so it ends at a blank line.
+// parseGomega reads how long Gomega waited, the author's description, and the matcher's message with each value as "<type>:
+// value" (internal/assertion.go, internal/async_assertion.go, format/format.go and matchers/ of onsi/gomega).
 func parseGomega(block Block) (Message, int) {
 	if first := block.trimmed(0); !isGomegaOpening(first) && !gomegaWait.MatchString(first) {
 		return Message{}, 0

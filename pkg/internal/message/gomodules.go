@@ -5,13 +5,15 @@ import (
 	"strings"
 )
 
-const goModulesDoc = "The go command's module loader: an import or requirement chain that ends in the error " +
-	"(stackText in cmd/go/internal/modload/load.go), a proxy's answer (HTTPError in cmd/go/internal/web/api.go), " +
-	"the list of checkVendorConsistency (modload/vendor.go) and go.mod's syntax errors (modload/modfile.go)."
-
 // goHints begin the advice that ends some of the loader's errors.
-var goHints = []string{"; to add it:", "; to add:", "; to update it:", "to update it:", "To ignore the vendor", "To sync the vendor"}
+var goHints = []string{
+	"; to add it:", "; to add:", "; to add missing requirements", "; to update it:", "to update it:",
+	"To ignore the vendor", "To sync the vendor",
+}
 
+// parseGoModules reads an error of the go command's module loader. In Go's src/cmd/go/internal, these print it: stackText in
+// modload/load.go (a chain of imports), HTTPError in web/api.go (a proxy's answer), checkVendorConsistency in
+// modload/vendor.go, and modload/modfile.go (syntax errors in go.mod).
 func parseGoModules(block Block) (m Message, lines int) {
 	first := strings.TrimSpace(block[0])
 	isImportStack := strings.HasPrefix(first, "package ") && len(block) > 1 && strings.HasPrefix(strings.TrimSpace(block[1]), "imports ")

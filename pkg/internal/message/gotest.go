@@ -7,8 +7,6 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const goTestDoc = "What t.Log, t.Error and t.Fatal print: `file.go:line: text`, with further lines indented (Go's src/testing/testing.go)."
-
 // goEntryStart allows for Go 1.14, which put the test's name first.
 var goEntryStart = search.MustCompile(`^(?:Test\S*: )?([\w./@+-]+\.go):(\d+):(?: |$)`)
 
@@ -66,10 +64,16 @@ func isGoTestsOwn(line string) bool {
 // headline is the entry's first line of text.
 func (e goEntry) headline() string { return e.payload.trimmed(e.payload.findLine(0, isNotBlank)) }
 
+// parseGoTest reads what t.Log, t.Error and t.Fatal print: "file.go:line: text", with further lines indented (common.log in
+// Go's src/testing/testing.go).
 func parseGoTest(block Block) (Message, int) {
 	entry, ok := goEntryAt(block, 0)
 	if !ok {
 		return Message{}, 0
+	}
+	// Some tests print "got:" and "want:" with one call each.
+	if next, ok := goEntryAt(block, entry.End); ok && areOppositeLabels(entry.headline(), next.headline()) {
+		entry.payload, entry.End = slices.Concat(entry.payload, next.payload), next.End
 	}
 	m := assertionIn(entry.payload)
 	// testify has given the same position with its whole path.
@@ -99,12 +103,12 @@ var goFailureWords = []string{
 
 var (
 	// goToleratedWords mark an entry that the test went on from, or that only points at another.
-	goToleratedWords = search.MustCompile(`(?i)\bretry(?:ing)?\b(?:[ .]*$| in | after )|\b(?:will|to) (?:retry|poll|try)|trying ` +
+	goToleratedWords = newLinePattern(`(?i)\bretry(?:ing)?\b(?:[ .]*$| in | after )|\b(?:will|to) (?:retry|poll|try)|trying ` +
 		`again|may be ok|` +
 		`\bignor(?:ing|ed)\b|\bas expected|^(?:got )?expected (?:error|failure):|^(?:warn(?:ing)?|info|debug)\b|^(?:still )?waiting\b|` +
 		`^(?:success|verif(?:ying|ied)|checking|ensuring|starting|running|skipping)|may have called FailNow`)
 	// goCleanupWords open what a test does once it is over.
-	goCleanupWords = search.MustCompile(`(?i)post-?mortem|clean(?:ing|ed)?[ -]?up|tear(?:ing)?[ -]?down|\bdump(?:ing)?\b|must-gather|` +
+	goCleanupWords = newLinePattern(`(?i)post-?mortem|clean(?:ing|ed)?[ -]?up|tear(?:ing)?[ -]?down|\bdump(?:ing)?\b|must-gather|` +
 		`^(?:deleting|destroying|removing|collecting|gathering|saving|exporting|printing) `)
 )
 
@@ -117,7 +121,7 @@ func (e goEntry) isCleanup() bool {
 
 func (e goEntry) soundsFailed() bool {
 	line := e.headline()
-	lower := " " + strings.ToLower(line[:min(len(line), 1<<10)])
+	lower := " " + strings.ToLower(lineEnds(line))
 	if !slices.ContainsFunc(goFailureWords, func(word string) bool { return strings.Contains(lower, word) }) {
 		return false
 	}
@@ -151,9 +155,6 @@ func (e goEntry) isAssertion() bool {
 func findGoAssertions(output Block) (found Failure) {
 	const most = 4
 	entries := goEntries(output)
-	if kuttl := findKuttl(entries); kuttl.Spans != nil {
-		return kuttl
-	}
 	for i, entry := range entries {
 		if !entry.isAssertion() || len(found.Spans) >= most {
 			continue

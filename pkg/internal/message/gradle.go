@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-const gradleDoc = "The paragraph below Gradle's \"* What went wrong:\": the task, and each cause below the error that wraps it."
-
+// parseGradle reads the paragraph below "* What went wrong:", which has the task and then one cause to a line. The form is from
+// Gradle's output.
 func parseGradle(block Block) (m Message, lines int) {
 	const mostLines = 8
 	if !strings.HasPrefix(strings.TrimSpace(block[0]), "Execution failed for task '") {

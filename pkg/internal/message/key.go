@@ -92,7 +92,9 @@ func (m *Message) lead() []Chain {
 }
 
 func keyOf(text string) string {
-	words := stableWords(text)
+	// Only the first words count, so the rest of a long dump need not be normalized.
+	const mostBytes = 2 << 10
+	words := stableWords(text[:min(len(text), mostBytes)])
 	return strings.Join(words[:min(len(words), keyWords)], " ")
 }
 

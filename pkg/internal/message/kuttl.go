@@ -5,12 +5,10 @@ import (
 	"strings"
 )
 
-const (
-	kuttlDoc = "kuttl reports `failed in step NAME`, and then each error of that step, with a diff before it where an object differs " +
-		"(Case.Run in pkg/test/case.go and Step.CheckResource in pkg/test/step.go of kudobuilder/kuttl)."
-	kuttlOpening = "failed in step "
-)
+const kuttlOpening = "failed in step "
 
+// parseKuttl reads "failed in step NAME" and then each error of that step, with a diff before it where an object differs
+// (Case.Run in pkg/test/case.go and Step.CheckResource in pkg/test/step.go of kudobuilder/kuttl).
 func parseKuttl(block Block) (Message, int) {
 	first, ok := goEntryAt(block, 0)
 	if !ok || !strings.HasPrefix(first.headline(), kuttlOpening) {
@@ -36,7 +34,11 @@ func parseKuttl(block Block) (Message, int) {
 func isKuttlDiff(entry goEntry) bool { return strings.HasPrefix(entry.headline(), "--- ") }
 
 // findKuttl leaves the diffs out: each is a whole object, and the error after it names the field.
-func findKuttl(entries []goEntry) (found Failure) {
+func findKuttl(output Block) (found Failure) {
+	if !slices.ContainsFunc(output, func(line string) bool { return strings.Contains(line, kuttlOpening) }) {
+		return found
+	}
+	entries := goEntries(output)
 	start := slices.IndexFunc(entries, func(e goEntry) bool { return strings.HasPrefix(e.headline(), kuttlOpening) })
 	if start < 0 {
 		return found

@@ -3,6 +3,16 @@
 // to how a message is shown never changes which failures count as the same.
 //
 // The package is pure, and expects text that has been redacted.
+//
+// # Adding a grammar
+//
+// Write a parse function, and list it in the table in grammars.go. Nothing else
+// needs to know of it. gradle.go is a short example. Its doc comment cites the
+// code that prints the message, or says that the form is from the tool's output.
+// A test runner or assertion library also gives a finder in the same row, which
+// picks its lines out of a test's output.
+//
+// Then add the printed text and its quote to the table in grammars_test.go.
 package message
 
 import (
@@ -96,17 +106,6 @@ type Position struct {
 	Function string
 }
 
-// Grammar reads the messages of one printer.
-type Grammar struct {
-	Name string
-	// Doc cites the code that prints such messages.
-	Doc string
-	// Parse reads a message that begins on the block's first line, and says how
-	// many lines it took: 0 if another program printed it. The block is never
-	// empty, and may go on past the message's end.
-	Parse func(Block) (m Message, lines int)
-}
-
 // Parse reads text that is all one failure, such as a JUnit failure or a condition's message.
 // What follows the first message in it is read too, and adds its errors to that one.
 func Parse(text string) *Message {
@@ -133,12 +132,12 @@ func Read(block Block) (m *Message, lines int) {
 	if len(block) == 0 {
 		return &Message{}, 0
 	}
-	for _, grammar := range Grammars() {
-		parsed, lines := grammar.Parse(block)
+	for _, grammar := range grammars() {
+		parsed, lines := grammar.parse(block)
 		if lines == 0 {
 			continue
 		}
-		parsed.Grammar = grammar.Name
+		parsed.Grammar = grammar.name
 		parsed.Errors = slices.DeleteFunc(parsed.Errors, func(c Chain) bool { return len(c) == 0 })
 		if parsed.Source == nil {
 			parsed.Source = block[:lines:lines]

@@ -7,24 +7,23 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const (
-	originDoc = "openshift-tests prints a spec's failure as `fail [file:line]: message` (pkg/ginkgo/util.go of " +
-		"openshift-eng/openshift-tests-extension, and pkg/test/ginkgo/cmd_runtest.go of openshift/origin)."
-	monitorDoc = "A monitor test of openshift-tests says what it counted, and lists intervals: a time, a level, a locator, annotations " +
-		"and a message (Interval.String in pkg/monitor/monitorapi/types.go of openshift/origin)."
-)
+// monitorTag is a locator's or an annotation's "key/value". A test's name is quoted.
+const monitorTag = `(?:[\w.-]+/(?:"(?:[^"\\]|\\.)*"|\S*) +)`
 
 var (
-	originOpening = search.MustCompile(`^fail \[([^\]]*?)(?::(\d+))?\]:(?: |$)`)
+	// originOpening needs no colon after a line number: collectAdditionalFailures leaves it out, for the failures of a spec that timed out.
+	originOpening = search.MustCompile(`^fail \[(?:([^\]]*):(\d+)\]:?|[^\]]*\]:)(?: |$)`)
 	// originEnd matches what the runner, or the rollup of a test's attempts, prints after a failure.
 	originEnd = search.MustCompile(`^(?:fail \[|Ginkgo exit error|=== Attempt \d|failed: \(|\*\*\* NON-BLOCKING)`)
 	// monitorInterval allows for a time that was taken for a logger's, and cut.
-	monitorInterval = search.MustCompile(`^(?:(?:\w{3} \d\d [\d:.]{8,} )?(?:- +\S+ +)?[IWE] |event happened \d+ times, something is ` +
-		`wrong: )` +
-		`((?:[\w.-]+/\S* +)+(?:- +)?(?:[\w.-]+/\S* +)*)(.*)`)
+	monitorInterval = search.MustCompile(`^(?:(?:\w{3} \d\d [\d:.]{8,} )?(?:- +\S+ +)?[IWE] +|` +
+		`event happened \d+ times, something is wrong: )` +
+		`(` + monitorTag + `+(?:- +)?` + monitorTag + `*)(.*)`)
 	monitorTimes = search.MustCompile(`(?: \(\d\d:\d\d:\d\dZ\)| From: \S+ To: \S+)?(?: result=\w+)? *$`)
 )
 
+// parseOrigin reads a spec's failure as openshift-tests prints it, "fail [file:line]: message" (pkg/ginkgo/util.go of
+// openshift-eng/openshift-tests-extension, and pkg/test/ginkgo/cmd_runtest.go of openshift/origin).
 func parseOrigin(block Block) (Message, int) {
 	first := block.trimmed(0)
 	opening := originOpening.FindStringSubmatch(first)
@@ -32,7 +31,8 @@ func parseOrigin(block Block) (Message, int) {
 		return Message{}, 0
 	}
 	end := block.findLine(1, originEnd.MatchString)
-	m := assertionIn(unwrap(e2eStamp.ReplaceAllString(first[len(opening[0]):], ""), block[1:end], Indent(block[0])))
+	payload := unwrap(e2eStamp.ReplaceAllString(first[len(opening[0]):], ""), block[1:end], Indent(block[0]))
+	m := assertionIn(withoutGinkgoPreface(payload))
 	if opening[2] != "" {
 		m.Positions = append(m.Positions, positionAt(opening[1], opening[2]))
 	}
@@ -55,6 +55,8 @@ func findOrigin(output Block) Failure {
 	return found
 }
 
+// parseMonitor reads a monitor test of openshift-tests. It says what it counted, and lists intervals: a time, a level, a
+// locator, annotations and a message (Interval.String in pkg/monitor/monitorapi/types.go of openshift/origin).
 func parseMonitor(block Block) (Message, int) {
 	const mostAbove, mostQuoted = 4, 3
 	if first := block.trimmed(0); !strings.Contains(first, " ") || len(block) == 1 && !monitorInterval.MatchString(first) {

@@ -80,13 +80,13 @@ func (b Block) only(wanted func(i int) bool) (kept Block) {
 func (b Block) dedented() Block {
 	shared := math.MaxInt
 	for _, line := range b {
-		if line != Gap {
+		if line != Gap && line != "" {
 			shared = min(shared, len(IndentOf(line)))
 		}
 	}
 	lines := slices.Clone(b)
 	for i, line := range lines {
-		if line != Gap {
+		if line != Gap && line != "" {
 			lines[i] = line[shared:]
 		}
 	}

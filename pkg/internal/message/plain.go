@@ -5,8 +5,7 @@ import (
 	"strings"
 )
 
-const plainDoc = "Any other message: a line, the lines indented below it, and what it announces by ending in a colon or a bracket."
-
+// parsePlain reads any other message: a line, the lines indented below it, and those that follow when it ends in a colon.
 func parsePlain(block Block) (Message, int) {
 	lines := plainLength(block)
 	m := Message{Errors: Split(block[:lines].String())}

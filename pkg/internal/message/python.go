@@ -7,12 +7,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const (
-	pytestDoc = "pytest marks an exception's lines with `E`, and gives each frame as `file:line: text` " +
-		"(FormattedExcinfo and ReprFileLocation in _pytest/_code/code.py)."
-	tracebackDoc     = "Python prints the frames, the outermost first, and then the exception (Lib/traceback.py of CPython)."
-	tracebackOpening = "Traceback (most recent call last):"
-)
+const tracebackOpening = "Traceback (most recent call last):"
 
 var (
 	pytestFrame    = search.MustCompile(`^(\S+\.py):(\d+):(?: in (\S+)| [\w.]+)?$`)
@@ -23,6 +18,8 @@ var (
 
 func isPytestError(line string) bool { return line == "E" || strings.HasPrefix(line, "E  ") }
 
+// parsePytest reads an exception whose lines pytest marks with "E", and its frames as "file:line: text" (ReprEntry and
+// ReprFileLocation in pytest's source).
 func parsePytest(block Block) (Message, int) {
 	var m Message
 	var text Block
@@ -129,6 +126,7 @@ func tracebackEnd(block Block, start int) (exception, end int) {
 	return exception, end
 }
 
+// parseTraceback reads Python's frames, the outermost first, and then the exception (Lib/traceback.py of CPython).
 func parseTraceback(block Block) (Message, int) {
 	if block.trimmed(0) != tracebackOpening {
 		return Message{}, 0
@@ -136,10 +134,8 @@ func parseTraceback(block Block) (Message, int) {
 	exception, end := tracebackEnd(block, 0)
 	m := Message{Errors: errorsIn(block[exception:block[:end].findLine(exception, func(line string) bool { return diffSign(line) != 0 })])}
 	for i := exception - 1; i > 0; i-- {
-		if frame := tracebackFrame.FindStringSubmatch(block.trimmed(i)); frame != nil {
-			at := positionAt(frame[1], frame[2])
-			at.Function = frame[3]
-			m.Positions = append(m.Positions, at)
+		if frame, ok := tracebackFrameIn(block.trimmed(i)); ok {
+			m.Positions = append(m.Positions, frame)
 		}
 	}
 	// The exception comes last, and must be among the lines that are shown.
@@ -158,4 +154,53 @@ func findTraceback(output Block) Failure {
 		}
 	}
 	return Failure{}
+}
+
+// exceptionGroupOpening begins an ExceptionGroup, whose further lines all have a margin of "|" or "+".
+const exceptionGroupOpening = "+ Exception Group " + tracebackOpening
+
+func exceptionGroupEnd(block Block, start int) int {
+	return block.findLine(start+1, func(line string) bool { return !strings.HasPrefix(line, "|") && !strings.HasPrefix(line, "+-") })
+}
+
+// parseExceptionGroup reads a group and the exceptions in it (TracebackException.format in Lib/traceback.py of CPython 3.11).
+func parseExceptionGroup(block Block) (Message, int) {
+	if block.trimmed(0) != exceptionGroupOpening {
+		return Message{}, 0
+	}
+	end := exceptionGroupEnd(block, 0)
+	var m Message
+	var exceptions []Chain
+	inner := func(i int) string { return strings.TrimPrefix(block.trimmed(i), "| ") }
+	for i := range end {
+		if frame, ok := tracebackFrameIn(strings.TrimSpace(inner(i))); ok {
+			m.Positions = slices.Insert(m.Positions, 0, frame)
+		} else if pythonException.MatchString(inner(i)) {
+			exceptions = append(exceptions, chainOf(inner(i)))
+		}
+	}
+	m.Source = block[:end].only(func(i int) bool { return i == 0 || pythonException.MatchString(inner(i)) })
+	// The first is the group itself.
+	if len(exceptions) > 0 {
+		m.Errors = wrapIn(exceptions[0], exceptions[1:])
+	}
+	return m, end
+}
+
+func findExceptionGroup(output Block) Failure {
+	start := output.findLine(0, func(line string) bool { return line == exceptionGroupOpening })
+	if start == len(output) {
+		return Failure{}
+	}
+	return Failure{Spans: []Span{{start, exceptionGroupEnd(output, start)}}}
+}
+
+func tracebackFrameIn(line string) (Position, bool) {
+	frame := tracebackFrame.FindStringSubmatch(line)
+	if frame == nil {
+		return Position{}, false
+	}
+	at := positionAt(frame[1], frame[2])
+	at.Function = frame[3]
+	return at, true
 }

@@ -121,6 +121,8 @@ func TestQuoteLeavesOutWholeParts(t *testing.T) {
 		{policy, 70, `hostPort (container "web" uses hostPort 8080), privileged (…)`},
 		{"fields other than 'replicas', 'ordinals', 'template' and 'strategy' are forbidden", 75,
 			"fields other than 'replicas', … 'template' and 'strategy' are forbidden"},
+		{"arn:aws:sts::000000000000:assumed-role/shop is not authorized to open the shop", 62,
+			"…:assumed-role/shop is not authorized to open the shop"},
 		{"cannot read /home/ci/go/src/example.com/shop/widget.yaml as a manifest", 50, "cannot read …/widget.yaml as a manifest"},
 		{`node a is reporting: "failed to drain the node: [cannot evict pods/"web": ` + inner + `, cannot evict pods/"db": too slow]"`, 60,
 			"node a is reporting: … " + inner},

@@ -22,6 +22,8 @@ var bulk = []struct {
 	{search.MustCompile(` --(?:kubeconfig|namespace|context)=\S+`), ""},
 	{search.MustCompile(`([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b([0-9a-f]{8})[0-9a-f]{24,}`), "$1$2…"},
 	{search.MustCompile(`(?: at| since)? \d{4}-\d\d-\d\d[T ]\d\d:\d\d:[\d.]+(?:Z| [+-]\d{4} UTC)?(?: m=\+[\d.]+)?`), ""},
+	// The partition, service, region and account of an AWS resource name.
+	{search.MustCompile(`\barn:aws[\w-]*:[\w-]+:[\w-]*:\d+:`), "…:"},
 	// The client's end of a connection: "read udp 10.129.68.47:33676->172.30.0.10:53".
 	{search.MustCompile(`(?:[\d.]+|\[[0-9a-f:]+\]):\d+->`), "…->"},
 	// The checks that passed, in the API server's answer to /readyz.

@@ -36,12 +36,12 @@ var (
 	lineHeader = search.MustCompile(`^(?:[IWEF]\d{4} [\d:.]+ +\d+ \S+\] |\w{3} +\d+ [\d:.]{8,}: (?:FAIL: |INFO: )?|` +
 		`\[(?:ERROR|FATAL|error)\]:?(?: |$)|(?:ERROR|FATAL) (?:- )?|[*•×✗✖│╷╵>] )+`)
 	// announcesOutput matches "script failed: exit status 1. Output:".
-	announcesOutput = search.MustCompile(`(?i)\b(?:output|stdout|stderr|logs?)[:>]$`)
+	announcesOutput = newLinePattern(`(?i)\b(?:output|stdout|stderr|logs?)[:>]$`)
 	// namesCause matches the opening of a sentence that says why the one before it failed.
 	namesCause = search.MustCompile(`^(?i:caused by|because|cause|reason|details?|std(?:out|err)|output|` +
 		`(?:(?:last|original|underlying) )?err(?:or)?(?: was)?)[:=>]|^Error is `)
 	// stackFrame matches the frames of Java, JavaScript and Go.
-	stackFrame = search.MustCompile(`^(?:at \S.*(?::\d+\)?|\))$|\S+\.go:\d+(?: \+0x\w+)?$|\.\.\. \d+ more$)`)
+	stackFrame = newLinePattern(`^(?:at \S.*(?::\d+\)?|\))$|\S+\.go:\d+(?: \+0x\w+)?$|\.\.\. \d+ more$)`)
 )
 
 func (s *splitter) addLines(lines Block) {
@@ -180,12 +180,12 @@ var (
 	grpcStatus = search.MustCompile(`rpc error: code = \w+ desc = `)
 	placeForm  = search.MustCompile(`^[\w./@+\\-]*(?:/[\w.@+-]+\.[a-zA-Z]\w*|` +
 		`\.(?:go|mod|py|[jt]sx?|rs|java|c|cc|cpp|h|hpp|sh|ya?ml|tf)):\d+(?::\d+)?$`)
-	// shellPlace matches what error_prolog in bash's error.c prints, "script: line 3", and dash's "script: 3".
+	// shellPlace matches "script: line 3" in bash's output, and "script: 3" in dash's.
 	shellPlace = search.MustCompile(`^(?:\S+: line|\S*sh:) \d+$`)
 	// labelForm matches an operator's condition type, and how kubectl and Helm introduce an error.
 	labelForm = search.MustCompile(`^(?:[A-Z]\w+(?:Degraded|Available|Progressing|=False|=True)|` +
 		`Error from server(?: \(\w+\))?|[A-Z]+ FAILED)$`)
-	dumpForm = search.MustCompile(`^(?:[&*]?[\w.\[\]]*\{|\[[{\["]|map\[)`)
+	dumpForm = newLinePattern(`^(?:[&*]?[\w.\[\]]*\{|\[[{\["]|map\[)`)
 )
 
 // with is the chain and one more clause.

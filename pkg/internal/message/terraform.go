@@ -1,39 +1,47 @@
 package message
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const terraformDoc = "A diagnostic, as Diagnostic and DiagnosticPlain print it in Terraform's internal/command/format/diagnostic.go: " +
-	"a summary, the resource and the lines of source that it is about, and a detail."
-
 var (
 	terraformPlace  = search.MustCompile(`^on (\S+) line (\d+)[,:]`)
-	terraformSource = search.MustCompile(`^(?:with \S+,$|\d+: |[├│]|\|)`)
+	terraformSource = search.MustCompile(`^(?:with \S+,$|\d+: |[├│]|\||\(source code not available\)$)`)
 )
 
+// parseTerraform reads a diagnostic: a summary, the resource and the lines of source that it is about, and a detail (Diagnostic
+// and DiagnosticPlain in Terraform's internal/command/format/diagnostic.go).
 func parseTerraform(block Block) (Message, int) {
 	const furthestPlace = 4
-	inner := func(i int) string { return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(block[i]), "│")) }
+	inner := func(i int) string { return strings.TrimSpace(strings.TrimPrefix(block.trimmed(i), "│")) }
 	if !strings.HasPrefix(inner(0), "Error: ") {
 		return Message{}, 0
 	}
 	boxed := strings.Contains(block[0], "│")
 	var m Message
 	var detail []string
+	// The summary is often a Go error, and may have several lines.
+	summary, inSummary := Block{inner(0)}, true
 	lines := 1
 	for i := 1; i < len(block) && (!boxed || strings.Contains(block[i], "│")); i++ {
 		text := inner(i)
-		if text == "" && len(detail) > 0 || strings.HasPrefix(text, "Error: ") || !boxed && m.Positions == nil && i > furthestPlace {
+		endsDetail := text == "" && len(detail) > 0
+		lacksPlace := !boxed && m.Positions == nil && i > furthestPlace
+		if endsDetail || lacksPlace || strings.HasPrefix(text, "Error: ") {
 			break
 		}
-		if place := terraformPlace.FindStringSubmatch(text); place != nil {
-			line, _ := strconv.Atoi(place[2])
-			m.Positions = append(m.Positions, Position{File: place[1], Line: line})
-		} else if text != "" && !terraformSource.MatchString(text) {
+		place := terraformPlace.FindStringSubmatch(text)
+		switch {
+		case place != nil:
+			m.Positions = append(m.Positions, positionAt(place[1], place[2]))
+			inSummary = false
+		case text == "" || terraformSource.MatchString(text):
+			inSummary = false
+		case inSummary:
+			summary = append(summary, text)
+		default:
 			detail = append(detail, text)
 		}
 		if text != "" {
@@ -44,6 +52,6 @@ func parseTerraform(block Block) (Message, int) {
 		return Message{}, 0
 	}
 	// The detail is wrapped to the terminal's width.
-	m.Errors = Split(inner(0) + "\n" + strings.Join(detail, " "))
+	m.Errors = Split(summary.String() + "\n" + strings.Join(detail, " "))
 	return m, lines
 }

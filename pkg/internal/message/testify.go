@@ -6,16 +6,15 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const (
-	testifyDoc   = "testify prints labelled fields, each with its further lines aligned (Fail and labeledOutput in assert/assertions.go)."
-	testifyTrace = "Error Trace:"
-)
+const testifyTrace = "Error Trace:"
 
 var (
 	testifyLabel    = search.MustCompile(`^(Error Trace|Error|Test|Messages):(?:\s+|$)`)
 	testifyPosition = search.MustCompile(`^(\S+\.go):(\d+)$`)
 )
 
+// parseTestify reads testify's labelled fields, each with its further lines aligned (Fail and labeledOutput in
+// assert/assertions.go).
 func parseTestify(block Block) (Message, int) {
 	if !strings.HasPrefix(block.trimmed(0), testifyTrace) {
 		return Message{}, 0

@@ -7,11 +7,10 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-const commandDoc = "A failed command with its output, as ExecWithFullOutput prints it in Kubernetes' " +
-	"test/e2e/framework/kubectl/builder.go, and CLI.outputs in test/extended/util/client.go of openshift/origin."
-
 var commandStream = search.MustCompile(`^\s*(?i:(?:command )?std(?:out|err)[:>]|error:)$`)
 
+// parseCommand reads a failed command with its output (ExecWithFullOutput in Kubernetes' test/e2e/framework/kubectl/builder.go,
+// and test/extended/util/client.go of openshift/origin).
 func parseCommand(block Block) (Message, int) {
 	const mostLines = 40
 	if len(block) < 2 || !strings.Contains(strings.ToLower(block[1]), "std") || !commandStream.MatchString(block[1]) {
@@ -46,68 +45,57 @@ func reasonInOutput(output Block) Block {
 	return output[at:]
 }
 
-const kubectlDoc = "A patch that the API server refused. ApplyOptions.applyOneObject in pkg/cmd/apply/apply.go of k8s.io/kubectl " +
-	"prints the whole patch and the object's name before the error."
-
+// parseKubectl reads an error of kubectl apply, which prints the whole patch or the object's name before the reason
+// (pkg/cmd/apply/apply.go of k8s.io/kubectl).
 func parseKubectl(block Block) (Message, int) {
 	const furthest = 8
-	if !strings.HasSuffix(block[0], "error when applying patch:") {
+	var label string
+	switch {
+	case strings.HasSuffix(block[0], "error when applying patch:"):
+		label = "for: "
+	case strings.HasSuffix(block[0], "error when retrieving current configuration of:"):
+		label = "from server for: "
+	default:
 		return Message{}, 0
 	}
-	at := slices.IndexFunc(block[:min(len(block), furthest)], func(line string) bool {
-		return strings.HasPrefix(strings.TrimSpace(line), "for: ")
-	})
-	if at < 0 {
+	near := block[:min(len(block), furthest)]
+	at := near.findLine(1, func(line string) bool { return strings.HasPrefix(line, label) })
+	if at == len(near) {
 		return Message{}, 0
 	}
 	lines := at + plainLength(block[at:])
-	refusal := strings.TrimPrefix(strings.TrimSpace(block[at:lines].String()), "for: ")
-	return Message{Errors: Split(block[0] + "\n" + refusal), Source: block[:lines].only(func(i int) bool { return i == 0 || i >= at })}, lines
+	reason := strings.TrimPrefix(strings.TrimSpace(block[at:lines].String()), label)
+	return Message{
+		Errors: Split(block[0] + "\n" + reason),
+		Source: block[:lines].only(func(i int) bool { return i == 0 || i >= at }),
+	}, lines
 }
 
-const logfmtDoc = "A structured log line within another message, as logrus's TextFormatter, log/slog's TextHandler and klog's InfoS " +
-	"and ErrorS print it: a message, and an error among the fields."
+// gitProgress matches the server's progress meter, which git passes on like its errors.
+var gitProgress = search.MustCompile(`^remote: (?:(?:Enumerating|Counting|Compressing) objects:|Total \d+ )`)
 
-var (
-	logfmtMessage = search.MustCompile(`(?:^|\blevel=\w+ (?:\S+=\S+ )*)msg="((?:[^"\\]|\\.)*)"|` +
-		`^(?:[IWEF]\d{4} [^\]]*\] )?"((?:[^"\\]|\\.)*)" \w+=`)
-	logfmtError = search.MustCompile(` (?:err|error|stderr)="(.*?)"(?: [\w.]+=|$)`)
-)
-
-func parseLogfmt(block Block) (Message, int) {
-	line := strings.TrimSpace(block[0])
-	text := logfmtMessage.FindStringSubmatch(line)
-	if text == nil {
+// parseGit reads what a server told git, which demultiplex_sideband in git's sideband.c prints after "remote: ", and git's own
+// "fatal:" or "error:" line after it.
+func parseGit(block Block) (Message, int) {
+	lines := block.findLine(0, func(line string) bool { return !strings.HasPrefix(line, "remote:") })
+	if lines == 0 {
 		return Message{}, 0
 	}
-	chain := text[1] + text[2]
-	if err := logfmtError.FindStringSubmatch(line); err != nil {
-		chain += ": " + err[1]
+	if next := block.trimmed(lines); strings.HasPrefix(next, "fatal: ") || strings.HasPrefix(next, "error: ") {
+		lines++
 	}
-	return Message{Errors: Split(strings.ReplaceAll(chain, `\n`, "\n"))}, 1
-}
-
-const gitDoc = "What a server told git, which sideband.c prints after \"remote: \", and the error or die() of usage.c that follows."
-
-func parseGit(block Block) (Message, int) {
-	var said []string
-	for _, line := range block {
-		text, isRemote := strings.CutPrefix(strings.TrimSpace(line), "remote:")
-		if !isRemote {
-			if len(said) > 0 && (strings.HasPrefix(text, "fatal: ") || strings.HasPrefix(text, "error: ")) {
-				said = append(said, text)
-			}
-			break
+	var text Block
+	for i := range lines {
+		if line := block.trimmed(i); !gitProgress.MatchString(line) {
+			text = append(text, strings.TrimPrefix(line, "remote:"))
 		}
-		said = append(said, text)
 	}
-	return Message{Errors: Split(strings.Join(said, "\n"))}, len(said)
+	return Message{Errors: Split(text.String())}, lines
 }
-
-const curlDoc = "curl's error, which src/tool_operate.c prints as \"curl: (code) text\" on the line of its progress meter."
 
 var curlError = search.MustCompile(`^[\d\s.:kMG-]*(curl: \(\d+\) .*)`)
 
+// parseCurl reads "curl: (code) text", which may share a line with the progress meter. The form is from curl's output.
 func parseCurl(block Block) (Message, int) {
 	match := curlError.FindStringSubmatch(block[0])
 	if match == nil {

@@ -7,12 +7,32 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
+// endBytes is how much of either end of a long line is searched for the words that classify it.
+const endBytes = 200
+
+// lineEnds leaves out the middle of a long line. The words that classify a line are at its start or its end,
+// and a pattern's cost grows with the text, which may be a dump of many kilobytes.
+func lineEnds(line string) string {
+	if len(line) <= 2*endBytes {
+		return line
+	}
+	return line[:endBytes] + " " + line[len(line)-endBytes:]
+}
+
+// linePattern is a pattern that only says what kind of line it is given, so it looks at lineEnds alone.
+type linePattern struct{ pattern *search.Pattern }
+
+func newLinePattern(source string) linePattern { return linePattern{search.MustCompile(source)} }
+
+// MatchString is true when either end of the line holds a match.
+func (p linePattern) MatchString(line string) bool { return p.pattern.MatchString(lineEnds(line)) }
+
 var (
-	errorLine = search.MustCompile(`(?i)\b(?:error|fatal|failed|failure|panic|exception|cannot|unable|denied|not found)\b`)
+	errorLine = newLinePattern(`(?i)\b(?:error|fatal|failed|failure|panic|exception|cannot|unable|denied|not found)\b`)
 	// wrapper matches a clause that says what was being done, as Go programmers word it.
-	wrapper = search.MustCompile(`(?i)^(?:failed|unable|error|could not|couldn't|cannot|can't|while|encountered)\b|\b(?:failed|error)$`)
+	wrapper = newLinePattern(`(?i)^(?:failed|unable|error|could not|couldn't|cannot|can't|while|encountered)\b|\b(?:failed|error)$`)
 	// bareEnding matches the errors that say only that a wait or a command ended.
-	bareEnding = search.MustCompile(`(?i)(?:context deadline exceeded|context canceled|timed out waiting for the condition|` +
+	bareEnding = newLinePattern(`(?i)(?:context deadline exceeded|context canceled|timed out waiting for the condition|` +
 		`exit(?:ed with)? (?:status|code):? \d+|non-zero return code)\.?$`)
 )
 
