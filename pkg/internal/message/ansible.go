@@ -9,7 +9,7 @@ import (
 
 var (
 	ansibleHeader = search.MustCompile(`^\s*(?:fatal: \[[^\]]+\]: (?:FAILED|UNREACHABLE)!|failed: \[[^\]]+\] \(item=.*?\)) => ?`)
-	// ansibleVague matches what the command, shell and uri modules say of every failure.
+	// ansibleVague matches the messages that modules give for any failure.
 	ansibleVague = search.MustCompile(`^(?:non-zero return code|The command exited with a non-zero|MODULE FAILURE|One or more items failed|$)`)
 	ansibleKey   = search.MustCompile(`^\s*"?(?:msg|reason|cmd|rc|stderr|module_stderr|stdout)"?: `)
 )
@@ -70,7 +70,8 @@ func ansibleYAMLField(result Block, name string) string {
 	}
 	_, value, _ := strings.Cut(result[at], ":")
 	below := result[at+1:][:result[at+1:].Nested(Indent(result[at]))]
-	if value = strings.TrimSpace(value); strings.HasPrefix(value, "|") {
+	value = strings.TrimSpace(value)
+	if strings.HasPrefix(value, "|") {
 		return below.String()
 	}
 	return strings.Trim(oneLine(strings.TrimLeft(value, ">-")+" "+below.String()), `'"`)

@@ -6,7 +6,7 @@ import (
 )
 
 // closers gives, for each bracket or quote that opens a group, the offset of the one that closes it. All other entries are 0.
-// Logs are cut and quoted carelessly, so what is never closed opens nothing.
+// Logs are cut and quoted carelessly, so one that is never closed counts as ordinary text.
 func closers(text string) []int {
 	closes := make([]int, len(text))
 	var open []int
@@ -22,19 +22,22 @@ func closers(text string) []int {
 				unclosed += string(c)
 				continue
 			}
-			closes[i], i = end, end
+			closes[i] = end
+			i = end
 		case '(', '[', '{':
 			open = append(open, i)
 		case ')', ']', '}':
-			if last := len(open) - 1; last >= 0 && text[open[last]] == "([{"[strings.IndexByte(")]}", c)] {
-				closes[open[last]], open = i, open[:last]
+			opener := "([{"[strings.IndexByte(")]}", c)]
+			if last := len(open) - 1; last >= 0 && text[open[last]] == opener {
+				closes[open[last]] = i
+				open = open[:last]
 			}
 		}
 	}
 	return closes
 }
 
-// closingQuote finds the quote that closes the one at start, or returns -1. An apostrophe closes nothing.
+// closingQuote finds the quote that closes the one at start, or returns -1. It skips apostrophes.
 func closingQuote(text string, start int) int {
 	for i := start + 1; i < len(text); i++ {
 		if text[i] == text[start] && text[i-1] != '\\' && (i+1 == len(text) || !isWordByte(text[i+1])) {
@@ -58,7 +61,7 @@ func outside(text string) iter.Seq2[int, int] {
 	}
 }
 
-// splitOutside splits text at each separator that stands outside brackets and quotes.
+// splitOutside splits text at each separator that is outside brackets and quotes.
 func splitOutside(text, separator string) (parts []string) {
 	if !strings.Contains(text, separator) {
 		return []string{text}
@@ -66,7 +69,8 @@ func splitOutside(text, separator string) (parts []string) {
 	start := 0
 	for i := range outside(text) {
 		if i >= start && strings.HasPrefix(text[i:], separator) {
-			parts, start = append(parts, text[start:i]), i+len(separator)
+			parts = append(parts, text[start:i])
+			start = i + len(separator)
 		}
 	}
 	return append(parts, text[start:])

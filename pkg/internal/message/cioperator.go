@@ -51,7 +51,7 @@ func parsePendingPod(block Block) (Message, int) {
 	if why == "" {
 		return Message{Errors: Split(head)}, lines
 	}
-	// The list of containers that have not started says nothing beside a reason.
+	// The list of containers that have not started adds nothing once there is a reason.
 	head, _, _ = strings.Cut(head, ": containers have not started")
 	return Message{Errors: Split(head + ":\n" + why)}, lines
 }

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	// diffLegend matches what tests write above a diff, by go-cmp's own example: "mismatch (-want +got):".
+	// diffLegend matches what tests write above a diff, such as "mismatch (-want +got):".
 	diffLegend = newLinePattern(`(?i)\bdiff\b|\(?-\w+,? ?\+\w+\)?|^--- \S|^@@ |^[+-] \w+ [+-] \w+$`)
 	// diffOpening matches the type with which a report of go-cmp begins (cmp/report_text.go).
 	diffOpening = search.MustCompile(`(?:^|[ \x{a0}]{2,})(?:[&*\[(]|\w+[.(\[{])\S*(?: ?\S+)?[{(]$|(?:^|[ \x{a0}]{2,})\w*[({]$`)
@@ -16,29 +16,34 @@ var (
 // diffIn reads a message that holds a diff: go-cmp's, whose lines begin with "-", "+" or a space that may be
 // a no-break one, or a unified one. It keeps the first lines that differ, and none of their context.
 func diffIn(block Block) (Message, bool) {
-	changed := block.findLine(1, func(line string) bool { return diffSign(line) != 0 })
+	changed := block.findLine(1, isDiffChange)
 	if changed >= len(block) {
 		return Message{}, false
 	}
 	above := block[:changed]
-	legend, opening := above.findLine(0, diffLegend.MatchString), above.findLine(0, diffOpening.MatchString)
+	legend := above.findLine(0, diffLegend.MatchString)
+	opening := above.findLine(0, func(line string) bool { return diffOpening.MatchString(lineEnds(line)) })
 	if legend == changed && opening == changed {
 		return Message{}, false
 	}
 	var head Block
-	if opening <= legend {
+	switch {
+	case opening <= legend:
 		head = append(block[:opening:opening], diffOpening.ReplaceAllString(block.trimmed(opening), ""))
-	} else if line := block.trimmed(legend); strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "@@ ") || line[0] == '+' {
+	case hasAnyPrefix(block.trimmed(legend), "--- ", "@@ ", "+"):
+		// The legend is part of the diff, and not the author's.
 		head = block[:legend]
-	} else {
+	default:
 		head = block[:legend+1]
 	}
 	return Message{Errors: Split(head.String()), Comparison: diffChanges(block[changed:])}, true
 }
 
+func isDiffChange(line string) bool { return diffSign(line) != 0 }
+
 // diffSign is '-' or '+' for a line that differs, and otherwise 0.
 func diffSign(line string) byte {
-	if len(line) < 2 || line[0] != '-' && line[0] != '+' || strings.HasPrefix(line, "--- ") || strings.HasPrefix(line, "+++ ") {
+	if len(line) < 2 || !hasAnyPrefix(line, "-", "+") || hasAnyPrefix(line, "--- ", "+++ ") {
 		return 0
 	}
 	switch oneLine(line) {

@@ -23,13 +23,14 @@ func parseConditions(block Block) (Message, int) {
 	for lines < len(block) && conditionType.MatchString(block[lines]) {
 		lines++
 	}
-	// The installer logs the lines as one, so they are parted again at each type.
+	// The installer logs the lines as one, so they are split again at each type.
 	text := oneLine(block[:lines].String())
 	var joined strings.Builder
 	from, previous := 0, ""
 	for _, match := range conditionType.FindAll(text) {
-		name, before := text[match[2]:match[3]], text[from:match[2]]
-		// A type after a type is that of a condition which the first one passes on.
+		name := text[match[2]:match[3]]
+		before := text[from:match[2]]
+		// A type right after another is part of the first one's message.
 		if name != previous && strings.HasSuffix(before, ": ") {
 			continue
 		}
@@ -45,8 +46,9 @@ func parseConditions(block Block) (Message, int) {
 		said = append(said, withoutConditionList(strings.TrimSpace(line)))
 	}
 	m := Message{Errors: Split(said.String())}
-	// A controller that is only waiting says less than one that has an error.
-	if at := slices.IndexFunc(m.Errors, func(c Chain) bool { return soundsWrong(c.prose()) }); at > 0 && m.Errors[at][0].Kind == Label {
+	// Put a controller that has an error before those that are only waiting.
+	at := slices.IndexFunc(m.Errors, func(c Chain) bool { return soundsWrong(c.prose()) })
+	if at > 0 && m.Errors[at][0].Kind == Label {
 		m.Errors = slices.Concat(m.Errors[at:], m.Errors[:at])
 	}
 	return m, lines

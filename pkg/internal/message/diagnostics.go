@@ -9,7 +9,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-// DiagnosticsGap is the most lines that may stand between two findings of one list.
+// DiagnosticsGap is the most lines that may come between two findings of one list.
 const DiagnosticsGap = 12
 
 const sourcePath = `(?:[A-Z]:\\)?[\w./@+\\-]+\.[a-zA-Z]\w{0,5}`
@@ -59,7 +59,8 @@ func ParseDiagnostic(line string) (d Diagnostic, ok bool) {
 	case d.Column > 0:
 		return d, strings.TrimSpace(separator) != ""
 	case strings.HasSuffix(d.File, ".go"):
-		return d, !strings.HasSuffix(d.File, "_test.go") && d.IsLint() && strings.Contains(d.File, "/") || isGoFormatFinding(d.Text)
+		mayBeLog := strings.HasSuffix(d.File, "_test.go") || !strings.Contains(d.File, "/")
+		return d, d.IsLint() && !mayBeLog || isGoFormatFinding(d.Text)
 	}
 	return d, strings.HasPrefix(d.Text, "error: ") || strings.HasPrefix(d.Text, "warning: ")
 }
@@ -146,7 +147,8 @@ func parseDiagnostics(block Block) (m Message, lines int) {
 		errors = warnings
 	}
 	for _, d := range errors {
-		m.Errors, m.Positions = append(m.Errors, d.chain()), append(m.Positions, d.Position)
+		m.Errors = append(m.Errors, d.chain())
+		m.Positions = append(m.Positions, d.Position)
 	}
 	return m, lines
 }
@@ -156,7 +158,7 @@ func opensDiagnostics(line string) bool {
 }
 
 // diagnosticContext counts the lines below a finding that belong to it. They are the source
-// with a mark under it, or else go on with the text, as Go's "have" and "want" do.
+// with a mark under it, or else more of the text, as Go's "have" and "want" do.
 func diagnosticContext(block Block, d Diagnostic) (lines int, explanation Block) {
 	const mostLines = 6
 	if d.Place == "" {
@@ -168,11 +170,13 @@ func diagnosticContext(block Block, d Diagnostic) (lines int, explanation Block)
 	}
 	isSource := d.IsLint()
 	if len(below) >= 2 && strings.Trim(below[1], " \t") == "^" {
-		lines, isSource = 2, true
+		lines = 2
+		isSource = true
 	}
 	for _, line := range below[lines : lines+below[lines:].Nested(Indent(block[0]))] {
 		text := oneLine(line)
-		isSource = isSource || text == "" || strings.HasPrefix(strings.TrimLeft(text, "0123456789 "), "|") || strings.Contains(text, "^")
+		hasGutter := strings.HasPrefix(strings.TrimLeft(text, "0123456789 "), "|")
+		isSource = isSource || text == "" || hasGutter || strings.Contains(text, "^")
 		if !isSource {
 			explanation = append(explanation, text)
 		}
@@ -201,29 +205,4 @@ func (d Diagnostic) chain() Chain {
 		chain = chainOf(text)
 	}
 	return append(Chain{{Text: cmp.Or(d.Place, d.File), Kind: Place}}, chain...)
-}
-
-var (
-	rustcPlace = search.MustCompile(`^ *--> (\S+?):(\d+):(\d+)$`)
-	rustcLabel = search.MustCompile(`^error(?:\[E\d+\])?: `)
-)
-
-// parseRustc reads an error of rustc, Clippy or Ruff: the text, and " --> file:line:column" on the next line. The form is from
-// their output.
-func parseRustc(block Block) (m Message, lines int) {
-	for lines+1 < len(block) && !strings.HasPrefix(block[lines], "warning") {
-		place := rustcPlace.FindStringSubmatch(block[lines+1])
-		if place == nil {
-			break
-		}
-		m.Errors = append(m.Errors, Chain{{Text: rustcLabel.ReplaceAllString(oneLine(block[lines]), "")}})
-		m.Positions = append(m.Positions, positionOf(place[1], place[2], place[3]))
-		// The source, the notes and the help run up to an empty line.
-		length := slices.Index(block[lines:], "")
-		if length < 0 {
-			return m, len(block)
-		}
-		lines += length + 1
-	}
-	return m, max(lines-1, 0)
 }

@@ -93,7 +93,8 @@ func TestWhatTheGoToolsAndGitPrint(t *testing.T) {
 		},
 		"gofmt -d": {map[string]string{"x/a.go": "package a\n\nvar n=3\n"}, "gofmt -d x; false", "x/a.go: +var n = 3", []string{"x/a.go:0"}},
 		"gofmt -l": {
-			map[string]string{"x/a.go": "package  a", "x/b.go": "package  a"}, "gofmt -l x; false", "x/a.go; x/b.go", []string{"x/a.go:0", "x/b.go:0"},
+			map[string]string{"x/a.go": "package  a", "x/b.go": "package  a"}, "gofmt -l x; false",
+			"x/a.go; x/b.go", []string{"x/a.go:0", "x/b.go:0"},
 		},
 		"git diff": {
 			map[string]string{"api/a.yaml": "-- a\nsize: 1\n", "b.txt": "one\ntwo\n"},
@@ -140,17 +141,23 @@ func TestTheFindingsOfOtherCompilersAndLinters(t *testing.T) {
 			[]string{"x/a.go:6", "x/b.go:3", "x/c.go:9"},
 		},
 		"gcc, without its warnings and notes": {
-			"a.c:1:5: warning: unused variable 'n'\na.c:2:19: error: 'x' undeclared\n    2 | int f(){return x;}\n      |      ^\na.c:2:19: note: once",
+			"a.c:1:5: warning: unused variable 'n'\na.c:2:19: error: 'x' undeclared\n" +
+				"    2 | int f(){return x;}\n      |      ^\na.c:2:19: note: once",
 			"a.c:2:19: 'x' undeclared", []string{"a.c:2"},
 		},
-		"javac": {"A.java:1: error: cannot find symbol\nclass A { int a = b; }\n                  ^", "A.java:1: cannot find symbol", []string{"A.java:1"}},
+		"javac": {
+			"A.java:1: error: cannot find symbol\nclass A { int a = b; }\n                  ^",
+			"A.java:1: cannot find symbol", []string{"A.java:1"},
+		},
 		"Maven, which prints it twice": {
-			"[ERROR] /s/A.java:[8,3] cannot find symbol\n  symbol: class B\n[INFO] 1 error\n[ERROR] /s/A.java:[8,3] cannot find symbol\n  symbol: class B",
+			"[ERROR] /s/A.java:[8,3] cannot find symbol\n  symbol: class B\n[INFO] 1 error\n" +
+				"[ERROR] /s/A.java:[8,3] cannot find symbol\n  symbol: class B",
 			"/s/A.java:[8,3]: cannot find symbol symbol: class B", []string{"/s/A.java:8"},
 		},
 		"tsc": {"src/a.ts(14,7): error TS2304: Cannot find name 'x'.", "src/a.ts(14,7): TS2304: Cannot find name 'x'", []string{"src/a.ts:14"}},
 		"ESLint": {
-			"/s/a.js\n   1:1  warning  Unexpected console  no-console\n  12:5  error    'x' is not defined  no-undef\n\n/s/b.js\n  3:1  error  No semi  semi",
+			"/s/a.js\n   1:1  warning  Unexpected console  no-console\n  12:5  error    'x' is not defined  no-undef\n\n" +
+				"/s/b.js\n  3:1  error  No semi  semi",
 			"/s/a.js: 'x' is not defined no-undef; /s/b.js: No semi semi", []string{"/s/a.js:12", "/s/b.js:3"},
 		},
 		"ShellCheck": {
@@ -174,7 +181,9 @@ func TestTheFindingsOfOtherCompilersAndLinters(t *testing.T) {
 }
 
 func TestALoggedLineIsNoFinding(t *testing.T) {
-	for _, line := range []string{"a_test.go:41: got 3 (int)", "main.go:12: listening (tcp)", "db.example.com:5432: error", "app.rb:5:in `run'"} {
+	for _, line := range []string{
+		"a_test.go:41: got 3 (int)", "main.go:12: listening (tcp)", "db.example.com:5432: error", "app.rb:5:in `run'",
+	} {
 		_, ok := ParseDiagnostic(line)
 		assert.False(t, ok, line)
 	}

@@ -40,15 +40,19 @@ func withMessagesOfDocuments(line string) string {
 			break
 		}
 		if len(messages) > 0 {
-			// A struct's type stands before its brace.
+			// Leave out the struct's type, which comes before its brace.
 			before := line[:strings.LastIndexAny(line[:from], " =:")+1]
-			return strings.TrimPrefix(strings.TrimRight(before, " :=")+": ", ": ") + strings.Join(messages, separator) + afterDocument(line[to:])
+			before = strings.TrimRight(before, " :=")
+			if before != "" {
+				before += ": "
+			}
+			return before + strings.Join(messages, separator) + afterDocument(line[to:])
 		}
 	}
 	return line
 }
 
-// afterDocument parts a document from a sentence that follows it, where a log has lost the line break between them.
+// afterDocument separates a document from a sentence that follows it, where a log has lost the line break between them.
 func afterDocument(rest string) string {
 	if len(rest) > 1 && rest[0] == ' ' && 'A' <= rest[1] && rest[1] <= 'Z' {
 		return separator + withMessagesOfDocuments(rest[1:])
@@ -72,8 +76,8 @@ func messagesIn(document string) (messages []string) {
 	return messages
 }
 
-// nextField is where a string inside JSON, logfmt or a Go struct ends.
-var nextField = search.MustCompile(`"[\]}]*, ?"[\w.]+": ?|" [\w.]+=|", [A-Z]\w+: ?|"\}+,?$|'[,}] ?'\w+': `)
+// nextField matches the end of a string inside JSON, logfmt, a Go struct or a wrapped error.
+var nextField = search.MustCompile(`\s": |"[\]}]*, ?"[\w.]+": ?|" [\w.]+=|", [A-Z]\w+: ?|"\}+,?$|'[,}] ?'\w+': `)
 
 // Unembed ends text that began inside a string, such as a rule's capture in a line of JSON, where that string ends.
 func Unembed(text string) string {

@@ -13,7 +13,7 @@ var (
 	windowsPath    = search.MustCompile(`\b[A-Z]:\\`)
 )
 
-// unescape undoes the escapes of the lines that hold a quoted string. Elsewhere a backslash is only itself.
+// unescape undoes the escapes of the lines that hold a quoted string. Other lines keep their backslashes.
 func unescape(text string) string {
 	if !strings.Contains(text, `\`) {
 		return text
@@ -31,7 +31,7 @@ func unescape(text string) string {
 // quotedError matches a line that ends in a quoted sentence, as "%q" prints an error. A quoted name has fewer words.
 var quotedError = search.MustCompile(`^(.*?: )(?:"((?:[^" ]+ ){3}.*)"|'((?:[^' ]+ ){3}.*)')\.?$`)
 
-// withoutQuotesAroundError lets the clauses of a quoted error go on the chain that quotes it.
+// withoutQuotesAroundError removes the quotes around a wrapped error, so that it is split into clauses too.
 func withoutQuotesAroundError(line string) string {
 	if !strings.HasSuffix(strings.TrimRight(line, "."), `"`) && !strings.HasSuffix(strings.TrimRight(line, "."), "'") {
 		return line

@@ -20,9 +20,6 @@ var (
 	// assertionClass matches the classes that say only that an assertion failed.
 	assertionClass = search.MustCompile(`^(?:[\w$]+\.)+(?:Assertion(?:Failed)?Error|ComparisonFailure)$`)
 	jestCall       = search.MustCompile(`^expect\(.*\)\.[\w.]+\(.*?\)(?: //.*)?$`)
-
-	rustOpening = search.MustCompile(`^thread '.*?'(?: \(\d+\))? panicked at (?:(\S+?):(\d+):\d+:$|'(.*))`)
-	rustClosing = search.MustCompile(`^(.*)', (\S+?):(\d+):\d+$`)
 )
 
 func isExceptionStack(line string) bool {
@@ -97,7 +94,7 @@ func parseException(block Block) (Message, int) {
 			at.Function = frame[1]
 			m.Positions = append(m.Positions, at)
 		}
-		// A wrapper's message often is its cause's already.
+		// A wrapper's message often includes its cause's.
 		if cause, ok := causeAt(block, i); ok && !strings.Contains(block[:i].String(), cause) {
 			m.Errors = wrapIn(slices.Concat(m.Errors[:min(1, len(m.Errors))]...), Split(cause))
 		}
@@ -109,7 +106,7 @@ func parseException(block Block) (Message, int) {
 // placeStart matches a compiler's line, which its own grammar reads.
 var placeStart = search.MustCompile(`^\S+:\d+(?::\d+)?:? `)
 
-// exceptionText reads what stands above the stack.
+// exceptionText reads the text above the stack.
 func exceptionText(text Block) Message {
 	text = slices.Clone(text)
 	text[0] = strings.TrimSpace(text[0])
@@ -179,44 +176,4 @@ func findException(output Block) Failure {
 	}
 	_, end := exceptionEnd(output, start)
 	return Failure{Spans: []Span{{start, end}}, IsGuess: !gradleShort.MatchString(output.trimmed(start))}
-}
-
-func rustEnd(block Block, start int) int {
-	return block.findLine(start+1, func(line string) bool {
-		return line == "" || strings.HasPrefix(line, "note: run with") || line == "stack backtrace:"
-	})
-}
-
-// parseRustPanic reads a panic. Rust before 1.73 prints the message and then the location (library/std/src/panicking.rs). The
-// newer form, with the location first, is from Rust's output.
-func parseRustPanic(block Block) (Message, int) {
-	opening := rustOpening.FindStringSubmatch(block.trimmed(0))
-	if opening == nil {
-		return Message{}, 0
-	}
-	end := rustEnd(block, 0)
-	text, at := slices.Clone(block[1:end]), positionAt(opening[1], opening[2])
-	if opening[1] == "" {
-		text = slices.Insert(text, 0, opening[3])
-		last := text.findLine(0, rustClosing.MatchString)
-		if closing := rustClosing.FindStringSubmatch(text.trimmed(last)); closing != nil {
-			text, at, end = append(text[:last], closing[1]), positionAt(closing[2], closing[3]), last+1
-		}
-	}
-	m, ok := valuesIn(text)
-	if !ok {
-		m = Message{Errors: Split(text.String())}
-	}
-	if at.File != "" {
-		m.Positions = []Position{at}
-	}
-	return m, end
-}
-
-func findRustPanic(output Block) Failure {
-	start := output.findLine(0, rustOpening.MatchString)
-	if start == len(output) {
-		return Failure{}
-	}
-	return Failure{Spans: []Span{{start, rustEnd(output, start)}}}
 }

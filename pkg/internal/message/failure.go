@@ -10,15 +10,15 @@ import (
 // Span is the lines of a block from Start up to End.
 type Span struct{ Start, End int }
 
-// Failure says where in a test's output its failure stands.
+// Failure locates the failure in a test's output.
 type Failure struct {
 	// Spans is empty when no grammar knows a failure in the output.
 	Spans []Span
-	// Key is the one line that says most.
+	// Key is the index of the most informative line.
 	Key int
 	// IsGuess is true when the lines were chosen only for their place.
 	IsGuess bool
-	// Context is a line that tells what was going on, for a message that does not.
+	// Context is a line that shows what the test was doing, for a message that is vague.
 	Context string
 	// Cleanup is the line with which the test's clean-up began, or 0.
 	Cleanup int
@@ -34,9 +34,10 @@ func FindFailure(output Block) Failure {
 		if found.Key == 0 {
 			found.Key = keyLine(output, found.Spans)
 		}
-		// Above a Python exception stands source code.
+		// The lines above pytest's exception are source code.
 		if found.Context == "" && !isPytestError(output.trimmed(found.Key)) {
-			found.Context = LastActivity(output[:found.Spans[0].Start], originOpening.MatchString(output.trimmed(found.Spans[0].Start)))
+			start := found.Spans[0].Start
+			found.Context = LastActivity(output[:start], originOpening.MatchString(output.trimmed(start)))
 		}
 		return found
 	}
@@ -52,15 +53,14 @@ var rankedFinders = sync.OnceValue(func() (all []finder) {
 	return all
 })
 
-// onlyIntroduces matches the lines of a failure that hold none of its own words.
+// onlyIntroduces matches the lines of a failure that only introduce its message.
 var onlyIntroduces = newLinePattern(`^(?:\S+\.go:\d+:?|Error Trace:.*|\S+\.go:\d+: failed in step .*|<.*>:|thread '.*:|` +
 	`(?:\[[A-Z]+\] |fail \[.*\]:? |Error: +)?(?:(?:Received u|U)nexpected error:|Expected success, but got an error:))?$`)
 
 func keyLine(output Block, spans []Span) int {
 	for _, span := range spans {
-		if at := output[:span.End].findLine(span.Start, func(line string) bool {
-			return !onlyIntroduces.MatchString(line)
-		}); at < span.End {
+		at := output[:span.End].findLine(span.Start, func(line string) bool { return !onlyIntroduces.MatchString(line) })
+		if at < span.End {
 			return at
 		}
 	}
@@ -68,9 +68,8 @@ func keyLine(output Block, spans []Span) int {
 }
 
 // runnersOwn matches the lines that frame a test's output.
-var runnersOwn = newLinePattern(`^(?:=== |--- |<< |[\w /]+ >>$|[<>] (?:Enter|Exit) \[|-{5,}|={5,}|FAIL$|…$|(?:\[\w+\] ` +
-	`)?\S+\.(?:go|py):\d+(?: \+0x\w+)?$|` +
-	`\[[A-Z]+\] |.*\| test step failed )`)
+var runnersOwn = newLinePattern(`^(?:=== |--- |<< |[\w /]+ >>$|[<>] (?:Enter|Exit) \[|-{5,}|={5,}|FAIL$|…$|` +
+	`(?:\[\w+\] )?\S+\.(?:go|py):\d+(?: \+0x\w+)?$|\[[A-Z]+\] |.*\| test step failed )`)
 
 // LastActivity is the last thing that a test printed before it failed. Ginkgo marks that moment, and clean-up follows it.
 func LastActivity(output Block, needsMark bool) string {

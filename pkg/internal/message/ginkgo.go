@@ -16,8 +16,8 @@ var (
 	ginkgoClosing  = search.MustCompile(`^(?:In \[[\w ()]+\] at: (\S+):(\d+)|::error file=(\S+),line=(\d+)::)`)
 	ginkgoLocation = search.MustCompile(`^(\S+\.go):(\d+)$`)
 	// ginkgoPreface matches what internal/suite.go and internal/group.go put above a further failure's own message.
-	ginkgoPreface = newLinePattern(`^(?:An? .* occurred and then the following failure was recorded.*|Failure recorded during ` +
-		`attempt \d+):$`)
+	ginkgoPreface = newLinePattern(`^(?:An? .* occurred and then the following failure was recorded.*|` +
+		`Failure recorded during attempt \d+):$`)
 	// e2eStamp is the time that Kubernetes' e2e framework puts before a failure (test/e2e/framework/log.go).
 	e2eStamp = search.MustCompile(`^\w{3} +\d+ [\d:.]{8,}: (?:FAIL: )?`)
 )
@@ -79,11 +79,12 @@ func (m *Message) addGinkgoPanic(block Block) {
 	if value := Split(block[:stack].String()); len(value) > 0 {
 		m.Errors = wrapIn(Chain{{Text: "Test Panicked"}}, value)
 		frames, _ := goFrames(block, stack+1)
-		m.Positions, m.Identity = append(frames, m.Positions...), goCulprit(frames)
+		m.Positions = append(frames, m.Positions...)
+		m.Identity = goCulprit(frames)
 	}
 }
 
-// findGinkgo returns a spec's first failure. Later ones come from clean-up, or from further attempts in what the first left behind.
+// findGinkgo returns a spec's first failure. Later ones come from clean-up, or from retries that the first attempt may have spoiled.
 func findGinkgo(output Block) Failure {
 	start := output.findLine(0, isGinkgoOpening)
 	for ; start < len(output); start = output.findLine(start+1, isGinkgoOpening) {
@@ -99,8 +100,8 @@ func findGinkgo(output Block) Failure {
 	}
 	_, end := ginkgoEnd(output, start)
 	// A timeout says only that time ran out. What the spec was waiting for follows it.
-	if next := output.findLine(end, isGinkgoOpening); next < len(output) && strings.Contains(output[next],
-		" occurred and then the following") {
+	next := output.findLine(end, isGinkgoOpening)
+	if strings.Contains(output.trimmed(next), " occurred and then the following") {
 		_, end = ginkgoEnd(output, next)
 		return Failure{Spans: []Span{{next, end}}}
 	}
@@ -124,16 +125,18 @@ func parseGinkgoV1(block Block) (Message, int) {
 		return Message{}, 0
 	}
 	// In a stack, the next frame follows.
-	if frames, _ := goFrames(block, text); len(frames) > 0 && strings.HasSuffix(block[text], ")") &&
-		Indent(block[text+1]) > Indent(block[text]) {
+	_, isFrame := goFrameAt(block, text)
+	if isFrame && strings.HasSuffix(block[text], ")") && Indent(block[text+1]) > Indent(block[text]) {
 		return Message{}, 0
 	}
 	end := ginkgoV1End(block)
 	m := assertionIn(unwrap(e2eStamp.ReplaceAllString(block.trimmed(text), ""), block[text+1:end], Indent(block[text])))
 	if closing := ginkgoLocation.FindStringSubmatch(block.trimmed(end)); closing != nil {
-		m.Positions, end = append(m.Positions, positionAt(closing[1], closing[2])), end+1
+		m.Positions = append(m.Positions, positionAt(closing[1], closing[2]))
+		end = end + 1
 	} else if at := ginkgoClosing.FindStringSubmatch(block.trimmed(end)); at != nil {
-		m.Positions, end = append(m.Positions, positionAt(at[1]+at[3], at[2]+at[4])), end+1
+		m.Positions = append(m.Positions, positionAt(at[1]+at[3], at[2]+at[4]))
+		end = end + 1
 	}
 	m.Positions = append(m.Positions, positionAt(opening[1], opening[2]))
 	if block.trimmed(text) == "Test Panicked" {
@@ -151,7 +154,7 @@ func parseGinkgoV1(block Block) (Message, int) {
 	return m, end
 }
 
-// findGinkgoV1 needs the output to begin with the location, since no other mark tells this failure from a stack.
+// findGinkgoV1 needs the output to begin with the location, since nothing else distinguishes this failure from a stack.
 func findGinkgoV1(output Block) Failure {
 	start := output.findLine(0, isNotBlank)
 	if start == len(output) {
@@ -169,29 +172,4 @@ func findGinkgoV1(output Block) Failure {
 		return Failure{Spans: []Span{{start, start + 1}, {text, text + lines - 1}}}
 	}
 	return Failure{}
-}
-
-var e2eOpening = search.MustCompile(`^(?:\w{3} +\d+ [\d:.]{8,}: )?FAIL: `)
-
-func e2eEnd(block Block, start int) int {
-	return max(gomegaEnd(block, start), start+plainLength(block[start:]))
-}
-
-// parseE2E reads the "FAIL: message" that Kubernetes' e2e framework logs when a test fails (Fail in test/e2e/framework/log.go).
-func parseE2E(block Block) (Message, int) {
-	if !e2eOpening.MatchString(block.trimmed(0)) {
-		return Message{}, 0
-	}
-	end := e2eEnd(block, 0)
-	m := assertionIn(unwrap(e2eOpening.ReplaceAllString(block.trimmed(0), ""), block[1:end], Indent(block[0])))
-	m.Source = withoutGomegaDumps(block[:end])
-	return m, end
-}
-
-func findE2E(output Block) Failure {
-	start := output.findLine(0, e2eOpening.MatchString)
-	if start == len(output) {
-		return Failure{}
-	}
-	return Failure{Spans: []Span{{start, e2eEnd(output, start)}}}
 }

@@ -45,7 +45,8 @@ func parseGomega(block Block) (Message, int) {
 // gomegaEnd is the index after the failure that starts on a line.
 func gomegaEnd(block Block, start int) int {
 	const mostDescription = 4
-	depth, end := Indent(block[start]), start+1
+	depth := Indent(block[start])
+	end := start + 1
 	for end < len(block) {
 		line := block.trimmed(end)
 		isDescription := end-start <= mostDescription && line != "" && gomegaWait.MatchString(block.trimmed(start))
@@ -66,7 +67,8 @@ func gomegaEnd(block Block, start int) int {
 func gomegaIn(block Block) (Message, bool) {
 	var wait Chain
 	if gomegaWait.MatchString(block.trimmed(0)) {
-		wait, block = Chain{{Text: strings.TrimSuffix(block.trimmed(0), ".")}}, block[1:]
+		wait = Chain{{Text: strings.TrimSuffix(block.trimmed(0), ".")}}
+		block = block[1:]
 	}
 	opening := block.findLine(0, isGomegaOpening)
 	var m Message
@@ -74,7 +76,8 @@ func gomegaIn(block Block) (Message, bool) {
 	case opening == len(block) && wait == nil && block.findLine(1, gomegaObject.MatchString) >= len(block):
 		return Message{}, false
 	case opening == len(block):
-		m, opening = gomegaCustom(block), 0
+		m = gomegaCustom(block)
+		opening = 0
 	case line == "Expected":
 		m = gomegaComparison(block[opening:])
 	case gomegaInner.MatchString(line):
@@ -171,7 +174,7 @@ func gomegaComparison(block Block) Message {
 	return Message{Comparison: &Comparison{"Expected", gomegaValue(actual), asked, second(relation)}}
 }
 
-// isGomegaError is true for an object whose type is an error's, or whose value stands below the text of an error.
+// isGomegaError is true for an object whose type looks like an error's.
 func isGomegaError(object Block) bool {
 	header := gomegaObject.FindStringSubmatch(object.trimmed(0))
 	if header == nil {
@@ -181,12 +184,17 @@ func isGomegaError(object Block) bool {
 	return strings.Contains(kind, "err") && !strings.HasPrefix(kind, "<[]") && !strings.HasPrefix(kind, "<map[")
 }
 
+// withoutTruncationNote cuts the advice that Gomega prints after a value that was too long.
+func withoutTruncationNote(object Block) Block {
+	return object[:object.findLine(0, func(line string) bool { return strings.HasPrefix(line, "Gomega truncated this") })]
+}
+
 // gomegaValue is an object on one line, without its type.
 func gomegaValue(object Block) string {
 	if isGomegaError(object) {
 		return oneLine(gomegaError(object).String())
 	}
-	object = object[:object.findLine(0, func(line string) bool { return strings.HasPrefix(line, "Gomega truncated this") })]
+	object = withoutTruncationNote(object)
 	value := oneLine(gomegaObject.ReplaceAllString(strings.TrimSpace(object.String()), ""))
 	if value == "" && len(object) > 0 {
 		return `""`
@@ -197,8 +205,8 @@ func gomegaValue(object Block) string {
 // gomegaDumpAt returns the lines of a struct's dump that starts on a line, or 0.
 func gomegaDumpAt(block Block, start int) (lines int) {
 	line := block.trimmed(start)
-	isOpening := line == "{" || line == "[" || gomegaObject.MatchString(line) && (strings.HasSuffix(line, ": {") ||
-		strings.HasSuffix(line, ": ["))
+	_, endsInBracket := cutAnySuffix(line, ": {", ": [")
+	isOpening := line == "{" || line == "[" || endsInBracket && gomegaObject.MatchString(line)
 	if !isOpening || !gomegaField.MatchString(block.trimmed(start+1)) {
 		return 0
 	}
@@ -213,17 +221,19 @@ func gomegaDumpAt(block Block, start int) (lines int) {
 
 // gomegaError is the text of an error. Gomega prints it before the dump of its struct, and until v1.27 after it.
 func gomegaError(object Block) (text Block) {
-	object = object[:object.findLine(0, func(line string) bool { return strings.HasPrefix(line, "Gomega truncated this") })]
+	object = withoutTruncationNote(object)
 	hadDump := false
 	for i := 0; i < len(object); i++ {
 		if lines := gomegaDumpAt(object, i); lines > 0 {
-			i, hadDump = i+lines-1, true
+			i += lines - 1
+			hadDump = true
 		} else if line := gomegaObject.ReplaceAllString(object.trimmed(i), ""); line != "" && line != Gap {
 			text = append(text, line)
 		}
 	}
-	// A short dump stands on one line: the header's in the old form, and the last in the new.
-	if isOld := !strings.HasSuffix(object.trimmed(0), ">:"); len(text) > 1 && !hadDump && gomegaObject.MatchString(object.trimmed(0)) {
+	// A short dump is on one line: the header's in the old form, and the last in the new.
+	isOld := !strings.HasSuffix(object.trimmed(0), ">:")
+	if len(text) > 1 && !hadDump && gomegaObject.MatchString(object.trimmed(0)) {
 		if isOld {
 			text = text[1:]
 		} else if last := text[len(text)-1]; strings.ContainsAny(last[:1], `{["<0123456789`) {
@@ -244,7 +254,9 @@ func withoutGomegaDumps(block Block) (shown Block) {
 	for i := 0; i < len(block); i++ {
 		line := block.trimmed(i)
 		if lines := gomegaDumpAt(block, i); inError && lines > 0 && len(line) == 1 {
-			shown, i, inError = append(shown, Gap), i+lines-1, false
+			shown = append(shown, Gap)
+			i += lines - 1
+			inError = false
 			continue
 		}
 		inError = inError || strings.HasSuffix(line, ">:") && isGomegaError(block[i:i+1])
@@ -253,7 +265,7 @@ func withoutGomegaDumps(block Block) (shown Block) {
 	return shown
 }
 
-// findGomega finds the last failure that stands in no envelope that is known.
+// findGomega finds the last failure that no known runner has wrapped.
 func findGomega(output Block) Failure {
 	for i := range slices.Backward(output) {
 		if !isGomegaOpening(output.trimmed(i)) || !gomegaObject.MatchString(output.trimmed(i+1)) {

@@ -26,10 +26,12 @@ func parseGoModules(block Block) (m Message, lines int) {
 	}
 	var texts []string
 	for _, line := range block[:lines] {
-		text, hasHint := oneLine(line), false
+		text := oneLine(line)
+		hasHint := false
 		for _, hint := range goHints {
 			before, _, found := strings.Cut(text, hint)
-			text, hasHint = before, hasHint || found
+			text = before
+			hasHint = hasHint || found
 		}
 		if text != "" && !isGoImportStep(strings.TrimPrefix(text, "go: ")) {
 			texts = append(texts, strings.TrimSuffix(text, ":"))

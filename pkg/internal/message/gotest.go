@@ -27,7 +27,8 @@ func goEntryAt(block Block, start int) (goEntry, bool) {
 	if parts == nil {
 		return goEntry{}, false
 	}
-	text, depth := line[len(parts[0]):], Indent(block[start])
+	text := line[len(parts[0]):]
+	depth := Indent(block[start])
 	end := start + 1 + block[start+1:].Nested(depth)
 	if end == start+1 && (text == "" || strings.HasSuffix(text, ":")) {
 		// The indentation was lost in pasting.
@@ -40,7 +41,8 @@ func goEntryAt(block Block, start int) (goEntry, bool) {
 		if resumed == end || nested == 0 {
 			break
 		}
-		rest, end = append(rest, block[resumed:resumed+nested]...), resumed+nested
+		end = resumed + nested
+		rest = append(rest, block[resumed:end]...)
 	}
 	return goEntry{Span{start, end}, positionAt(parts[1], parts[2]), unwrap(text, rest, depth+4)}, true
 }
@@ -58,7 +60,7 @@ func strayLines(block Block) (count int) {
 }
 
 func isGoTestsOwn(line string) bool {
-	return strings.HasPrefix(line, "=== ") || strings.HasPrefix(line, "--- FAIL") || strings.HasPrefix(line, "--- PASS") || line == "FAIL"
+	return hasAnyPrefix(line, "=== ", "--- FAIL", "--- PASS") || line == "FAIL"
 }
 
 // headline is the entry's first line of text.
@@ -73,7 +75,8 @@ func parseGoTest(block Block) (Message, int) {
 	}
 	// Some tests print "got:" and "want:" with one call each.
 	if next, ok := goEntryAt(block, entry.End); ok && areOppositeLabels(entry.headline(), next.headline()) {
-		entry.payload, entry.End = slices.Concat(entry.payload, next.payload), next.End
+		entry.payload = slices.Concat(entry.payload, next.payload)
+		entry.End = next.End
 	}
 	m := assertionIn(entry.payload)
 	// testify has given the same position with its whole path.
@@ -87,13 +90,14 @@ func parseGoTest(block Block) (Message, int) {
 func goEntries(output Block) (entries []goEntry) {
 	for i := 0; i < len(output); i++ {
 		if entry, ok := goEntryAt(output, i); ok {
-			entries, i = append(entries, entry), entry.End-1
+			entries = append(entries, entry)
+			i = entry.End - 1
 		}
 	}
 	return entries
 }
 
-// goFailureWords are those with which Go's own style guide and most tests word a failure. Every entry is searched for them.
+// goFailureWords are the words that tests usually use for a failure. Every entry is searched for them.
 var goFailureWords = []string{
 	"fail", "error", "expect", " want", "timed out", "timeout waiting", "unable", "could not", "couldn't", "did not", "didn't", "does not",
 	"doesn't", "cannot", "can't", "mismatch", " got ", " got:", "incorrect", "invalid", "denied", "forbidden", "refused",
@@ -102,21 +106,22 @@ var goFailureWords = []string{
 }
 
 var (
-	// goToleratedWords mark an entry that the test went on from, or that only points at another.
-	goToleratedWords = newLinePattern(`(?i)\bretry(?:ing)?\b(?:[ .]*$| in | after )|\b(?:will|to) (?:retry|poll|try)|trying ` +
-		`again|may be ok|` +
+	// goToleratedWords mark an entry that did not fail the test, or that only refers to another.
+	goToleratedWords = newLinePattern(`(?i)\bretry(?:ing)?\b(?:[ .]*$| in | after )|\b(?:will|to) (?:retry|poll|try)|` +
+		`trying again|may be ok|` +
 		`\bignor(?:ing|ed)\b|\bas expected|^(?:got )?expected (?:error|failure):|^(?:warn(?:ing)?|info|debug)\b|^(?:still )?waiting\b|` +
 		`^(?:success|verif(?:ying|ied)|checking|ensuring|starting|running|skipping)|may have called FailNow`)
-	// goCleanupWords open what a test does once it is over.
+	// goCleanupWords mark the entries of a test's clean-up.
 	goCleanupWords = newLinePattern(`(?i)post-?mortem|clean(?:ing|ed)?[ -]?up|tear(?:ing)?[ -]?down|\bdump(?:ing)?\b|must-gather|` +
 		`^(?:deleting|destroying|removing|collecting|gathering|saving|exporting|printing) `)
 )
 
 // isCleanup is true for an entry of a deferred function: after t.Fatal a helper's caller is in the runtime or in package testing.
 func (e goEntry) isCleanup() bool {
+	const opening = 120
 	line := e.headline()
 	isDeferred := e.at.File == "panic.go" || e.at.File == "testing.go" && !strings.Contains(line, "race detected")
-	return isDeferred || goCleanupWords.MatchString(line[:min(len(line), 120)])
+	return isDeferred || goCleanupWords.MatchString(line[:min(len(line), opening)])
 }
 
 func (e goEntry) soundsFailed() bool {
@@ -125,7 +130,7 @@ func (e goEntry) soundsFailed() bool {
 	if !slices.ContainsFunc(goFailureWords, func(word string) bool { return strings.Contains(lower, word) }) {
 		return false
 	}
-	// Such words stand at either end, and the pattern's cost grows with the text.
+	// These words are close to either end. Further in, they are part of the error.
 	const near = 80
 	if len(line) > 2*near {
 		line = line[:near] + " " + line[len(line)-near:]
@@ -185,7 +190,8 @@ func findGoFailure(output Block) Failure {
 			return Failure{Spans: []Span{entries[last].Span}, Cleanup: entry.Start}
 		}
 		if entry.soundsFailed() && (last < 0 || !entry.isCleanup()) {
-			last, failing = i, failing+1
+			last = i
+			failing++
 		}
 	}
 	if last < 0 {

@@ -56,7 +56,7 @@ func (m *Message) makeKey() string {
 }
 
 // FullKey is like Key, but holds all the clauses of the error and the sentences
-// that go on with it, since any of them may name the field that was refused.
+// that follow it, since any of them may name the field that was refused.
 func (m *Message) FullKey() string {
 	const mostSentences = 3
 	parts := []string{m.Remark, m.Comparison.String(), m.Identity}
@@ -82,7 +82,7 @@ func (m *Message) lead() []Chain {
 		count += m.Errors[length].countSpecific()
 		length++
 	}
-	// "exit status 1" says only that it ended. Why is in an error that follows.
+	// "exit status 1" gives no reason, so look for one in the errors that follow.
 	for i := length; 0 < i && i < min(len(m.Errors), length+most) && isBareEnding(m.Errors[i-1].String()); i++ {
 		if next := m.Errors[i].String(); soundsWrong(next) && !isBareEnding(next) {
 			return m.Errors[:i+1]

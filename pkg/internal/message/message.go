@@ -15,37 +15,16 @@
 // Then add the printed text and its quote to the table in grammars_test.go.
 package message
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
-// Block is a run of lines as they were written, with their indentation and without a logger's prefix.
-type Block []string
-
-// Lines splits text into a block, without the blank lines at its ends.
-func Lines(text string) Block {
-	var block Block
-	for line := range strings.Lines(text) {
-		line = strings.TrimRight(line, " \t\r\n")
-		if line != "" || len(block) > 0 {
-			block = append(block, line)
-		}
-	}
-	for len(block) > 0 && block[len(block)-1] == "" {
-		block = block[:len(block)-1]
-	}
-	return block
-}
-
-// Message is one failure, in parts. A quote says Remark, Errors and Comparison, in that order.
+// Message is one failure, in parts. A quote has Remark, Errors and Comparison, in that order.
 type Message struct {
 	// Grammar is the name of the grammar that read it.
 	Grammar string
 	// Remark holds the test author's own words, such as testify's "Messages:".
 	Remark string
 	// Errors holds one chain for each error of an aggregate, each finding of a
-	// linter and each further sentence. The one that says most comes first.
+	// linter and each further sentence. The most informative comes first.
 	Errors []Chain
 	// Comparison is set when an assertion printed the values that it compared.
 	Comparison *Comparison
@@ -57,20 +36,17 @@ type Message struct {
 	// of a data race, or kuttl's step. It is part of the key, and is never quoted.
 	Identity string
 	// Source holds the lines to show as the original. A grammar may leave it
-	// empty for all the lines that it took, or put Gap in place of lines that say nothing.
+	// empty for all the lines that it took, or put Gap in place of lines that are of no use.
 	Source Block
 
-	// key remembers Key, which is asked for again and again when hundreds of tests fail.
+	// key caches Key, which is called many times when hundreds of tests fail.
 	key string
 }
-
-// Gap is the line that stands where whole lines were left out.
-const Gap = "…"
 
 // Chain is a wrapped error, the outermost clause first. Split makes one.
 type Chain []Clause
 
-// Clause is what stands between two colons of a wrapped error.
+// Clause is the text between two colons of a wrapped error.
 type Clause struct {
 	Text string
 	Kind Kind
@@ -83,7 +59,7 @@ type Kind int8
 const (
 	// Prose says what was being done, or what went wrong.
 	Prose Kind = iota
-	// Label says nothing that the rest does not: "Error", "rpc error", an operator's condition type.
+	// Label adds no information: "Error", "rpc error", an operator's condition type.
 	Label
 	// Place is a file and a line. It is quoted where there is room, and its numbers are no part of a key.
 	Place
@@ -147,7 +123,7 @@ func Read(block Block) (m *Message, lines int) {
 	return &Message{Source: block[:1:1]}, 1
 }
 
-// add takes in a later message of the same failure.
+// add merges a later message of the same failure.
 func (m *Message) add(next *Message) {
 	m.Source = append(m.Source, next.Source...)
 	m.Positions = append(m.Positions, next.Positions...)
@@ -159,41 +135,15 @@ func (m *Message) add(next *Message) {
 		return
 	}
 	if m.IsEmpty() {
-		m.Grammar, m.Remark, m.Identity = next.Grammar, next.Remark, next.Identity
+		m.Grammar = next.Grammar
+		m.Remark = next.Remark
+		m.Identity = next.Identity
 	} else {
 		m.Errors = append(m.Errors, Split(next.Remark)...)
 	}
-	m.Errors, m.Comparison = append(m.Errors, next.Errors...), next.Comparison
+	m.Errors = append(m.Errors, next.Errors...)
+	m.Comparison = next.Comparison
 }
 
 // IsEmpty is true when the message has nothing to quote.
 func (m *Message) IsEmpty() bool { return m.Remark == "" && len(m.Errors) == 0 && m.Comparison == nil }
-
-// Indent is the width of a line's indentation, with a tab as wide as four spaces.
-func Indent(line string) int {
-	indent := IndentOf(line)
-	return len(indent) + 3*strings.Count(indent, "\t")
-}
-
-// IndentOf is the spaces and tabs at the start of a line.
-func IndentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
-
-// Nested counts the lines at the start of a block that are indented further than depth, with the blank lines among them.
-func (b Block) Nested(depth int) (lines int) {
-	for i, line := range b {
-		if strings.TrimSpace(line) == "" {
-			continue
-		}
-		if Indent(line) <= depth {
-			break
-		}
-		lines = i + 1
-	}
-	return lines
-}
-
-// String is the block's lines, one to a line.
-func (b Block) String() string { return strings.Join(b, "\n") }
-
-// oneLine is text with single spaces between its words.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

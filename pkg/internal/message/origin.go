@@ -40,7 +40,7 @@ func parseOrigin(block Block) (Message, int) {
 	return m, end
 }
 
-// findOrigin returns the first failure that says something. An interrupt or a failed clean-up may add more.
+// findOrigin returns the first failure that is not an interrupt. Later ones come from clean-up.
 func findOrigin(output Block) Failure {
 	var found Failure
 	for i := output.findLine(0, originOpening.MatchString); i < len(output); i = output.findLine(i+1, originOpening.MatchString) {
@@ -64,8 +64,9 @@ func parseMonitor(block Block) (Message, int) {
 	}
 	near := block[:min(len(block), mostAbove+1)]
 	start := near.findLine(0, monitorInterval.MatchString)
-	if start == len(near) || block.findLine(1, isNotBlank) < start &&
-		!strings.HasSuffix(block.trimmed(start-1)+block.trimmed(start-2), ":") {
+	hasLongHeading := block.findLine(1, isNotBlank) < start
+	isIntroduced := strings.HasSuffix(block.trimmed(start-1)+block.trimmed(start-2), ":")
+	if start == len(near) || hasLongHeading && !isIntroduced {
 		return Message{}, 0
 	}
 	var m Message
@@ -89,10 +90,10 @@ func parseMonitor(block Block) (Message, int) {
 	return m, len(block)
 }
 
-// monitorChain keeps of an interval the object, the reason and the message.
+// monitorChain keeps an interval's object, reason and message.
 func monitorChain(tags []string, text string) (chain Chain) {
-	for _, keys := range [][]string{{"clusteroperator/", "alert/", "backend-disruption-name/", "pod/", "machine/", "node/",
-		"namespace/", "ns/"}, {"reason/"}} {
+	objectKeys := []string{"clusteroperator/", "alert/", "backend-disruption-name/", "pod/", "machine/", "node/", "namespace/", "ns/"}
+	for _, keys := range [][]string{objectKeys, {"reason/"}} {
 		for _, key := range keys {
 			if at := slices.IndexFunc(tags, func(tag string) bool { return strings.HasPrefix(tag, key) }); at >= 0 {
 				chain = append(chain, Clause{Text: tags[at]})

@@ -1,7 +1,6 @@
 package message
 
 import (
-	"math"
 	"slices"
 	"strings"
 )
@@ -12,8 +11,8 @@ const (
 	maxOriginalLine = 1000
 )
 
-// Original is the lines of some messages as they were written, about 15 at most. Gap stands
-// where lines were left out, and between two messages. The lines that a quote draws on always stay.
+// Original is the lines of some messages as they were written, about 15 at most. Gap marks
+// where lines were left out, and separates two messages. The lines that a quote uses always stay.
 func Original(messages ...*Message) (shown Block) {
 	var blocks []Block
 	var needs []int
@@ -21,7 +20,8 @@ func Original(messages ...*Message) (shown Block) {
 		block := slices.DeleteFunc(slices.Clone(m.Source), func(line string) bool {
 			return strings.TrimSpace(line) == "" || line != Gap && slices.ContainsFunc(blocks, func(b Block) bool { return b.holds(line) })
 		})
-		blocks, needs = append(blocks, block), append(needs, len(block))
+		blocks = append(blocks, block)
+		needs = append(needs, len(block))
 	}
 	for i, limit := range Share(maxOriginal, needs) {
 		if len(shown) > 0 && len(blocks[i]) > 0 && shown[len(shown)-1] != Gap {
@@ -56,39 +56,11 @@ func (m *Message) choose(block Block, limit int) Block {
 	for _, part := range parts {
 		part = oneLine(part)
 		part = part[:min(len(part), opening)]
-		kept[max(0, slices.IndexFunc(block, func(line string) bool { return strings.Contains(oneLine(line), part) }))] = true
+		at := slices.IndexFunc(block, func(line string) bool { return strings.Contains(oneLine(line), part) })
+		kept[max(0, at)] = true
 	}
 	for i := 0; len(kept) < limit-1; i++ {
 		kept[i] = true
 	}
 	return block.only(func(i int) bool { return kept[i] })
-}
-
-// only is the block with Gap in place of each run of lines that are not wanted.
-func (b Block) only(wanted func(i int) bool) (kept Block) {
-	for i, line := range b {
-		if wanted(i) {
-			kept = append(kept, line)
-		} else if len(kept) == 0 || kept[len(kept)-1] != Gap {
-			kept = append(kept, Gap)
-		}
-	}
-	return kept
-}
-
-// dedented is the block without the indentation that all its lines share.
-func (b Block) dedented() Block {
-	shared := math.MaxInt
-	for _, line := range b {
-		if line != Gap && line != "" {
-			shared = min(shared, len(IndentOf(line)))
-		}
-	}
-	lines := slices.Clone(b)
-	for i, line := range lines {
-		if line != Gap && line != "" {
-			lines[i] = line[shared:]
-		}
-	}
-	return lines
 }

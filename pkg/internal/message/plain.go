@@ -34,7 +34,8 @@ func plainLength(block Block) int {
 	depth := Indent(block[0])
 	lines := 1 + block[1:].Nested(depth)
 	for lines < len(block) {
-		last, next := strings.TrimSpace(block[lines-1]), lines
+		last := block.trimmed(lines - 1)
+		next := lines
 		if block[next] == "" && next+1 < len(block) {
 			next++
 		}
@@ -49,6 +50,8 @@ func plainLength(block Block) int {
 					break
 				}
 			}
+		case next == lines && startsValueDiagram(text):
+			return block[:min(len(block), next+mostOutput)].findLine(next, isBlank)
 		case announces, strings.HasPrefix(strings.ToLower(text), "caused by"):
 		case next == lines && strings.HasPrefix(text, "* ") && (lines > 1 || strings.HasPrefix(last, "* ")):
 		case next == lines && lines > 1 && (text == "}" || text == "]"):

@@ -30,7 +30,7 @@ func parsePytest(block Block) (Message, int) {
 			if text == nil {
 				depth = Indent(line[1:])
 			}
-			text = append(text, unwrap("", Block{line[1:]}, depth)[1])
+			text = append(text, unindent(line[1:], depth))
 		} else if frame := pytestFrame.FindStringSubmatch(line); frame != nil {
 			at := positionAt(frame[1], frame[2])
 			at.Function = frame[3]
@@ -43,9 +43,10 @@ func parsePytest(block Block) (Message, int) {
 		return Message{}, 0
 	}
 	// What follows a rewritten assert explains its operands, which its first line has.
-	if rewritten := text.findLine(0, func(line string) bool {
+	rewritten := text.findLine(0, func(line string) bool {
 		return strings.HasPrefix(line, "assert ") || strings.HasPrefix(line, "AssertionError: assert ")
-	}); rewritten < len(text) {
+	})
+	if rewritten < len(text) {
 		m.Errors = Split(text[:rewritten].String())
 		m.Comparison = pytestComparison(strings.TrimPrefix(text.trimmed(rewritten), "AssertionError: "))
 		// pytest shortens long operands, and then says how they differ.
@@ -53,7 +54,9 @@ func parsePytest(block Block) (Message, int) {
 			return line == "Differing items:" || strings.HasPrefix(line, "At index ") || strings.Contains(line, " more item")
 		})
 		if strings.Contains(text[rewritten], "...") && detail < len(text) {
-			m.Errors, m.Comparison = append(m.Errors, Split(text[detail:detail+plainLength(text[detail:])].String())...), nil
+			difference := text[detail : detail+plainLength(text[detail:])]
+			m.Errors = append(m.Errors, Split(difference.String())...)
+			m.Comparison = nil
 		}
 		return m, end
 	}
@@ -118,12 +121,15 @@ func tracebackEnd(block Block, start int) (exception, end int) {
 	end = exception + plainLength(block[exception:])
 	// unittest's assertions go on with a diff, and then the author's remark.
 	if strings.HasPrefix(block.trimmed(exception), "AssertionError") {
-		for end < len(block) && (diffSign(block.trimmed(end)) != 0 || strings.HasPrefix(block[end], "? ") ||
-			strings.HasPrefix(block[end], " : ")) {
+		for end < len(block) && continuesUnittestMessage(block[end]) {
 			end++
 		}
 	}
 	return exception, end
+}
+
+func continuesUnittestMessage(line string) bool {
+	return isDiffChange(strings.TrimSpace(line)) || strings.HasPrefix(line, "? ") || strings.HasPrefix(line, " : ")
 }
 
 // parseTraceback reads Python's frames, the outermost first, and then the exception (Lib/traceback.py of CPython).
@@ -132,7 +138,8 @@ func parseTraceback(block Block) (Message, int) {
 		return Message{}, 0
 	}
 	exception, end := tracebackEnd(block, 0)
-	m := Message{Errors: errorsIn(block[exception:block[:end].findLine(exception, func(line string) bool { return diffSign(line) != 0 })])}
+	diff := block[:end].findLine(exception, isDiffChange)
+	m := Message{Errors: errorsIn(block[exception:diff])}
 	for i := exception - 1; i > 0; i-- {
 		if frame, ok := tracebackFrameIn(block.trimmed(i)); ok {
 			m.Positions = append(m.Positions, frame)

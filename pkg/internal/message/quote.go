@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// part is a piece of a quote that can make itself fit.
+// part is a piece of a quote that can be shortened to a limit.
 type part interface {
 	// lossless is the shortest form that has all the part's words.
 	lossless() string
@@ -84,7 +84,8 @@ func (m *Message) Quote(limit int) string {
 	}
 	room := limit - len(separator)*(len(parts)-1)
 	texts := quoteParts(parts, room-roomForNext(parts, optional, room))
-	return Cut(m.join(texts, quoteFurther(optional, texts, room-len(strings.Join(texts, "")))), limit)
+	further := quoteFurther(optional, texts, room-len(strings.Join(texts, "")))
+	return Cut(m.join(texts, further), limit)
 }
 
 // join puts the further errors after the leading ones, and before the comparison.
@@ -108,13 +109,14 @@ func quoteParts(parts []part, room int) []string {
 	for _, i := range byLength(needs) {
 		spare := room - Sum(needs)
 		texts[i] = parts[i].quote(max(Share(room, needs)[i], needs[i]+spare))
-		room, needs[i] = room-len(texts[i]), 0
+		room -= len(texts[i])
+		needs[i] = 0
 	}
 	return texts
 }
 
-// roomForNext is what an error that ends vaguely, as in "404 Not Found", gives up for the
-// reason of the next one. That often explains it, and is worth more than its middle clauses.
+// roomForNext is the room to reserve for the second error's reason when the first ends vaguely, as in
+// "404 Not Found". The second often explains the first, and is worth more than its middle clauses.
 func roomForNext(parts []part, optional []Chain, room int) int {
 	first, isChain := parts[0].(Chain)
 	if !isChain || len(parts) > 1 || len(optional) == 0 || IsSpecific(first[len(first)-1].Text) {
@@ -129,25 +131,29 @@ func roomForNext(parts []part, optional []Chain, room int) int {
 	return need
 }
 
-// quoteFurther quotes as many errors as there is room for, but none that has been said.
+// quoteFurther quotes as many errors as there is room for, without repeating any.
 func quoteFurther(chains []Chain, said []string, room int) (texts []string) {
 	const worthCutting = 64
 	for _, chain := range chains {
-		all, lossless := slices.Concat(said, texts), chain.lossless()
+		all := slices.Concat(said, texts)
+		lossless := chain.lossless()
 		// An error with the same reason adds only its outer clauses, so it is quoted whole or not at all.
 		if isSaid(all, lossless) || len(lossless)+len(separator) > room && isSaid(all, chain[chain.reasonAt():].lossless()) {
 			continue
 		}
 		room -= len(separator)
 		text, fits := chain.whole(room)
-		// Part of a further error is still worth quoting. Part of a hint is not.
-		if len(lossless) > room && !soundsWrong(chain.prose()) || !fits && room < worthCutting {
+		// Part of a further error is still worth quoting. Part of a hint or of a dump is not.
+		isHint := len(lossless) > room && !soundsWrong(chain.prose())
+		isUseless := !fits && (room < worthCutting || chain[len(chain)-1].Kind == Dump)
+		if isHint || isUseless {
 			break
 		}
 		if !fits {
 			return append(texts, chain.quote(room))
 		}
-		texts, room = append(texts, text), room-len(text)
+		texts = append(texts, text)
+		room = room - len(text)
 	}
 	return texts
 }
@@ -230,10 +236,12 @@ func (c *Comparison) quote(limit int) string {
 	}
 	if context := room / 5; same > context && short.First != short.Second {
 		before := CutStart(short.First[:same], context)
-		short.First, short.Second = before+short.First[same:], before+short.Second[same:]
+		short.First = before + short.First[same:]
+		short.Second = before + short.Second[same:]
 	}
 	limits := Share(room, []int{len(short.First), len(short.Second)})
-	short.First, short.Second = quoteValue(short.First, limits[0]), quoteValue(short.Second, limits[1])
+	short.First = quoteValue(short.First, limits[0])
+	short.Second = quoteValue(short.Second, limits[1])
 	return short.String()
 }
 

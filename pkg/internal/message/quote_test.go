@@ -27,8 +27,8 @@ func (m errorMaker) noun() string {
 }
 
 func (m errorMaker) reason() string {
-	return fmt.Sprintf(m.pick(`the %s lacks a %s|%s "a: b" conflicts with the %s|%s (read-only) is held by another %s|no %s matches the %s's tag`),
-		m.noun(), m.noun())
+	const formats = `the %s lacks a %s|%s "a: b" conflicts with the %s|%s (read-only) is held by another %s|no %s matches the %s's tag`
+	return fmt.Sprintf(m.pick(formats), m.noun(), m.noun())
 }
 
 func (m errorMaker) wrap(err error) error {
@@ -123,6 +123,14 @@ func TestQuoteLeavesOutWholeParts(t *testing.T) {
 			"fields other than 'replicas', … 'template' and 'strategy' are forbidden"},
 		{"arn:aws:sts::000000000000:assumed-role/shop is not authorized to open the shop", 62,
 			"…:assumed-role/shop is not authorized to open the shop"},
+		{"[ERROR] " + inner + " -> [Help 1]", 200, inner},
+		{"Condition not satisfied:\n\nhas(widget, 3)\n|   |\nno  blue", 200, "Condition not satisfied: has(widget, 3)"},
+		{"wrong mode: Expected\n    0644", 200, "wrong mode: Expected: 0644"},
+		{"OSError: the first try ended badly: /srv/shop/cache/blue/widget.zip has no valid header", 50,
+			"OSError: …/widget.zip has no valid header"},
+		{`the blue template (normalized: "` + strings.Repeat("ab/", 20) + `") not found in the shop definitions`, 70,
+			"the blue template (…) not found in the shop definitions"},
+		{inner + ".\n<input aria-invalid=\"false\" " + strings.Repeat(`data-a="b" `, 20) + ">", 120, inner},
 		{"cannot read /home/ci/go/src/example.com/shop/widget.yaml as a manifest", 50, "cannot read …/widget.yaml as a manifest"},
 		{`node a is reporting: "failed to drain the node: [cannot evict pods/"web": ` + inner + `, cannot evict pods/"db": too slow]"`, 60,
 			"node a is reporting: … " + inner},
@@ -144,6 +152,10 @@ func TestAComparisonKeepsWhereItsValuesDiffer(t *testing.T) {
 	same := strings.Repeat("the same words ", 30)
 	m := Message{Comparison: &Comparison{"Expected", same + "gold " + same, "to equal", same + "silver " + same}}
 	assert.Regexp(t, `^Expected ….* gold .*… to equal ….* silver .*…$`, m.Quote(120))
+}
+
+func TestACaptureEndsWithTheStringThatItBeganIn(t *testing.T) {
+	assert.Equal(t, inner, Unembed(inner+` ": exit status 128`))
 }
 
 func TestCutsEndBetweenWords(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 // Select returns the clauses that a rule captured. A rule sees a message on one line,
 // so its capture may run on into dumps and repeats that the grammar knew to leave out.
-// It is nil when the capture stays within a line, or is no run of whole clauses.
+// It is nil when the capture stays within a line, or does not consist of whole clauses.
 func (m *Message) Select(capture string) *Message {
 	const openingBytes = 24
 	if capture == "" || slices.ContainsFunc(m.Source, func(line string) bool { return strings.Contains(oneLine(line), capture) }) {
@@ -32,7 +32,7 @@ func (m *Message) Select(capture string) *Message {
 	return &Message{Grammar: m.Grammar, Errors: selected, Source: m.Source}
 }
 
-// from is the chain from the first place at which it has some text, and empty if it has none.
+// from returns the chain from the first occurrence of text on, or nil if there is none.
 func (c Chain) from(text string) Chain {
 	for i, clause := range c {
 		if at := strings.Index(clause.Text, text); at >= 0 {

@@ -13,7 +13,7 @@ var digest = search.MustCompile(`(sha256:[0-9a-f]{12})[0-9a-f]{52}`)
 // ShortenDigests cuts each image digest to the length that container tools show.
 func ShortenDigests(text string) string { return digest.ReplaceAllString(text, "$1…") }
 
-// bulk is what makes a clause long and says little, the least useful first.
+// bulk lists the details to drop from a clause that is too long, the least useful first.
 var bulk = []struct {
 	pattern     *search.Pattern
 	replacement string
@@ -37,7 +37,7 @@ var bulk = []struct {
 	// The middle of a field's path, and a resource's API group.
 	{search.MustCompile(`\b(spec|status)(?:\.[\w\[\]-]+){3,}((?:\.[\w\[\]-]+){3})`), "$1.…$2"},
 	{search.MustCompile(`\b([a-z]+)(?:\.[a-z0-9-]+){3,} "`), `$1.… "`},
-	// The scheduler follows why no node fits with why it evicted no pod.
+	// The scheduler's note on preemption, which follows its reason.
 	{search.MustCompile(` preemption: 0/\d+ nodes are available: (?:[^()]|\(s\))*`), ""},
 	// Lists of names: as Go prints a slice, and with commas.
 	{search.MustCompile(`\[([\w./]+-[\w./-]+)(?:,? [\w./]+-[\w./-]+){2,}\]`), "[$1 …]"},
@@ -104,7 +104,11 @@ func (c Chain) withFewerClauses(depth int) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		at := c.reasonAt()
 		for from := 2; from <= at; from++ {
-			if !yield(c[0].Text + ": " + ellipsis + " " + c[from:].String()) {
+			rest := c[from:].String()
+			if !strings.HasPrefix(rest, ellipsis) {
+				rest = ellipsis + " " + rest
+			}
+			if !yield(c[0].Text + ": " + rest) {
 				return
 			}
 		}
@@ -154,6 +158,10 @@ func quotedChain(text string) (chain Chain) {
 	}
 	last := &chain[len(chain)-1]
 	last.Text = withoutStrayClosers(last.Text)
+	// A colon within a parenthesis that closes in mid-sentence wraps no error.
+	if len(splitOutside(chain[at:].String(), ") ")) > 1 {
+		return nil
+	}
 	return chain
 }
 
@@ -175,7 +183,7 @@ func withShorterGroups(text string) iter.Seq[string] {
 				if !isAsides {
 					inside = Cut(text[group[0]:group[1]], keptOfGroup)
 				}
-				// A group that says what went wrong is better cut where the room ends.
+				// Leave a group that holds the reason. It is cut later, at the limit.
 				if !isAsides && soundsWrong(text[group[0]:group[1]]) && !soundsWrong(text[group[1]:]) {
 					continue
 				}

@@ -14,7 +14,7 @@ const (
 	maxDepth  = 4
 )
 
-// Split reads text that no printer has wrapped any further. It knows fmt.Errorf's
+// Split parses the text of an error into chains. It knows fmt.Errorf's
 // "outer: inner", the lines of errors.Join, the bullets of hashicorp/go-multierror,
 // and the "[first, second]" of k8s.io/apimachinery/pkg/util/errors. A further
 // sentence is a further chain, unless it names the cause of the one before.
@@ -26,7 +26,7 @@ func Split(text string) []Chain {
 
 type splitter struct {
 	chains []Chain
-	// open is true when the last chain has announced a clause that has yet to come.
+	// open is true when the next clause continues the last chain, as after a line that ends in a colon.
 	open  bool
 	depth int
 }
@@ -35,6 +35,7 @@ var (
 	// lineHeader matches what klog, Kubernetes' e2e framework and tools such as Maven put before a line, and a list's bullet.
 	lineHeader = search.MustCompile(`^(?:[IWEF]\d{4} [\d:.]+ +\d+ \S+\] |\w{3} +\d+ [\d:.]{8,}: (?:FAIL: |INFO: )?|` +
 		`\[(?:ERROR|FATAL|error)\]:?(?: |$)|(?:ERROR|FATAL) (?:- )?|[*•×✗✖│╷╵>] )+`)
+	mavenHelp = search.MustCompile(` -> \[Help \d+\]$`)
 	// announcesOutput matches "script failed: exit status 1. Output:".
 	announcesOutput = newLinePattern(`(?i)\b(?:output|stdout|stderr|logs?)[:>]$`)
 	// namesCause matches the opening of a sentence that says why the one before it failed.
@@ -50,7 +51,11 @@ func (s *splitter) addLines(lines Block) {
 		if strings.HasSuffix(line, "{") || strings.HasSuffix(line, "[") {
 			line, i = joinDocument(lines, i)
 		}
-		line = withoutQuotesAroundError(grpcStatus.ReplaceAllString(lineHeader.ReplaceAllString(line, ""), ""))
+		if i > 0 && startsValueDiagram(line) {
+			i = lines.findLine(i, isBlank)
+			continue
+		}
+		line = withoutQuotesAroundError(withoutBoilerplate(line))
 		if !strings.ContainsFunc(line, isAlphanumeric) || stackFrame.MatchString(line) && len(s.chains) > 0 {
 			continue
 		}
@@ -61,11 +66,28 @@ func (s *splitter) addLines(lines Block) {
 		line, announces := cutAnySuffix(line, ":", ": <", "=<")
 		for j, sentence := range sentences(withMessagesOfDocuments(line)) {
 			// At the start of a line, "Error:" begins another error.
-			s.open = s.open || namesCause.MatchString(sentence+":") && (j > 0 || !strings.HasPrefix(strings.ToLower(sentence), "err"))
+			startsError := j == 0 && strings.HasPrefix(strings.ToLower(sentence), "err")
+			if !startsError && namesCause.MatchString(sentence+":") {
+				s.open = true
+			}
 			s.addSentence(sentence, announces)
 		}
-		s.open = announces || placeForm.MatchString(strings.TrimPrefix(line, "Error: "))
+		// An error may wrap one of Gomega's messages, whose value is on the next line.
+		s.open = announces || strings.HasSuffix(line, ": Expected") || placeForm.MatchString(strings.TrimPrefix(line, "Error: "))
 	}
+}
+
+// withoutBoilerplate removes a logger's header, gRPC's status code and Maven's pointer to its help.
+func withoutBoilerplate(line string) string {
+	line = lineHeader.ReplaceAllString(line, "")
+	line = grpcStatus.ReplaceAllString(line, "")
+	return mavenHelp.ReplaceAllString(line, "")
+}
+
+// startsValueDiagram is true for the row of bars that Spock and Groovy draw below a condition.
+// The values under it mean nothing on one line.
+func startsValueDiagram(line string) bool {
+	return strings.Trim(line, "| ") == "" && strings.Count(line, "|") > 1
 }
 
 // joinDocument puts a struct or a JSON value of several lines on one line, and returns the index of its last line.
@@ -81,15 +103,6 @@ func joinDocument(lines Block, first int) (joined string, last int) {
 	return oneLine(lines[first : last+1].String()), last
 }
 
-func cutAnySuffix(text string, suffixes ...string) (string, bool) {
-	for _, suffix := range suffixes {
-		if rest, found := strings.CutSuffix(text, suffix); found {
-			return rest, true
-		}
-	}
-	return text, false
-}
-
 // sentences splits a line after each full stop and at each semicolon.
 func sentences(line string) (all []string) {
 	line = closeAggregate(line)
@@ -97,9 +110,11 @@ func sentences(line string) (all []string) {
 	for i := range outside(line) {
 		switch rest := line[i:]; {
 		case strings.HasPrefix(rest, "; "):
-			all, start = append(all, line[start:i]), i+2
+			all = append(all, line[start:i])
+			start = i + 2
 		case strings.HasPrefix(rest, ". ") && endsSentence(line[start:i]):
-			all, start = append(all, line[start:i+1]), i+2
+			all = append(all, line[start:i+1])
+			start = i + 2
 		}
 	}
 	return append(all, line[start:])
@@ -111,7 +126,7 @@ func endsSentence(before string) bool {
 	return len(word) > 1 && word != before && !strings.HasSuffix(word, ".") && !slices.Contains([]string{"e.g", "i.e", "etc", "vs"}, word)
 }
 
-// closeAggregate gives back its bracket to an aggregate whose end was cut off.
+// closeAggregate adds the closing bracket to an aggregate that was truncated.
 func closeAggregate(line string) string {
 	if !strings.Contains(line, "[") {
 		return line
@@ -132,7 +147,8 @@ func (s *splitter) addSentence(sentence string, announces bool) {
 	for i, part := range parts {
 		isLast := i == len(parts)-1
 		if members := aggregate(part); isLast && members != nil && s.depth < maxDepth {
-			s.open, s.depth = true, s.depth+1
+			s.open = true
+			s.depth++
 			s.addLines(members)
 			s.depth--
 			break
@@ -185,17 +201,17 @@ var (
 	// labelForm matches an operator's condition type, and how kubectl and Helm introduce an error.
 	labelForm = search.MustCompile(`^(?:[A-Z]\w+(?:Degraded|Available|Progressing|=False|=True)|` +
 		`Error from server(?: \(\w+\))?|[A-Z]+ FAILED)$`)
-	dumpForm = newLinePattern(`^(?:[&*]?[\w.\[\]]*\{|\[[{\["]|map\[)`)
+	dumpForm = newLinePattern(`^(?:[&*]?[\w.\[\]]*\{|\[[{\["]|map\[|<[a-z]+ [\w-]+=")`)
 )
 
-// with is the chain and one more clause.
+// with returns the chain with one more clause.
 func (c Chain) with(text string) Chain {
 	text = strings.TrimPrefix(strings.TrimLeft(text, ": "), "* ")
 	if text == "" {
 		return c
 	}
 	last := len(c) - 1
-	// A sentence goes on with its cause.
+	// A sentence that is followed by its cause loses its full stop.
 	if last >= 0 && !strings.HasSuffix(c[last].Text, "..") {
 		c[last].Text = strings.TrimSuffix(c[last].Text, ".")
 	}
@@ -204,7 +220,8 @@ func (c Chain) with(text string) Chain {
 		return c
 	}
 	// In `Invalid value: "x"` and `exit code: 1` the colon gives a value, and wraps no error.
-	if last >= 0 && c[last].Kind == Prose && (isDigit(text[0]) || text[0] == '"' || text[0] == '\'') && !c[last].endsInValue() {
+	isValue := isDigit(text[0]) || hasAnyPrefix(text, `"`, "'")
+	if last >= 0 && isValue && c[last].Kind == Prose && !c[last].endsInValue() {
 		c[last].Text += ": " + text
 		return c
 	}

@@ -23,7 +23,8 @@ func parseTerraform(block Block) (Message, int) {
 	var m Message
 	var detail []string
 	// The summary is often a Go error, and may have several lines.
-	summary, inSummary := Block{inner(0)}, true
+	summary := Block{inner(0)}
+	inSummary := true
 	lines := 1
 	for i := 1; i < len(block) && (!boxed || strings.Contains(block[i], "│")); i++ {
 		text := inner(i)

@@ -19,14 +19,17 @@ func parseTestify(block Block) (Message, int) {
 	if !strings.HasPrefix(block.trimmed(0), testifyTrace) {
 		return Message{}, 0
 	}
-	fields, name, depth := map[string]Block{}, "", Indent(block[0])
-	end := 0
+	fields := map[string]Block{}
+	depth := Indent(block[0])
+	var name string
+	var end int
 	for ; end < len(block); end++ {
 		line := block.trimmed(end)
 		label := testifyLabel.FindStringSubmatch(line)
 		// An error's own text may have a line that begins with "Error:". It is aligned, and comes after that field has begun.
 		if label != nil && fields[label[1]] == nil && Indent(block[end]) <= depth {
-			name, line = label[1], line[len(label[0]):]
+			name = label[1]
+			line = line[len(label[0]):]
 		} else if line != "" && (Indent(block[end]) < depth || goEntryStart.MatchString(line) && Indent(block[end]) == depth) {
 			break
 		}
@@ -38,7 +41,8 @@ func parseTestify(block Block) (Message, int) {
 		// A remark of several lines is mostly a command's output, or a dump.
 		m.Remark = fields["Messages"].trimmed(fields["Messages"].findLine(0, isNotBlank))
 		if command, ok := commandIn(fields["Messages"]); ok {
-			m.Remark, m.Errors = "", append(command.Errors, m.Errors...)
+			m.Remark = ""
+			m.Errors = append(command.Errors, m.Errors...)
 		}
 	}
 	for _, line := range fields["Error Trace"] {
@@ -55,7 +59,7 @@ func testifyError(text Block) Message {
 	diff := text.findLine(0, func(line string) bool { return line == "Diff:" })
 	if m, ok := valuesIn(text[:diff]); ok {
 		// Two long values are whole structs. The diff has the field in which they differ.
-		changed := text.findLine(diff, func(line string) bool { return diffSign(line) != 0 })
+		changed := text.findLine(diff, isDiffChange)
 		if changed < len(text) && len(m.Comparison.First) > longValue {
 			m.Comparison = diffChanges(text[changed:])
 		}

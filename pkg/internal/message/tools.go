@@ -1,49 +1,10 @@
 package message
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
-
-var commandStream = search.MustCompile(`^\s*(?i:(?:command )?std(?:out|err)[:>]|error:)$`)
-
-// parseCommand reads a failed command with its output (ExecWithFullOutput in Kubernetes' test/e2e/framework/kubectl/builder.go,
-// and test/extended/util/client.go of openshift/origin).
-func parseCommand(block Block) (Message, int) {
-	const mostLines = 40
-	if len(block) < 2 || !strings.Contains(strings.ToLower(block[1]), "std") || !commandStream.MatchString(block[1]) {
-		return Message{}, 0
-	}
-	streams, name, lines := map[string]Block{}, "", 1
-	for i := 1; i < min(len(block), mostLines) && len(streams["error"]) == 0; i++ {
-		text := strings.TrimSpace(block[i])
-		if commandStream.MatchString(text) {
-			name = strings.TrimPrefix(strings.ToLower(text[:len(text)-1]), "command ")
-		} else if block[i-1] == "" && len(streams["stderr"]) > 0 && name == "stderr" {
-			break
-		} else if text != "" {
-			streams[name], lines = append(streams[name], block[i]), i+1
-		}
-	}
-	command := strings.TrimSuffix(block[0], ":") + ":\n"
-	for _, name := range []string{"stderr", "stdout", "error"} {
-		if len(streams[name]) > 0 {
-			return Message{Errors: Split(command + reasonInOutput(streams[name]).String())}, lines
-		}
-	}
-	return Message{Errors: Split(block[0])}, lines
-}
-
-// reasonInOutput is the lines of a command's output from its first error on, or else its last line.
-func reasonInOutput(output Block) Block {
-	at := slices.IndexFunc(output, func(line string) bool { return looksLikeError(line) && !isWarning(line) })
-	if at < 0 {
-		return output[len(output)-1:]
-	}
-	return output[at:]
-}
 
 // parseKubectl reads an error of kubectl apply, which prints the whole patch or the object's name before the reason
 // (pkg/cmd/apply/apply.go of k8s.io/kubectl).

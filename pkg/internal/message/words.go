@@ -44,7 +44,7 @@ func isWarning(line string) bool {
 
 func isBareEnding(text string) bool { return bareEnding.MatchString(text) }
 
-// soundsWrong is true for text that says that something is not as it should be.
+// soundsWrong is true for text with a word that reports a problem.
 func soundsWrong(text string) bool {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r != '\'' && isSeparator(r) }) {
 		if wrongWords()[word] || strings.HasSuffix(word, "n't") {
@@ -89,7 +89,7 @@ func countSpecificNames(text string) (count int) {
 	return count
 }
 
-// vaguePhrases removes what Go's standard library, client-go and the test runners say of any failure.
+// vaguePhrases removes the phrases that Go's standard library, client-go and the test runners use for any failure.
 var vaguePhrases = sync.OnceValue(func() *strings.Replacer {
 	var pairs []string
 	for _, phrase := range []string{
