@@ -15,10 +15,10 @@ import (
 // markAlike points each finding at the one that represents its group of duplicates.
 func (r *IndexedRun) markAlike() {
 	first := map[[3]string]*Finding{}
-	byStanding := slices.SortedStableFunc(slices.Values(r.Findings), func(a, b *Finding) int {
-		return cmp.Or(int(b.standing-a.standing), b.failedRuns-a.failedRuns)
+	byWeight := slices.SortedStableFunc(slices.Values(r.Findings), func(a, b *Finding) int {
+		return cmp.Or(int(b.testWeight-a.testWeight), b.failedRuns-a.failedRuns)
 	})
-	for _, f := range byStanding {
+	for _, f := range byWeight {
 		key, has := f.alikeKey()
 		if !has {
 			continue
@@ -29,7 +29,7 @@ func (r *IndexedRun) markAlike() {
 			f.sharesReason, f.firstAlike.sharesReason = true, true
 		}
 	}
-	joinSubtests(byStanding)
+	joinSubtests(byWeight)
 }
 
 // assertion is a line of a Go test at which one of its subtests failed.
@@ -101,7 +101,7 @@ func (f *Finding) reasonKey() string {
 	switch {
 	case perNamespace.MatchString(name):
 		return strings.TrimSpace(perNamespace.ReplaceAllString(name, ""))
-	case f.failedRuns > 0 && f.standing > failedInFewRuns:
+	case f.failedRuns > 0 && f.testWeight > failedInFewRuns:
 		return "" // the aggregator words all its verdicts alike
 	case f.Message().IsSpecific():
 		return f.Message().Key()

@@ -10,12 +10,12 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Cause is a root behind the job's failure.
+// Cause is a root cause of the job's failure.
 type Cause struct {
 	*Finding
 	// Chain leads from the job to the root. Its first link's cause is what failed.
 	Chain []*Link
-	// HasRivals is true when another root is as good an answer.
+	// HasRivals is true when another root cause is equally likely.
 	HasRivals bool
 }
 
@@ -28,12 +28,13 @@ func (r *Result) causes(offered map[*Finding][]*Link) (causes []Cause) {
 			chain = append(chain, link)
 		}
 		if !listed[last.root] {
-			listed[last.root], causes = true, append(causes, Cause{last.root, chain, rivals})
+			listed[last.root] = true
+			causes = append(causes, Cause{last.root, chain, rivals})
 		}
 	}
 	failures := offered[r.job]
 	for i, failure := range failures {
-		// What gave up has rivals among its own links. Where nothing did, the job's links are the rivals.
+		// A failure's rivals are among its own links. If nothing failed, they are among the job's links.
 		links, chain := offered[failure.Cause], []*Link{failure}
 		if !failure.Cause.isStop() {
 			links, chain = failures, nil
@@ -50,12 +51,13 @@ func (r *Result) causes(offered map[*Finding][]*Link) (causes []Cause) {
 	return causes
 }
 
-// isRival is true for another root that is tied as firmly and says as much: two unrelated survivors are two causes.
+// isRival is true for a different root cause that is as strongly linked and as specific as the best one.
 func isRival(best, other *Link) bool {
-	return other.root != best.root && other.rank() == best.rank() && other.root.specificity == best.root.specificity && other.root.specificity > catchAll
+	asSpecific := other.root.specificity == best.root.specificity && other.root.specificity > catchAll
+	return other.root != best.root && other.rank() == best.rank() && asSpecific
 }
 
-// Root is where a finding's links lead.
+// Root is the root cause of a finding, which may be the finding itself.
 func (r *Result) Root(f *Finding) *Finding {
 	if link := r.Links[f]; link != nil {
 		return link.root
@@ -63,7 +65,7 @@ func (r *Result) Root(f *Finding) *Finding {
 	return f
 }
 
-// Parts returns a finding and all that is its evidence or the same trouble again.
+// Parts returns a finding, with the findings that are its evidence or its duplicates.
 func (r *Result) Parts(whole *Finding) []*Finding {
 	parts := []*Finding{whole}
 	for i := 0; i < len(parts); i++ {
@@ -94,7 +96,7 @@ func (r *Result) Victims(root *Finding) []*Finding {
 	return keep(r.Findings, func(f *Finding) bool { return f != root && f.isBrokenOperator() && r.Root(f) == root })
 }
 
-// Category is the finding's own, except that a lost node that degrades operators is the platform's trouble.
+// Category is the finding's own, except that a lost node that degrades operators counts as degraded-operators.
 func (r *Result) Category(f *Finding) report.Category {
 	if f.is(observation.Node) && len(r.Victims(f)) > 0 {
 		return report.DegradedOperators

@@ -21,7 +21,7 @@ func (r *Result) Confidence(cause Cause) report.Confidence {
 	return report.ConfidenceMedium
 }
 
-// isFirmlyTied is true when the failure is the cause, or quotes or names it.
+// isFirmlyTied is true when the failure is itself the cause, or quotes or names it.
 func (r *Result) isFirmlyTied(cause Cause) bool {
 	guessed := slices.ContainsFunc(cause.Chain[1:], func(link *Link) bool {
 		return link.blames() && link.Strength < Named || link.Relation == upgradeBlocker
@@ -32,9 +32,9 @@ func (r *Result) isFirmlyTied(cause Cause) bool {
 	return !guessed && !buried
 }
 
-// isContested is true when something else could as well be the answer.
+// isContested is true when something else is just as likely to be the cause.
 func (r *Result) isContested(cause Cause) bool {
-	// Of tests that fail each in its own way, the first need not be the one that matters.
+	// When tests fail for different reasons, the first may not be the one that matters.
 	minority := cause.Chain[0].Cause.isTest() && 2*cause.Chain[0].explains <= len(r.Tests)
 	// Scores often pick the wrong one of several errors, however far apart they put them.
 	return minority || cause.HasRivals || r.otherError(cause.Finding, math.MaxInt16) != nil
@@ -53,7 +53,7 @@ func (r *Result) saysWhy(f *Finding) bool {
 		return f.line.IsClear && f.line.IsLast && !f.waits
 	case f.isTest():
 		isVerdict := f.failedRuns > 0 // an aggregator counts failures, and does not say why
-		return f.standing >= ordinary && !isVerdict && !f.waits && f.Message().IsSpecific()
+		return f.testWeight >= ordinary && !isVerdict && !f.waits && f.Message().IsSpecific()
 	}
 	return true
 }

@@ -1,10 +1,10 @@
-// Package diagnose decides what made a run fail. It is pure: it opens no file,
-// and says instead which it wants next. It words nothing.
+// Package diagnose decides what made a run fail. It does no I/O: [Result.Wants] says
+// which files to read next. The summary package puts the result into words.
 //
 // [Filters] exclude the observations that cannot be a cause, and the rest are
 // grouped into one [Finding] for each subject. [Relations] link effects to their
 // possible causes, and [Doubts] weaken such links. One comparator then chooses each
-// effect's cause. The job is an effect too, so the verdict is the root of its best link.
+// effect's cause. The job is an effect too, and the verdict is the root cause of its best link.
 package diagnose
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// FileRole is what a file is to the run.
+// FileRole says how a file relates to the failure.
 type FileRole int8
 
 // The roles, from the closest to the failure to the farthest.
@@ -34,19 +34,19 @@ const (
 	JobPod
 )
 
-// InputFile is a file's observations, with its place in the run.
+// InputFile is a file's observations, with the file's role in the run.
 type InputFile struct {
 	*observation.File
 	Role FileRole
-	// Step is the step among whose files it lies.
+	// Step is the step whose directory holds the file.
 	Step string
-	// Explains is the subject that a pod's log speaks for.
+	// Explains is the subject whose failure this pod log may explain.
 	Explains observation.Subject
 	// Cluster is "management" or "hosted" in a HyperShift dump.
 	Cluster string
 }
 
-// StepResult is what a step's own directory says of it.
+// StepResult is a step's result, as recorded in its own directory.
 type StepResult struct {
 	Test, Name     string
 	Passed, Failed bool
@@ -59,7 +59,7 @@ type Input struct {
 	// StepResults are in the order in which the steps ended. Files may be in any.
 	StepResults []StepResult
 	Files       []InputFile
-	// Deadline is when the time limit of a job that has not ended falls, if known.
+	// Deadline is when an unfinished job times out, if known.
 	Deadline time.Time
 	// Rules are those that made the observations.
 	Rules *rules.Set
@@ -67,14 +67,14 @@ type Input struct {
 	Baseline baseline.Lines
 	// Children are the reports on an aggregated job's failed runs, nil for one that could not be read.
 	Children []*report.Report
-	// Unread is true when a failure could lie in something that was not read.
+	// Unread is true when some input was not read, and could hold a failure.
 	Unread bool
 }
 
-// Result is a decided run.
+// Result is the diagnosis of a run.
 type Result struct {
 	*IndexedRun
-	// Causes are the roots behind the failure, the likeliest first. A healthy run has none.
+	// Causes are the root causes, the likeliest first. A healthy run has none.
 	Causes []Cause
 	// Links holds the link that was chosen for each effect.
 	Links map[*Finding]*Link
@@ -83,7 +83,7 @@ type Result struct {
 	logErrors map[observation.Subject]*errorline.Candidate
 }
 
-// Diagnose decides on what has been read.
+// Diagnose finds the causes of a failure in what has been read so far.
 func Diagnose(input Input) *Result { return diagnose(input, Filters, Relations) }
 
 func diagnose(input Input, filters []*Filter, relations []*Relation) *Result {

@@ -36,7 +36,7 @@ func TestTheTablesInTheDocsAreCurrent(t *testing.T) {
 
 func docTables() map[string]string {
 	tables := map[string]string{
-		"filters":   "| Filter | Listed as | Why it is no cause |\n|---|---|---|\n",
+		"filters":   "| Filter | Listed as | Why it is not a cause |\n|---|---|---|\n",
 		"relations": "| Relation | The effect is | Why the link holds |\n|---|---|---|\n",
 		"doubts":    "| Doubt | Weight | Why the link is weaker |\n|---|---|---|\n",
 	}

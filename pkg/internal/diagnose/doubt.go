@@ -9,7 +9,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Doubt is a hint that a link is weaker than its relation says. It lowers the link's
+// Doubt is a sign that a link is weaker than its relation suggests. It lowers the link's
 // rank by its weight. A cause that wins in spite of one has low confidence.
 type Doubt struct {
 	ID string
@@ -34,7 +34,7 @@ func (l *Link) mayBeProvoked() bool {
 }
 
 var negativeTest = &Doubt{
-	ID: "negative-test", Weight: 1, Doc: "The test's name suggests that it asks for such an error.",
+	ID: "negative-test", Weight: 1, Doc: "The test's name suggests that it provokes such an error on purpose.",
 	Applies: func(_ *IndexedRun, l *Link) bool {
 		refusal := slices.Contains([]report.Category{report.AdmissionRejection, report.ImagePull, report.WorkloadFailure}, l.Cause.Category)
 		return refusal && l.mayBeProvoked() && vocabulary.Says.NegativeTest.In(observation.Untagged(l.Effect.Subject.Name))
@@ -42,7 +42,7 @@ var negativeTest = &Doubt{
 }
 
 var comparedError = &Doubt{
-	ID: "compared-error", Weight: 3, Doc: "The test's message holds the error only as a value that it compared with another.",
+	ID: "compared-error", Weight: 3, Doc: "The error appears in the test's message only as a value that was compared.",
 	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.Cause.InFailure && l.mayBeProvoked() && vocabulary.Says.Comparison.In(l.Effect.text)
 	},
@@ -56,14 +56,15 @@ var clusterDump = &Doubt{
 }
 
 var otherTestsNamespace = &Doubt{
-	ID: "test-namespace", Weight: 2, Doc: "It is in a namespace made for one test, and was only broken meanwhile.",
+	ID: "test-namespace", Weight: 2, Doc: "It is in a namespace made for one test, and only happened to be broken at the same time.",
 	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.Strength == Coincident && l.Effect.isStop() && vocabulary.Namespace.Test.In(l.Cause.Namespace)
 	},
 }
 
 var maybeTestsNamespace = &Doubt{
-	ID: "numbered-namespace", Weight: 1, Doc: "Its namespace is numbered like another test's, and it was only broken meanwhile.",
+	ID: "numbered-namespace", Weight: 1,
+	Doc: "Its namespace is numbered like another test's, and it only happened to be broken at the same time.",
 	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.Strength == Coincident && l.Effect.isStop() && vocabulary.Namespace.MaybeTest.In(l.Cause.Namespace)
 	},
@@ -78,16 +79,18 @@ var outsideRollout = &Doubt{
 	},
 }
 
-// isOnlyLogged is true for blame on a message that the failure does not quote, unless some item dispels the doubt.
+// isOnlyLogged is true when a link blames a log message that the failure does not quote, and no item satisfies unless.
 func (l *Link) isOnlyLogged(unless func(*Item) bool) bool {
-	return l.blames() && l.Relation != quotedByFailure && !l.Cause.any(func(it *Item) bool { return it.Source != observation.Log || it.InFailure || unless(it) })
+	return l.blames() && l.Relation != quotedByFailure && !l.Cause.any(func(it *Item) bool {
+		return it.Source != observation.Log || it.InFailure || unless(it)
+	})
 }
 
 var passedThrough = &Doubt{
-	ID: "passed-through", Weight: 4, Doc: "Healthy runs pass through this, and it did not persist.",
+	ID: "passed-through", Weight: 4, Doc: "Healthy runs have this error briefly too, and it did not persist.",
 	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.isOnlyLogged(func(it *Item) bool {
-			// What a job's time limit cuts short has gone on for a while.
+			// Trouble that made a job time out would have been logged more than once.
 			emphatic := it.Count >= repeats || !l.Effect.isInterrupt() && (it.Level.IsLoud() || it.Rule.Kind == rules.Broken && l.Effect.waits)
 			// The installer logs its providers' errors at debug level, and then only waits.
 			blocks := !it.Rule.Transient && l.Effect.Category == report.InstallTimeout
@@ -97,14 +100,14 @@ var passedThrough = &Doubt{
 }
 
 var wentOn = &Doubt{
-	ID: "went-on", Weight: 1, Doc: "The program that logged it went on with its routine.",
+	ID: "went-on", Weight: 1, Doc: "The program that logged it kept running normally.",
 	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.isOnlyLogged(func(it *Item) bool { return it.Persistence == UntilFailure || it.Test != "" })
 	},
 }
 
 var tolerated = &Doubt{
-	ID: "tolerated", Weight: 4, Doc: "The line itself says that the program goes on in spite of it.",
+	ID: "tolerated", Weight: 4, Doc: "The line itself says that the program continues despite it.",
 	Applies: func(_ *IndexedRun, l *Link) bool {
 		// "Falling back to regular list. This is expected if watchlist is not supported: ListOptions is invalid"
 		return l.isOnlyLogged(func(it *Item) bool { return !vocabulary.Says.Tolerated.In(it.Evidence.Text) })
@@ -112,7 +115,7 @@ var tolerated = &Doubt{
 }
 
 var notLastError = &Doubt{
-	ID: "not-last-error", Weight: 1, Doc: "The step's last error is another one.",
+	ID: "not-last-error", Weight: 1, Doc: "The step ended with a different error.",
 	Applies: func(_ *IndexedRun, l *Link) bool {
 		return l.Effect.IsUnmatched && l.Effect.hasOwnReason() && l.isOnlyLogged(func(*Item) bool { return false })
 	},

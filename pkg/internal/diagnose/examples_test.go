@@ -34,8 +34,11 @@ func hit(name, on string, parts ...part) example  { return example{name, true, o
 func miss(name, on string, parts ...part) example { return example{name, false, on, parts} }
 
 // testExamples checks that each value has a unique id, a sentence of documentation, a hit and a
-// near miss. Acts must fail the test when an example lacks what it is on: such a miss is not near.
-func testExamples[T any](t *testing.T, values []T, examples map[string][]example, describe func(T) (id, doc string), acts func(*testing.T, T, example) bool) {
+// near miss. Acts must fail the test when an example lacks its subject, since that miss would prove nothing.
+func testExamples[T any](
+	t *testing.T, values []T, examples map[string][]example,
+	describe func(T) (id, doc string), acts func(*testing.T, T, example) bool,
+) {
 	var ids []string
 	for _, value := range values {
 		id, doc := describe(value)
@@ -179,7 +182,7 @@ func clock(hourMinute string) time.Time {
 	return moment
 }
 
-// routine is n lines of a program that goes about its work.
+// routine is n ordinary log lines.
 func routine(n int) string {
 	return strings.TrimSpace(strings.Repeat("level=info msg=syncing widgets\n", n))
 }
@@ -189,7 +192,8 @@ func times(n int, line string) string { return strings.TrimSpace(strings.Repeat(
 // failedTest is the output of "go test -v". The last line is the test's message.
 func failedTest(name string, lines ...string) string {
 	last := len(lines) - 1
-	return strings.Join(slices.Concat([]string{"=== RUN   " + name}, lines[:last], []string{"    e2e_test.go:9: " + lines[last], "--- FAIL: " + name + " (1.00s)", "FAIL"}), "\n")
+	return strings.Join(slices.Concat([]string{"=== RUN   " + name}, lines[:last],
+		[]string{"    e2e_test.go:9: " + lines[last], "--- FAIL: " + name + " (1.00s)", "FAIL"}), "\n")
 }
 
 // failedTests are TestA, TestB and so on.
@@ -216,7 +220,8 @@ func running(namespace, name string) string { return namespace + " " + name + " 
 // object has one condition, such as "Degraded=True", since the given time.
 func object(kind, namespace, name, condition, since, message string) string {
 	aspect, status, _ := strings.Cut(condition, "=")
-	return fmt.Sprintf(`{"apiVersion": "v1", "kind": %q, "metadata": {"namespace": %q, "name": %q}, "status": {"conditions": [{"type": %q, "status": %q, "lastTransitionTime": %q, "message": %q}]}}`,
+	return fmt.Sprintf(`{"apiVersion": "v1", "kind": %q, "metadata": {"namespace": %q, "name": %q}, `+
+		`"status": {"conditions": [{"type": %q, "status": %q, "lastTransitionTime": %q, "message": %q}]}}`,
 		kind, namespace, name, aspect, status, stamp(since), message)
 }
 
@@ -240,7 +245,9 @@ func event(about, at, reason, message string) string {
 	if reason == "Pulled" || reason == "SuccessfulCreate" {
 		kind = "Normal"
 	}
-	return fmt.Sprintf(`{"apiVersion": "v1", "kind": "Event", "metadata": {"namespace": %[1]q, "name": "e"}, "involvedObject": {"namespace": %[1]q, "kind": %q, "name": %q}, "type": %q, "reason": %q, "message": %q, "lastTimestamp": %q}`,
+	return fmt.Sprintf(`{"apiVersion": "v1", "kind": "Event", "metadata": {"namespace": %[1]q, "name": "e"}, `+
+		`"involvedObject": {"namespace": %[1]q, "kind": %q, "name": %q}, `+
+		`"type": %q, "reason": %q, "message": %q, "lastTimestamp": %q}`,
 		names[0], names[1], names[2], kind, reason, message, stamp(at))
 }
 
@@ -252,7 +259,8 @@ func monitorFile(items ...string) string {
 }
 
 func interval(level, key, name, message, from, to string) string {
-	return fmt.Sprintf(`{"level": %q, "locator": {"keys": {%q: %q}}, "message": %s, "from": %q, "to": %q}`, level, key, name, message, stamp(from), stamp(to))
+	return fmt.Sprintf(`{"level": %q, "locator": {"keys": {%q: %q}}, "message": %s, "from": %q, "to": %q}`, level, key, name, message,
+		stamp(from), stamp(to))
 }
 
 func nodeDown(from, to string) string {

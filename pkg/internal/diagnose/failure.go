@@ -12,7 +12,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// One shared cause is likely behind severalTests that fail alike, manyTests that
+// One shared cause is likely behind severalTests that fail the same way, manyTests that
 // fail while something is down, and a massFailure of any kind.
 const (
 	severalTests = 3
@@ -20,17 +20,17 @@ const (
 	massFailure  = 10
 )
 
-// likelyLines is how many lines of the output a failure may name its cause in.
+// likelyLines is how many of the top-ranked output lines are searched for the name of a cause.
 const likelyLines = 5
 
-// isFailure is true for what gave up, and so may have ended the job. A stop that a
-// test printed is instead a possible cause of that test's failure, but Prow's timeout falls amid any test's output.
+// isFailure is true for something that gave up, and so may have ended the job. A stop printed by a test is instead
+// a possible cause of that test's failure. Prow's timeout is the exception: it can appear in any test's output.
 func (f *Finding) isFailure() bool {
 	timedOut := f.Category == report.JobTimeout && !f.InFailure
 	return f.isStop() && f.File.Role <= AuxiliaryLog && (f.isTest() || f.Test == "" || timedOut)
 }
 
-// IsVague is true for a failure that says what stopped and leaves why to the output above it.
+// IsVague is true for a failure that says what stopped but not why. The reason is in the output above it.
 func (f *Finding) IsVague() bool {
 	return f.isStop() && !f.isTest() && (f.IsUnmatched || f.Rule.Weak || f.Rule.Generic)
 }
@@ -55,7 +55,8 @@ func (r *IndexedRun) addFailures() {
 		}
 		r.HasFailure = r.HasFailure || f.Excluded == nil && (f.Rule.Kind == rules.Exit || f.isFailure())
 	}
-	r.testsFailedAlike, r.rolloutNamespaces = failedAlike(r.Tests), rolloutNamespaces(r.Findings)
+	r.testsFailedAlike = failedAlike(r.Tests)
+	r.rolloutNamespaces = rolloutNamespaces(r.Findings)
 	r.Output = r.rankOutput()
 	if unmatched := r.unmatchedFailure(); unmatched != nil {
 		r.Findings = append(r.Findings, unmatched)
@@ -66,7 +67,7 @@ func (r *IndexedRun) addFailures() {
 	for _, f := range r.Findings {
 		if f.IsUnmatched || f.isFailure() && (f.Rule.Weak || f.isInterrupt()) {
 			for _, line := range r.Output[:min(len(r.Output), likelyLines)] {
-				// A table's row shows a state, and is nothing that the failure says.
+				// A table row shows a state, and is not part of the failure's message.
 				if !line.Parsed {
 					f.text += line.Words() + " "
 				}
@@ -86,7 +87,8 @@ func failedAlike(tests []*Finding) bool {
 		if test.waits {
 			key = "wait"
 		}
-		if counts[key]++; key != "" {
+		counts[key]++
+		if key != "" {
 			most = max(most, counts[key])
 		}
 	}
@@ -109,7 +111,7 @@ func rolloutNamespaces(findings []*Finding) map[string]bool {
 	return namespaces
 }
 
-// unmatchedFailure stands for the run's failure where no rule knows it. It is nil for a healthy run.
+// unmatchedFailure builds a finding for a failure that no rule matched. It is nil for a healthy run.
 func (r *IndexedRun) unmatchedFailure() *Finding {
 	line, subject := r.LikeliestError(), r.job.Subject
 	if r.FailedStep != nil {
@@ -122,7 +124,7 @@ func (r *IndexedRun) unmatchedFailure() *Finding {
 		return nil
 	case r.HasFailure && line == nil && polled != nil:
 		state, line = r.outputKind(polled)+" Reason=BareWait", polled
-	case r.HasFailure, !r.isRunning() && slices.ContainsFunc(r.Output, r.isLastWord):
+	case r.HasFailure, !r.isRunning() && slices.ContainsFunc(r.Output, r.endsInError):
 		state = r.stateOfError(line)
 	case r.Unread:
 		state, line = "Input Outcome=Unread", nil
@@ -137,15 +139,17 @@ func (r *IndexedRun) unmatchedFailure() *Finding {
 		state, line = "Input Outcome=None", nil
 	}
 	// A rule file may have disabled the catalogue's rule.
-	rule := cmp.Or(r.Rules.ForState(state), &rules.Rule{Kind: rules.Stop, Category: report.Unknown, Summary: "Something failed", Retest: report.RetestUnknown})
+	fallback := &rules.Rule{Kind: rules.Stop, Category: report.Unknown, Summary: "Something failed", Retest: report.RetestUnknown}
+	rule := cmp.Or(r.Rules.ForState(state), fallback)
 	it := newItem(rule, cmp.Or(observation.ParseSubject(rule.Subject.Plain(rules.Values{"self": subject.String()})), subject))
 	if line != nil {
 		it.Values = rules.Values{"detail": line.Message, "awaited": line.Context["awaited"]}
-		it.Level, it.First, it.Last, it.Count, it.Evidence = line.Level, line.At, line.Last, line.Count, line.Evidence()
+		it.Level, it.Evidence = line.Level, line.Evidence()
+		it.First, it.Last, it.Count = line.At, line.Last, line.Count
 		it.File = r.files[slices.IndexFunc(r.files, func(file *InputFile) bool { return file.File == line.File })]
 	}
 	f := &Finding{Items: []*Item{it}, IsUnmatched: true, line: line}
-	f.settle(nil)
+	f.finalize(nil)
 	if line != nil {
 		f.text = line.Words() + " "
 	}
@@ -158,7 +162,7 @@ func newItem(rule *rules.Rule, subject observation.Subject) *Item {
 	return &Item{Observation: o, File: &InputFile{File: &observation.File{}}, Persistence: UntilFailure}
 }
 
-// outputKind tells a cluster's provisioner from any other program: when that stops, the install has failed, whatever its words.
+// outputKind separates a cluster installer from other programs: any error from an installer is an install failure.
 func (r *IndexedRun) outputKind(line *errorline.Candidate) string {
 	if line != nil && (line.Facts.Installing || vocabulary.Step.Install.In(cmp.Or(r.FailedStep.ShortName(), line.File.Path))) {
 		return "Install"

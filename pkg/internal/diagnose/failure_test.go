@@ -17,14 +17,18 @@ func TestTheFailedStep(t *testing.T) {
 		run  run
 		want string
 	}{
-		"the earliest":                        {run{goodStep("install"), failedStep("test"), failedStep("gather-extra")}, "test"},
-		"not one that is best-effort":         {run{failedStep("scan"), failedStep("test"), log(bestEffort)}, "test"},
-		"not an observer, where another is":   {run{failedStep("observers-resource-watch"), failedStep("test")}, "test"},
-		"an observer, where no other is":      {run{jobIs(report.ResultFailure), failedStep("observers-resource-watch")}, "observers-resource-watch"},
-		"clean-up, once the job is red":       {run{jobIs(report.ResultFailure), goodStep("test"), failedStep("gather-extra")}, "gather-extra"},
-		"not clean-up, while the job runs":    {run{jobIs(report.ResultPending), goodStep("test"), failedStep("gather-extra")}, ""},
-		"none in a job that passed":           {run{jobIs(report.ResultSuccess), failedStep("test")}, ""},
-		"known only from the job's log":       {run{log("Running multi-stage test e2e", "Running step e2e-test.", "Step e2e-test failed after 3m2s.")}, "test"},
+		"the earliest":                      {run{goodStep("install"), failedStep("test"), failedStep("gather-extra")}, "test"},
+		"not one that is best-effort":       {run{failedStep("scan"), failedStep("test"), log(bestEffort)}, "test"},
+		"not an observer, where another is": {run{failedStep("observers-resource-watch"), failedStep("test")}, "test"},
+		"an observer, where no other is": {
+			run{jobIs(report.ResultFailure), failedStep("observers-resource-watch")}, "observers-resource-watch",
+		},
+		"clean-up, once the job is red":    {run{jobIs(report.ResultFailure), goodStep("test"), failedStep("gather-extra")}, "gather-extra"},
+		"not clean-up, while the job runs": {run{jobIs(report.ResultPending), goodStep("test"), failedStep("gather-extra")}, ""},
+		"none in a job that passed":        {run{jobIs(report.ResultSuccess), failedStep("test")}, ""},
+		"known only from the job's log": {
+			run{log("Running multi-stage test e2e", "Running step e2e-test.", "Step e2e-test failed after 3m2s.")}, "test",
+		},
 		"its own result, over the job's log":  {run{goodStep("test"), log("Step e2e-test failed after 3m2s.")}, ""},
 		"not from a job that a step has run":  {run{goodStep("test"), stepLog("test", "Step inner-lint failed after 3m2s.")}, ""},
 		"not a build that passed on a retry":  {run{log("Build src-amd64 failed, printing logs:", "Build src-amd64 succeeded after 2m1s")}, ""},
@@ -41,8 +45,9 @@ func TestAStepIsKnownByItsPodsName(t *testing.T) {
 	logged := Step{LoggedStep: observation.LoggedStep{Name: "test"}}
 	stored, build := logged, logged
 	stored.test, build.Build = "e2e", true
-	for step, want := range map[*Step][]string{&stored: {"test", "e2e-test"}, &logged: {"test", "e2e-test", "upgrade-test"}, &build: {"test"}} {
-		assert.Equal(t, want, keep([]string{"test", "e2e-test", "upgrade-test", "e2etest", "e2e-", ""}, step.is))
+	names := map[*Step][]string{&stored: {"test", "e2e-test"}, &logged: {"test", "e2e-test", "upgrade-test"}, &build: {"test"}}
+	for step, want := range names {
+		assert.Equal(t, want, keep([]string{"test", "e2e-test", "upgrade-test", "e2etest", "e2e-", ""}, step.hasName))
 	}
 }
 
@@ -54,18 +59,27 @@ func TestAFailureThatNoRuleKnows(t *testing.T) {
 		want   report.Category
 		detail string
 	}{
-		"an error before an exit":                  {run{log(noJQ, makeFailed)}, report.ScriptFailure, noJQ},
-		"an error that closes the input":           {run{log("copied a.txt", noJQ)}, report.ScriptFailure, noJQ},
-		"in a step that installs":                  {run{failedStep("ipi-install-install"), stepLog("ipi-install-install", noJQ)}, report.InstallFailure, noJQ},
-		"by an installer":                          {run{log("level=info msg=Consuming Install Config from target directory", noJQ, makeFailed)}, report.InstallFailure, noJQ},
-		"an error after a success":                 {run{log(applied, noJQ)}, report.ScriptFailure, noJQ},
-		"an error after a loop":                    {run{log(polling, noJQ, makeFailed)}, report.ScriptFailure, noJQ},
-		"another step's error":                     {run{failedStep("test"), stepLog("test", "copied a.txt"), stepLog("gather", noJQ)}, report.Unknown, ""},
-		"a loop that gave up":                      {run{log(polling, makeFailed)}, report.Unknown, "oc get widget blue"},
-		"a red job with no log":                    {run{jobIs(report.ResultFailure)}, report.Unknown, ""},
-		"no outcome either way":                    {run{log("copied a.txt")}, report.Unknown, ""},
-		"a faint error, and no health":             {run{log("the blue widget is missing")}, report.ScriptFailure, "the blue widget is missing"},
-		"a fatal error, whatever follows":          {run{log(applied, "level=fatal msg=the blue widget lacks a spring", routine(20))}, report.ScriptFailure, "the blue widget lacks a spring"},
+		"an error before an exit":        {run{log(noJQ, makeFailed)}, report.ScriptFailure, noJQ},
+		"an error that closes the input": {run{log("copied a.txt", noJQ)}, report.ScriptFailure, noJQ},
+		"in a step that installs": {
+			run{failedStep("ipi-install-install"), stepLog("ipi-install-install", noJQ)}, report.InstallFailure, noJQ,
+		},
+		"by an installer": {
+			run{log("level=info msg=Consuming Install Config from target directory", noJQ, makeFailed)}, report.InstallFailure, noJQ,
+		},
+		"an error after a success": {run{log(applied, noJQ)}, report.ScriptFailure, noJQ},
+		"an error after a loop":    {run{log(polling, noJQ, makeFailed)}, report.ScriptFailure, noJQ},
+		"another step's error": {
+			run{failedStep("test"), stepLog("test", "copied a.txt"), stepLog("gather", noJQ)}, report.Unknown, "",
+		},
+		"a loop that gave up":          {run{log(polling, makeFailed)}, report.Unknown, "oc get widget blue"},
+		"a red job with no log":        {run{jobIs(report.ResultFailure)}, report.Unknown, ""},
+		"no outcome either way":        {run{log("copied a.txt")}, report.Unknown, ""},
+		"a faint error, and no health": {run{log("the blue widget is missing")}, report.ScriptFailure, "the blue widget is missing"},
+		"a fatal error, whatever follows": {
+			run{log(applied, "level=fatal msg=the blue widget lacks a spring", routine(20))}, report.ScriptFailure,
+			"the blue widget lacks a spring",
+		},
 		"an error before a new attempt":            {run{log(noJQ, installAgain)}, report.ScriptFailure, noJQ},
 		"an error, in a pending job without steps": {run{jobIs(report.ResultPending), log(noJQ)}, report.ScriptFailure, noJQ},
 		"an error, in steps without a job":         {run{goodStep("install"), log(noJQ)}, report.ScriptFailure, noJQ},
@@ -98,9 +112,11 @@ func TestAHealthyRunHasNoCause(t *testing.T) {
 		"a loop ends, and nothing fails":       {log(applied, times(3, "+ oc get widget blue\n+ sleep 10"))},
 		"only tests passed":                    {log(passedTest("TestA", "copied a.txt"))},
 		"a faint error before a success":       {log("the blue widget is missing", applied)},
-		"an error in a pod's dumped log":       {log(pods(running("shop", "web-0")), "==== START logs for container web of pod shop/web-0 ====", noJQ)},
-		"noise at error level":                 {log(applied, "level=error msg="+conflict)},
-		"a step that passed had trouble":       {goodStep("install"), stepLog("install", denied, routine(20))},
+		"an error in a pod's dumped log": {
+			log(pods(running("shop", "web-0")), "==== START logs for container web of pod shop/web-0 ====", noJQ),
+		},
+		"noise at error level":           {log(applied, "level=error msg="+conflict)},
+		"a step that passed had trouble": {goodStep("install"), stepLog("install", denied, routine(20))},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Empty(t, causesOf(healthy.diagnose(t))) })
 	}
@@ -118,7 +134,7 @@ func TestAnInterruptAtTheDeadlineIsTheTimeLimit(t *testing.T) {
 	assert.Equal(t, []string{"install/bootstrap"}, causesOf(Diagnose(input)), "another failure keeps its own reason")
 }
 
-func TestAPodThatNeverRanInTheBuildFarmIsCIsTrouble(t *testing.T) {
+func TestABuildFarmPodThatNeverRanIsCIInfrastructure(t *testing.T) {
 	const farm = "ci-op-1a2b3c4d"
 	for text, want := range map[string]report.Category{
 		pods(farm + " test 0/1 ErrImagePull 0 9m"):                     report.CIInfrastructure,

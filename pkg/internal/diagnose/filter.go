@@ -11,12 +11,12 @@ import (
 )
 
 // Filter excludes the observations that cannot be a cause. It sees the run, and
-// never what another filter made of it.
+// never the results of other filters.
 type Filter struct {
 	ID string
 	// Doc is one sentence about an excluded observation. Reports and the docs show it.
 	Doc string
-	// Role is the role of what it excludes. With none, that is not listed at all.
+	// Role is given to what it excludes. If it is empty, the report leaves those observations out.
 	Role     report.Role
 	Excludes func(*IndexedRun, *Item) bool
 }
@@ -25,11 +25,11 @@ type Filter struct {
 var Filters = []*Filter{
 	knownNoise, passingTest, nonBlockingFailure, outsideOutput, jobPodRan,
 	passedStep, bestEffortStep, laterStep, afterInterrupt, lateInterrupt,
-	seenHealthy, workloadRecovered, cleared, movedOn, retried, outageEnded, leftOutOfLastWord,
+	seenHealthy, workloadRecovered, cleared, movedOn, retried, outageEnded, notInFinalError,
 	outsideWindow, podGone, oldEvent,
 }
 
-// exclude returns the filter that decides on each excluded item.
+// exclude returns the filter that excluded each item.
 func (r *IndexedRun) exclude(filters []*Filter) map[*Item]*Filter {
 	// Where several filters agree, the first of these roles is given.
 	roles := []report.Role{"", report.Recovered, report.Noise, report.Consequence}
@@ -38,9 +38,10 @@ func (r *IndexedRun) exclude(filters []*Filter) map[*Item]*Filter {
 	})
 	excluded := map[*Item]*Filter{}
 	for _, it := range r.items {
-		// What never was trouble has nothing to recover from.
+		// Noise and the output of passing tests cannot have recovered.
 		wasTrouble := it.Rule.Kind != rules.Noise && !it.FromPassingTest
-		if at := slices.IndexFunc(filters, func(f *Filter) bool { return (wasTrouble || f.Role != report.Recovered) && f.Excludes(r, it) }); at >= 0 {
+		excludes := func(f *Filter) bool { return (wasTrouble || f.Role != report.Recovered) && f.Excludes(r, it) }
+		if at := slices.IndexFunc(filters, excludes); at >= 0 {
 			excluded[it] = filters[at]
 		}
 	}
@@ -73,14 +74,14 @@ func (r *IndexedRun) isNonBlocking(it *Item) bool {
 }
 
 var outsideOutput = &Filter{
-	ID: "outside-output", Role: report.Noise, Doc: "It says that something gave up, but not in the output of the step that failed.",
+	ID: "outside-output", Role: report.Noise, Doc: "It reports a failure, but is not in the output of the step that failed.",
 	Excludes: func(_ *IndexedRun, it *Item) bool {
 		return it.isEnding() && (it.File.Role == ClusterState || it.File.Role == AuxiliaryLog && it.Rule.Weak)
 	},
 }
 
 var jobPodRan = &Filter{
-	ID: "job-pod-ran", Doc: "The pod of every red job has a container that failed; only one that was killed or never ran is news.",
+	ID: "job-pod-ran", Doc: "Every failed job has a failed container, so only one that was killed or never ran is reported.",
 	Excludes: func(r *IndexedRun, it *Item) bool {
 		killed := it.Facts.Value == "OOMKilled" || it.isDisruption()
 		ran := it.Facts.ExitCode != "" || it.Source == observation.Event && r.Job.Result != report.ResultError
@@ -102,7 +103,7 @@ var passedStep = &Filter{
 	ID: "passed-step", Role: report.Recovered, Doc: "The step that printed it passed.",
 	Excludes: func(r *IndexedRun, it *Item) bool {
 		step := r.otherStep(it)
-		return step != nil && step.Passed && !r.isOfOwnTest(it)
+		return step != nil && step.Passed && !r.isFailedStepTest(it)
 	},
 }
 
@@ -117,7 +118,7 @@ var bestEffortStep = &Filter{
 var laterStep = &Filter{
 	ID: "later-step", Role: report.Consequence, Doc: "The step that printed it ran after the failure.",
 	Excludes: func(r *IndexedRun, it *Item) bool {
-		if r.isOfOwnTest(it) {
+		if r.isFailedStepTest(it) {
 			return false
 		}
 		if step := r.otherStep(it); step != nil {
@@ -141,7 +142,7 @@ var afterInterrupt = &Filter{
 }
 
 var lateInterrupt = &Filter{
-	ID: "late-interrupt", Role: report.Consequence, Doc: "The job was cut off after a step had already failed.",
+	ID: "late-interrupt", Role: report.Consequence, Doc: "The job was interrupted after a step had already failed.",
 	Excludes: (*IndexedRun).isLateInterrupt,
 }
 
@@ -157,15 +158,17 @@ func (r *IndexedRun) endedFailedStep(it *Item) bool {
 		return false
 	}
 	if it.step() != "" {
-		return step.is(it.step())
+		return step.hasName(it.step())
 	}
-	// ci-operator's own log tells of the interrupt first, and then of the step that it ended.
+	// ci-operator logs the interrupt first, and then the failure of the step that it ended.
 	later := keep(it.File.Steps, func(logged *observation.LoggedStep) bool { return logged.Failed && logged.FailedSeq > it.First.Seq })
 	// It also stops each observer with an interrupt, once the tests are over.
-	stoppedObserver := slices.ContainsFunc(later, func(logged *observation.LoggedStep) bool { return vocabulary.Step.Observer.In(logged.Name) })
+	stoppedObserver := slices.ContainsFunc(later, func(logged *observation.LoggedStep) bool {
+		return vocabulary.Step.Observer.In(logged.Name)
+	})
 	return slices.ContainsFunc(later, func(logged *observation.LoggedStep) bool {
 		end := cmp.Or(step.End, logged.End)
 		endedBefore := !end.IsZero() && end.Before(it.First.Time)
-		return step.is(logged.Name) && !endedBefore && (!stoppedObserver || !logged.End.IsZero())
+		return step.hasName(logged.Name) && !endedBefore && (!stoppedObserver || !logged.End.IsZero())
 	})
 }

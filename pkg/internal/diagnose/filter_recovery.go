@@ -12,7 +12,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// The last state wins, and silence is not recovery.
+// Filters for trouble that went away. The latest state counts, and a log that goes quiet has not shown recovery.
 
 const (
 	// eventsRepeatWithin is longer than any controller's back-off, so trouble that lasts has a newer event.
@@ -23,14 +23,15 @@ const (
 var seenHealthy = &Filter{
 	ID: "seen-healthy", Role: report.Recovered, Doc: "It was seen healthy afterwards.",
 	Excludes: func(r *IndexedRun, it *Item) bool {
-		if r.explainsLastWord(it) && r.troubled[it.Subject] {
+		if r.explainsFinalError(it) && r.troubled[it.Subject] {
 			return false
 		}
 		return it.canRecover() && slices.ContainsFunc(r.files, func(file *InputFile) bool {
-			heals := func(seen observation.Sighting) bool {
+			showsRecovery := func(seen observation.Sighting) bool {
 				return sameNamespace(seen.Namespace, it.Namespace) && isLater(seen, file, it)
 			}
-			return sameCluster(file, it.File) && (slices.ContainsFunc(file.Healthy[it.Subject], heals) || slices.ContainsFunc(file.Healthy[it.about()], heals))
+			return sameCluster(file, it.File) &&
+				(slices.ContainsFunc(file.Healthy[it.Subject], showsRecovery) || slices.ContainsFunc(file.Healthy[it.about()], showsRecovery))
 		})
 	},
 }
@@ -47,14 +48,14 @@ func sameCluster(a, b *InputFile) bool {
 	return a.Cluster == b.Cluster || a.Cluster == "" || b.Cluster == ""
 }
 
-// isLater is true when a healthy sighting in a file is later or surer than an item.
+// isLater is true when a healthy sighting in a file is newer or more reliable than an item.
 func isLater(seen observation.Sighting, file *InputFile, it *Item) bool {
 	switch {
 	case seen.Source == observation.Event:
 		ends := vocabulary.Event.Succeeded.In(seen.Reason) || it.Rule.Transient && vocabulary.Event.GotFurther.In(seen.Reason)
 		return ends && it.Source == observation.Event && file == it.File && eventIsLater(seen.At, it.Last)
 	case it.Source == observation.Event && seen.Source.IsState():
-		return true // an event is history, wherever it stands
+		return true // a state is current, and an event is history, whatever their order
 	case file == it.File:
 		return seen.At.Seq > it.Last.Seq
 	case file.Role == it.File.Role:
@@ -74,7 +75,8 @@ func eventIsLater(a, b observation.Position) bool {
 }
 
 var workloadRecovered = &Filter{
-	ID: "workload-recovered", Role: report.Recovered, Doc: "Its workload was seen healthy afterwards: a retry completed, a successor runs, or the rollout finished.",
+	ID: "workload-recovered", Role: report.Recovered,
+	Doc: "Its workload was healthy afterwards: a retry completed, a replacement pod is running, or the rollout finished.",
 	Excludes: func(r *IndexedRun, it *Item) bool {
 		subject := it.Subject
 		if it.About.Name != "" {
@@ -107,7 +109,8 @@ func (r *IndexedRun) hasSuccessor(it *Item, name string) bool {
 
 func rolledOutAfter(it *Item, name string) bool {
 	return slices.ContainsFunc(vocabulary.Kind.Workloads, func(kind observation.Kind) bool {
-		return slices.ContainsFunc(it.File.Healthy[observation.Subject{Kind: kind, Name: observation.WorkloadName(name)}], func(seen observation.Sighting) bool {
+		workload := observation.Subject{Kind: kind, Name: observation.WorkloadName(name)}
+		return slices.ContainsFunc(it.File.Healthy[workload], func(seen observation.Sighting) bool {
 			return seen.Source == observation.Log && seen.At.Seq > it.Last.Seq
 		})
 	})
@@ -121,7 +124,7 @@ func markerAfter(it *Item, fits func(*observation.Sighting) bool) bool {
 }
 
 var cleared = &Filter{
-	ID: "cleared", Role: report.Recovered, Doc: "A later line says that this kind of trouble is over.",
+	ID: "cleared", Role: report.Recovered, Doc: "A later line shows that this problem was resolved.",
 	Excludes: func(r *IndexedRun, it *Item) bool {
 		stop := r.nextStop(it)
 		return markerAfter(it, func(marker *observation.Sighting) bool {
@@ -131,7 +134,7 @@ var cleared = &Filter{
 				return slices.Contains(clears, rules.All)
 			case clears.Covers(it.Rule.Category):
 				return true
-			case !it.Rule.Transient || it.Source != observation.Log || r.explainsLastWord(it):
+			case !it.Rule.Transient || it.Source != observation.Log || r.explainsFinalError(it):
 				return false
 			}
 			keepsComing := it.Count >= repeats && it.Persistence == UntilFailure
@@ -141,14 +144,15 @@ var cleared = &Filter{
 	},
 }
 
-// nextStop is where something first gave up after transient trouble. A later success is only the clean-up's.
+// nextStop is the Seq of the first final failure after transient trouble. Any success after that belongs to the clean-up.
 func (r *IndexedRun) nextStop(it *Item) int {
 	next := math.MaxInt
 	if it.isEnding() || !it.Rule.Transient {
 		return next
 	}
 	for _, stop := range r.endings[it.File] {
-		if final := stop.Rule.Kind == rules.Stop && !stop.Rule.Transient && stop.Test == ""; final && it.Last.Seq <= stop.Last.Seq {
+		final := stop.Rule.Kind == rules.Stop && !stop.Rule.Transient && stop.Test == ""
+		if final && it.Last.Seq <= stop.Last.Seq {
 			next = min(next, stop.Last.Seq)
 		}
 	}
@@ -156,7 +160,7 @@ func (r *IndexedRun) nextStop(it *Item) int {
 }
 
 var movedOn = &Filter{
-	ID: "moved-on", Role: report.Recovered, Doc: "The log goes on to succeed, and nothing fails.",
+	ID: "moved-on", Role: report.Recovered, Doc: "The log shows a success after it, and nothing fails.",
 	Excludes: func(r *IndexedRun, it *Item) bool {
 		isMessage := it.Source == observation.Log && it.Test == "" && it.Subject.Kind != observation.Operator
 		fails := slices.ContainsFunc(r.endings[it.File], func(ending *Item) bool { return !ending.Rule.Transient || !goesOn(ending) })
@@ -169,13 +173,15 @@ func goesOn(it *Item) bool {
 }
 
 var retried = &Filter{
-	ID: "retried", Role: report.Recovered, Doc: "A later attempt got a result of its own.",
+	ID: "retried", Role: report.Recovered, Doc: "It was retried, and the later attempt has its own result.",
 	Excludes: func(r *IndexedRun, it *Item) bool {
 		return slices.ContainsFunc(it.File.Markers, func(retry *observation.Sighting) bool {
 			if retry.Rule.Kind != rules.Retry || retry.At.Seq < it.Last.Seq {
 				return false
 			}
-			ends := slices.ContainsFunc(r.endings[it.File], func(ending *Item) bool { return ending.Step == it.Step && ending.Last.Seq > retry.At.Seq })
+			ends := slices.ContainsFunc(r.endings[it.File], func(ending *Item) bool {
+				return ending.Step == it.Step && ending.Last.Seq > retry.At.Seq
+			})
 			return ends && slices.ContainsFunc(it.File.Observations, func(o *observation.Observation) bool {
 				return o.Last.Seq > retry.At.Seq && (o.Rule.Kind == rules.Stop || o.Rule.Kind == rules.Cause)
 			})
@@ -184,7 +190,7 @@ var retried = &Filter{
 }
 
 var outsideWindow = &Filter{
-	ID: "outside-window", Role: report.Noise, Doc: "It began after the failed step had ended, or had stopped before that began.",
+	ID: "outside-window", Role: report.Noise, Doc: "It began after the failed step ended, or stopped before that step began.",
 	Excludes: func(r *IndexedRun, it *Item) bool {
 		step := r.FailedStep
 		if step == nil || it.File.Role != ClusterState {
@@ -196,7 +202,7 @@ var outsideWindow = &Filter{
 	},
 }
 
-// isUnconfirmedEvent is true for an event about an object that no state shows in trouble.
+// isUnconfirmedEvent is true for an event about an object whose state is not unhealthy in any file.
 func (r *IndexedRun) isUnconfirmedEvent(it *Item) bool {
 	mayBeAny := it.About.Name == observation.Unnamed && len(r.troubled) > 0
 	return it.Source == observation.Event && it.Test == "" && !r.troubled[it.About] && !mayBeAny
@@ -215,12 +221,12 @@ var podGone = &Filter{
 }
 
 var oldEvent = &Filter{
-	ID: "old-event", Role: report.Noise, Doc: "Nothing failed, and no present state bears this warning out.",
+	ID: "old-event", Role: report.Noise, Doc: "Nothing failed, and the current state does not confirm this warning.",
 	Excludes: func(r *IndexedRun, it *Item) bool {
 		if !r.isUnconfirmedEvent(it) || r.hasEnding() {
 			return false
 		}
-		platformIsWell := r.operatorsAreWell && vocabulary.Namespace.Platform.In(it.Namespace)
-		return r.isStale(it) || platformIsWell || it.Rule.Transient && (r.listsPods || r.operatorsAreWell)
+		platformIsHealthy := r.operatorsAreHealthy && vocabulary.Namespace.Platform.In(it.Namespace)
+		return r.isStale(it) || platformIsHealthy || it.Rule.Transient && (r.listsPods || r.operatorsAreHealthy)
 	},
 }

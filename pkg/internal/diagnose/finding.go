@@ -13,24 +13,24 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Finding is all the items about one subject. The embedded one says the most.
+// Finding groups all the items about one subject. The embedded item is the most specific.
 type Finding struct {
 	*Item
-	// Items are those that no filter excluded, the most specific first. With Excluded, they are all.
+	// Items are those that no filter excluded, the most specific first. If Excluded is set, they are all of them.
 	Items    []*Item
 	Excluded *Filter
 	Category report.Category
 	// Namespace is the first that any item gives, and Onset when the subject's status says that its state began.
 	Namespace string
 	Onset     time.Time
-	// IsUnmatched is true for the failure that no rule knows, which stands for the likeliest line of the output.
+	// IsUnmatched is true for a failure that no rule matched. It is built from the likeliest line of the output.
 	IsUnmatched bool
-	// InCIPod is true for a pod's trouble that is CI's only because of whose pod it is.
+	// InCIPod is true when the category is ci-infrastructure only because the pod belongs to CI.
 	InCIPod bool
 	// Child is set for the cause that an aggregated job's runs share.
 	Child *ChildCause
 
-	// line is the one that an unmatched failure stands for, if any.
+	// line is the output line that an unmatched failure was built from, if any.
 	line        *errorline.Candidate
 	specificity specificity
 	// text is what the finding says, and objects the names of what it is about.
@@ -38,16 +38,16 @@ type Finding struct {
 	objects []string
 	// nameKey is the key of the subject's name, as a test's.
 	nameKey string
-	// waits is true for a failure that says only that something else did not happen.
+	// waits is true for a failure that only says that it gave up waiting for something.
 	waits bool
-	// firstAlike is the first of the findings that are the same trouble again.
+	// firstAlike represents this finding's group of duplicates.
 	firstAlike *Finding
 	// sharesReason is true when another finding has the same alikeKey.
 	sharesReason bool
-	// listedBy is set for an operator of which nothing is known but that this wait lists it among many.
+	// listedBy is the wait that lists this operator among several, if nothing else is known about the operator.
 	listedBy *Finding
-	// standing and failedRuns are a test's: see tests.go.
-	standing   standing
+	// testWeight and failedRuns are set for tests: see tests.go.
+	testWeight testWeight
 	failedRuns int
 }
 
@@ -57,7 +57,8 @@ func (r *IndexedRun) group(excluded map[*Item]*Filter) {
 	for _, it := range r.items {
 		key := keyOf(it)
 		// Two cases of one file are two tests, however alike their names.
-		if f := byKey[key]; f != nil && f.Items[0].File == it.File && f.Items[0].Subject != it.Subject {
+		f := byKey[key]
+		if f != nil && f.Items[0].File == it.File && f.Items[0].Subject != it.Subject {
 			key.Subject = it.Subject
 		}
 		if byKey[key] == nil {
@@ -67,7 +68,7 @@ func (r *IndexedRun) group(excluded map[*Item]*Filter) {
 		byKey[key].Items = append(byKey[key].Items, it)
 	}
 	for _, f := range r.Findings {
-		f.settle(excluded)
+		f.finalize(excluded)
 	}
 	r.addFailures()
 	slices.SortStableFunc(r.Findings, func(a, b *Finding) int { return a.compareNames(b) })
@@ -83,7 +84,7 @@ type findingKey struct {
 }
 
 // findingKeys tells pods and workloads apart by their namespaces only where a name
-// stands in several, since many lines about one give no namespace.
+// occurs in several, since many lines about a pod give no namespace.
 func (r *IndexedRun) findingKeys() func(*Item) findingKey {
 	first, inSeveral := map[observation.Subject]string{}, map[observation.Subject]bool{}
 	for _, it := range r.items {
@@ -110,8 +111,8 @@ func (f *Finding) compareNames(other *Finding) int {
 		strings.Compare(f.TestInfo.Package, other.TestInfo.Package), strings.Compare(f.TestInfo.Suite, other.TestInfo.Suite))
 }
 
-// settle keeps the items that count, and derives all that relations ask of a finding.
-func (f *Finding) settle(excluded map[*Item]*Filter) {
+// finalize drops the excluded items, and computes the fields that relations use.
+func (f *Finding) finalize(excluded map[*Item]*Filter) {
 	isExcluded := func(it *Item) bool { return excluded[it] != nil }
 	// A subject that has recovered is not broken because it is still rolling out.
 	recovered := f.any(func(it *Item) bool {
@@ -122,11 +123,16 @@ func (f *Finding) settle(excluded map[*Item]*Filter) {
 	}
 	slices.SortStableFunc(f.Items, bySpecificity)
 	f.Item = f.Items[0]
-	f.Excluded, f.Category, f.nameKey = excluded[f.Item], f.Rule.Category, observation.TestKey(f.Subject.Name)
+	f.Excluded = excluded[f.Item]
+	f.Category = f.Rule.Category
+	f.nameKey = observation.TestKey(f.Subject.Name)
 	const mostTexts = 8
 	for i, it := range f.Items {
-		f.Namespace, it.testKey = cmp.Or(f.Namespace, it.Namespace), observation.TestKey(it.Test)
-		if began := it.First.Time; it.Rule.State != nil && !it.Rule.Supporting && !began.IsZero() && (f.Onset.IsZero() || began.Before(f.Onset)) {
+		f.Namespace = cmp.Or(f.Namespace, it.Namespace)
+		it.testKey = observation.TestKey(it.Test)
+		began := it.First.Time
+		hasOnset := it.Rule.State != nil && !it.Rule.Supporting && !began.IsZero()
+		if hasOnset && (f.Onset.IsZero() || began.Before(f.Onset)) {
 			f.Onset = began
 		}
 		if i < mostTexts {
@@ -139,15 +145,17 @@ func (f *Finding) settle(excluded map[*Item]*Filter) {
 	}
 	slices.Sort(f.objects)
 	f.objects = slices.DeleteFunc(slices.Compact(f.objects), func(name string) bool { return name == observation.Unnamed })
-	if f.isOfCIPod() {
-		f.Category, f.InCIPod = report.CIInfrastructure, f.Category != report.CIInfrastructure
+	if f.isCIPodTrouble() {
+		f.InCIPod = f.Category != report.CIInfrastructure
+		f.Category = report.CIInfrastructure
 	}
-	f.specificity, f.waits = f.specificityOf(), f.isWait()
-	f.standing, f.failedRuns = f.standingOf()
+	f.specificity = f.specificityOf()
+	f.waits = f.isWait()
+	f.testWeight, f.failedRuns = f.weighTest()
 }
 
-// isOfCIPod is true for the trouble of CI's own pod, and for such a pod that never started.
-func (f *Finding) isOfCIPod() bool {
+// isCIPodTrouble is true for the trouble of CI's own pod, and for such a pod that never started.
+func (f *Finding) isCIPodTrouble() bool {
 	neverRan := f.Category == report.ImagePull || f.is(observation.Pod) && (f.hasCauseRule() || f.Facts.Value == "Unschedulable")
 	return f.File.Role == JobPod || neverRan && vocabulary.Namespace.BuildFarm.In(f.Namespace)
 }
@@ -155,7 +163,7 @@ func (f *Finding) isOfCIPod() bool {
 var kindOrder = []rules.Kind{rules.Cause, rules.Broken, rules.Stop, rules.Wait, rules.Exit, rules.Noise}
 
 // bySpecificity orders one subject's items: a rule before a catch-all, a reason before
-// a state, an object's own status before hearsay, the last snapshot before earlier ones.
+// a state, an object's own status before second-hand reports, the last snapshot before earlier ones.
 func bySpecificity(a, b *Item) int {
 	order := cmp.Or(
 		trueFirst(!a.Rule.Supporting, !b.Rule.Supporting),
@@ -170,8 +178,15 @@ func bySpecificity(a, b *Item) int {
 		order = cmp.Or(order, int(b.Source-a.Source), compareFiles(a.File, b.File), b.Last.Listing-a.Last.Listing)
 	}
 	return cmp.Or(
-		order, trueFirst(a.InFailure, b.InFailure), a.Rule.Order-b.Rule.Order, trueFirst(a.hasDetail(), b.hasDetail()), trueFirst(a.Facts.LastLine != "", b.Facts.LastLine != ""),
-		trueFirst(a.Step == "", b.Step == ""), int(b.Level-a.Level), a.About.Compare(b.About), strings.Compare(a.Namespace, b.Namespace),
+		order,
+		trueFirst(a.InFailure, b.InFailure),
+		a.Rule.Order-b.Rule.Order,
+		trueFirst(a.hasDetail(), b.hasDetail()),
+		trueFirst(a.Facts.LastLine != "", b.Facts.LastLine != ""),
+		trueFirst(a.Step == "", b.Step == ""),
+		int(b.Level-a.Level),
+		a.About.Compare(b.About),
+		strings.Compare(a.Namespace, b.Namespace),
 	)
 }
 

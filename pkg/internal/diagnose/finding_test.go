@@ -12,9 +12,13 @@ func TestWhatMakesOneFinding(t *testing.T) {
 		run  run
 		want int
 	}{
-		"a test that two files tag otherwise":     {run{log("Failing tests:", "[sig-a] adds"), log("Failing tests:", "[sig-a] adds [Serial]")}, 1},
-		"a pod, with and without a namespace":     {run{state(pods(crashing("shop", "web-0"))), state(bare)}, 1},
-		"pods of one name in two namespaces":      {run{state(pods(crashing("shop", "web-0"), crashing("blog", "web-0"))), state(pods(crashing("shop", "web-0")))}, 2},
+		"a test that two files tag otherwise": {
+			run{log("Failing tests:", "[sig-a] adds"), log("Failing tests:", "[sig-a] adds [Serial]")}, 1,
+		},
+		"a pod, with and without a namespace": {run{state(pods(crashing("shop", "web-0"))), state(bare)}, 1},
+		"pods of one name in two namespaces": {
+			run{state(pods(crashing("shop", "web-0"), crashing("blog", "web-0"))), state(pods(crashing("shop", "web-0")))}, 2,
+		},
 		"workloads of one name in two namespaces": {run{state(deployment("shop", "web"), deployment("blog", "web"))}, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -29,8 +33,10 @@ func TestASubjectThatRecoveredIsNotBrokenForRollingOut(t *testing.T) {
 		run  run
 		want string
 	}{
-		"it was degraded":                       {run{log(dnsIsStuck, healthy("dns"), progressing)}, "seen-healthy"},
-		"it only rolled out before":             {run{goodStep("install"), failedStep("test"), stepLog("install", progressing), stepLog("test", progressing)}, ""},
+		"it was degraded": {run{log(dnsIsStuck, healthy("dns"), progressing)}, "seen-healthy"},
+		"it only rolled out before": {
+			run{goodStep("install"), failedStep("test"), stepLog("install", progressing), stepLog("test", progressing)}, "",
+		},
 		"it was degraded in a test that passed": {run{log(passedTest("TestA", dnsIsStuck)), log(progressing)}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -54,7 +60,8 @@ func TestAnOutageIsOverUnlessItsSubjectIsStillBroken(t *testing.T) {
 		"Cluster operator etcd Progressing is True with Rolling: one more node": true,
 		"Cluster operator etcd Degraded is True with Sync: stuck":               false,
 	} {
-		r := run{log(failedTests(3, waitedInVain), afterwards), intervals(operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))}.diagnose(t).IndexedRun
+		r := run{log(failedTests(3, waitedInVain), afterwards),
+			intervals(operatorDown("etcd", "09:00", "09:30"), testsRan(3, "09:20", "09:25"))}.diagnose(t).IndexedRun
 		assert.Equal(t, isOver, finding(t, r, "operator/etcd").Outage() != nil, afterwards)
 	}
 }

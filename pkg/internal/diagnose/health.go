@@ -13,26 +13,26 @@ import (
 
 // This file judges input that has no result of its own, such as a pasted log.
 
-// isRunning is true for a job whose steps have begun and whose end has not come.
+// isRunning is true for a job that has started its steps and has not finished.
 func (r *IndexedRun) isRunning() bool {
 	return r.Job.Result == report.ResultPending && len(r.StepResults) > 0
 }
 
-// isLastWord is true when input with no outcome ends in this error.
-func (r *IndexedRun) isLastWord(line errorline.Candidate) bool {
+// endsInError is true when input that has no result ends with this error.
+func (r *IndexedRun) endsInError(line errorline.Candidate) bool {
 	loggedError := line.Level >= logline.Error && line.Rule == nil && !line.Parsed && !vocabulary.Says.Retry.In(line.Text)
-	// One alarming word is weak evidence, so it counts only where nothing else is left to go by.
+	// One alarming word is weak evidence, so it counts only when nothing shows health.
 	faintButLast := line.IsError && line.EndsOutput() && !r.showsHealth()
 	if !line.IsClear && !loggedError && !faintButLast || showsChange(line.Rule) {
 		return false
 	}
 	goesOn := line.File.End.Routine-line.Last.Routine > closingLines && line.Level != logline.Fatal
-	return !goesOn && line.Facts.LoggingPod == "" && !isVouchedFor(line.File, line.Last.Seq)
+	return !goesOn && line.Facts.LoggingPod == "" && !isCoveredBySuccess(line.File, line.Last.Seq)
 }
 
-// isVouchedFor is true when a line of success follows a place in a file, or a script had
-// already declared its success. Clean-up after that has errors of its own.
-func isVouchedFor(file *observation.File, seq int) bool {
+// isCoveredBySuccess is true when a success line comes after seq, or a script had
+// already declared success. Errors from the clean-up after that do not count.
+func isCoveredBySuccess(file *observation.File, seq int) bool {
 	return slices.ContainsFunc(file.Markers, func(marker *observation.Sighting) bool {
 		return isSuccess(marker) && (marker.At.Seq > seq || slices.Contains(marker.Rule.Clears, rules.Following))
 	})
@@ -43,7 +43,7 @@ func isSuccess(marker *observation.Sighting) bool { return marker.Rule.Kind == r
 // showsHealth is true for passing tests, healthy state, a line of success, or trouble that recovered.
 func (r *IndexedRun) showsHealth() bool {
 	recovered := slices.ContainsFunc(r.Findings, func(f *Finding) bool {
-		// A controller that loses a write conflict tries again, and goes on with its routine.
+		// A controller that loses a write conflict retries and carries on.
 		goesOn := f.Rule.Kind == rules.Noise && f.File.End.Routine > f.First.Routine+closingLines
 		return f.Excluded != nil && (f.Excluded.Role == report.Recovered || goesOn)
 	})
@@ -53,10 +53,11 @@ func (r *IndexedRun) showsHealth() bool {
 }
 
 // unexplainedEnding returns a line after a log's last success that whyred does not understand, or nil.
-// A success vouches only for what came before it, and a program can fail in any words.
+// A success covers only the lines before it, and a program can fail in any words.
 func (r *IndexedRun) unexplainedEnding() *errorline.Candidate {
 	for _, file := range r.files {
-		if step := r.step(file.Step); file.Role != PrimaryLog || step != nil && step.Passed {
+		step := r.step(file.Step)
+		if file.Role != PrimaryLog || step != nil && step.Passed {
 			continue
 		}
 		unexplained := r.unexplainedLines(file.File)
@@ -83,7 +84,7 @@ func (r *IndexedRun) unexplainedLines(file *observation.File) (unexplained []*ob
 	}
 	for i := range slices.Backward(file.Output) {
 		line := &file.Output[i]
-		if line.At.Seq <= lastHealthy || isVouchedFor(file, line.At.Seq-1) || r.saysSuccess(line.Text) {
+		if line.At.Seq <= lastHealthy || isCoveredBySuccess(file, line.At.Seq-1) || r.saysSuccess(line.Text) {
 			break
 		}
 		if vocabulary.Says.Epilogue.In(line.Text) {
@@ -102,7 +103,7 @@ func (r *IndexedRun) saysSuccess(text string) bool {
 }
 
 // isHarmless is true for a line that cannot be a failure in unknown words. A logger gives each
-// line's severity, and what a rule or a reader knows has been judged by the filters.
+// line's severity, and the filters have already judged the lines that a rule or a reader recognised.
 func isHarmless(line *observation.Line) bool {
 	says := vocabulary.Says
 	switch {

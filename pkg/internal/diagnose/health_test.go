@@ -90,7 +90,7 @@ func TestARunnersVerdictOutranksTheLinesAboveIt(t *testing.T) {
 	}
 }
 
-func TestASuccessVouchesOnlyForWhatCameBeforeIt(t *testing.T) {
+func TestASuccessCoversOnlyEarlierLines(t *testing.T) {
 	const strange = "coverage is 61%, below 80%"
 	assert.Equal(t, report.None, categoryOf(t, goTestPassed, strange, goTestPassed))
 	assert.Equal(t, report.None, categoryOf(t, strange, pods(running("shop", "web-0"))))

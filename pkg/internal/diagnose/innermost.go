@@ -8,9 +8,9 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// Any tool can wrap a network error in words of its own, so no rule could list them. What went wrong sets the category.
+// Any tool can wrap a network error in its own words, so rules cannot list them all. The innermost error sets the category.
 
-// stateOfError words the likeliest line of the failed output as a state, for the rules to judge.
+// stateOfError describes the likeliest error line as a state string that a rule can match.
 func (r *IndexedRun) stateOfError(line *errorline.Candidate) string {
 	kind := r.outputKind(line)
 	switch {

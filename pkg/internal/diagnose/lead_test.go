@@ -127,7 +127,7 @@ func TestProwsTimeoutOutranksWhatTheKilledProcessPrints(t *testing.T) {
 	}
 }
 
-func TestAnEvictionIsNoAbort(t *testing.T) {
+func TestAnEvictionIsNotAnAbort(t *testing.T) {
 	for pod, want := range map[string]report.Category{
 		evicted: report.CIInfrastructure, drained: report.CIInfrastructure, deleted: report.Aborted,
 	} {

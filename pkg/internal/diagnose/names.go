@@ -18,7 +18,7 @@ func (f *Finding) isNamedIn(text string) bool {
 	if f.Namespace != "default" && hasWord(text, f.Namespace) {
 		return true
 	}
-	// The platform's pods, and those of other tests, share words with too much.
+	// Names of platform pods and of other tests' pods have too many common words to match by word.
 	ofTest := vocabulary.Namespace.Test.In(f.Namespace)
 	byWord := !ofTest && !vocabulary.Namespace.Platform.In(f.Namespace) && f.Source != observation.Log
 	return slices.ContainsFunc(f.objects, func(name string) bool {
@@ -42,7 +42,7 @@ func sharesWord(name, text string) bool {
 	})
 }
 
-// hasWord is true when word stands in text with no lower-case letter or digit beside it.
+// hasWord is true when text contains word with no lower-case letter or digit next to it.
 func hasWord(text, word string) bool {
 	isPart := func(at int) bool {
 		return at >= 0 && at < len(text) && ('a' <= text[at] && text[at] <= 'z' || '0' <= text[at] && text[at] <= '9')
@@ -52,7 +52,8 @@ func hasWord(text, word string) bool {
 		if next < 0 {
 			break
 		}
-		if at += next; !isPart(at-1) && !isPart(at+len(word)) {
+		at += next
+		if !isPart(at-1) && !isPart(at+len(word)) {
 			return true
 		}
 	}

@@ -13,12 +13,12 @@ import (
 // cause of the tests that failed while it lasted.
 
 var outageEnded = &Filter{
-	ID: "outage-ended", Role: report.Recovered, Doc: "The outage ended, and does not account for the failed tests.",
+	ID: "outage-ended", Role: report.Recovered, Doc: "The outage ended, and does not explain the failed tests.",
 	Excludes: func(_ *IndexedRun, it *Item) bool { return it.IsInterval && it.AffectedTests == nil },
 }
 
 var duringOutage = &Relation{
-	ID: "during-outage", Doc: "Most of the failed tests failed while it was down, and in the way that an outage fails a test.",
+	ID: "during-outage", Doc: "Most of the failed tests failed while it was down, with errors typical of an outage.",
 	Effect: (*Finding).isTest, Cause: (*Finding).isBroken,
 	Strength: func(_ *IndexedRun, test, outage *Finding) Strength {
 		return Quoted.If(outage.any(func(it *Item) bool { return slices.Contains(it.AffectedTests, test.nameKey) }))
@@ -37,7 +37,7 @@ func (r *IndexedRun) indexIntervals() {
 			}
 		}
 	}
-	// Given alone, the monitor's file is all that tells of the failed tests.
+	// When the monitor's file is the only input, it is the only record of the failed tests.
 	if !slices.ContainsFunc(r.files, func(file *InputFile) bool { return file.Role == PrimaryLog && len(file.Intervals) == 0 }) {
 		r.items = append(r.items, testRuns...)
 	}
@@ -55,7 +55,7 @@ func (r *IndexedRun) indexIntervals() {
 type failedRun struct {
 	*Item
 	key, message string
-	// likeOutage is true when any outage could have failed it so.
+	// likeOutage is true when the failure is of a kind that any outage could cause.
 	likeOutage bool
 }
 
@@ -90,8 +90,10 @@ func affectedTests(outage *Item, failed []failedRun) (keys []string) {
 		if !overlaps(outage, run.Item) {
 			continue
 		}
-		if shows := outageShowsIn(outage.Subject, run.message); shows || run.likeOutage {
-			keys, named = append(keys, run.key), named || shows
+		shows := outageShowsIn(outage.Subject, run.message)
+		if shows || run.likeOutage {
+			keys = append(keys, run.key)
+			named = named || shows
 		}
 	}
 	if 2*len(keys) > len(failed) && (named || len(keys) >= severalTests && isClusterWide(outage)) {
@@ -100,7 +102,7 @@ func affectedTests(outage *Item, failed []failedRun) (keys []string) {
 	return nil
 }
 
-// overlaps is true when an outage was on as a test failed, or for half of its run.
+// overlaps is true when an outage was in progress as a test failed, or covered half of its run.
 func overlaps(outage, run *Item) bool {
 	began, ended := outage.First.Time, outage.Last.Time
 	start, end := run.First.Time, run.Last.Time
@@ -125,7 +127,7 @@ func isClusterWide(outage *Item) bool {
 	return outage.Subject.Kind == observation.Node || vocabulary.OperatorNamed(name).Vital || vocabulary.Needs(apiServer, name) || stopsLogins
 }
 
-// isUnavailable is for an operator, whose other trouble is being degraded.
+// isUnavailable is true for an operator's Available condition, as opposed to Degraded.
 func (it *Item) isUnavailable() bool { return it.Facts.Aspect == "Available" }
 
 // Outage is the interval that failed tests, where nothing shows that the subject is still broken. It is nil otherwise.

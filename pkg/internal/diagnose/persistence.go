@@ -7,23 +7,23 @@ type Persistence int8
 
 // The degrees of persistence.
 const (
-	// Once: it came up, and the program went on with its routine.
+	// Once: it was logged, and the program carried on.
 	Once Persistence = iota
-	// Repeated: it came up several times, and then stopped.
+	// Repeated: it was logged several times, and then stopped.
 	Repeated
-	// UntilFailure: it is a present state, or among the program's last words, or it kept coming.
+	// UntilFailure: it is a current state, is among the program's last lines, or kept recurring.
 	UntilFailure
 )
 
 const (
-	// repeats is how often a message must come to be more than a slip.
+	// repeats is how often a message must occur to count as recurring.
 	repeats = 3
 	// closingLines is how many routine lines a program may log while it shuts down.
 	closingLines = 3
 )
 
-// persistence measures time in the lines that a logger wrote as routine. Plain
-// output, such as a list of copied files, says nothing of how a program fared.
+// persistence measures time by counting routine log lines. Plain output,
+// such as a list of copied files, does not show that a program was healthy.
 func (r *IndexedRun) persistence(it *Item) Persistence {
 	end := it.File.End.Routine
 	for _, ending := range r.endings[it.File] {

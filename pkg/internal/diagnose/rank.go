@@ -9,7 +9,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// specificity is how much a finding says of why.
+// specificity is how well a finding explains why something failed.
 type specificity int8
 
 // The degrees of specificity, in rising order.
@@ -53,12 +53,12 @@ func (f *Finding) specificityOf() specificity {
 }
 
 // compare orders the links of one effect, the best first. Nothing else chooses among causes.
-// How often a line is printed counts only through persistence, and the order of rows never.
+// How often a line is printed counts only through persistence. The order of a table's rows never counts.
 func compare(a, b *Link) int {
 	x, y := a.root, b.root
 	return cmp.Or(
 		b.rank()-a.rank(),
-		int(b.standing-a.standing),
+		int(b.testWeight-a.testWeight),
 		b.shared()-a.shared(),
 		b.supports-a.supports,
 		b.explains-a.explains,
@@ -71,7 +71,7 @@ func compare(a, b *Link) int {
 	)
 }
 
-// compareOnsets puts first what came first, since that made the rest fail. Catch-alls and wrappers go by
+// compareOnsets puts the earlier finding first, since it likely caused the rest. Catch-alls and wrappers go by
 // the catalogue's order instead, which lists a program before those that wrap it.
 func compareOnsets(a, b *Finding) int {
 	// What the installer's gather writes into its JUnit afterwards has no place in a log.
@@ -95,8 +95,8 @@ func (l *Link) rank() int {
 	return rank
 }
 
-// holds is true when a link beats its effect's own answer. A failure that gives a reason
-// yields only to what it names or quotes; anything else also to a coincidence with one doubt.
+// holds is true when a link explains its effect better than the effect explains itself. A failure that gives a reason
+// needs a cause that it names or quotes. For anything else, a coincidence with one slight doubt is enough.
 func (l *Link) holds() bool {
 	if l.Effect.hasOwnReason() && l.Relation.Kind == CausedBy {
 		return l.rank() >= int(Named)
@@ -117,7 +117,10 @@ type ranking struct {
 func (r *IndexedRun) rank(links []*Link) *Result {
 	g := &ranking{offered: map[*Finding][]*Link{}, chosen: map[*Finding]*Link{}}
 	g.offer(keep(links, (*Link).holds))
-	result := &Result{IndexedRun: r, Links: g.chosen, parts: map[*Finding][]*Finding{}, logErrors: map[observation.Subject]*errorline.Candidate{}}
+	result := &Result{
+		IndexedRun: r, Links: g.chosen,
+		parts: map[*Finding][]*Finding{}, logErrors: map[observation.Subject]*errorline.Candidate{},
+	}
 	for _, f := range r.Findings {
 		if link := g.choose(f); link != nil && link.Relation.Kind != CausedBy {
 			result.parts[link.Cause] = append(result.parts[link.Cause], f)
@@ -133,7 +136,7 @@ func (r *IndexedRun) rank(links []*Link) *Result {
 	return result
 }
 
-// offer takes the strongest links first, and leaves out one that would close a circle.
+// offer takes the strongest links first, and skips any that would form a cycle.
 func (g *ranking) offer(links []*Link) {
 	const mostPerEffect = 32
 	for _, link := range links {
@@ -157,7 +160,8 @@ func (g *ranking) reaches(from, to *Finding, visited map[*Finding]bool) bool {
 
 // choose returns an effect's best link, or nil.
 func (g *ranking) choose(effect *Finding) *Link {
-	if links := g.offered[effect]; g.chosen[effect] == nil && len(links) > 0 {
+	links := g.offered[effect]
+	if g.chosen[effect] == nil && len(links) > 0 {
 		for _, link := range links {
 			link.root = g.rootOf(link.Cause)
 		}

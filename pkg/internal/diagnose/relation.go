@@ -23,7 +23,7 @@ var Relations = []*Relation{
 	listedOperator, upgradeBlocker, monitoredOperator, bootstrapOperator,
 }
 
-// LinkKind is what a link makes of its effect.
+// LinkKind says how a link's effect is reported.
 type LinkKind int8
 
 // The kinds of link.
@@ -32,7 +32,7 @@ const (
 	CausedBy LinkKind = iota
 	// PartOf: it is also evidence of its cause.
 	PartOf
-	// SameAs: it is the same trouble again, and is only counted.
+	// SameAs: it is a duplicate, and is only counted.
 	SameAs
 )
 
@@ -44,7 +44,7 @@ const (
 	Unrelated Strength = iota
 	// Coincident: it was broken at the time.
 	Coincident
-	// Nearby: it is in the same output, or is known to be needed.
+	// Nearby: it is in the same output, or is a known dependency.
 	Nearby
 	// Named: the effect names it.
 	Named
@@ -52,7 +52,7 @@ const (
 	Quoted
 )
 
-// If is s when the relation holds.
+// If returns s when holds is true, and Unrelated otherwise.
 func (s Strength) If(holds bool) Strength {
 	if holds {
 		return s
@@ -67,12 +67,12 @@ type Link struct {
 	Strength      Strength
 	Doubts        []*Doubt
 
-	// root is where the cause's own links lead. Of the job's failures, explains
-	// counts those with that root, and supports those with its category.
+	// root is the root cause of Cause. Among the job's failed tests, explains
+	// counts those with the same root, and supports those whose root has the same category.
 	root               *Finding
 	explains, supports int
-	// standing is set for the job's link to a failed test.
-	standing standing
+	// testWeight is set for the job's link to a failed test.
+	testWeight testWeight
 }
 
 // maxEffects bounds how many findings one relation explains, as when 2,000 tests fail.

@@ -11,7 +11,7 @@ import (
 
 // The relations between a failure and the trouble behind it.
 
-// mayBeExplained also takes in a wait that gave up inside a test, which has a cause of its own.
+// mayBeExplained is like isFailure, but includes a wait that gave up inside a test, which has a cause of its own.
 func (f *Finding) mayBeExplained() bool { return f.isStop() && f.File.Role <= AuxiliaryLog }
 
 // explains is the strongest tie between a failure and any item of a finding that its rule allows as a cause.
@@ -46,7 +46,7 @@ func printedBy(test *Finding, it *Item) bool {
 }
 
 var quotedByFailure = &Relation{
-	ID: "quoted-by-failure", Doc: "The failure's own message says it.",
+	ID: "quoted-by-failure", Doc: "It appears in the failure's own message.",
 	Effect: (*Finding).mayBeExplained, Cause: (*Finding).isTrouble,
 	Strength: func(r *IndexedRun, failure, cause *Finding) Strength {
 		return explains(failure, cause, func(it *Item) Strength { return Quoted.If(r.quotes(failure, it)) })
@@ -57,7 +57,8 @@ func (r *IndexedRun) quotes(failure *Finding, it *Item) bool {
 	if failure.isTest() {
 		return it.InFailure
 	}
-	if line := r.LikeliestError(); failure.IsVague() && line != nil && line.File == it.File.File && line.Holds(it.Observation) {
+	line := r.LikeliestError()
+	if failure.IsVague() && line != nil && line.File == it.File.File && line.Holds(it.Observation) {
 		return true
 	}
 	return it.About == failure.Subject || it.Source == observation.Log && failure.any(func(own *Item) bool {
@@ -100,7 +101,7 @@ var sameOutput = &Relation{
 }
 
 var brokenMeanwhile = &Relation{
-	ID: "broken-meanwhile", Doc: "It was still broken when the job gave up waiting, and nothing closer to the failure is.",
+	ID: "broken-meanwhile", Doc: "It was still broken when the job gave up waiting, and nothing more closely related was.",
 	Effect: (*Finding).mayBeExplained, Cause: (*Finding).isTrouble,
 	Strength: func(_ *IndexedRun, failure, cause *Finding) Strength {
 		return explains(failure, cause, func(it *Item) Strength {
@@ -117,7 +118,7 @@ var brokenMeanwhile = &Relation{
 	},
 }
 
-// couldHoldUp is true for gathered trouble that a wait may have been held up by, though it does not name it.
+// couldHoldUp is true for trouble in the gathered state that may have blocked a wait that does not name it.
 func couldHoldUp(wait, cause *Finding) bool {
 	// A long job always has something broken, so its time limit counts as a wait for one thing.
 	forOneThing := wait.isInterrupt() || wait.isPod() || vocabulary.Kind.Workloads.Has(wait.Subject) && !wait.IsUnmatched
@@ -135,7 +136,7 @@ func couldHoldUp(wait, cause *Finding) bool {
 }
 
 var detailOfFailure = &Relation{
-	ID: "detail-of-failure", Doc: "It is the detail of that failure.", Kind: PartOf,
+	ID: "detail-of-failure", Doc: "It gives the details of that failure.", Kind: PartOf,
 	Effect: (*Finding).isTrouble, Cause: func(f *Finding) bool { return f.isFailure() && f.Rule.Absorbs != nil },
 	Strength: func(_ *IndexedRun, detail, failure *Finding) Strength {
 		absorbed := failure.Rule.Absorbs.Covers(detail.Category) || failure.Rule.Absorbs.Covers(detail.Rule.Category)

@@ -16,7 +16,7 @@ import (
 func (f *Finding) isJob() bool { return f.Items == nil }
 
 var endedJob = &Relation{
-	ID: "ended-job", Doc: "It failed, and nothing that is still broken is tied to it.",
+	ID: "ended-job", Doc: "It failed, and nothing else that is still broken explains it.",
 	Effect: (*Finding).isJob, Cause: func(f *Finding) bool { return f.isFailure() || f.Rule.Kind == rules.Wait },
 	Strength: func(r *IndexedRun, _, failure *Finding) Strength {
 		switch {
@@ -25,7 +25,8 @@ var endedJob = &Relation{
 		case failure.Rule.Kind == rules.Wait: // the log ends while a program waits
 			return Coincident.If(!r.HasFailure && !r.isRunning())
 		case failure.Category == report.Aborted && r.Job.Result == report.ResultAborted:
-			return Quoted.If(!slices.ContainsFunc(r.Findings, func(f *Finding) bool { return f.Category == report.JobTimeout && f.Excluded == nil }))
+			isTimeout := func(f *Finding) bool { return f.Category == report.JobTimeout && f.Excluded == nil }
+			return Quoted.If(!slices.ContainsFunc(r.Findings, isTimeout))
 		case failure.isTest():
 			return Nearby
 		case failure.Category == report.JobTimeout:
@@ -62,7 +63,7 @@ func (f *Finding) keepsFailingProbes() bool {
 		f.any(func(it *Item) bool { return it.Source == observation.Event && it.Count >= patience })
 }
 
-// isRollingOut is true for a platform pod that waits for its place while its siblings serve,
+// isRollingOut is true for a platform pod that waits to be scheduled while other replicas serve,
 // as the third kube-apiserver guard or router does for its anti-affinity.
 func (r *IndexedRun) isRollingOut(f *Finding) bool {
 	waits := f.Facts.Value == "Unschedulable" || f.hasCauseRule() && f.Rule.Transient && f.Category == report.WorkloadFailure
@@ -123,19 +124,20 @@ type ChildCause struct {
 }
 
 var childRuns = &Relation{
-	ID: "child-runs", Doc: "It is the commonest cause among the runs that the job aggregates.",
+	ID: "child-runs", Doc: "It is the most common cause among the runs that the job aggregates.",
 	Effect: (*Finding).isFailure, Cause: func(f *Finding) bool { return f.Child != nil },
 	Strength: func(*IndexedRun, *Finding, *Finding) Strength { return Quoted },
 }
 
-// childCause is nil unless most of the runs share a cause that lies deeper than a test.
+// childCause is nil unless most of the runs share a cause other than a failed test.
 func (r *IndexedRun) childCause() *Finding {
 	counts, best := map[string]int{}, ChildCause{}
 	for _, child := range r.Children {
 		if child == nil || slices.Contains([]report.Category{report.None, report.Unknown, report.TestFailure}, child.Category) {
 			continue
 		}
-		if counts[child.Signature]++; counts[child.Signature] > best.Runs {
+		counts[child.Signature]++
+		if counts[child.Signature] > best.Runs {
 			best = ChildCause{child.Findings[0], counts[child.Signature]}
 		}
 	}
@@ -145,6 +147,6 @@ func (r *IndexedRun) childCause() *Finding {
 	kind, name, _ := strings.Cut(best.Subject, "/")
 	rule := &rules.Rule{ID: best.Rule, Kind: rules.Context, Category: best.Category}
 	f := &Finding{Items: []*Item{newItem(rule, observation.Subject{Kind: observation.Kind(kind), Name: name})}, Child: &best}
-	f.settle(nil)
+	f.finalize(nil)
 	return f
 }

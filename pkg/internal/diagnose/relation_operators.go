@@ -14,8 +14,9 @@ const onsetSlack = 45 * time.Minute
 
 // precedes is true when the times allow that one finding caused another.
 func precedes(cause, effect *Finding) bool {
-	// What has ended explains nothing that is still broken, and is explained by nothing that began after it.
-	if ended := effect.Outage(); ended == nil && cause.Outage() != nil || ended != nil && cause.Onset.After(ended.Last.Time) {
+	// An outage that ended cannot explain something that is still broken, nor be caused by something that began later.
+	ended := effect.Outage()
+	if ended == nil && cause.Outage() != nil || ended != nil && cause.Onset.After(ended.Last.Time) {
 		return false
 	}
 	return effect.Onset.IsZero() || cause.Onset.Before(effect.Onset.Add(onsetSlack))
@@ -24,7 +25,7 @@ func precedes(cause, effect *Finding) bool {
 func (f *Finding) isBrokenOperator() bool { return f.isOperator() && !f.Rule.Supporting }
 
 var operatorHint = &Relation{
-	ID: "operator-hint", Doc: "Its message shows that operator's trouble.",
+	ID: "operator-hint", Doc: "Its message points to a problem with that operator.",
 	Effect: (*Finding).isTrouble, Cause: (*Finding).isBrokenOperator,
 	Strength: func(_ *IndexedRun, f, operator *Finding) Strength {
 		return Named.If(operator.operator().ShowsIn(f.text) && precedes(operator, f))
@@ -32,7 +33,7 @@ var operatorHint = &Relation{
 }
 
 var operatorMachines = &Relation{
-	ID: "operator-machines", Doc: "The operator is short of a node, or has no workers to run on.",
+	ID: "operator-machines", Doc: "The operator is missing a node, or has no workers to run on.",
 	Effect: (*Finding).isOperator,
 	Cause: func(f *Finding) bool {
 		return f.is(observation.Node) || f.is(observation.Machine) || f.is(observation.NodePool)
@@ -79,7 +80,7 @@ var operatorRefused = &Relation{
 }
 
 var operatorPods = &Relation{
-	ID: "operator-pods", Doc: "It is one of that operator's own pods, or an object whose trouble the operator reports as its own.", Kind: PartOf,
+	ID: "operator-pods", Doc: "It is one of that operator's pods, or an object whose status the operator reports.", Kind: PartOf,
 	Effect: (*Finding).isTrouble, Cause: (*Finding).isBrokenOperator,
 	Strength: func(_ *IndexedRun, part, operator *Finding) Strength {
 		return Coincident.If(operator.operator().Reports.Has(part.Subject) || part.isInNamespaceOf(operator) && !part.refusesPodsOf(operator))
@@ -87,7 +88,7 @@ var operatorPods = &Relation{
 }
 
 var clusterVersion = &Relation{
-	ID: "cluster-version", Doc: "The cluster version only repeats its operators.",
+	ID: "cluster-version", Doc: "The cluster version only repeats the status of its operators.",
 	Effect: func(f *Finding) bool { return f.is(observation.ClusterVersion) }, Cause: (*Finding).isBrokenOperator,
 	Strength: func(_ *IndexedRun, version, operator *Finding) Strength {
 		return max(Coincident, Named.If(hasWord(version.text, operator.Subject.Name)))

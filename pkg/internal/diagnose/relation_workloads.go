@@ -12,7 +12,7 @@ import (
 
 // The relations among Kubernetes' own objects.
 
-// inOwnMessage says what an object's state is to something found in its own message, events or log.
+// inOwnMessage returns how an object relates to a finding made in its own message, events or log.
 func inOwnMessage(object, inner *Finding) (kind LinkKind, found bool) {
 	at := slices.IndexFunc(inner.Items, func(it *Item) bool {
 		return it.about() == object.Subject && sameNamespace(it.Namespace, object.Namespace)
@@ -21,12 +21,12 @@ func inOwnMessage(object, inner *Finding) (kind LinkKind, found bool) {
 		return kind, false
 	}
 	it := inner.Items[at]
-	// An operator's message and a pod's log also tell of trouble that they only passed by.
-	hearsay := object.isOperator() || it.File.Role == PodLog
+	// An operator's message and a pod's log also mention errors that did them no harm.
+	secondHand := object.isOperator() || it.File.Role == PodLog
 	switch {
-	case inner.hasCauseRule() && inner.Category == object.Category && !hearsay:
+	case inner.hasCauseRule() && inner.Category == object.Category && !secondHand:
 		return SameAs, true
-	case hearsay && (it.Rule.Transient || it.Persistence == Once), !object.Rule.ExplainedBy.Covers(inner.Category):
+	case secondHand && (it.Rule.Transient || it.Persistence == Once), !object.Rule.ExplainedBy.Covers(inner.Category):
 		return PartOf, !inner.isOperator()
 	}
 	return CausedBy, true
@@ -35,7 +35,7 @@ func inOwnMessage(object, inner *Finding) (kind LinkKind, found bool) {
 func (f *Finding) mayBeInMessage() bool { return f.isTrouble() || f.isStop() }
 
 var sameTrouble = &Relation{
-	ID: "same-trouble", Doc: "An object's state and its event tell of the same trouble.", Kind: SameAs,
+	ID: "same-trouble", Doc: "An object's state and its event report the same problem.", Kind: SameAs,
 	Effect: (*Finding).isTrouble, Cause: (*Finding).hasCauseRule,
 	Strength: func(_ *IndexedRun, object, inner *Finding) Strength {
 		kind, _ := inOwnMessage(object, inner)
@@ -53,7 +53,7 @@ var reasonInOwnMessage = &Relation{
 }
 
 var detailInOwnMessage = &Relation{
-	ID: "detail-in-own-message", Doc: "It is part of that subject's trouble.", Kind: PartOf,
+	ID: "detail-in-own-message", Doc: "It is part of that object's problem.", Kind: PartOf,
 	Effect: (*Finding).mayBeInMessage, Cause: (*Finding).isTrouble,
 	Strength: func(_ *IndexedRun, inner, object *Finding) Strength {
 		kind, found := inOwnMessage(object, inner)
@@ -62,8 +62,10 @@ var detailInOwnMessage = &Relation{
 }
 
 var alike = &Relation{
-	ID: "alike", Doc: "A workload's pods in one state are one trouble, and so are machines or tests that fail for one reason.", Kind: SameAs,
-	Effect: func(f *Finding) bool { return f.firstAlike != nil && f.firstAlike != f }, Cause: func(f *Finding) bool { return f.firstAlike == f },
+	ID: "alike", Kind: SameAs,
+	Doc:      "It is a duplicate: a workload's pods in one state, machines or tests with one reason, or subtests at one assertion.",
+	Effect:   func(f *Finding) bool { return f.firstAlike != nil && f.firstAlike != f },
+	Cause:    func(f *Finding) bool { return f.firstAlike == f },
 	Strength: func(_ *IndexedRun, f, first *Finding) Strength { return Coincident.If(f.firstAlike == first) },
 }
 
@@ -95,7 +97,7 @@ var workloadPods = &Relation{
 }
 
 var podVolume = &Relation{
-	ID: "pod-volume", Doc: "The pod's volume was never made.",
+	ID: "pod-volume", Doc: "The pod's volume was never provisioned.",
 	Effect: func(f *Finding) bool { return f.isPod() && strings.Contains(f.text, "PersistentVolumeClaim") },
 	Cause:  func(f *Finding) bool { return f.hasCauseRule() && f.About.Kind == observation.PersistentVolumeClaim },
 	Strength: func(_ *IndexedRun, pod, volume *Finding) Strength {
@@ -104,7 +106,7 @@ var podVolume = &Relation{
 }
 
 var unreadyPod = &Relation{
-	ID: "unready-pod", Doc: "A pod is merely not ready, and this is what is broken in its namespace.",
+	ID: "unready-pod", Doc: "A pod is not ready and gives no reason, and this is broken in its namespace.",
 	Effect: func(f *Finding) bool {
 		return f.isPod() && f.Rule.Supporting && !vocabulary.Namespace.Platform.In(f.Namespace)
 	},

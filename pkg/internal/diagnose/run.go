@@ -13,7 +13,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// IndexedRun is the input, indexed. Filters, relations and doubts read it and change nothing.
+// IndexedRun is the input with the indexes built from it. Filters, relations and doubts only read it.
 type IndexedRun struct {
 	Input
 	Steps []*Step
@@ -22,27 +22,27 @@ type IndexedRun struct {
 
 	files []*InputFile
 	items []*Item
-	// endings holds each file's stops and exits, in its order, and interrupts those that came from outside.
+	// endings holds each file's stops and exits in order, and interrupts only its timeouts and aborts.
 	endings, interrupts map[*InputFile][]*Item
-	// troubled holds the subjects that some state shows in trouble.
+	// troubled holds the subjects whose state is unhealthy in some file.
 	troubled map[observation.Subject]bool
-	// healthyPods holds the pods that were seen well, by their workload's name.
+	// healthyPods holds the pods that were seen healthy, by workload name.
 	healthyPods map[string][]healthyPod
 	nonBlocking map[string][]nonBlockingTest
 	// dumpsCluster holds the tests that printed trouble in more than one namespace.
 	dumpsCluster map[string]bool
 	newest       time.Time
 	objects      int
-	// listsPods is true when some file lists pods, and operatorsAreWell when one lists operators and none is broken.
-	listsPods, operatorsAreWell bool
-	// ownTests holds the keys of the tests that the failed step's own output says have failed.
-	ownTests map[string]bool
-	// lastWord holds what a wait named as it gave up: operators, or its own subject for a manifest.
-	lastWord map[observation.Subject]bool
+	// listsPods is true when some file lists pods, and operatorsAreHealthy when one lists operators and none is broken.
+	listsPods, operatorsAreHealthy bool
+	// failedStepTests holds the keys of the tests that the failed step's own output says have failed.
+	failedStepTests map[string]bool
+	// inFinalError holds the operators named in a wait's final error, or the wait's own subject if it was stuck on a manifest.
+	inFinalError map[observation.Subject]bool
 	// stepWasInterrupted is true when a timeout or an abort is why the failed step failed.
 	stepWasInterrupted bool
 
-	// The rest is there once the filters have run.
+	// The fields below are set after the filters have run.
 
 	// Findings has one entry for each subject, in the order of the subjects.
 	Findings []*Finding
@@ -51,11 +51,11 @@ type IndexedRun struct {
 	job    *Finding
 	// Tests are the failed tests that count.
 	Tests []*Finding
-	// HasFailure is true when the input says that something failed, and does not merely show trouble.
+	// HasFailure is true when the input reports a failure, as opposed to only showing unhealthy objects.
 	HasFailure bool
 	// testsFailedAlike is true when so many tests failed, or so many in one way, that they likely share a cause.
 	testsFailedAlike bool
-	// rolloutNamespaces holds where the pods are whose rollout did not finish, as far as that is known.
+	// rolloutNamespaces holds the known namespaces of the rollouts that did not finish.
 	rolloutNamespaces map[string]bool
 }
 
@@ -64,7 +64,7 @@ type Item struct {
 	*observation.Observation
 	File        *InputFile
 	Persistence Persistence
-	// IsInterval is true for a state that has ended. AffectedTests holds the keys of the tests that it accounts for.
+	// IsInterval is true for an outage that has ended. AffectedTests holds the keys of the failed tests that it explains.
 	IsInterval    bool
 	AffectedTests []string
 
@@ -102,14 +102,15 @@ func newRun(input Input) *IndexedRun {
 		it.Persistence = r.persistence(it)
 		r.stepWasInterrupted = r.stepWasInterrupted || r.endedFailedStep(it)
 		if it.Subject.Kind == observation.Operator && it.Source.IsState() && !it.Rule.Supporting {
-			r.operatorsAreWell = false
+			r.operatorsAreHealthy = false
 		}
 	}
 	r.indexIntervals()
 	for _, it := range r.items {
 		it.recordedStep = r.step(it.step())
 	}
-	r.ownTests, r.lastWord = r.testsOfFailedStep(), r.operatorsInLastWord()
+	r.failedStepTests = r.testsOfFailedStep()
+	r.inFinalError = r.operatorsInFinalError()
 	return r
 }
 
@@ -139,7 +140,7 @@ func (r *IndexedRun) indexFile(file *InputFile) {
 	}
 	r.listsPods = r.listsPods || len(file.PodNamespaces) > 0
 	for subject, sightings := range file.Healthy {
-		r.operatorsAreWell = r.operatorsAreWell || subject.Kind == observation.Operator
+		r.operatorsAreHealthy = r.operatorsAreHealthy || subject.Kind == observation.Operator
 		for _, seen := range sightings {
 			if subject.Kind == observation.Pod && seen.Source != observation.Event {
 				stem := observation.WorkloadName(subject.Name)
@@ -151,12 +152,13 @@ func (r *IndexedRun) indexFile(file *InputFile) {
 		key := observation.TestKey(test.Name)
 		r.nonBlocking[key] = append(r.nonBlocking[key], nonBlockingTest{test, file})
 	}
-	if r.objects += file.Objects; file.End.Time.After(r.newest) {
+	r.objects += file.Objects
+	if file.End.Time.After(r.newest) {
 		r.newest = file.End.Time
 	}
 }
 
-// timeoutIfDue makes an interrupt at or after the job's deadline its timeout.
+// timeoutIfDue treats an interrupt at or after the job's deadline as a timeout.
 // ci-operator then deletes the running step's pod, whose log says only "Entrypoint
 // received interrupt: terminated". The job's own log is uploaded after the post steps.
 func (r *IndexedRun) timeoutIfDue(o *observation.Observation) *observation.Observation {
@@ -175,13 +177,14 @@ func (r *IndexedRun) timeoutIfDue(o *observation.Observation) *observation.Obser
 
 // jobFailed is true when the run's own files say that it is red.
 func (r *IndexedRun) jobFailed() bool {
-	return r.FailedStep != nil || slices.Contains([]report.Result{report.ResultFailure, report.ResultAborted, report.ResultError}, r.Job.Result)
+	red := []report.Result{report.ResultFailure, report.ResultAborted, report.ResultError}
+	return r.FailedStep != nil || slices.Contains(red, r.Job.Result)
 }
 
 // hasEnding is true when the job is red, or some log has a stop or an exit.
 func (r *IndexedRun) hasEnding() bool { return r.jobFailed() || len(r.endings) > 0 }
 
-// hasHealthyPod is true when some pod of a workload, or of the same workload as a pod, fits.
+// hasHealthyPod is true when the named workload, or the named pod's workload, has a healthy pod that fits.
 func (r *IndexedRun) hasHealthyPod(name, namespace string, fits func(healthyPod) bool) bool {
 	return slices.ContainsFunc(r.healthyPods[observation.WorkloadName(name)], func(pod healthyPod) bool {
 		return sameNamespace(pod.Namespace, namespace) && fits(pod)
@@ -191,7 +194,7 @@ func (r *IndexedRun) hasHealthyPod(name, namespace string, fits func(healthyPod)
 // sameNamespace is also true where one is not known, as in a table without that column.
 func sameNamespace(a, b string) bool { return a == b || a == "" || b == "" }
 
-// about is the object that the item was said of.
+// about is the object that the item describes.
 func (it *Item) about() observation.Subject { return cmp.Or(it.About, it.File.Explains) }
 
 // step is the step that printed the item, where that is known.
@@ -209,7 +212,7 @@ func (it *Item) isDisruption() bool {
 	return it.Subject.Kind == observation.Pod && vocabulary.Name.Disruption.In(it.Facts.Value)
 }
 
-// isTentative is true for what healthy runs pass through, and for a catch-all's match.
+// isTentative is true for a transient error that healthy runs have too, and for a catch-all rule's match.
 func (it *Item) isTentative() bool { return it.Rule.Transient || it.Rule.Weak }
 
 // text is what the item says, for looking up names and words in.

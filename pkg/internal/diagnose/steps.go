@@ -16,8 +16,8 @@ type Step struct {
 	test string
 }
 
-// is is true for the step's name, and for its pod's, which has the test's name in front.
-func (s *Step) is(name string) bool {
+// hasName matches the step's name, and its pod's name, which has the test's name in front.
+func (s *Step) hasName(name string) bool {
 	before, ends := strings.CutSuffix(name, s.Name)
 	test, joined := strings.CutSuffix(before, "-")
 	if s.test != "" {
@@ -38,7 +38,7 @@ func (s *Step) ShortName() string {
 func (s *Step) IsCleanup() bool { return !s.Build && vocabulary.IsCleanup(s.Name) }
 
 func (r *IndexedRun) step(name string) *Step {
-	if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.is(name) }); at >= 0 {
+	if at := slices.IndexFunc(r.Steps, func(s *Step) bool { return s.hasName(name) }); at >= 0 {
 		return r.Steps[at]
 	}
 	return nil
@@ -48,7 +48,8 @@ func (r *IndexedRun) indexSteps() {
 	var previous time.Time
 	for _, s := range r.StepResults {
 		own := observation.LoggedStep{Name: s.Name, Passed: s.Passed, Failed: s.Failed, Start: previous, End: s.End}
-		r.Steps, previous = append(r.Steps, &Step{LoggedStep: own, test: s.Test}), s.End
+		r.Steps = append(r.Steps, &Step{LoggedStep: own, test: s.Test})
+		previous = s.End
 	}
 	for _, file := range r.files {
 		// A step's own log may hold the log of another job.
@@ -83,7 +84,7 @@ func (r *IndexedRun) mergeStep(logged *observation.LoggedStep) {
 }
 
 // firstFailedStep is the earliest that failed the job. Only when a job has ended does
-// its log say which steps were best-effort, so until then their names stand in.
+// its log say which steps were best-effort, so until then that is guessed from their names.
 func (r *IndexedRun) firstFailedStep() *Step {
 	var observer *Step
 	for _, s := range r.Steps {

@@ -10,7 +10,7 @@ import (
 // testPlaces holds, for each test's key, the packages in which a test of that name failed.
 type testPlaces map[string][]observation.TestInfo
 
-// number is the same for all records of one test, and differs for its namesakes in other packages.
+// number is the same for all records of one test, and differs for tests of that name in other packages.
 func (p testPlaces) number(key string, test observation.TestInfo) int {
 	at := slices.IndexFunc(p[key], test.SamePlace)
 	if at < 0 {
@@ -29,11 +29,12 @@ func (p testPlaces) number(key string, test observation.TestInfo) int {
 	return at
 }
 
-// FailedTest joins what a finding's files say of its test: a log may have the node id, and JUnit the package.
+// FailedTest merges what the finding's files record about its test: a log may have the node id, and JUnit the package.
 func (f *Finding) FailedTest() observation.TestInfo {
 	info := f.TestInfo
 	for _, it := range f.Items {
-		if other := it.TestInfo; it.testKey == f.testKey {
+		if it.testKey == f.testKey {
+			other := it.TestInfo
 			info.Runner, info.NodeID = cmp.Or(info.Runner, other.Runner), cmp.Or(info.NodeID, other.NodeID)
 			info.Suite, info.Dir = cmp.Or(info.Suite, other.Suite), cmp.Or(info.Dir, other.Dir)
 			if len(other.Package) > len(info.Package) && other.SamePlace(info) {

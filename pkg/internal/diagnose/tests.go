@@ -12,13 +12,13 @@ import (
 
 // Which of several failed tests leads.
 
-// standing is how much a test's failure tells of why the job is red.
-type standing int8
+// testWeight is how much a failed test says about why the job is red.
+type testWeight int8
 
-// The standings, in rising order. An ordinary test has the zero value, and so has all that is no test.
+// The weights, in rising order. Ordinary tests, and findings that are not tests, have the zero value.
 const (
 	// neverFailed: an aggregated job had too few runs of it, and it passed in all of them.
-	neverFailed standing = iota - 3
+	neverFailed testWeight = iota - 3
 	// failedInFewRuns: there were too few runs, and it failed in some.
 	failedInFewRuns
 	// measuresEffect: it fails after any trouble, as the monitors of alerts and disruption do.
@@ -31,8 +31,8 @@ const (
 // aggregatedVerdict is from pkg/jobrunaggregator/jobrunaggregatoranalyzer/pass_fail.go in openshift/ci-tools.
 var aggregatedVerdict = search.MustCompile(`Passed \d+ times, failed (\d+) times`)
 
-// standingOf also says in how many of an aggregated job's runs the test failed.
-func (f *Finding) standingOf() (_ standing, failedRuns int) {
+// weighTest also returns how many of an aggregated job's runs the test failed in.
+func (f *Finding) weighTest() (_ testWeight, failedRuns int) {
 	if !f.isTest() {
 		return ordinary, 0
 	}
@@ -68,16 +68,16 @@ func weighTests(failures []*Link) {
 		link.explains, link.supports = byRoot[link.root], byCategory[link.root.Category]
 		switch {
 		case link.root.isTest():
-			link.standing = link.root.standing
+			link.testWeight = link.root.testWeight
 		case !link.Cause.isTest():
-		case link.Cause.standing == statesCause, link.supports >= severalTests, vocabulary.Test.Upgrade.In(link.Cause.Subject.Name):
-			link.standing = statesCause
+		case link.Cause.testWeight == statesCause, link.supports >= severalTests, vocabulary.Test.Upgrade.In(link.Cause.Subject.Name):
+			link.testWeight = statesCause
 		}
 	}
 }
 
 // shared is how many failed tests have the link's reason in common, or 0 for a reason of one test alone.
-// That tests failed is no common reason, though that they could not pull their different images is.
+// Sharing the category test-failure does not count, but sharing another one, such as image-pull, does.
 func (l *Link) shared() int {
 	tests := l.supports
 	if l.root.isTest() {
@@ -89,9 +89,9 @@ func (l *Link) shared() int {
 	return tests
 }
 
-// isOfOwnTest is true for what a later step's JUnit says of a test that the failed step's log may only name.
-func (r *IndexedRun) isOfOwnTest(it *Item) bool {
-	return it.Test != "" && vocabulary.IsCleanup(it.step()) && r.ownTests[observation.TestKey(it.Test)]
+// isFailedStepTest is true for a clean-up step's JUnit record of a test that failed in the failed step.
+func (r *IndexedRun) isFailedStepTest(it *Item) bool {
+	return it.Test != "" && vocabulary.IsCleanup(it.step()) && r.failedStepTests[observation.TestKey(it.Test)]
 }
 
 // testsOfFailedStep returns the keys of the failed tests that the failed step's own output names.

@@ -14,7 +14,7 @@ type Pod struct {
 	Namespace, Name, Container string
 	// SeenIn is the path of the file or archive that showed the pod.
 	SeenIn string
-	// Explains is the subject that the log speaks for: the pod, what it controls, or none.
+	// Explains is the subject that the log may explain: the pod, what it controls, or none.
 	Explains observation.Subject
 }
 
@@ -38,7 +38,7 @@ type Wants struct {
 
 const maxPodLogs = 2
 
-// Wants says what could change the answer.
+// Wants returns the further input that could change the answer.
 func (r *Result) Wants() Wants {
 	wants := Wants{Intervals: r.mayShareOutage(), Baseline: r.logsToCompare()}
 	for _, cause := range r.Causes {
@@ -94,7 +94,8 @@ func (r *Result) logsToCompare() (paths []string) {
 		return nil
 	}
 	cause := r.Causes[0]
-	chosen := cause.IsVague() && !cause.isInterrupt() || cause.Chain[0].Cause.IsVague() && cause.Source == observation.Log && cause.isTentative()
+	tentative := cause.Chain[0].Cause.IsVague() && cause.Source == observation.Log && cause.isTentative()
+	chosen := cause.IsVague() && !cause.isInterrupt() || tentative
 	unquoted := len(cause.Chain) > 1 && cause.Chain[1].isOnlyLogged(func(*Item) bool { return false })
 	unquoted = unquoted || r.hasOtherErrorBelow(cause.Finding)
 	if unquoted {
@@ -123,9 +124,12 @@ func (r *Result) logsOf(cause *Finding) (pods []Pod) {
 			exited := it.Facts.ExitCode != "" || it.Facts.Value == "CrashLoopBackOff" || it.Facts.Value == "Error"
 			return exited && it.File.Role != JobPod && it.Namespace != ""
 		})
-		if isCopy := f != cause && r.Links[f].Relation.Kind == SameAs; f.isPod() && crashed >= 0 && !isCopy {
+		isCopy := f != cause && r.Links[f].Relation.Kind == SameAs
+		if f.isPod() && crashed >= 0 && !isCopy {
 			it := f.Items[crashed]
-			pods = append(pods, Pod{Namespace: it.Namespace, Name: f.Subject.Name, Container: it.Facts.Container, SeenIn: it.File.Path, Explains: f.Subject})
+			pods = append(pods, Pod{
+				Namespace: it.Namespace, Name: f.Subject.Name, Container: it.Facts.Container, SeenIn: it.File.Path, Explains: f.Subject,
+			})
 		}
 	}
 	if controller, known := vocabulary.ControllerOf(cause.Subject); known && cause.isBroken() {
@@ -141,7 +145,7 @@ func (r *Result) logsOf(cause *Finding) (pods []Pod) {
 }
 
 // controllersUnderTest are the gathered controllers that are not the platform's own.
-// When a wait has no cause in any state, their logs may say what they were refused.
+// When no state explains a wait, their logs may show a request that was denied.
 // Their container is taken to be kubebuilder's "manager".
 func (r *Result) controllersUnderTest() (pods []Pod) {
 	for _, replicas := range r.healthyPods {

@@ -32,7 +32,8 @@ func Of(message string) Fingerprint {
 			continue
 		}
 		_, _ = hash.WriteString(word)
-		if words++; words == maxWords {
+		words++
+		if words == maxWords {
 			break
 		}
 	}
@@ -68,7 +69,7 @@ func (l Lines) Add(log io.Reader) error {
 	if err != nil && err != io.EOF {
 		return err
 	}
-	// How much of a prefix goes from the red log depends on its lines, so each length is kept.
+	// How much of the prefix is stripped from the red log depends on its lines, so store the line for each length.
 	cleaners, prefix := []logline.Cleaner{{}}, logline.LongestPrefix(head)
 	for i := range prefix {
 		cleaners = append(cleaners, logline.Cleaner{Prefix: prefix[:i+1]})

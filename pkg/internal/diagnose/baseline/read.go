@@ -12,8 +12,8 @@ import (
 	"github.com/whyred/whyred/pkg/internal/source/artifact"
 )
 
-// Read returns the lines of the logs at these paths in some green runs. A run may
-// lack a log, or fail to give it. The error is for when that leaves no lines at all.
+// Read returns the lines of the logs at these paths in some green runs. It skips a log that is
+// missing or unreadable, and returns an error only if that leaves no lines at all.
 func Read(ctx context.Context, runs []artifact.Source, paths ...string) (Lines, error) {
 	all := Lines{}
 	var failure error

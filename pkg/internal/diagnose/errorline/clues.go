@@ -22,7 +22,7 @@ type clue struct {
 
 // The weights were set by hand and then checked against a fit to labelled logs, which moved none by more than ten.
 var clues = []clue{
-	{"alarming", errorScore, "It has an alarming word or an error's level, or stands below a heading such as `Errors:`.",
+	{"alarming", errorScore, "It has an alarming word or an error's level, or is below a heading such as `Errors:`.",
 		func(_ *output, c *Candidate) bool {
 			return c.isDeclaredError() || c.isListed() || vocabulary.Says.Error.In(c.Text)
 		}},
@@ -31,8 +31,8 @@ var clues = []clue{
 			return c.isDeclaredError() || vocabulary.Says.ErrorForm.In(c.Text) || c.isListed() && !message.OpensGitStatus(c.Text)
 		}},
 	{"fatal", 20, "Its level is fatal.", func(_ *output, c *Candidate) bool { return c.Level == logline.Fatal }},
-	{"location", 20, "It begins with a place in a source file.", says(&vocabulary.Says.Location)},
-	{"mentions-place", 10, "It names such a place further on.",
+	{"location", 20, "It begins with a source file and line.", says(&vocabulary.Says.Location)},
+	{"mentions-place", 10, "It names a source file and line further on.",
 		func(_ *output, c *Candidate) bool {
 			return vocabulary.Says.MentionsPlace.In(c.Text) && !vocabulary.Says.Location.In(c.Text)
 		}},
@@ -40,9 +40,9 @@ var clues = []clue{
 		func(_ *output, c *Candidate) bool { return vocabulary.Says.Why.In(c.opening()) }},
 	{"own-exit", errorScore, "The script echoed it just before `exit 1`.", (*output).precedesOwnExit},
 
-	{"rule", 20, "A rule knows it as trouble, and no later line says that this is over.",
+	{"rule", 20, "A rule matches it as a problem, and no later line shows that it was resolved.",
 		func(o *output, c *Candidate) bool { return c.isOfKind(rules.Cause, rules.Broken) && !o.isCleared(c) }},
-	{"firm-rule", 40, "That rule names a cause, and is no catch-all.", (*output).hasFirmRule},
+	{"firm-rule", 40, "That rule names a cause, and is not a catch-all.", (*output).hasFirmRule},
 	{"lasting-rule", 35, "That cause does not go away by itself.",
 		func(o *output, c *Candidate) bool { return o.hasFirmRule(c) && !c.Rule.Transient }},
 
@@ -55,11 +55,11 @@ var clues = []clue{
 	{"quiet", -30, "Its level is below an error's.", func(_ *output, c *Candidate) bool { return !c.Level.IsLoud() }},
 	{"accounted-for", -60, "It is known noise, a table's row or a test runner's own line.",
 		func(_ *output, c *Candidate) bool { return c.isOfKind(rules.Noise, rules.Ignore) || c.Parsed }},
-	{"harmless", -45, "It calls itself a warning, a note or a success.",
+	{"harmless", -45, "It is labelled as a warning, a note or a success.",
 		func(_ *output, c *Candidate) bool {
 			return c.Level < logline.Error && !c.isListed() && vocabulary.Says.Harmless.In(c.Text)
 		}},
-	{"tolerated", -45, "It says that the program goes on in spite of it.", says(&vocabulary.Says.Tolerated)},
+	{"tolerated", -45, "It says that the program continues despite it.", says(&vocabulary.Says.Tolerated)},
 	{"excused", -60, "The next line says that it is ignored.", (*output).isExcusedBelow},
 	{"retry", -35, "It says that the program will try again.", says(&vocabulary.Says.Retry)},
 	{"restates", -restatement, "It only counts failures, or gives an exit status.",
@@ -67,10 +67,10 @@ var clues = []clue{
 	{"vague", -5, "It has only words that any failure has.", func(_ *output, c *Candidate) bool { return !message.IsSpecific(c.opening()) }},
 	{"dump", -20, "It is a row of an unknown table, or a JSON document.",
 		func(_ *output, c *Candidate) bool { return c.isRow() || isDumpedReply(c.Text) }},
-	{"got-past", -30, "A success or a new attempt follows it.", (*output).isGotPast},
+	{"got-past", -30, "A success or a new attempt follows it.", (*output).isFollowedByProgress},
 	{"in-clean-up", -30, "An earlier error had made the script clean up or collect logs.",
 		func(o *output, c *Candidate) bool { return c.At.Seq > o.cleanup }},
-	{"missing-result", -45, "It misses a file that an earlier failure left unwritten.", (*output).missesFileAfterFailure},
+	{"missing-result", -45, "It reports a missing file that an earlier failure left unwritten.", (*output).missesFileAfterFailure},
 }
 
 func says(wording *vocabulary.Wording) func(*output, *Candidate) bool {
@@ -92,7 +92,7 @@ func (c *Candidate) isOfKind(kinds ...rules.Kind) bool {
 
 func (c *Candidate) isDeclaredError() bool { return c.Level >= logline.Error || c.isAnnounced() }
 
-// isListed is true for a line that a reader knows as a compiler's finding, or as the start of a diff.
+// isListed is true for a line that a reader recognised as a compiler's or linter's finding, or as the start of a diff.
 func (c *Candidate) isListed() bool { return c.isOfKind(rules.Cause) && len(c.Rule.Match) == 0 }
 
 func (o *output) isNew(c *Candidate) bool { return len(o.green) > 0 && !o.green.Has(c.Fingerprint) }
@@ -133,7 +133,8 @@ func (o *output) cleanupStart() int {
 func (c *Candidate) isAnnounced() bool {
 	for i := c.index - 1; i >= 0 && i >= c.index-blockGap; i-- {
 		above := c.File.Output[i].Text
-		if isHeading := vocabulary.Says.Heading.In(above); isHeading || strings.ContainsAny(above, " :") {
+		isHeading := vocabulary.Says.Heading.In(above)
+		if isHeading || strings.ContainsAny(above, " :") {
 			return isHeading
 		}
 	}
@@ -186,14 +187,15 @@ func (c *Candidate) IsData() bool {
 // isRow is true below the header of a table that no reader knows, where "Failed" is only a column.
 func (c *Candidate) isRow() bool {
 	for _, line := range slices.Backward(c.File.Output[max(0, c.index-nearLines):c.index]) {
-		if isHeader := vocabulary.Says.TableHeader.In(line.Text); isHeader || line.Text == "" {
+		isHeader := vocabulary.Says.TableHeader.In(line.Text)
+		if isHeader || line.Text == "" {
 			return isHeader
 		}
 	}
 	return false
 }
 
-// isDumpedReply is true for a JSON document on one line, in which any word may stand.
+// isDumpedReply is true for a JSON document on one line, which may contain any word.
 func isDumpedReply(text string) bool {
 	const fields = 6
 	return strings.Count(text, `":`) >= fields
@@ -204,14 +206,17 @@ func (o *output) isExcusedBelow(c *Candidate) bool {
 	return c.index+1 < len(o.file.Output) && vocabulary.Says.Excuse.In(o.file.Output[c.index+1].Text)
 }
 
-// isGotPast is true when the step went on to a success or a new attempt before it failed.
-func (o *output) isGotPast(c *Candidate) bool {
+// isFollowedByProgress is true when the step went on to a success or a new attempt before it failed.
+func (o *output) isFollowedByProgress(c *Candidate) bool {
 	return o.hasMarkerBelow(c, func(rule *rules.Rule) bool { return !slices.Contains(rule.Clears, rules.Calm) })
 }
 
 // missesFileAfterFailure is true for "scp: /tmp/results/*.xml: No such file or directory" below "exit status 1".
 func (o *output) missesFileAfterFailure(c *Candidate) bool {
-	return c.Rule == nil && vocabulary.Says.MissingFile.In(c.Text) && slices.ContainsFunc(o.file.Output[:c.index], func(line observation.Line) bool {
+	if c.Rule != nil || !vocabulary.Says.MissingFile.In(c.Text) {
+		return false
+	}
+	return slices.ContainsFunc(o.file.Output[:c.index], func(line observation.Line) bool {
 		return line.Step == o.step && isFailure(line)
 	})
 }
@@ -222,4 +227,9 @@ func isFailure(line observation.Line) bool {
 		return vocabulary.Says.SavedExit.In(line.Text)
 	}
 	return line.Rule.Kind == rules.Exit || line.Rule.Kind == rules.Cause && !line.Rule.Weak
+}
+
+// OnlyRestates is true for "2 tests failed", and for a command that is only said to have exited.
+func OnlyRestates(text string) bool {
+	return vocabulary.Says.Summary.In(text) && !vocabulary.Says.Why.In(text)
 }

@@ -23,7 +23,8 @@ func Polled(file *observation.File, step string) *Candidate {
 			continue
 		}
 		candidate := &Candidate{Line: line, File: file, Message: strings.TrimSpace(vocabulary.Says.Trace.Remove(line.Text)), index: i}
-		isCommand, isPoll := vocabulary.Says.Trace.In(line.Text), count == rounds && vocabulary.Says.Poll.In(line.Text)
+		isCommand := vocabulary.Says.Trace.In(line.Text)
+		isPoll := count == rounds && vocabulary.Says.Poll.In(line.Text)
 		switch {
 		case !isCommand && isPoll:
 			polls, said = true, candidate

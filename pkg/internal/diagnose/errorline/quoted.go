@@ -7,8 +7,8 @@ import (
 	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 )
 
-// quotedLines marks the lines whose words are not the program's own account of what
-// happened: source code, a diff's hunks, commit messages, help text and echoed commands.
+// quotedLines marks the lines that the program only echoes, and that are not its own errors:
+// source code, diff hunks, commit messages, help text and commands.
 func quotedLines(lines []observation.Line) []bool {
 	quoted := make([]bool, len(lines))
 	var within func(observation.Line) bool

@@ -1,6 +1,6 @@
 // Package errorline finds why a program failed from what all failures share: an
 // exit, the last errors before it, and the innermost clause of a wrapped error.
-// It needs no rule, and takes the hint where one has matched.
+// It needs no rule, but gives more weight to a line that a rule matched.
 package errorline
 
 import (
@@ -23,19 +23,19 @@ type Candidate struct {
 	// Message is the line and those that continue it, one to a line.
 	Message string
 	Score   int
-	// IsError is true when the line is fit to be called the reason.
+	// IsError is true when the line scores enough to be reported as the reason.
 	IsError bool
 	// IsClear is true for a line that is plainly an error, by its level or its form.
 	IsClear bool
 	// IsLast is true for a line of the last block of errors before the exit.
 	IsLast bool
-	// Block is equal for the errors of one file that stand together.
+	// Block is equal for adjacent errors of one file.
 	Block int
 
 	index int
 }
 
-// Scores that mark a line's standing. See clues for how they add up.
+// Score thresholds. See clues for how a score adds up.
 const (
 	// errorScore is that of a line with one alarming word.
 	errorScore = 40
@@ -45,7 +45,7 @@ const (
 	restatement = 55
 )
 
-// What a line's place does to its score.
+// How a line's position changes its score.
 const (
 	perLaterBlock  = 5
 	maxLaterBlocks = 4
@@ -53,7 +53,7 @@ const (
 	atExit         = 20
 	afterExit      = 45
 	maxLinesBelow  = 16
-	// blockGap is the most lines that may part two errors of one block.
+	// blockGap is the most lines that may separate two errors of one block.
 	blockGap = 3
 	// nearLines is how far above the exit a line with one alarming word may still be the reason.
 	nearLines = 25
@@ -75,7 +75,9 @@ type output struct {
 
 func newOutput(file *observation.File, step string, green baseline.Lines) *output {
 	o := &output{file: file, step: step, green: green, exit: file.End.Seq + 1}
-	o.written, o.quoted, o.interrupts = writtenLines(file.Output), quotedLines(file.Output), make([]bool, len(file.Output))
+	o.written = writtenLines(file.Output)
+	o.quoted = quotedLines(file.Output)
+	o.interrupts = make([]bool, len(file.Output))
 	for i, line := range file.Output {
 		if line.Step != step {
 			o.interrupts[i] = true
@@ -100,7 +102,8 @@ func Rank(file *observation.File, step string, green baseline.Lines) []Candidate
 			continue
 		}
 		// Parsing is costly, and most lines are only the neighbours of an error.
-		c, announces := Candidate{Line: line, File: file, Message: line.Text, index: i}, strings.HasSuffix(line.Text, ":")
+		c := Candidate{Line: line, File: file, Message: line.Text, index: i}
+		announces := strings.HasSuffix(line.Text, ":")
 		if announces {
 			c.Message = out.messageAt(i)
 		}
@@ -143,7 +146,7 @@ func At(file *observation.File, line *observation.Line) *Candidate {
 }
 
 // Exit is the first line at which a step says that it has failed, or nil. Where a command's own
-// exit stands just above the step's, it is that one, since it says more of what failed.
+// exit comes just before the step's, it is that one, since it says more about what failed.
 func Exit(file *observation.File, step string) *Candidate {
 	const justAbove = 10
 	final := slices.IndexFunc(file.Output, func(line observation.Line) bool {
@@ -186,7 +189,7 @@ func isFiller(text string) bool {
 	return vocabulary.Says.Wrapper.In(text) || vocabulary.Says.Trace.In(text) || vocabulary.Says.Stack.In(text)
 }
 
-// place is where a line last came before the exit.
+// place is the Seq of a line's last occurrence before the exit.
 func (o *output) place(c Candidate) int {
 	if c.Last.Seq > o.exit {
 		return c.At.Seq
@@ -198,27 +201,31 @@ func (o *output) place(c Candidate) int {
 // its last one, and the earlier of them is the likelier: later errors follow from it.
 func (o *output) scorePlaces(inOrder []Candidate) {
 	blocks, blockEnd, previous, below := 0, o.exit, -1, 0
-	endsAtExit, sawLastWords := false, false
+	endsAtExit, sawLastLine := false, false
 	for i := range slices.Backward(inOrder) {
 		c := &inOrder[i]
 		weight, at := c.Score, o.place(*c)
 		if at > o.exit {
 			c.Score -= afterExit + perDoubling*doublings(at-o.exit)
-			c.IsError, c.Block = c.Score >= errorScore, at
+			c.IsError = c.Score >= errorScore
+			c.Block = at
 			continue
 		}
 		if weight < errorScore || weight < clearScore && o.exit-at > nearLines && !o.isNew(c) {
-			c.Score, c.Block = min(weight, errorScore/2)-perDoubling*doublings(o.exit-at), at
-			// With no error to go by, what a program printed last is the best guess.
-			if !sawLastWords && at < o.exit {
+			c.Score = min(weight, errorScore/2) - perDoubling*doublings(o.exit-at)
+			c.Block = at
+			// If there is no error, the program's last line is the best guess.
+			if !sawLastLine && at < o.exit {
 				c.Score += atExit / 2
 			}
-			sawLastWords = sawLastWords || at < o.exit
+			sawLastLine = sawLastLine || at < o.exit
 			continue
 		}
-		below, sawLastWords = below+1, true
+		below++
+		sawLastLine = true
 		if previous < 0 || previous-at > blockGap {
-			blocks, blockEnd, below = blocks+1, at, 0
+			blocks++
+			blockEnd, below = at, 0
 			endsAtExit = at+strings.Count(c.Message, "\n")+1 == o.exit && o.exit <= o.file.End.Seq
 		}
 		if endsAtExit {
@@ -232,7 +239,10 @@ func (o *output) scorePlaces(inOrder []Candidate) {
 			fading--
 		}
 		c.Score -= fading * doublings(o.exit-blockEnd)
-		c.IsError, c.IsClear, c.IsLast, c.Block = true, weight >= clearScore, blocks == 1, blockEnd
+		c.IsError = true
+		c.IsClear = weight >= clearScore
+		c.IsLast = blocks == 1
+		c.Block = blockEnd
 	}
 }
 
@@ -268,13 +278,13 @@ func (o *output) messageAt(at int) string {
 	return o.written[at : at+length].String()
 }
 
-// interruptsMessage is true for a line that the shell or CI printed, and no failing program.
+// interruptsMessage is true for a line that the shell or CI printed, and not the failing program.
 func interruptsMessage(text string) bool {
 	says := vocabulary.Says
 	return says.Trace.In(text) || says.FinalExit.In(text) || says.Wrapper.In(text) && strings.ContainsFunc(text, unicode.IsLetter)
 }
 
-// Words is the message without a stack's frames, whose packages and functions are nothing that the failure names.
+// Words is the message without stack frames, so that their package and function names are not taken for objects.
 func (c Candidate) Words() string {
 	isFrame := func(line string) bool { return vocabulary.Says.Stack.In(strings.TrimSpace(line)) }
 	return strings.Join(slices.DeleteFunc(strings.Split(c.Message, "\n"), isFrame), "\n")

@@ -76,15 +76,18 @@ func TestALineIsJudgedByItsPlace(t *testing.T) {
 		"below a heading":                   {[]string{"* What went wrong:", "", plain, exit}, plain},
 		"echoed before the script's exit":   {[]string{"+ echo '" + plain + "'", plain, "+ exit 1"}, plain},
 		"but not before another command":    {[]string{"+ echo '" + plain + "'", plain, "+ upload", "+ exit 1"}, ""},
-		"not a table's row":                 {[]string{alarming, "NAME COLOUR PHASE", "blue-widget-spring blue Failed and idle", filler(1), exit}, alarming},
-		"not a table's first row":           {[]string{"NAME COLOUR PHASE", "blue-widget-spring blue Failed and idle", exit}, ""},
-		"not what Ansible ignores":          {[]string{first, "...ignoring", second, exit}, second},
-		"not what the step got past":        {[]string{first, "configmap/settings created", alarming, exit}, alarming},
+		"not a table's row": {
+			[]string{alarming, "NAME COLOUR PHASE", "blue-widget-spring blue Failed and idle", filler(1), exit}, alarming,
+		},
+		"not a table's first row":    {[]string{"NAME COLOUR PHASE", "blue-widget-spring blue Failed and idle", exit}, ""},
+		"not what Ansible ignores":   {[]string{first, "...ignoring", second, exit}, second},
+		"not what the step got past": {[]string{first, "configmap/settings created", alarming, exit}, alarming},
 		"not a file that the failure left unwritten": {
 			[]string{first, "exit status 1", filler(10), "scp: /tmp/results/a.xml: No such file or directory", exit}, first,
 		},
 		"but a missing command, after a catch-all's match": {
-			[]string{"curl: (6) Could not resolve host: downloads.example.com", filler(20), "run.sh: line 4: jq: command not found", exit}, "run.sh: line 4: jq: command not found",
+			[]string{"curl: (6) Could not resolve host: downloads.example.com", filler(20), "run.sh: line 4: jq: command not found",
+				exit}, "run.sh: line 4: jq: command not found",
 		},
 		"not what the clean-up runs into": {[]string{first, "+ collect_logs", filler(20), second, filler(1), exit}, first},
 		"a clean-up long before is none":  {[]string{first, "+ cleanup", filler(400), second, filler(1), exit}, second},
@@ -94,8 +97,12 @@ func TestALineIsJudgedByItsPlace(t *testing.T) {
 		},
 		"not a probe that CMake expects to fail": {[]string{"src.c:3:10: error: no fast_copy", "-- Configuring done", second, exit}, second},
 		"below a subheading":                     {[]string{"Issues:", "Links", plain, exit}, plain},
-		"make's own error":                       {[]string{"make: *** No rule to make target 'x'.  Stop."}, "make: *** No rule to make target 'x'. Stop."},
-		"any error of a Go module":               {[]string{"go: example.com/a@v1.0.0: 410 Gone", filler(30), exit}, "go: example.com/a@v1.0.0: 410 Gone"},
+		"make's own error": {
+			[]string{"make: *** No rule to make target 'x'.  Stop."}, "make: *** No rule to make target 'x'. Stop.",
+		},
+		"any error of a Go module": {
+			[]string{"go: example.com/a@v1.0.0: 410 Gone", filler(30), exit}, "go: example.com/a@v1.0.0: 410 Gone",
+		},
 		"what failed, where nothing says why": {
 			[]string{"error: linking with the widget linker failed: exit status: 1", filler(800), exit},
 			"error: linking with the widget linker failed: exit status: 1",
@@ -104,9 +111,11 @@ func TestALineIsJudgedByItsPlace(t *testing.T) {
 		"not a diff's hunk":       {[]string{"@@ -1,2 +1,2 @@", " " + first, "-" + second, exit}, ""},
 		"not the help text":       {[]string{alarming, "Flags:", "      --strict   error: fail if a widget is invalid", exit}, alarming},
 		"not the underlined code": {[]string{alarming, `return errors.New("invalid widget")`, "       ^", exit}, alarming},
-		"an error after a meter":  {[]string{"0 --:--:-- 0curl: (7) Failed to find a widget host", exit}, "0 --:--:-- 0curl: (7) Failed to find a widget host"},
-		"not a traced command":    {[]string{"+ upload --on-error fail", exit}, ""},
-		"not a stack frame":       {[]string{"at shop.Failure.error(Failure.java:12)", exit}, ""},
+		"an error after a meter": {
+			[]string{"0 --:--:-- 0curl: (7) Failed to find a widget host", exit}, "0 --:--:-- 0curl: (7) Failed to find a widget host",
+		},
+		"not a traced command": {[]string{"+ upload --on-error fail", exit}, ""},
+		"not a stack frame":    {[]string{"at shop.Failure.error(Failure.java:12)", exit}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got string
@@ -186,7 +195,7 @@ func TestTheExitIsTheInnermostThatNamesACommand(t *testing.T) {
 	assert.Nil(t, Exit(readtest.Read(t, first), ""))
 }
 
-func TestWithNoErrorTheLastWordsComeFirst(t *testing.T) {
+func TestWithNoErrorTheLastLineComesFirst(t *testing.T) {
 	assert.Equal(t, plain, rank(t, nil, "the gadget upload went fine", plain, exit, "the cache was saved")[0].Text)
 }
 

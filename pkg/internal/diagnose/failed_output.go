@@ -22,7 +22,7 @@ func (r *IndexedRun) failedOutput(yield func(*InputFile, string) bool) {
 			}
 			seen[line.Step] = true
 			name := cmp.Or(file.Step, line.Step)
-			if (r.FailedStep == nil || name == "" || r.FailedStep.is(name)) && !yield(file, line.Step) {
+			if (r.FailedStep == nil || name == "" || r.FailedStep.hasName(name)) && !yield(file, line.Step) {
 				return
 			}
 		}
@@ -45,14 +45,14 @@ func (r *IndexedRun) rankOutput() (ranked []errorline.Candidate) {
 	})
 }
 
-// unattributed is what a line loses for being of no known step. In a log whose start
+// unattributed is the penalty for a line whose step is unknown. In a log whose start
 // is lost, the first lines are those of the step that is announced next.
 func (r *IndexedRun) unattributed(file *InputFile, step string) int {
 	const likely, unlikely = 20, 50
 	switch {
 	case r.FailedStep == nil, file.Step != "", step != "":
 		return 0
-	case len(file.Steps) > 0 && r.FailedStep.is(file.Steps[0].Name):
+	case len(file.Steps) > 0 && r.FailedStep.hasName(file.Steps[0].Name):
 		return likely
 	}
 	return unlikely
@@ -76,16 +76,16 @@ func firstError(ranked []errorline.Candidate) *errorline.Candidate {
 	return nil
 }
 
-// showsChange is true for the rule that knows a diff or git status. Neither says that anything failed.
+// showsChange is true for the rule that matches a diff or git status. Neither means that anything failed.
 func showsChange(rule *rules.Rule) bool { return rule != nil && rule.MatchesState("Changes Form=Diff") }
 
 var shownChange = &Doubt{
-	ID: "shown-change", Weight: 4, Doc: "It is a diff or a list of changed files, and the step did not fail over that.",
+	ID: "shown-change", Weight: 4, Doc: "It is a diff or a list of changed files, and the step failed for another reason.",
 	Applies: func(_ *IndexedRun, l *Link) bool { return showsChange(l.Cause.Rule) && l.Relation != quotedByFailure },
 }
 
 var survived = &Doubt{
-	ID: "survived", Weight: 1, Doc: "The script went on long after this program had stopped, and ended on another error.",
+	ID: "survived", Weight: 1, Doc: "The script kept running long after this program stopped, and ended with another error.",
 	Applies: func(r *IndexedRun, l *Link) bool {
 		const farBelow = 100
 		stop, line := l.Cause, r.LikeliestError()

@@ -9,9 +9,9 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// An install or an upgrade names one operator after another while it waits. Only those that it names as it gives up count.
+// An install or an upgrade names one operator after another while it waits. Only those in its final error count.
 
-// isMention is true for a line that names an operator as not done, with no word from the operator itself.
+// isMention is true for a line that names an operator as not ready, without the operator's own message.
 func (it *Item) isMention() bool {
 	return it.Subject.Kind == observation.Operator && it.Source == observation.Log && it.Rule.Generic && !it.hasDetail()
 }
@@ -29,7 +29,7 @@ func (it *Item) lists(operator *Item) bool {
 	return operator.File == it.File && (0 <= below && below <= mostLines || hasWord(it.Values["detail"], operator.Subject.Name))
 }
 
-func (r *IndexedRun) operatorsInLastWord() map[observation.Subject]bool {
+func (r *IndexedRun) operatorsInFinalError() map[observation.Subject]bool {
 	waits := keep(r.items, func(it *Item) bool { return it.gaveUpOnOperators() && r.otherStep(it) == nil })
 	named := map[observation.Subject]bool{}
 	for _, wait := range waits {
@@ -46,16 +46,16 @@ func (r *IndexedRun) operatorsInLastWord() map[observation.Subject]bool {
 	return named
 }
 
-// explainsLastWord is true for an earlier condition of an operator that the wait gave up on.
+// explainsFinalError is true for an earlier condition of an operator that the wait gave up on.
 // That operator may be only Progressing by now, so the condition is all that says why.
-func (r *IndexedRun) explainsLastWord(it *Item) bool {
-	return it.Rule.Supporting && r.lastWord[it.Subject]
+func (r *IndexedRun) explainsFinalError(it *Item) bool {
+	return it.Rule.Supporting && r.inFinalError[it.Subject]
 }
 
-var leftOutOfLastWord = &Filter{
-	ID: "not-in-last-word", Role: report.Recovered, Doc: "The wait named it earlier, and no longer did when it gave up.",
+var notInFinalError = &Filter{
+	ID: "not-in-last-word", Role: report.Recovered, Doc: "The wait named it earlier, but not in its final error.",
 	Excludes: func(r *IndexedRun, it *Item) bool {
-		return it.isMention() && len(r.lastWord) > 0 && !r.lastWord[it.Subject]
+		return it.isMention() && len(r.inFinalError) > 0 && !r.inFinalError[it.Subject]
 	},
 }
 
@@ -87,13 +87,13 @@ func (r *IndexedRun) markListedOperators() {
 func (f *Finding) hasOwnMessage() bool { return f.any(func(it *Item) bool { return !it.isMention() }) }
 
 var listedOperator = &Relation{
-	ID: "listed-operator", Doc: "The wait lists it among several operators, and nothing tells which of them broke first.", Kind: SameAs,
+	ID: "listed-operator", Doc: "The wait lists it among several operators, and nothing shows which of them broke first.", Kind: SameAs,
 	Effect: func(f *Finding) bool { return f.listedBy != nil }, Cause: (*Finding).isStop,
 	Strength: func(_ *IndexedRun, operator, wait *Finding) Strength { return Quoted.If(operator.listedBy == wait) },
 }
 
 var upgradeBlocker = &Relation{
-	ID: "upgrade-blocker", Doc: "The upgrade test's own message is missing, and a monitor failed over this operator during the upgrade.",
+	ID: "upgrade-blocker", Doc: "The upgrade test has no message, and a monitor test failed because of this operator during the upgrade.",
 	Effect: func(f *Finding) bool {
 		return f.isTest() && !f.hasDetail() && vocabulary.Test.Upgrade.In(f.Subject.Name)
 	},
@@ -109,7 +109,7 @@ func (it *Item) failedItsMonitor() bool {
 }
 
 var monitoredOperator = &Relation{
-	ID: "monitored-operator", Doc: "The test watches that operator's conditions, and prints the one that failed it.",
+	ID: "monitored-operator", Doc: "The test monitors that operator's conditions, and prints the one that made it fail.",
 	Effect: (*Finding).isTest, Cause: (*Finding).isBrokenOperator,
 	Strength: func(_ *IndexedRun, test, operator *Finding) Strength {
 		return Quoted.If(operator.any(func(it *Item) bool { return it.failedItsMonitor() && printedBy(test, it) }))
