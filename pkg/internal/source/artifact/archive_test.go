@@ -55,7 +55,8 @@ func TestTheLaterOfTwoMembersCountsAndLinksDoNot(t *testing.T) {
 		require.NoError(t, err)
 	}
 	require.NoError(t, w.Close())
-	assert.Equal(t, files{"log": "new", "link": "gap: no such file"}, read(t.Context(), open(t, writeFile(t, archive.String())), "log", "link"))
+	assert.Equal(t, files{"log": "new", "link": "gap: no such file"},
+		read(t.Context(), open(t, writeFile(t, archive.String())), "log", "link"))
 }
 
 func TestShallowFilesOfATarGzNeedNoSecondPass(t *testing.T) {
@@ -166,7 +167,8 @@ func FuzzArchive(f *testing.F) {
 func FuzzEachMember(f *testing.F) {
 	f.Add([]byte(tarred(f, files{"../a": "x", "/b/./c": gzipped(f, "y"), "._d": "z"})))
 	f.Fuzz(func(t *testing.T, stored []byte) {
-		_ = artifact.EachMember(t.Context(), bytes.NewReader(stored), func(string) bool { return true }, func(path string, content io.Reader, err error) {
+		all := func(string) bool { return true }
+		_ = artifact.EachMember(t.Context(), bytes.NewReader(stored), all, func(path string, content io.Reader, err error) {
 			assert.True(t, fs.ValidPath(path) || !utf8.ValidString(path), path)
 			assert.NotEqual(t, content == nil, err == nil)
 		})

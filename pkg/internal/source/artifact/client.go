@@ -41,13 +41,13 @@ type Client struct {
 
 // store makes single requests to one cloud, and returns this package's errors. The Client adds retries and limits.
 type store interface {
-	// list returns the page that token names, and the next page's token.
+	// list returns the page for a token, and the next page's token.
 	list(ctx context.Context, bucket string, q Query, token string) (objects []Object, next string, err error)
-	// open returns an object's stored bytes from an offset, and its version. Given a version, it opens no other.
+	// open returns an object's stored bytes from an offset, and its version. If version is set, only that version is opened.
 	open(ctx context.Context, bucket, name string, offset int64, version string) (io.ReadCloser, string, error)
 }
 
-// NewClient returns a Client, or the mistake in the credentials that opts names.
+// NewClient returns a Client. It fails if the credentials in opts cannot be used.
 func NewClient(ctx context.Context, opts Options) (*Client, error) {
 	opts.Concurrency = cmp.Or(opts.Concurrency, 64)
 	opts.StallTimeout = cmp.Or(opts.StallTimeout, 10*time.Second)
@@ -111,8 +111,8 @@ func (c *Client) storeOf(bucket string) (store, string) {
 // Query selects objects of a bucket by their full names.
 type Query struct {
 	Prefix string
-	// Recursive lists every object below Prefix. Otherwise the names that go on
-	// past a slash come as one directory.
+	// Recursive lists every object below Prefix. Otherwise names with a further
+	// slash are grouped into directories.
 	Recursive bool
 	// Start leaves out the names that sort before it.
 	Start string

@@ -48,7 +48,8 @@ func decompress(ctx context.Context, r io.Reader) (*bufio.Reader, error) {
 		case layers == maxGzipLayers:
 			return nil, &LimitError{Limit: maxGzipLayers, What: "layers of gzip"}
 		}
-		if r, err = gzip.NewReader(content); err != nil {
+		r, err = gzip.NewReader(content)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -56,7 +57,7 @@ func decompress(ctx context.Context, r io.Reader) (*bufio.Reader, error) {
 
 func isGzip(head []byte) bool { return bytes.HasPrefix(head, []byte{0x1f, 0x8b}) }
 
-// head is the start of a stream. What cuts it short is left for its reader to meet.
+// head peeks at the start of a stream. A read error is left for the stream's reader to report.
 func head(r *bufio.Reader) []byte {
 	start, _ := r.Peek(headBytes)
 	return start

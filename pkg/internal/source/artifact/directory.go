@@ -11,7 +11,7 @@ import (
 	"syscall"
 )
 
-// directory is a tree on disk. No link in it leads outside it.
+// directory is a tree on disk. Symlinks that lead outside it are not followed.
 type directory struct{ root *os.Root }
 
 func openDirectory(path string) (Source, error) {
@@ -62,10 +62,11 @@ func (d directory) list(ctx context.Context, dir string, withLinkedDirs bool) ([
 // entry describes a file or directory. Pipes, sockets and devices are neither.
 func (d directory) entry(path string, info fs.FileInfo) (Entry, bool) {
 	if info.Mode()&fs.ModeSymlink != 0 {
-		var err error
-		if info, err = d.root.Stat(path); err != nil {
-			return Entry{Path: path}, true // whoever wants it learns why it cannot be read
+		target, err := d.root.Stat(path)
+		if err != nil {
+			return Entry{Path: path}, true // list it anyway: reading it reports the error
 		}
+		info = target
 	}
 	if info.IsDir() {
 		return Entry{Path: path, Dir: true}, true
@@ -80,7 +81,8 @@ func (d directory) Walk(ctx context.Context, dir string, limit int) ([]Entry, er
 		files    []Entry
 		firstErr error
 	)
-	for queue, next := []string{dir}, 0; next < len(queue); next++ {
+	queue := []string{dir}
+	for next := 0; next < len(queue); next++ {
 		if len(queue) > MaxFiles {
 			return sortEntries(files), tooManyFiles(MaxFiles)
 		}
@@ -108,7 +110,7 @@ func (d directory) Read(ctx context.Context, paths []string, visit Visit) {
 }
 
 // open opens path if it has the given type, 0 being a regular file. Opening a
-// pipe or a device can block, and the flag covers one that appears after the check.
+// pipe or a device can block, and O_NONBLOCK covers one that appears after the check.
 func (d directory) open(path string, kind fs.FileMode) (*os.File, error) {
 	info, err := d.root.Stat(path)
 	switch {

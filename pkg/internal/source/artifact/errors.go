@@ -27,7 +27,7 @@ type PrivateError struct{ Bucket string }
 
 func (e *PrivateError) Error() string { return Address(e.Bucket) + " is private" }
 
-// ErrNoBucket is a listing's answer for a bucket that does not exist. It is also fs.ErrNotExist.
+// ErrNoBucket is returned when a bucket does not exist. It wraps fs.ErrNotExist.
 var ErrNoBucket = fmt.Errorf("no such bucket: %w", fs.ErrNotExist)
 
 var (
@@ -52,14 +52,14 @@ func errorForStatus(code int) error {
 	return statusError(code)
 }
 
-// IsDamage tells a fault in a file's own bytes from a failure to fetch them.
+// IsDamage reports whether err means that a file is corrupt or truncated, rather than that it could not be fetched.
 func IsDamage(err error) bool {
 	_, corrupt := errors.AsType[flate.CorruptInputError](err)
 	damage := []error{io.ErrUnexpectedEOF, gzip.ErrHeader, gzip.ErrChecksum, tar.ErrHeader, zip.ErrFormat, zip.ErrChecksum}
 	return corrupt || slices.ContainsFunc(damage, func(target error) bool { return errors.Is(err, target) })
 }
 
-// Reason words an error as a gap's reason. It is short and the same in every
+// Reason describes an error for use as a gap's reason. It is short and the same in every
 // run: it has no ports, addresses or absolute paths.
 func Reason(err error) string {
 	if limit, ok := errors.AsType[*LimitError](err); ok {

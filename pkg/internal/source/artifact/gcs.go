@@ -78,7 +78,7 @@ func (g *gcsStore) list(ctx context.Context, bucket string, q Query, token strin
 }
 
 func (g *gcsStore) open(ctx context.Context, bucket, name string, offset int64, version string) (io.ReadCloser, string, error) {
-	// Taken as stored, a compressed object can be resumed and checked against its CRC.
+	// When read as stored, a compressed object can be resumed and checked against its CRC.
 	object := g.client.Bucket(bucket).Object(name).ReadCompressed(true)
 	if generation, _ := strconv.ParseInt(version, 10, 64); generation > 0 {
 		object = object.Generation(generation)
@@ -90,7 +90,7 @@ func (g *gcsStore) open(ctx context.Context, bucket, name string, offset int64, 
 	return gcsReader{reader}, strconv.FormatInt(reader.Attrs.Generation, 10), nil
 }
 
-// gcsReader translates the errors of the requests that the library makes in mid-file.
+// gcsReader translates the errors of the requests that the library makes in the middle of a file.
 type gcsReader struct{ io.ReadCloser }
 
 func (r gcsReader) Read(p []byte) (int, error) {

@@ -21,7 +21,7 @@ type member struct {
 
 // newIndex sorts members, and makes their paths relative to the run in them.
 func newIndex(members []member) index {
-	// Of two members with one name the later counts, as it does on unpacking.
+	// If two members have the same name the later one wins, as it does when unpacking.
 	slices.SortFunc(members, func(a, b member) int {
 		return cmp.Or(strings.Compare(a.path, b.path), b.position-a.position)
 	})
@@ -35,8 +35,8 @@ func newIndex(members []member) index {
 	return members
 }
 
-// wrapperLength measures the directories that merely wrap an archive's content,
-// given its first and last path.
+// wrapperLength returns the length of the leading directories that only wrap an
+// archive's content, given its first and last path.
 func wrapperLength(first, last string) int {
 	length := 0
 	for {

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// The limits on input, set above what real jobs bring.
+// The limits on input, set above what real jobs produce.
 const (
 	// MaxFileBytes bounds a file after decompression.
 	MaxFileBytes = 2 << 30
@@ -56,8 +56,8 @@ func tooManyFiles(limit int) error { return &LimitError{Limit: int64(limit), Wha
 
 const decompressedBytes = "bytes in a decompressed file"
 
-// limitedReader fails past its limit, where io.LimitedReader would end, and once
-// its context has ended. It repeats its error, which a Peek would otherwise use up.
+// limitedReader returns an error past its limit, where io.LimitedReader would return EOF, and
+// once its context has ended. The error is sticky, because a Peek would otherwise consume it.
 type limitedReader struct {
 	ctx   context.Context //nolint:containedctx // io.Reader has no other place for it
 	r     io.Reader
@@ -71,12 +71,15 @@ func limitBytes(ctx context.Context, r io.Reader, bytes int64, what string) io.R
 }
 
 func (l *limitedReader) Read(p []byte) (n int, err error) {
-	if l.err = cmp.Or(l.err, l.ctx.Err()); l.err != nil {
+	l.err = cmp.Or(l.err, l.ctx.Err())
+	if l.err != nil {
 		return 0, l.err
 	}
 	n, l.err = l.r.Read(p)
-	if l.left -= int64(n); l.left < 0 {
-		n, l.err = n+int(l.left), &l.limit
+	l.left -= int64(n)
+	if l.left < 0 {
+		n += int(l.left) // drop the bytes past the limit
+		l.err = &l.limit
 	}
 	return n, l.err
 }

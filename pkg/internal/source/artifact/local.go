@@ -40,8 +40,7 @@ func Close(src Source) error {
 	return nil
 }
 
-// Damage returns why src may lack some of its files, as an archive does that
-// was cut short. It is nil for a source that is whole.
+// Damage returns why src may be missing files, such as a truncated archive. It is nil for a complete source.
 func Damage(src Source) error {
 	if archive, ok := src.(*tarArchive); ok {
 		return archive.damage
@@ -67,7 +66,7 @@ const (
 	tarGzipPacked
 )
 
-// sniff takes what does not decompress for one file, whose reader will report that.
+// sniff detects how an input is packed. Input that fails to decompress counts as one file; reading it reports the error.
 func sniff(ctx context.Context, r io.Reader) packing {
 	stored := bufio.NewReader(r)
 	magic := head(stored)
@@ -84,7 +83,7 @@ func sniff(ctx context.Context, r io.Reader) packing {
 	return kind
 }
 
-// openFile hands the file to the source, or closes it.
+// openFile returns a source that owns the file. On an error it closes the file.
 func openFile(ctx context.Context, file storedFile, name string) (src Source, err error) {
 	switch kind := sniff(ctx, file.fromStart()); {
 	case kind == zipPacked:

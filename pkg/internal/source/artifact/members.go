@@ -11,13 +11,13 @@ import (
 // IsTar reports whether head, at least 262 bytes of a decompressed file, starts a tar archive.
 func IsTar(head []byte) bool {
 	const offset, magic = 257, "ustar"
-	// The first name is padded with zeros, or else the fields after it are: text has none.
+	// A tar header has a zero byte before the magic, which rules out text that happens to have "ustar" there.
 	return len(head) >= offset+len(magic) && string(head[offset:offset+len(magic)]) == magic && head[offset-1] == 0
 }
 
 // EachMember streams the tar archive r, which is already decompressed, and
-// visits each regular file that want accepts. It returns what kept it from
-// reaching the archive's end.
+// visits each regular file that want accepts. It returns an error if it could not
+// read the archive to the end.
 func EachMember(ctx context.Context, r io.Reader, want func(path string) bool, visit Visit) error {
 	return scanTar(ctx, r, func(m member, stored io.Reader) error {
 		if want(m.path) {

@@ -10,14 +10,15 @@ import (
 	"syscall"
 )
 
-// IsOutage is true for a gap whose [Reason] lies in the way to the file and not
-// in the file, so that another attempt may read it.
+// IsOutage reports whether a gap's [Reason] is a failure to fetch the file, rather than
+// a fault in the file, so that another attempt may succeed.
 func IsOutage(reason string) bool {
 	outages := []error{
 		context.DeadlineExceeded, context.Canceled, ErrForbidden, errStalled, errKeptBreaking,
 		syscall.ECONNREFUSED, syscall.ECONNRESET, &net.DNSError{}, &net.OpError{}, &url.Error{Err: io.EOF},
 	}
-	return strings.Contains(reason, bucketAnswered) || slices.ContainsFunc(outages, func(err error) bool { return strings.Contains(reason, Reason(err)) })
+	mentions := func(err error) bool { return strings.Contains(reason, Reason(err)) }
+	return strings.Contains(reason, bucketAnswered) || slices.ContainsFunc(outages, mentions)
 }
 
 const bucketAnswered = "the bucket answered"

@@ -18,7 +18,7 @@ const (
 	maxDownloadRequests = 10
 )
 
-// retry repeats a request while it fails in a way that may pass.
+// retry repeats a request while it fails with a transient error.
 func (c *Client) retry(ctx context.Context, request func() error) error {
 	backoff := gax.Backoff{Initial: c.opts.RetryDelay, Multiplier: 3, Max: 20 * c.opts.RetryDelay}
 	for attempt := 1; ; attempt++ {
@@ -88,7 +88,7 @@ func (d *download) resume(cause error) error {
 		return cmp.Or(d.ctx.Err(), cause)
 	}
 	err := d.open()
-	// A caller would take these for the end of the file, or for a file that was never there.
+	// A caller would mistake these for the end of the file, or for a missing file.
 	if errors.Is(err, io.EOF) || errors.Is(err, fs.ErrNotExist) {
 		return errKeptBreaking
 	}

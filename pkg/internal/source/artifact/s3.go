@@ -59,7 +59,7 @@ func newS3Store(ctx context.Context, opts Options) (*s3Store, error) {
 
 func refuseRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 
-// call makes a request in the bucket's region. A link does not say which that is, but S3's refusal does.
+// call makes a request in the bucket's region. Links do not name the region, so it is learned from S3's error response.
 func (s *s3Store) call(bucket string, request func(*s3.Client, func(*s3.Options)) error) error {
 	client, err := s.client()
 	if err != nil {
@@ -112,7 +112,7 @@ func (s *s3Store) list(ctx context.Context, bucket string, q Query, token string
 	return page, aws.ToString(output.NextContinuationToken), nil
 }
 
-// errNotS3 is a success that holds no listing, such as the web page of a server's console.
+// errNotS3 is returned for a successful response that is not a listing, such as the web page of a server's console.
 var errNotS3 = errors.New("the endpoint does not answer as an S3 server")
 
 func listedObjects(output *s3.ListObjectsV2Output) []Object {

@@ -42,7 +42,7 @@ func loadS3Settings(ctx context.Context, name string) (s3Settings, error) {
 	return readS3Settings(name)
 }
 
-// defaultS3Settings is the only way to AWS's chain of credentials, which ends at the instance's metadata service.
+// defaultS3Settings is the only function that uses AWS's default credential chain, which ends at the instance metadata service.
 func defaultS3Settings(ctx context.Context) (s3Settings, error) {
 	found, err := config.LoadDefaultConfig(ctx, config.WithLogger(logging.Nop{}))
 	if err == nil {
@@ -77,7 +77,7 @@ func readS3Settings(name string) (s3Settings, error) {
 			s.Endpoint = scheme + s.Endpoint
 		}
 		parsed, err := url.Parse(s.Endpoint)
-		if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		if err != nil || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
 			return s, fmt.Errorf("the endpoint in %s is not an address such as https://HOST:PORT", name)
 		}
 	}
@@ -99,7 +99,7 @@ func (s *s3Settings) fillFromEnvironment(endpoint string) error {
 	if s.Endpoint == "" {
 		forS3, _, _ := env.GetServiceBaseEndpoint(context.Background(), "S3") // it only reads a variable
 		s.Endpoint = cmp.Or(endpoint, forS3, env.BaseEndpoint, s.profileEndpoint)
-		// Few servers but Amazon's have a host name for each bucket.
+		// Most servers other than Amazon's have no host name per bucket.
 		s.PathStyle = s.PathStyle || s.Endpoint != ""
 	}
 	return nil

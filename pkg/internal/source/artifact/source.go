@@ -1,4 +1,4 @@
-// Package artifact lists and opens a job's files, wherever they lie: in a
+// Package artifact lists and opens a job's files, wherever they are: in a
 // directory, a single file, an archive or a bucket in GCS or S3.
 package artifact
 
@@ -44,7 +44,8 @@ type Visit func(path string, content io.Reader, err error)
 // ReadAll returns a small file's content. Past MaxLineBytes it fails.
 func ReadAll(ctx context.Context, src Source, path string) (data []byte, err error) {
 	src.Read(ctx, []string{path}, func(_ string, content io.Reader, openErr error) {
-		if err = openErr; err == nil {
+		err = openErr
+		if err == nil {
 			data, err = io.ReadAll(limitBytes(ctx, content, MaxLineBytes, "bytes in a file that is read whole"))
 		}
 	})
@@ -94,7 +95,8 @@ func sortEntries(entries []Entry) []Entry {
 
 // dirPrefix is what the paths below dir start with.
 func dirPrefix(dir string) string {
-	if dir = strings.Trim(dir, "/"); dir == "" || dir == "." {
+	dir = strings.Trim(dir, "/")
+	if dir == "" || dir == "." {
 		return ""
 	}
 	return dir + "/"

@@ -36,7 +36,9 @@ func TestEverySourceBehavesAlike(t *testing.T) {
 			ctx := t.Context()
 			entries, err := src.List(ctx, "artifacts")
 			require.NoError(t, err)
-			assert.Equal(t, []artifact.Entry{{Path: "artifacts/e2e", Dir: true}, {Path: "artifacts/e2e.log", Size: 3}, {Path: "artifacts/e2e2", Dir: true}}, entries)
+			assert.Equal(t, []artifact.Entry{
+				{Path: "artifacts/e2e", Dir: true}, {Path: "artifacts/e2e.log", Size: 3}, {Path: "artifacts/e2e2", Dir: true},
+			}, entries)
 
 			for _, missing := range []string{"art", "finished.json", "finished.json/x"} {
 				entries, err = src.List(ctx, missing)
@@ -44,7 +46,9 @@ func TestEverySourceBehavesAlike(t *testing.T) {
 				assert.Empty(t, entries)
 			}
 
-			assert.Equal(t, []string{"artifacts/e2e.log", "artifacts/e2e/a b%23#?", "artifacts/e2e/journal", "artifacts/e2e2/empty", "finished.json"}, walk(t, src))
+			assert.Equal(t, []string{
+				"artifacts/e2e.log", "artifacts/e2e/a b%23#?", "artifacts/e2e/journal", "artifacts/e2e2/empty", "finished.json",
+			}, walk(t, src))
 			entries, err = src.Walk(ctx, "artifacts/e2e", 2)
 			require.NoError(t, err)
 			assert.Len(t, entries, 2)
@@ -53,7 +57,10 @@ func TestEverySourceBehavesAlike(t *testing.T) {
 			assert.Len(t, entries, 2)
 
 			assert.Equal(t,
-				files{"artifacts/e2e/journal": "two", "artifacts/e2e/a b%23#?": "three", "artifacts/e2e2/empty": "", "nope": "gap: no such file", "finished.json": "{}{}"},
+				files{
+					"artifacts/e2e/journal": "two", "artifacts/e2e/a b%23#?": "three", "artifacts/e2e2/empty": "",
+					"nope": "gap: no such file", "finished.json": "{}{}",
+				},
 				read(ctx, src, "artifacts/e2e/journal", "artifacts/e2e/a b%23#?", "artifacts/e2e2/empty", "nope", "finished.json", "finished.json"))
 			_, err = artifact.ReadAll(ctx, src, "finished.json/x")
 			require.ErrorIs(t, err, fs.ErrNotExist)

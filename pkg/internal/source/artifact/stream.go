@@ -37,8 +37,8 @@ func openStream(ctx context.Context, name string, open func() (io.ReadCloser, er
 	return &stream{index: index{{path: name}}, content: content, Closer: input}, nil
 }
 
-// interruptible gives up with the context. Opening or reading a pipe can block
-// for ever, so a goroutine does both, and is left behind if need be.
+// interruptible returns a reader that fails when the context ends. Opening or reading a pipe
+// can block forever, so a goroutine does both, and is abandoned if it stays blocked.
 func interruptible(ctx context.Context, open func() (io.ReadCloser, error)) io.ReadCloser {
 	reader, writer := io.Pipe()
 	go func() {
@@ -54,8 +54,8 @@ func interruptible(ctx context.Context, open func() (io.ReadCloser, error)) io.R
 	return reader
 }
 
-// spool keeps an archive, still packed, in a file that has no name: which of its
-// members matter is known only once its index and its metadata have been read.
+// spool copies an archive, still packed, to an unlinked temporary file. We only know which
+// members matter after reading its index and metadata, so it must be read more than once.
 func spool(ctx context.Context, name string, archive io.Reader) (Source, error) {
 	file, err := os.CreateTemp("", "whyred-")
 	if err != nil {

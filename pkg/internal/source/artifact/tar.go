@@ -32,7 +32,8 @@ func openTar(ctx context.Context, file storedFile, compressed bool) (*tarArchive
 		cache     memberCache
 	)
 	err := t.scan(ctx, func(m member, stored io.Reader) error {
-		if nameBytes += len(m.path); nameBytes > maxNameBytes {
+		nameBytes += len(m.path)
+		if nameBytes > maxNameBytes {
 			return tooManyNames()
 		}
 		m.path = strings.Clone(m.path) // it may be a slice of a header of 1 MiB
@@ -40,18 +41,21 @@ func openTar(ctx context.Context, file storedFile, compressed bool) (*tarArchive
 		if !compressed {
 			return nil
 		}
-		if m.size > MaxFileBytes { // there is no way past it but through it
+		if m.size > MaxFileBytes { // skipping it would mean decompressing all of it
 			return &LimitError{Limit: MaxFileBytes, What: decompressedBytes}
 		}
 		return cache.offer(m, stored)
 	})
-	// An archive that breaks off, or inflates without end, still has its first
-	// files. One with too many entries is no job's.
+	// The first files of a truncated archive, or of one that decompresses past the limit, are
+	// still usable. An archive with too many entries is refused.
 	limit, _ := errors.AsType[*LimitError](err)
-	if err != nil && (len(members) == 0 || ctx.Err() != nil || limit != nil && limit.What != decompressedBytes) {
+	tooManyEntries := limit != nil && limit.What != decompressedBytes
+	if err != nil && (len(members) == 0 || ctx.Err() != nil || tooManyEntries) {
 		return nil, err
 	}
-	t.index, t.kept, t.damage = newIndex(members), cache.byPosition(), err
+	t.index = newIndex(members)
+	t.kept = cache.byPosition()
+	t.damage = err
 	return t, nil
 }
 

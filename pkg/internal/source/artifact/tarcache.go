@@ -10,7 +10,7 @@ import (
 const (
 	cacheBytes      = 12 << 20
 	cacheEntryBytes = 2 << 20
-	// cacheEntryOverhead keeps a flood of empty files from being free.
+	// cacheEntryOverhead makes empty files count towards the limit too.
 	cacheEntryOverhead = 256
 )
 
@@ -33,7 +33,7 @@ func (e cacheEntry) worseThan(other cacheEntry) bool {
 	return cmp.Or(cmp.Compare(e.depth, other.depth), cmp.Compare(e.cost, other.cost)) > 0
 }
 
-// offer reads the member if it earns a place.
+// offer caches the member if it fits, evicting worse entries to make room.
 func (c *memberCache) offer(m member, stored io.Reader) error {
 	if m.size > cacheEntryBytes {
 		return nil

@@ -65,8 +65,7 @@ func (t *guardedTransport) RoundTrip(request *http.Request) (*http.Response, err
 	return response, nil
 }
 
-// watchedBody gives up on a read that brings nothing. Time spent between reads
-// is the reader's own, and does not count.
+// watchedBody fails a read that stalls. Time that the caller spends between reads does not count.
 type watchedBody struct {
 	ctx     context.Context
 	body    io.ReadCloser
@@ -90,7 +89,7 @@ func (b *watchedBody) Close() error {
 	return b.body.Close()
 }
 
-// explain replaces an error that the end of the context caused with the reason for that end.
+// explain replaces an error caused by the context's cancellation with the reason for the cancellation.
 func (b *watchedBody) explain(err error) error {
 	switch {
 	case errors.Is(context.Cause(b.ctx), errStalled):

@@ -56,8 +56,8 @@ func (z *zipArchive) Read(ctx context.Context, paths []string, visit Visit) {
 
 func (z *zipArchive) Close() error { return z.file.Close() }
 
-// zipGuard stops zip.NewReader, which loads every entry of the archive's
-// directory whatever count the archive declares, once it is past the limits.
+// zipGuard stops zip.NewReader once it is past the limits. NewReader loads every entry
+// of the archive's directory, whatever count the archive declares.
 type zipGuard struct {
 	r              io.ReaderAt
 	entries, bytes int

@@ -14,8 +14,8 @@ import (
 const (
 	// searchDepth is how many of a job's newest runs may hold the one on the commit.
 	searchDepth = 100
-	// logPatience is in polls: a run that Prow lost never gets a log.
-	logPatience = 3
+	// maxLogPolls limits the wait for a failed run's log, because a run that Prow lost never gets one.
+	maxLogPolls = 3
 )
 
 // Job waits until the job's newest run on the commit has ended. If ctx ends first
@@ -38,10 +38,8 @@ func Job(
 		if run.Path != "" {
 			found = run
 			if result != report.ResultPending {
-				for range logPatience {
-					if result != report.ResultFailure || hasLog(ctx, client.Source(run.Bucket, run.Path), "") || !sleep(ctx, firstPause) {
-						break
-					}
+				if result == report.ResultFailure {
+					waitForLog(ctx, client.Source(run.Bucket, run.Path), firstPause)
 				}
 				return run, nil
 			}
@@ -56,14 +54,25 @@ func Job(
 	case failure != nil:
 		return found, fmt.Errorf("cannot read %s: %s", job, artifact.Reason(failure))
 	}
-	return found, fmt.Errorf("%s had no run on commit %.7s when the wait ended; check the job's name, and that it runs on every commit", job, commit)
+	return found, fmt.Errorf(
+		"%s had no run on commit %.7s when the wait ended; check the job's name, and that it runs on every commit",
+		job, commit)
 }
 
+func waitForLog(ctx context.Context, run artifact.Source, pause time.Duration) {
+	for range maxLogPolls {
+		if hasLog(ctx, run, "") || !sleep(ctx, pause) {
+			return
+		}
+	}
+}
+
+// search looks for a job's newest run on a commit.
 type search struct {
 	client *artifact.Client
 	job    prow.JobLocation
 	commit string
-	// others holds the ids of runs on other commits, which need no second look.
+	// others holds the ids of runs on other commits, so that they are not read again.
 	others map[string]bool
 }
 

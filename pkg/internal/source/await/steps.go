@@ -17,7 +17,7 @@ import (
 // Patience bounds the wait for steps.
 type Patience struct {
 	// Green is how long to look for a failed step that has uploaded nothing yet.
-	// Every green job pays it.
+	// Every green job waits this long.
 	Green time.Duration
 	// Red is how long to wait for an upload that has begun.
 	Red time.Duration
@@ -30,7 +30,7 @@ type Patience struct {
 func Steps(ctx context.Context, src artifact.Source, patience Patience) (incomplete []string) {
 	start := time.Now()
 	for pause := patience.Green / 6; ; pause = min(2*pause, 5*time.Second) {
-		red, uploading := survey(ctx, src)
+		red, uploading := checkSteps(ctx, src)
 		if ctx.Err() != nil {
 			return incomplete
 		}
@@ -40,15 +40,16 @@ func Steps(ctx context.Context, src artifact.Source, patience Patience) (incompl
 			limit = patience.Red
 		}
 		left := limit - time.Since(start)
-		if red && len(uploading) == 0 || left <= 0 || !sleep(ctx, min(pause, left)) {
+		failureUploaded := red && len(uploading) == 0
+		if failureUploaded || left <= 0 || !sleep(ctx, min(pause, left)) {
 			return incomplete
 		}
 	}
 }
 
-// survey says whether a step has failed in a way that turns the job red, and which
+// checkSteps says whether a step has failed in a way that turns the job red, and which
 // uploads are incomplete.
-func survey(ctx context.Context, src artifact.Source) (red bool, uploading []string) {
+func checkSteps(ctx context.Context, src artifact.Source) (red bool, uploading []string) {
 	steps, gaps := prow.ReadSteps(ctx, src)
 	for _, step := range steps {
 		broken := slices.ContainsFunc(gaps, func(gap report.Gap) bool { return path.Dir(gap.Path) == step.Dir })
@@ -58,20 +59,20 @@ func survey(ctx context.Context, src artifact.Source) (red bool, uploading []str
 		// An observer runs beside the steps, and uploads whenever it is stopped.
 		decisive := !vocabulary.IsCleanup(step.Name) && !vocabulary.Step.Observer.In(step.Name)
 		red = red || decisive
-		if !step.Finished || decisive && !hasLog(ctx, src, step.Dir) {
+		if !step.Finished || (decisive && !hasLog(ctx, src, step.Dir)) {
 			uploading = append(uploading, step.Dir)
 		}
 	}
 	return red, uploading
 }
 
-// hasLog is needed because the log is uploaded beside finished.json, and can trail it.
+// hasLog reports whether dir has a build log. It is uploaded in parallel with finished.json, and can arrive later.
 func hasLog(ctx context.Context, src artifact.Source, dir string) bool {
 	entries, _ := src.List(ctx, dir) // after an error the caller asks again
 	return slices.ContainsFunc(entries, func(entry artifact.Entry) bool { return strings.HasSuffix(entry.Path, "build-log.txt") })
 }
 
-// sleep is false when ctx ends first.
+// sleep waits for d. It returns false if ctx ends first.
 func sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-ctx.Done():

@@ -8,7 +8,7 @@ import (
 
 // Checkout is what prowjob.json says about the clone that a job ran in.
 type Checkout struct {
-	// Page is the repository's, Branch the one under test, and Alias the clone's directory below GOPATH/src.
+	// Page is the repository's web page, Branch the branch under test, and Alias the clone's directory below GOPATH/src.
 	Page, Branch, Alias string
 	// Command has the command and arguments of the job's container, if it has only one.
 	Command []string
@@ -16,7 +16,7 @@ type Checkout struct {
 	RanElsewhere bool
 }
 
-// Checkout decodes it on demand, since only a failed run needs it.
+// Checkout decodes the clone's details from prowjob.json. It does so on demand, since only a failed run needs them.
 func (m Metadata) Checkout() Checkout {
 	type refs struct {
 		Org     string `json:"org"`

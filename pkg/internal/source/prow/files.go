@@ -13,7 +13,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// maxFileBytes is above the 1.5 MiB to which Kubernetes holds a ProwJob.
+// maxFileBytes is above Kubernetes' limit of 1.5 MiB for a ProwJob.
 const maxFileBytes = 4 << 20
 
 // readFiles reads small files in one round trip. A missing file is in neither map.

@@ -27,8 +27,8 @@ func (l layout) index() string {
 	return l.dir
 }
 
-// parseLayout takes the leftmost reading that names a run, or else the leftmost
-// that names a job: "logs" may also be a path prefix, or a directory of artifacts.
+// parseLayout returns the leftmost match that names a run, or else the leftmost that names
+// a job. There can be several, since "logs" may also be a path prefix or a directory of artifacts.
 func parseLayout(name string) layout {
 	segments := splitPath(name)
 	var jobOnly layout

@@ -49,7 +49,7 @@ func (s scalar) int() int {
 	return max(number, 0)
 }
 
-// time reads Unix seconds or RFC 3339. It is zero for a moment that no run can have had.
+// time parses Unix seconds or RFC 3339. It is zero for an implausible time.
 func (s scalar) time() time.Time {
 	moment, _ := time.Parse(time.RFC3339, string(s))
 	if seconds, err := strconv.ParseFloat(string(s), 64); err == nil && seconds > 0 && seconds < math.MaxUint32 {

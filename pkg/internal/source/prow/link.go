@@ -25,7 +25,7 @@ var (
 	errGitHub   = errors.New("is a PR: use `whyred pr` with that link, or paste the Details link of one of its jobs")
 )
 
-// IsLink tells a link from a local path.
+// IsLink reports whether target is a link rather than a local path.
 func IsLink(target string) bool { return schemePattern.MatchString(trimLink(target)) }
 
 // ParseRun finds the run in a Deck, gcsweb, storage, console, gs:// or s3:// link to
@@ -40,9 +40,11 @@ func ParseRun(link string) (Location, error) {
 	case layout.id != "":
 		object.Path = layout.dir + "/" + layout.id
 	case layout.job != "":
-		return Location{}, fmt.Errorf("%s names a job, not a run: open one of its runs and paste that link, or use `whyred sweep`", shown(link))
+		return Location{}, fmt.Errorf(
+			"%s names a job, not a run: open one of its runs and paste that link, or use `whyred sweep`",
+			quoteLink(link))
 	case object.Path == "" || isLayoutRoot(object.Path):
-		return Location{}, fmt.Errorf("%s names no run: %s", shown(link), pasteRun)
+		return Location{}, fmt.Errorf("%s names no run: %s", quoteLink(link), pasteRun)
 	}
 	return object, nil
 }
@@ -57,9 +59,10 @@ func ParseJob(link string) (JobLocation, error) {
 	layout := parseLayout(object.Path)
 	switch {
 	case layout.job == "":
-		return JobLocation{}, fmt.Errorf("%s names no job: %s", shown(link), pasteJob)
+		return JobLocation{}, fmt.Errorf("%s names no job: %s", quoteLink(link), pasteJob)
 	case layout.id != "":
-		return JobLocation{}, fmt.Errorf("%s names one run, not a job: give %q, or use `whyred analyze`", shown(link), address(object.Bucket, layout.index()))
+		job := address(object.Bucket, layout.index())
+		return JobLocation{}, fmt.Errorf("%s names one run, not a job: give %q, or use `whyred analyze`", quoteLink(link), job)
 	}
 	return JobLocation{Bucket: object.Bucket, Path: layout.dir, Deck: object.Deck}, nil
 }
@@ -72,14 +75,14 @@ func isLayoutRoot(dir string) bool {
 
 func linkError(link string, cause error, paste string) error {
 	if errors.Is(cause, errNoBucket) {
-		return fmt.Errorf("%s %w: %s", shown(link), cause, paste)
+		return fmt.Errorf("%s %w: %s", quoteLink(link), cause, paste)
 	}
-	return fmt.Errorf("%s %w", shown(link), cause)
+	return fmt.Errorf("%s %w", quoteLink(link), cause)
 }
 
-// shown is a link as an error quotes it: on one line, and without the query and
+// quoteLink formats a link for an error message: on one line, and without the query and
 // user, which may hold a credential.
-func shown(link string) string {
+func quoteLink(link string) string {
 	link, _, _ = strings.Cut(trimLink(link), "?")
 	if parsed, err := url.Parse(link); err == nil && parsed.User != nil {
 		parsed.User = nil
@@ -121,7 +124,7 @@ func parseWebLink(link *url.URL) (Location, error) {
 	}
 
 	deck := link.Scheme + "://" + link.Host
-	under := func(prefix ...string) bool {
+	cutPrefix := func(prefix ...string) bool {
 		if len(segments) < len(prefix) || !slices.Equal(segments[:len(prefix)], prefix) {
 			return false
 		}
@@ -129,20 +132,21 @@ func parseWebLink(link *url.URL) (Location, error) {
 		return true
 	}
 	switch {
-	case under("view", "s3"), under("job-history", "s3"):
+	case cutPrefix("view", "s3"), cutPrefix("job-history", "s3"):
 		return inS3Bucket(segments, deck)
-	case strings.HasSuffix("."+host, ".console.aws.amazon.com") && (under("s3", "buckets") || under("s3", "object")):
+	case strings.HasSuffix("."+host, ".console.aws.amazon.com") && (cutPrefix("s3", "buckets") || cutPrefix("s3", "object")):
 		return inS3Bucket(append(segments, splitPath(link.Query().Get("prefix"))...), "")
-	case under("s3"): // gcsweb
+	case cutPrefix("s3"): // gcsweb
 		return inS3Bucket(segments, "")
-	case under("view", "gs"), under("view", "gcs"), under("job-history", "gs"), under("job-history", "gcs"), under("job-history"):
+	case cutPrefix("view", "gs"), cutPrefix("view", "gcs"),
+		cutPrefix("job-history", "gs"), cutPrefix("job-history", "gcs"), cutPrefix("job-history"):
 		return inBucket(segments, deck)
-	case under("gcs"):
+	case cutPrefix("gcs"):
 		return inBucket(segments, "")
-	case under("storage", "browser", "_details"), under("storage", "browser"):
+	case cutPrefix("storage", "browser", "_details"), cutPrefix("storage", "browser"):
 		object, _, _ := strings.Cut(strings.Join(segments, "/"), ";")
 		return inBucket(splitPath(object), "")
-	case under("pr-history"):
+	case cutPrefix("pr-history"):
 		pull, ok := ParsePullHistory(link.String())
 		if !ok {
 			pull = "ORG/REPO#N"

@@ -133,7 +133,8 @@ func TestLocation(t *testing.T) {
 
 	location = location.WithDeckOf(deck + "/view/gs/old-name/" + run)
 	assert.Equal(t, deck+"/view/gs/ci/team/"+run+"#1:build-log.txt%3A5", location.FileURL("build-log.txt", 5))
-	assert.Equal(t, "https://storage.googleapis.com/ci/team/"+run+"/artifacts/a%20%28b%29%23%3E.log", location.FileURL("artifacts/a (b)#>.log", 5))
+	assert.Equal(t, "https://storage.googleapis.com/ci/team/"+run+"/artifacts/a%20%28b%29%23%3E.log",
+		location.FileURL("artifacts/a (b)#>.log", 5))
 }
 
 func TestCompareIDs(t *testing.T) {

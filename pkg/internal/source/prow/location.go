@@ -42,7 +42,7 @@ func (l Location) Job() (JobLocation, bool) {
 	return JobLocation{Bucket: l.Bucket, Path: layout.index(), Deck: l.Deck}, layout.job != ""
 }
 
-// Siblings returns the directory that holds the run. For a presubmit, that is
+// Siblings returns the directory that holds the run. For a presubmit, it holds
 // the job's runs on the same PR.
 func (l Location) Siblings() JobLocation {
 	return JobLocation{Bucket: l.Bucket, Path: path.Dir(l.Path), Deck: l.Deck}
@@ -52,7 +52,7 @@ func (l Location) Siblings() JobLocation {
 // the one in prowjob.json.
 func (l Location) WithDeckOf(page string) Location {
 	if l.Deck == "" {
-		other, _ := ParseRun(page) // a link that is no run's has no Deck
+		other, _ := ParseRun(page) // on an error, Deck stays empty
 		l.Deck = other.Deck
 	}
 	return l

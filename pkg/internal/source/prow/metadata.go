@@ -31,7 +31,7 @@ type Metadata struct {
 	// Job.Result is PENDING for a run that has started and not ended. It is
 	// empty when no file states it, also when finished.json is there but unusable.
 	Job report.Job
-	// Deadline is when the time limit of a pending run falls. It is zero for a run
+	// Deadline is when a pending run will time out. It is zero for a run
 	// that has ended, whose log says whether it timed out.
 	Deadline time.Time
 	// Pulls has every PR under test: several in a batch, and some in a payload job.
@@ -45,7 +45,7 @@ type Metadata struct {
 }
 
 // ReadMetadata reads the three files in one round trip. Any of them may be
-// missing or broken. It fails only when the source does, and leaves the result unknown.
+// missing or broken. It fails only if a file cannot be fetched and the result is unknown without it.
 func ReadMetadata(ctx context.Context, src artifact.Source) (Metadata, error) {
 	names := []string{FinishedFile, ProwJobFile, StartedFile}
 	files, failures := readFiles(ctx, src, names)
@@ -57,7 +57,9 @@ func ReadMetadata(ctx context.Context, src artifact.Source) (Metadata, error) {
 			continue
 		}
 		_, overLimit := errors.AsType[*artifact.LimitError](err)
-		if notFetched := !overLimit && !artifact.IsDamage(err); !ended && notFetched && (name == FinishedFile || meta.Job.Result == "") {
+		notFetched := !overLimit && !artifact.IsDamage(err)
+		mayHoldResult := !ended && (name == FinishedFile || meta.Job.Result == "")
+		if notFetched && mayHoldResult {
 			return Metadata{}, fmt.Errorf("read %s: %w", name, err)
 		}
 		meta.Gaps = append(meta.Gaps, report.Gap{Path: name, Reason: artifact.Reason(err)})
@@ -124,7 +126,7 @@ func parseMetadata(files map[string][]byte, finishedUnreadable bool) Metadata {
 	}
 
 	_, hasFinished := files[FinishedFile]
-	job.Result = combine(finished.result(), endState(status.State))
+	job.Result = combineResults(finished.result(), endState(status.State))
 	if job.Result == "" && !hasFinished && !finishedUnreadable && len(files) > 0 {
 		job.Result = report.ResultPending
 		// The entrypoint's clock starts after started.json. ProwJob's startTime would count the wait for a pod too.
@@ -133,18 +135,20 @@ func parseMetadata(files map[string][]byte, finishedUnreadable bool) Metadata {
 	return meta
 }
 
-// combine weighs finished.json against Prow's state. The sidecar writes FAILURE for
+// combineResults reconciles finished.json with Prow's state. The sidecar writes FAILURE for
 // any process that it lost, and ABORTED for any that got a signal, as in an eviction.
 // Only Prow knows of an abort or a lost pod.
-func combine(finished, state report.Result) report.Result {
-	if (finished == report.ResultFailure || finished == report.ResultAborted) && (state == report.ResultAborted || state == report.ResultError) {
+func combineResults(finished, state report.Result) report.Result {
+	didNotPass := finished == report.ResultFailure || finished == report.ResultAborted
+	interrupted := state == report.ResultAborted || state == report.ResultError
+	if didNotPass && interrupted {
 		return state
 	}
 	return cmp.Or(finished, state)
 }
 
-// identifyFrom stands in for prowjob.json. A repository's refs read
-// "BRANCH:SHA,PR:SHA,…", and any SHA may be left out.
+// identifyFrom identifies the job from started.json, for a run without prowjob.json. A repository's
+// refs have the form "BRANCH:SHA,PR:SHA,…", and any SHA may be left out.
 func (m *Metadata) identifyFrom(started startedJSON) {
 	job := &m.Job
 	job.Pull = started.Pull.int()
@@ -177,15 +181,17 @@ func (m *Metadata) identifyFrom(started startedJSON) {
 	switch {
 	case job.Pull == 0:
 	case len(m.Pulls) > 1 && len(started.Repos) == 1:
-		job.Type, job.Pull, job.Commit = "batch", 0, ""
+		job.Type = "batch"
+		job.Pull, job.Commit = 0, ""
 	case len(m.Pulls) == 0:
-		job.Type, m.Pulls = "presubmit", []Pull{{Org: job.Org, Repo: job.Repo, Number: job.Pull}}
+		job.Type = "presubmit"
+		m.Pulls = []Pull{{Org: job.Org, Repo: job.Repo, Number: job.Pull}}
 	default:
 		job.Type = "presubmit"
 	}
 }
 
-// webLink keeps only a link that is safe to show as one.
+// webLink returns an HTTP(S) link without any credentials, and "" for anything else.
 func webLink(link string) string {
 	parsed, err := url.Parse(link)
 	if err != nil || (parsed.Scheme != "https" && parsed.Scheme != "http") || !hostPattern.MatchString(parsed.Host) {

@@ -39,7 +39,8 @@ const (
 
 func prowJob(state string) string {
 	return `{"metadata":{"labels":{"prow.k8s.io/is-optional":"true"}},
-		"spec":{"type":"presubmit","job":"e2e","report":true,"decoration_config":{"timeout":"4h0m0s"},"context":"ci/prow/e2e","rerun_command":"/test e2e",
+		"spec":{"type":"presubmit","job":"e2e","report":true,"decoration_config":{"timeout":"4h0m0s"},
+"context":"ci/prow/e2e","rerun_command":"/test e2e",
 			"refs":{"org":"acme","repo":"widget","base_sha":"aaa1","pulls":[{"number":42,"author":"kim","sha":"bbb2"}]}},
 		"status":{"state":"` + state + `","description":"Job failed.","url":"` + deck + `/view/gs/ci/` + run + `","build_id":"7001"}}`
 }
@@ -63,15 +64,17 @@ func TestResultOfOddFiles(t *testing.T) {
 		want  report.Result
 		gaps  int
 	}{
-		"nothing":              {files{"build-log.txt": "x"}, "", 0},
-		"started":              {files{StartedFile: started}, report.ResultPending, 0},
-		"pending":              {files{ProwJobFile: prowJob("pending")}, report.ResultPending, 0},
-		"only result":          {files{FinishedFile: `{"result":"failure","passed":null,"metadata":[1]}`}, report.ResultFailure, 0},
-		"only passed":          {files{FinishedFile: `{"passed":true,"timestamp":"soon","metadata":"x"}`}, report.ResultSuccess, 0},
-		"contradiction":        {files{FinishedFile: `{"passed":false,"result":"SUCCESS"}`}, report.ResultFailure, 0},
-		"prowjob alone":        {files{ProwJobFile: prowJob("error")}, report.ResultError, 0},
-		"aborted outranks":     {files{FinishedFile: failed, ProwJobFile: prowJob("aborted")}, report.ResultAborted, 0},
-		"a lost pod outranks":  {files{FinishedFile: `{"passed":false,"result":"ABORTED"}`, ProwJobFile: prowJob("error")}, report.ResultError, 0},
+		"nothing":          {files{"build-log.txt": "x"}, "", 0},
+		"started":          {files{StartedFile: started}, report.ResultPending, 0},
+		"pending":          {files{ProwJobFile: prowJob("pending")}, report.ResultPending, 0},
+		"only result":      {files{FinishedFile: `{"result":"failure","passed":null,"metadata":[1]}`}, report.ResultFailure, 0},
+		"only passed":      {files{FinishedFile: `{"passed":true,"timestamp":"soon","metadata":"x"}`}, report.ResultSuccess, 0},
+		"contradiction":    {files{FinishedFile: `{"passed":false,"result":"SUCCESS"}`}, report.ResultFailure, 0},
+		"prowjob alone":    {files{ProwJobFile: prowJob("error")}, report.ResultError, 0},
+		"aborted outranks": {files{FinishedFile: failed, ProwJobFile: prowJob("aborted")}, report.ResultAborted, 0},
+		"a lost pod outranks": {
+			files{FinishedFile: `{"passed":false,"result":"ABORTED"}`, ProwJobFile: prowJob("error")}, report.ResultError, 0,
+		},
 		"stale prowjob":        {files{FinishedFile: failed, ProwJobFile: prowJob("pending")}, report.ResultFailure, 0},
 		"cut finished":         {files{FinishedFile: failed[:20], ProwJobFile: prowJob("failure")}, report.ResultFailure, 1},
 		"damaged gzip":         {files{FinishedFile: "\x1f\x8b\x00\x01\x02\x03\x04\x05\x06\x07\x08", StartedFile: started}, "", 1},
@@ -87,8 +90,12 @@ func TestResultOfOddFiles(t *testing.T) {
 }
 
 func TestIdentityWithoutProwJob(t *testing.T) {
-	meta := parseMetadata(map[string][]byte{StartedFile: []byte(`{"pull":42,"repos":{"acme/widget":"main:aaa1,42:bbb2","acme/tools":"main"}}`)}, false)
-	assert.Equal(t, report.Job{Type: "presubmit", Result: report.ResultPending, Org: "acme", Repo: "widget", Pull: 42, Commit: "bbb2"}, meta.Job)
+	meta := parseMetadata(map[string][]byte{
+		StartedFile: []byte(`{"pull":42,"repos":{"acme/widget":"main:aaa1,42:bbb2","acme/tools":"main"}}`),
+	}, false)
+	assert.Equal(t, report.Job{
+		Type: "presubmit", Result: report.ResultPending, Org: "acme", Repo: "widget", Pull: 42, Commit: "bbb2",
+	}, meta.Job)
 
 	meta = parseMetadata(map[string][]byte{StartedFile: []byte(`{"pull":"42","repos":{"acme/widget":"main:aaa1,42:bbb2,43:ccc3"}}`)}, false)
 	assert.Equal(t, "batch", meta.Job.Type)
@@ -97,7 +104,8 @@ func TestIdentityWithoutProwJob(t *testing.T) {
 
 func TestPayloadJobHasPullsButNoPR(t *testing.T) {
 	meta := parseMetadata(map[string][]byte{ProwJobFile: []byte(
-		`{"spec":{"type":"periodic","extra_refs":[{"org":"acme","repo":"widget","pulls":[{"number":42}]}]},"status":{"url":"javascript:x"}}`)}, false)
+		`{"spec":{"type":"periodic","extra_refs":[{"org":"acme","repo":"widget","pulls":[{"number":42}]}]},` +
+			`"status":{"url":"javascript:x"}}`)}, false)
 	assert.Zero(t, meta.Job.Pull)
 	assert.Len(t, meta.Pulls, 1)
 	assert.Empty(t, meta.Job.URL)
@@ -153,7 +161,9 @@ func TestReadSteps(t *testing.T) {
 		dirs = append(dirs, step.Dir[len("artifacts/"):])
 	}
 	assert.Equal(t, []string{"unit", "e2e/ipi-install", "e2e/test", "e2e/gather-extra", "e2e/broken", "e2e/dump"}, dirs)
-	assert.Equal(t, StepStatus{Test: "e2e", Name: "test", Dir: "artifacts/e2e/test", Finished: true, Result: report.ResultFailure, Ended: time.Unix(20, 0).UTC()}, steps[2])
+	assert.Equal(t, StepStatus{
+		Test: "e2e", Name: "test", Dir: "artifacts/e2e/test", Finished: true, Result: report.ResultFailure, Ended: time.Unix(20, 0).UTC(),
+	}, steps[2])
 	assert.False(t, steps[5].Finished)
 	require.Len(t, gaps, 1)
 	assert.Equal(t, "artifacts/e2e/broken/finished.json", gaps[0].Path)

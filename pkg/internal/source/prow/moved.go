@@ -18,11 +18,12 @@ func MovedTo(bucket string) string {
 	return ""
 }
 
-// afterMove returns the run in the new bucket if only that one has it. The old
+// followMove returns the run in the new bucket if only that one has it. The old
 // bucket still serves older runs to those with credentials.
-func afterMove(ctx context.Context, client *artifact.Client, run Location) Location {
+func followMove(ctx context.Context, client *artifact.Client, run Location) Location {
 	moved := run
-	if moved.Bucket = MovedTo(run.Bucket); moved.Bucket == "" {
+	moved.Bucket = MovedTo(run.Bucket)
+	if moved.Bucket == "" {
 		return run
 	}
 	file := path.Join(run.ID(), StartedFile)
@@ -33,12 +34,12 @@ func afterMove(ctx context.Context, client *artifact.Client, run Location) Locat
 		_, err := artifact.ReadAll(ctx, client.Source(bucket, path.Dir(run.Path)), file)
 		return err
 	}
-	if isClosed(probe(run.Bucket)) && probe(moved.Bucket) == nil {
+	if isInaccessible(probe(run.Bucket)) && probe(moved.Bucket) == nil {
 		return moved
 	}
 	return run
 }
 
-func isClosed(err error) bool {
+func isInaccessible(err error) bool {
 	return errors.Is(err, artifact.ErrForbidden) || errors.Is(err, fs.ErrNotExist)
 }

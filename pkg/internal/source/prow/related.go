@@ -61,7 +61,8 @@ func JobsBeside(ctx context.Context, client *artifact.Client, job JobLocation, p
 		if dir := strings.TrimSuffix(object.Name, "/"); object.Dir && dir != job.Path {
 			jobs = append(jobs, JobLocation{Bucket: job.Bucket, Path: dir, Deck: job.Deck})
 		}
-		if listed++; listed == onePage {
+		listed++
+		if listed == onePage {
 			break
 		}
 	}

@@ -32,7 +32,10 @@ func TestSiblingPrefix(t *testing.T) {
 }
 
 func TestJobsBeside(t *testing.T) {
-	gcs := bucket(t, object("pr-logs/directory/pull-a-e2e/1.txt", ""), object("pr-logs/directory/pull-a-unit/2.txt", ""), object("pr-logs/directory/pull-b-e2e/3.txt", ""))
+	gcs := bucket(t,
+		object("pr-logs/directory/pull-a-e2e/1.txt", ""),
+		object("pr-logs/directory/pull-a-unit/2.txt", ""),
+		object("pr-logs/directory/pull-b-e2e/3.txt", ""))
 	jobs, err := JobsBeside(t.Context(), gcs, JobLocation{Bucket: "ci", Path: "pr-logs/directory/pull-a-e2e"}, "pull-a-")
 	require.NoError(t, err)
 	assert.Equal(t, []JobLocation{{Bucket: "ci", Path: "pr-logs/directory/pull-a-unit"}}, jobs)

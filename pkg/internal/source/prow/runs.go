@@ -15,7 +15,7 @@ import (
 
 // Resolve follows a pr-logs/directory alias and a bucket's move, and returns any other run as it is.
 func Resolve(ctx context.Context, client *artifact.Client, run Location) (Location, error) {
-	run = afterMove(ctx, client, run)
+	run = followMove(ctx, client, run)
 	if !parseLayout(run.Path).alias {
 		return run, nil
 	}
@@ -30,8 +30,8 @@ func Resolve(ctx context.Context, client *artifact.Client, run Location) (Locati
 	return target, nil
 }
 
-// followAlias stays in the alias's bucket: one that was renamed still holds
-// aliases with its old name.
+// followAlias returns the run that an alias points to. It keeps the alias's bucket,
+// because a renamed bucket still holds aliases with its old name.
 func followAlias(alias Location, link string) (Location, bool) {
 	target, err := ParseRun(link)
 	if err != nil || parseLayout(target.Path).alias {
@@ -59,7 +59,8 @@ func LatestID(ctx context.Context, client *artifact.Client, job JobLocation) (st
 // each through Resolve, which costs nothing for most.
 func NewestRuns(ctx context.Context, client *artifact.Client, job JobLocation, limit int) ([]Location, error) {
 	runs, err := newestRuns(ctx, client, job, limit)
-	if job.Bucket = MovedTo(job.Bucket); job.Bucket != "" && isClosed(err) {
+	job.Bucket = MovedTo(job.Bucket)
+	if job.Bucket != "" && isInaccessible(err) {
 		if moved, _ := newestRuns(ctx, client, job, limit); len(moved) > 0 {
 			return moved, nil
 		}
@@ -70,7 +71,7 @@ func NewestRuns(ctx context.Context, client *artifact.Client, job JobLocation, l
 func newestRuns(ctx context.Context, client *artifact.Client, job JobLocation, limit int) ([]Location, error) {
 	// A bucket lists oldest first, and a job may have tens of thousands of runs.
 	// latest-build.txt is only a hint of where to begin, so its errors do not matter.
-	if latest, _ := LatestID(ctx, client, job); isTimed(latest) {
+	if latest, _ := LatestID(ctx, client, job); hasTimestamp(latest) {
 		for _, days := range []time.Duration{2, 16} {
 			from := idBefore(latest, days*24*time.Hour)
 			runs, err := listRuns(ctx, client, job, from, limit)
@@ -117,7 +118,8 @@ func listRuns(ctx context.Context, client *artifact.Client, job JobLocation, fro
 		if target, ok := followAlias(run, cmp.Or(object.Metadata["link"], object.Metadata["x-goog-meta-link"])); ok && target.ID() == id {
 			run = target
 		}
-		if runs = append(runs, run); len(runs)-limit >= 1000 {
+		runs = append(runs, run)
+		if len(runs)-limit >= 1000 {
 			keepNewest()
 		}
 	}
@@ -131,16 +133,19 @@ const (
 	timeShift     = 22
 )
 
-func isTimed(id string) bool { return len(id) == timedIDDigits && id[0] != '0' && isNumber(id) }
+// ListsAllRuns reports whether [RunsSince] ignores its span, because the id is a counter with no timestamp in it.
+func ListsAllRuns(id string) bool { return !hasTimestamp(id) }
 
-// idBefore returns the id of a run that began a span earlier, or "" when ids do not tell.
+func hasTimestamp(id string) bool { return len(id) == timedIDDigits && id[0] != '0' && isNumber(id) }
+
+// idBefore returns the id of a run that began a span earlier, or "" if the id has no timestamp.
 func idBefore(id string, span time.Duration) string {
 	number, err := strconv.ParseUint(id, 10, 64)
-	if err != nil || !isTimed(id) {
+	if err != nil || !hasTimestamp(id) {
 		return ""
 	}
 	earlier := strconv.FormatUint(number-min(number, idSpan(span)), 10)
-	if !isTimed(earlier) {
+	if !hasTimestamp(earlier) {
 		return ""
 	}
 	return earlier
@@ -148,7 +153,7 @@ func idBefore(id string, span time.Duration) string {
 
 // Distance grows with the time between the starts of two runs.
 func Distance(a, b string) uint64 {
-	// An id that does not fit reads as the largest that does.
+	// An id that overflows is parsed as the largest uint64.
 	x, _ := strconv.ParseUint(a, 10, 64)
 	y, _ := strconv.ParseUint(b, 10, 64)
 	return max(x, y) - min(x, y)
@@ -156,7 +161,7 @@ func Distance(a, b string) uint64 {
 
 // FartherApart is true when two ids show that more than span lies between their runs.
 func FartherApart(a, b string, span time.Duration) bool {
-	return isTimed(a) && isTimed(b) && Distance(a, b) > idSpan(span)
+	return hasTimestamp(a) && hasTimestamp(b) && Distance(a, b) > idSpan(span)
 }
 
 func idSpan(span time.Duration) uint64 { return uint64(max(span.Milliseconds(), 0)) << timeShift }

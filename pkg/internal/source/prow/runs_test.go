@@ -16,7 +16,9 @@ import (
 
 func bucket(t *testing.T, objects ...fakestorage.Object) *artifact.Client {
 	t.Helper()
-	server, err := fakestorage.NewServerWithOptions(fakestorage.Options{Scheme: "http", Host: "127.0.0.1", PublicHost: "127.0.0.1", InitialObjects: objects})
+	server, err := fakestorage.NewServerWithOptions(fakestorage.Options{
+		Scheme: "http", Host: "127.0.0.1", PublicHost: "127.0.0.1", InitialObjects: objects,
+	})
 	require.NoError(t, err)
 	t.Cleanup(server.Stop)
 	gcs, err := artifact.NewClient(t.Context(), artifact.Options{GCSEndpoint: server.URL()})

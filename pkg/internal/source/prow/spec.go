@@ -66,7 +66,7 @@ func ParseJobSpec(text string) (JobSpec, error) {
 	}, nil
 }
 
-// OtherJob returns where the runs of another job of the same type lie. For a
+// OtherJob returns where the runs of another job of the same type are stored. For a
 // presubmit, those are its runs on the same PR.
 func (s JobSpec) OtherJob(name string) JobLocation {
 	return JobLocation{Bucket: s.Location.Bucket, Path: path.Join(path.Dir(path.Dir(s.Location.Path)), name)}
@@ -122,7 +122,7 @@ func (s specJSON) identity() report.Job {
 	return job
 }
 
-// skipsReport holds for prowjob.json only, where skip_report shows as a missing
+// skipsReport is valid for prowjob.json only, where skip_report shows as a missing
 // "report". JOB_SPEC never has that field.
 func (s specJSON) skipsReport() bool {
 	return !s.Report && (s.Type == "presubmit" || s.Type == "postsubmit")
@@ -148,7 +148,7 @@ func (s specJSON) pulls() []Pull {
 	return pulls
 }
 
-// dir returns the directory that holds the job's own.
+// dir returns the parent of the job's directory.
 func (s specJSON) dir() (string, error) {
 	switch s.Type {
 	case "periodic", "postsubmit":

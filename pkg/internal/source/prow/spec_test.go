@@ -46,7 +46,9 @@ func TestJobSpecBucket(t *testing.T) {
 func TestJobSpecIdentity(t *testing.T) {
 	spec, err := ParseJobSpec(specText("presubmit", "acme", "widget", `"path_strategy":"single"`))
 	require.NoError(t, err)
-	assert.Equal(t, report.Job{Name: "e2e", ID: "7001", Type: "presubmit", Org: "acme", Repo: "widget", Pull: 42, Author: "kim", Commit: "bbb2"}, spec.Job)
+	assert.Equal(t, report.Job{
+		Name: "e2e", ID: "7001", Type: "presubmit", Org: "acme", Repo: "widget", Pull: 42, Author: "kim", Commit: "bbb2",
+	}, spec.Job)
 }
 
 func TestJobSpecMistakes(t *testing.T) {

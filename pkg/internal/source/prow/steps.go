@@ -61,17 +61,23 @@ func ReadSteps(ctx context.Context, src artifact.Source) ([]StepStatus, []report
 			gaps = append(gaps, report.Gap{Path: name, Reason: err.Error()})
 			continue
 		}
-		step.Finished, step.Result, step.Ended = true, finished.result(), finished.Timestamp.time()
+		step.Finished = true
+		step.Result = finished.result()
+		step.Ended = finished.Timestamp.time()
 		step.Passed = step.Result == report.ResultSuccess
 	}
 	steps = slices.DeleteFunc(steps, func(step StepStatus) bool { return !hasSteps[step.Test] })
 	if truncated && len(steps) > 0 {
-		gaps = append(gaps, report.Gap{Path: "artifacts", Reason: fmt.Sprintf("only the first %d tests and %d steps are read", maxTests, maxSteps)})
+		reason := fmt.Sprintf("only the first %d tests and %d steps are read", maxTests, maxSteps)
+		gaps = append(gaps, report.Gap{Path: "artifacts", Reason: reason})
 	}
 	slices.SortFunc(steps, func(a, b StepStatus) int {
 		return cmp.Or(
-			falseFirst(!a.Finished, !b.Finished), falseFirst(a.Ended.IsZero(), b.Ended.IsZero()), a.Ended.Compare(b.Ended),
-			falseFirst(vocabulary.IsCleanup(a.Name), vocabulary.IsCleanup(b.Name)), cmp.Compare(a.Dir, b.Dir),
+			falseFirst(!a.Finished, !b.Finished),
+			falseFirst(a.Ended.IsZero(), b.Ended.IsZero()),
+			a.Ended.Compare(b.Ended),
+			falseFirst(vocabulary.IsCleanup(a.Name), vocabulary.IsCleanup(b.Name)),
+			cmp.Compare(a.Dir, b.Dir),
 		)
 	})
 	sortGaps(gaps)
@@ -87,7 +93,8 @@ func findSteps(ctx context.Context, src artifact.Source) (steps []StepStatus, ga
 	tests = slices.DeleteFunc(slices.Clone(tests), func(entry artifact.Entry) bool {
 		return !entry.Dir || isOperatorDir(path.Base(entry.Path))
 	})
-	truncated, tests = len(tests) > maxTests, tests[:min(len(tests), maxTests)]
+	truncated = len(tests) > maxTests
+	tests = tests[:min(len(tests), maxTests)]
 
 	listings, errs := make([][]artifact.Entry, len(tests)), make([]error, len(tests))
 	var group sync.WaitGroup

@@ -14,26 +14,27 @@ import (
 )
 
 var (
-	// gatherStep saves the cluster's state. gather-network and gather-audit-logs do not.
+	// gatherStep matches the steps that save the cluster's state. gather-network and gather-audit-logs do not.
 	gatherStep = regexp.MustCompile(`must-gather|dump|(?:^|-)gather$`)
-	// usefulKind is a kind whose status can explain a failure. gather-extra
-	// saves some forty, among them config maps, RBAC and the OpenAPI schema.
-	usefulKind = regexp.MustCompile(`(?:^|[._-])(?:pods?|\w*machines|namespaces|persistentvolumeclaims|apiservices|clusterserviceversions|installplans)[._-]`)
+	// usefulKind matches the kinds whose status can explain a failure. gather-extra
+	// saves about forty kinds, including config maps, RBAC and the OpenAPI schema.
+	usefulKind = regexp.MustCompile(`(?:^|[._-])(?:pods?|\w*machines|namespaces|persistentvolumeclaims|` +
+		`apiservices|clusterserviceversions|installplans)[._-]`)
 )
 
-// tableKinds are saved by gather-extra twice: as KIND.json, and as the table oc_cmds/KIND, which says less.
+// tableKinds are saved by gather-extra twice: as KIND.json, and as the table oc_cmds/KIND, which has less detail.
 var tableKinds = []string{"clusteroperators", "nodes", "pods", "events"}
 
 func artifactsOf(step prow.StepStatus) string { return step.Dir + "/artifacts" }
 
 func isGatherExtra(step prow.StepStatus) bool { return strings.HasSuffix(step.Name, "gather-extra") }
 
-func (r Finder) ciOperatorLogs() []Candidate {
+func (f Finder) ciOperatorLogs() []Candidate {
 	logs := []Candidate{{Path: "build-log.txt"}, {Path: "artifacts/junit_operator.xml"}}
-	if r.Failed.Dir == "" {
+	if f.Failed.Dir == "" {
 		return append(logs, JobPod)
 	}
-	return append(logs, Candidate{Path: r.Failed.Dir + "/build-log.txt", Step: r.Failed.Name, IfMissing: "the failed step left no log"})
+	return append(logs, Candidate{Path: f.Failed.Dir + "/build-log.txt", Step: f.Failed.Name, IfMissing: "the failed step left no log"})
 }
 
 func stepFile(step prow.StepStatus, name string) Candidate {
@@ -72,33 +73,34 @@ func stateFiles(step prow.StepStatus, entries []artifact.Entry) []Candidate {
 }
 
 // ListGathered returns the cluster's state and pod logs among the gather steps' files.
-func (r Finder) ListGathered(ctx context.Context) []Candidate {
-	byStep := make([][]Candidate, len(r.Steps))
+func (f Finder) ListGathered(ctx context.Context) []Candidate {
+	byStep := make([][]Candidate, len(f.Steps))
 	var group sync.WaitGroup
-	for i, step := range r.Steps {
+	for i, step := range f.Steps {
 		switch {
-		case step.Dir == r.Failed.Dir:
+		case step.Dir == f.Failed.Dir:
 		case isGatherExtra(step):
-			group.Go(func() { byStep[i] = r.listGatherExtra(ctx, step) })
+			group.Go(func() { byStep[i] = f.listGatherExtra(ctx, step) })
 		case gatherStep.MatchString(step.Name):
-			group.Go(func() { byStep[i] = stateFiles(step, r.walk(ctx, artifactsOf(step))) })
+			group.Go(func() { byStep[i] = stateFiles(step, f.walk(ctx, artifactsOf(step))) })
 		}
 	}
 	group.Wait()
 	return withoutFullIntervals(mustGatherAsFallback(slices.Concat(byStep...)))
 }
 
-// listGatherExtra keeps to the top directory, since below it lie thousands of pod logs.
-func (r Finder) listGatherExtra(ctx context.Context, step prow.StepStatus) []Candidate {
+// listGatherExtra lists only the top directory, because its subdirectories hold thousands of pod logs.
+func (f Finder) listGatherExtra(ctx context.Context, step prow.StepStatus) []Candidate {
 	dir := artifactsOf(step)
-	entries := r.list(ctx, dir)
+	entries := f.list(ctx, dir)
 	files := stateFiles(step, entries)
 	if len(files) == 0 && len(entries) > 0 {
-		return stateFiles(step, r.walk(ctx, dir))
+		return stateFiles(step, f.walk(ctx, dir))
 	}
 	for _, kind := range tableKinds {
 		table := stepFile(step, dir+"/oc_cmds/"+kind)
-		if at := slices.IndexFunc(files, func(file Candidate) bool { return strings.HasPrefix(file.Path, dir+"/"+kind+".json") }); at >= 0 {
+		isJSON := func(file Candidate) bool { return strings.HasPrefix(file.Path, dir+"/"+kind+".json") }
+		if at := slices.IndexFunc(files, isJSON); at >= 0 {
 			files[at].Fallbacks = []Candidate{table}
 		} else {
 			files = append(files, table)
@@ -107,8 +109,8 @@ func (r Finder) listGatherExtra(ctx context.Context, step prow.StepStatus) []Can
 	return files
 }
 
-// mustGatherAsFallback spares must-gather's archive while gather-extra's pods.json
-// can be read. It holds the same state at a hundred times the size.
+// mustGatherAsFallback arranges for must-gather's archive to be read only if gather-extra's
+// pods.json cannot be. The archive holds the same state at a hundred times the size.
 func mustGatherAsFallback(files []Candidate) []Candidate {
 	pods := slices.IndexFunc(files, func(file Candidate) bool { return strings.HasSuffix(file.Path, "gather-extra/artifacts/pods.json") })
 	if pods < 0 {

@@ -10,22 +10,22 @@ import (
 	"github.com/whyred/whyred/pkg/internal/source/artifact"
 )
 
-// handful is up to how many files someone is taken to have picked by hand.
-const handful = 48
+// maxHandPicked is the most files that we assume someone chose by hand, and so read at once.
+const maxHandPicked = 48
 
-// looseFiles serves a job without ci-operator's steps, and whatever someone saved of one.
-func (r Finder) looseFiles(entries []artifact.Entry) []Candidate {
+// looseFiles classifies the files of a job without ci-operator steps, or of a partly saved run.
+func (f Finder) looseFiles(entries []artifact.Entry) []Candidate {
 	files := make([]Candidate, len(entries))
 	for i, entry := range entries {
 		files[i] = looseFile(entry.Path)
 	}
-	if len(files) == 1 && r.Metadata.Files[files[0].Path] == nil {
+	if len(files) == 1 && f.Metadata.Files[files[0].Path] == nil {
 		return []Candidate{loneFile(files[0])}
 	}
 	hasJobLog := slices.ContainsFunc(files, func(file Candidate) bool { return path.Base(file.Path) == "build-log.txt" })
 	for i := range files {
 		file := &files[i]
-		if len(files) <= handful && !useless.MatchString(file.Path) && file.Role != diagnose.PodLog {
+		if len(files) <= maxHandPicked && !useless.MatchString(file.Path) && file.Role != diagnose.PodLog {
 			file.Round = Results
 		}
 		if !hasJobLog && file.Role == diagnose.AuxiliaryLog {
@@ -33,7 +33,7 @@ func (r Finder) looseFiles(entries []artifact.Entry) []Candidate {
 		}
 	}
 	files = slices.DeleteFunc(files, func(file Candidate) bool { return file.Round == Never })
-	// With nothing but pod logs, no state could ever point at one.
+	// If there are only pod logs, no cluster state can point at one, so read them all.
 	if !slices.ContainsFunc(files, func(file Candidate) bool { return file.Round != PodLogs }) {
 		for i := range files {
 			files[i].Role, files[i].Round = diagnose.PrimaryLog, Results
@@ -57,7 +57,7 @@ func looseFile(name string) Candidate {
 	return file
 }
 
-// loneFile is read whatever its name.
+// loneFile makes sure that a source's only file is read, whatever its name.
 func loneFile(file Candidate) Candidate {
 	file.Round = Results
 	if file.Role == diagnose.AuxiliaryLog || file.Role == diagnose.PodLog {

@@ -26,13 +26,14 @@ func LogsOf(pod diagnose.Pod, listed []Candidate) []Candidate {
 	return logs
 }
 
-// AsLogOf is true when a file or an archive's member is the log of a pod's container, in any of the gathers' layouts.
+// AsLogOf describes a file or archive member as the log of a pod's container, and reports
+// whether it is that log in the layout of any gather step.
 func AsLogOf(pod diagnose.Pod, name string) (Candidate, bool) {
 	_, rest, namesPod := strings.Cut(name, pod.Name)
 	return podLogFile(pod, name), namesPod && strings.Contains(rest, pod.Container) && podLog.MatchString(name)
 }
 
-// podLogFile treats a log that explains no one subject as an auxiliary log.
+// podLogFile describes a pod's log. Unless the pod explains a particular subject, the log is auxiliary.
 func podLogFile(pod diagnose.Pod, name string) Candidate {
 	if pod.Explains.Name == "" {
 		return Candidate{Path: name, Round: PodLogs, Role: diagnose.AuxiliaryLog}

@@ -43,7 +43,7 @@ type Candidate struct {
 	IfMissing string
 	// MayBeEmpty is true for the output of a command that often prints nothing.
 	MayBeEmpty bool
-	// Fallbacks stand in for the file when it yields no Kubernetes object.
+	// Fallbacks are read instead if the file has no Kubernetes objects.
 	Fallbacks []Candidate
 }
 
@@ -56,25 +56,25 @@ type Finder struct {
 	Failed prow.StepStatus
 	// MaxListed bounds the files that are listed below one directory.
 	MaxListed int
-	// Gap is told why a directory could not be listed, from any goroutine.
+	// Gap is called when a directory cannot be listed, possibly from several goroutines.
 	Gap func(dir string, err error)
 }
 
 // Logs returns the files that can be read without waiting for a listing.
-func (r Finder) Logs() []Candidate {
-	if len(r.Steps) == 0 {
+func (f Finder) Logs() []Candidate {
+	if len(f.Steps) == 0 {
 		return nil
 	}
-	return r.ciOperatorLogs()
+	return f.ciOperatorLogs()
 }
 
 // List returns the failed step's files, or all files of a run without steps.
-func (r Finder) List(ctx context.Context) []Candidate {
+func (f Finder) List(ctx context.Context) []Candidate {
 	switch {
-	case len(r.Steps) == 0:
-		return withoutFullIntervals(r.looseFiles(r.walk(ctx, "")))
-	case r.Failed.Dir != "":
-		return withoutFullIntervals(stepFiles(r.Failed, r.walk(ctx, artifactsOf(r.Failed))))
+	case len(f.Steps) == 0:
+		return withoutFullIntervals(f.looseFiles(f.walk(ctx, "")))
+	case f.Failed.Dir != "":
+		return withoutFullIntervals(stepFiles(f.Failed, f.walk(ctx, artifactsOf(f.Failed))))
 	}
 	return nil
 }
@@ -82,15 +82,15 @@ func (r Finder) List(ctx context.Context) []Candidate {
 // walk lists the files below dir. A bucket lists in byte order, where thousands of
 // dumped objects in TestScale/ or clusters/ come before junit.xml. So when there
 // are too many, the top directory is listed by itself.
-func (r Finder) walk(ctx context.Context, dir string) []artifact.Entry {
-	entries, err := r.Source.Walk(ctx, dir, r.MaxListed)
+func (f Finder) walk(ctx context.Context, dir string) []artifact.Entry {
+	entries, err := f.Source.Walk(ctx, dir, f.MaxListed)
 	if err != nil {
-		r.Gap(dir, err)
+		f.Gap(dir, err)
 	}
 	if _, tooMany := errors.AsType[*artifact.LimitError](err); !tooMany {
 		return entries
 	}
-	top := r.listTop(ctx, dir, maxResultsDepth)
+	top := f.listTop(ctx, dir, maxResultsDepth)
 	inTop := map[string]bool{}
 	for _, entry := range top {
 		inTop[entry.Path] = true
@@ -102,22 +102,22 @@ func (r Finder) walk(ctx context.Context, dir string) []artifact.Entry {
 const maxResultsDepth = 2
 
 // listTop returns the files directly in dir, and in the directories that usually hold test results.
-func (r Finder) listTop(ctx context.Context, dir string, depth int) []artifact.Entry {
+func (f Finder) listTop(ctx context.Context, dir string, depth int) []artifact.Entry {
 	var files []artifact.Entry
-	for _, entry := range r.list(ctx, dir) {
+	for _, entry := range f.list(ctx, dir) {
 		if !entry.Dir {
 			files = append(files, entry)
 		} else if depth > 0 && resultsDir.MatchString(path.Base(entry.Path)) {
-			files = append(files, r.listTop(ctx, entry.Path, depth-1)...)
+			files = append(files, f.listTop(ctx, entry.Path, depth-1)...)
 		}
 	}
 	return files
 }
 
-func (r Finder) list(ctx context.Context, dir string) []artifact.Entry {
-	entries, err := r.Source.List(ctx, dir)
+func (f Finder) list(ctx context.Context, dir string) []artifact.Entry {
+	entries, err := f.Source.List(ctx, dir)
 	if err != nil {
-		r.Gap(dir, err)
+		f.Gap(dir, err)
 	}
 	return entries
 }

@@ -67,7 +67,9 @@ func TestANameSaysWhenAFileIsRead(t *testing.T) {
 
 func TestResultsAreListedPastTheLimit(t *testing.T) {
 	results := []string{"build-log.txt", "artifacts/junit.e2e_suite.1.xml", "artifacts/junit/e2e.xml"}
-	paths := append([]string{"artifacts/clusters/a.yaml", "artifacts/clusters/b.yaml", "artifacts/clusters/c.yaml", "artifacts/resources/d.yaml"}, results...)
+	paths := append([]string{
+		"artifacts/clusters/a.yaml", "artifacts/clusters/b.yaml", "artifacts/clusters/c.yaml", "artifacts/resources/d.yaml",
+	}, results...)
 	for where, src := range map[string]artifact.Source{"on disk": onDisk(t, paths...), "in a bucket": inBucket(t, paths...)} {
 		files, gaps := listLoose(t, src)
 		for _, name := range results {
@@ -104,7 +106,9 @@ func TestTheSpyglassTimelineSparesTheFullIntervals(t *testing.T) {
 func TestAPodsLogsAreFoundOrNamed(t *testing.T) {
 	var paths []string
 	for _, log := range LogsOf(diagnose.Pod{Namespace: "shop", Name: "web-0", Container: "app"}, []Candidate{
-		{Path: "dump/pods/web-0/app/logs/current.log"}, {Path: "dump/pods/web-0/proxy/logs/current.log"}, {Path: "dump/pods/web-1/app/logs/current.log"},
+		{Path: "dump/pods/web-0/app/logs/current.log"},
+		{Path: "dump/pods/web-0/proxy/logs/current.log"},
+		{Path: "dump/pods/web-1/app/logs/current.log"},
 		{Path: "e2e/gather-extra/artifacts/oc_cmds/pods"},
 	}) {
 		paths = append(paths, log.Path)
