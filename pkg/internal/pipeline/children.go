@@ -12,18 +12,19 @@ import (
 const maxChildren = 5
 
 // readChildren diagnoses the failed runs of an aggregated job, which has no cluster
-// of its own. It is false when there is nothing new.
-func (in *inspection) readChildren(ctx context.Context, listedIn string, links []string) bool {
-	if in.Child == nil || len(links) == 0 || in.children != nil {
+// of its own. It reports whether it read anything new.
+func (a *analysis) readChildren(ctx context.Context, listedIn string, links []string) bool {
+	if a.Child == nil || len(links) == 0 || a.children != nil {
 		return false
 	}
-	in.children = make([]*report.Report, min(len(links), maxChildren))
+	a.children = make([]*report.Report, min(len(links), maxChildren))
 	var group sync.WaitGroup
-	for i := range in.children {
+	for i := range a.children {
 		group.Go(func() {
-			var err error
-			if in.children[i], err = in.Child(ctx, links[i]); err != nil {
-				in.gap(listedIn, fmt.Errorf("a run that it lists: %w", err))
+			child, err := a.Child(ctx, links[i])
+			a.children[i] = child
+			if err != nil {
+				a.gap(listedIn, fmt.Errorf("a run that it lists: %w", err))
 			}
 		})
 	}

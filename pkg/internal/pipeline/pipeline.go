@@ -1,6 +1,6 @@
-// Package pipeline reads a run as an expert would: the metadata, then the failed
-// step, then the cluster's state, then pods' logs and other runs, each only if the
-// diagnosis so far asks for it. It never reads a whole run.
+// Package pipeline decides which of a run's files to read, and produces the report. It
+// reads the metadata, then the failed step, then the cluster's state, then pod logs and
+// other runs, each only if the diagnosis so far needs it. It never reads a whole run.
 package pipeline
 
 import (
@@ -22,36 +22,37 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// ErrEmpty says that the source holds no file.
+// ErrEmpty means that the source has no files.
 var ErrEmpty = errors.New("it holds no files")
 
 // Options configures Run.
 type Options struct {
 	Rules *rules.Set
-	// Log is told what is read and why. It may be nil.
+	// Log records what is read and why. It may be nil.
 	Log *slog.Logger
-	// Brief makes a run that passed cost only its metadata.
+	// Brief reads only the metadata of a run that passed.
 	Brief bool
-	// Remote says that each listing and file costs a round trip, so fewer are taken.
+	// Remote lowers the limits on files, because each listing and read costs a round trip.
 	Remote bool
-	// Metadata stands in for prow.ReadMetadata, for a caller that needs it too. It may be nil.
+	// Metadata replaces prow.ReadMetadata, so that the caller can share the result. It may be nil.
 	Metadata func(ctx context.Context) (prow.Metadata, error)
-	// Child diagnoses one run of an aggregated job, by its page. It may be nil.
+	// Child diagnoses one run of an aggregated job, given the link to its page. It may be nil.
 	Child func(ctx context.Context, link string) (*report.Report, error)
 	// Baseline returns what green runs print in the logs at these paths. It is called
 	// at most once, and only when that could change the answer. It may be nil.
 	Baseline func(ctx context.Context, paths []string) baseline.Lines
 }
 
-type inspection struct {
+// analysis is the state of one call to Run.
+type analysis struct {
 	Options
 	src      artifact.Source
 	metadata prow.Metadata
 	steps    []prow.StepStatus
 	root     []artifact.Entry
-	// failed is the step that failed the job, where it has a directory.
+	// failed is the step that failed the job. It is zero if that step has no directory.
 	failed prow.StepStatus
-	// found holds the files that listings have shown and that may be worth reading.
+	// found holds the listed files that may be worth reading.
 	found    []runfiles.Candidate
 	gathered bool
 
@@ -59,10 +60,10 @@ type inspection struct {
 	files []diagnose.InputFile
 	gaps  []report.Gap
 	// failures holds why files could not be opened.
-	failures []error
-	taken    map[string]bool
+	failures  []error
+	requested map[string]bool
 
-	// green and children are what other runs have shown. comparedGreen says that green runs were asked for.
+	// green and children come from other runs. comparedGreen is set once green runs have been requested.
 	green         baseline.Lines
 	comparedGreen bool
 	children      []*report.Report
@@ -75,73 +76,75 @@ func Run(ctx context.Context, src artifact.Source, opts Options) (*report.Report
 	if opts.Metadata == nil {
 		opts.Metadata = func(ctx context.Context) (prow.Metadata, error) { return prow.ReadMetadata(ctx, src) }
 	}
-	in := &inspection{Options: opts, src: src, taken: map[string]bool{}}
-	if err := in.survey(ctx); err != nil {
+	a := &analysis{Options: opts, src: src, requested: map[string]bool{}}
+	if err := a.readOverview(ctx); err != nil {
 		return nil, err
 	}
-	in.Rules = in.Rules.ForJob(in.metadata.Job.Name)
-	result := in.diagnose()
-	if in.isGreen(result) {
-		return in.finish(result)
+	a.Rules = a.Rules.ForJob(a.metadata.Job.Name)
+	result := a.diagnose()
+	if a.isGreen(result) {
+		return a.finish(result)
 	}
-	in.readMetadata(ctx)
-	in.readResults(ctx, result.FailedStep)
-	result = in.diagnose()
-	// Only the job's log tells that an earlier failed step was best-effort.
-	if step := result.FailedStep; in.failed.Dir != "" && (step == nil || step.Name != in.failed.Name) {
-		in.readResults(ctx, step)
-		result = in.diagnose()
+	a.readMetadata(ctx)
+	a.readResults(ctx, result.FailedStep)
+	result = a.diagnose()
+	// Only the job's log shows that an earlier failed step was best-effort, so the failed step may have changed.
+	if step := result.FailedStep; a.failed.Dir != "" && (step == nil || step.Name != a.failed.Name) {
+		a.readResults(ctx, step)
+		result = a.diagnose()
 	}
-	for round := 0; round < maxRounds && in.readWanted(ctx, result.Wants()); round++ {
-		result = in.diagnose()
+	for round := 0; round < maxRounds && a.readWanted(ctx, result.Wants()); round++ {
+		result = a.diagnose()
 	}
-	return in.finish(result)
+	return a.finish(result)
 }
 
 // maxRounds allows for the cluster's state, its outages, a suspected pod's log, child runs and green runs.
 const maxRounds = 5
 
-// survey reads the metadata and lists the run, all at once.
-func (in *inspection) survey(ctx context.Context) error {
+// readOverview reads the metadata and lists the run's root and steps, in parallel.
+func (a *analysis) readOverview(ctx context.Context) error {
 	var metadataErr, listErr error
 	var stepGaps []report.Gap
 	var group sync.WaitGroup
-	group.Go(func() { in.metadata, metadataErr = in.Metadata(ctx) })
-	if in.Brief {
-		if group.Wait(); metadataErr != nil || in.metadata.Job.Result == report.ResultSuccess {
+	group.Go(func() { a.metadata, metadataErr = a.Metadata(ctx) })
+	if a.Brief {
+		group.Wait()
+		if metadataErr != nil || a.metadata.Job.Result == report.ResultSuccess {
 			return metadataErr
 		}
 	}
-	group.Go(func() { in.root, listErr = in.src.List(ctx, "") })
-	group.Go(func() { in.steps, stepGaps = prow.ReadSteps(ctx, in.src) })
+	group.Go(func() { a.root, listErr = a.src.List(ctx, "") })
+	group.Go(func() { a.steps, stepGaps = prow.ReadSteps(ctx, a.src) })
 	group.Wait()
-	in.gaps = slices.Concat(in.metadata.Gaps, stepGaps)
+	a.gaps = slices.Concat(a.metadata.Gaps, stepGaps)
 	switch {
 	case metadataErr != nil:
 		return metadataErr
-	case listErr != nil && len(in.metadata.Files) == 0:
+	case listErr != nil && len(a.metadata.Files) == 0:
 		return listErr
 	case listErr != nil:
-		in.gap("", listErr)
-	case len(in.root) == 0:
-		return cmp.Or(artifact.Damage(in.src), ErrEmpty)
+		a.gap("", listErr)
+	case len(a.root) == 0:
+		return cmp.Or(artifact.Damage(a.src), ErrEmpty)
 	}
-	in.Log.Info("surveyed the run", "result", in.metadata.Job.Result, "steps", len(in.steps))
+	a.Log.Info("surveyed the run", "result", a.metadata.Job.Result, "steps", len(a.steps))
 	return nil
 }
 
-// isGreen is true when the results of the job and its steps settle the matter.
-func (in *inspection) isGreen(result *diagnose.Result) bool {
-	outcome := in.metadata.Job.Result
-	return outcome == report.ResultSuccess || outcome == report.ResultPending && len(in.steps) > 0 && result.FailedStep == nil
+// isGreen reports whether the job has passed, or is still running with no failed step.
+func (a *analysis) isGreen(result *diagnose.Result) bool {
+	outcome := a.metadata.Job.Result
+	passingSoFar := outcome == report.ResultPending && len(a.steps) > 0 && result.FailedStep == nil
+	return outcome == report.ResultSuccess || passingSoFar
 }
 
-func (in *inspection) diagnose() *diagnose.Result {
+func (a *analysis) diagnose() *diagnose.Result {
 	input := diagnose.Input{
-		Job: in.metadata.Job, Deadline: in.metadata.Deadline, Rules: in.Rules, Files: in.files,
-		Baseline: in.green, Children: in.children, Unread: in.missedSomething(),
+		Job: a.metadata.Job, Deadline: a.metadata.Deadline, Rules: a.Rules, Files: a.files,
+		Baseline: a.green, Children: a.children, Unread: a.missedSomething(),
 	}
-	for _, step := range in.steps {
+	for _, step := range a.steps {
 		input.StepResults = append(input.StepResults, diagnose.StepResult{
 			Test: step.Test, Name: step.Name, Passed: step.Passed, Failed: step.Finished && !step.Passed, End: step.Ended,
 		})
@@ -149,19 +152,20 @@ func (in *inspection) diagnose() *diagnose.Result {
 	return diagnose.Diagnose(input)
 }
 
-func (in *inspection) gap(path string, err error) {
-	in.mutex.Lock()
-	defer in.mutex.Unlock()
-	in.gaps, in.failures = append(in.gaps, report.Gap{Path: cmp.Or(path, "."), Reason: artifact.Reason(err)}), append(in.failures, err)
+func (a *analysis) gap(path string, err error) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	a.gaps = append(a.gaps, report.Gap{Path: cmp.Or(path, "."), Reason: artifact.Reason(err)})
+	a.failures = append(a.failures, err)
 }
 
-func (in *inspection) finish(result *diagnose.Result) (*report.Report, error) {
+func (a *analysis) finish(result *diagnose.Result) (*report.Report, error) {
 	r := summary.Report(result)
-	in.addSources(r, result)
-	in.hideKnownSecrets(r)
-	r.Gaps = append([]report.Gap{}, in.gaps...)
+	a.addSources(r, result)
+	a.hideKnownSecrets(r)
+	r.Gaps = append([]report.Gap{}, a.gaps...)
 	understood := false
-	for _, file := range in.files {
+	for _, file := range a.files {
 		understood = understood || file.End.Seq > 0 || file.Objects > 0
 		for _, reason := range file.Gaps {
 			if file.Member != "" {
@@ -170,24 +174,27 @@ func (in *inspection) finish(result *diagnose.Result) (*report.Report, error) {
 			r.Gaps = append(r.Gaps, report.Gap{Path: file.Path, Reason: reason})
 		}
 	}
-	slices.SortFunc(r.Gaps, func(a, b report.Gap) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason)) })
+	slices.SortFunc(r.Gaps, func(x, y report.Gap) int { return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(x.Reason, y.Reason)) })
 	r.Gaps = slices.Compact(r.Gaps)
+	if result.HasFailure || r.Job.Result == report.ResultSuccess || understood || len(a.steps) > 0 {
+		return r, nil
+	}
+	// Nothing useful was read, so say why instead of returning an empty report.
 	switch {
-	case result.HasFailure || r.Job.Result == report.ResultSuccess:
-	case !understood && len(in.steps) == 0 && len(in.failures) > 0:
-		return nil, in.failures[0]
-	case !understood && len(in.steps) == 0 && len(r.Gaps) > 0:
+	case len(a.failures) > 0:
+		return nil, a.failures[0]
+	case len(r.Gaps) > 0:
 		return nil, fmt.Errorf("%s: %s", r.Gaps[0].Path, r.Gaps[0].Reason)
-	case !understood && len(in.metadata.Files) == 0 && len(in.steps) == 0:
+	case len(a.metadata.Files) == 0:
 		return nil, errors.New("it holds no log, JUnit or Kubernetes file")
 	}
 	return r, nil
 }
 
-// missedSomething is true when a failure could lie in what was not read.
-func (in *inspection) missedSomething() bool {
-	if in.metadata.Job.Result == report.ResultPending || len(in.failures) > 0 {
-		return len(in.gaps) > 0
+// missedSomething reports whether something that was not read could contain a failure.
+func (a *analysis) missedSomething() bool {
+	if a.metadata.Job.Result == report.ResultPending || len(a.failures) > 0 {
+		return len(a.gaps) > 0
 	}
-	return slices.ContainsFunc(in.files, func(file diagnose.InputFile) bool { return file.Incomplete }) || len(in.metadata.Gaps) > 0
+	return slices.ContainsFunc(a.files, func(file diagnose.InputFile) bool { return file.Incomplete }) || len(a.metadata.Gaps) > 0
 }

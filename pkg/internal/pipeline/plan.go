@@ -18,32 +18,36 @@ import (
 // limits bound the files that are listed below one directory, and read in one round.
 type limits struct{ listed, perRound int }
 
-func (in *inspection) limits() limits {
-	if in.Remote {
-		return limits{listed: 4000, perRound: 64} // a bucket charges a round trip for each 1,000 names
+func (a *analysis) limits() limits {
+	if a.Remote {
+		return limits{listed: 4000, perRound: 64} // a bucket takes a round trip for every 1,000 names
 	}
 	return limits{listed: artifact.MaxFiles, perRound: 2000}
 }
 
-func (in *inspection) layout() runfiles.Finder {
-	return runfiles.Finder{Source: in.src, Metadata: in.metadata, Steps: in.steps, Failed: in.failed, MaxListed: in.limits().listed, Gap: in.gap}
+func (a *analysis) finder() runfiles.Finder {
+	return runfiles.Finder{
+		Source: a.src, Metadata: a.metadata, Steps: a.steps, Failed: a.failed,
+		MaxListed: a.limits().listed, Gap: a.gap,
+	}
 }
 
 // readResults reads the logs and test results of the job and its failed step.
-func (in *inspection) readResults(ctx context.Context, failedStep *diagnose.Step) {
-	if at := slices.IndexFunc(in.steps, func(s prow.StepStatus) bool { return failedStep != nil && s.Name == failedStep.Name && !s.Passed }); at >= 0 {
-		in.failed = in.steps[at]
+func (a *analysis) readResults(ctx context.Context, failedStep *diagnose.Step) {
+	isFailed := func(s prow.StepStatus) bool { return failedStep != nil && s.Name == failedStep.Name && !s.Passed }
+	if at := slices.IndexFunc(a.steps, isFailed); at >= 0 {
+		a.failed = a.steps[at]
 	}
-	run := in.layout()
+	finder := a.finder()
 	var group sync.WaitGroup
-	group.Go(func() { in.read(ctx, run.Logs(), "the logs of the job and of its failed step") })
-	in.found = run.List(ctx)
-	in.readRounds(ctx, "the logs and test results of what failed", runfiles.Results)
+	group.Go(func() { a.read(ctx, finder.Logs(), "the logs of the job and of its failed step") })
+	a.found = finder.List(ctx)
+	a.readRounds(ctx, "the logs and test results of what failed", runfiles.Results)
 	group.Wait()
 }
 
-// readWanted reads what the diagnosis asks for, and is false when there is nothing new.
-func (in *inspection) readWanted(ctx context.Context, wants diagnose.Wants) bool {
+// readWanted reads what the diagnosis asks for, and reports whether it read anything new.
+func (a *analysis) readWanted(ctx context.Context, wants diagnose.Wants) bool {
 	var state []runfiles.Round
 	if wants.Operators {
 		state = append(state, runfiles.Operators)
@@ -51,93 +55,96 @@ func (in *inspection) readWanted(ctx context.Context, wants diagnose.Wants) bool
 	if wants.Workloads {
 		state = append(state, runfiles.Workloads)
 	}
-	if wants.JobPod && !in.taken[runfiles.JobPod.Path] {
-		in.read(ctx, []runfiles.Candidate{runfiles.JobPod}, "the cluster may have evicted the job's pod")
+	if wants.JobPod && !a.requested[runfiles.JobPod.Path] {
+		a.read(ctx, []runfiles.Candidate{runfiles.JobPod}, "the cluster may have evicted the job's pod")
 		return true
 	}
-	if state != nil && !in.gathered {
-		in.found, in.gathered = append(in.found, in.layout().ListGathered(ctx)...), true
+	if state != nil && !a.gathered {
+		a.found = append(a.found, a.finder().ListGathered(ctx)...)
+		a.gathered = true
 	}
-	if in.readRounds(ctx, "the failure is a wait or has no stated cause", state...) {
+	if a.readRounds(ctx, "the failure is a wait or has no stated cause", state...) {
 		return true
 	}
-	if wants.Intervals && in.readRounds(ctx, "an outage that has ended may have failed the tests", runfiles.Intervals) {
+	if wants.Intervals && a.readRounds(ctx, "an outage that has ended may have failed the tests", runfiles.Intervals) {
 		return true
 	}
-	return in.readPodLogs(ctx, wants.PodLogs) || in.readChildren(ctx, wants.RunsListedIn, wants.Runs) || in.readBaseline(ctx, wants.Baseline)
+	return a.readPodLogs(ctx, wants.PodLogs) || a.readChildren(ctx, wants.RunsListedIn, wants.Runs) || a.readBaseline(ctx, wants.Baseline)
 }
 
-// readBaseline asks, once, what green runs print in the same logs. It is false when there is nothing new.
-func (in *inspection) readBaseline(ctx context.Context, paths []string) bool {
-	if in.Baseline == nil || len(paths) == 0 || in.comparedGreen {
+// readBaseline fetches, once, what green runs print in the same logs. It reports whether it found any lines.
+func (a *analysis) readBaseline(ctx context.Context, paths []string) bool {
+	if a.Baseline == nil || len(paths) == 0 || a.comparedGreen {
 		return false
 	}
-	in.green, in.comparedGreen = in.Baseline(ctx, paths), true
-	if len(in.green) == 0 {
+	a.green = a.Baseline(ctx, paths)
+	a.comparedGreen = true
+	if len(a.green) == 0 {
 		return false
 	}
-	if in.diagnose().WantsNewLines() {
-		in.readNewLines(ctx, paths)
+	if a.diagnose().WantsNewLines() {
+		a.readNewLines(ctx, paths)
 	}
 	return true
 }
 
-// readRounds reads the files of some rounds, then the fallbacks of those that were of no use.
-// It is false when there is nothing new.
-func (in *inspection) readRounds(ctx context.Context, why string, rounds ...runfiles.Round) bool {
-	files := in.pick(rounds)
+// readRounds reads the files of the given rounds, then the fallbacks of those that had no
+// Kubernetes objects. It reports whether it read anything new.
+func (a *analysis) readRounds(ctx context.Context, why string, rounds ...runfiles.Round) bool {
+	files := a.pick(rounds)
 	if len(files) == 0 {
 		return false
 	}
-	in.read(ctx, files, why)
+	a.read(ctx, files, why)
 	for _, file := range files {
-		if len(file.Fallbacks) > 0 && ctx.Err() == nil && !in.hasObjects(file.Path) {
-			in.found = append(in.found, file.Fallbacks...)
+		if len(file.Fallbacks) > 0 && ctx.Err() == nil && !a.hasObjects(file.Path) {
+			a.found = append(a.found, file.Fallbacks...)
 		}
 	}
-	in.read(ctx, in.pick(rounds), "the file that says more is empty or cannot be read")
+	a.read(ctx, a.pick(rounds), "the more detailed file is empty or cannot be read")
 	return true
 }
 
-func (in *inspection) hasObjects(path string) bool {
-	in.mutex.Lock()
-	defer in.mutex.Unlock()
-	return slices.ContainsFunc(in.files, func(file diagnose.InputFile) bool { return file.Path == path && file.Objects > 0 })
+func (a *analysis) hasObjects(path string) bool {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	return slices.ContainsFunc(a.files, func(file diagnose.InputFile) bool { return file.Path == path && file.Objects > 0 })
 }
 
-// pick returns the unread files of some rounds, the shallowest first if there are too many.
-func (in *inspection) pick(rounds []runfiles.Round) []runfiles.Candidate {
-	in.mutex.Lock()
-	defer in.mutex.Unlock()
-	picked := slices.DeleteFunc(slices.Clone(in.found), func(file runfiles.Candidate) bool {
-		return !slices.Contains(rounds, file.Round) || in.taken[file.Path]
+// pick returns the unread files of the given rounds. If there are too many, it keeps the shallowest.
+func (a *analysis) pick(rounds []runfiles.Round) []runfiles.Candidate {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	picked := slices.DeleteFunc(slices.Clone(a.found), func(file runfiles.Candidate) bool {
+		return !slices.Contains(rounds, file.Round) || a.requested[file.Path]
 	})
-	limit := in.limits().perRound
+	limit := a.limits().perRound
 	if len(picked) <= limit {
 		return picked
 	}
-	slices.SortStableFunc(picked, func(a, b runfiles.Candidate) int {
-		return cmp.Or(cmp.Compare(a.Round, b.Round), strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
+	slices.SortStableFunc(picked, func(x, y runfiles.Candidate) int {
+		return cmp.Or(cmp.Compare(x.Round, y.Round), strings.Count(x.Path, "/")-strings.Count(y.Path, "/"))
 	})
-	in.gaps = append(in.gaps, report.Gap{
-		Path: picked[limit].Path, Reason: fmt.Sprintf("not read, nor were %d more like it: over the limit of %d files a round", len(picked)-limit-1, limit),
+	a.gaps = append(a.gaps, report.Gap{
+		Path:   picked[limit].Path,
+		Reason: fmt.Sprintf("not read, nor were %d more like it: over the limit of %d files a round", len(picked)-limit-1, limit),
 	})
 	for _, skipped := range picked[limit:] {
-		in.taken[skipped.Path] = true
+		a.requested[skipped.Path] = true
 	}
 	return picked[:limit]
 }
 
-// readPodLogs fetches the logs of the suspected pods, and no others. It is false when there are none.
-func (in *inspection) readPodLogs(ctx context.Context, pods []diagnose.Pod) bool {
+// readPodLogs reads the logs of the suspected pods only, and reports whether there were any.
+func (a *analysis) readPodLogs(ctx context.Context, pods []diagnose.Pod) bool {
 	var logs []runfiles.Candidate
-	before := len(in.files)
+	before := len(a.files)
 	for _, pod := range pods {
-		logs = append(logs, runfiles.LogsOf(pod, in.found)...)
+		logs = append(logs, runfiles.LogsOf(pod, a.found)...)
 		if runfiles.IsDump(pod.SeenIn) {
-			in.readDumpedLog(ctx, pod)
+			a.readDumpedLog(ctx, pod)
 		}
 	}
-	in.read(ctx, logs, "that pod crashed, or controls what is broken")
-	return len(in.files) > before
+	a.read(ctx, logs, "that pod crashed, or controls what is broken")
+	return len(a.files) > before
 }

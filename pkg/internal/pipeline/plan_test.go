@@ -37,7 +37,11 @@ type files map[string]string
 
 // redRun is a run whose step "test" failed with a log. The paths of more are below artifacts/e2e/.
 func redRun(log string, more files) files {
-	run := files{"finished.json": `{"passed": false, "result": "FAILURE"}`, "build-log.txt": "Running\n", "artifacts/e2e/test/build-log.txt": log}
+	run := files{
+		"finished.json":                    `{"passed": false, "result": "FAILURE"}`,
+		"build-log.txt":                    "Running\n",
+		"artifacts/e2e/test/build-log.txt": log,
+	}
 	for name, content := range more {
 		step, _, _ := strings.Cut(name, "/")
 		run["artifacts/e2e/"+step+"/finished.json"] = `{"passed": true, "timestamp": 1767600200}`
@@ -84,7 +88,8 @@ func inspectSource(t *testing.T, src artifact.Source, opts Options) (r *report.R
 }
 
 func TestClusterStateIsReadOnlyWhenTheStepStatesNoCause(t *testing.T) {
-	const denied = `Error from server (Forbidden): error when creating "w.yaml": admission webhook "gate.example.com" denied the request: no owner label` + "\n"
+	const denied = `Error from server (Forbidden): error when creating "w.yaml": ` +
+		`admission webhook "gate.example.com" denied the request: no owner label` + "\n"
 	gathered := files{"gather-extra/artifacts/pods.json": podJSON}
 
 	r, read := inspectSource(t, redRun(denied, gathered).onDisk(t), Options{})
@@ -102,9 +107,11 @@ func TestOtherFilesStandInForPodsJSONThatHoldsNoPods(t *testing.T) {
 		"gather-must-gather/artifacts/must-gather.tar": files{"namespaces/shop/core/pods.yaml": podJSON}.tar(t),
 	}
 	for fallback, content := range fallbacks {
-		for name, pods := range (files{"empty": "", "withheld": withheld, "empty list": `{"apiVersion": "v1", "items": [], "kind": "List"}`, "whole": podJSON}) {
+		const emptyList = `{"apiVersion": "v1", "items": [], "kind": "List"}`
+		for name, pods := range (files{"empty": "", "withheld": withheld, "empty list": emptyList, "whole": podJSON}) {
 			t.Run(path.Base(fallback)+"/"+name, func(t *testing.T) {
-				r, read := inspectSource(t, redRun(rolloutTimedOut, files{"gather-extra/artifacts/pods.json": pods, fallback: content}).onDisk(t), Options{})
+				run := redRun(rolloutTimedOut, files{"gather-extra/artifacts/pods.json": pods, fallback: content})
+				r, read := inspectSource(t, run.onDisk(t), Options{})
 				assert.Equal(t, report.ImagePull, r.Category)
 				assert.Equal(t, name == "withheld", len(r.Gaps) > 0, "gaps: %v", r.Gaps)
 				if name == "whole" {
@@ -132,7 +139,9 @@ func TestStateIsFoundInEveryKindOfGatherStep(t *testing.T) {
 }
 
 func TestOnlyUsefulKindsOfGatherExtraAreRead(t *testing.T) {
-	useful := []string{"deployments.json.gz", "namespaces.json", "machines.cluster.x-k8s.io.json", "awsmachines.infrastructure.cluster.x-k8s.io.json"}
+	useful := []string{
+		"deployments.json.gz", "namespaces.json", "machines.cluster.x-k8s.io.json", "awsmachines.infrastructure.cluster.x-k8s.io.json",
+	}
 	useless := []string{"configmaps.json", "openapi.json.gz", "rolebindings.json", "machineconfigs.json", "machinesets.cluster.x-k8s.io.json"}
 	gathered := files{"gather-extra/artifacts/pods.json": podJSON}
 	for _, name := range append(useful, useless...) {
@@ -154,7 +163,9 @@ func TestAFailedStepWithoutALogIsAGap(t *testing.T) {
 }
 
 func TestJUnitIsFoundBehindThousandsOfDumpedObjects(t *testing.T) {
-	dumped := files{"test/artifacts/junit.xml": `<testsuite><testcase name="TestUpgrade"><failure>got 4.21, want 4.22</failure></testcase></testsuite>`}
+	dumped := files{
+		"test/artifacts/junit.xml": `<testsuite><testcase name="TestUpgrade"><failure>got 4.21, want 4.22</failure></testcase></testsuite>`,
+	}
 	for n := range 4010 {
 		dumped[fmt.Sprintf("test/artifacts/TestScale/configmaps/c%d.yaml", n)] = "kind: ConfigMap\n"
 	}

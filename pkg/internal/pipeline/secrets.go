@@ -8,9 +8,9 @@ import (
 // hideKnownSecrets hides each value that some file showed to be a secret, wherever the report
 // quotes it. It comes last because ci-operator repeats the end of a step's log in other
 // files, without the line that gave the secret away.
-func (in *inspection) hideKnownSecrets(r *report.Report) {
+func (a *analysis) hideKnownSecrets(r *report.Report) {
 	var known redact.Known
-	for _, file := range in.files {
+	for _, file := range a.files {
 		known.Merge(file.Secrets)
 	}
 	hide := func(texts ...*string) {

@@ -7,12 +7,14 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// addSources ties a report's causes to the repository that the job tested.
-func (in *inspection) addSources(r *report.Report, result *diagnose.Result) {
+// addSources links a report's causes to files in the repository that the job tested.
+func (a *analysis) addSources(r *report.Report, result *diagnose.Result) {
 	if len(result.Causes) == 0 {
 		return
 	}
-	clone := in.metadata.Checkout()
+	clone := a.metadata.Checkout()
 	r.Job.RepoURL = clone.Page
-	summary.AddSources(r, result, sourcecode.Checkout{Job: r.Job, Alias: clone.Alias, Command: clone.Command, RanElsewhere: clone.RanElsewhere})
+	summary.AddSources(r, result, sourcecode.Checkout{
+		Job: r.Job, Alias: clone.Alias, Command: clone.Command, RanElsewhere: clone.RanElsewhere,
+	})
 }
