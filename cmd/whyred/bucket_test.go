@@ -57,7 +57,9 @@ func (b *bucket) upload(dir, run string) error {
 			return err
 		}
 		content, err := os.ReadFile(filepath.Join(dir, name))
-		b.fake.CreateObject(fakestorage.Object{ObjectAttrs: fakestorage.ObjectAttrs{BucketName: "ci", Name: path.Join(run, name)}, Content: content})
+		b.fake.CreateObject(fakestorage.Object{
+			ObjectAttrs: fakestorage.ObjectAttrs{BucketName: "ci", Name: path.Join(run, name)}, Content: content,
+		})
 		return err
 	})
 }

@@ -14,7 +14,8 @@ import (
 // These inputs have the mix of real openshift-tests runs, which is what makes those
 // slow: thousands of tests, and one line in twenty that some rule matches. No line repeats.
 
-var e2eWords = strings.Fields("volume route replica secret image claim endpoint policy quota template build snapshot service token mount probe")
+var e2eWords = strings.Fields(
+	"volume route replica secret image claim endpoint policy quota template build snapshot service token mount probe")
 
 // e2eTest is one test of a long suite.
 type e2eTest struct {
@@ -25,7 +26,8 @@ type e2eTest struct {
 
 func newE2ETest(i int) *e2eTest {
 	t := &e2eTest{Rand: rand.New(rand.NewPCG(uint64(i), 0)), at: time.Unix(1_767_600_000+int64(i), 0).UTC()}
-	t.name = t.fill("[sig-WORD] WORD [Testpattern: Dynamic WORD (default fs)] should keep the WORD of a WORD when its WORD is deleted ID [Suite:openshift/conformance/parallel]")
+	t.name = t.fill("[sig-WORD] WORD [Testpattern: Dynamic WORD (default fs)] " +
+		"should keep the WORD of a WORD when its WORD is deleted ID [Suite:openshift/conformance/parallel]")
 	return t
 }
 
@@ -47,11 +49,13 @@ func (t *e2eTest) lines(count int, from []string) string {
 	return text.String()
 }
 
-const e2eEvent = `time="TIME" level=info msg="event interval matches Expected" locator="{Kind map[hmsg:IDID namespace:e2e-WORD-ID node:worker-ID pod:WORD-ID]}" message="{`
+const e2eEvent = `time="TIME" level=info msg="event interval matches Expected" ` +
+	`locator="{Kind map[hmsg:IDID namespace:e2e-WORD-ID node:worker-ID pod:WORD-ID]}" message="{`
 
 var (
 	quietLines = []string{
-		`KLOG exec_util.go:84] ExecWithOptions: execute(https://api.example.com:6443/api/v1/namespaces/e2e-WORD-ID/pods/WORD-ID/exec?command=%2Fbin%2Fsh&container=WORD)`,
+		`KLOG exec_util.go:84] ExecWithOptions: execute(https://api.example.com:6443` +
+			`/api/v1/namespaces/e2e-WORD-ID/pods/WORD-ID/exec?command=%2Fbin%2Fsh&container=WORD)`,
 		`KLOG client.go:288] Running 'oc --namespace=e2e-WORD-ID get WORD WORD-ID -o yaml'`,
 		`KLOG WORD.go:216] WORD "WORD-ID" is not ready yet, and can't be used`,
 		`time="TIME" level=info msg="checking whether the WORD of WORD-ID has changed" test=WORD`,
@@ -62,8 +66,10 @@ var (
 		"",
 	}
 	matchedLines = []string{
-		e2eEvent + `Unhealthy  Readiness probe failed: Get \"http://10.128.2.7:8080/ID\": dial tcp 10.128.2.7:8080: connect: connection refused map[count:3 firstTimestamp:TIME reason:Unhealthy]}"`,
-		e2eEvent + `FailedScheduling  0/6 nodes are available: 3 node(s) had untolerated taint {WORD: ID}. map[count:2 reason:FailedScheduling]}"`,
+		e2eEvent + `Unhealthy  Readiness probe failed: Get \"http://10.128.2.7:8080/ID\": ` +
+			`dial tcp 10.128.2.7:8080: connect: connection refused map[count:3 firstTimestamp:TIME reason:Unhealthy]}"`,
+		e2eEvent + `FailedScheduling  0/6 nodes are available: 3 node(s) had untolerated taint {WORD: ID}. ` +
+			`map[count:2 reason:FailedScheduling]}"`,
 		e2eEvent + `BackOff  Back-off restarting failed container WORD in pod WORD-ID_e2e-WORD-ID(ID-ID) map[count:9 reason:BackOff]}"`,
 		`waiting for the WORD to finish {Disruption map[backend:WORD-ID connection:reused]}...`,
 	}
@@ -71,7 +77,8 @@ var (
 		`KLOG upgrade.go:561] cluster upgrade is Failing: Cluster operators console, ingress are not available`,
 		`KLOG upgrade.go:561] cluster upgrade is Progressing: Unable to apply 4.22.0-ID: the cluster operator console is not available`,
 	}, quietLines[:3]...)
-	dumpedObject = `{"apiVersion":"example.com/v1","kind":"Widget","metadata":{"name":"WORD-ID"},"spec":{` + strings.Repeat(`"WORD-ID":"WORD",`, 60) + `"size":1}}`
+	dumpedObject = `{"apiVersion":"example.com/v1","kind":"Widget","metadata":{"name":"WORD-ID"},"spec":{` +
+		strings.Repeat(`"WORD-ID":"WORD",`, 60) + `"size":1}}`
 )
 
 const (
@@ -102,7 +109,8 @@ func e2eCase(w io.Writer, i int) {
 		_ = xml.EscapeText(w, []byte(text))
 		fmt.Fprintf(w, "</%s>\n", name)
 	}
-	fmt.Fprintf(w, t.fill(`    <testcase name=%q time="10.6" start-time="TIME" end-time="TIME" lifecycle="blocking" source-image="tests" source-commit="IDIDIDIDIDIDIDID">`)+"\n", t.name)
+	fmt.Fprintf(w, t.fill(`    <testcase name=%q time="10.6" start-time="TIME" end-time="TIME" `+
+		`lifecycle="blocking" source-image="tests" source-commit="IDIDIDIDIDIDIDID">`)+"\n", t.name)
 	switch {
 	case i%700 == 0:
 		element("failure", t.fill(e2eFailure))
@@ -111,5 +119,7 @@ func e2eCase(w io.Writer, i int) {
 		fmt.Fprintln(w, t.fill(`        <skipped message="skip [test/WORD.go:121]: Driver WORD doesn&#39;t support WORD -- skipping"></skipped>`))
 		element("system-out", t.lines(2, quietLines))
 	}
-	fmt.Fprint(w, "        <properties>\n", `            <property name="lifecycle" value="blocking"></property>`, "\n        </properties>\n    </testcase>\n")
+	fmt.Fprint(w, "        <properties>\n",
+		`            <property name="lifecycle" value="blocking"></property>`,
+		"\n        </properties>\n    </testcase>\n")
 }

@@ -35,9 +35,15 @@ type load struct {
 
 var loads = []load{
 	{name: "e2e-log", file: "build-log.txt", megabytes: 100, record: e2eOutput, tail: e2eEnd, want: report.TestFailure},
-	{name: "e2e-junit", file: "junit_e2e.xml", megabytes: 100, head: `<testsuite name="openshift-tests">` + "\n", record: e2eCase, tail: "</testsuite>\n", want: report.TestFailure},
+	{
+		name: "e2e-junit", file: "junit_e2e.xml", megabytes: 100,
+		head: `<testsuite name="openshift-tests">` + "\n", record: e2eCase, tail: "</testsuite>\n", want: report.TestFailure,
+	},
 	{name: "log", file: "build-log.txt", megabytes: 200, record: controllerLine, tail: deniedLine, want: report.AdmissionRejection},
-	{name: "tenth-of-the-log", file: "build-log.txt", megabytes: 20, record: controllerLine, tail: deniedLine, want: report.AdmissionRejection},
+	{
+		name: "tenth-of-the-log", file: "build-log.txt", megabytes: 20,
+		record: controllerLine, tail: deniedLine, want: report.AdmissionRejection,
+	},
 	{
 		name: "events-json", file: "events.json", megabytes: 100, head: `{"apiVersion": "v1", "items": [` + "\n",
 		record: func(w io.Writer, i int) { fmt.Fprintf(w, eventJSON+",\n", i, "Started container", "Started", "Normal") },
@@ -70,10 +76,12 @@ func controllerLine(w io.Writer, i int) {
 	}
 	message := messages[i%len(messages)]
 	if i%50 == 7 {
-		message = `error msg="failed to update status" error="Operation cannot be fulfilled on widgets \"a\": the object has been modified; please try again"`
+		message = `error msg="failed to update status" error="Operation cannot be fulfilled on widgets \"a\": ` +
+			`the object has been modified; please try again"`
 	}
 	id := uint64(i) * 0x9E3779B97F4A7C15
-	fmt.Fprintf(w, "time=%q level=%s controller=widget-controller name=widget-%d namespace=openshift-widgets-%d object=openshift-widgets/widget-%d reconcileID=%x-%x\n",
+	fmt.Fprintf(w, "time=%q level=%s controller=widget-controller name=widget-%d "+
+		"namespace=openshift-widgets-%d object=openshift-widgets/widget-%d reconcileID=%x-%x\n",
 		time.Unix(1_767_600_000+int64(i/100), 0).UTC().Format(time.RFC3339), message, i%977, i%13, i%977, id, ^id)
 }
 

@@ -23,7 +23,7 @@ type Digest struct {
 	// that have stopped come last.
 	Groups []Group `json:"groups"`
 	// Ungrouped counts failed runs in no group: a sweep that meets very many
-	// signatures lets go of the rarest.
+	// signatures drops the rarest.
 	Ungrouped int `json:"ungrouped,omitempty"`
 	// Tests has the 100 tests of a sweep that failed in the most runs, in that order.
 	Tests []TestResults `json:"tests,omitempty"`
@@ -46,7 +46,7 @@ type Pull struct {
 	Merged bool   `json:"merged,omitempty"`
 	// Retested has the page of an earlier failure for each job that passed a retest.
 	Retested []string `json:"retested,omitempty"`
-	// Overridden names the jobs that an administrator waved through. The digest
+	// Overridden names the jobs that an administrator overrode. The digest
 	// does not count them.
 	Overridden []string `json:"overridden,omitempty"`
 
@@ -119,7 +119,7 @@ type Group struct {
 	Onset *Onset `json:"onset,omitempty"`
 }
 
-// Trend says how a cause has gone over the runs of a sweep.
+// Trend says how a cause has developed over the runs of a sweep.
 type Trend string
 
 // The trends. A cause is ongoing unless the runs show otherwise.
@@ -129,7 +129,7 @@ const (
 	TrendStopped Trend = "stopped"
 )
 
-// Onset is where a new cause began: two runs of the job that had it first.
+// Onset is where a new cause began: two runs, before and after, of the first job that had it.
 type Onset struct {
 	Job         string `json:"job"`
 	LastWithout Run    `json:"last_without"`

@@ -91,7 +91,7 @@ type Run struct {
 // Verdict answers "did my change do it?".
 type Verdict string
 
-// The verdicts. Elsewhere is the hardest to earn, and never means "safe to merge".
+// The verdicts. Elsewhere needs the most evidence, and never means "safe to merge".
 const (
 	VerdictElsewhere  Verdict = "elsewhere"
 	VerdictThisChange Verdict = "this-change"

@@ -2,7 +2,7 @@ package report
 
 import "time"
 
-// Job identifies the run. It is all but empty for a lone file.
+// Job identifies the run. It is almost empty for a single file.
 type Job struct {
 	Name string `json:"name"`
 	// ID is Prow's build id.

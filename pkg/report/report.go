@@ -34,8 +34,8 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	// FailedTests lists the tests that failed the run, at most MaxFailedTests.
 	FailedTests []FailedTest `json:"failed_tests,omitempty"`
-	// Errors are what the failed output plainly calls errors, outside any test. They
-	// serve to compare runs within one process, and are not stored.
+	// Errors are the lines of the failed output that are clearly errors, outside any test.
+	// They are used to compare runs within one process, and are not stored.
 	Errors []ErrorLine `json:"-"`
 	// History is nil when no other runs were compared.
 	History  *History `json:"history,omitempty"`
@@ -54,23 +54,23 @@ func (r *Report) Causes() []Finding {
 	return causes
 }
 
-// Finding is all that is known about one subject's trouble.
+// Finding is everything that is known about one subject's problem.
 type Finding struct {
 	Role     Role     `json:"role"`
 	Category Category `json:"category"`
 	// Subject is "kind/name", such as "operator/ingress".
 	Subject string `json:"subject"`
 	Summary string `json:"summary"`
-	// Count is how often the trouble occurred, not how many lines repeat it.
+	// Count is how often the problem occurred, not how many lines repeat it.
 	Count int `json:"count"`
 	// Rule is the id of the rule that recognised it, or "later-step" for a step
 	// that only failed after the cause.
 	Rule  string `json:"rule"`
 	Owner string `json:"owner"`
-	// Evidence has the line that says most first.
+	// Evidence has the most informative line first.
 	Evidence []Evidence `json:"evidence"`
 
-	// Why says what gave the finding its role.
+	// Why explains why the finding has its role.
 	Why string `json:"why,omitempty"`
 	// DecidedBy holds the ids of the filter, or of the relations and doubts, behind the role.
 	DecidedBy []string `json:"decided_by,omitempty"`
@@ -91,7 +91,7 @@ type Finding struct {
 	Advice  string `json:"advice,omitempty"`
 	Retest  Retest `json:"retest,omitempty"`
 	// Message holds the lines of a cause's failure as they were written, about 15 at
-	// most. A line "…" stands where whole lines were left out.
+	// most. A line "…" marks where whole lines were left out.
 	Message []string `json:"message,omitempty"`
 	// Location is where in the repository a cause failed. It is nil unless that is certain.
 	Location *Location `json:"location,omitempty"`
@@ -151,6 +151,6 @@ type Span struct {
 	// "degraded" or "progressing" for an operator.
 	State string    `json:"state"`
 	Start time.Time `json:"start,omitzero"`
-	// End is zero when the state lasted for as long as the artifacts tell.
+	// End is zero when the state had not ended when the artifacts were saved.
 	End time.Time `json:"end,omitzero"`
 }

@@ -49,14 +49,16 @@ func compare(t *testing.T, path string, typ reflect.Type, schema *jsonschema.Sch
 			if !field.IsExported() || name == "-" {
 				continue
 			}
-			if names = append(names, name); omit == "" {
+			names = append(names, name)
+			if omit == "" {
 				required = append(required, name)
 			}
 			if property := schema.Properties[name]; property != nil {
 				compare(t, path+"."+name, field.Type, property)
 			}
 		}
-		assert.ElementsMatch(t, names, slices.Collect(maps.Keys(schema.Properties)), "the fields of %s in Go and in docs/report.schema.json", path)
+		assert.ElementsMatch(t, names, slices.Collect(maps.Keys(schema.Properties)),
+			"the fields of %s in Go and in docs/report.schema.json", path)
 		assert.ElementsMatch(t, required, schema.Required, "the required fields of %s", path)
 	case schema.Types != nil:
 		want := map[reflect.Kind]string{reflect.String: "string", reflect.Int: "integer", reflect.Bool: "boolean"}[typ.Kind()]

@@ -19,8 +19,8 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// baselineFunc returns what green runs print in the logs that a red run has at
-// these paths. After an error, another analysis of that run may learn more.
+// baselineFunc returns what green runs print in the logs at a red run's paths.
+// After an error, analysing that run again may give a better result.
 type baselineFunc func(ctx context.Context, red prow.Location, paths []string) (baseline.Lines, error)
 
 const (
@@ -29,9 +29,9 @@ const (
 	maxGivenLogs = 100
 )
 
-// AnalyzeWithBaseline is Analyze with green runs, or their logs, given by hand in
-// place of those that history finds. Each is a link or a path, as a target is.
-// A line that they also print is not taken for the reason.
+// AnalyzeWithBaseline is like Analyze, but uses the given green runs, or their logs,
+// instead of those that history finds. Each is a link or a path, like a target.
+// A line that they also print is not reported as the reason for the failure.
 func (a *Analyzer) AnalyzeWithBaseline(ctx context.Context, target string, green ...string) (*report.Report, error) {
 	if len(green) == 0 {
 		return a.Analyze(ctx, target)
@@ -42,7 +42,8 @@ func (a *Analyzer) AnalyzeWithBaseline(ctx context.Context, target string, green
 	}
 	defer given.close()
 	scoped := *a
-	scoped.baseline, scoped.reports = given.lines, newReportCache(a.opts)
+	scoped.baseline = given.lines
+	scoped.reports = newReportCache(a.opts)
 	r, err := scoped.Analyze(ctx, target)
 	if failure := given.failure.Load(); err == nil && failure != nil {
 		r.Gaps = append(r.Gaps, report.Gap{Path: "the baseline", Reason: artifact.Reason(*failure)})
@@ -50,13 +51,13 @@ func (a *Analyzer) AnalyzeWithBaseline(ctx context.Context, target string, green
 	return r, err
 }
 
-// givenBaseline is what a user calls green.
+// givenBaseline holds the green runs and logs that the user supplied.
 type givenBaseline struct {
-	// loose holds the lines of logs outside a run, which stand for every log.
+	// loose holds the lines of logs that are not part of a run. They apply to every log.
 	loose baseline.Lines
 	runs  []artifact.Source
 	steps []prow.StepStatus
-	// logs keeps the runs' logs for history's other red runs.
+	// logs caches the runs' lines for the other red runs that history diagnoses.
 	logs    *cache[baseline.Lines]
 	failure atomic.Pointer[error]
 }
@@ -115,7 +116,7 @@ func (a *Analyzer) addLocalBaseline(ctx context.Context, given *givenBaseline, t
 	return nil
 }
 
-// addRun refuses a red run, whose lines would hide the very reason.
+// addRun adds a green run. It refuses a red one, whose lines would hide the error we are looking for.
 func (g *givenBaseline) addRun(ctx context.Context, target string, src artifact.Source, job report.Job) error {
 	g.runs = append(g.runs, src)
 	if job.Result != report.ResultSuccess {
@@ -155,8 +156,8 @@ func (g *givenBaseline) lines(ctx context.Context, _ prow.Location, paths []stri
 	return lines, err
 }
 
-// counterparts returns the same paths. Where none is a step's log in the green runs,
-// as with a log saved by itself or another job's run, it adds every step's.
+// counterparts returns the paths to read in the green runs, normally the same as in the red run. If none
+// is a step's log there, as with a log saved by itself or another job's run, it adds every step's log.
 func (g *givenBaseline) counterparts(paths []string) []string {
 	all := append(slices.Clone(paths), buildLog)
 	for _, step := range g.steps {

@@ -19,11 +19,11 @@ import (
 
 const (
 	maxGreenRuns = 5
-	// maxBaselineRequests is for a target, and again for all the red runs that history compares
-	// it with. They are diagnosed at the same time, and must not use up the target's.
+	// maxBaselineRequests applies once to the target, and once to all the red runs that history compares
+	// it with. They are diagnosed at the same time, and must not use up the target's budget.
 	maxBaselineRequests = 30
 	maxBaselineTime     = time.Minute
-	// maxBaselineAge is how far from a red run the green runs that another one found still serve.
+	// maxBaselineAge is how far apart two red runs may be and still share their green runs.
 	maxBaselineAge = 14 * 24 * time.Hour
 
 	cachedJobs      = 1024
@@ -32,17 +32,17 @@ const (
 
 var errBaselineBudget = errors.New("the requests for green runs are used up")
 
-// greenMemory gives all red runs of a job the same green runs. With different
+// greenCache gives all red runs of a job the same green runs. With different
 // ones, two runs that failed alike could get different signatures.
-type greenMemory struct {
-	// limit is how many runs to look at. It outlasts WithoutHistory.
+type greenCache struct {
+	// limit is how many runs to look at. WithoutHistory does not reset it.
 	limit int
 	runs  *cache[greenRuns]
 	logs  *cache[baseline.Lines]
 }
 
-func newGreenMemory(limit int) *greenMemory {
-	return &greenMemory{limit: limit, runs: newCache[greenRuns](cachedJobs), logs: newCache[baseline.Lines](cachedGreenLogs)}
+func newGreenCache(limit int) *greenCache {
+	return &greenCache{limit: limit, runs: newCache[greenRuns](cachedJobs), logs: newCache[baseline.Lines](cachedGreenLogs)}
 }
 
 type greenRuns struct {
@@ -53,7 +53,7 @@ type greenRuns struct {
 
 // greenSearch finds baselines for one target in a bucket, within a budget.
 type greenSearch struct {
-	*greenMemory
+	*greenCache
 	checker history.Checker
 	buckets *artifact.Client
 	log     *slog.Logger
@@ -70,7 +70,7 @@ func (a *Analyzer) forTarget(target prow.Location) *Analyzer {
 	scoped.fetched = newFetched()
 	if a.baseline == nil && a.green.limit > 0 {
 		search := &greenSearch{
-			greenMemory: a.green, checker: scoped.checker(), buckets: a.buckets, log: a.opts.Log, target: target,
+			greenCache: a.green, checker: scoped.checker(), buckets: a.buckets, log: a.opts.Log, target: target,
 			failed: map[string]error{},
 		}
 		search.checker.Limit = a.green.limit
@@ -94,7 +94,7 @@ func (s *greenSearch) lines(ctx context.Context, red prow.Location, paths []stri
 	for _, name := range paths[:min(len(paths), (maxBaselineRequests-1)/len(green))] {
 		lines, err := s.read(ctx, green, name, spent)
 		// Every line of a step that no green run has run would look new.
-		if err != nil || len(lines) == 0 && path.Base(name) == buildLog {
+		if err != nil || (len(lines) == 0 && path.Base(name) == buildLog) {
 			return nil, err
 		}
 		maps.Copy(all, lines)
@@ -140,8 +140,8 @@ func (s *greenSearch) read(ctx context.Context, green []prow.Location, name stri
 	})
 }
 
-// fetch pays for requests and makes them. What has failed is not tried again for
-// this target, so that the runs it is compared with lack the same baseline.
+// fetch charges the requests to the budget and calls do. A failed fetch is not retried for this
+// target, so that the target and the runs it is compared with are all diagnosed without that baseline.
 func (s *greenSearch) fetch(what string, requests int, spent *int, do func() error) error {
 	s.mutex.Lock()
 	err := s.failed[what]

@@ -70,7 +70,7 @@ func (j *greenJob) cost(do func()) int {
 }
 
 // ask does what the diagnosis does when a baseline could change its answer.
-func ask(t *testing.T, a *Analyzer, red prow.Location, paths ...string) (lines baseline.Lines, lacking bool) {
+func ask(t *testing.T, a *Analyzer, red prow.Location, paths ...string) (lines baseline.Lines, lacksBaseline bool) {
 	t.Helper()
 	var flag atomic.Bool
 	lines = a.remoteOptions(red, false, &flag).Baseline(t.Context(), paths)
@@ -96,9 +96,9 @@ func TestBaselineComesFromGreenRunsThatHistoryReadsAnyway(t *testing.T) {
 	without := j.cost(func() { analyze(j.analyzer(20).forTarget(red)) })
 	with := j.cost(func() {
 		a := j.analyzer(20).forTarget(red)
-		lines, lacking := ask(t, a, red, buildLog, deployLog)
+		lines, lacksBaseline := ask(t, a, red, buildLog, deployLog)
 		assertKnowsNoise(t, lines)
-		assert.False(t, lacking)
+		assert.False(t, lacksBaseline)
 		analyze(a)
 	})
 	assert.Equal(t, 2*maxGreenRuns, with-without, "two logs of each green run")
@@ -131,14 +131,14 @@ func TestBaselineStaysWithinItsBudget(t *testing.T) {
 	refused := 0
 	cost := j.cost(func() {
 		for step := range 10 {
-			if _, lacking := ask(t, a, red, fmt.Sprintf("artifacts/e2e/step-%d/build-log.txt", step)); lacking {
+			if _, lacksBaseline := ask(t, a, red, fmt.Sprintf("artifacts/e2e/step-%d/build-log.txt", step)); lacksBaseline {
 				refused++
 			}
 		}
 	})
 	assert.Equal(t, []int{20, 6}, []int{cost, refused}, "the listing and the first log took 6 of 30")
-	_, lacking := ask(t, a, j.red(), "artifacts/e2e/step-9/build-log.txt")
-	assert.False(t, lacking, "the runs that it is compared with have a budget of their own")
+	_, lacksBaseline := ask(t, a, j.red(), "artifacts/e2e/step-9/build-log.txt")
+	assert.False(t, lacksBaseline, "the runs that it is compared with have a budget of their own")
 	lines, _ := ask(t, a, red, deployLog)
 	assertKnowsNoise(t, lines)
 }
@@ -149,12 +149,12 @@ func TestNoBaseline(t *testing.T) {
 	assert.Nil(t, j.analyzer(0).forTarget(red).baseline, "with history off")
 
 	a := j.analyzer(20).forTarget(red)
-	lines, lacking := ask(t, a, neverGreen, buildLog)
+	lines, lacksBaseline := ask(t, a, neverGreen, buildLog)
 	assert.Empty(t, lines, "a sibling job has green runs of its own, or none")
-	assert.False(t, lacking)
-	lines, lacking = ask(t, a, red, buildLog, "artifacts/e2e/new-step/build-log.txt")
+	assert.False(t, lacksBaseline)
+	lines, lacksBaseline = ask(t, a, red, buildLog, "artifacts/e2e/new-step/build-log.txt")
 	assert.Empty(t, lines, "no green run has run that step")
-	assert.False(t, lacking)
+	assert.False(t, lacksBaseline)
 }
 
 func TestBaselineThatFailedIsTriedAgainOnlyForTheNextTarget(t *testing.T) {
@@ -171,9 +171,9 @@ func TestBaselineThatFailedIsTriedAgainOnlyForTheNextTarget(t *testing.T) {
 	scoped := a.forTarget(red)
 	for _, refuse := range []bool{true, false} {
 		refusing.Store(refuse)
-		lines, lacking := ask(t, scoped, red, deployLog)
+		lines, lacksBaseline := ask(t, scoped, red, deployLog)
 		assert.Empty(t, lines)
-		assert.True(t, lacking)
+		assert.True(t, lacksBaseline)
 	}
 	lines, _ := ask(t, a.forTarget(red), red, deployLog)
 	assertKnowsNoise(t, lines)

@@ -24,7 +24,7 @@ const (
 type cache[V any] struct {
 	values *lru.Cache[string, V]
 	mu     sync.Mutex
-	// loading has a channel for each run being read, closed when that is over.
+	// loading has a channel for each key being loaded, which is closed when the load ends.
 	loading map[string]chan struct{}
 }
 
@@ -33,7 +33,7 @@ func newCache[V any](size int) *cache[V] {
 	return &cache[V]{values: values, loading: map[string]chan struct{}{}}
 }
 
-// fetched holds what one target's analysis has read and may want again. The next target reads it anew, as it may have changed.
+// fetched caches what one target's analysis has read. It is not shared between targets, since the bucket may change.
 type fetched struct {
 	metadata *cache[prow.Metadata]
 	listings *cache[[]prow.Location]
@@ -52,8 +52,8 @@ func newReportCache(opts Options) *cache[*report.Report] {
 	return newCache[*report.Report](cachedReports)
 }
 
-// get keeps what load returns if it is final. Callers that waited for anything
-// else load it themselves, so that one's deadline never fails another.
+// get returns the cached value or calls load, and caches the result only if load says it is final.
+// Otherwise each waiting caller loads it again, so that one caller's deadline never fails another.
 func (c *cache[V]) get(ctx context.Context, key string, load func() (value V, final bool, err error)) (V, error) {
 	for {
 		c.mu.Lock()
@@ -91,17 +91,18 @@ func (c *cache[V]) get(ctx context.Context, key string, load func() (value V, fi
 
 func hasEnded(job report.Job) bool { return job.Result != "" && job.Result != report.ResultPending }
 
-// inspectOnce returns a report that the caller may change.
-func (a *Analyzer) inspectOnce(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
+// cachedReport diagnoses a run, or reuses an earlier diagnosis. It returns a copy that the caller may change.
+func (a *Analyzer) cachedReport(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
 	r, err := a.reports.get(ctx, a.rules.Variant()+run.String(), func() (*report.Report, bool, error) {
 		var lacksBaseline atomic.Bool
-		r, err := a.inspectRun(ctx, run, brief, &lacksBaseline)
+		r, err := a.diagnoseRun(ctx, run, brief, &lacksBaseline)
 		if err != nil {
 			return nil, false, err
 		}
-		// A brief report is cheap to make again, and must not stand in for a full one.
+		// A brief report is cheap to make again, and must not be returned in place of a full one.
 		isBrief := brief && r.Job.Result == report.ResultSuccess
-		return r, hasEnded(r.Job) && !isBrief && !lacksBaseline.Load() && !history.Unfetched(r.Gaps), nil
+		isComplete := !isBrief && !lacksBaseline.Load() && !history.Unfetched(r.Gaps)
+		return r, hasEnded(r.Job) && isComplete, nil
 	})
 	if err != nil {
 		return nil, err

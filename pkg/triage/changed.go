@@ -10,8 +10,8 @@ import (
 
 type changedFilesFunc = func(context.Context, report.Job) ([]string, error)
 
-// askingOnce lets locations and history share one listing of a PR's files, or its failure.
-func askingOnce(list changedFilesFunc) changedFilesFunc {
+// cacheChangedFiles lets locations and history share one listing of a PR's files, or its failure.
+func cacheChangedFiles(list changedFilesFunc) changedFilesFunc {
 	if list == nil {
 		return nil
 	}
@@ -32,7 +32,7 @@ func askingOnce(list changedFilesFunc) changedFilesFunc {
 	}
 }
 
-// refineLocations uses the PR's files where the run alone left a path in doubt.
+// refineLocations uses the PR's changed files to resolve paths that are ambiguous from the run alone.
 func (a *Analyzer) refineLocations(ctx context.Context, r *report.Report) {
 	if a.opts.ChangedFiles == nil || r.Job.Pull == 0 {
 		return

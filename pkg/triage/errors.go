@@ -35,13 +35,17 @@ func (a *Analyzer) runError(run prow.Location, err error) error {
 	problem, causes := artifact.Reason(err), []error{err}
 	switch {
 	case errors.Is(err, artifact.ErrNoBucket) && artifact.IsS3(run.Bucket):
-		problem, causes = "no such bucket; if it is not at Amazon, the S3 credentials file must give its endpoint", append(causes, ErrNotFound)
+		problem = "no such bucket; if it is not at Amazon, the S3 credentials file must give its endpoint"
+		causes = append(causes, ErrNotFound)
 	case errors.Is(err, artifact.ErrNoBucket):
-		problem, causes = "no such bucket; check the link, which may use an old name for it", append(causes, ErrNotFound)
+		problem = "no such bucket; check the link, which may use an old name for it"
+		causes = append(causes, ErrNotFound)
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, pipeline.ErrEmpty):
-		problem, causes = "no such run; check the link (buckets delete old runs)", append(causes, ErrNotFound)
+		problem = "no such run; check the link (buckets delete old runs)"
+		causes = append(causes, ErrNotFound)
 	case errors.Is(err, artifact.ErrForbidden) && !a.buckets.HasCredentials(run.Bucket):
-		problem, causes = "the bucket is private", append(causes, ErrNeedsCredentials, &artifact.PrivateError{Bucket: run.Bucket})
+		problem = "the bucket is private"
+		causes = append(causes, ErrNeedsCredentials, &artifact.PrivateError{Bucket: run.Bucket})
 	case errors.Is(err, artifact.ErrForbidden) && artifact.IsS3(run.Bucket):
 		problem = "the bucket refused the credentials; they must be valid, and allow s3:GetObject and s3:ListBucket on it"
 	case errors.Is(err, artifact.ErrForbidden):
@@ -60,11 +64,14 @@ func localError(target string, err error) error {
 	if target == "-" {
 		target = "standard input"
 	}
-	switch _, overLimit := errors.AsType[*artifact.LimitError](err); {
+	_, overLimit := errors.AsType[*artifact.LimitError](err)
+	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
-		problem, causes = "no such file or directory; give a path, or a link that starts with https://, gs:// or s3://", append(causes, ErrNotFound)
+		problem = "no such file or directory; give a path, or a link that starts with https://, gs:// or s3://"
+		causes = append(causes, ErrNotFound)
 	case errors.Is(err, pipeline.ErrEmpty):
-		problem, causes = "it is empty; give a job's artifacts or a log", append(causes, ErrNotFound)
+		problem = "it is empty; give a job's artifacts or a log"
+		causes = append(causes, ErrNotFound)
 	case errors.Is(err, fs.ErrPermission):
 		problem += "; make it readable for this user"
 	case artifact.IsDamage(err):

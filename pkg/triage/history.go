@@ -11,7 +11,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// maxHistoryTime bounds history's share of the time that the diagnosis left.
+// maxHistoryTime limits the time spent on history, however much is left after the diagnosis.
 const maxHistoryTime = 2 * time.Minute
 
 // WithoutHistory returns an Analyzer whose reports have no history. It finds the same
@@ -37,7 +37,7 @@ func (a *Analyzer) startSurvey(ctx context.Context, run prow.Location) (survey *
 	}
 }
 
-// withHistory cannot fail: what it could not read shows in the verdict's reason.
+// withHistory adds the verdict to a report. It cannot fail: runs that could not be read are noted in the verdict's reason.
 func (a *Analyzer) withHistory(ctx context.Context, survey *history.Survey, run prow.Location, r *report.Report) *report.Report {
 	if a.opts.History <= 0 || !history.Applies(run, r) {
 		return r
@@ -54,7 +54,7 @@ func (a *Analyzer) withHistory(ctx context.Context, survey *history.Survey, run 
 	return judgement.ApplyTo(r)
 }
 
-// withHalfTheTime leaves the other half for the work that follows.
+// withHalfTheTime limits ctx to half of its remaining time, and at most the given duration, leaving the rest for later work.
 func withHalfTheTime(ctx context.Context, most time.Duration) (context.Context, context.CancelFunc) {
 	if deadline, ok := ctx.Deadline(); ok {
 		most = min(most, time.Until(deadline)/2)
@@ -75,7 +75,7 @@ func (a *Analyzer) checker() history.Checker {
 			return prow.JobsBeside(ctx, a.buckets, job, prefix)
 		},
 		Describe:     a.describe,
-		Analyze:      a.analyzeWitness,
+		Analyze:      a.analyzeOtherRun,
 		ChangedFiles: a.opts.ChangedFiles,
 	}
 }
@@ -105,8 +105,8 @@ func (a *Analyzer) readMetadata(ctx context.Context, run prow.Location) (prow.Me
 	})
 }
 
-// analyzeWitness refuses a diagnosis that the deadline cut short, which may have missed the cause.
-func (a *Analyzer) analyzeWitness(ctx context.Context, run prow.Location) (*report.Report, error) {
+// analyzeOtherRun diagnoses a run for history. It fails if the deadline cut the diagnosis short, since that may have missed the cause.
+func (a *Analyzer) analyzeOtherRun(ctx context.Context, run prow.Location) (*report.Report, error) {
 	r, err := a.analyzeRun(ctx, run, true)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// fileName is the path by which a report knows a target that is one file.
+// fileName returns the path that a report uses for a target that is a single file.
 func fileName(target string) string {
 	if target == "-" {
 		return "stdin"
@@ -31,7 +31,7 @@ func (a *Analyzer) analyzeLocal(ctx context.Context, target string) (*report.Rep
 	}
 	defer artifact.Close(src)
 
-	r, err := pipeline.Run(ctx, src, a.inspectOptions(prow.Location{}, a.opts.Brief, new(atomic.Bool)))
+	r, err := pipeline.Run(ctx, src, a.pipelineOptions(prow.Location{}, a.opts.Brief, new(atomic.Bool)))
 	if err != nil {
 		return nil, localError(target, err)
 	}
@@ -56,8 +56,8 @@ func (a *Analyzer) openLocal(ctx context.Context, target string) (artifact.Sourc
 	return artifact.OpenStream(ctx, fileName(target), a.opts.Stdin)
 }
 
-// runWithin skips directories that hold nothing but one run, as a download leaves
-// them. Read as loose files, a run that passed would have no result to say so.
+// runWithin descends through directories that only wrap one run, as downloads often do.
+// Otherwise the run would be read as loose files, and its result would be missed.
 func runWithin(target string) string {
 	for dir := target; ; {
 		for _, name := range []string{prow.StartedFile, prow.ProwJobFile} {
@@ -65,20 +65,21 @@ func runWithin(target string) string {
 				return dir
 			}
 		}
-		if dir = onlySubdirectory(dir); dir == "" {
+		dir = onlySubdirectory(dir)
+		if dir == "" {
 			return target
 		}
 	}
 }
 
-// onlySubdirectory is "" unless dir holds one directory and nothing else. A link is none.
+// onlySubdirectory returns dir's only entry if that is a directory and not a symlink, and "" otherwise.
 func onlySubdirectory(dir string) string {
-	file, err := os.Open(dir + "/.") // opening a pipe would block; this fails
+	file, err := os.Open(dir + "/.") // with "/.", opening a pipe fails instead of blocking
 	if err != nil {
 		return ""
 	}
 	defer file.Close()
-	entries, _ := file.ReadDir(3) // whoever reads the directory reports its errors
+	entries, _ := file.ReadDir(3) // an error is reported later, when the directory is read
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".DS_Store" })
 	if len(entries) != 1 || !entries[0].IsDir() {
 		return ""

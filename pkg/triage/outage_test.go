@@ -37,7 +37,8 @@ func nodeDown(from, to int) interval {
 func backendDown(name string, from, to int) interval {
 	const message = "stopped responding to GET requests over new connections: no answer"
 	return interval{
-		"Error", fmt.Sprintf(`"backend-disruption-name": "%s-new-connections"`, name), fmt.Sprintf(`"reason": "DisruptionBegan", "humanMessage": %q`, message),
+		"Error", fmt.Sprintf(`"backend-disruption-name": "%s-new-connections"`, name),
+		fmt.Sprintf(`"reason": "DisruptionBegan", "humanMessage": %q`, message),
 		"disruption/" + name + " connection/new", message, from, to,
 	}
 }
@@ -62,7 +63,8 @@ func intervalList(old bool, intervals ...interval) string {
 		if old {
 			locator, message = strconv.Quote(in.oldLocator), strconv.Quote(in.oldMessage)
 		}
-		items = append(items, fmt.Sprintf(`{"level": %q, "locator": %s, "message": %s, "from": %q, "to": %q}`, in.level, locator, message, at(in.from), at(in.to)))
+		items = append(items, fmt.Sprintf(`{"level": %q, "locator": %s, "message": %s, "from": %q, "to": %q}`,
+			in.level, locator, message, at(in.from), at(in.to)))
 	}
 	return "{\n\"items\": [\n" + strings.Join(items, ",\n") + "\n]}\n"
 }
@@ -87,8 +89,9 @@ func failedSuite(failures []string, old bool, outages ...interval) map[string][]
 		testStep + "artifacts/junit.xml": []byte("<testsuite>\n" + cases.String() + "</testsuite>\n"),
 		intervalFile:                     []byte(intervalList(old, outages...)),
 
-		"artifacts/e2e/gather-extra/finished.json":                  []byte(`{"passed": true, "result": "SUCCESS"}`),
-		"artifacts/e2e/gather-extra/artifacts/clusteroperators.txt": []byte(operatorHeader + "etcd 4.20 True False False 9m\nkube-apiserver 4.20 True False False 9m\n"),
+		"artifacts/e2e/gather-extra/finished.json": []byte(`{"passed": true, "result": "SUCCESS"}`),
+		"artifacts/e2e/gather-extra/artifacts/clusteroperators.txt": []byte(operatorHeader +
+			"etcd 4.20 True False False 9m\nkube-apiserver 4.20 True False False 9m\n"),
 	}
 }
 
@@ -100,9 +103,11 @@ func TestAnOutageThatEndedExplainsOnlyTheTestsThatItStruck(t *testing.T) {
 		outages  []interval
 		cause    string
 	}{
-		"several waits":            {waits, []interval{etcd(700, 910)}, "operator/etcd"},
-		"a lost node":              {waits, []interval{nodeDown(590, 800)}, "node/worker-b"},
-		"the API, in short parts":  {waits, []interval{backendDown("kube-api", 870, 880), backendDown("kube-api", 881, 890)}, "operator/kube-apiserver"},
+		"several waits": {waits, []interval{etcd(700, 910)}, "operator/etcd"},
+		"a lost node":   {waits, []interval{nodeDown(590, 800)}, "node/worker-b"},
+		"the API, in short parts": {
+			waits, []interval{backendDown("kube-api", 870, 880), backendDown("kube-api", 881, 890)}, "operator/kube-apiserver",
+		},
 		"the API, because of etcd": {waits, []interval{etcd(800, 910), backendDown("kube-api", 810, 900)}, "operator/etcd"},
 		"the second of three":      {waits, []interval{etcd(0, 100), etcd(700, 910), etcd(2000, 2100)}, "operator/etcd"},
 		"one test that names it":   {[]string{"etcdserver: request timed out"}, []interval{etcd(700, 910)}, "operator/etcd"},
@@ -141,7 +146,10 @@ func TestAnOutageIsToldWithItsTime(t *testing.T) {
 }
 
 func TestALookupThatFailsInADNSOutageIsNoCauseOfItsOwn(t *testing.T) {
-	failures := []string{timedOut, timedOut, timedOut, "fatal: unable to access 'https://git.example.com/a.git/': Could not resolve host: git.example.com"}
+	failures := []string{
+		timedOut, timedOut, timedOut,
+		"fatal: unable to access 'https://git.example.com/a.git/': Could not resolve host: git.example.com",
+	}
 	r := analyzeFiles(t, t, localAnalyzer(t), failedSuite(failures, false, operatorDown("dns", "Available", "False", 720, 900)))
 	assert.Equal(t, "operator/dns", r.Findings[0].Subject)
 	assert.NotEqual(t, report.Cause, r.Findings[1].Role, r.Findings[1].Subject)
@@ -162,7 +170,8 @@ func TestAnIntervalFileAloneGivesItsFailedTests(t *testing.T) {
 
 	list := intervalList(false, append(flake, testRun(1, "Failed", 1200, 1300))...)
 	for _, text := range []string{list, strings.ReplaceAll(list, "\n", "")} {
-		assert.Equal(t, map[string]report.Role{"test/" + testName(1): report.Cause, "node/worker-b": report.Recovered}, roles(analyzeText(t, text)))
+		assert.Equal(t, map[string]report.Role{"test/" + testName(1): report.Cause, "node/worker-b": report.Recovered},
+			roles(analyzeText(t, text)))
 	}
 }
 

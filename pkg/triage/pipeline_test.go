@@ -85,7 +85,8 @@ func BenchmarkLargeRun(b *testing.B) {
 	h := newJobHistory(b)
 	run := h.demo(b, h.run(1))
 	for i := range files {
-		run.Put(fmt.Sprintf("artifacts/e2e-operator-aws/gather-extra/artifacts/pods/ns%d_pod-%d_main.log", i%90, i), strings.Repeat("x", fileBytes))
+		run.Put(fmt.Sprintf("artifacts/e2e-operator-aws/gather-extra/artifacts/pods/ns%d_pod-%d_main.log", i%90, i),
+			strings.Repeat("x", fileBytes))
 	}
 	analyze := func() time.Duration {
 		start := time.Now()

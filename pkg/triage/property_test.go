@@ -97,7 +97,8 @@ func (r rerun) rename(text string) string {
 
 var healthyNoise = []string{
 	`level=info msg="reconcile complete" controller=widgets elapsedMillis=3`,
-	`level=error msg="update failed" error="Operation cannot be fulfilled on widgets \"a\": the object has been modified; please apply your changes to the latest version and try again"`,
+	`level=error msg="update failed" error="Operation cannot be fulfilled on widgets \"a\": ` +
+		`the object has been modified; please apply your changes to the latest version and try again"`,
 	`I0105 10:00:00.000000       1 request.go:700] Waited for 1.1s due to client-side throttling, not priority and fairness`,
 	`W0105 10:00:00.000000       1 warnings.go:70] would violate PodSecurity "restricted:latest": runAsNonRoot != true`,
 	`I0105 10:00:00.000000       1 log.go:245] http: TLS handshake error from 10.0.0.4:51234: EOF`,

@@ -26,12 +26,15 @@ func roles(r *report.Report) map[string]report.Role {
 const operatorHeader = "NAME VERSION AVAILABLE PROGRESSING DEGRADED SINCE\n"
 
 func TestTheLastStateWinsAndSilenceIsNotRecovery(t *testing.T) {
-	r := analyzeText(t, operatorHeader+"dns 4.20 False False True 1m\netcd 4.20 True False True 1m\n\n"+operatorHeader+"dns 4.20 True False False 1m\n")
+	r := analyzeText(t, operatorHeader+"dns 4.20 False False True 1m\netcd 4.20 True False True 1m\n\n"+
+		operatorHeader+"dns 4.20 True False False 1m\n")
 	assert.Equal(t, map[string]report.Role{"operator/dns": report.Recovered, "operator/etcd": report.Cause}, roles(r))
 }
 
 func TestVictimsAreFoldedUnderTheRootOperator(t *testing.T) {
-	r := analyzeText(t, operatorHeader+"authentication 4.20 False False True 9m\nconsole 4.20 False False True 9m\ningress 4.20 False False True 9m\n")
+	r := analyzeText(t, operatorHeader+"authentication 4.20 False False True 9m\n"+
+		"console 4.20 False False True 9m\n"+
+		"ingress 4.20 False False True 9m\n")
 	assert.Equal(t, map[string]report.Role{
 		"operator/ingress": report.Cause, "operator/authentication": report.Consequence, "operator/console": report.Consequence,
 	}, roles(r))
@@ -62,7 +65,8 @@ func TestTheJobsResultBoundsTheAnswer(t *testing.T) {
 }
 
 func TestAnErrorThatNoRuleKnowsIsQuotedAndItsWrappersAreNot(t *testing.T) {
-	r := analyzeText(t, "starting\nfrobnicator: cannot align the flux matrix\nmake: *** [Makefile:3: e2e] Error 1\n+ cleanup\nrm: cannot remove 'tmp'\n")
+	r := analyzeText(t, "starting\nfrobnicator: cannot align the flux matrix\n"+
+		"make: *** [Makefile:3: e2e] Error 1\n+ cleanup\nrm: cannot remove 'tmp'\n")
 	require.Equal(t, report.ScriptFailure, r.Category)
 	assert.Equal(t, "frobnicator: cannot align the flux matrix", r.Findings[0].Evidence[0].Text)
 	assert.False(t, r.Findings[0].Generic)
@@ -78,7 +82,10 @@ func TestDifferentFailuresHaveDifferentSignatures(t *testing.T) {
 	for _, c := range []struct{ format, one, other string }{
 		{`error: admission webhook "%s.example.com" denied the request: no`, "limits", "labels"},
 		{`error: admission webhook "a.example.com" denied the request: %s is immutable`, "spec.size", "spec.colour"},
-		{`error: admission webhook "a.example.com" denied the request: Most of the widget is immutable. Unsupported change: %s`, "Size", "Colour"},
+		{
+			`error: admission webhook "a.example.com" denied the request: Most of the widget is immutable. Unsupported change: %s`,
+			"Size", "Colour",
+		},
 		{"--- FAIL: %s (0.00s)", "TestCart/case_1", "TestCart/case_2"},
 		{"level=error msg=Cluster operator etcd Degraded is True with %s: no", "EtcdMembers_Unhealthy", "StaticPods_Error"},
 		{"level=error msg=Cluster operator %s Degraded is True with SyncError: no", "dns", "console"},
@@ -117,14 +124,16 @@ func TestADumpsLogCountsOnlyForAPodThatIsNotWell(t *testing.T) {
 }
 
 func TestATableInAJSONStringIsRead(t *testing.T) {
-	r := analyzeText(t, "{\n  \"rc\": 0,\n  \"stdout\": \"NAME READY STATUS RESTARTS AGE\\ndb-0 1/1 Running 0 9m\\nweb-0 0/1 CrashLoopBackOff 5 9m\\n\"\n}\n")
+	r := analyzeText(t, "{\n  \"rc\": 0,\n  \"stdout\": \"NAME READY STATUS RESTARTS AGE\\ndb-0 1/1 Running 0 9m\\n"+
+		"web-0 0/1 CrashLoopBackOff 5 9m\\n\"\n}\n")
 	assert.Equal(t, map[string]report.Role{"pod/web-0": report.Cause}, roles(r))
 	assert.Equal(t, 3, r.Findings[0].Evidence[0].Line)
 }
 
 func TestALaterTerraformRunReplacesAnEarlierOne(t *testing.T) {
 	const plan = "Plan: 3 to add, 0 to change, 0 to destroy.\n"
-	r := analyzeText(t, plan+"Error: Error creating Network: googleapi: Error 403: Required 'compute.networks.create' permission for 'projects/p', forbidden\n"+
+	r := analyzeText(t, plan+"Error: Error creating Network: googleapi: Error 403: "+
+		"Required 'compute.networks.create' permission for 'projects/p', forbidden\n"+
 		plan+"Error: Error creating Disk: googleapi: Error 403: Quota 'SSD_TOTAL_GB' exceeded. Limit: 250.0 in region us-east1.\n")
 	assert.Equal(t, "gcp/quota", r.Findings[0].Subject)
 	assert.Equal(t, report.Recovered, roles(r)["gcp/permissions"])

@@ -16,7 +16,7 @@ type RepositoryFiles struct {
 	// Read returns the file at the tip of a branch, or nil if there is none. An empty
 	// branch is the default one. It is called from several goroutines.
 	Read func(ctx context.Context, org, repo, branch string) ([]byte, error)
-	// Warn is told of a file that could not be read or has a mistake. The analysis goes on without it.
+	// Warn is called for a file that could not be read or has a mistake. The analysis goes on without it.
 	Warn func(error)
 }
 
@@ -27,19 +27,19 @@ type repositoryRules struct {
 	RepositoryFiles
 	base *rules.Set
 	sets *cache[*rules.Set]
-	// byJob has the rules that each job's last run needed, so that its next is diagnosed only once.
+	// byJob has the rules of each job's last run. The next run starts with them, which usually avoids a second diagnosis.
 	byJob sync.Map
 }
 
 // WithRepositoryFiles returns an Analyzer that applies to each red run in a bucket the .whyred.yaml of the
-// branch that it tested. It reads each branch's once. It shares a's connections and memory, so close only a.
+// branch that it tested. Each branch's file is read once. It shares a's connections and caches, so close only a.
 func (a *Analyzer) WithRepositoryFiles(files RepositoryFiles) *Analyzer {
 	scoped := *a
 	scoped.repositories = &repositoryRules{RepositoryFiles: files, base: a.rules, sets: newCache[*rules.Set](cachedRepositories)}
 	return &scoped
 }
 
-// notABranch matches the other names that GitHub takes for one, with which a PR could supply its own rules.
+// notABranch matches the refs and commits that GitHub accepts in place of a branch. A PR could use them to supply its own rules.
 var notABranch = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:refs|pull)/|^[0-9a-f]{7,64}$`)
 })
@@ -67,8 +67,8 @@ func (r *repositoryRules) of(ctx context.Context, job report.Job, branch string)
 	return set
 }
 
-// fetchRules starts to read the rules of a run's repository, so that it costs no time beside the
-// run's logs. The function that it returns waits for them, and must be called.
+// fetchRules reads the rules of a run's repository in the background, while the run's logs are
+// being read. The returned function waits for them, and must be called.
 func (a *Analyzer) fetchRules(ctx context.Context, run prow.Location) (wait func() *rules.Set) {
 	set := a.rules
 	var background sync.WaitGroup

@@ -211,7 +211,8 @@ func TestTheOrderOfFilesChangesNoVerdict(t *testing.T) {
 }
 
 var (
-	anyNamespace = regexp.MustCompile(`(?m)(?:"namespace": ?"|^ *[Nn]amespace: +|(?:kubectl|oc) .*-n |in namespace ")([a-z][a-z0-9-]{2,}[a-z0-9])\b`)
+	anyNamespace = regexp.MustCompile(`(?m)(?:"namespace": ?"|^ *[Nn]amespace: +|(?:kubectl|oc) .*-n |in namespace ")` +
+		`([a-z][a-z0-9-]{2,}[a-z0-9])\b`)
 	// ownNamespace is one that the platform or CI names, or a word that tools print too.
 	ownNamespace = regexp.MustCompile(`^(?:openshift|kube|e2e|ci-op|clusters|test|default|hypershift|hive|local-cluster)`)
 	codeTestName = regexp.MustCompile(`\bTest[A-Z]\w*|\btest_[a-z]\w*[ :(]`)

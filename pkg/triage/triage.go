@@ -39,7 +39,7 @@ type Options struct {
 	Brief bool
 	// Stdin is what the target "-" reads.
 	Stdin io.Reader
-	// Log is told what is read and why. It may be nil.
+	// Log records what is read and why. It may be nil.
 	Log *slog.Logger
 }
 
@@ -52,7 +52,7 @@ type Analyzer struct {
 	reports  *cache[*report.Report]
 	metadata *cache[prow.Metadata]
 	aliases  *cache[prow.Location]
-	green    *greenMemory
+	green    *greenCache
 	// repositories is nil unless each run gets its repository's rules.
 	repositories *repositoryRules
 	// These are set only in the copy that analyses one target.
@@ -60,7 +60,7 @@ type Analyzer struct {
 	fetched  *fetched
 }
 
-// New returns an Analyzer, or the mistake in the files that opts names.
+// New returns an Analyzer. It fails if the rules or credentials in opts cannot be loaded.
 func New(ctx context.Context, opts Options) (*Analyzer, error) {
 	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
 	set, err := rules.Load(opts.Rules, time.Now())
@@ -72,14 +72,14 @@ func New(ctx context.Context, opts Options) (*Analyzer, error) {
 		return nil, err
 	}
 	return &Analyzer{
-		opts: opts, rules: set, buckets: buckets, reports: newReportCache(opts), green: newGreenMemory(opts.History),
+		opts: opts, rules: set, buckets: buckets, reports: newReportCache(opts), green: newGreenCache(opts.History),
 		metadata: newCache[prow.Metadata](cachedMetadata), aliases: newCache[prow.Location](cachedMetadata),
 	}, nil
 }
 
 // WithRepositoryRules returns an Analyzer that also applies the content of a
 // repository's .whyred.yaml, within the limits that docs/rules.md gives. The error
-// has one line for each mistake. It shares a's connections and memory, so close only a.
+// has one line for each mistake. It shares a's connections and caches, so close only a.
 func (a *Analyzer) WithRepositoryRules(file []byte) (*Analyzer, error) {
 	set, err := a.rules.WithRepository(file)
 	if err != nil {
@@ -90,7 +90,7 @@ func (a *Analyzer) WithRepositoryRules(file []byte) (*Analyzer, error) {
 	return &scoped, nil
 }
 
-// Warnings are about the user's rules, such as one that has expired.
+// Warnings returns warnings about the user's rules, such as a rule that has expired.
 func (a *Analyzer) Warnings() []string { return a.rules.Warnings() }
 
 // Close releases the Analyzer's connections.
@@ -128,7 +128,7 @@ func (a *Analyzer) analyzeLink(ctx context.Context, target string) (*report.Repo
 func (a *Analyzer) analyzeTarget(ctx context.Context, run prow.Location) (*report.Report, error) {
 	shared := a
 	a = a.forTarget(run)
-	a.opts.ChangedFiles = askingOnce(a.opts.ChangedFiles)
+	a.opts.ChangedFiles = cacheChangedFiles(a.opts.ChangedFiles)
 	waitForRules := a.fetchRules(ctx, run)
 	survey, stop := a.startSurvey(ctx, run)
 	defer stop()
@@ -149,14 +149,18 @@ func (a *Analyzer) analyzeTarget(ctx context.Context, run prow.Location) (*repor
 // analyzeRun diagnoses a run in a bucket on its own evidence, without its history.
 func (a *Analyzer) analyzeRun(ctx context.Context, run prow.Location, brief bool) (*report.Report, error) {
 	a.opts.Log.InfoContext(ctx, "diagnosing", "run", run.String())
-	r, err := a.inspectOnce(ctx, run, brief)
+	r, err := a.cachedReport(ctx, run, brief)
 	if err != nil {
 		return nil, a.runError(run, err)
 	}
 	run = run.WithDeckOf(r.Job.URL)
-	r.Job.Location, r.Job.URL, r.Job.Private = run.String(), run.PageURL(), a.buckets.HasCredentials(run.Bucket)
-	if name := run.JobName(); name != "" { // the path tells what the metadata may not
-		r.Job.Name, r.Job.ID, r.Job.Pull = cmp.Or(r.Job.Name, name), cmp.Or(r.Job.ID, run.ID()), cmp.Or(r.Job.Pull, run.Pull())
+	r.Job.Location = run.String()
+	r.Job.URL = run.PageURL()
+	r.Job.Private = a.buckets.HasCredentials(run.Bucket)
+	if name := run.JobName(); name != "" { // fill in from the path what the metadata lacks
+		r.Job.Name = cmp.Or(r.Job.Name, name)
+		r.Job.ID = cmp.Or(r.Job.ID, run.ID())
+		r.Job.Pull = cmp.Or(r.Job.Pull, run.Pull())
 	}
 	linkEvidence(r, run)
 	return r, nil

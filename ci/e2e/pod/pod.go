@@ -38,10 +38,12 @@ func (p pod) containers(logDir string) (initUpload, test, sidecar *corev1.Contai
 	storage.S3CredentialsFile = os.Getenv(s3CredentialsEnv)
 	isStep := p.step != ""
 	if isStep {
-		storage.SubDir, env["ARTIFACT_DIR"] = path.Join("artifacts", p.step), filepath.Join(logDir, "artifacts")
+		storage.SubDir = path.Join("artifacts", p.step)
+		env["ARTIFACT_DIR"] = filepath.Join(logDir, "artifacts")
 	} else {
 		env["ARTIFACTS"] = filepath.Join(logDir, "artifacts")
-		if initUpload, err = decorate.InitUpload(config, storage, nil, nil, nil, jobSpec); err != nil {
+		initUpload, err = decorate.InitUpload(config, storage, nil, nil, nil, jobSpec)
+		if err != nil {
 			return nil, nil, nil, err
 		}
 	}

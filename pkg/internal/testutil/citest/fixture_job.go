@@ -11,7 +11,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// FixtureJob stands for the files that Prow writes for every run.
+// FixtureJob describes a run, from which the files that Prow writes for every run are generated.
 type FixtureJob struct {
 	Name        string        `yaml:"name"`
 	Type        string        `yaml:"type"`
@@ -50,7 +50,8 @@ const prowJobJSON = `{
 
 func (j FixtureJob) metadata() Files {
 	refs := ""
-	if j.Type = cmp.Or(j.Type, "presubmit"); j.Type == "presubmit" {
+	j.Type = cmp.Or(j.Type, "presubmit")
+	if j.Type == "presubmit" {
 		refs = fmt.Sprintf(` "refs": {"org": "acme", "repo": "gears", "base_ref": "main", "pulls": [{"number": %d, "sha": %q}]},`, Pull, Head)
 	}
 	files := Files{

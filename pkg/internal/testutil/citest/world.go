@@ -29,7 +29,7 @@ const (
 	Head = "aaaa111122223333"
 )
 
-// World is safe for concurrent use.
+// World is a fake Prow installation, with its buckets and GitHub. It is safe for concurrent use.
 type World struct {
 	GitHub *githubtest.Server
 	// BucketURL is for STORAGE_EMULATOR_HOST and S3URL for AWS_ENDPOINT_URL_S3. Bucket is a client of both.
@@ -51,7 +51,8 @@ func New(t testing.TB) *World {
 	w := &World{GitHub: githubtest.New(t, "acme/gears"), storage: storage}
 	w.GitHub.SetPull(githubtest.Pull{Number: Pull, Head: Head})
 
-	w.t, w.s3 = t, s3test.New(t, "acme-ci")
+	w.t = t
+	w.s3 = s3test.New(t, "acme-ci")
 	w.BucketURL, w.S3URL = w.serve(storage.HTTPHandler()), w.serve(w.s3)
 	w.Bucket, err = artifact.NewClient(t.Context(), artifact.Options{GCSEndpoint: w.BucketURL, S3Endpoint: w.S3URL})
 	require.NoError(t, err)
@@ -85,7 +86,7 @@ func (w *World) put(bucket, name, content string) {
 // tick returns a time in Unix seconds, a minute later at each call.
 func (w *World) tick() int64 { return 1_780_000_000 + 60*w.clock.Add(1) }
 
-// Job describes a run. What is left out is that of a presubmit on the head of Pull.
+// Job describes a run. Empty fields default to a presubmit on the head of Pull.
 type Job struct {
 	Test, Type, Commit string
 	// Repo is a name within the organisation acme.
@@ -109,16 +110,11 @@ type FakeRun struct {
 
 // Start begins a run, as the newest so far.
 func (w *World) Start(job Job) *FakeRun {
-	if job.Type == "" {
-		job.Type = "presubmit"
-	}
-	if job.Commit == "" {
-		job.Commit = Head
-	}
-	if job.Pull == 0 {
-		job.Pull = Pull
-	}
-	job.Repo, job.Bucket = cmp.Or(job.Repo, "gears"), cmp.Or(job.Bucket, "acme-ci")
+	job.Type = cmp.Or(job.Type, "presubmit")
+	job.Commit = cmp.Or(job.Commit, Head)
+	job.Pull = cmp.Or(job.Pull, Pull)
+	job.Repo = cmp.Or(job.Repo, "gears")
+	job.Bucket = cmp.Or(job.Bucket, "acme-ci")
 	started := w.tick()
 	name, id := job.Type+"-"+job.Repo+"-"+job.Test, strconv.FormatInt(started, 10)
 	dir, refs := "logs", fmt.Sprintf(`"base_sha":%q`, job.Commit)
@@ -129,14 +125,17 @@ func (w *World) Start(job Job) *FakeRun {
 	if job.Type == "batch" {
 		dir = "pr-logs/pull/batch"
 	}
-	spec := fmt.Sprintf(`"type":%q,"job":%q,"refs":{"org":"acme","repo":%q,%s},"decoration_config":{"timeout":"4h0m0s","gcs_configuration":{"bucket":%q}}`,
+	spec := fmt.Sprintf(`"type":%q,"job":%q,"refs":{"org":"acme","repo":%q,%s},`+
+		`"decoration_config":{"timeout":"4h0m0s","gcs_configuration":{"bucket":%q}}`,
 		job.Type, name, job.Repo, refs, job.Bucket)
 	r := &FakeRun{
 		Location: prow.Location{Bucket: job.Bucket, Path: path.Join(dir, name, id), Deck: "https://prow.example.com"},
 		Spec:     fmt.Sprintf(`{%s,"buildid":%q}`, spec, id), job: job, world: w,
 	}
 	r.Put("started.json", fmt.Sprintf(`{"timestamp":%d}`, started))
-	r.Put("prowjob.json", fmt.Sprintf(`{"spec":{%s,"context":"ci/prow/%s","rerun_command":"/test %[2]s","report":%t},"status":{"state":"pending","url":%q,"build_id":%q}}`,
+	r.Put("prowjob.json", fmt.Sprintf(
+		`{"spec":{%s,"context":"ci/prow/%s","rerun_command":"/test %[2]s","report":%t},`+
+			`"status":{"state":"pending","url":%q,"build_id":%q}}`,
 		spec, job.Test, !job.SkipReport, r.PageURL(), id))
 	if job.Type == "presubmit" {
 		w.put(job.Bucket, path.Join("pr-logs/directory", name, id+".txt"), r.String())
@@ -151,7 +150,9 @@ func (r *FakeRun) Put(name, content string) { r.world.put(r.Bucket, r.Path+"/"+n
 // Report sets the run's commit status.
 func (r *FakeRun) Report(state, description string) {
 	if !r.job.Silent && !r.job.SkipReport {
-		r.world.GitHub.AddStatus(r.job.Commit, githubtest.Status{Context: "ci/prow/" + r.job.Test, State: state, TargetURL: r.PageURL(), Description: description})
+		r.world.GitHub.AddStatus(r.job.Commit, githubtest.Status{
+			Context: "ci/prow/" + r.job.Test, State: state, TargetURL: r.PageURL(), Description: description,
+		})
 	}
 }
 
