@@ -95,7 +95,7 @@ func failedSuite(failures []string, old bool, outages ...interval) map[string][]
 	}
 }
 
-func TestAnOutageThatEndedExplainsOnlyTheTestsThatItStruck(t *testing.T) {
+func TestAnOutageThatEndedExplainsOnlyTheTestsThatItHit(t *testing.T) {
 	waits, ownFault := []string{timedOut, timedOut, timedOut}, "test/"+testName(0)
 	etcd := func(from, to int) interval { return operatorDown("etcd", "Degraded", "True", from, to) }
 	for name, c := range map[string]struct {
@@ -137,7 +137,7 @@ func TestAnOutageThatEndedExplainsOnlyTheTestsThatItStruck(t *testing.T) {
 	}
 }
 
-func TestAnOutageIsToldWithItsTime(t *testing.T) {
+func TestAnOutageIsReportedWithItsTime(t *testing.T) {
 	files := failedSuite([]string{timedOut, timedOut, timedOut}, false, nodeDown(0, 100), operatorDown("etcd", "Degraded", "True", 720, 900))
 	r := analyzeFiles(t, t, localAnalyzer(t), files)
 	assert.Equal(t, "Operator `etcd` is degraded (`Members`): `one is gone`; that lasted 3m from 10:12 UTC, as the tests failed.", r.Summary)
@@ -145,7 +145,7 @@ func TestAnOutageIsToldWithItsTime(t *testing.T) {
 	assert.Equal(t, report.Recovered, roles(r)["node/worker-b"])
 }
 
-func TestALookupThatFailsInADNSOutageIsNoCauseOfItsOwn(t *testing.T) {
+func TestALookupThatFailsInADNSOutageIsNotASeparateCause(t *testing.T) {
 	failures := []string{
 		timedOut, timedOut, timedOut,
 		"fatal: unable to access 'https://git.example.com/a.git/': Could not resolve host: git.example.com",

@@ -60,7 +60,7 @@ func (a *Analyzer) diagnoseChild(
 		child.Bucket = parent.Bucket
 	}
 	if child.Bucket != parent.Bucket {
-		return nil, errors.New("it lies in another bucket")
+		return nil, errors.New("it is in another bucket")
 	}
 	if a.buckets.HasCredentials(parent.Bucket) && parent.Pull() > 0 {
 		return nil, errors.New("a pull request writes its own artifacts, so their links are not followed with credentials")

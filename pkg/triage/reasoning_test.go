@@ -115,7 +115,7 @@ func TestAStepThatFailsAfterTheJobIsCutOffIsNotTheCause(t *testing.T) {
 	}
 }
 
-func TestADumpsLogCountsOnlyForAPodThatIsNotWell(t *testing.T) {
+func TestADumpsLogCountsOnlyForAnUnhealthyPod(t *testing.T) {
 	const log = "==== START logs for container web of pod shop/web-0 ====\n" +
 		`level=error msg="admission webhook \"limits.example.com\" denied the request: no"` + "\n" +
 		"==== END logs for container web of pod shop/web-0 ====\n"

@@ -28,7 +28,7 @@ type Builder struct {
 	tests    testCounts
 }
 
-// ForSweep returns a builder that keeps a line on each run, and a bounded sample
+// ForSweep returns a builder that keeps a small record of each run, and a bounded sample
 // of the reports.
 func ForSweep() *Builder {
 	return &Builder{
@@ -92,7 +92,7 @@ func (b *Builder) Digest() *report.Digest {
 	return d
 }
 
-// DigestOf is Digest with no group but that of one signature, however rare.
+// DigestOf is like Digest, but has only the group with the given signature, however rare it is.
 func (b *Builder) DigestOf(signature string) *report.Digest {
 	return b.digest(func(other string) bool { return other == signature })
 }

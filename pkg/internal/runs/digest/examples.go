@@ -14,16 +14,16 @@ const (
 	maxEvidence    = 3
 )
 
-// examples holds reports of failed runs. It always lets go of the oldest, so
-// what is left does not depend on the order in which they came.
+// examples holds reports of failed runs. It always drops the oldest, so what is
+// left does not depend on the order in which they were added.
 type examples struct {
 	// reports has the newest first.
 	reports []*report.Report
-	// headlines stand in for a signature that has no report left.
+	// headlines are used for a signature that has no report left.
 	headlines map[string]headline
 }
 
-// headline is the least that can be shown of a signature's newest run.
+// headline is the minimum needed to show a signature's newest run.
 type headline struct {
 	run                 *run
 	category            report.Category

@@ -15,8 +15,8 @@ import (
 // may have left some out.
 const maxListedCauses = 10
 
-// run is all that a sweep keeps of every report. What runs have in common is
-// held once, which leaves about 100 bytes for each.
+// run is the record that a sweep keeps of every report. Values that runs share are
+// interned, which leaves about 100 bytes for each.
 type run struct {
 	origin  unique.Handle[origin]
 	outcome unique.Handle[outcome]
@@ -34,7 +34,7 @@ type origin struct {
 	// repo is "ORG/REPO" if the run's commit is on a branch, and pull is
 	// "ORG/REPO#N" if it is a PR's head.
 	repo, pull string
-	// page is the run's URL, less its id if pageEndsInID.
+	// page is the run's URL, without its id if pageEndsInID.
 	page         string
 	pageEndsInID bool
 }
@@ -48,8 +48,8 @@ type outcome struct {
 	failedTests bool
 	// cutShort is true when the report may not list every cause: it is full, or a file was not read.
 	cutShort bool
-	// oldSignatures marks a report from before there was a confidence. That
-	// release gave the same failure another signature.
+	// oldSignatures marks a report from a release without the confidence field. That
+	// release computed signatures differently.
 	oldSignatures bool
 }
 
@@ -115,8 +115,7 @@ func (r *run) link() report.Run {
 	return report.Run{ID: r.id, URL: from.page, Commit: r.commit, Started: r.started}
 }
 
-// gotPast is true when a run had the chance to fail as another did. Where that
-// cannot be told, it did not.
+// gotPast reports whether a run ran far enough to fail as another did. If that is unknown, it is false.
 func (o outcome) gotPast(failure outcome) bool {
 	switch {
 	case o.result != report.ResultFailure:
@@ -150,7 +149,7 @@ func oldestFirst(a, b *run) int {
 	return cmp.Or(strings.Compare(a.job(), b.job()), strings.Compare(a.id, b.id), strings.Compare(a.signature(), b.signature()))
 }
 
-// list is some names, held once however many runs have the same ones.
+// list is an interned list of names.
 type list struct{ joined unique.Handle[string] }
 
 const separator = "\x00"

@@ -9,20 +9,20 @@ import (
 )
 
 const (
-	// byLuck is how often a cause that strikes at a steady rate may look new, or
-	// stopped. It is small because a sweep meets dozens of steady flakes.
-	byLuck = 0.01
-	// minFreeRuns holds however often a cause struck.
+	// significance is the accepted chance that a cause with a steady rate looks new, or
+	// stopped. It is small because a sweep finds dozens of steady flakes.
+	significance = 0.01
+	// minFreeRuns is the fewest runs without a cause that can show a trend, however common the cause is.
 	minFreeRuns = 3
 )
 
-// series is what the jobs that have a cause say about it.
+// series is the relevant runs of the jobs in which a cause occurs.
 type series struct {
 	signature string
-	// runs got as far as the cause, with it or free of it. The oldest is first.
+	// runs got as far as the cause, with or without it. The oldest is first.
 	runs []*run
-	// twins failed at the same point, with signatures that cannot be compared.
-	twins []*run
+	// incomparable failed at the same point, but their signatures come from another release.
+	incomparable []*run
 }
 
 func newSeries(all []*run, signature string) series {
@@ -41,7 +41,7 @@ func newSeries(all []*run, signature string) series {
 		case r.has(signature):
 			s.runs = append(s.runs, r)
 		case own.oldSignatures != failure.oldSignatures && own.failedAlike(failure):
-			s.twins = append(s.twins, r)
+			s.incomparable = append(s.incomparable, r)
 		case own.gotPast(failure):
 			s.runs = append(s.runs, r)
 		}
@@ -52,9 +52,11 @@ func newSeries(all []*run, signature string) series {
 // describe gives g its trend, and the counts behind it.
 func (s series) describe(g *report.Group) {
 	affected := slices.DeleteFunc(slices.Clone(s.runs), func(r *run) bool { return !r.has(s.signature) })
-	g.Trend, g.Affected, g.Comparable = report.TrendOngoing, len(affected), len(s.runs)
+	g.Trend = report.TrendOngoing
+	g.Affected, g.Comparable = len(affected), len(s.runs)
 	first, latest := affected[0], last(affected)
-	if pull := first.origin.Value().pull; !slices.ContainsFunc(affected, func(r *run) bool { return r.origin.Value().pull != pull }) {
+	pull := first.origin.Value().pull
+	if !slices.ContainsFunc(affected, func(r *run) bool { return r.origin.Value().pull != pull }) {
 		g.OnlyPull = pull
 	}
 	if first.started.IsZero() {
@@ -67,12 +69,12 @@ func (s series) describe(g *report.Group) {
 
 	// Jobs run at different rates, so only the same job shows that a cause came or went.
 	lastWithout, nextWithout := newestOf(before, first.job()), newestOf(after, latest.job())
-	twinBefore := len(s.twins) > 0 && oldestFirst(s.twins[0], first) < 0
-	twinAfter := len(s.twins) > 0 && oldestFirst(last(s.twins), latest) > 0
+	unknownBefore := len(s.incomparable) > 0 && oldestFirst(s.incomparable[0], first) < 0
+	unknownAfter := len(s.incomparable) > 0 && oldestFirst(last(s.incomparable), latest) > 0
 	switch {
-	case counts.stopped() && nextWithout != nil && !twinAfter:
+	case counts.stopped() && nextWithout != nil && !unknownAfter:
 		g.Trend = report.TrendStopped
-	case counts.isNew() && lastWithout != nil && !twinBefore:
+	case counts.isNew() && lastWithout != nil && !unknownBefore:
 		g.Trend = report.TrendNew
 		g.Onset = &report.Onset{
 			Job: first.job(), LastWithout: lastWithout.link(), FirstWith: first.link(), CompareURL: compareURL(lastWithout, first),
@@ -94,19 +96,20 @@ func newestOf(runs []*run, job string) *run {
 type tally struct{ all, affected, before, after int }
 
 func (t tally) stopped() bool {
-	// The runs before an outage say nothing of how often it struck once it had
-	// begun. Of a cause that struck once, they are all that does.
+	// Runs before an outage say nothing about its rate once it began, so leave them
+	// out. For a cause that occurred only once, they are the only evidence of its rate.
 	if t.affected > 1 {
-		t.all, t.affected = t.all-t.before-1, t.affected-1
+		t.all -= t.before + 1
+		t.affected--
 	}
-	return t.after >= minFreeRuns && chanceToMiss(t.after, t.affected, t.all) <= byLuck
+	return t.after >= minFreeRuns && chanceToMiss(t.after, t.affected, t.all) <= significance
 }
 
 func (t tally) isNew() bool {
-	return t.before >= minFreeRuns && chanceToMiss(t.before, t.affected, t.all) <= byLuck
+	return t.before >= minFreeRuns && chanceToMiss(t.before, t.affected, t.all) <= significance
 }
 
-// chanceToMiss is the chance that failures, dealt at random among all runs, miss
+// chanceToMiss is the chance that failures, spread at random among all runs, miss
 // some given ones. This is Fisher's exact test, for a count of zero.
 func chanceToMiss(given, failures, all int) float64 {
 	chance := 1.0

@@ -101,7 +101,8 @@ func TestWithoutStepsTheStageShowsHowFarARunGot(t *testing.T) {
 	} {
 		runs := history("e2e", "XXXXXXssss")
 		for i, r := range runs {
-			if r.Job.FailedStep, r.Job.Stage = "", report.StageTest; i >= 6 {
+			r.Job.FailedStep, r.Job.Stage = "", report.StageTest
+			if i >= 6 {
 				r.Job.Stage = stage
 			}
 		}
@@ -198,8 +199,8 @@ func TestASteadyFlakeSeldomGetsATrend(t *testing.T) {
 		t.Logf("rate %.2f: steady is stopped in %.3f and new in %.3f; fixed half way is stopped in %.3f",
 			rate, steady[report.TrendStopped], steady[report.TrendNew], fixed[report.TrendStopped])
 		const samplingError = 0.005
-		assert.Less(t, steady[report.TrendStopped], byLuck+samplingError, rate)
-		assert.Less(t, steady[report.TrendNew], byLuck+samplingError, rate)
+		assert.Less(t, steady[report.TrendStopped], significance+samplingError, rate)
+		assert.Less(t, steady[report.TrendNew], significance+samplingError, rate)
 		if rate == 0.5 {
 			assert.Greater(t, fixed[report.TrendStopped], 0.99)
 		}

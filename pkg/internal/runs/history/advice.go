@@ -7,7 +7,7 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// retest amends the cause's own answer, which was given without the history.
+// retest adjusts the cause's own retest advice, which was decided without the history.
 func (t tally) retest(verdict report.Verdict) report.Retest {
 	if t.cause.isKnownFlake() {
 		return t.cause.Retest
@@ -27,7 +27,7 @@ func (t tally) retest(verdict report.Verdict) report.Retest {
 	case len(t.repeats) < len(t.onCommit):
 		return report.RetestYes
 	case len(t.repeats) > 1 && t.cause.Retest == report.RetestYes:
-		return report.RetestLater // trouble that should pass has not yet
+		return report.RetestLater // the problem should be transient, but it has not cleared yet
 	case len(t.repeats) > 1:
 		return report.RetestNo
 	}
@@ -60,7 +60,8 @@ func (t tally) remedy(verdict report.Verdict, retest report.Retest) (advice, own
 func withoutRetestAdvice(advice string) string {
 	var kept []string
 	keep := func(sentence string) {
-		if sentence = strings.TrimSpace(sentence); sentence != "" && !strings.Contains(strings.ToLower(sentence), "retest") {
+		sentence = strings.TrimSpace(sentence)
+		if sentence != "" && !strings.Contains(strings.ToLower(sentence), "retest") {
 			kept = append(kept, sentence)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 var errUnfetched = errors.New("some of the run's files could not be read")
 
-// candidate is a run, read once however many selections it is in.
+// candidate is a run that may be compared. It is read once, even if several selections include it.
 type candidate struct {
 	location                  prow.Location
 	describeOnce, analyzeOnce sync.Once
@@ -27,8 +27,10 @@ func (c *candidate) describe(ctx context.Context, s *Survey) {
 		if err == nil && Unfetched(meta.Gaps) {
 			err = errUnfetched // without prowjob.json, the run's author and commit are not known
 		}
-		if c.describeErr = err; err == nil {
-			c.location, c.base = location.WithDeckOf(meta.Job.URL), meta.Base
+		c.describeErr = err
+		if err == nil {
+			c.location = location.WithDeckOf(meta.Job.URL)
+			c.base = meta.Base
 			c.described = newRun(c.location, &report.Report{Job: meta.Job}, meta.Pulls)
 		}
 	})
@@ -43,19 +45,21 @@ func (c *candidate) analyze(ctx context.Context, s *Survey) {
 		s.analyses <- struct{}{}
 		defer func() { <-s.analyses }()
 		diagnosis, err := s.Analyze(ctx, c.location)
-		if c.analyzeErr = err; err == nil {
+		c.analyzeErr = err
+		if err == nil {
 			c.analyzed = newRun(c.location, diagnosis, c.described.Pulls)
 		}
 	})
 }
 
-// newRun fills in from the run's path what its files leave out. A run below
-// pr-logs must never pass for one with no PR, which is the strongest witness.
+// newRun fills in from the run's path what its files leave out. A run below pr-logs must
+// never be mistaken for one with no PR, since one such run is enough to clear a change.
 func newRun(location prow.Location, diagnosis *report.Report, pulls []prow.Pull) RunRecord {
 	filled := *diagnosis
 	job := &filled.Job
 	job.ID, job.URL, job.Name = location.ID(), location.PageURL(), location.JobName()
-	if number := cmp.Or(job.Pull, location.Pull()); number > 0 || len(pulls) == 0 && location.OnPR() {
+	number := cmp.Or(job.Pull, location.Pull())
+	if number > 0 || (len(pulls) == 0 && location.OnPR()) {
 		pulls = []prow.Pull{{Org: job.Org, Repo: job.Repo, Number: number, Author: job.Author, Commit: job.Commit}}
 	}
 	return RunRecord{Report: &filled, Pulls: pulls}

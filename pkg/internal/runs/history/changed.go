@@ -9,18 +9,18 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-// tie is how a failure bears on the PR's files. The zero value is not at all.
-type tie struct {
-	// file is the changed file, and sentence says how the failure is tied to it.
+// fileLink is the connection between a failure and the PR's files. The zero value means none.
+type fileLink struct {
+	// file is the changed file, and sentence explains the connection.
 	file, sentence string
-	// exact is true when the failure is certain to lie in that very file.
+	// exact is true when the failure is certainly in that file.
 	exact bool
 }
 
-// tieTo returns the firmest tie between a failure and the files that a PR changes.
-func (f failure) tieTo(changed []string) tie {
+// linkTo returns the strongest connection between a failure and the files that a PR changes.
+func (f failure) linkTo(changed []string) fileLink {
 	if len(changed) == 0 {
-		return tie{}
+		return fileLink{}
 	}
 	file, exact := f.changedLocation(changed), true
 	if file == "" {
@@ -28,14 +28,14 @@ func (f failure) tieTo(changed []string) tie {
 	}
 	switch {
 	case exact:
-		return tie{file: file, exact: true, sentence: fmt.Sprintf("The error is in %s, which this PR changes.", code(file))}
-	case file != "" && f.Location == nil: // a location has settled which file of that name is meant
-		return tie{file: file, sentence: fmt.Sprintf("The error names %s, which this PR changes.", code(file))}
+		return fileLink{file: file, exact: true, sentence: fmt.Sprintf("The error is in %s, which this PR changes.", code(file))}
+	case file != "" && f.Location == nil: // with a location, the name is known to mean another file
+		return fileLink{file: file, sentence: fmt.Sprintf("The error names %s, which this PR changes.", code(file))}
 	}
 	if at := slices.IndexFunc(changed, f.isInTestsPackage); at >= 0 {
-		return tie{file: changed[at], sentence: fmt.Sprintf("This PR changes %s, in the test's package.", code(changed[at]))}
+		return fileLink{file: changed[at], sentence: fmt.Sprintf("This PR changes %s, in the test's package.", code(changed[at]))}
 	}
-	return tie{}
+	return fileLink{}
 }
 
 func (f failure) changedLocation(changed []string) string {
@@ -73,7 +73,7 @@ func (f failure) changedMention(changed []string) (file string, exact bool) {
 	return file, false
 }
 
-// sourceFile returns the file that a compiler or linter refused, or "".
+// sourceFile returns the file that a compiler or linter rejected, or "".
 func (f failure) sourceFile() string {
 	if file, isFile := strings.CutPrefix(f.Subject, "file/"); isFile && isSource(file) {
 		return file
@@ -83,7 +83,7 @@ func (f failure) sourceFile() string {
 	}
 	text := f.text()
 	for _, match := range mentionPattern.FindAll(text) {
-		// "registry.example.com:5000" is no file.
+		// "registry.example.com:5000" is not a file.
 		if named := text[match[2]:match[3]]; match[4] >= 0 && strings.Contains(named, "/") && !strings.HasPrefix(named, "//") {
 			return named
 		}
@@ -115,7 +115,7 @@ func (f failure) isInTestsPackage(file string) bool {
 	return inPackage != "." && !strings.Contains("/"+dir, "/src/test/") && strings.HasSuffix("/"+dir, "/"+inPackage)
 }
 
-// isSource is false for the documents and settings that lie beside a package's code.
+// isSource is false for the documents and settings that are kept next to a package's code.
 func isSource(file string) bool {
 	return !slices.Contains([]string{"", ".md", ".txt", ".adoc", ".rst", ".yaml", ".yml", ".png", ".svg"}, path.Ext(file))
 }

@@ -15,7 +15,7 @@ import (
 const (
 	// recentWindow is where the search for other PRs' runs starts. Listing a busy job further back takes many requests.
 	recentWindow = 7 * 24 * time.Hour
-	// longWindow serves a quiet repository, and a branch whose last green run is weeks old.
+	// longWindow is for a quiet repository, and for a branch whose last green run is weeks old.
 	longWindow = 90 * 24 * time.Hour
 
 	ownRuns    = 5
@@ -40,7 +40,7 @@ type Checker struct {
 	ChangedFiles func(context.Context, report.Job) ([]string, error)
 }
 
-// Applies is true for a run that history can say something about.
+// Applies reports whether history can give a verdict on a run.
 func Applies(location prow.Location, subject *report.Report) bool {
 	_, inLayout := location.Job()
 	return inLayout && subject.Category != report.None && subject.Category != report.Aborted && len(subject.Causes()) > 0
@@ -50,7 +50,7 @@ func Applies(location prow.Location, subject *report.Report) bool {
 type Survey struct {
 	Checker
 	location prow.Location
-	// subject has only the run's metadata, which is all that choosing the other runs takes.
+	// subject has only the run's metadata, which is enough to choose the other runs.
 	subject candidate
 	// candidates maps a job and a build id to its *candidate, since the nearest and the newest runs are often the same.
 	candidates sync.Map
@@ -77,7 +77,7 @@ func (s *Survey) Prefetch(ctx context.Context) {
 	}
 }
 
-// Evidence reads what it still needs before ctx ends. What it cannot read is noted in the evidence.
+// Evidence reads the remaining runs until ctx ends. Runs that cannot be read are noted in the result.
 func (s *Survey) Evidence(ctx context.Context, diagnosis *report.Report) Evidence {
 	s.subject.describe(ctx, s)
 	if err := s.subject.describeErr; err != nil {
@@ -107,7 +107,8 @@ func (s *Survey) Evidence(ctx context.Context, diagnosis *report.Report) Evidenc
 		return evidence
 	}
 	evidence.Others, evidence.Newest = s.nearest.wanted, s.newest.wanted
-	evidence.Own, evidence.Unread = slices.Concat(s.retests.wanted, s.nearest.own), s.nearest.unread+s.retests.unread
+	evidence.Own = slices.Concat(s.retests.wanted, s.nearest.own)
+	evidence.Unread = s.nearest.unread + s.retests.unread
 	lacking := lackingWitnesses(evidence)
 	if !mayAskOtherJobs || len(lacking) == 0 {
 		return evidence
@@ -118,17 +119,21 @@ func (s *Survey) Evidence(ctx context.Context, diagnosis *report.Report) Evidenc
 	}
 	siblings := s.readOtherJobs(ctx, listed)
 	group.Wait()
-	evidence.Further, evidence.Siblings, evidence.SiblingsUnlisted = further.wanted, siblings.wanted, listed.err != nil
+	evidence.Further = further.wanted
+	evidence.Siblings = siblings.wanted
+	evidence.SiblingsUnlisted = listed.err != nil
 	evidence.Unread += further.unread + siblings.unread
 	return evidence
 }
 
-// testsOftenFail is true for a flaky job, whose rarer flakes the nearest runs may all lack.
+// testsOftenFail reports whether tests failed in at least a quarter of the runs. In such a
+// flaky job, a rare flake may be in none of the nearest runs.
 func (e Evidence) testsOftenFail() bool {
-	return 4*len(filter(e.Others, func(run RunRecord) bool { return len(run.FailedTests) > 0 })) >= max(len(e.Others), 1)
+	withFailedTests := filter(e.Others, func(run RunRecord) bool { return len(run.FailedTests) > 0 })
+	return 4*len(withFailedTests) >= max(len(e.Others), 1)
 }
 
-// readFurther diagnoses as many red runs again, from those of the week that lie beyond the compared ones.
+// readFurther diagnoses up to Limit more red runs from the same week, beyond those already compared.
 func (s *Survey) readFurther(ctx context.Context, compared []RunRecord) selection {
 	runs, err := s.listPeers(ctx, recentWindow)
 	if err != nil {
@@ -170,7 +175,7 @@ func (s *Survey) readOthers(ctx context.Context) (nearest, newest selection) {
 	byDistance := func(runs []prow.Location) []prow.Location {
 		return slices.DeleteFunc(s.byDistance(runs), func(run prow.Location) bool {
 			isLater := prow.CompareIDs(run.ID(), s.location.ID()) > 0
-			return prow.FartherApart(run.ID(), s.location.ID(), longWindow) || !onPR && isLater
+			return prow.FartherApart(run.ID(), s.location.ID(), longWindow) || (!onPR && isLater)
 		})
 	}
 
@@ -185,7 +190,7 @@ func (s *Survey) readOthers(ctx context.Context) (nearest, newest selection) {
 	near.pickFrom(ctx, byDistance(all))
 	if onPR && near.wantsMore() && !prow.ListsAllRuns(s.location.ID()) {
 		all, err := s.listPeers(ctx, longWindow)
-		if err == nil { // the recent runs are enough to go on with
+		if err == nil { // on an error, continue with the recent runs
 			near.pickFrom(ctx, byDistance(all))
 		}
 	}
@@ -194,12 +199,13 @@ func (s *Survey) readOthers(ctx context.Context) (nearest, newest selection) {
 	return nearest, newest
 }
 
-// listPeers lists the job's runs, the newest first, less those whose path shows that they are this PR's.
+// listPeers lists the job's runs, newest first, except those whose path shows that they belong to this PR.
 func (s *Survey) listPeers(ctx context.Context, window time.Duration) ([]prow.Location, error) {
 	job, _ := s.location.Peers()
 	runs, err := s.List(ctx, job, s.location.ID(), window)
 	return slices.DeleteFunc(slices.Clone(runs), func(run prow.Location) bool {
-		return run.ID() == s.location.ID() || run.Pull() > 0 && run.Siblings().Path == s.location.Siblings().Path
+		onSamePull := run.Pull() > 0 && run.Siblings().Path == s.location.Siblings().Path
+		return run.ID() == s.location.ID() || onSamePull
 	}), err
 }
 

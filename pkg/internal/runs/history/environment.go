@@ -11,12 +11,12 @@ import (
 // registry, the CI itself, or whatever a rule expects to pass with a retest.
 func (t tally) isEnvironment() bool {
 	outside := []report.Category{report.CloudProvider, report.CIInfrastructure, report.ImagePull}
-	return slices.Contains(outside, t.cause.Category) || t.cause.passesByItself()
+	return slices.Contains(outside, t.cause.Category) || t.cause.isTransient()
 }
 
-// environmentWorked is true when another change passed between two of this
-// commit's failures. Earlier passes prove nothing: the first PR that an outage
-// strikes has those too, and so have its retests.
+// environmentWorked reports whether another change passed between two of this
+// commit's failures. Earlier passes prove nothing: they also precede the first PR
+// that an outage hits, and its retests.
 func (t tally) environmentWorked() bool {
 	repeats := t.repeats
 	return slices.ContainsFunc(t.comparable, func(run RunRecord) bool {
@@ -24,15 +24,16 @@ func (t tally) environmentWorked() bool {
 	})
 }
 
-// mayBeAnOutage is true for a cause in the environment that nothing ties to the
-// change. One that a changed file holds, such as a broken .ci-operator.yaml, is tied.
+// mayBeAnOutage reports whether the cause is in the environment and nothing links it to the
+// change. An error in a changed file, such as a broken .ci-operator.yaml, is such a link.
 func (t tally) mayBeAnOutage() bool {
-	return t.isEnvironment() && !t.environmentWorked() && (t.tie.file == "" || t.cause.passesByItself())
+	return t.isEnvironment() && !t.environmentWorked() && (t.link.file == "" || t.cause.isTransient())
 }
 
 const untested = "CI itself failed before the job tested the change, so this run says nothing about it."
 
-// endedBeforeTesting is false for a rehearsal, whose change is to CI itself.
+// endedBeforeTesting reports whether CI failed before it tested the change. It is false
+// for a rehearsal, which changes CI itself.
 func (t tally) endedBeforeTesting() bool {
 	job := t.Subject.Job
 	early := job.Stage == report.StageSchedule || job.Stage == report.StageClone || job.Stage == report.StageSetup

@@ -16,7 +16,8 @@ func (e Evidence) unexplainedError() (report.ErrorLine, bool) {
 			printedBy[line.Key]++
 		}
 	}
-	// In some jobs, such as most on a cluster, every red run has errors that no other has. There one counts only if it repeats.
+	// In some jobs, such as most cluster jobs, every red run has errors that no other run has.
+	// In those, an error counts only if it repeats on this PR.
 	red := filter(e.Others, RunRecord.failed)
 	noisy := filter(red, func(run RunRecord) bool {
 		return slices.ContainsFunc(run.Errors, func(line report.ErrorLine) bool { return printedBy[line.Key] == 1 })

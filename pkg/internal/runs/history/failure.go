@@ -12,7 +12,7 @@ import (
 // own: a cause, or a failed test that no cause accounts for.
 type failure struct {
 	report.Finding
-	// at is the finding's index in the report, or -1 for a test that it has no room for.
+	// at is the finding's index in the report, or -1 for a test that is not among the findings.
 	at int
 	// test is set for a failed test, and testKey is then the key of its name.
 	test    *report.FailedTest
@@ -33,15 +33,18 @@ func failuresOf(r *report.Report) []failure {
 		}
 		at := slices.IndexFunc(failures, func(f failure) bool { return f.test == nil && f.Subject == "test/"+test.Name })
 		if at < 0 {
-			at, failures = len(failures), append(failures, unlistedTest(r, test))
+			at = len(failures)
+			failures = append(failures, unlistedTest(r, test))
 		}
 		f := &failures[at]
-		f.test, f.testKey, f.Generic = &test, observation.TestKey(test.Name), f.Generic || test.Generic
+		f.test = &test
+		f.testKey = observation.TestKey(test.Name)
+		f.Generic = f.Generic || test.Generic
 	}
 	return failures
 }
 
-// unlistedTest makes a cause of a test that the report does not list as one.
+// unlistedTest builds a cause for a failed test that the report does not list as a cause.
 func unlistedTest(r *report.Report, test report.FailedTest) failure {
 	f := failure{Finding: report.Finding{
 		Category: report.TestFailure, Subject: "test/" + test.Name, Summary: "Test " + code(test.Name) + " failed.",
@@ -53,19 +56,22 @@ func unlistedTest(r *report.Report, test report.FailedTest) failure {
 	if f.at >= 0 {
 		f.Finding = r.Findings[f.at]
 	}
-	f.Role, f.Signature, f.Retest = report.Cause, test.Signature, report.RetestUnknown
-	f.CausedBy, f.DecidedBy, f.Why = "", nil, "Other runs do not explain it."
+	f.Role = report.Cause
+	f.Signature = test.Signature
+	f.Retest = report.RetestUnknown
+	f.CausedBy, f.DecidedBy = "", nil
+	f.Why = "Other runs do not explain it."
 	return f
 }
 
-// isKnownFlake is true when a rule file says that the failure is known, and passes by itself.
-func (f failure) isKnownFlake() bool { return f.KnownIssue != "" && f.passesByItself() }
+// isKnownFlake is true when a rule file says that the failure is known and transient.
+func (f failure) isKnownFlake() bool { return f.KnownIssue != "" && f.isTransient() }
 
-func (f failure) passesByItself() bool {
+func (f failure) isTransient() bool {
 	return f.Retest == report.RetestYes || f.Retest == report.RetestLater
 }
 
-// withTestIndex prepares runs for namesake. A run may have hundreds of failed tests, and so may the subject.
+// withTestIndex indexes the runs' failed tests for sameTest, since each run may have hundreds.
 func withTestIndex(runs []RunRecord) []RunRecord {
 	runs = slices.Clone(runs)
 	for i := range runs {
@@ -78,8 +84,8 @@ func withTestIndex(runs []RunRecord) []RunRecord {
 	return runs
 }
 
-// namesake returns how the same test failed in r, if it did.
-func (r RunRecord) namesake(f failure) (report.FailedTest, bool) {
+// sameTest returns how the same test failed in r, if it did.
+func (r RunRecord) sameTest(f failure) (report.FailedTest, bool) {
 	if f.test != nil {
 		for _, test := range r.tests[f.testKey] {
 			if (observation.TestInfo{Package: test.Package}).SamePlace(observation.TestInfo{Package: f.test.Package}) {
@@ -92,21 +98,21 @@ func (r RunRecord) namesake(f failure) (report.FailedTest, bool) {
 
 // failedTest is true when the failure's test failed in r, with any message.
 func (r RunRecord) failedTest(f failure) bool {
-	_, found := r.namesake(f)
+	_, found := r.sameTest(f)
 	return found
 }
 
-// failedWith compares signatures as they are. Callers see to generic ones.
+// failedWith reports whether r has the failure's signature. Callers must handle generic signatures themselves.
 func (r RunRecord) failedWith(f failure) bool {
 	if r.passed() {
 		return false
 	}
-	test, failedTest := r.namesake(f)
+	test, failedTest := r.sameTest(f)
 	if failedTest && test.Signature == f.test.Signature {
 		return true
 	}
 	return f.Signature != "" && slices.ContainsFunc(r.Findings, func(other report.Finding) bool {
-		// A signature does not tell two packages' tests of one name apart.
+		// A signature does not distinguish tests of the same name in different packages.
 		inOtherPackage := f.test != nil && other.Subject == f.Subject && !failedTest
 		return other.Role == report.Cause && other.Signature == f.Signature && (f.Generic || !other.Generic) && !inOtherPackage
 	})
@@ -115,8 +121,8 @@ func (r RunRecord) failedWith(f failure) bool {
 // shows is true for any sign of the failure in r: the same signature, or the same test.
 func (r RunRecord) shows(f failure) bool { return r.failedWith(f) || r.failedTest(f) }
 
-// confirms is true when r is proof that the failure strikes without the subject's change.
+// confirms is true when r is proof that the failure occurs without the subject's change.
 func (r RunRecord) confirms(f failure) bool { return !f.Generic && !r.unsure() && r.failedWith(f) }
 
-// name is what a sentence calls the failure.
+// name returns the failure's name for use in a sentence.
 func (f failure) name() string { return code(strings.TrimPrefix(f.Subject, "test/")) }

@@ -20,14 +20,14 @@ func (c Checker) GreenRuns(ctx context.Context, location prow.Location, count in
 	runs = slices.DeleteFunc(s.byDistance(runs), func(run prow.Location) bool {
 		return run.ID() == id || prow.FartherApart(run.ID(), id, window)
 	})
-	if !location.OnPR() { // a branch is compared with its past, so later runs cost more
+	if !location.OnPR() { // a branch is compared with its past, so earlier runs come first
 		isLater := func(run prow.Location) int { return max(prow.CompareIDs(run.ID(), id), 0) }
 		slices.SortStableFunc(runs, func(a, b prow.Location) int { return isLater(a) - isLater(b) })
 	}
 
 	var green []prow.Location
 	finished := 0
-	for wave := range slices.Chunk(s.candidatesFor(runs[:min(len(runs), patience*c.Limit)]), count) {
+	for wave := range slices.Chunk(s.candidatesFor(runs[:min(len(runs), maxLookupsPerRun*c.Limit)]), count) {
 		inParallel(wave, func(c *candidate) { c.describe(ctx, s) })
 		for _, run := range wave {
 			if run.describeErr != nil || !hasVerdict(run.described.Job.Result) {
@@ -36,7 +36,8 @@ func (c Checker) GreenRuns(ctx context.Context, location prow.Location, count in
 			if run.described.passed() {
 				green = append(green, run.location)
 			}
-			if finished++; len(green) == count || finished == c.Limit {
+			finished++
+			if len(green) == count || finished == c.Limit {
 				return green, nil
 			}
 		}

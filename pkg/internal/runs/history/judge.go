@@ -27,20 +27,21 @@ type Judgement struct {
 type judged struct {
 	tally
 	verdict report.Verdict
-	// grounds says what the counts alone do not.
+	// grounds explains the verdict where the counts alone do not.
 	grounds string
 }
 
-// Judge gives each of the subject's failures a verdict. One that is the change's blames
-// the run, and only all of them together clear it. The subject must have a cause.
+// Judge gives each of the subject's failures a verdict. The change is blamed if it caused any
+// one of them, and cleared only if all are cleared. The subject must have a cause.
 func Judge(evidence Evidence) Judgement {
 	var all []judged
 	for _, t := range talliesOf(evidence) {
 		verdict, grounds := t.verdict()
 		all = append(all, judged{t, verdict, grounds})
 	}
-	// Where no failure can be told from the others, the diagnosis has the better order.
-	if len(evidence.Others) > 0 && !evidence.Subject.unsure() || slices.ContainsFunc(all, judged.isBlamed) {
+	// Without evidence that separates the failures, keep the diagnosis's order.
+	canCompare := len(evidence.Others) > 0 && !evidence.Subject.unsure()
+	if canCompare || slices.ContainsFunc(all, judged.isBlamed) {
 		slices.SortStableFunc(all, func(a, b judged) int { return a.urgency() - b.urgency() })
 	}
 	lead := all[0]
@@ -51,7 +52,8 @@ func Judge(evidence Evidence) Judgement {
 	}
 
 	history := lead.history()
-	history.Verdict, history.Tests = lead.verdict, testHistories(all)
+	history.Verdict = lead.verdict
+	history.Tests = testHistories(all)
 	history.Reason = lead.reason(history, lead.grounds, otherFailures(all))
 	retest := lead.retest(lead.verdict)
 	if lead.verdict == report.VerdictElsewhere && !lead.cause.isKnownFlake() && slices.ContainsFunc(all, judged.ongoing) {
@@ -65,7 +67,7 @@ func (j judged) isBlamed() bool { return j.verdict == report.VerdictThisChange }
 
 func (j judged) isCleared() bool { return j.verdict == report.VerdictElsewhere }
 
-// urgency orders failures by how much the author needs to see them. A generic one says too little to take the lead.
+// urgency orders failures by how much the author needs to see them. A generic one is too vague to go first.
 func (j judged) urgency() int {
 	mayLead := !j.cause.Generic || j.cause.at == 0
 	switch {
@@ -95,7 +97,7 @@ func doubtAboutRun(all []judged) string {
 	return ""
 }
 
-// otherFailures sums up the failures beside the one that leads.
+// otherFailures summarises the failures other than the first.
 func otherFailures(all []judged) string {
 	others := all[1:]
 	known := len(slices.DeleteFunc(slices.Clone(others), func(j judged) bool { return !j.isCleared() }))
@@ -120,7 +122,7 @@ func testHistories(all []judged) []report.TestHistory {
 	return tests
 }
 
-// lackingWitnesses returns the failures that more runs could show not to be the change's.
+// lackingWitnesses returns the failures that more runs could show to be unrelated to the change.
 func lackingWitnesses(evidence Evidence) []tally {
 	return slices.DeleteFunc(talliesOf(evidence), func(t tally) bool { return t.cause.Generic || t.witnessed() })
 }
@@ -138,7 +140,8 @@ func (j Judgement) ApplyTo(subject *report.Report) *report.Report {
 	}
 	r.Findings = slices.Insert(r.Findings, 0, cause)
 	if j.lead.at != 0 {
-		r.Category, r.Signature, r.Summary = cause.Category, cause.Signature, withOtherTests(j.lead, len(r.FailedTests))
+		r.Category, r.Signature = cause.Category, cause.Signature
+		r.Summary = withOtherTests(j.lead, len(r.FailedTests))
 	}
 	return &r
 }

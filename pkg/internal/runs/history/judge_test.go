@@ -73,7 +73,7 @@ func TestVerdictsByTest(t *testing.T) {
 		"in a changed package": {
 			quiet().add(ourPR, "x", tests(bug)), thisChange, "Replicas", "changes `pkg/sync/sync.go`, in the test's package",
 		},
-		"in another package":     {quiet().add(ourPR, "x", tests(flake)), unknown, "Election", "One sighting"},
+		"in another package":     {quiet().add(ourPR, "x", tests(flake)), unknown, "Election", "One occurrence"},
 		"few runs, and the diff": {new(job).others(5, green).add(ourPR, "x", tests(bug)), thisChange, "Replicas", "0 of 5"},
 		"too few even so":        {new(job).others(4, green).add(ourPR, "x", tests(bug)), unknown, "Replicas", "too few"},
 		"follows the PR": {
@@ -82,7 +82,7 @@ func TestVerdictsByTest(t *testing.T) {
 		},
 		"skips a commit": {
 			quiet().add(ourPR, "x", tests(flake), at("x")).add(ourPR, green, at("y")).add(ourPR, "x", tests(flake)), unknown, "Election",
-			"One sighting",
+			"One occurrence",
 		},
 		"passed on this commit beside another failure": {
 			flaky(flake).add(ourPR, "x", tests(flake)).add(ourPR, "x", tests(bug)), unknown, "Replicas", "comes and goes",
@@ -106,7 +106,7 @@ func TestVerdictsByTest(t *testing.T) {
 		},
 		"a bug behind a flake":       {flaky(flake).add(ourPR, "x", tests(flake, bug)), thisChange, "Replicas", "other failure is known"},
 		"a bug behind twelve flakes": {flaky(dozen...).add(ourPR, "x", tests(append(dozen, bug)...)), thisChange, "Replicas", "12 other"},
-		"something new":              {flaky(flake).add(ourPR, "x", tests(flake, "raft/Vote: lost")), unknown, "Vote", "One sighting"},
+		"something new":              {flaky(flake).add(ourPR, "x", tests(flake, "raft/Vote: lost")), unknown, "Vote", "One occurrence"},
 		"more than are listed":       {flaky(tooMany...).add(ourPR, "x", tests(tooMany...)), unknown, "Flake0", "more tests failed than"},
 		"a known issue":              {quiet().repeat(2, ourPR, "x", tests(bug), known), unknown, "Replicas", "a known issue covers it"},
 		"a bug behind a known issue": {quiet().add(ourPR, "x", tests(flake, bug), known), thisChange, "Replicas", "test's package"},
@@ -179,6 +179,6 @@ func TestTiesToThePRsFiles(t *testing.T) {
 			failure{Finding: report.Finding{Message: []string{"at org.example.db.Store.put(Store.java:40)"}}}, changed[3],
 		},
 	} {
-		assert.Equal(t, test.file, test.failure.tieTo(changed).file, name)
+		assert.Equal(t, test.file, test.failure.linkTo(changed).file, name)
 	}
 }

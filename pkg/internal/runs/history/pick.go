@@ -11,13 +11,13 @@ import (
 	"github.com/whyred/whyred/pkg/report"
 )
 
-// patience is how many runs may be looked at for each one that is wanted.
-const patience = 3
+// maxLookupsPerRun is how many runs may be looked at for each one that is wanted.
+const maxLookupsPerRun = 3
 
-// selection is the outcome of reading down a list of runs.
+// selection is what a picker chose from a list of runs.
 type selection struct {
 	wanted []RunRecord
-	// own are runs of the subject's own change, met while looking for others.
+	// own are runs of the subject's own change, found while looking for others.
 	own    []RunRecord
 	unread int
 	err    error
@@ -30,8 +30,10 @@ type picker struct {
 	want   func(*candidate) bool
 	// keepsOwn also takes the runs of the subject's own change.
 	keepsOwn bool
-	// budget is how many more runs may have their metadata read, and spare how many a wave reads beyond those still wanted.
-	budget, spare int
+	// budget is how many more runs may have their metadata read.
+	budget int
+	// spare is how many extra runs each wave reads, in case some are not wanted.
+	spare int
 
 	seen        map[*candidate]bool
 	wanted, own []*candidate
@@ -41,7 +43,7 @@ type picker struct {
 
 func (s *Survey) newPicker(count int, want func(*candidate) bool) *picker {
 	const mostRuns = 1 << 20 // keeps the product from overflowing
-	return &picker{survey: s, count: count, want: want, budget: patience * (min(count, mostRuns) + 1), seen: map[*candidate]bool{}}
+	return &picker{survey: s, count: count, want: want, budget: maxLookupsPerRun * (min(count, mostRuns) + 1), seen: map[*candidate]bool{}}
 }
 
 func (p *picker) missing() int { return p.count - len(p.wanted) - p.unread }
@@ -54,8 +56,11 @@ func (p *picker) pickFrom(ctx context.Context, runs []prow.Location) {
 		return p.seen[c]
 	})
 	for len(queue) > 0 && p.wantsMore() {
-		wave := queue[:min(min(p.missing(), len(queue))+p.spare, p.budget, len(queue))]
-		queue, p.budget, p.spare = queue[len(wave):], p.budget-len(wave), max(p.spare, patience)
+		needed := min(p.missing(), len(queue))
+		wave := queue[:min(needed+p.spare, p.budget, len(queue))]
+		queue = queue[len(wave):]
+		p.budget -= len(wave)
+		p.spare = max(p.spare, maxLookupsPerRun)
 		inParallel(wave, func(c *candidate) { c.describe(ctx, p.survey) })
 		for _, c := range wave {
 			p.seen[c] = true
@@ -111,7 +116,7 @@ func (s *Survey) candidatesFor(runs []prow.Location) []*candidate {
 	return candidates
 }
 
-// hasVerdict is false for a run that is still going or was called off.
+// hasVerdict is false for a run that is still running or was aborted.
 func hasVerdict(result report.Result) bool {
 	return result == report.ResultSuccess || result == report.ResultFailure || result == report.ResultError
 }

@@ -27,7 +27,7 @@ func (t tally) reason(h report.History, grounds, otherFailures string) string {
 	}
 	sentences = append(sentences, t.inOtherJobs(h), grounds)
 	if h.Verdict == report.VerdictUnknown && h.CommitSame > 1 && !strings.Contains(grounds, "on this commit") {
-		sentences = append(sentences, fmt.Sprintf("It struck %d of %d runs on this commit.", h.CommitSame, h.CommitRuns))
+		sentences = append(sentences, fmt.Sprintf("It occurred in %d of %d runs on this commit.", h.CommitSame, h.CommitRuns))
 	}
 	sentences = append(sentences, otherFailures)
 	if h.SameSignature > 0 {
@@ -78,7 +78,7 @@ func (t tally) inOtherJobs(h report.History) string {
 	if len(h.OtherJobs) == 1 {
 		jobs = code(h.OtherJobs[0])
 	}
-	return fmt.Sprintf("It also struck %s of %s%s.", english.Count(len(t.siblingWitnesses()), "run"), jobs, witnessDetails(h))
+	return fmt.Sprintf("It also occurred in %s of %s%s.", english.Count(len(t.siblingWitnesses()), "run"), jobs, witnessDetails(h))
 }
 
 func witnessDetails(h report.History) string {

@@ -2,6 +2,8 @@
 // the repository's other jobs.
 //
 // A [Survey] collects the runs, and [Judge], a pure function of them, gives the verdict.
+// The red run being judged is the subject. A witness is a run without the subject's
+// change that failed in the same way.
 package history
 
 import (
@@ -22,14 +24,14 @@ type RunRecord struct {
 	tests map[string][]report.FailedTest
 }
 
-// Evidence is all that a verdict rests on.
+// Evidence is everything that a verdict is based on.
 type Evidence struct {
 	// Subject is the red run in question.
 	Subject RunRecord
 	// Others are the finished runs nearest in time that share neither a PR nor an
 	// author with it, and Newest are the latest few of that kind.
 	Others, Newest []RunRecord
-	// Further are red runs like Others, but further away. They only bear witness, and are in no rate.
+	// Further are red runs like Others, but further away in time. They can clear a change, but count in no failure rate.
 	Further []RunRecord
 	// Own are other finished runs of the same PR, or of a postsubmit's commit.
 	Own []RunRecord
@@ -49,21 +51,20 @@ func (r RunRecord) passed() bool { return r.Job.Result == report.ResultSuccess }
 
 func (r RunRecord) failed() bool { return hasVerdict(r.Job.Result) && !r.passed() }
 
-// isOfBranch is true for a postsubmit or a periodic: a run that tests no PR.
-func (r RunRecord) isOfBranch() bool { return len(r.Pulls) == 0 }
+// testsBranch is true for a postsubmit or a periodic: a run that tests no PR.
+func (r RunRecord) testsBranch() bool { return len(r.Pulls) == 0 }
 
 func (r RunRecord) is(other RunRecord) bool { return r.Report == other.Report }
 
 // unsure is true for a run whose cause is little more than a guess.
 func (r RunRecord) unsure() bool { return r.Confidence == report.ConfidenceLow }
 
-// within takes a start that is not known for a near one.
+// within reports whether two runs started within a window of each other. An unknown start counts as within.
 func (r RunRecord) within(window time.Duration, other RunRecord) bool {
 	return r.Job.Started.IsZero() || other.Job.Started.IsZero() || r.Job.Started.Sub(other.Job.Started).Abs() <= window
 }
 
-// gotAsFarAs is true when r had the chance to fail as subject did. Where that
-// cannot be told, it did not.
+// gotAsFarAs reports whether r ran far enough to fail as subject did. If that is unknown, it is false.
 func (r RunRecord) gotAsFarAs(subject RunRecord, cause failure) bool {
 	if r.passed() || r.shows(cause) {
 		return true
@@ -75,9 +76,9 @@ func (r RunRecord) gotAsFarAs(subject RunRecord, cause failure) bool {
 	step := subject.Job.FailedStep
 	if step == "" {
 		own, other := stageRank(subject.Job.Stage), stageRank(r.Job.Stage)
-		return own >= 0 && (other > own || other == own && ranSuite)
+		return own >= 0 && (other > own || (other == own && ranSuite))
 	}
-	return r.Job.FailedStep == step && ranSuite || slices.ContainsFunc(r.Timeline, func(span report.Span) bool {
+	return (r.Job.FailedStep == step && ranSuite) || slices.ContainsFunc(r.Timeline, func(span report.Span) bool {
 		return span.Kind == "step" && span.Name == step && span.State == "passed"
 	})
 }
@@ -89,11 +90,11 @@ func stageRank(stage report.Stage) int {
 	}, stage)
 }
 
-// relation is how another run stands to the subject.
+// relation is how another run relates to the subject.
 type relation int
 
 const (
-	independent relation = iota // may bear witness
+	independent relation = iota // unrelated, so it can be a witness
 	own                         // tests the same PR, or the same postsubmit's commit
 	entangled                   // a batch with the PR, or its author's other work: stacked changes share bugs
 )
@@ -110,7 +111,7 @@ func (r RunRecord) relationTo(subject RunRecord) relation {
 	}
 	for _, theirs := range r.Pulls {
 		for _, ours := range subject.Pulls {
-			if samePull(theirs, ours) || ours.Author != "" && strings.EqualFold(theirs.Author, ours.Author) {
+			if samePull(theirs, ours) || (ours.Author != "" && strings.EqualFold(theirs.Author, ours.Author)) {
 				return entangled
 			}
 		}
@@ -118,9 +119,9 @@ func (r RunRecord) relationTo(subject RunRecord) relation {
 	return independent
 }
 
-// samePull takes a repository that is not known for the same one.
+// samePull reports whether a and b are the same PR. An unknown repository matches any.
 func samePull(a, b prow.Pull) bool {
-	return a.Number == b.Number && (a.Repo == "" || b.Repo == "" || a.Org == b.Org && a.Repo == b.Repo)
+	return a.Number == b.Number && (a.Repo == "" || b.Repo == "" || (a.Org == b.Org && a.Repo == b.Repo))
 }
 
 // head identifies the change under test. It is empty when the run does not say.
@@ -153,8 +154,8 @@ func filter(runs []RunRecord, keep func(RunRecord) bool) []RunRecord {
 	return slices.DeleteFunc(slices.Clone(runs), func(run RunRecord) bool { return !keep(run) })
 }
 
-// distinctPulls returns the newest run of each PR, newest first. A batch is one
-// more only when none of its PRs is among the rest: it shares their bugs.
+// distinctPulls returns the newest run of each PR, newest first. A batch counts only
+// if none of its PRs is already counted, since it shares their bugs.
 func distinctPulls(runs []RunRecord) []RunRecord {
 	runs = newestFirst(runs)
 	slices.SortStableFunc(runs, func(a, b RunRecord) int { return len(a.Pulls) - len(b.Pulls) })
@@ -165,7 +166,8 @@ func distinctPulls(runs []RunRecord) []RunRecord {
 			return slices.ContainsFunc(seen, func(other prow.Pull) bool { return samePull(pull, other) })
 		})
 		if len(run.Pulls) > 0 && !known {
-			distinct, seen = append(distinct, run), append(seen, run.Pulls...)
+			distinct = append(distinct, run)
+			seen = append(seen, run.Pulls...)
 		}
 	}
 	return newestFirst(distinct)

@@ -22,7 +22,7 @@ type jobSearch struct {
 }
 
 var (
-	// Other presubmits are to show an outage, so only a day counts.
+	// Other presubmits are checked for an outage, so only runs within a day count.
 	presubmitSearch = jobSearch{jobs: 8, runs: 24, analyses: 6, window: 24 * time.Hour}
 	// A periodic may run only once a week.
 	branchSearch = jobSearch{jobs: 3, runs: 12, analyses: 4, window: recentWindow}
@@ -34,7 +34,7 @@ var branchKinds = []string{"periodic", "branch", "post", "postsubmit", "ci"}
 // otherJobs holds the runs of the repository's other jobs that are worth a look, the nearest first.
 type otherJobs struct {
 	presubmits, branch []prow.Location
-	// err says that some listing failed.
+	// err is set if any listing failed.
 	err error
 }
 
@@ -62,8 +62,8 @@ func (s *Survey) listOtherJobs(ctx context.Context, category report.Category) ot
 	return listed
 }
 
-// listJobs lists the runs nearest in time of the jobs nearest in name, among those beside
-// job whose names have one of the prefixes. It may return both runs and an error.
+// listJobs finds the jobs in job's directory whose names have one of the prefixes, and lists the runs
+// of those with the most similar names, nearest in time first. It may return both runs and an error.
 func (s *Survey) listJobs(ctx context.Context, search jobSearch, job prow.JobLocation, prefixes []string) ([]prow.Location, error) {
 	jobs, jobsErr := listEach(prefixes, func(prefix string) ([]prow.JobLocation, error) { return s.Jobs(ctx, job, prefix) })
 	slices.SortStableFunc(jobs, func(a, b prow.JobLocation) int {
@@ -91,20 +91,22 @@ func (s *Survey) readOtherJobs(ctx context.Context, listed otherJobs) selection 
 	var presubmits selection
 	var group sync.WaitGroup
 	group.Go(func() { presubmits = read(presubmitSearch, listed.presubmits, s.isOtherPresubmit) })
-	branch := read(branchSearch, listed.branch, s.isOfBaseBranch)
+	branch := read(branchSearch, listed.branch, s.testsBaseBranch)
 	group.Wait()
 	return selection{wanted: slices.Concat(presubmits.wanted, branch.wanted), unread: presubmits.unread + branch.unread}
 }
 
-// isOtherPresubmit checks the branch since a backport has its original's bugs, and another author.
+// isOtherPresubmit reports whether c tested an unrelated PR to the same branch. The branch
+// matters because a backport shares its original's bugs but often has another author.
 func (s *Survey) isOtherPresubmit(c *candidate) bool {
 	ours, theirs := s.subject.described, c.described
 	sameRepository := theirs.Job.Org == ours.Job.Org && theirs.Job.Repo == ours.Job.Repo
 	return sameRepository && c.base == s.subject.base && theirs.relationTo(ours) == independent
 }
 
-// isOfBaseBranch goes by the job's name alone for a periodic that states no repository.
-func (s *Survey) isOfBaseBranch(c *candidate) bool {
+// testsBaseBranch reports whether c tested the subject's base branch. A periodic that
+// states no repository is accepted on its name alone.
+func (s *Survey) testsBaseBranch(c *candidate) bool {
 	ours, theirs := s.subject.described.Job, c.described.Job
 	sameBranch := theirs.Org == ours.Org && theirs.Repo == ours.Repo && c.base == s.subject.base
 	return len(c.described.Pulls) == 0 && (sameBranch || theirs.Repo == "")
@@ -121,7 +123,7 @@ func listEach[Key, Item any](keys []Key, list func(Key) ([]Item, error)) ([]Item
 	return slices.Concat(listed...), errors.Join(errs...)
 }
 
-// likeness counts the words that two jobs' names share: "e2e-aws-upgrade" meets the outages of "e2e-aws".
+// likeness counts the words that two jobs' names share: "e2e-aws-upgrade" is likely to hit the outages of "e2e-aws".
 func likeness(a, b string) int {
 	theirs := strings.Split(b, "-")
 	return len(slices.DeleteFunc(strings.Split(a, "-"), func(word string) bool { return !slices.Contains(theirs, word) }))

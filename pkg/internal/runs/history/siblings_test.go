@@ -92,7 +92,7 @@ func ofRepo(name string) edit { return func(r *RunRecord) { r.Job.Repo = name } 
 func TestWhatASiblingJobsOutageSays(t *testing.T) {
 	got := new(job).others(3, green).others(2, "a", in("e2e-serial")).add(ourPR, "a").judge(t)
 	assert.Equal(t, "The same failure in 0 of 3 runs on other PRs. "+
-		"It also struck 2 runs of `e2e-serial` (2 PRs, first seen 1 Mar 04:00, last 1 Mar 05:00 UTC).", got.History.Reason)
+		"It also occurred in 2 runs of `e2e-serial` (2 PRs, first seen 1 Mar 04:00, last 1 Mar 05:00 UTC).", got.History.Reason)
 	assert.Equal(t, []string{"e2e-serial"}, got.History.OtherJobs)
 	assert.Len(t, got.History.Examples, 2)
 	assert.Equal(t, report.RetestLater, got.Retest, "the job's passes are from before the outage")

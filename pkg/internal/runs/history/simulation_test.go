@@ -178,7 +178,8 @@ func (s scenario) simulate(t *testing.T) map[report.Verdict]float64 {
 		}
 		evidence := collect(t, w.checker(20), w.last())
 		shares[Judge(evidence).History.Verdict]++
-		if evidence.Siblings = nil; Judge(evidence).History.Verdict == report.VerdictElsewhere {
+		evidence.Siblings = nil
+		if Judge(evidence).History.Verdict == report.VerdictElsewhere {
 			shares[clearedAlone]++
 		}
 	}

@@ -12,7 +12,7 @@ const maxExamples = 3
 type tally struct {
 	Evidence
 	cause failure
-	tie   tie
+	link  fileLink
 	// comparable are the other runs that got as far, alike those with any sign of
 	// the failure, and matches those that confirm it.
 	comparable, alike, matches []RunRecord
@@ -44,50 +44,51 @@ func count(evidence Evidence, f failure) tally {
 	shows := func(run RunRecord) bool { return run.shows(f) }
 	confirms := func(run RunRecord) bool { return run.confirms(f) }
 
-	t := tally{Evidence: evidence, cause: f, tie: f.tieTo(evidence.Changed)}
+	t := tally{Evidence: evidence, cause: f, link: f.linkTo(evidence.Changed)}
 	t.comparable = filter(evidence.Others, gotAsFar)
 	t.alike = filter(t.comparable, shows)
 	t.matches = filter(t.alike, confirms)
-	t.further, t.inSiblings = filter(evidence.Further, shows), t.outageInSiblings()
+	t.further = filter(evidence.Further, shows)
+	t.inSiblings = t.outageInSiblings()
 	t.onPull = newestFirst(append(filter(evidence.Own, gotAsFar), subject))
 	t.onCommit = filter(t.onPull, func(run RunRecord) bool {
-		return run.is(subject) || subject.head() != "" && run.head() == subject.head()
+		return run.is(subject) || (subject.head() != "" && run.head() == subject.head())
 	})
 	t.repeats = filter(t.onCommit, func(run RunRecord) bool { return run.is(subject) || shows(run) })
 
-	sightings := newestFirst(slices.Concat(t.alike, t.further, t.inSiblings))
-	t.witnesses = filter(sightings, confirms)
+	occurrences := newestFirst(slices.Concat(t.alike, t.further, t.inSiblings))
+	t.witnesses = filter(occurrences, confirms)
 	if !t.witnessed() && t.flakesInManyWays() {
-		t.witnesses = filter(sightings, func(run RunRecord) bool { return !run.unsure() })
+		t.witnesses = filter(occurrences, func(run RunRecord) bool { return !run.unsure() })
 	}
 	return t
 }
 
 // witnessed is true when two other authors' PRs, or one run with no PR, failed alike.
 func (t tally) witnessed() bool {
-	if slices.ContainsFunc(t.witnesses, RunRecord.isOfBranch) {
+	if slices.ContainsFunc(t.witnesses, RunRecord.testsBranch) {
 		return true
 	}
 	return t.Subject.hasKnownAuthors() && len(distinctPulls(filter(t.witnesses, RunRecord.hasKnownAuthors))) >= minWitnesses
 }
 
-// flakesInManyWays is true for a test whose name alone can witness: its message varies from
-// run to run, the PR is known to leave it alone, and the PR's runs do not keep to one message.
+// flakesInManyWays reports whether a test may be matched by name alone: its message varies from
+// run to run, the PR is known not to touch it, and the PR's runs do not repeat one message.
 func (t tally) flakesInManyWays() bool {
-	if t.cause.test == nil || t.cause.Generic || len(t.Changed) == 0 || t.tie.file != "" {
+	if t.cause.test == nil || t.cause.Generic || len(t.Changed) == 0 || t.link.file != "" {
 		return false
 	}
 	messages := map[string]bool{}
 	for _, run := range slices.Concat(t.alike, t.further) {
-		if test, found := run.namesake(t.cause); found {
+		if test, found := run.sameTest(t.cause); found {
 			messages[test.Signature] = true
 		}
 	}
 	return len(messages) > 1 && !slices.ContainsFunc(t.Own, func(run RunRecord) bool { return run.failedWith(t.cause) })
 }
 
-// outageInSiblings returns the other jobs' runs that show the failure. A job is left out if this one
-// passed between such a run and the subject: what fails there, perhaps always, had not been striking here.
+// outageInSiblings returns the other jobs' runs that show the failure. A job is left out if this job
+// passed between such a run and the subject: that job may always fail, without affecting this one.
 func (t tally) outageInSiblings() []RunRecord {
 	alike := filter(t.Siblings, func(run RunRecord) bool { return !t.cause.Generic && run.shows(t.cause) })
 	passes := filter(slices.Concat(t.Others, t.Own), RunRecord.passed)
@@ -99,9 +100,9 @@ func (t tally) outageInSiblings() []RunRecord {
 	})
 }
 
-// seenOnBranch is true when a periodic or a postsubmit shows the failure, even one that is no witness.
+// seenOnBranch is true when a periodic or a postsubmit shows the failure, even if it is not a witness.
 func (t tally) seenOnBranch() bool {
-	return slices.ContainsFunc(t.Siblings, func(run RunRecord) bool { return run.isOfBranch() && !t.cause.Generic && run.shows(t.cause) })
+	return slices.ContainsFunc(t.Siblings, func(run RunRecord) bool { return run.testsBranch() && !t.cause.Generic && run.shows(t.cause) })
 }
 
 // isNew is true when no run without the change shows the failure.
@@ -122,7 +123,7 @@ func (t tally) streak() []RunRecord {
 	return t.onPull[from:to]
 }
 
-// ongoing is true while the failure strikes every run.
+// ongoing is true when the two newest runs both have the failure.
 func (t tally) ongoing() bool {
 	return !t.cause.Generic && len(t.Newest) >= 2 && t.Newest[0].failedWith(t.cause) && t.Newest[1].failedWith(t.cause)
 }
@@ -179,19 +180,19 @@ func (t tally) history() report.History {
 		}
 	}
 	h.Examples = t.examples()
-	if t.Subject.isOfBranch() {
+	if t.Subject.testsBranch() {
 		h.LastGreen, h.FirstRed = t.turnedRed()
 	}
 	return h
 }
 
-// examples links the runs that the verdict rests on, so that a reader can overrule it.
+// examples links the runs that the verdict is based on, so that a reader can check it.
 func (t tally) examples() (pages []string) {
 	runs := t.witnesses
 	if len(runs) == 0 {
 		runs = t.failedTheTest()
 	}
-	if onBranch := filter(runs, RunRecord.isOfBranch); len(onBranch) < len(runs) {
+	if onBranch := filter(runs, RunRecord.testsBranch); len(onBranch) < len(runs) {
 		runs = append(onBranch[:min(len(onBranch), 1)], distinctPulls(runs)...)
 	}
 	for _, run := range runs[:min(len(runs), maxExamples)] {

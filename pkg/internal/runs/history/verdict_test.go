@@ -161,38 +161,38 @@ func TestVerdicts(t *testing.T) {
 		},
 		"a flake hides a bug": {
 			quiet().others(4, "a").add(ourPR, "a", also("b")), unknown, report.RetestUnknown,
-			"One sighting may be a rare flake. This run's other failure is known",
+			"One occurrence may be a rare flake. This run's other failure is known",
 		},
 		"two flakes": {
 			quiet().others(2, "b").others(2, "a").add(ourPR, "a", also("b")), elsewhere, report.RetestLater, "2 of 16",
 		},
 		"a bare timeout": {
-			quiet().others(5, "a", generic).repeat(3, ourPR, "a", generic), unknown, report.RetestNo, "5 runs ended in a like way",
+			quiet().others(5, "a", generic).repeat(3, ourPR, "a", generic), unknown, report.RetestNo, "5 runs failed similarly",
 		},
 		"a timeout only here": {
 			quiet().repeat(2, ourPR, "a", generic), thisChange, report.RetestNo, "2 of 2 runs on this commit",
 		},
 		"one sighting": {
 			quiet().add(ourPR, "a"), unknown, report.RetestUnknown,
-			"The same failure in 0 of 12 runs on other PRs. One sighting may be a rare flake.",
+			"The same failure in 0 of 12 runs on other PRs. One occurrence may be a rare flake.",
 		},
 		"repeats": {
-			quiet().repeat(3, ourPR, "a"), thisChange, report.RetestNo, "It struck 3 of 3 runs on this commit.",
+			quiet().repeat(3, ourPR, "a"), thisChange, report.RetestNo, "It occurred in 3 of 3 runs on this commit.",
 		},
 		"comes and goes": {
 			quiet().add(ourPR, green).repeat(2, ourPR, "a"), unknown, report.RetestYes, "also passed on this commit",
 		},
 		"the commit before": {
-			quiet().add(ourPR, green, at("0123456789")).add(ourPR, "a"), unknown, report.RetestUnknown, "One sighting",
+			quiet().add(ourPR, green, at("0123456789")).add(ourPR, "a"), unknown, report.RetestUnknown, "One occurrence",
 		},
 		"an older green commit": {
-			quiet().add(ourPR, green, at("x")).add(ourPR, "b", at("y")).add(ourPR, "a"), unknown, report.RetestUnknown, "One sighting",
+			quiet().add(ourPR, green, at("x")).add(ourPR, "b", at("y")).add(ourPR, "a"), unknown, report.RetestUnknown, "One occurrence",
 		},
 		"names a changed file": {
 			quiet().add(ourPR, "a", says("sync_test.go:12: got 1")), thisChange, report.RetestNo, "names `pkg/sync/sync_test.go`",
 		},
 		"nine runs": {
-			new(job).others(9, green).repeat(3, ourPR, "a"), unknown, report.RetestNo, "too few to tell. It struck 3 of 3",
+			new(job).others(9, green).repeat(3, ourPR, "a"), unknown, report.RetestNo, "too few to tell. It occurred in 3 of 3",
 		},
 		"others died earlier": {
 			new(job).others(12, "b", install).repeat(3, ourPR, "a"), unknown, report.RetestNo, "0 of 12 runs on other PRs got this far.",
@@ -251,19 +251,19 @@ func TestVerdicts(t *testing.T) {
 		"a guess that others share":  {quiet().others(3, "a").add(ourPR, "a", unsure), unknown, report.RetestUnknown, "too uncertain"},
 		"a guess that repeats":       {quiet().repeat(2, ourPR, "a", unsure, build, compile), unknown, report.RetestNo, "too uncertain"},
 		"witnesses that guess": {
-			quiet().others(3, "a", unsure).repeat(2, ourPR, "a"), unknown, report.RetestNo, "3 runs ended in a like way",
+			quiet().others(3, "a", unsure).repeat(2, ourPR, "a"), unknown, report.RetestNo, "3 runs failed similarly",
 		},
 		"others' guesses differ": {new(job).others(12, "b", unsure).repeat(2, ourPR, "a"), unknown, report.RetestNo, "got this far"},
 		"red before this merge": {
 			new(job).add(0, green).add(0, "a").add(0, "a"), elsewhere, report.RetestYes, "1 of 2 earlier runs",
 		},
-		"red since this merge":        {new(job).repeat(10, 0, green).add(0, "a"), unknown, report.RetestUnknown, "One sighting"},
+		"red since this merge":        {new(job).repeat(10, 0, green).add(0, "a"), unknown, report.RetestUnknown, "One occurrence"},
 		"this merge does not compile": {new(job).repeat(10, 0, green).add(0, "a", build, compile), thisChange, report.RetestNo, "is in"},
 		"a caller does not compile": {
 			quiet().add(ourPR, "a", build, says("pkg/b/b.go:9: no")), thisChange, report.RetestNo, "does not come and go",
 		},
 		"lint in another language": {
-			quiet().add(ourPR, "a", build, says("hack/b.sh:9: no")), unknown, report.RetestUnknown, "One sighting",
+			quiet().add(ourPR, "a", build, says("hack/b.sh:9: no")), unknown, report.RetestUnknown, "One occurrence",
 		},
 		"witnesses of a month ago": {
 			new(job).others(3, "a", daysAgo(30)).add(ourPR, "a"), unknown, report.RetestUnknown, "over a week ago",
@@ -320,7 +320,7 @@ func TestAdviceFollowsTheVerdict(t *testing.T) {
 	assert.Equal(t, "Read the test's output.", Judge(new(job).others(12, green).repeat(2, ourPR, "a").evidence()).Advice)
 }
 
-func TestBlameNeverStandsBesideAdviceToTellSomeoneElse(t *testing.T) {
+func TestABlamedChangeIsNotToldToContactSomeoneElse(t *testing.T) {
 	quota := func(r *RunRecord) {
 		r.Findings[0].Category = report.CloudProvider
 		r.Findings[0].Advice, r.Findings[0].Owner = "Tell the account's owners.", "the account's owners"
@@ -334,7 +334,7 @@ func TestBlameNeverStandsBesideAdviceToTellSomeoneElse(t *testing.T) {
 func FuzzTieTo(f *testing.F) {
 	f.Add("./pkg/a.go:1:2: bad. Retest `a. b`.", "pkg/a.go")
 	f.Fuzz(func(t *testing.T, text, changed string) {
-		file := failure{Finding: report.Finding{Summary: text}}.tieTo([]string{changed}).file
+		file := failure{Finding: report.Finding{Summary: text}}.linkTo([]string{changed}).file
 		require.Contains(t, []string{"", changed}, file)
 		assert.NotContains(t, withoutRetestAdvice(text), "retest")
 	})

@@ -35,8 +35,8 @@ type Listing struct {
 	Limited []string
 }
 
-// List finds the runs of some jobs, in whose names * stands for any text. A job
-// that cannot be listed adds an error, and the others' runs are still returned.
+// List finds the runs of the given jobs, whose names may contain the wildcard *. A job
+// that cannot be listed adds an error, and the other jobs' runs are still returned.
 func (s Sweep) List(ctx context.Context, given []prow.JobLocation) (Listing, error) {
 	var jobs []prow.JobLocation
 	var errs []error
@@ -69,7 +69,7 @@ func (s Sweep) List(ctx context.Context, given []prow.JobLocation) (Listing, err
 	return listing, errors.Join(errs...)
 }
 
-// expand lists only the names that start as the pattern does, and nothing below them.
+// expand returns the jobs that match a pattern. It lists only the names with the pattern's prefix, and nothing below them.
 func (s Sweep) expand(ctx context.Context, pattern prow.JobLocation) ([]prow.JobLocation, error) {
 	prefix, _, isPattern := strings.Cut(pattern.Path, "*")
 	if !isPattern {

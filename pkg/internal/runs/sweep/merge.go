@@ -20,7 +20,7 @@ type Merger struct {
 	window Window
 	add    func(*report.Report) error
 	seen   map[runID]struct{}
-	// unfinished runs wait for Flush, since another file may have their end.
+	// unfinished runs wait for Flush, since another file may have their final report.
 	unfinished []unfinishedRun
 }
 
@@ -75,7 +75,7 @@ func (m *Merger) Read(name string, file io.Reader) error {
 	return nil
 }
 
-// Flush passes on the runs that no file saw end.
+// Flush passes on the unfinished runs for which no file had a final report.
 func (m *Merger) Flush() error {
 	for _, run := range m.unfinished {
 		if err := m.addOnce(run.id, run.report); err != nil {
@@ -94,7 +94,7 @@ func (m *Merger) addOnce(id runID, r *report.Report) error {
 	return m.add(r)
 }
 
-// identify falls back on the line itself for the report of a lone file.
+// identify returns a run's id. The report of a single file names no run, so its whole line is hashed.
 func identify(job report.Job, line []byte) runID {
 	if job.Location != "" || job.ID != "" {
 		line = []byte(cmp.Or(job.Location, job.Name+"/"+job.ID))

@@ -37,7 +37,7 @@ func (s Shard) has(key string) bool {
 	return s.Count <= 1 || xxhash.Sum64String(key)%uint64(s.Count) == uint64(s.Index) //nolint:gosec // neither is negative
 }
 
-// HasName is true when the share holds the thing of that name, such as a pull request.
+// HasName reports whether a name, such as a pull request's, belongs to this shard.
 func (s Shard) HasName(name string) bool { return s.has(name) }
 
 // runKey is the same for a run and for its alias.

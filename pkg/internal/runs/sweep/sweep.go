@@ -32,8 +32,8 @@ type Sweep struct {
 	Timeout time.Duration
 }
 
-// Result is what became of one run. With neither a Report nor an Err, the run
-// turned out to be outside the window.
+// Result is the outcome of analysing one run. If it has neither a Report nor an Err,
+// the run turned out to be outside the window.
 type Result struct {
 	Run    prow.Location
 	Report *report.Report
@@ -69,7 +69,8 @@ func InOrder[Item, Out any](ctx context.Context, items []Item, workers int, work
 		defer running.Wait()
 		defer cancel()
 
-		queue, slots := make(chan chan Out, workers*lookahead), make(chan struct{}, workers)
+		queue := make(chan chan Out, workers*lookahead)
+		slots := make(chan struct{}, workers)
 		running.Go(func() {
 			defer close(queue)
 			for _, item := range items {

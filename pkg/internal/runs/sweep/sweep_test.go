@@ -187,7 +187,8 @@ func TestInOrderKeepsTheOrderAndItsBounds(t *testing.T) {
 	var got []int
 	for i := range InOrder(t.Context(), items, workers, work) {
 		assert.LessOrEqual(t, int(started.Load()), i+1+workers*lookahead)
-		if got = append(got, i); i == 99 {
+		got = append(got, i)
+		if i == 99 {
 			break
 		}
 	}

@@ -9,14 +9,14 @@ import (
 	"github.com/whyred/whyred/pkg/internal/source/prow"
 )
 
-// startDelay is how long a run's pod may wait, so that runs start out of the order of their ids.
+// startDelay is how long a run's pod may wait to be scheduled. Within it, runs can start out of id order.
 const startDelay = 2 * time.Hour
 
 // Window is when the runs of a sweep started: from Since, and before Until.
 // Either may be zero, which leaves that end open.
 type Window struct{ Since, Until time.Time }
 
-// has is also true for a run that does not say when it started.
+// has reports whether a start time is in the window. An unknown start counts as inside.
 func (w Window) has(started time.Time) bool { return !w.tooEarly(started) && !w.tooLate(started) }
 
 func (w Window) tooEarly(started time.Time) bool { return !started.IsZero() && started.Before(w.Since) }
@@ -52,7 +52,7 @@ func (s Sweep) dropEarly(ctx context.Context, runs []prow.Location) []prow.Locat
 	return runs[:sort.Search(len(runs), func(i int) bool { return wider.tooEarly(s.started(ctx, runs[i])) })]
 }
 
-// dropLate looks at each run near Until, or those after it would use up the limit.
+// dropLate drops the runs that started after Until. It checks each run near Until, so that late ones do not use up the limit.
 func (s Sweep) dropLate(ctx context.Context, runs []prow.Location) []prow.Location {
 	if s.Until.IsZero() {
 		return runs

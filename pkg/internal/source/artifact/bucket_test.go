@@ -138,7 +138,7 @@ var faults = []struct {
 	{"stall", halfThen(stall), "the download kept breaking off"},
 }
 
-func TestAPassingFaultCostsNothing(t *testing.T) {
+func TestATransientErrorIsRetried(t *testing.T) {
 	inBothStores(t, func(t *testing.T, name string) {
 		content := noise(100_000)
 		run := files{"plain": content, "encoded.txt": content}
@@ -163,7 +163,7 @@ func TestAPassingFaultCostsNothing(t *testing.T) {
 	})
 }
 
-func TestALastingFaultIsAGapAfterFewRequests(t *testing.T) {
+func TestAPersistentErrorIsAGapAfterFewRequests(t *testing.T) {
 	inBothStores(t, func(t *testing.T, name string) {
 		for _, c := range faults {
 			t.Run(c.name, func(t *testing.T) {
@@ -190,7 +190,7 @@ func TestADeadlineEndsAStalledDownload(t *testing.T) {
 	})
 }
 
-func TestASlowReaderIsNoStall(t *testing.T) {
+func TestASlowReaderDoesNotCountAsAStall(t *testing.T) {
 	inBothStores(t, func(t *testing.T, name string) {
 		b := newBucket(t, name, files{"log": noise(1 << 20)}, nil)
 		b.connect(t, artifact.Options{StallTimeout: 300 * time.Millisecond})

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestLinksLeadNowhereOutside(t *testing.T) {
+func TestSymlinksOutOfTheDirectoryAreNotFollowed(t *testing.T) {
 	parent := writeTree(t, files{"outside/private": "private", "run/log": "text"})
 	for link, target := range map[string]string{
 		"inside":   "log",

@@ -80,7 +80,7 @@ func TestResultsAreListedPastTheLimit(t *testing.T) {
 	}
 }
 
-func TestALooseLogsRoleDependsOnWhatLiesBesideIt(t *testing.T) {
+func TestALooseLogsRoleDependsOnTheOtherFiles(t *testing.T) {
 	for _, test := range []struct {
 		name, beside string
 		want         diagnose.FileRole
@@ -96,7 +96,7 @@ func TestALooseLogsRoleDependsOnWhatLiesBesideIt(t *testing.T) {
 	}
 }
 
-func TestTheSpyglassTimelineSparesTheFullIntervals(t *testing.T) {
+func TestTheSpyglassTimelineReplacesTheFullIntervals(t *testing.T) {
 	files, _ := listLoose(t, onDisk(t, "build-log.txt", "e2e-events_1.json"))
 	assert.Contains(t, files, "e2e-events_1.json")
 	files, _ = listLoose(t, onDisk(t, "e2e-timelines_spyglass_1.json", "e2e-events_1.json"))
