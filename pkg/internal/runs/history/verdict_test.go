@@ -236,12 +236,12 @@ func TestVerdicts(t *testing.T) {
 			quiet().repeat(3, ourPR, "a", lease), unknown, report.RetestUnknown, "before the job tested the change",
 		},
 		"a quota, at first sight": {
-			quiet().add(ourPR, green, at("x")).add(ourPR, "a", cloud, later), unknown, report.RetestLater, "lies in the environment",
+			quiet().add(ourPR, green, at("x")).add(ourPR, "a", cloud, later), unknown, report.RetestLater, "is in the environment",
 		},
-		"a registry, retested": {quiet().repeat(3, ourPR, "a", registry), unknown, report.RetestNo, "lies in the environment"},
-		"a download, retested": {quiet().repeat(2, ourPR, "a", passing), unknown, report.RetestLater, "lies in the environment"},
+		"a registry, retested": {quiet().repeat(3, ourPR, "a", registry), unknown, report.RetestNo, "is in the environment"},
+		"a download, retested": {quiet().repeat(2, ourPR, "a", passing), unknown, report.RetestLater, "is in the environment"},
 		"a download for a changed file": {
-			quiet().add(ourPR, "a", build, compile, passing), unknown, report.RetestYes, "lies in the environment",
+			quiet().add(ourPR, "a", build, compile, passing), unknown, report.RetestYes, "is in the environment",
 		},
 		"a quota that others fit in": {
 			quiet().add(ourPR, "a", cloud, later).others(1, green).add(ourPR, "a", cloud, later), thisChange, report.RetestNo,
