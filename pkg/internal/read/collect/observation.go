@@ -121,8 +121,13 @@ func (p passage) continued(detail string, rule *rules.Rule) string {
 }
 
 func (p passage) neighbours() (before, after []string) {
+	// Trailing blank lines are left out, so that a file's final newline does not change the report.
+	below := len(p.after)
+	for below > 0 && strings.TrimSpace(p.after[below-1]) == "" {
+		below--
+	}
 	above := min(len(p.before), shownContext)
-	lines := p.redacted(above, min(len(p.after), shownContext))
+	lines := p.redacted(above, min(below, shownContext))
 	return shown(lines[:above]), shown(lines[above+1:])
 }
 
