@@ -41,7 +41,8 @@ func newSet(rules []*Rule, warnings []string) *Set {
 	set := &Set{rules: rules, filter: &prefilter{}, warnings: warnings}
 	var hiding, others []*pattern
 	for order, rule := range rules {
-		if rule.Order = order; rule.hidesLine() && !rule.Weak {
+		rule.Order = order
+		if rule.hidesLine() && !rule.Weak {
 			hiding = append(hiding, rule.patterns...)
 		} else {
 			others = append(others, rule.patterns...)
@@ -65,7 +66,7 @@ func newSet(rules []*Rule, warnings []string) *Set {
 	return set
 }
 
-// hidesLine is true when no other rule counts beside this one. A user's word that a line is noise outranks the catalogue's.
+// hidesLine is true when no other rule counts beside this one. A user's noise rule overrides the catalogue.
 func (r *Rule) hidesLine() bool { return r.Kind == Ignore || r.Kind == Noise && r.User }
 
 // Ignoring returns the rule that hides a raw line by its first words, or nil. Such a line needs no prefilter or decoding.
@@ -86,7 +87,7 @@ func (s *Set) Ignoring(line []byte) *Rule {
 // Rules returns the rules in the order in which they are tried.
 func (s *Set) Rules() []*Rule { return s.rules }
 
-// Warnings tells of rules that have expired or are slow.
+// Warnings lists the rules that have expired or are slow.
 func (s *Set) Warnings() []string { return s.warnings }
 
 // Candidates appends the patterns that could match a raw line. Most lines have none.

@@ -16,6 +16,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
 	"github.com/whyred/whyred/pkg/internal/textutil/english"
+	"github.com/whyred/whyred/pkg/internal/textutil/search"
 	"github.com/whyred/whyred/pkg/report"
 )
 
@@ -28,7 +29,7 @@ func (e explainer) opening(f *diagnose.Finding) clause {
 	if values["detail"] != f.Values["detail"] && !strings.Contains(template, "{detail}") {
 		template += "[ ({reason})]: {detail}"
 	}
-	return clause{template: rules.Template(template), names: values, message: e.messageOf(f)}
+	return clause{template: rules.Template(template), names: values, message: e.messageOf(f), isTest: f.Subject.Kind == observation.Test}
 }
 
 func quoting(template rules.Template, text string) clause {
@@ -54,6 +55,9 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 		inner := e.opening(part)
 		inner.template = "; " + lowerFirst(inner.template)
 		inner.optional = f.Rule.Kind != rules.Stop && (e.messageOf(f).IsSpecific() || e.lastLogError(f) != nil)
+		if !inner.optional {
+			clauses[0] = withoutVagueMessage([]clause{clauses[0], inner})
+		}
 		clauses = append(clauses, inner)
 	}
 	if line := e.lastLogError(f); line != nil {
@@ -68,7 +72,10 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 	if running := e.interruptedTest(f); running != "" {
 		clauses = append(clauses, clause{template: " while {name} was running", names: rules.Values{"name": running}})
 	} else if last := lastLine(f); last != "" {
-		clauses = append(clauses, quoting(", after {detail}", last))
+		clauses = append(clauses, quoting("; its last output was {detail}", last))
+	}
+	if f.Subject.Kind == observation.Test && len(clauses) == 1 && f.Rule.BuiltIn() && f.Values["detail"] == "" {
+		clauses = append(clauses, clause{template: "; no failure message was found", optional: true})
 	}
 	if outage := f.Outage(); outage != nil {
 		lasted := strings.Replace(outage.Last.Time.Sub(outage.First.Time).Round(time.Second).String(), "m0s", "m", 1)
@@ -114,8 +121,16 @@ func lastLine(f *diagnose.Finding) string {
 	if !message.IsSpecific(last) || vocabulary.Says.Wrapper.In(last) || f.Message().IsSpecific() || strings.Contains(f.Subject.Name, last) {
 		return ""
 	}
+	// After a bare timeout, routine output shows what the test was doing. Beside values that differ, it only distracts.
+	isRoutine := !vocabulary.Says.Error.In(last) && !vocabulary.Says.Wait.In(last)
+	if isRoutine && comparesValues.MatchString(f.Values["detail"]) {
+		return ""
+	}
 	return last
 }
+
+// comparesValues matches a message that shows a diff, or what a test got and what it wanted.
+var comparesValues = search.MustCompile(`(?i)\bdiff\b|\bgot\b.*\bwant(?:ed)?\b|\bwant(?:ed)?\b.*\bgot\b`)
 
 func namesOf(findings []*diagnose.Finding) string {
 	var names []string

@@ -29,6 +29,8 @@ type clause struct {
 	message  *message.Message
 	// optional means that the clause is dropped, with the optional ones after it, if keeping it would shorten anything.
 	optional bool
+	// isTest means that {name} is a test's name.
+	isTest bool
 }
 
 func (c clause) quotes() bool {
@@ -146,7 +148,11 @@ func (c clause) prose(nameLimit int, quote string) string {
 	values := rules.Values{"detail": quote}
 	for key, name := range c.names {
 		if key != "detail" && strings.Contains(string(c.template), "{"+key+"}") {
-			values[key] = shortenName(plainName(name), nameLimit)
+			shorten := shortenName
+			if c.isTest && key == "name" {
+				shorten = shortenTestName
+			}
+			values[key] = shorten(plainName(name), nameLimit)
 		}
 	}
 	return c.template.Prose(values)
@@ -190,6 +196,14 @@ func shortenName(name string, limit int) string {
 		}
 	}
 	return message.Cut(name, limit)
+}
+
+// shortenTestName keeps the end of a spec whose own text cannot be told from its containers, which its siblings share.
+func shortenTestName(name string, limit int) string {
+	if strings.Contains(name, " ") && !specOpening.MatchString(name) {
+		return message.CutStart(name, limit)
+	}
+	return shortenName(name, limit)
 }
 
 // withinLimit is the last resort, for a rule whose own words are too many. It closes the backticks.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
 	"github.com/whyred/whyred/pkg/internal/message"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/report"
@@ -121,6 +122,34 @@ func TestANameIsShortenedBeforeTheReason(t *testing.T) {
 	summary := reportOn(t, failedTest(name, "failed: "+strings.Repeat("could not sync the next layer: ", 12)+noSpring)).Summary
 	assert.Contains(t, summary, noSpring)
 	assert.Contains(t, summary, "TestCart")
+}
+
+func TestALongSpecKeepsItsOwnText(t *testing.T) {
+	name := "Widget store with two replicas and an external database after a restart serves the old orders"
+	assert.Regexp(t, "^….* after a restart serves the old orders$", shortenTestName(name, shortName))
+}
+
+func TestTheLastOutputIsQuotedOnlyWhereItAddsToTheMessage(t *testing.T) {
+	const routine, failed = "creating the widget store client", "could not open the widget store: disk quota exceeded"
+	summary := func(last, failure string) string {
+		f := &diagnose.Finding{Item: &diagnose.Item{Observation: &observation.Observation{
+			Rule: &rules.Rule{}, Values: rules.Values{"detail": failure}, Facts: observation.Facts{LastLine: last},
+		}}}
+		return lastLine(f)
+	}
+	assert.Equal(t, routine, summary(routine, "timed out waiting for the condition"))
+	assert.Equal(t, failed, summary(failed, "got 3, want 4"))
+	assert.Empty(t, summary(routine, "got 3, want 4"))
+}
+
+func TestATestWithoutAMessageSaysSo(t *testing.T) {
+	assert.Equal(t, "Test `TestA` failed; no failure message was found.", reportOn(t, "--- FAIL: TestA (1.00s)\n").Summary)
+}
+
+func TestABareTimeoutIsLeftOutBesideItsReason(t *testing.T) {
+	r := reportOn(t, degraded("etcd", noSpring)+"level=error msg=Bootstrap failed to complete: timed out waiting for the condition\n")
+	assert.Contains(t, r.Summary, noSpring)
+	assert.NotContains(t, r.Summary, "waiting for the condition")
 }
 
 func TestASignatureIsEqualForOneBugAndDiffersBetweenBugs(t *testing.T) {

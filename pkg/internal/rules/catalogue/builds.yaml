@@ -100,6 +100,21 @@ rules:
         - 'Warning: Pull failed, retrying in 5s ...'
         - 'Failed to pull image "registry.example.com/app:v2": failed to copy: httpReadSeeker: failed open: 503 Service Unavailable'
 
+  # containerd's fetcher, as BuildKit reports it. The registry or its mirror has the manifest, but not a blob that it lists.
+  - id: image-layer-missing
+    <<: *download
+    match: '(?P<detail>could not fetch content descriptor \S+ .*from remote: not found)'
+    unless: 'Failed to pull image "'
+    subject: registry/build
+    signature: layer missing
+    summary: 'The registry is missing an image layer that the build needs: {detail}'
+    advice: If it repeats, push that image again, or pull it from its own registry instead of a mirror.
+    examples:
+      match: 'error: failed to solve: failed to compute cache key: failed to copy: httpReadSeeker: failed open: could not fetch content descriptor sha256:0a1b2c (application/vnd.oci.image.layer.v1.tar+gzip) from remote: not found'
+      no_match:
+        - 'error: failed to solve: failed to compute cache key: "/bin/app": not found'
+        - 'Failed to pull image "registry.example.com/app:v2": could not fetch content descriptor sha256:0a1b2c (application/json) from remote: not found'
+
   # oc, and the tools built on go-containerregistry: ko, crane, cosign.
   - id: registry-unavailable
     <<: *download
@@ -131,7 +146,7 @@ rules:
     subject: process/{name}
     signature: killed
     owner: the owners of the job's configuration
-    summary: 'A process was killed, most likely for want of memory: {detail}'
+    summary: 'A process was killed, most likely because memory ran out: {detail}'
     advice: Raise the step's memory in the job's configuration, unless the change itself made {name} use more.
     examples:
       match:
@@ -166,7 +181,7 @@ rules:
     <<: *broken-code
     state: Changes Form=Gofmt
     subject: file/{name}
-    summary: 'A file is not formatted as gofmt wants: {detail}'
+    summary: 'A file is not formatted with gofmt: {detail}'
     advice: 'Run `gofmt -w {name}`, and commit the result.'
     examples:
       match: Changes Form=Gofmt
@@ -178,7 +193,7 @@ rules:
     weak: true
     state: Changes Form=(?:Diff|Status)
     subject: file/{name}
-    summary: 'A check finds changes that are not committed: {detail}'
+    summary: 'A check found uncommitted changes: {detail}'
     advice: Run the step's generator or formatter on your machine, and commit what git status then lists.
     examples:
       match: [Changes Form=Diff, Changes Form=Status]
@@ -291,7 +306,7 @@ rules:
       - '(?i)^(?P<detail>.{0,100}(?:uncommitted changes (?:found|detected|after)|found uncommitted changes|(?:working|git) (?:tree|directory|state) is (?:dirty|not clean)|files? (?:is|are) not (?:properly |correctly )?formatted|gofmt needs to be run|boilerplate header is wrong).*)'
     unless: '(?i)^(?:warn|npm|browserslist)|\bpip\b|caniuse'
     subject: verify/generated
-    summary: 'A verify step finds files out of date: {detail}'
+    summary: 'A verify step found files out of date: {detail}'
     advice: Run the command that the message names, or else the repository's update target, and commit what git status then lists.
     examples:
       match:
@@ -311,7 +326,7 @@ rules:
       - 'go list -mod=readonly -m all failed with the message listed above'
     subject: verify/deps
     generic: true
-    summary: The check of Go dependencies finds go.mod, go.sum or vendor out of date
+    summary: The check of Go dependencies found go.mod, go.sum or vendor out of date
     advice: Run go mod tidy and go mod vendor, and commit all that git status --porcelain --ignored lists.
     examples:
       match:

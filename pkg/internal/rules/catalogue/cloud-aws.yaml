@@ -75,7 +75,7 @@ rules:
     subject: aws/capacity
     signature: '{code}'
     retest: "yes"
-    summary: 'AWS has no room[ for {about}]: {detail}'
+    summary: 'AWS has no capacity[ for {about}]: {detail}'
     advice: Another run may get another zone. If it repeats, change the instance type, zone or subnet size in install-config.yaml.
     examples:
       match:
@@ -128,7 +128,7 @@ rules:
       - '(?P<detail>(?P<code>Client\.InternalError): Client error on launch.*)'
     subject: aws/account
     signature: '{code}'
-    summary: 'The AWS account is not in a state to be used: {detail}'
+    summary: 'The AWS account cannot be used: {detail}'
     examples:
       match:
         - 'PendingVerification: Your request for accessing resources in this region is being validated'
@@ -162,7 +162,7 @@ rules:
       - '(?P<detail>(?P<code>NoSuchHostedZone|ConflictingDomainExists|HostedZoneAlreadyExists)\b.*)'
     subject: aws/dns-zone
     signature: '{code}'
-    summary: 'The Route 53 zone is not as the install needs it: {detail}'
+    summary: 'The install cannot use the Route 53 zone: {detail}'
     advice: Ask the account's owners to remove the leftover record or zone, or correct baseDomain in install-config.yaml.
     examples:
       match:

@@ -32,7 +32,7 @@ rules:
     subject: azure/capacity
     signature: '{code}'
     retest: "yes"
-    summary: 'Azure has no room[ for {about}]: {detail}'
+    summary: 'Azure has no capacity[ for {about}]: {detail}'
     advice: Another run may get another region. If it repeats, pick a size and zone from az vm list-skus.
     examples:
       match:

@@ -57,7 +57,7 @@ rules:
     subject: gcp/capacity
     signature: capacity
     retest: "yes"
-    summary: 'Google Cloud has no room in the zone[ for {about}]: {detail}'
+    summary: 'Google Cloud has no capacity in the zone[ for {about}]: {detail}'
     advice: If it repeats, change the machine type or zone in the cluster's configuration.
     examples:
       match:

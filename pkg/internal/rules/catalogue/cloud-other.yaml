@@ -29,7 +29,7 @@ rules:
     subject: vsphere/capacity
     signature: '{code}'
     retest: later
-    summary: 'vSphere has no room[ for {about}]: {detail}'
+    summary: 'vSphere has no capacity[ for {about}]: {detail}'
     advice: Ask the vCenter's owners to remove leaked machines.
     examples:
       match: 'error cloning virtual machine: Insufficient disk space on datastore ''ci-1''.'
@@ -44,7 +44,7 @@ rules:
     subject: openstack/capacity
     signature: '{code}'
     retest: later
-    summary: 'The cloud has no room or quota left[ for {about}]: {detail}'
+    summary: 'The cloud has no capacity or quota left[ for {about}]: {detail}'
     advice: Ask the cloud's owners to remove leaked resources; openstack limits show --absolute shows what is used.
     examples:
       match:
@@ -77,7 +77,7 @@ rules:
       - '(?P<detail>virError\(Code=38, Domain=7, .*)'
     subject: libvirt/host
     retest: later
-    summary: 'The libvirt host cannot be reached or cannot make the machine: {detail}'
+    summary: 'The libvirt host is unreachable or cannot create the machine: {detail}'
     advice: Try the job's URI with virsh -c, and check the hypervisor's memory with virsh nodememstats.
     examples:
       match:
@@ -142,7 +142,7 @@ rules:
     unless: '(?i)nodes are available|should |buffer|slice'
     subject: cloud/capacity
     retest: later
-    summary: 'The cloud has no room[ for {about}]: {detail}'
+    summary: 'The cloud has no capacity[ for {about}]: {detail}'
     examples:
       match: 'error creating device: The facility da11 has no provisionable m3.large.x86 servers matching your criteria'
       no_match: 'should report not enough capacity in the queue'
@@ -167,7 +167,7 @@ rules:
     state: ['\w*Machine Phase=Failed', '\w*Machine (?:MachineCreation|MachineCreated|InstanceReady)=False \w*(?:Failed|Terminated)']
     explained_by: [cloud-provider, install-failure, admission-rejection]
     subject: machine/{name}
-    summary: 'The cloud did not give machine {name} an instance[ ({reason})][: {detail}]'
+    summary: 'The cloud did not create an instance for machine {name}[ ({reason})][: {detail}]'
     advice: 'Read status.errorMessage of {name} in machines.json, and the machine controller''s log.'
     examples:
       match:

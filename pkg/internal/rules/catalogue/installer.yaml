@@ -347,7 +347,7 @@ rules:
     match: '(?P<name>(?:AWS|OS)::[\w:/]+): CREATE_FAILED\W+(?P<detail>.*)'
     unless: Resource creation cancelled
     subject: stack/{name}
-    summary: 'The stack could not make {name}: {detail}'
+    summary: 'The stack could not create {name}: {detail}'
     advice: 'Read the events of {name} with aws cloudformation describe-stack-events, or openstack stack failures list.'
     examples:
       match: 'AWS::EKS::Nodegroup/Workers: CREATE_FAILED - "Instances failed to join the kubernetes cluster"'
@@ -400,7 +400,7 @@ rules:
     unless: 'Error creating: |container|libpod'
     continues: true
     subject: install/infrastructure
-    summary: 'Terraform could not make the infrastructure: {detail}'
+    summary: 'Terraform could not create the infrastructure: {detail}'
     examples:
       match: 'level=error msg="Error: could not inspect: could not inspect node, node is currently ''inspect failed''"'
       no_match: 'Error: error creating container storage: name is in use'

@@ -10,7 +10,7 @@ rules:
       - '^(?P<detail>[HML] [A-Z] \w+(?: \w+)?: .* At (?P<name>[\w$-]+\.java):\[lines? [\d-]+\])'
       - '^(?P<detail>(?:High|Medium|Low): .* At (?P<name>[\w$-]+\.java):\[lines? [\d-]+\].*)'
     subject: file/{name}
-    summary: 'SpotBugs refuses {name}: {detail}'
+    summary: 'SpotBugs reports a bug in {name}: {detail}'
     examples:
       match:
         - 'M D DLS: Dead store to total in shop.Cart.sum()  At Cart.java:[line 12]'

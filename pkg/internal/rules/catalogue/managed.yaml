@@ -49,7 +49,7 @@ rules:
     state: NodePool (?:AllMachinesReady|AllNodesHealthy|ReachedIgnitionEndpoint)=False
     subject: nodepool/{name}
     owner: HyperShift
-    summary: 'Node pool {name} has not got its nodes: {state}[ ({reason})][: {detail}]'
+    summary: 'Node pool {name} is missing nodes: {state}[ ({reason})][: {detail}]'
     advice: 'If {name} has no machines, read the HyperShift operator''s log; if they are not provisioned, capi-provider''s; if they are but are no nodes, their console logs.'
     examples:
       match: NodePool AllMachinesReady=False InstanceProvisionFailed
@@ -76,7 +76,7 @@ rules:
     subject: clusterdeployment/{name}
     retest: later
     owner: the owner of the cloud account
-    summary: 'The cloud keeps Hive from installing {name}: {state}[ ({reason})][: {detail}]'
+    summary: 'A cloud error stops Hive from installing {name}: {state}[ ({reason})][: {detail}]'
     examples:
       match:
         - 'ClusterDeployment ProvisionFailed=True AWSVPCLimitExceeded'

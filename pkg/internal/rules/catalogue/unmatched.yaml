@@ -70,7 +70,7 @@ rules:
     explained_by: []
     state: Input Outcome=Unclear
     generic: true
-    summary: 'After a success comes output that may be a failure: {detail}'
+    summary: 'The log reports success, but later output may be a failure: {detail}'
     advice: Check the exit status, or give whyred the job's URL.
     examples:
       match: Input Outcome=Unclear
@@ -82,7 +82,7 @@ rules:
     explained_by: []
     state: Input Outcome=Unread
     generic: true
-    summary: No failure shows in what could be read, but not all could be
+    summary: No failure shows in what was read, but some of the input could not be read
     advice: See what was not read, and try again.
     examples:
       match: Input Outcome=Unread
