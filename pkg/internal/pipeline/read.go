@@ -29,8 +29,7 @@ func (a *analysis) readMetadata(ctx context.Context) {
 			// The spec is not output, although a script or a PR's title in it may read like an error.
 			file.Output = nil
 		}
-		if 
-slices.ContainsFunc(a.metadata.Gaps, func(gap report.Gap) bool { return gap.Path == name }) {
+		if slices.ContainsFunc(a.metadata.Gaps, func(gap report.Gap) bool { return gap.Path == name }) {
 			file.Gaps = nil // the metadata already reports a gap for this file
 		}
 		a.add(file, runfiles.Candidate{})
