@@ -62,6 +62,7 @@ func TestEachGrammarReadsItsMessageAndNoFurther(t *testing.T) {
 		{"git", "remote: Counting objects: 100% (5/5), done.\nremote: " + inner + "\nfatal: early EOF", inner + "; early EOF"},
 		{"kubectl", "error when retrieving current configuration of:\nResource: \"shop/v1, Resource=widgets\"\nName: \"blue\"\n" +
 			"from server for: \"widget.yaml\": " + inner, `error when retrieving current configuration of: "widget.yaml": ` + inner},
+		{"pytest", "E\tValueError: " + inner, "ValueError: " + inner},
 		{"git status", "Changes not staged for commit:\n\tmodified:   Makefile\n\tmodified:   api (new commits)", "Makefile; api"},
 		{"logfmt", `level=ERROR msg=sync err="` + inner + `"`, "sync: " + inner},
 		{"logfmt", `level=ERROR msg="Sync failed" err=EOF pod=web`, "Sync failed: EOF"},
