@@ -135,7 +135,16 @@ func (e goEntry) soundsFailed() bool {
 	if len(line) > 2*near {
 		line = line[:near] + " " + line[len(line)-near:]
 	}
-	return !goToleratedWords.MatchString(line)
+	return !mayBeTolerated(line) || !goToleratedWords.MatchString(line)
+}
+
+// mayBeTolerated is a cheap check for the words of goToleratedWords, which is slow and matches few entries.
+func mayBeTolerated(line string) bool {
+	line = strings.ToLower(line)
+	contains := func(word string) bool { return strings.Contains(line, word) }
+	return slices.ContainsFunc([]string{"try", " poll", "may ", "ignor", "as expected", "expected error:", "expected failure:"}, contains) ||
+		hasAnyPrefix(line, "warn", "info", "debug", "still ", "waiting", "success", "verif", "checking", "ensuring", "starting") ||
+		hasAnyPrefix(line, "running", "skipping")
 }
 
 // isAssertion is true for an entry that an assertion library wrote, which is a failure for certain.
