@@ -36,7 +36,7 @@ func (s *Set) try(rule *Rule, example string) (winner *Rule, matches bool) {
 		return s.ForState(example), true
 	}
 	line := new(logline.Cleaner).Parse([]byte(example))
-	candidates := s.Candidates(logline.TrimLeft(line.Body), nil)
+	candidates := s.LineCandidates(line, nil)
 	own := slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool { return c.Rule() != rule })
 	if s.Match(line.Message(), own) == nil {
 		return nil, false

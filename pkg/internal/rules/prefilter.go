@@ -3,6 +3,8 @@ package rules
 import (
 	"bytes"
 	"encoding/binary"
+
+	"github.com/whyred/whyred/pkg/internal/read/logline"
 )
 
 // The prefilter hashes six bytes at every third position of a line. A literal
@@ -95,6 +97,17 @@ func (c Candidate) Captures() bool { return len(c.pattern.names) > 1 }
 // Rule is the rule that the candidate's pattern belongs to.
 func (c Candidate) Rule() *Rule { return c.pattern.rule }
 
+// LineCandidates is Candidates for a parsed line. An anchored pattern applies to the message, which in JSON starts mid-line.
+func (s *Set) LineCandidates(line *logline.Line, found []Candidate) []Candidate {
+	found = s.filter.scan(logline.TrimLeft(line.Body), found)
+	if line.Format == logline.JSON {
+		if start := line.JSONMessageStart(); len(start) > 0 {
+			found = s.filter.scanOpenings(start, found)
+		}
+	}
+	return found
+}
+
 func (f *prefilter) scan(line []byte, found []Candidate) []Candidate {
 	if len(line) == 0 {
 		return found
@@ -102,13 +115,7 @@ func (f *prefilter) scan(line []byte, found []Candidate) []Candidate {
 	for _, p := range f.always {
 		found = append(found, Candidate{p, 0})
 	}
-	openings, first := f.openingsLike(line), firstGram(line)
-	for i := range openings {
-		n := &openings[i]
-		if (n.gram == first || n.gram == 0) && hasFolded(line, n.literal) && bytes.HasPrefix(line, []byte(n.pattern.opening)) {
-			found = addCandidate(found, n.pattern, 0)
-		}
-	}
+	found = f.scanOpenings(line, found)
 	last := len(line) - gramBytes
 	// The reader's buffer usually extends past the line, so sift can load whole words right up to the line's end.
 	padded := line[:min(cap(line), last+block+wordBytes)]
@@ -119,6 +126,18 @@ func (f *prefilter) scan(line []byte, found []Candidate) []Candidate {
 		}
 		if gram := gramAt(line, at); f.sieve[hash(gram)]&bitOf(gram) != 0 {
 			found = f.verify(gram, line, at, found)
+		}
+	}
+	return found
+}
+
+// scanOpenings appends the anchored patterns whose opening starts text, which is not empty.
+func (f *prefilter) scanOpenings(text []byte, found []Candidate) []Candidate {
+	openings, first := f.openingsLike(text), firstGram(text)
+	for i := range openings {
+		n := &openings[i]
+		if (n.gram == first || n.gram == 0) && hasFolded(text, n.literal) && bytes.HasPrefix(text, []byte(n.pattern.opening)) {
+			found = addCandidate(found, n.pattern, 0)
 		}
 	}
 	return found

@@ -96,6 +96,36 @@ func TestMarkersStayBoundedAndTheLastIsKept(t *testing.T) {
 	assert.Equal(t, 2*rounds, markers[len(markers)-1].At.Line)
 }
 
+func TestAnAnchoredPatternMatchesTheMessageOfEveryLogger(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "ours.yaml")
+	require.NoError(t, os.WriteFile(path, []byte(`version: 1
+rules:
+  - id: ours
+    category: ci-infrastructure
+    summary: No spring
+    match: '^Widget lacks a spring'
+    examples: {match: '{"level":"error","msg":"Widget lacks a spring"}', no_match: other}
+`), 0o600))
+	set, err := rules.Load([]string{path}, time.Time{})
+	require.NoError(t, err)
+
+	for line, want := range map[string]bool{
+		`Widget lacks a spring`:                                                   true,
+		`level=error msg="Widget lacks a spring"`:                                 true,
+		`{"error":"exit status 1","level":"error","msg":"Widget lacks a spring"}`: true,
+		`{"severity": "ERROR", "message": "Widget lacks a spring"}`:               true,
+		`{"level":"error","errmsg":"other","msg":"Widget lacks a spring"}`:        true,
+		`{"level":"error","msg":"","error":"Widget lacks a spring"}`:              true,
+		`{"level":"error","err":"Widget lacks a spring"}`:                         true,
+		`{"level":"error","msg":"No Widget lacks a spring"}`:                      false,
+		`{"level":"error","msg":"Failed","error":"Widget lacks a spring"}`:        false,
+	} {
+		file := read.File(t.Context(), set, "log.txt", "", strings.NewReader(line+"\n"))
+		matched := slices.ContainsFunc(file.Observations, func(o *observation.Observation) bool { return o.Rule.ID == "ours" })
+		assert.Equal(t, want, matched, line)
+	}
+}
+
 func TestACaptureInAUsersRuleSetsNoFact(t *testing.T) {
 	var captures string
 	for _, name := range []string{"aspect", "value", "container", "code", "node", "object", "last_line", "logging_pod", "installer"} {

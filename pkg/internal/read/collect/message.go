@@ -19,7 +19,7 @@ func (c *Collector) Line(line *logline.Line) {
 	c.learnSecrets(body, line.Level)
 	if rule := c.rules.Ignoring(body); rule != nil {
 		hits = []rules.Hit{{Rule: rule}}
-	} else if c.prefilter(body, line.Level) && !c.deferCommand(line, body) {
+	} else if c.prefilterLine(line) && !c.deferCommand(line, body) {
 		from := c.Here(observation.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
 		if c.countsNoise(body, from) {
@@ -31,7 +31,7 @@ func (c *Collector) Line(line *logline.Line) {
 		hits = c.match(message, from)
 		c.indent = ""
 	}
-	// An installer's fatal error is known by who logs it, whatever its words.
+	// Any fatal line during an install is the installer's error, whatever it says.
 	if line.Level == logline.Fatal && factsOf(c.context.values().builtIn).Installing && (bestRule(hits) == nil || bestRule(hits).Weak) {
 		from := c.Here(observation.Log)
 		from.Level, from.At.Time = line.Level, line.Time()
@@ -40,7 +40,7 @@ func (c *Collector) Line(line *logline.Line) {
 	c.remember(c.push(line, message), hits)
 }
 
-// countsNoise counts one more line of a noise that is already on record, without
+// countsNoise counts another line of a noise that is already recorded, without
 // decoding it. Such lines are most of what matches in a large log.
 func (c *Collector) countsNoise(body []byte, from Origin) bool {
 	rule := c.candidates[0].Rule()
@@ -69,18 +69,26 @@ func (c *Collector) Message(text string, from Origin) bool {
 	return len(c.match(logline.Normalise([]byte(text)), from)) > 0
 }
 
+// prefilter sets c.candidates to the patterns that may match text, and returns false if none is worth running.
 func (c *Collector) prefilter(text []byte, level logline.Level) bool {
 	c.candidates = c.rules.Candidates(text, c.candidates[:0])
-	if len(c.candidates) == 0 {
-		return false
-	}
+	return len(c.candidates) > 0 && c.pruneCandidates(level)
+}
+
+func (c *Collector) prefilterLine(line *logline.Line) bool {
+	c.candidates = c.rules.LineCandidates(line, c.candidates[:0])
+	return len(c.candidates) > 0 && c.pruneCandidates(line.Level)
+}
+
+// pruneCandidates drops the candidates whose match would change nothing, and returns true if the rest are worth running.
+func (c *Collector) pruneCandidates(level logline.Level) bool {
 	c.candidates = slices.DeleteFunc(c.candidates, func(candidate rules.Candidate) bool {
 		rule := candidate.Rule()
 		onlyMarks := rule.Kind == rules.Retry || rule.Kind == rules.Healthy && rule.Subject == "" && !rule.Clears.Covers(rules.All)
 		onlyForgets := rule.Kind == rules.Context && !rule.User && !candidate.Captures()
 		return onlyMarks && c.lastTrouble <= c.markedAt[rule.Order] || onlyForgets && !slices.ContainsFunc(rule.Forgets, c.context.has)
 	})
-	// A line that no other rule wants need not be hidden from them.
+	// An info or debug line that only an Ignore rule may match need not be decoded: there is no rule to hide it from.
 	return level >= logline.Plain && len(c.candidates) > 0 ||
 		slices.ContainsFunc(c.candidates, func(candidate rules.Candidate) bool { return candidate.Rule().Kind != rules.Ignore })
 }
@@ -170,7 +178,7 @@ func subjectOf(rule *rules.Rule, values rules.Values, about observation.Subject,
 		})
 	}
 	subject := observation.ParseSubject(text)
-	// What an operator says of its pods is not the operator's own state.
+	// What an operator reports about its pods is not the operator's own state.
 	if subject.Name == "" || rule.Subject == "{about}" && vocabulary.Kind.Reporters.Has(subject) {
 		return observation.Subject{Kind: observation.Message, Name: rule.ID}
 	}

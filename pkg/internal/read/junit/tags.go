@@ -12,7 +12,7 @@ const keptBytes = 1 << 20
 
 var errMalformed = errors.New("malformed")
 
-// tagReader finds JUnit's tags, and takes all else for text. It stands in for
+// tagReader finds JUnit's tags, and treats all else as text. It replaces
 // encoding/xml, which refuses what scripts write, such as "got <nil>" or a
 // control character, and alone costs ten times a search of the file.
 type tagReader struct {
@@ -20,10 +20,10 @@ type tagReader struct {
 	line   int
 	// tag is the last one read, and is valid until the next.
 	tag tag
-	// wrapper is the name of a root element that is none of JUnit's, and wrappers how many of that name are open.
+	// wrapper is the name of a root element that is not JUnit's, and wrappers how many of that name are open.
 	wrapper  string
 	wrappers int
-	// started is true once the root element has.
+	// started is true once the root element has started.
 	started bool
 }
 
@@ -92,13 +92,14 @@ func (r *tagReader) endsSoon(mark string) bool {
 	return bytes.Contains(ahead, []byte(mark))
 }
 
-// endsWrapper follows the tags that are none of JUnit's, and is true for the one that ends the document.
+// endsWrapper follows the tags that are not JUnit's, and is true for the one that ends the document.
 func (r *tagReader) endsWrapper(word []byte) bool {
 	name, closes := bytes.CutPrefix(word, []byte("/"))
 	switch {
 	case len(name) == 0 || name[0] == '!' || name[0] == '?':
 	case !r.started && !closes:
-		r.started, r.wrapper, r.wrappers = true, string(name), 1
+		r.started = true
+		r.wrapper, r.wrappers = string(name), 1
 	case r.wrappers == 0 || string(name) != r.wrapper:
 	case closes:
 		r.wrappers--
@@ -132,7 +133,8 @@ func (r *tagReader) word() []byte {
 	ahead, _ := r.source.Peek(min(r.source.Buffered(), longest))
 	for end := range longest {
 		if end == len(ahead) {
-			if ahead, _ = r.source.Peek(end + 1); end == len(ahead) {
+			ahead, _ = r.source.Peek(end + 1)
+			if end == len(ahead) {
 				break
 			}
 		}
@@ -213,7 +215,7 @@ func (r *tagReader) cdata(text *[]byte) error {
 	return err
 }
 
-// through reads through the next end, and appends what stands before it to text[start:], unless text is nil.
+// through reads through the next end, and appends the text before it to text[start:], unless text is nil.
 func (r *tagReader) through(end string, text *[]byte, start int) error {
 	// last holds the latest bytes, since an end may lie across two parts.
 	var last [3]byte
@@ -240,7 +242,8 @@ func (r *tagReader) through(end string, text *[]byte, start int) error {
 
 // appendBounded appends part, and drops the middle of text[start:] when that grows too long.
 func appendBounded(text []byte, start int, part []byte) []byte {
-	if text = append(text, part...); len(text)-start > 3*keptBytes {
+	text = append(text, part...)
+	if len(text)-start > 3*keptBytes {
 		return append(text[:start+keptBytes], text[len(text)-keptBytes:]...)
 	}
 	return text

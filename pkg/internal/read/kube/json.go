@@ -19,7 +19,9 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-var objectKeys = regexp.MustCompile(`"(?:apiVersion|items|involvedObject|containerStatuses|conditions|resourceVersion|creationTimestamp|locator)" ?:`)
+var objectKeys = regexp.MustCompile(
+	`"(?:apiVersion|items|involvedObject|containerStatuses|conditions|resourceVersion|creationTimestamp|locator)" ?:`,
+)
 
 // LooksLikeJSON is true when text opens a JSON value that holds Kubernetes objects.
 func LooksLikeJSON(head []byte) bool {
@@ -48,7 +50,7 @@ func WrapConditions(value []byte) []byte {
 	return slices.Concat([]byte(`{"conditions":`), bytes.TrimSpace(value), []byte("}"))
 }
 
-// A field of an unexpected type, as custom resources have, costs only that field.
+// lenient skips a field of an unexpected type, as custom resources have, and decodes the rest.
 var lenient = json.JoinOptions(
 	jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), jsonv1.ReportErrorsWithLegacySemantics(true),
 )
@@ -190,7 +192,7 @@ func (r *jsonReader) item(value []byte, line func() int) error {
 }
 
 // skipsNormalEvent is true for the bulk of an event list: Normal events about
-// objects that have had no trouble, which can neither be nor end any. Lists
+// objects that have had no trouble, so they show neither a problem nor a recovery. Lists
 // give an object's events in the order in which they first happened.
 func (r *jsonReader) skipsNormalEvent(value []byte) bool {
 	involved := after(value, `"involved`, `Object"`)

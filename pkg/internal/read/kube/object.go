@@ -16,7 +16,7 @@ type Object struct {
 		NodeName string `json:"nodeName" yaml:"nodeName"`
 	} `json:"spec"`
 	Status Status `json:"status"`
-	// Conditions stand here when only the status was pasted.
+	// Conditions are at the top level when only the status was pasted.
 	Conditions []Condition `json:"conditions"`
 
 	InvolvedObject Reference `json:"involvedObject" yaml:"involvedObject"`
@@ -81,7 +81,7 @@ type Condition struct {
 	LastTransitionTime string `json:"lastTransitionTime" yaml:"lastTransitionTime"`
 }
 
-// kindsByCondition tells an object's kind where a list or a paste left it out.
+// kindsByCondition identifies an object's kind where a list or a paste left it out.
 var kindsByCondition = []struct{ kind, condition, reason string }{
 	{"Pod", "PodScheduled", ""},
 	{"Node", "MemoryPressure", ""},

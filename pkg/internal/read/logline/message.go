@@ -35,6 +35,26 @@ func (l *Line) Message() string {
 	return m.String()
 }
 
+// JSONMessageStart returns a JSON line from where the text of its Message starts, without decoding it.
+// It is nil if the line has neither a message nor an error.
+func (l *Line) JSONMessageStart() []byte {
+	// A key's opening quote is checked afterwards, since a search that starts with a quote stops at every string.
+	for _, key := range [...]string{`msg":`, `message":`, `error":`, `err":`} {
+		for rest := l.Body; ; {
+			before, after, found := bytes.Cut(rest, []byte(key))
+			if !found {
+				break
+			}
+			value, isString := bytes.CutPrefix(TrimLeft(after), []byte(`"`))
+			if isString && bytes.HasSuffix(before, []byte(`"`)) && !HasPrefix(value, `"`) {
+				return TrimLeft(value)
+			}
+			rest = after
+		}
+	}
+	return nil
+}
+
 // stackBufferBytes is enough for most messages, and small enough to stay on the stack.
 const stackBufferBytes = 1 << 10
 

@@ -9,7 +9,7 @@ import (
 	"github.com/whyred/whyred/pkg/internal/rules"
 )
 
-// FailedTest is what a reader has learnt of one failure. From.Scope names the test.
+// FailedTest is one failure as a reader found it. From.Scope names the test.
 type FailedTest struct {
 	From collect.Origin
 	Failure
@@ -17,7 +17,7 @@ type FailedTest struct {
 	Marker string
 }
 
-// path tells a test from its namesakes in other packages.
+// path tells apart tests of the same name in different packages.
 func (f *FailedTest) path() string { return f.From.Scope.Info.Package + "\x00" + f.From.Scope.Test }
 
 // Record writes the failures of one file. A Go test that failed only because a subtest did is left out.
@@ -82,7 +82,7 @@ func record(c *collect.Collector, test FailedTest, known map[string]*message.Mes
 	c.Message(parsed.Comparison.String(), from)
 }
 
-// RecordInterrupt writes that a test was cut off, which is no failure of its own.
+// RecordInterrupt writes that a test was cut off, which is not a failure of the test.
 func RecordInterrupt(c *collect.Collector, name, why string, from collect.Origin) {
 	// Ginkgo stops the other processes when a spec fails under --fail-fast, or aborts the suite.
 	if name == "" || strings.Contains(why, "Other Ginkgo Process") {
