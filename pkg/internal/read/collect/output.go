@@ -84,7 +84,7 @@ func (c *Collector) remember(latest *recentLine, hits []rules.Hit) {
 
 func indentWidth(body []byte) int { return len(body) - len(logline.TrimLeft(body)) }
 
-// bestRule is the one among a line's rules that says most of a failure.
+// bestRule is the one among a line's rules that says most about a failure.
 func bestRule(hits []rules.Hit) *rules.Rule {
 	if len(hits) == 0 {
 		return nil
@@ -115,7 +115,7 @@ func (o *output) keepError(r *recent, latest *recentLine) {
 	}
 }
 
-// shapeOf hashes a line's first letters that are no hex digits, which is cheap and ignores its numbers and ids.
+// shapeOf hashes a line's first letters that are not hex digits, which is cheap and ignores its numbers and ids.
 func shapeOf(line *recentLine) uint64 {
 	body := line.body
 	if line.format == logline.JSON {
@@ -127,14 +127,15 @@ func shapeOf(line *recentLine) uint64 {
 	count := 0
 	for _, c := range body[:min(len(body), len(letters))] {
 		// In this form it compiles without a branch, which would be mispredicted.
-		if letters[count] = c; (c|0x20)-'g' <= 'z'-'g' {
+		letters[count] = c
+		if (c|0x20)-'g' <= 'z'-'g' {
 			count++
 		}
 	}
 	return xxhash.Sum64(letters[:count])
 }
 
-// keep copies those of the latest n lines that have not been.
+// keep copies the latest n lines, except those already kept.
 func (o *output) keep(r *recent, n int, pinned bool) {
 	if len(o.lines) >= maxOutput {
 		o.thin(r)
