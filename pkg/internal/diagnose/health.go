@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
 	"github.com/whyred/whyred/pkg/internal/observation"
@@ -82,16 +83,25 @@ func (r *IndexedRun) unexplainedLines(file *observation.File) (unexplained []*ob
 			lastHealthy = max(lastHealthy, seen.At.Seq)
 		}
 	}
+	// fences holds, for each Markdown code fence, how many unexplained lines are below it.
+	var fences []int
 	for i := range slices.Backward(file.Output) {
 		line := &file.Output[i]
 		if line.At.Seq <= lastHealthy || isCoveredBySuccess(file, line.At.Seq-1) || r.saysSuccess(line.Text) {
 			break
 		}
-		if vocabulary.Says.Epilogue.In(line.Text) {
-			unexplained = nil
-		} else if !isHarmless(line) && !r.isQuietData(errorline.At(file, line)) {
+		switch {
+		case vocabulary.Says.Epilogue.In(line.Text):
+			unexplained, fences = nil, nil
+		case strings.HasPrefix(line.Text, "```"):
+			fences = append(fences, len(unexplained))
+		case !isHarmless(line) && !r.isQuietData(errorline.At(file, line)):
 			unexplained = append(unexplained, line)
 		}
+	}
+	// A single fence closes a pasted log, and what follows is the sender's own text. A pair is the program's output.
+	if len(fences) == 1 {
+		return unexplained[fences[0]:]
 	}
 	return unexplained
 }

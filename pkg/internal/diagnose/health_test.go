@@ -90,6 +90,13 @@ func TestARunnersVerdictOutranksTheLinesAboveIt(t *testing.T) {
 	}
 }
 
+func TestTextBelowAPastedLogIsNotPartOfIt(t *testing.T) {
+	const fence, strange = "```", "coverage is 61%, below 80%"
+	assert.Equal(t, report.None, categoryOf(t, fence, goTestPassed, fence, "Any idea?"))
+	assert.Equal(t, report.Unknown, categoryOf(t, fence, goTestPassed, strange, fence, "Any idea?"))
+	assert.Equal(t, report.Unknown, categoryOf(t, goTestPassed, fence, fence, strange))
+}
+
 func TestASuccessCoversOnlyEarlierLines(t *testing.T) {
 	const strange = "coverage is 61%, below 80%"
 	assert.Equal(t, report.None, categoryOf(t, goTestPassed, strange, goTestPassed))
