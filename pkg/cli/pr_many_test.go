@@ -107,7 +107,7 @@ func TestShardsShareThePullsOut(t *testing.T) {
 	assert.Len(t, c.commented(githubtest.Login), 12)
 
 	_, stderr := c.whyred(2, "pr", "acme/gears#11", "--shard=0/3")
-	assert.Contains(t, stderr, "acme/gears#11 is one")
+	assert.Contains(t, stderr, "acme/gears#11 is a single pull request")
 }
 
 func (c *prowCase) failGitHub(ending string, fail func(http.ResponseWriter)) {
