@@ -19,7 +19,7 @@ func assertReadmeHas(t *testing.T, text string) {
 	t.Helper()
 	readme, err := os.ReadFile("../../README.md")
 	require.NoError(t, err)
-	assert.True(t, strings.Contains(string(readme), text), "README.md should have:\n%s", text)
+	assert.Contains(t, string(readme), text)
 }
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {

@@ -35,7 +35,7 @@ func TestAnalyzeAndSweepUseTheRepositorysFile(t *testing.T) {
 		stdout, _ := c.whyred(0, "analyze", link)
 		assert.Contains(t, stdout, want)
 		stdout, _ = c.whyred(0, "sweep", e2eRuns, "--output", "ndjson")
-		assert.Equal(t, 3, len(strings.Split(strings.TrimSpace(stdout), "\n")))
+		assert.Len(t, strings.Split(strings.TrimSpace(stdout), "\n"), 3)
 		for line := range strings.Lines(stdout) {
 			assert.Contains(t, line, want)
 		}

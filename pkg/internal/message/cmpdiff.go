@@ -1,6 +1,7 @@
 package message
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
@@ -29,7 +30,7 @@ func diffIn(block Block) (Message, bool) {
 	var head Block
 	switch {
 	case opening <= legend:
-		head = append(block[:opening:opening], diffOpening.ReplaceAllString(block.trimmed(opening), ""))
+		head = append(slices.Clone(block[:opening]), diffOpening.ReplaceAllString(block.trimmed(opening), ""))
 	case hasAnyPrefix(block.trimmed(legend), "--- ", "@@ ", "+"):
 		// The legend is part of the diff, and not the author's.
 		head = block[:legend]

@@ -23,9 +23,12 @@ func parseCommand(block Block) (Message, int) {
 		text := strings.TrimSpace(block[i])
 		if commandStream.MatchString(text) {
 			name = strings.TrimPrefix(strings.ToLower(text[:len(text)-1]), "command ")
-		} else if block[i-1] == "" && len(streams["stderr"]) > 0 && name == "stderr" {
+			continue
+		}
+		if block[i-1] == "" && len(streams["stderr"]) > 0 && name == "stderr" {
 			break
-		} else if text != "" {
+		}
+		if text != "" {
 			streams[name] = append(streams[name], block[i])
 			lines = i + 1
 		}

@@ -133,10 +133,10 @@ func parseGinkgoV1(block Block) (Message, int) {
 	m := assertionIn(unwrap(e2eStamp.ReplaceAllString(block.trimmed(text), ""), block[text+1:end], Indent(block[text])))
 	if closing := ginkgoLocation.FindStringSubmatch(block.trimmed(end)); closing != nil {
 		m.Positions = append(m.Positions, positionAt(closing[1], closing[2]))
-		end = end + 1
+		end++
 	} else if at := ginkgoClosing.FindStringSubmatch(block.trimmed(end)); at != nil {
 		m.Positions = append(m.Positions, positionAt(at[1]+at[3], at[2]+at[4]))
-		end = end + 1
+		end++
 	}
 	m.Positions = append(m.Positions, positionAt(opening[1], opening[2]))
 	if block.trimmed(text) == "Test Panicked" {

@@ -153,7 +153,7 @@ func quoteFurther(chains []Chain, said []string, room int) (texts []string) {
 			return append(texts, chain.quote(room))
 		}
 		texts = append(texts, text)
-		room = room - len(text)
+		room -= len(text)
 	}
 	return texts
 }

@@ -3,7 +3,7 @@ package rendertest
 import (
 	"fmt"
 
-	"github.com/whyred/whyred/pkg/internal/runs/digest" //nolint:depguard // only tests import this package
+	"github.com/whyred/whyred/pkg/internal/runs/digest"
 	"github.com/whyred/whyred/pkg/report"
 )
 

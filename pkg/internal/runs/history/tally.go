@@ -193,7 +193,7 @@ func (t tally) examples() (pages []string) {
 		runs = t.failedTheTest()
 	}
 	if onBranch := filter(runs, RunRecord.testsBranch); len(onBranch) < len(runs) {
-		runs = append(onBranch[:min(len(onBranch), 1)], distinctPulls(runs)...)
+		runs = slices.Concat(onBranch[:min(len(onBranch), 1)], distinctPulls(runs))
 	}
 	for _, run := range runs[:min(len(runs), maxExamples)] {
 		pages = append(pages, run.Job.URL)

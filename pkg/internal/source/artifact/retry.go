@@ -72,7 +72,7 @@ func (d *download) Read(p []byte) (int, error) {
 	for {
 		n, err := d.body.Read(p)
 		d.offset += int64(n)
-		if err == nil || err == io.EOF { // a wrapped EOF is a dropped connection, not the file's end
+		if err == nil || err == io.EOF { //nolint:errorlint // a wrapped EOF is a dropped connection, not the file's end
 			return n, err
 		}
 		err = d.resume(err)
