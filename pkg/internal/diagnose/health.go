@@ -85,23 +85,30 @@ func (r *IndexedRun) unexplainedLines(file *observation.File) (unexplained []*ob
 	}
 	// fences holds, for each Markdown code fence, how many unexplained lines are below it.
 	var fences []int
+	logAboveFences := false
 	for i := range slices.Backward(file.Output) {
 		line := &file.Output[i]
 		if line.At.Seq <= lastHealthy || isCoveredBySuccess(file, line.At.Seq-1) || r.saysSuccess(line.Text) {
+			logAboveFences = true
 			break
 		}
 		switch {
 		case vocabulary.Says.Epilogue.In(line.Text):
 			unexplained, fences = nil, nil
 		case strings.HasPrefix(line.Text, "```"):
-			fences = append(fences, len(unexplained))
-		case !isHarmless(line) && !r.isQuietData(errorline.At(file, line)):
+			fences, logAboveFences = append(fences, len(unexplained)), false
+		case isHarmless(line) || r.isQuietData(errorline.At(file, line)):
+			logAboveFences = true
+		default:
 			unexplained = append(unexplained, line)
 		}
 	}
-	// A single fence closes a pasted log, and what follows is the sender's own text. A pair is the program's output.
-	if len(fences) == 1 {
+	// Text outside the fences of a pasted log is the sender's own. A pair of fences below the log is the program's output.
+	switch {
+	case len(fences) == 1:
 		return unexplained[fences[0]:]
+	case len(fences) == 2 && !logAboveFences:
+		return unexplained[fences[0]:fences[1]]
 	}
 	return unexplained
 }

@@ -16,7 +16,7 @@ var (
 	pythonException = search.MustCompile(`^(?:\w+\.)*[A-Z]\w*(?::(?: |$)|$)|^(?:\w+\.)+\w+: `)
 )
 
-func isPytestError(line string) bool { return line == "E" || hasAnyPrefix(line, "E  ", "E\t") }
+func isPytestError(line string) bool { return line == "E" || hasAnyPrefix(line, "E ", "E\t") }
 
 // parsePytest reads an exception whose lines pytest marks with "E", and its frames as "file:line: text" (ReprEntry and
 // ReprFileLocation in pytest's source).
