@@ -76,6 +76,20 @@ func splitOutside(text, separator string) (parts []string) {
 	return append(parts, text[start:])
 }
 
+// withoutAsides leaves out the text in parentheses.
+func withoutAsides(text string) string {
+	if !strings.Contains(text, " (") {
+		return text
+	}
+	var kept strings.Builder
+	for from, to := range outside(text) {
+		if text[from] != '(' {
+			kept.WriteString(text[from:to])
+		}
+	}
+	return kept.String()
+}
+
 // withoutStrayClosers trims from the end of text the brackets and quotes that were opened before its start.
 func withoutStrayClosers(text string) string {
 	end := 0
@@ -85,6 +99,23 @@ func withoutStrayClosers(text string) string {
 		}
 	}
 	return text[:end]
+}
+
+// BalanceBrackets mends a rule's capture that begins just inside a bracket and includes the closing one.
+// Boto prints "An error occurred (Code) when calling…", and a rule captures from the code on.
+func BalanceBrackets(line, capture string) string {
+	at := strings.Index(line, capture) - 1
+	if capture == "" || at < 0 || line[at] != '(' && line[at] != '[' {
+		return capture
+	}
+	extended := line[at : at+1+len(capture)]
+	switch closers(extended)[0] {
+	case 0:
+		return capture
+	case len(extended) - 1:
+		return capture[:len(capture)-1]
+	}
+	return extended
 }
 
 func isWordByte(c byte) bool {

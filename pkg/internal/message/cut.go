@@ -26,6 +26,10 @@ func Cut(text string, limit int) string {
 	if boundary > 0 {
 		end = boundary
 	}
+	// The first word of a parenthesis says nothing by itself.
+	if space := strings.LastIndexByte(text[:end], ' '); space > 0 && text[space+1] == '(' && !strings.Contains(text[space:end], ")") {
+		end = space
+	}
 	for end > 0 && !utf8.RuneStart(text[end]) {
 		end--
 	}

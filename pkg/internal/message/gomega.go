@@ -2,6 +2,7 @@ package message
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
@@ -171,7 +172,26 @@ func gomegaComparison(block Block) Message {
 		next := block.findLine(first+1, gomegaElements.MatchString)
 		return Message{Comparison: &Comparison{block.trimmed(first), second(first), block.trimmed(next), second(next)}}
 	}
+	if asked == "to be empty" || asked == "to equal" && second(relation) == "[]" {
+		if listed := gomegaListedErrors(actual); listed != nil {
+			return Message{Errors: listed}
+		}
+	}
 	return Message{Comparison: &Comparison{"Expected", gomegaValue(actual), asked, second(relation)}}
+}
+
+// gomegaListedErrors reads a long list of strings, one to a line, in which a test collected errors.
+func gomegaListedErrors(list Block) (errors []Chain) {
+	if !strings.HasPrefix(list.trimmed(0), "<[]string ") {
+		return nil
+	}
+	for i := 1; i < len(list); i++ {
+		text, err := strconv.Unquote(strings.TrimSuffix(list.trimmed(i), ","))
+		if err == nil && soundsWrong(text) {
+			errors = append(errors, Parse(text).Errors...)
+		}
+	}
+	return errors
 }
 
 // isGomegaError is true for an object whose type looks like an error's.

@@ -132,7 +132,7 @@ func (c Chain) reasonAt() int {
 			count += countSpecificNames(c[at].Text)
 		}
 	}
-	if soundsWrong(c[at:].prose()) {
+	if soundsWrong(withoutAsides(c[at:].prose())) {
 		return at
 	}
 	// In "these nodes are not ready: worker-a, worker-b and worker-c" the last clauses only list what the reason is about.

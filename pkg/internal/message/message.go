@@ -39,6 +39,8 @@ type Message struct {
 	// empty for all the lines that it took, or put Gap in place of lines that are of no use.
 	Source Block
 
+	// isWholeAssertion means that later messages of the same test add nothing to the quote.
+	isWholeAssertion bool
 	// key caches Key, which is called many times when hundreds of tests fail.
 	key string
 }
@@ -131,13 +133,14 @@ func (m *Message) add(next *Message) {
 		m.Package = next.Package
 	}
 	// An assertion is complete. What follows it is clean-up, or a further assertion.
-	if m.Comparison != nil || m.Remark != "" && len(m.Errors) > 0 {
+	if m.isWholeAssertion || m.Comparison != nil || m.Remark != "" && len(m.Errors) > 0 {
 		return
 	}
 	if m.IsEmpty() {
 		m.Grammar = next.Grammar
 		m.Remark = next.Remark
 		m.Identity = next.Identity
+		m.isWholeAssertion = next.isWholeAssertion
 	} else {
 		m.Errors = append(m.Errors, Split(next.Remark)...)
 	}

@@ -142,6 +142,11 @@ func TestQuoteLeavesOutWholeParts(t *testing.T) {
 			`the rule "some words some words some words some…" does not exist`},
 		{"the shop check: found unexpected workers: worker seven at the lathe: holding the long brass spring", 50,
 			"found unexpected workers: worker seven at the…"},
+		{"../../src/shop/widgets/blue.cpp:9:2: error: " + inner, 52, "…/blue.cpp:9:2: " + inner},
+		{"Pool(host='shop'): gave up (Caused by Error('<urllib3.connection.HTTPSConnection object at 0x7fe6e2300610>: no route'))", 70,
+			"Pool(host='shop'): gave up (Caused by Error('…: no route'))"},
+		{`the pod would violate the policy: privileged (container "web" must not set it), seccompProfile (container "web" must set it)`, 75,
+			"the pod would violate the policy: privileged (…), seccompProfile (…)"},
 		{"the blue widget lacks a spring and a lever", 28, "the blue widget lacks a…"},
 	} {
 		assert.Equal(t, test.want, Parse(test.text).Quote(test.limit))
@@ -158,7 +163,29 @@ func TestACaptureEndsWithTheStringThatItBeganIn(t *testing.T) {
 	assert.Equal(t, inner, Unembed(inner+` ": exit status 128`))
 }
 
+func TestACaptureHasBothBracketsOrNeither(t *testing.T) {
+	assert.Equal(t, "(NoRoom) when calling Run", BalanceBrackets("An error occurred (NoRoom) when calling Run", "NoRoom) when calling Run"))
+	assert.Equal(t, "NoRoom", BalanceBrackets("An error occurred (NoRoom) when calling Run", "NoRoom"))
+	assert.Equal(t, "no room", BalanceBrackets("stopped (no room)", "no room)"))
+	assert.Empty(t, BalanceBrackets("(a)", ""))
+}
+
+func TestAListThatShouldBeEmptyIsQuotedAsItsErrors(t *testing.T) {
+	list := "Expected\n    <[]string | len:2, cap:2>: [\n        %q,\n        %q,\n    ]\nto be empty"
+	logged := `level=error msg="cannot sync: ` + inner + `"`
+	assert.Equal(t, "cannot sync: "+inner+"; no lever", Parse(fmt.Sprintf(list, logged, "no lever")).String())
+	assert.Equal(t, `Expected [ "blue", "red", ] to be empty`, Parse(fmt.Sprintf(list, "blue", "red")).String())
+}
+
+func TestALaterAssertionIsNotJoinedToAnUnexpectedError(t *testing.T) {
+	const entry = "a_test.go:%d:\n    Error Trace:\t/s/a_test.go:9\n    Error:      \t%s\n"
+	first := fmt.Sprintf(entry, 9, "Received unexpected error:\n                \t"+inner)
+	second := fmt.Sprintf(entry, 12, "Not equal:\n                \texpected: 1\n                \tactual  : 2")
+	assert.Equal(t, inner, Parse(first+second).String())
+}
+
 func TestCutsEndBetweenWords(t *testing.T) {
+	assert.Equal(t, "the key is in use…", Cut("the key is in use (SQLSTATE 23503)", 32))
 	assert.Equal(t, "reading the…", Cut("reading the manifest failed", 20))
 	assert.Equal(t, "…manifest failed", CutStart("reading the manifest failed", 20))
 	assert.Equal(t, "quay.io/shop…", Cut("quay.io/shop/widgets:latest", 20))

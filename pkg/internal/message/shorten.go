@@ -32,6 +32,10 @@ var bulk = []struct {
 	{search.MustCompile(`(@v\d+\.\d+\.\d+)-[\w.]*\d{14}-[0-9a-f]{12}`), "$1-…"},
 	{search.MustCompile(`(https?://[^/\s"']+)/[^\s"']{29,}[^\s"':,.)]`), "$1/…"},
 	{search.MustCompile(`(^|[ "'(=])(?:/[\w.@+#-]+){3,}(/[\w.@+#-]+)`), "$1…$2"},
+	// The directories of a compiler's relative path.
+	{search.MustCompile(`^(?:[\w.@+-]+/){2,}([\w.@+-]+:\d+(?::\d+)?)$`), "…/$1"},
+	// How Python prints an object that has no text of its own.
+	{search.MustCompile(`<[\w.]+ object>`), "…"},
 	// A command's flags.
 	{search.MustCompile(`(?: --?[a-z][\w-]*(?:=[^\s"'\]]*[^\s"'\]:])?){4,}`), "…"},
 	// The middle of a field's path, and a resource's API group.

@@ -71,7 +71,7 @@ func testifyError(text Block) Message {
 		return m
 	}
 	if text.trimmed(0) == "Received unexpected error:" {
-		return Message{Errors: errorsIn(text[1:])}
+		return Message{Errors: errorsIn(text[1:]), isWholeAssertion: true}
 	}
 	// ElementsMatch prints both lists after the elements that differ, and Panics a stack after the value.
 	end := text.findLine(1, func(line string) bool { return line == "listA:" || strings.HasPrefix(line, "Panic stack:") })

@@ -57,7 +57,7 @@ func soundsWrong(text string) bool {
 var wrongWords = sync.OnceValue(func() map[string]bool {
 	return setOf(`no not never cannot unable must should only too already fail fails failed failure error errors invalid illegal bad wrong
 		missing unknown undefined unexpected unsupported unavailable unauthorized unreachable insufficient denied forbidden refused rejected
-		exceeded exceeds expired timeout timed reset conflict violates immutable mismatch eof`)
+		exceeded exceeds expired timeout timed reset conflict violate violates immutable mismatch eof`)
 })
 
 func setOf(words string) map[string]bool {

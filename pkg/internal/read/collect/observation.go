@@ -46,7 +46,8 @@ func (c *Collector) observation(e *entry) *observation.Observation {
 		} else {
 			delete(values, "detail")
 		}
-		values["detail"] = lines.continued(message.Unembed(values["detail"]), e.rule)
+		detail := message.BalanceBrackets(text, message.Unembed(values["detail"]))
+		values["detail"] = lines.continued(detail, e.rule)
 	}
 	values["detail"] = e.rule.Trim(values["detail"])
 	for name, value := range values {

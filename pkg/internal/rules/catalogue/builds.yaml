@@ -17,7 +17,6 @@ rules:
       - '(?:^|: )go: (?:downloading )?(?P<detail>.*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|Too Many Requests|stream error|server misbehaving|name resolution).*)'
       - '(?P<detail>\S+@v[\w.+-]+: (?:Get|reading|read|verifying \S+) .*(?:i/o timeout|connection re(?:set|fused)|handshake timeout|unexpected EOF|no such host|Service Unavailable|Bad Gateway|Gateway Time-?out|Internal Server Error|Too Many Requests|stream error|server misbehaving|name resolution).*)'
       - '(?P<detail>(?:Failed to download (?:metadata for repo|packages)|Error downloading packages|Cannot download repomd\.xml|Cannot retrieve (?:repository metadata|metalink)|Could not retrieve mirrorlist|Failed to synchronize cache for repo|\[Errno 256\] No more mirrors to try).*)'
-      - '^(?P<detail>server response: .*(?:timed out|timeout|temporarily unavailable).*)'
       - '(?P<detail>(?:E: Failed to fetch http|Temporary failure resolving ).*)'
       - '(?P<detail>npm (?:ERR!|error) (?:network .*|code (?:ETIMEDOUT|ECONNRESET|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ERR_SOCKET_TIMEOUT|E50\d|E429)))'
       - '(?P<detail>(?:error (?:An unexpected error occurred: "|Error: )?https://.*(?:ESOCKETTIMEDOUT|ETIMEDOUT|ECONNRESET|Request failed "50\d)|ReadTimeoutError: HTTPSConnectionPool|Could not transfer artifact .*(?:timed out|Connection reset|50\d|Unknown host)|Error downloading \[http).*)'
@@ -29,10 +28,26 @@ rules:
         - 'Error: Failed to download metadata for repo ''baseos'': Cannot download repomd.xml: All mirrors were tried'
         - 'main.go:8:2: example.com/lib@v1.2.3: reading https://modules.example.com/example.com/lib/@v/v1.2.3.zip: 502 Bad Gateway'
         - 'E: Failed to fetch http://mirror.example.com/pool/main/j/jq.deb Connection timed out'
-        - 'server response: not found: fetch timed out'
         - 'npm error code ECONNRESET'
         - 'ReadTimeoutError: HTTPSConnectionPool(host=''files.example.com'', port=443): Read timed out.'
       no_match: 'go: downloading example.com/lib v1.2.3'
+
+  # Go prints a proxy's answer on the line below the module (HTTPError in src/cmd/go/internal/web/api.go).
+  - id: module-requested
+    kind: context
+    match: '(?P<module>[\w./~-]+)@v[\w.+/-]+: reading https?://\S+: \d{3} '
+    examples:
+      match: 'go: example.com/lib@v1.2.3: reading https://modules.example.com/example.com/lib/@v/v1.2.3.mod: 404 Not Found'
+      no_match: 'go: downloading example.com/lib v1.2.3'
+
+  - id: module-proxy-failed
+    <<: *download
+    match: '^(?P<detail>server response: .*(?:timed out|timeout|temporarily unavailable).*)'
+    subject: download/dependency
+    summary: 'The Go module proxy failed[ to serve {module}]: {detail}'
+    examples:
+      match: 'server response: not found: fetch timed out'
+      no_match: 'server response: not found: example.com/lib@v9.0.0: invalid version: unknown revision v9.0.0'
 
   # This matches only well-known hosts that should always resolve, and a resolver that times out on the cluster's own API.
   - id: name-lookup-failed

@@ -10,7 +10,7 @@ rules:
     subject: '{self}'
     retest: "yes"
     owner: the CI platform team
-    summary: 'A download or upload failed[ in step {step}]: {detail}'
+    summary: 'A network transfer failed[ in step {step}]: {detail}'
     examples:
       match: Transfer Reason=Network
       no_match: Output Reason=Error
