@@ -25,7 +25,7 @@ func parseAnsible(block Block) (Message, int) {
 	lines := 1 + block[1:].Nested(Indent(block[0]))
 	field := func(name string) string { return ansibleYAMLField(block[1:lines], name) }
 	if strings.HasPrefix(block[0][header[1]:], "{") {
-		result, last := joinDocument(block, 0)
+		result, last := JoinDocument(block, 0)
 		lines = last + 1
 		field = func(name string) string { return ansibleJSONField(result, name) }
 	}

@@ -49,7 +49,7 @@ func (s *splitter) addLines(lines Block) {
 	for i := 0; i < len(lines) && len(s.chains) < maxChains; i++ {
 		line := oneLine(lines[i])
 		if strings.HasSuffix(line, "{") || strings.HasSuffix(line, "[") {
-			line, i = joinDocument(lines, i)
+			line, i = JoinDocument(lines, i)
 		}
 		if i > 0 && startsValueDiagram(line) {
 			i = lines.findLine(i, isBlank)
@@ -90,8 +90,8 @@ func startsValueDiagram(line string) bool {
 	return strings.Trim(line, "| ") == "" && strings.Count(line, "|") > 1
 }
 
-// joinDocument puts a struct or a JSON value of several lines on one line, and returns the index of its last line.
-func joinDocument(lines Block, first int) (joined string, last int) {
+// JoinDocument puts a struct or a JSON value of several lines on one line, and returns the index of its last line.
+func JoinDocument(lines Block, first int) (joined string, last int) {
 	depth := 0
 	for last = first; last < len(lines); last++ {
 		line := lines[last]
@@ -220,7 +220,7 @@ func (c Chain) with(text string) Chain {
 		return c
 	}
 	// In `Invalid value: "x"` and `exit code: 1` the colon gives a value, and wraps no error.
-	isValue := isDigit(text[0]) || hasAnyPrefix(text, `"`, "'")
+	isValue := isDigit(text[0]) || hasAnyPrefix(text, `"`, "'") || text == "true" || text == "false"
 	if last >= 0 && isValue && c[last].Kind == Prose && !c[last].endsInValue() {
 		c[last].Text += ": " + text
 		return c

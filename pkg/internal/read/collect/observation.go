@@ -106,8 +106,14 @@ func (p passage) block(offset int) message.Block {
 	return lines
 }
 
-// continued appends the following lines to a detail that ends in a colon.
+// continued appends the following lines to a detail that ends in a colon or an opening bracket.
 func (p passage) continued(detail string, rule *rules.Rule) string {
+	if strings.HasSuffix(detail, "[") || strings.HasSuffix(detail, "{") {
+		block := p.block(0)
+		block[0] = detail
+		joined, _ := message.JoinDocument(block, 0)
+		return joined
+	}
 	announces := strings.HasSuffix(detail, ":")
 	if len(p.after) == 0 || !announces && (detail != "" || !rule.Continues) {
 		return detail

@@ -67,7 +67,7 @@ rules:
   - id: scc-refused
     <<: *refused
     match: '(?:pods "(?P<object>[\w.-]+)" is forbidden: )?unable to validate against any (?P<name>security context constraint|pod security policy):? ?(?P<detail>.*)'
-    drop: '(?:, )?provider "?[\w-]+"?: Forbidden: not usable by user or serviceaccount(?:, )?'
+    drop: '(?:,? )?provider "?[\w-]+"?: Forbidden: not usable by user or serviceaccount(?:,? |,$)?'
     subject: scc/{name}
     summary: 'No {name} admits the pod[ {object}][ of {about}][: {detail}]'
     advice: 'Drop the refused field from the securityContext[ of {about}], or grant its service account a constraint with oc adm policy add-scc-to-user.'
