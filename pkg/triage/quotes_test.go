@@ -16,6 +16,8 @@ var (
 	// lastWord matches the word before a cut, and shortID an id that was cut on purpose.
 	lastWord = regexp.MustCompile(`([A-Za-z0-9]+)…`)
 	shortID  = regexp.MustCompile(`^[0-9a-f]{8,12}$`)
+	// scrap matches a quote with no word in it, and one that closes a bracket which it did not open.
+	scrap = regexp.MustCompile(": `(?:[^\\w`]*`|[^(`…]*\\))")
 )
 
 func TestFixtureQuotesAreWhole(t *testing.T) {
@@ -26,6 +28,7 @@ func TestFixtureQuotesAreWhole(t *testing.T) {
 		}
 		for _, finding := range f.report.Findings {
 			assert.NotRegexp(t, splice, finding.Summary)
+			assert.NotRegexp(t, scrap, finding.Summary)
 			assert.LessOrEqual(t, len(finding.Message), 20, finding.Summary)
 			for _, match := range lastWord.FindAllStringSubmatch(finding.Summary, -1) {
 				isWhole := shortID.MatchString(match[1]) || regexp.MustCompile(match[1]+`[^A-Za-z0-9]`).MatchString(input.String())

@@ -21,6 +21,8 @@ var bulk = []struct {
 	{search.MustCompile(`,? (?i:(?:request|host) ?id): [\w+/=-]+|@sha256:[0-9a-f]+…| at 0x[0-9a-f]{8,}`), ""},
 	{search.MustCompile(` --(?:kubeconfig|namespace|context)=\S+`), ""},
 	{search.MustCompile(`([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b([0-9a-f]{8})[0-9a-f]{24,}`), "$1$2…"},
+	// crypto/x509 says that a certificate has expired, and then gives two times.
+	{search.MustCompile(`^current time \S+ is (?:after|before) \S+`), "…"},
 	{search.MustCompile(`(?: at| since)? \d{4}-\d\d-\d\d[T ]\d\d:\d\d:[\d.]+(?:Z| [+-]\d{4} UTC)?(?: m=\+[\d.]+)?`), ""},
 	// The partition, service, region and account of an AWS resource name.
 	{search.MustCompile(`\barn:aws[\w-]*:[\w-]+:[\w-]*:\d+:`), "…:"},

@@ -383,11 +383,11 @@ rules:
     match:
       - '^FAILED +(?P<name>\S*verify\S+)'
       - '^make(?:\[\d+\])?: \*\*\* \[(?:\S+ )?(?P<name>(?:[\w-]+[-.])?(?:verify|lint|golangci|vet|g?o?fmt|typecheck|staticcheck|shellcheck|tidy|licen[cs]e|check-(?:generate|diff|format))[\w.-]*)\] Error'
-      - '(?P<detail>(?P<name>Code style issues found|files? would be reformatted|Your code is affected by \d|files were modified by this hook|[Ii]nvalid commit message|Running error: |can.t run linter).*)'
-      - '(?P<detail>\d+ problems? \([1-9]\d* errors?, \d+ (?P<name>warning)s?\))'
-    subject: verify/{name}
+      - '(?P<detail>(?P<code>Code style issues found|files? would be reformatted|Your code is affected by \d|files were modified by this hook|[Ii]nvalid commit message|Running error: |can.t run linter).*)'
+      - '(?P<detail>\d+ problems? \([1-9]\d* errors?, \d+ (?P<code>warning)s?\))'
+    subject: verify/[{name}][{code}]
     generic: true
-    summary: 'The check {name} failed[: {detail}]'
+    summary: 'The check[ {name}] failed[: {detail}]'
     advice: Run the same check on your machine, and fix what it reports or commit what it regenerates.
     examples:
       match:

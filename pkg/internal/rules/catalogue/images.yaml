@@ -16,7 +16,7 @@ rules:
       - 'Container image "(?P<image>[^" ]+)" (?P<detail>is not present with pull policy of Never)'
     drop: '(?:rpc error: code = \w+ desc = |failed to (?:pull and unpack image|resolve reference) "[^"]+": |initializing source docker://\S+ )'
     subject: image/{image}
-    summary: 'Image {image} cannot be pulled[ for {about}]: {detail}'
+    summary: 'Image[ {image}] cannot be pulled[ for {about}]: {detail}'
     examples:
       match:
         - 'Failed to pull image "registry.example.com/app:v2": rpc error: code = NotFound desc = manifest unknown'

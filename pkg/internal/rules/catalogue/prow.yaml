@@ -49,7 +49,7 @@ rules:
     signature: 'unreachable[ {lookup}]'
     retest: "yes"
     owner: the CI platform team
-    summary: 'The git host could not be reached: {detail}'
+    summary: 'A request to the git host failed: {detail}'
     examples:
       match:
         - 'fatal: unable to access ''https://git.example.com/org/app.git/'': The requested URL returned error: 502'
