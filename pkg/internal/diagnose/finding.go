@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose/errorline"
+	"github.com/whyred/whyred/pkg/internal/message"
 	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/rules"
 	"github.com/whyred/whyred/pkg/internal/rules/vocabulary"
@@ -175,7 +176,8 @@ func bySpecificity(a, b *Item) int {
 		order = cmp.Or(order, trueFirst(a.hasDetail(), b.hasDetail()))
 	}
 	if a.Rule.Kind == rules.Broken {
-		order = cmp.Or(order, int(b.Source-a.Source), compareFiles(a.File, b.File), b.Last.Listing-a.Last.Listing)
+		order = cmp.Or(order, int(b.Source-a.Source), compareFiles(a.File, b.File), b.Last.Listing-a.Last.Listing,
+			trueFirst(!message.IsWriteConflict(a.Values["detail"]), !message.IsWriteConflict(b.Values["detail"])))
 	}
 	return cmp.Or(
 		order,

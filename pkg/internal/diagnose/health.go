@@ -83,32 +83,30 @@ func (r *IndexedRun) unexplainedLines(file *observation.File) (unexplained []*ob
 			lastHealthy = max(lastHealthy, seen.At.Seq)
 		}
 	}
+	hasSuccess := lastHealthy > 0 || slices.ContainsFunc(file.Markers, isSuccess)
 	// fences holds, for each Markdown code fence, how many unexplained lines are below it.
 	var fences []int
-	logAboveFences := false
 	for i := range slices.Backward(file.Output) {
 		line := &file.Output[i]
 		if line.At.Seq <= lastHealthy || isCoveredBySuccess(file, line.At.Seq-1) || r.saysSuccess(line.Text) {
-			logAboveFences = true
+			break
+		}
+		// A controller's log states no success. Its health shows in that it goes on with its work.
+		if !hasSuccess && file.End.Routine-line.At.Routine > closingLines {
 			break
 		}
 		switch {
 		case vocabulary.Says.Epilogue.In(line.Text):
 			unexplained, fences = nil, nil
 		case strings.HasPrefix(line.Text, "```"):
-			fences, logAboveFences = append(fences, len(unexplained)), false
-		case isHarmless(line) || r.isQuietData(errorline.At(file, line)):
-			logAboveFences = true
-		default:
+			fences = append(fences, len(unexplained))
+		case !isHarmless(line) && !r.isQuietData(errorline.At(file, line)):
 			unexplained = append(unexplained, line)
 		}
 	}
-	// Text outside the fences of a pasted log is the sender's own. A pair of fences below the log is the program's output.
-	switch {
-	case len(fences) == 1:
+	// A single fence closes a pasted log, and what follows is the sender's own text. A pair is the program's output.
+	if len(fences) == 1 {
 		return unexplained[fences[0]:]
-	case len(fences) == 2 && !logAboveFences:
-		return unexplained[fences[0]:fences[1]]
 	}
 	return unexplained
 }

@@ -55,6 +55,9 @@ func (f *Finding) weighTest() (_ testWeight, failedRuns int) {
 	return ordinary, failedRuns
 }
 
+// HadTooFewRuns is true for a test of an aggregated job that is marked failed, though it passed whenever it ran.
+func (f *Finding) HadTooFewRuns() bool { return f.testWeight == neverFailed }
+
 // weighTests counts, for each of the job's links, the failed tests that its root and its root's category explain.
 func weighTests(failures []*Link) {
 	byRoot, byCategory := map[*Finding]int{}, map[report.Category]int{}

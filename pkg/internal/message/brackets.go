@@ -101,21 +101,19 @@ func withoutStrayClosers(text string) string {
 	return text[:end]
 }
 
-// BalanceBrackets mends a rule's capture that begins just inside a bracket and includes the closing one.
+// BalanceBrackets mends a rule's capture that begins within a parenthesis and includes the closing one.
 // Boto prints "An error occurred (Code) when calling…", and a rule captures from the code on.
 func BalanceBrackets(line, capture string) string {
-	at := strings.Index(line, capture) - 1
-	if capture == "" || at < 0 || line[at] != '(' && line[at] != '[' {
+	if strings.Count(capture, ")") <= strings.Count(capture, "(") {
 		return capture
 	}
-	extended := line[at : at+1+len(capture)]
-	switch closers(extended)[0] {
-	case 0:
-		return capture
-	case len(extended) - 1:
-		return capture[:len(capture)-1]
+	if trimmed := withoutStrayClosers(capture); trimmed != capture {
+		return trimmed
 	}
-	return extended
+	if strings.Contains(line, "("+capture) {
+		return "(" + capture
+	}
+	return capture
 }
 
 func isWordByte(c byte) bool {

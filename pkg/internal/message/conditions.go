@@ -46,8 +46,8 @@ func parseConditions(block Block) (Message, int) {
 		said = append(said, withoutConditionList(strings.TrimSpace(line)))
 	}
 	m := Message{Errors: Split(said.String())}
-	// Put a controller that has an error before those that are only waiting.
-	at := slices.IndexFunc(m.Errors, func(c Chain) bool { return soundsWrong(c.prose()) })
+	// Put a controller that has an error before those that are only waiting or retrying.
+	at := slices.IndexFunc(m.Errors, func(c Chain) bool { return soundsWrong(c.prose()) && !IsWriteConflict(c.prose()) })
 	if at > 0 && m.Errors[at][0].Kind == Label {
 		m.Errors = slices.Concat(m.Errors[at:], m.Errors[:at])
 	}

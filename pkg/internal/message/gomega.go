@@ -91,11 +91,29 @@ func gomegaIn(block Block) (Message, bool) {
 		if end == opening+1 {
 			end = block.findLine(end, gomegaRelation.MatchString)
 		}
-		m.Errors = errorsIn(gomegaError(block[opening+1 : end]))
+		m = gomegaErrorIn(gomegaError(block[opening+1 : end]))
 	}
 	m.describe(Lines(block[:opening].String()))
 	m.Errors = wrapIn(wait, m.Errors)
 	return m, true
+}
+
+// gomegaErrorIn reads an error's text, which may wrap a matcher's message. MatchContainerOutput in Kubernetes'
+// test/e2e/framework/pod/output makes such errors.
+func gomegaErrorIn(text Block) Message {
+	opening := text.findLine(0, func(line string) bool { return strings.HasSuffix(line, ": Expected") })
+	relation := text.findLine(opening+2, gomegaRelation.MatchString)
+	if relation >= len(text) {
+		return Message{Errors: errorsIn(text)}
+	}
+	actual, expected := oneLine(text[opening+1:relation].String()), oneLine(text[relation+1:].String())
+	m := Message{Comparison: &Comparison{"Expected", actual, text[relation], expected}}
+	// The wrapper often only repeats what was expected.
+	wrapper := strings.TrimSuffix(text[:opening+1].String(), ": Expected")
+	if expected == "" || !strings.Contains(unescape(wrapper), expected) {
+		m.Errors = Split(wrapper)
+	}
+	return m
 }
 
 // describe adds the author's description. One that holds the error, or a command's output, is read as the error.

@@ -54,6 +54,7 @@ func grammars() []grammar {
 		{"Kubernetes e2e", parseE2E, []finder{{looseAssertion, findE2E}}},
 		{"Gomega", parseGomega, []finder{{looseAssertion, findGomega}}},
 		{"openshift-tests monitor", parseMonitor, nil},
+		{"audit violation", parseAuditViolation, nil},
 		{"pytest", parsePytest, []finder{{pytestReport, findPytest}}},
 		{"Python exception group", parseExceptionGroup, []finder{{lastResort, findExceptionGroup}}},
 		{"Python traceback", parseTraceback, []finder{{lastResort, findTraceback}}},

@@ -86,6 +86,12 @@ func TestEachGrammarReadsItsMessageAndNoFurther(t *testing.T) {
 			"  [cause]: RangeError: " + inner + "\n      at c.js:1:2", "TypeError: no stock: RangeError: " + inner},
 		{"exception", "TypeError: no stock\n  at f (a.js:1:2)\n\nCause:\nRangeError: " + inner + "\n  at g (a.js:3:4)",
 			"TypeError: no stock: RangeError: " + inner},
+		{"audit violation", "0ebee566-e5c2-48e3-8148-28035dbf74b6: pods shop/web: system:admin - would violate PodSecurity \"baseline\": hostPort",
+			`pods shop/web; would violate PodSecurity "baseline": hostPort`},
+		{"Gomega", "Unexpected error:\n    <*errors.errorString | 0xc0>: \n    expected \"rw-r\" in container output: Expected\n" +
+			"        <string>: mode 0600\n    to contain substring\n        <string>: rw-r\noccurred", "Expected mode 0600 to contain substring rw-r"},
+		{"conditions", "ShopDegraded: cannot update: the object has been modified WidgetDegraded: no " + inner,
+			"WidgetDegraded: no " + inner + "; ShopDegraded: cannot update: the object has been modified"},
 		{"curl", "  0     0    0 --:--:-- --:--:--     0curl: (6) Could not resolve host: example.com",
 			"curl: (6) Could not resolve host: example.com"},
 	} {

@@ -103,3 +103,15 @@ func monitorChain(tags []string, text string) (chain Chain) {
 	}
 	return append(chain, chainOf(monitorTimes.ReplaceAllString(text, ""))...)
 }
+
+var auditViolation = search.MustCompile(`^[0-9a-f-]{36}: (\S+ \S*/\S*): (?:\S+ - )?(would violate PodSecurity .*)`)
+
+// parseAuditViolation reads a request's audit id, its object, its user and what it violates (CreateJunits of auditViolations in
+// the audit log analyzer of openshift/origin).
+func parseAuditViolation(block Block) (Message, int) {
+	match := auditViolation.FindStringSubmatch(block.trimmed(0))
+	if match == nil {
+		return Message{}, 0
+	}
+	return Message{Remark: match[1], Errors: Split(match[2])}, 1
+}

@@ -42,6 +42,9 @@ func isWarning(line string) bool {
 	return strings.HasPrefix(strings.ToLower(strings.TrimLeft(line, " \t[")), "warn")
 }
 
+// IsWriteConflict is true for the API server's answer to an update that came second. A controller retries it.
+func IsWriteConflict(text string) bool { return strings.Contains(text, "the object has been modified") }
+
 func isBareEnding(text string) bool { return bareEnding.MatchString(text) }
 
 // soundsWrong is true for text with a word that reports a problem.

@@ -26,6 +26,9 @@ func (e explainer) opening(f *diagnose.Finding) clause {
 		return quoting("{detail}", f.Evidence.Text)
 	}
 	template, values := strings.TrimSuffix(string(f.Rule.Summary), "."), e.values(f)
+	if f.HadTooFewRuns() {
+		template = "Too few of the aggregated runs gave results, so tests that never failed are marked failed: {detail}"
+	}
 	if values["detail"] != f.Values["detail"] && !strings.Contains(template, "{detail}") {
 		template += "[ ({reason})]: {detail}"
 	}
@@ -46,6 +49,9 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 	opening := e.opening(f)
 	if f.InCIPod {
 		opening.template = "CI could not run the job's own pod. " + opening.template
+	}
+	if e.onlyCleanupFailed() && !strings.Contains(string(opening.template), "{step}") && opening.names["step"] != "" {
+		opening.template = "Only the clean-up step {step} failed. " + opening.template
 	}
 	clauses := []clause{opening}
 	if copies := e.copies(f); copies > 0 && f.Subject.Kind != observation.Test {
@@ -85,8 +91,25 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 	victims := slices.DeleteFunc(e.Victims(f), func(victim *diagnose.Finding) bool { return victim == e.mainPart(f) })
 	if len(victims) > 0 {
 		clauses = append(clauses, clause{template: "; that affects {names}", names: rules.Values{"names": namesOf(victims)}, optional: true})
+	} else if others := e.falloutOperators(); len(others) > 0 && f.Category == report.InstallTimeout && e.mainPart(f) == nil {
+		names := rules.Values{"names": namesOf(others)}
+		clauses = append(clauses, clause{template: "; that leaves {names} unhealthy", names: names, optional: true})
 	}
 	return sentence(append(clauses, more...)...)
+}
+
+func (e explainer) onlyCleanupFailed() bool {
+	return e.FailedStep != nil && !slices.ContainsFunc(e.Steps, func(step *diagnose.Step) bool { return step.Failed && !step.IsCleanup() })
+}
+
+// falloutOperators are the operators that are unhealthy as a side effect of the first cause.
+func (e explainer) falloutOperators() (operators []*diagnose.Finding) {
+	for _, f := range e.Findings {
+		if f.Subject.Kind == observation.Operator && f.Excluded == nil && e.isFallout(f) {
+			operators = append(operators, f)
+		}
+	}
+	return operators
 }
 
 // lowerFirst leaves "DNS record" alone.
@@ -200,6 +223,9 @@ func beside(f *diagnose.Finding, line *errorline.Candidate) clause {
 	if follows(line, f) {
 		return quoting("; then {detail}", line.Message)
 	}
+	if line.File != f.File.File {
+		return quoting("; the output also has {detail}", line.Message)
+	}
 	return quoting("; before that, {detail}", line.Message)
 }
 
@@ -217,7 +243,7 @@ func (e explainer) otherTests() []clause {
 		}
 		return []clause{{template: template, names: rules.Values{"name": e.Tests[0].Subject.Name}, optional: true}}
 	}
-	if first.Subject.Kind != observation.Test || len(e.Tests) < 2 {
+	if first.Subject.Kind != observation.Test || len(e.Tests) < 2 || first.HadTooFewRuns() {
 		return nil
 	}
 	others, how := len(e.Tests)-1, " failed"

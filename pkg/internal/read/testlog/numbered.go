@@ -20,7 +20,7 @@ type numberedState struct {
 
 var (
 	numberedList    = search.MustCompile(`^(?:(\d+ failing)|Failures:|There (?:was 1|were \d+) (?:failure|error)s?:)$`)
-	numberedFailure = search.MustCompile(`^(\d+)\) (\S.*)`)
+	numberedFailure = search.MustCompile(`^(\d+)\)(?: (\S.*)|$)`)
 	mochaEnd        = search.MustCompile(`^(?:\S|  \(Results\)| *\d+ passing)`)
 	numberedEnd     = search.MustCompile(`^(?:Finished in |Failed examples:|FAILURES!|ERRORS!|--$)`)
 )
@@ -37,6 +37,7 @@ func (t *Tracker) numberedLine(body []byte) bool {
 		return false
 	}
 	if parts := numberedFailure.FindSubmatch(body); parts != nil && string(parts[1]) == strconv.Itoa(s.next) {
+		// Mocha's first line has only the number when the outermost suite has no title.
 		failed := &test{Scope: collect.Scope{Test: strings.TrimSuffix(string(parts[2]), ":")}, output: &Transcript{}}
 		info, ends := observation.TestInfo{}, numberedEnd
 		if s.isMocha {
@@ -57,7 +58,7 @@ func (t *Tracker) numberedLine(body []byte) bool {
 		return false
 	}
 	name, last := bytes.CutSuffix(body, []byte(":"))
-	t.current.Test += " " + string(name)
+	t.current.Test = strings.TrimSpace(t.current.Test + " " + string(name))
 	s.naming = !last
 	return true
 }

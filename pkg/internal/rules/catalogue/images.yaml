@@ -14,7 +14,7 @@ rules:
       - 'Failed to (?:apply default image tag|inspect image) "(?P<image>[^"]*)": (?P<detail>.*)'
       - 'failed to (?:pull and unpack|pull|resolve) (?:image|reference) "(?P<image>[^" ]+)": (?P<detail>.*)'
       - 'Container image "(?P<image>[^" ]+)" (?P<detail>is not present with pull policy of Never)'
-    drop: '(?:rpc error: code = \w+ desc = |failed to (?:pull and unpack image|resolve reference) "[^"]+": |initializing source docker://\S+ )'
+    drop: '(?:rpc error: code = \w+ desc = |failed to (?:pull and unpack image|resolve reference) "[^"]+": |initializing source docker://\S+ |(?:Error )?reading manifest \S+ in \S+: )'
     subject: image/{image}
     summary: 'Image[ {image}] cannot be pulled[ for {about}]: {detail}'
     examples:

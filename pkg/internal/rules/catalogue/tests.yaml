@@ -56,6 +56,26 @@ rules:
       match: '1) [chromium] › tests/cart.spec.ts:3:5 › adds items ─────'
       no_match: '[chromium] › tests/cart.spec.ts:3:5 › adds items'
 
+  - id: no-tests-found
+    <<: *test
+    explained_by: []
+    match:
+      - '^(?P<detail>No (?:tests|test files) found, exiting with code 1)'
+      - '^Error: (?P<detail>No test files found.*)'
+      - '^(?P<detail>Found no test suites)$'
+    subject: suite/empty
+    generic: true
+    retest: "no"
+    summary: 'The test runner found no tests to run: {detail}'
+    advice: Check the path or pattern that the job gives the runner.
+    examples:
+      match:
+        - 'No tests found, exiting with code 1'
+        - 'No test files found, exiting with code 1'
+        - 'Error: No test files found: "test/cart"'
+        - 'Found no test suites'
+      no_match: 'No tests found, exiting with code 0'
+
   - id: cypress-spec-failed
     <<: *test
     match: '^(?:│ )?✖ (?P<name>\S+) (?:\d\d:\d\d|\d+ms) \d'

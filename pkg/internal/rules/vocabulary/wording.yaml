@@ -187,6 +187,7 @@ closing:
     - '^Tests Summary\.\.\.$|^- (?:Passed tests \d+|Skipped tests \d+|Failed tests 0)$|^FLAKY \d+/\d+ \['  # Chainsaw, nextest
     - '(?i)\b(?:done|finished|completed?|succeeded)[.!]*$'
     - '^go: (?:downloading|finding) '
+    - '^==== END logs for container '                                             # kubectl cluster-info dump
     - '^(?:real|user|sys) \d+m|^\d+m[\d.]+s$|^g?make(?:\[\d+\])?: (?:Nothing to be done|.* is up to date)'
 
 # The job's own steps are over, and what follows is the CI system's. GitHub Actions prints this.
