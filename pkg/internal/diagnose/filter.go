@@ -23,7 +23,7 @@ type Filter struct {
 
 // Filters holds every filter, in any order. Each needs a hit and a near miss in filter_test.go.
 var Filters = []*Filter{
-	knownNoise, passingTest, nonBlockingFailure, outsideOutput, jobPodRan,
+	knownNoise, passingTest, nonBlockingFailure, outsideOutput, jobPodRan, specFile,
 	passedStep, bestEffortStep, laterStep, afterInterrupt, lateInterrupt,
 	seenHealthy, workloadRecovered, cleared, movedOn, retried, outageEnded, notInFinalError,
 	outsideWindow, podGone, oldEvent,

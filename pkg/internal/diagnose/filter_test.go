@@ -24,6 +24,7 @@ const (
 	eventHeader  = "LAST SEEN   TYPE   REASON   OBJECT   MESSAGE"
 	installAgain = "Install attempt 2 of 3"
 	stepFailed   = "Step e2e-test failed after 2s."
+	specFailed   = "✖ cart.cy.ts 01:16 2 1 1 - -"
 	// described is the end of "oc describe", which does not name its object.
 	described = "Events:\n" +
 		"  Type     Reason        Age   From                   Message\n" +
@@ -59,6 +60,10 @@ var filterExamples = map[string][]example{
 		miss("a flaky test has no name", gate, log(denied), log(applied), func(_ *testing.T, in *Input) {
 			in.Files[1].NonBlockingTests = []observation.NonBlockingTest{{}}
 		}),
+	},
+	"spec-file": {
+		hit("its failed test is named", "test/cart.cy.ts", log("1 failing", "  1) cart sums:", "     Error: "+wrongTotal), log(specFailed)),
+		miss("only the file is", "test/cart.cy.ts", log(specFailed)),
 	},
 	"outside-output": {
 		hit("in gathered state", "wait/expired", state(timedOut)),

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -107,4 +108,12 @@ func (r *IndexedRun) testsOfFailedStep() map[string]bool {
 		}
 	}
 	return keys
+}
+
+var specFile = &Filter{
+	ID: "spec-file", Role: report.Consequence, Doc: "It is a file of tests, and the output names those that failed.",
+	Excludes: func(r *IndexedRun, it *Item) bool {
+		isNamedTest := func(other *Item) bool { return other.TestInfo.Runner == observation.Mocha }
+		return it.Subject.Kind == observation.Test && it.Rule.Weak && it.Rule.BuiltIn() && slices.ContainsFunc(r.items, isNamedTest)
+	},
 }

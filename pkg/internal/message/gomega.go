@@ -106,14 +106,25 @@ func gomegaErrorIn(text Block) Message {
 	if relation >= len(text) {
 		return Message{Errors: errorsIn(text)}
 	}
-	actual, expected := oneLine(text[opening+1:relation].String()), oneLine(text[relation+1:].String())
-	m := Message{Comparison: &Comparison{"Expected", actual, text[relation], expected}}
+	expected := oneLine(text[relation+1:].String())
+	m := Message{Comparison: &Comparison{"Expected", nearMiss(text[opening+1:relation], expected), text[relation], expected}}
 	// The wrapper often only repeats what was expected.
 	wrapper := strings.TrimSuffix(text[:opening+1].String(), ": Expected")
 	if expected == "" || !strings.Contains(unescape(wrapper), expected) {
 		m.Errors = Split(wrapper)
 	}
 	return m
+}
+
+// nearMiss is the line of an output that begins as the expected text does, or else the whole output.
+func nearMiss(output Block, expected string) string {
+	const leastShared = 8
+	opening := expected[:len(expected)/2]
+	at := output.findLine(0, func(line string) bool { return len(opening) >= leastShared && strings.HasPrefix(line, opening) })
+	if at < len(output) {
+		return output.trimmed(at)
+	}
+	return oneLine(output.String())
 }
 
 // describe adds the author's description. One that holds the error, or a command's output, is read as the error.

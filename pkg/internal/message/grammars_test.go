@@ -90,6 +90,9 @@ func TestEachGrammarReadsItsMessageAndNoFurther(t *testing.T) {
 			`pods shop/web; would violate PodSecurity "baseline": hostPort`},
 		{"Gomega", "Unexpected error:\n    <*errors.errorString | 0xc0>: \n    expected \"rw-r\" in container output: Expected\n" +
 			"        <string>: mode 0600\n    to contain substring\n        <string>: rw-r\noccurred", "Expected mode 0600 to contain substring rw-r"},
+		{"Gomega", "Unexpected error:\n    <*errors.errorString | 0xc0>: \n    bad output: Expected\n        <string>: type: tmpfs\n" +
+			"        mode of the file: rw\n    to contain substring\n        <string>: mode of the file: rx\noccurred",
+			"bad output; Expected mode of the file: rw to contain substring mode of the file: rx"},
 		{"conditions", "ShopDegraded: cannot update: the object has been modified WidgetDegraded: no " + inner,
 			"WidgetDegraded: no " + inner + "; ShopDegraded: cannot update: the object has been modified"},
 		{"curl", "  0     0    0 --:--:-- --:--:--     0curl: (6) Could not resolve host: example.com",

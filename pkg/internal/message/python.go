@@ -202,6 +202,18 @@ func findExceptionGroup(output Block) Failure {
 	return Failure{Spans: []Span{{start, exceptionGroupEnd(output, start)}}}
 }
 
+// RaisedAt is where a Python exception was raised, given its line and those just above it.
+func RaisedAt(exception string, above []string) (Position, bool) {
+	if pythonException.MatchString(exception) {
+		for _, line := range slices.Backward(above) {
+			if frame, ok := tracebackFrameIn(strings.TrimSpace(line)); ok {
+				return frame, true
+			}
+		}
+	}
+	return Position{}, false
+}
+
 func tracebackFrameIn(line string) (Position, bool) {
 	frame := tracebackFrame.FindStringSubmatch(line)
 	if frame == nil {

@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +55,11 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 		opening.template = "Only the clean-up step {step} failed. " + opening.template
 	}
 	clauses := []clause{opening}
+	at, isRaised := message.RaisedAt(f.Values["detail"], f.Excerpt().Before)
+	if isRaised && f.Subject.Kind != observation.Test && f.Rule.Kind != rules.Cause {
+		place := path.Base(path.Dir(at.File)) + "/" + path.Base(at.File) + ":" + strconv.Itoa(at.Line)
+		clauses = append(clauses, clause{template: ", raised in {name}", names: rules.Values{"name": place}, optional: true})
+	}
 	if copies := e.copies(f); copies > 0 && f.Subject.Kind != observation.Test {
 		clauses = append(clauses, clause{template: rules.Template(" (and " + strconv.Itoa(copies) + " more like it)")})
 	}
@@ -70,6 +76,7 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 		clauses = append(clauses, quoting("; the last error in its log is {detail}", line.Message))
 	} else if line := e.outputError(f); line != nil {
 		clauses = append(clauses, beside(f, line))
+		clauses[0] = withoutVagueMessage(clauses)
 	} else if other := e.RunnerUp(f); other != nil {
 		also := beside(f, other)
 		also.optional = true
@@ -224,7 +231,7 @@ func beside(f *diagnose.Finding, line *errorline.Candidate) clause {
 		return quoting("; then {detail}", line.Message)
 	}
 	if line.File != f.File.File {
-		return quoting("; the output also has {detail}", line.Message)
+		return quoting("; the log says {detail}", line.Message)
 	}
 	return quoting("; before that, {detail}", line.Message)
 }

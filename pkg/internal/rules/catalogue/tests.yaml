@@ -78,6 +78,7 @@ rules:
 
   - id: cypress-spec-failed
     <<: *test
+    weak: true
     match: '^(?:│ )?✖ (?P<name>\S+) (?:\d\d:\d\d|\d+ms) \d'
     subject: test/{name}
     summary: 'The Cypress spec {name} has failing tests'
