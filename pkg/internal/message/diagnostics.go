@@ -45,6 +45,9 @@ func (d Diagnostic) IsLint() bool { return d.Place == "" || linterName.MatchStri
 // ParseDiagnostic reads a finding that has its place on its line. A place with no column is also
 // what t.Log and log.Lshortfile print, so its text must show that a compiler or linter wrote it.
 func ParseDiagnostic(line string) (d Diagnostic, ok bool) {
+	if isLogEntry(line) {
+		return d, false
+	}
 	parts := placedDiagnostic.FindStringSubmatch(line)
 	if parts == nil {
 		return d, false
@@ -63,6 +66,16 @@ func ParseDiagnostic(line string) (d Diagnostic, ok bool) {
 		return d, d.IsLint() && !mayBeLog || isGoFormatFinding(d.Text)
 	}
 	return d, strings.HasPrefix(d.Text, "error: ") || strings.HasPrefix(d.Text, "warning: ")
+}
+
+// isLogEntry is a cheap check for "file:line: text" that is plainly no finding. A verbose test prints little else.
+func isLogEntry(line string) bool {
+	place, text, found := strings.Cut(line, ": ")
+	if !found || strings.Count(place, ":") != 1 || strings.Contains(place, " ") || !isDigit(place[len(place)-1]) {
+		return false
+	}
+	text = strings.TrimLeft(text, " ")
+	return !strings.HasSuffix(text, ")") && !hasAnyPrefix(text, "error: ", "warning: ") && !isGoFormatFinding(text)
 }
 
 func isGoFormatFinding(text string) bool { return strings.HasPrefix(text, "File is not ") }

@@ -20,7 +20,9 @@ type goEntry struct {
 // goEntryAt reads the entry that starts on a line, if one does.
 func goEntryAt(block Block, start int) (goEntry, bool) {
 	line := block.trimmed(start)
-	if !strings.Contains(line, ".go:") {
+	// A stack's frame has no colon after its line number.
+	_, afterFile, _ := strings.Cut(line, ".go:")
+	if !strings.HasPrefix(strings.TrimLeft(afterFile, "0123456789"), ":") {
 		return goEntry{}, false
 	}
 	parts := goEntryStart.FindStringSubmatch(line)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +18,9 @@ import (
 	"github.com/whyred/whyred/pkg/internal/textutil/search"
 )
 
-var objectKeys = regexp.MustCompile(
-	`"(?:apiVersion|items|involvedObject|containerStatuses|conditions|resourceVersion|creationTimestamp|locator)" ?:`,
+// objectKeys keeps the opening quote out of its literals, since a search that starts with a quote stops at every string.
+var objectKeys = search.MustCompile(
+	`(?:^|")(?:apiVersion|items|involvedObject|containerStatuses|conditions|resourceVersion|creationTimestamp|locator)" ?:`,
 )
 
 // LooksLikeJSON is true when text opens a JSON value that holds Kubernetes objects.
@@ -37,7 +37,7 @@ func LooksLikeJSON(head []byte) bool {
 	if len(first) < len(head) && bytes.HasSuffix(bytes.TrimSpace(first), []byte("}")) {
 		head = first // one value a line
 	}
-	return !isLogLine && objectKeys.Match(head)
+	return !isLogLine && objectKeys.FindSubmatch(head) != nil
 }
 
 var bareConditions = search.MustCompile(`^\s*\[\s*\{\s*"last\w+Time"`)

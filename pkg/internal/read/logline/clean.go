@@ -127,10 +127,12 @@ func (l *Line) Time() time.Time {
 
 // TrimLeft cuts leading spaces.
 func TrimLeft(text []byte) []byte {
-	for len(text) > 0 && text[0] == ' ' {
-		text = text[1:]
+	for i, c := range text {
+		if c != ' ' {
+			return text[i:]
+		}
 	}
-	return text
+	return text[len(text):]
 }
 
 // trimRight cuts trailing spaces and the end of the line.

@@ -33,8 +33,6 @@ const raceOpening = "WARNING: DATA RACE"
 type goKey struct{ pkg, name string }
 
 var (
-	goSwitch = search.MustCompile(`^=== (?:RUN|CONT|NAME|PAUSE) +(\S+)`)
-	goResult = search.MustCompile(`^--- (PASS|FAIL|SKIP): (\S+)`)
 	// gotestsum prints results in its own forms, and repeats each failure's output at the end.
 	sumResult = search.MustCompile(`^(PASS|FAIL) (\S*?)\.?(Test\S+) (\(re-run \d+\) )?\(`)
 	sumRepeat = search.MustCompile(`^=== (FAIL|SKIP): (?:(\S+) )?([A-Z]\S*) (?:\(re-run \d+\) )?\(`)
@@ -59,15 +57,26 @@ func (t *Tracker) goLine(body []byte) bool {
 	case logline.HasPrefix(body, "=== "):
 		return t.goHeader(body)
 	case logline.HasPrefix(body, "--- "):
-		parts := goResult.FindSubmatch(body)
-		if parts != nil {
-			t.goEnd(string(parts[2]), string(parts[1]) == "FAIL", body)
+		name := nameAfter(body, "--- PASS: ", "--- FAIL: ", "--- SKIP: ")
+		if name != "" {
+			t.goEnd(name, logline.HasPrefix(body, "--- FAIL"), body)
 		}
-		return parts != nil
+		return name != ""
 	case logline.HasPrefix(body, "ok "), logline.HasPrefix(body, "FAIL"), logline.HasPrefix(body, "PASS"):
 		t.goSummary(body)
 	}
 	return false
+}
+
+// nameAfter is the word that follows one of the openings, or "".
+func nameAfter(body []byte, openings ...string) string {
+	for _, opening := range openings {
+		if logline.HasPrefix(body, opening) {
+			name, _, _ := bytes.Cut(logline.TrimLeft(body[len(opening):]), []byte(" "))
+			return string(name)
+		}
+	}
+	return ""
 }
 
 func goInfo(pkg, name string) observation.TestInfo {
@@ -78,8 +87,8 @@ func goInfo(pkg, name string) observation.TestInfo {
 }
 
 func (t *Tracker) goHeader(body []byte) bool {
-	if parts := goSwitch.FindSubmatch(body); parts != nil {
-		t.enter(t.goTest(string(parts[1])))
+	if name := nameAfter(body, "=== RUN ", "=== CONT ", "=== NAME ", "=== PAUSE "); name != "" {
+		t.enter(t.goTest(name))
 		return true
 	}
 	parts := sumRepeat.FindSubmatch(body)
