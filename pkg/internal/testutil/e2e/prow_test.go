@@ -56,7 +56,7 @@ func newProw(t *testing.T) *prow {
 		"PATH=" + os.Getenv("PATH"), "GOCACHE=" + strings.TrimSpace(string(cache)), "GOPROXY=off",
 		"STORAGE_EMULATOR_HOST=" + p.BucketURL, "GITHUB_API_URL=" + p.GitHub.URL, "WHYRED_TOKEN_PATH=" + token,
 		"S3_CREDENTIALS_FILE=" + s3Credentials, "AWS_ENDPOINT_URL_S3=" + p.S3URL, "AWS_EC2_METADATA_DISABLED=true",
-		"POST_STEP=../../../ci/step-registry/whyred/report/whyred-report-commands.sh", "DB_PASSWORD=" + password,
+		"POST_STEP=../../../../ci/step-registry/whyred/report/whyred-report-commands.sh", "DB_PASSWORD=" + password,
 	}
 	return p
 }
