@@ -86,10 +86,11 @@ func TestEachGrammarReadsItsMessageAndNoFurther(t *testing.T) {
 			"  [cause]: RangeError: " + inner + "\n      at c.js:1:2", "TypeError: no stock: RangeError: " + inner},
 		{"exception", "TypeError: no stock\n  at f (a.js:1:2)\n\nCause:\nRangeError: " + inner + "\n  at g (a.js:3:4)",
 			"TypeError: no stock: RangeError: " + inner},
-		{"audit violation", "0ebee566-e5c2-48e3-8148-28035dbf74b6: pods shop/web: system:admin - would violate PodSecurity \"baseline\": hostPort",
+		{"audit violation", "0ebee566-e5c2-48e3-8148-28035dbf74b6: pods shop/web: admin - would violate PodSecurity \"baseline\": hostPort",
 			`pods shop/web; would violate PodSecurity "baseline": hostPort`},
 		{"Gomega", "Unexpected error:\n    <*errors.errorString | 0xc0>: \n    expected \"rw-r\" in container output: Expected\n" +
-			"        <string>: mode 0600\n    to contain substring\n        <string>: rw-r\noccurred", "Expected mode 0600 to contain substring rw-r"},
+			"        <string>: mode 0600\n    to contain substring\n        <string>: rw-r\noccurred",
+			"Expected mode 0600 to contain substring rw-r"},
 		{"Gomega", "Unexpected error:\n    <*errors.errorString | 0xc0>: \n    bad output: Expected\n        <string>: type: tmpfs\n" +
 			"        mode of the file: rw\n    to contain substring\n        <string>: mode of the file: rx\noccurred",
 			"bad output; Expected mode of the file: rw to contain substring mode of the file: rx"},
