@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -29,12 +30,15 @@ func Main() int {
 	return run(ctx, p, os.Args[1:])
 }
 
-// collectLessOften trades a few megabytes for time, since the heap stays small.
+// collectLessOften lets the heap grow by a fixed amount between collections: more than Go's default while it is small.
 func collectLessOften() {
-	// Put off the first collection until the rules have loaded. The cleanup runs after it, and sets the long-term target.
-	const whileLoading, afterwards = 400, 130
-	debug.SetGCPercent(whileLoading)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, afterwards)
+	const growth, leastPercent, mostPercent = 22 << 20, 80, 400
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	percent := 100 * growth / max(live[0].Value.Uint64(), 1)
+	debug.SetGCPercent(int(min(max(percent, leastPercent), mostPercent)))
+	// The cleanup runs after the next collection.
+	runtime.AddCleanup(new([64]byte), func(struct{}) { collectLessOften() }, struct{}{})
 }
 
 func run(ctx context.Context, p *process, args []string) int {

@@ -14,7 +14,7 @@ import (
 type Set struct {
 	rules  []*Rule
 	filter *prefilter
-	// ignored holds the openings that are enough to hide a line, by their first byte.
+	// ignored holds the openings that are enough to hide a line, by slotOf.
 	ignored  [256][]ignoredOpening
 	warnings []string
 	// loaded is what the set was made from.
@@ -58,23 +58,29 @@ func newSet(rules []*Rule, warnings []string) *Set {
 			break
 		}
 		for _, text := range p.onlyOpenings {
-			if text != "" && !strings.ContainsAny(text, `\&`) && p.rule.Unless == nil && p.rule.Forgets == nil {
-				set.ignored[text[0]] = append(set.ignored[text[0]], ignoredOpening{text, p.rule})
+			if len(text) >= slotBytes && !strings.ContainsAny(text, `\&`) && p.rule.Unless == nil && p.rule.Forgets == nil {
+				slot := slotOf([]byte(text))
+				set.ignored[slot] = append(set.ignored[slot], ignoredOpening{text, p.rule})
 			}
 		}
 	}
 	return set
 }
 
+const slotBytes = 3
+
+// slotOf spreads openings by their first bytes. Those of a shell's trace all begin with "+".
+func slotOf(text []byte) byte { return text[0] + 3*text[2] }
+
 // hidesLine is true when no other rule counts beside this one. A user's noise rule overrides the catalogue.
 func (r *Rule) hidesLine() bool { return r.Kind == Ignore || r.Kind == Noise && r.User }
 
 // Ignoring returns the rule that hides a raw line by its first words, or nil. Such a line needs no prefilter or decoding.
 func (s *Set) Ignoring(line []byte) *Rule {
-	if len(line) == 0 {
+	if len(line) < slotBytes {
 		return nil
 	}
-	for _, opening := range s.ignored[line[0]] {
+	for _, opening := range s.ignored[slotOf(line)] {
 		// Openings begin alike, so the last byte rules most of them out at once.
 		last := len(opening.text) - 1
 		if last < len(line) && line[last] == opening.text[last] && logline.HasPrefix(line, opening.text) {

@@ -50,9 +50,11 @@ func WrapConditions(value []byte) []byte {
 	return slices.Concat([]byte(`{"conditions":`), bytes.TrimSpace(value), []byte("}"))
 }
 
-// lenient skips a field of an unexpected type, as custom resources have, and decodes the rest.
-var lenient = json.JoinOptions(
-	jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), jsonv1.ReportErrorsWithLegacySemantics(true),
+var (
+	// typed stops at a field of an unexpected type, as custom resources have.
+	typed = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	// lenient skips such a field and decodes the rest, but reads each value twice.
+	lenient = json.JoinOptions(typed, jsonv1.ReportErrorsWithLegacySemantics(true))
 )
 
 // Gap reasons that name a limit.
@@ -186,7 +188,10 @@ func (r *jsonReader) item(value []byte, line func() int) error {
 		return nil
 	}
 	r.decoded = Object{}
-	_ = json.Unmarshal(value, &r.decoded, lenient) // see lenient
+	if json.Unmarshal(value, &r.decoded, typed) != nil {
+		r.decoded = Object{}
+		_ = json.Unmarshal(value, &r.decoded, lenient)
+	}
 	Record(r.collector, &r.decoded, Text{Bytes: value, Line: line()})
 	return nil
 }

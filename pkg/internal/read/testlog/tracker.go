@@ -93,6 +93,10 @@ func (t *Tracker) runnerLine(line *logline.Line, body []byte) bool {
 	if t.aggregatorLine(body, line.Unlogged()) || t.ginkgoLine(body) {
 		return true
 	}
+	// A shell's trace is no runner's line, though it may end a list or a name.
+	if logline.HasPrefix(body, "+") && t.origin.list == noList && t.maven.list == "" && !t.numbered.naming {
+		return false
+	}
 	return len(body) > 0 && (t.goLine(body) || t.originLine(body) || t.pytestLine(body, line.Level) || t.mavenLine(line, body) ||
 		t.numberedLine(body) || t.headingLine(line, body))
 }
