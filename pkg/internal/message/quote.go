@@ -135,6 +135,11 @@ func roomForNext(parts []part, optional []Chain, room int) int {
 func quoteFurther(chains []Chain, said []string, room int) (texts []string) {
 	const worthCutting = 64
 	for _, chain := range chains {
+		// An error says what is wrong before it dumps the value.
+		last := len(chain) - 1
+		if chain[last].Kind == Dump && soundsWrong(chain[:last].String()) && len(chain.lossless()) > room {
+			chain = chain[:last]
+		}
 		all := slices.Concat(said, texts)
 		lossless := chain.lossless()
 		// An error with the same reason adds only its outer clauses, so it is quoted whole or not at all.

@@ -147,6 +147,8 @@ func TestQuoteLeavesOutWholeParts(t *testing.T) {
 			"Pool(host='shop'): gave up (Caused by Error('…: no route'))"},
 		{`the pod would violate the policy: privileged (container "web" must not set it), seccompProfile (container "web" must set it)`, 75,
 			"the pod would violate the policy: privileged (…), seccompProfile (…)"},
+		{"the spec is immutable except for size" + strings.Repeat(",tier", 12) + " fields. Unsupported change: Shape: (<nil> => &{" +
+			strings.Repeat("Side:long ", 20) + "})", 80, "the spec is immutable except for size,… fields. Unsupported change: Shape"},
 		{"the blue widget lacks a spring and a lever", 28, "the blue widget lacks a…"},
 	} {
 		assert.Equal(t, test.want, Parse(test.text).Quote(test.limit))

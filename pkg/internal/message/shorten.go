@@ -47,7 +47,7 @@ var bulk = []struct {
 	{search.MustCompile(` preemption: 0/\d+ nodes are available: (?:[^()]|\(s\))*`), ""},
 	// Lists of names: as Go prints a slice, and with commas.
 	{search.MustCompile(`\[([\w./]+-[\w./-]+)(?:,? [\w./]+-[\w./-]+){2,}\]`), "[$1 …]"},
-	{search.MustCompile(`([\w.],[\w.]+)(?:,[\w.]+){4,}`), "$1,…"},
+	{search.MustCompile(`([\w.])(?:,[\w.]+){5,}`), "$1,…"},
 }
 
 // forms yields the ways to quote a chain, the fullest first. Each leaves out whole parts.

@@ -201,7 +201,7 @@ var (
 	// labelForm matches an operator's condition type, and how kubectl and Helm introduce an error.
 	labelForm = search.MustCompile(`^(?:[A-Z]\w+(?:Degraded|Available|Progressing|=False|=True)|` +
 		`Error from server(?: \(\w+\))?|[A-Z]+ FAILED)$`)
-	dumpForm = newLinePattern(`^(?:[&*]?[\w.\[\]]*\{|\[[{\["]|map\[|<[a-z]+ [\w-]+=")`)
+	dumpForm = newLinePattern(`^(?:(?:\((?:\S+ => )?)?[&*]?[\w.\[\]]*\{|\[[{\["]|map\[|<[a-z]+ [\w-]+=")`)
 )
 
 // with returns the chain with one more clause.
