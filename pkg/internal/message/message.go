@@ -3,16 +3,7 @@
 // to how a message is shown never changes which failures count as the same.
 //
 // The package is pure, and expects text that has been redacted.
-//
-// # Adding a grammar
-//
-// Write a parse function, and list it in the table in grammars.go. Nothing else
-// needs to know of it. gradle.go is a short example. Its doc comment cites the
-// code that prints the message, or says that the form is from the tool's output.
-// A test runner or assertion library also gives a finder in the same row, which
-// picks its lines out of a test's output.
-//
-// Then add the printed text and its quote to the table in grammars_test.go.
+// docs/architecture.md says how to add a grammar.
 package message
 
 import "slices"

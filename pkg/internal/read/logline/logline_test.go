@@ -24,6 +24,7 @@ func TestLevelAndMessageOfEachLogger(t *testing.T) {
 		{"ci-operator", "\x1b[36mINFO\x1b[0m[2026-01-05T10:00:00Z] Running step e2e.", "Running step e2e.", Info},
 		{"colour without its escape", "[31mError: gone[0m", "Error: gone", Error},
 		{"colour in caret form", "^[[38;5;9mError: ^[[1mgone^[(B^[[m^[[K", "Error: gone", Error},
+		{"a sequence that a bell ends", "\x1b_bk;t=1700000000000\ano spring\x1b]0;title\a left\a", "no spring left", Plain},
 		{"a link and a cursor's moves", "\x1b[?25l\x1b[2K\x1b[1GError: \x1b]8;;https://example.com\x1b\\gone\x1b]8;;\x1b\\",
 			"Error: gone", Error},
 		{"a regular expression stays", "must match ^[[:alpha:]]+ or ^[a-z]+", "must match ^[[:alpha:]]+ or ^[a-z]+", Plain},

@@ -3,6 +3,7 @@ package logline
 import (
 	"bytes"
 	"regexp"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -37,7 +38,8 @@ func appendUncoloured(out, text []byte) []byte {
 	}
 	out = append(out, text...)
 	if bytes.IndexByte(out, escape) >= 0 {
-		return append(out[:0], ansi.Strip(string(out))...)
+		// Programs end any string sequence with a bell. Strip allows that only for OSC, and would drop the rest of the line.
+		return append(out[:0], ansi.Strip(strings.ReplaceAll(string(out), "\a", "\x1b\\"))...)
 	}
 	return out
 }
