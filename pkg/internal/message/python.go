@@ -18,6 +18,12 @@ var (
 
 func isPytestError(line string) bool { return line == "E" || hasAnyPrefix(line, "E ", "E\t") }
 
+// showsPytest is true when a line can only be pytest's. "E" and one space is what a paste may leave of its mark, but others print that too.
+func showsPytest(block Block) bool {
+	isOwn := func(line string) bool { return line == "E" || hasAnyPrefix(line, "E  ", "E\t") || pytestFrame.MatchString(line) }
+	return block.findLine(0, isOwn) < len(block)
+}
+
 // parsePytest reads an exception whose lines pytest marks with "E", and its frames as "file:line: text" (ReprEntry and
 // ReprFileLocation in pytest's source).
 func parsePytest(block Block) (Message, int) {
@@ -39,7 +45,7 @@ func parsePytest(block Block) (Message, int) {
 			break
 		}
 	}
-	if text == nil {
+	if text == nil || !showsPytest(block[:end]) {
 		return Message{}, 0
 	}
 	// What follows a rewritten assert explains its operands, which its first line has.
@@ -80,7 +86,7 @@ func findPytest(output Block) Failure {
 	for end > 0 && !isPytestError(output.trimmed(end-1)) {
 		end--
 	}
-	if end == 0 {
+	if end == 0 || !showsPytest(output[:captured]) {
 		return Failure{}
 	}
 	start := end

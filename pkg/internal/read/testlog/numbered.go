@@ -36,8 +36,9 @@ func (t *Tracker) numberedLine(body []byte) bool {
 	if s.next == 0 {
 		return false
 	}
-	if parts := numberedFailure.FindSubmatch(body); parts != nil && string(parts[1]) == strconv.Itoa(s.next) {
-		// Mocha's first line has only the number when the outermost suite has no title.
+	parts := numberedFailure.FindSubmatch(body)
+	// Mocha's first line has only the number when the outermost suite has no title.
+	if parts != nil && string(parts[1]) == strconv.Itoa(s.next) && (parts[2] != nil || s.isMocha) {
 		failed := &test{Scope: collect.Scope{Test: strings.TrimSuffix(string(parts[2]), ":")}, output: &Transcript{}}
 		info, ends := observation.TestInfo{}, numberedEnd
 		if s.isMocha {
