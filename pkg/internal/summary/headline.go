@@ -55,9 +55,7 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 		opening.template = "Only the clean-up step {step} failed. " + opening.template
 	}
 	clauses := []clause{opening}
-	at, isRaised := message.RaisedAt(f.Values["detail"], f.Excerpt().Before)
-	if isRaised && f.Subject.Kind != observation.Test && f.Rule.Kind != rules.Cause {
-		place := path.Base(path.Dir(at.File)) + "/" + path.Base(at.File) + ":" + strconv.Itoa(at.Line)
+	if place := raisedIn(f); place != "" {
 		clauses = append(clauses, clause{template: ", raised in {name}", names: rules.Values{"name": place}, optional: true})
 	}
 	if copies := e.copies(f); copies > 0 && f.Subject.Kind != observation.Test {
@@ -98,19 +96,35 @@ func (e explainer) headline(cause diagnose.Cause, more ...clause) string {
 	victims := slices.DeleteFunc(e.Victims(f), func(victim *diagnose.Finding) bool { return victim == e.mainPart(f) })
 	if len(victims) > 0 {
 		clauses = append(clauses, clause{template: "; that affects {names}", names: rules.Values{"names": namesOf(victims)}, optional: true})
-	} else if others := e.falloutOperators(); len(others) > 0 && f.Category == report.InstallTimeout && e.mainPart(f) == nil {
+	} else if others := e.falloutOperators(f); len(others) > 0 {
 		names := rules.Values{"names": namesOf(others)}
 		clauses = append(clauses, clause{template: "; that leaves {names} unhealthy", names: names, optional: true})
 	}
 	return sentence(append(clauses, more...)...)
 }
 
-func (e explainer) onlyCleanupFailed() bool {
-	return e.FailedStep != nil && !slices.ContainsFunc(e.Steps, func(step *diagnose.Step) bool { return step.Failed && !step.IsCleanup() })
+// raisedIn is the file and line of a Python exception that ended a script, or "".
+func raisedIn(f *diagnose.Finding) string {
+	if f.Subject.Kind == observation.Test || f.Rule.Kind == rules.Cause {
+		return ""
+	}
+	at, found := message.RaisedAt(f.Values["detail"], f.Excerpt().Before)
+	if !found {
+		return ""
+	}
+	return path.Base(path.Dir(at.File)) + "/" + path.Base(at.File) + ":" + strconv.Itoa(at.Line)
 }
 
-// falloutOperators are the operators that are unhealthy as a side effect of the first cause.
-func (e explainer) falloutOperators() (operators []*diagnose.Finding) {
+func (e explainer) onlyCleanupFailed() bool {
+	isOtherFailure := func(step *diagnose.Step) bool { return step.Failed && !step.IsCleanup() }
+	return e.FailedStep != nil && e.FailedStep.IsCleanup() && !slices.ContainsFunc(e.Steps, isOtherFailure)
+}
+
+// falloutOperators are the operators that are unhealthy as a side effect of an install's timeout, where none of them explains it.
+func (e explainer) falloutOperators(cause *diagnose.Finding) (operators []*diagnose.Finding) {
+	if cause.Category != report.InstallTimeout || e.mainPart(cause) != nil {
+		return nil
+	}
 	for _, f := range e.Findings {
 		if f.Subject.Kind == observation.Operator && f.Excluded == nil && e.isFallout(f) {
 			operators = append(operators, f)
