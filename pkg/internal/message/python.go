@@ -20,7 +20,9 @@ func isPytestError(line string) bool { return line == "E" || hasAnyPrefix(line, 
 
 // showsPytest is true when a line can only be pytest's. "E" and one space is what a paste may leave of its mark, but others print that too.
 func showsPytest(block Block) bool {
-	isOwn := func(line string) bool { return line == "E" || hasAnyPrefix(line, "E  ", "E\t") || pytestFrame.MatchString(line) }
+	isOwn := func(line string) bool {
+		return line == "E" || hasAnyPrefix(line, "E  ", "E\t") || pytestFrame.MatchString(line)
+	}
 	return block.findLine(0, isOwn) < len(block)
 }
 

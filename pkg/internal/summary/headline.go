@@ -117,7 +117,7 @@ func raisedIn(f *diagnose.Finding) string {
 
 func (e explainer) onlyCleanupFailed() bool {
 	isOtherFailure := func(step *diagnose.Step) bool { return step.Failed && !step.IsCleanup() }
-	return e.FailedStep != nil && e.FailedStep.IsCleanup() && !slices.ContainsFunc(e.Steps, isOtherFailure)
+	return e.FailedStep != nil && !slices.ContainsFunc(e.Steps, isOtherFailure)
 }
 
 // falloutOperators are the operators that are unhealthy as a side effect of an install's timeout, where none of them explains it.
