@@ -39,6 +39,9 @@ type specHeader struct {
 	location string
 }
 
+// specRuntime follows the spec's name in a progress report. A search for it is quick because it does not start with the space.
+const specRuntime = "(Spec Runtime: "
+
 var (
 	ginkgoFailed = search.MustCompile(`^(?:•+ ?(?:\[(FAILED|PANICKED|TIMEDOUT|ABORTED|INTERRUPTED)\]|Failure|!+ Panic|\.\.\. Timeout)|` +
 		`Failure \[[\d.]+ seconds\]|(\[\w*Suite[^\]]*\]) \[(FAILED|PANICKED|TIMEDOUT|ABORTED|INTERRUPTED)\])`)
@@ -77,9 +80,9 @@ func (t *Tracker) ginkgoLine(body []byte) bool {
 		return t.ginkgoSummaryLine(body)
 	case logline.HasPrefix(body, "Interrupted by "):
 		t.ginkgo.interrupt = string(body)
-	case t.ginkgo.interrupt != "" && bytes.Contains(body, []byte(" (Spec Runtime: ")):
+	case t.ginkgo.interrupt != "" && bytes.Contains(body, []byte(specRuntime)):
 		// The progress report may be all that is printed before the process is killed.
-		name, _, _ := strings.Cut(string(body), " (Spec Runtime: ")
+		name, _, _ := strings.Cut(string(body), specRuntime)
 		RecordInterrupt(t.collector, SpecName(name), t.ginkgo.interrupt, t.collector.Here(observation.Log))
 		return true
 	case logline.HasPrefix(body, "Ran ") && bytes.Contains(body, []byte(" Specs in ")):
