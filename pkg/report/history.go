@@ -71,6 +71,9 @@ type FailedTest struct {
 	Generic bool `json:"generic,omitempty"`
 	// CausedBy is the subject of the cause that accounts for the failure, unless that is the test itself.
 	CausedBy string `json:"caused_by,omitempty"`
+	// Unlisted describes a test that is not among the report's causes, in case
+	// history puts it first. It may be nil, and is not stored.
+	Unlisted *Finding `json:"-"`
 }
 
 // ErrorLine is a line of output that is plainly an error.

@@ -114,12 +114,21 @@ func cloneReport(r *report.Report) *report.Report {
 	clone := *r
 	clone.Findings, clone.Gaps, clone.Timeline = slices.Clone(r.Findings), slices.Clone(r.Gaps), slices.Clone(r.Timeline)
 	clone.FailedTests, clone.Errors = slices.Clone(r.FailedTests), slices.Clone(r.Errors)
-	for i := range clone.Findings {
-		evidence := slices.Clone(clone.Findings[i].Evidence)
-		for j, e := range evidence {
-			evidence[j].Before, evidence[j].After = slices.Clone(e.Before), slices.Clone(e.After)
+	for i, finding := range clone.Findings {
+		clone.Findings[i] = cloneFinding(finding)
+	}
+	for i, test := range clone.FailedTests {
+		if test.Unlisted != nil {
+			clone.FailedTests[i].Unlisted = new(cloneFinding(*test.Unlisted))
 		}
-		clone.Findings[i].Evidence = evidence
 	}
 	return &clone
+}
+
+func cloneFinding(f report.Finding) report.Finding {
+	f.Evidence = slices.Clone(f.Evidence)
+	for i, e := range f.Evidence {
+		f.Evidence[i].Before, f.Evidence[i].After = slices.Clone(e.Before), slices.Clone(e.After)
+	}
+	return f
 }

@@ -220,6 +220,46 @@ func TestACompileErrorInAChangedFileIsThisChange(t *testing.T) {
 	assert.Equal(t, report.VerdictThisChange, r.History.Verdict, r.History.Reason)
 }
 
+func TestATestBeyondTheListedCausesLeadsWithItsReasonLineAndCommand(t *testing.T) {
+	const secret = "tr0ub4dor-horse-staple"
+	manyFailures := func(pkg string) string {
+		var log strings.Builder
+		for i := range 60 {
+			// They fail in threes, since a reason that several tests share ranks first.
+			fmt.Fprintf(&log, "--- FAIL: Test_%s%d (0.00s)\n    a_test.go:%d: cannot turn the %[1]s: bearing %[4]c is seized\n",
+				pkg, i, 10+i/3, 'a'+rune(i/3))
+		}
+		return log.String() + "FAIL\nFAIL\tgithub.com/acme/gears/pkg/" + pkg + "\t0.01s\n"
+	}
+	log := "+ export DB_PASSWORD=" + secret + "\n" + manyFailures("axle") +
+		"--- FAIL: TestPitch (0.00s)\n    teeth_test.go:31: the pitch is 3 for " + secret + "\n" +
+		"FAIL\nFAIL\tgithub.com/acme/gears/pkg/teeth\t0.01s\n" + manyFailures("wheel") + "FAIL\n"
+	h := newJobHistory(t)
+	for pull := 101; pull < 113; pull++ {
+		h.passed(pull)
+	}
+	run := h.run(7).Finish(false)
+	run.Put("build-log.txt", log)
+	analyzer := historyAnalyzer(t, triage.Options{ChangedFiles: func(context.Context, report.Job) ([]string, error) {
+		return []string{"pkg/teeth/count.go"}, nil
+	}})
+
+	alone, err := analyzer.WithoutHistory().Analyze(t.Context(), run.String())
+	require.NoError(t, err)
+	for _, finding := range alone.Causes() {
+		require.NotEqual(t, "test/TestPitch", finding.Subject, alone.Summary)
+	}
+
+	r, err := analyzer.Analyze(t.Context(), run.String())
+	require.NoError(t, err)
+	lead := r.Findings[0]
+	assert.Contains(t, r.Summary, "Test `TestPitch` failed: `the pitch is 3")
+	assert.Equal(t, "go test ./pkg/teeth -run '^TestPitch$'", lead.Reproduce)
+	require.NotNil(t, lead.Location)
+	assert.Equal(t, []any{"pkg/teeth/teeth_test.go", 31}, []any{lead.Location.Path, lead.Location.Line})
+	assert.NotContains(t, fmt.Sprint(r.Summary, lead), secret)
+}
+
 // BenchmarkHistory reports what comparing 20 runs adds to a diagnosis. Each red run is the demo job.
 func BenchmarkHistory(b *testing.B) {
 	for _, mix := range []struct {

@@ -23,9 +23,7 @@ func (a *analysis) hideKnownSecrets(r *report.Report) {
 			hide(&lines[i])
 		}
 	}
-	hide(&r.Summary, &r.Advice)
-	for i := range r.Findings {
-		f := &r.Findings[i]
+	hideFinding := func(f *report.Finding) {
 		hide(&f.Subject, &f.Summary, &f.Owner, &f.Why, &f.CausedBy, &f.Namespace, &f.Advice, &f.Package)
 		hideLines(f.Message)
 		for j := range f.Evidence {
@@ -38,8 +36,16 @@ func (a *analysis) hideKnownSecrets(r *report.Report) {
 			f.Reproduce = ""
 		}
 	}
+	hide(&r.Summary, &r.Advice)
+	for i := range r.Findings {
+		hideFinding(&r.Findings[i])
+	}
 	for i := range r.FailedTests {
-		hide(&r.FailedTests[i].Name, &r.FailedTests[i].Package, &r.FailedTests[i].CausedBy)
+		test := &r.FailedTests[i]
+		hide(&test.Name, &test.Package, &test.CausedBy)
+		if test.Unlisted != nil {
+			hideFinding(test.Unlisted)
+		}
 	}
 	for i := range r.Errors {
 		hide(&r.Errors[i].Text)

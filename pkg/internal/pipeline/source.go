@@ -14,7 +14,10 @@ func (a *analysis) addSources(r *report.Report, result *diagnose.Result) {
 	}
 	clone := a.metadata.Checkout()
 	r.Job.RepoURL = clone.Page
-	summary.AddSources(r, result, sourcecode.Checkout{
-		Job: r.Job, Alias: clone.Alias, Command: clone.Command, RanElsewhere: clone.RanElsewhere,
-	})
+	checkout := sourcecode.Checkout{Job: r.Job, Alias: clone.Alias, Command: clone.Command, RanElsewhere: clone.RanElsewhere}
+	summary.AddSources(r, result, checkout)
+	// Only history uses these, and a lone file has none.
+	if r.Job.Name != "" {
+		summary.DescribeUnlisted(r, result, checkout)
+	}
 }

@@ -3,7 +3,6 @@ package summary
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
 
 	"github.com/whyred/whyred/pkg/internal/diagnose"
 	"github.com/whyred/whyred/pkg/internal/message"
@@ -20,28 +19,34 @@ const (
 
 // failedTests lists the tests that history counts by name. Those that no cause accounts for come first, so the limit drops them last.
 func (e explainer) failedTests() []report.FailedTest {
-	var alone, accounted []report.FailedTest
+	var tests []report.FailedTest
+	for _, test := range e.unaccountedTests() {
+		tests = append(tests, asFailedTest(test))
+	}
 	for _, test := range e.Tests {
-		if len(alone) == report.MaxFailedTests {
-			break
-		}
-		if !e.isAccountedFor(test) {
-			alone = append(alone, asFailedTest(test))
-		} else if len(accounted) < report.MaxFailedTests {
+		if len(tests) < report.MaxFailedTests && e.isAccountedFor(test) {
 			failed := asFailedTest(test)
 			failed.CausedBy = e.Root(test).Subject.String()
-			accounted = append(accounted, failed)
+			tests = append(tests, failed)
 		}
 	}
-	all := slices.Concat(alone, accounted)
-	return all[:min(len(all), report.MaxFailedTests)]
+	return tests
+}
+
+func (e explainer) unaccountedTests() (tests []*diagnose.Finding) {
+	for _, test := range e.Tests {
+		if len(tests) < report.MaxFailedTests && !e.isAccountedFor(test) {
+			tests = append(tests, test)
+		}
+	}
+	return tests
 }
 
 // isAccountedFor is true for a test whose failure is part of a listed cause. Two
 // tests that only share a common message, such as a timeout, are two failures.
 func (e explainer) isAccountedFor(test *diagnose.Finding) bool {
 	root := e.Root(test)
-	isListed := slices.ContainsFunc(e.listedCauses(), func(cause diagnose.Cause) bool { return cause.Finding == root })
+	isListed := indexOf(e.listedCauses(), root) >= 0
 	if root == test || !isListed {
 		return false
 	}

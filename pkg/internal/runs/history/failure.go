@@ -53,7 +53,9 @@ func unlistedTest(r *report.Report, test report.FailedTest) failure {
 	f.at = slices.IndexFunc(r.Findings, func(other report.Finding) bool {
 		return other.Role == report.Consequence && other.Subject == f.Subject
 	})
-	if f.at >= 0 {
+	if test.Unlisted != nil {
+		f.Finding = *test.Unlisted
+	} else if f.at >= 0 {
 		f.Finding = r.Findings[f.at]
 	}
 	f.Role = report.Cause
