@@ -157,6 +157,21 @@ func TestLabelledValuesOfSeveralLinesAreCompared(t *testing.T) {
 	assert.Equal(t, "got: red wanted: blue", reasonOf("a_test.go:8: got:\n    red\na_test.go:9: wanted:\n    blue"))
 }
 
+func TestAValueBelowALabelWithoutAColonIsKept(t *testing.T) {
+	for text, want := range map[string]string{
+		"wanted\nred\nblue\ngot\nred":                       "wanted red blue got red",
+		"expected\nred\n, but got\nblue":                    "expected red but got blue",
+		"wrong cart, got\n\tred\nblue\nwant\n\tred":         "wrong cart; got red blue want red",
+		"Fill() returned\nred\nblue\nbut expected\nblue":    "Fill() returned red blue but expected blue",
+		"step 2: expected the cart to be:\n3\n4\ngot:\n3":   "step 2; expected the cart to be: 3 4 got: 3",
+		"wanted\nred\ngot\nblue\ndiff:\n\nred to blue":      "wanted red got blue",
+		"wanted\nred\ngot":                                  "wanted red got",
+		"cannot read the cart\nits words are\nwant\nbuy it": "cannot read the cart; its words are; want; buy it",
+	} {
+		assert.Equal(t, want, reasonOf("a_test.go:8: "+strings.ReplaceAll(text, "\n", "\n    ")), text)
+	}
+}
+
 func TestOnlyTheEndsOfALongLineClassifyIt(t *testing.T) {
 	dump := strings.Repeat("widget ", 1000)
 	assert.True(t, looksLikeError("error: "+dump))
