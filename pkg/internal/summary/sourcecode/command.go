@@ -180,7 +180,10 @@ func (r *resolver) jobCommand() []string {
 		words = strings.Split(strings.TrimSpace(words[2]), " ")
 	}
 	line := strings.Join(words, " ")
-	unsafe := func(word string) bool { return !plainWord.MatchString(word) || leavesClone.MatchString(word) }
+	unsafe := func(word string) bool {
+		enablesLinter := words[0] == "golangci-lint" && word == "-E"
+		return !plainWord.MatchString(word) || leavesClone.MatchString(word) && !enablesLinter
+	}
 	if len(words) == 0 || r.RanElsewhere {
 		return nil
 	}

@@ -174,6 +174,8 @@ func TestTheCommandForAJob(t *testing.T) {
 		{"runner.sh|./hack/verify.sh|--all", "", "", "./hack/verify.sh --all"},
 		{"/bin/bash|-c|go vet ./...\n", "", "", "go vet ./..."},
 		{`bash|-c|test -z "$(gofmt -s -d .)"`, "", "", "gofmt -s -d ./cart/cart.go"},
+		{"golangci-lint|run|-E|misspell", "", "", "golangci-lint run -E misspell"},
+		{"make|-E|include|lint", "", "", ""},
 		{"", "lint", "/tmp/other", ""},
 		{"", "--eval=x", "", ""},
 		{"", "$(id)", "", ""},
