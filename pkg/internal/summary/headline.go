@@ -276,10 +276,13 @@ func (e explainer) otherTests() []clause {
 		howMany = "At least " + howMany
 	}
 	clauses := []clause{{template: rules.Template(". " + howMany + how)}}
+	// Tests of two packages may share a name, which would read as a repeat.
+	named := map[string]bool{first.Subject.Name: true}
 	for _, cause := range e.listedCauses()[1:] {
-		if cause.Subject.Kind != observation.Test {
+		if cause.Subject.Kind != observation.Test || named[cause.Subject.Name] {
 			continue
 		}
+		named[cause.Subject.Name] = true
 		template := rules.Template(", {name}")
 		if len(clauses) == 1 {
 			template = ": {name}"
