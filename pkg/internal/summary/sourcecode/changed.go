@@ -14,31 +14,38 @@ import (
 // from an unknown directory, or from a linter that ran in a subdirectory. It calls changed only for these.
 func Refine(r *report.Report, changed func() []string) {
 	for i := range r.Findings {
-		cause := &r.Findings[i]
-		if cause.Role != report.Cause || len(cause.Message) == 0 {
-			continue
+		if r.Findings[i].Role == report.Cause {
+			refine(r.Job, &r.Findings[i], changed)
 		}
-		positions := message.Parse(strings.Join(cause.Message, "\n")).Positions
-		if cause.Location == nil {
-			cause.Location = amongChanged(r.Job, positions, changed)
-			continue
+	}
+	for _, test := range r.FailedTests {
+		if test.Unlisted != nil {
+			refine(r.Job, test.Unlisted, changed)
 		}
-		move := func(l report.Location) report.Location {
-			wasRelative := slices.ContainsFunc(positions, func(p message.Position) bool { return path.Clean(p.File) == l.Path })
-			if !wasRelative || !strings.Contains(l.Path, "/") || slices.Contains(changed(), l.Path) {
-				return l
-			}
-			if file, ok := only(changed(), func(file string) bool { return strings.HasSuffix(file, "/"+l.Path) }); ok {
-				return locate(r.Job, file, l.Line)
-			}
+	}
+}
+
+func refine(job report.Job, cause *report.Finding, changed func() []string) {
+	positions := message.Parse(strings.Join(cause.Message, "\n")).Positions
+	if cause.Location == nil {
+		cause.Location = amongChanged(job, positions, changed)
+		return
+	}
+	move := func(l report.Location) report.Location {
+		wasRelative := slices.ContainsFunc(positions, func(p message.Position) bool { return path.Clean(p.File) == l.Path })
+		if !wasRelative || !strings.Contains(l.Path, "/") || slices.Contains(changed(), l.Path) {
 			return l
 		}
-		// The report may share these with a cached one.
-		cause.Location = new(move(*cause.Location))
-		cause.OtherLocations = slices.Clone(cause.OtherLocations)
-		for j, other := range cause.OtherLocations {
-			cause.OtherLocations[j] = move(other)
+		if file, ok := only(changed(), func(file string) bool { return strings.HasSuffix(file, "/"+l.Path) }); ok {
+			return locate(job, file, l.Line)
 		}
+		return l
+	}
+	// The report may share these with a cached one.
+	cause.Location = new(move(*cause.Location))
+	cause.OtherLocations = slices.Clone(cause.OtherLocations)
+	for j, other := range cause.OtherLocations {
+		cause.OtherLocations[j] = move(other)
 	}
 }
 

@@ -30,9 +30,10 @@ func TestChangedFilesResolveAnAmbiguousPath(t *testing.T) {
 		if c.located != "" {
 			cause.Location = &report.Location{Path: c.located, Line: 7}
 		}
-		r := &report.Report{Job: shop.Job, Findings: []report.Finding{cause}}
+		r := &report.Report{Job: shop.Job, Findings: []report.Finding{cause}, FailedTests: []report.FailedTest{{Unlisted: new(cause)}, {}}}
 		sourcecode.Refine(r, func() []string { return strings.Fields(c.changed) })
 		assert.Equal(t, c.want, pathOf(r.Findings[0]), name)
+		assert.Equal(t, c.want, pathOf(*r.FailedTests[0].Unlisted), name)
 		assert.Equal(t, c.located, pathOf(cause), "a cached report stays as it was")
 	}
 }
