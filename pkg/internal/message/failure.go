@@ -68,7 +68,7 @@ func keyLine(output Block, spans []Span) int {
 }
 
 // runnersOwn matches the lines that frame a test's output.
-var runnersOwn = newLinePattern(`^(?:=== |--- |<< |[\w /]+ >>$|[<>] (?:Enter|Exit) \[|-{5,}|={5,}|FAIL$|…$|` +
+var runnersOwn = newLinePattern(`^(?:=== |--- |<< |[\w /]+ >>$|(?:[<>] )?(?:Enter|Exit) \[|-{5,}|={5,}|FAIL$|…$|` +
 	`(?:\[\w+\] )?\S+\.(?:go|py):\d+(?: \+0x\w+)?$|\[[A-Z]+\] |.*\| test step failed )`)
 
 // LastActivity is the last thing that a test printed before it failed. Ginkgo marks that moment, and clean-up follows it.

@@ -44,13 +44,13 @@ const specRuntime = "(Spec Runtime: "
 
 var (
 	ginkgoFailed = search.MustCompile(`^(?:•+ ?(?:\[(FAILED|PANICKED|TIMEDOUT|ABORTED|INTERRUPTED)\]|Failure|!+ Panic|\.\.\. Timeout)|` +
-		`Failure \[[\d.]+ seconds\]|(\[\w*Suite[^\]]*\]) \[(FAILED|PANICKED|TIMEDOUT|ABORTED|INTERRUPTED)\])`)
+		`Failure \[[\d.]+ seconds\]|(\[(?:\w*|DeferCleanup \()Suite[^\]]*\]) \[(FAILED|PANICKED|TIMEDOUT|ABORTED|INTERRUPTED)\])`)
 	ginkgoPassed  = search.MustCompile(`^(?:[•S]+$|•+\{|[•S]+ \[(?:SLOW TEST|SKIP|\d)|↺ )`)
 	ginkgoListed  = search.MustCompile(`^\[(?:FAIL|Fail|PANICKED!|Panic!|TIMEDOUT|Timeout\.\.\.|ABORTED)\] (.+)`)
 	ginkgoFailure = search.MustCompile(`^\[(?:FAILED|PANICKED|TIMEDOUT|ABORTED)\] (in \[)?`)
 	ginkgoSummary = search.MustCompile(`^Summarizing (\d+) Failure`)
 	codeLocation  = search.MustCompile(`(?:^| )(\S+\.go:\d+)$`)
-	nodeTag       = search.MustCompile(` ?(?:TOP-LEVEL )?\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]*)\]|` +
+	nodeTag       = search.MustCompile(` ?(?:TOP-LEVEL )?\[(?:It|(?:Just|Report)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]*)\]|` +
 		`^\[Top Level\]`)
 	suiteNode = search.MustCompile(`^\[(\w+Suite)\]`)
 )
@@ -145,8 +145,12 @@ func (t *Tracker) ginkgoListedLine(body []byte) bool {
 	if !s.listing && ginkgoFailure.MatchString(string(body)) && len(s.failed) == 0 {
 		return false
 	}
+	name := SpecName(string(parts[1]))
+	// With -vv a header has each container's labels inside the name. The list has them at its end, as JUnit does.
+	if known := t.failuresNamed(name, s.testInfo()); len(known) == 1 && !s.listing {
+		known[0].Test = name
+	}
 	if s.listing || len(s.failed) == 0 {
-		name := SpecName(string(parts[1]))
 		if s.headless != nil && s.headless.Test == "" {
 			s.headless.Test = name
 			t.fail(s.headless, s.testInfo(), body)
@@ -267,6 +271,9 @@ func (t *Tracker) endSuite(passed bool) {
 
 // SpecName is a Ginkgo spec's name without the tags that say in which node it failed.
 func SpecName(name string) string {
+	if strings.HasPrefix(name, "[DeferCleanup (Suite)]") {
+		return "CleanupAfterSuite" // the node's name in Ginkgo's source, which has the form of the other suite nodes
+	}
 	name = strings.Join(strings.Fields(nodeTag.ReplaceAllString(name, "")), " ")
 	if node := suiteNode.FindStringSubmatch(name); node != nil {
 		return node[1]

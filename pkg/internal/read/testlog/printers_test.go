@@ -180,6 +180,8 @@ func TestChild(t *testing.T) {
 	case "abort":
 		ginkgo.It("needs a database", func() { ginkgo.AbortSuite("the database has no schema") })
 		ginkgo.RunSpecs(t, "Widget Suite")
+	case "nodes":
+		failInOtherNodes(t)
 	case "interrupt":
 		ginkgo.It("drains the node", func(ctx ginkgo.SpecContext) {
 			self, _ := os.FindProcess(os.Getpid())
@@ -221,6 +223,20 @@ func runSpecs(t *testing.T) {
 			})
 		})
 	}
+	ginkgo.RunSpecs(t, "Widget Suite")
+}
+
+func failInOtherNodes(t *testing.T) {
+	fail := func() { ginkgo.Fail("the widget is stuck") }
+	ginkgo.BeforeSuite(func() { ginkgo.DeferCleanup(fail) })
+	ginkgo.AfterSuite(fail)
+	ginkgo.Describe("Widget", ginkgo.Label("unit"), func() {
+		ginkgo.When("turned", ginkgo.Label("slow", "db"), func() { ginkgo.It("spins", fail) })
+	})
+	ginkgo.Describe("Gadget", func() {
+		ginkgo.ReportAfterEach(func(ginkgo.SpecReport) { fail() })
+		ginkgo.It("is  reported", func() {})
+	})
 	ginkgo.RunSpecs(t, "Widget Suite")
 }
 
@@ -285,6 +301,21 @@ func TestRealGinkgoOutputYieldsEachMessage(t *testing.T) {
 		_, report := runChildWithReport(t, "ginkgo")
 		requireReasons(t, report, "Widget ", scenesOf(specFailures()))
 	})
+}
+
+// A focus is made from the name, so nothing that Ginkgo adds may be left inside it.
+func TestASpecHasOneNameInEveryFormOfOutput(t *testing.T) {
+	log, report := runChildWithReport(t, "nodes")
+	for _, text := range []string{log, report, runChild(t, "nodes", "-ginkgo.v"), runChild(t, "nodes", "-ginkgo.vv")} {
+		var names []string
+		for name, o := range failedTests(t, text) {
+			names = append(names, name)
+			assert.Equal(t, "the widget is stuck", o.Message().String(), text)
+			assert.Empty(t, o.Values["last_line"], text)
+		}
+		want := []string{"Widget when turned spins [unit, slow, db]", "Gadget is reported", "AfterSuite", "CleanupAfterSuite"}
+		assert.ElementsMatch(t, want, names, text)
+	}
 }
 
 func runChildWithReport(t *testing.T, mode string) (log, junit string) {

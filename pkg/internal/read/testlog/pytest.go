@@ -47,6 +47,9 @@ func (t *Tracker) pytestHeading(body []byte) bool {
 		return false
 	}
 	name, info := string(parts[2]), observation.TestInfo{Runner: observation.Pytest, Package: strings.TrimSuffix(string(parts[1]), ".")}
+	if bytes.Contains(body, []byte(" ERROR collecting ")) {
+		info.NodeID = string(parts[1]) + name // a file that could not be imported
+	}
 	// Each failure has one section, in the order of the result lines. Another one is for a test of the same name, or a teardown.
 	known := t.failuresNamed(name, info)
 	at := slices.IndexFunc(known, func(failed *test) bool { return failed.output.IsEmpty() })

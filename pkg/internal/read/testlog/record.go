@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/whyred/whyred/pkg/internal/message"
+	"github.com/whyred/whyred/pkg/internal/observation"
 	"github.com/whyred/whyred/pkg/internal/read/collect"
 	"github.com/whyred/whyred/pkg/internal/read/logline"
 	"github.com/whyred/whyred/pkg/internal/rules"
@@ -19,6 +20,15 @@ type FailedTest struct {
 
 // path tells apart tests of the same name in different packages.
 func (f *FailedTest) path() string { return f.From.Scope.Info.Package + "\x00" + f.From.Scope.Test }
+
+// lastLine is what the test printed before it failed. A verbose runner prints the test's name there, which adds nothing.
+func (f *FailedTest) lastLine() string {
+	line := logline.Normalise([]byte(f.Context))
+	if line == "" || strings.HasSuffix(observation.TestKey(f.From.Scope.Test), observation.TestKey(SpecName(line))) {
+		return ""
+	}
+	return line
+}
 
 // Record writes the failures of one file. A Go test that failed only because a subtest did is left out.
 func Record(c *collect.Collector, tests []FailedTest) {
@@ -56,7 +66,7 @@ func record(c *collect.Collector, test FailedTest, known map[string]*message.Mes
 	text := test.Lines.String()
 	state := collect.State{
 		Aspect: "Result", Value: "Failed", Message: text, Scanned: true,
-		Extra: rules.Values{"last_line": logline.Normalise([]byte(test.Context))},
+		Extra: rules.Values{"last_line": test.lastLine()},
 		Quote: func() (int, string) {
 			if test.Key == "" {
 				return test.From.At.Line, test.Marker

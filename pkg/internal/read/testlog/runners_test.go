@@ -183,3 +183,10 @@ func TestASecretStaysHiddenWhenTheLineThatNamesItIsDropped(t *testing.T) {
 		"                          Name: \"DB_PASSWORD\",\n        -                 Value: \"" + secret + "\",\n          }\n"
 	assert.NotContains(t, readtest.Only(t, log).Values["detail"], secret)
 }
+
+func TestAFileThatPytestCannotImportIsItsOwnNodeID(t *testing.T) {
+	tests := failedTests(t, "==== ERRORS ====\n____ ERROR collecting tests/test_cart.py ____\n"+
+		"tests/test_cart.py:3: in <module>\n    import basket\nE   ModuleNotFoundError: No module named 'basket'\n")
+	require.Contains(t, tests, "tests/test_cart.py")
+	assert.Equal(t, "tests/test_cart.py", tests["tests/test_cart.py"].TestInfo.NodeID)
+}

@@ -114,11 +114,20 @@ func goTestPattern(name string) string {
 	return "^" + parts[0] + "$"
 }
 
-// ginkgoExtras are what Ginkgo prints with a spec and does not match a focus against: the failed node's type, and labels.
-var ginkgoExtras = search.MustCompile(`\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^\]]*)\] ?|(?: ?\[[^\]]*\])+$`)
+var (
+	// ginkgoLabels matches the end of a spec's name, where Ginkgo prints labels that it does not match a focus against.
+	ginkgoLabels = search.MustCompile(`(?: ?\[[^\]]*\])+$`)
+	// ginkgoSuiteNode matches a node such as BeforeSuite. A focus on it selects no spec, and so passes.
+	ginkgoSuiteNode = search.MustCompile(`^\w+Suite$`)
+)
 
+// ginkgoFocus allows any space between words, since the readers collapse a name's spaces and Ginkgo does not.
 func ginkgoFocus(spec string) string {
-	return regexp.QuoteMeta(strings.TrimSpace(ginkgoExtras.ReplaceAllString(spec, "")))
+	if ginkgoSuiteNode.MatchString(spec) {
+		return ""
+	}
+	words := strings.Fields(regexp.QuoteMeta(ginkgoLabels.ReplaceAllString(spec, "")))
+	return strings.Join(words, `\s+`)
 }
 
 // vetCommand also compiles a package's tests.

@@ -133,13 +133,13 @@ func TestTheCommandForATest(t *testing.T) {
 		return func(f *failure) { f.TestInfo.Runner, f.Test, f.TestInfo.NodeID = runner, name, name }
 	}
 	for want, edit := range map[string]func(*failure){
-		`go test ./cart -run '^TestAdd$'`:                          func(f *failure) { f.Test = "TestAdd/seed_8812" },
-		`go test ./cart`:                                           func(f *failure) { f.Test = "TestMain" },
-		`go test ./cart -run '^TestSuite$/^TestAdd$'`:              func(f *failure) { f.Test = "TestSuite/TestAdd/empty" },
-		`go test -race -tags=e2e ./cart -run '^TestAdd$'`:          func(f *failure) { f.IsRace, f.Tags = true, "e2e" },
-		`go test ./cart -ginkgo.focus 'A cart \(new\) isn'\''t 0'`: runner(observation.Ginkgo, "A cart (new) [BeforeEach] isn't 0 [slow, db]"),
-		`openshift-tests run-test '[sig-cli] oc [Suite:all]'`:      runner(observation.OpenShiftTests, "[sig-cli] oc [Suite:all]"),
-		`pytest 'tests/test_cart.py::test_adds[$(id)]'`:            runner(observation.Pytest, "tests/test_cart.py::test_adds[$(id)]"),
+		`go test ./cart -run '^TestAdd$'`:                        func(f *failure) { f.Test = "TestAdd/seed_8812" },
+		`go test ./cart`:                                         func(f *failure) { f.Test = "TestMain" },
+		`go test ./cart -run '^TestSuite$/^TestAdd$'`:            func(f *failure) { f.Test = "TestSuite/TestAdd/empty" },
+		`go test -race -tags=e2e ./cart -run '^TestAdd$'`:        func(f *failure) { f.IsRace, f.Tags = true, "e2e" },
+		`go test ./cart -ginkgo.focus 'A\s+\(new\)\s+cart'\''s'`: runner(observation.Ginkgo, "A (new) cart's [slow, db]"),
+		`openshift-tests run-test '[sig-cli] oc [Suite:all]'`:    runner(observation.OpenShiftTests, "[sig-cli] oc [Suite:all]"),
+		`pytest 'tests/test_cart.py::test_adds[$(id)]'`:          runner(observation.Pytest, "tests/test_cart.py::test_adds[$(id)]"),
 	} {
 		f := goTest(module + "/cart")
 		edit(&f)
@@ -152,7 +152,7 @@ func TestTheCommandForATest(t *testing.T) {
 		"an upgrade":      runner(observation.OpenShiftTests, "[sig-arch] Cluster should remain functional [Suite:upgrade]"),
 		"a sentence":      runner(observation.OpenShiftTests, "test '[sig-cli] oc [Suite:all]' passed too seldom"),
 		"an option":       runner(observation.Pytest, "-pevil.py::x"),
-		"suite's set-up":  runner(observation.Ginkgo, "[BeforeSuite]"),
+		"suite's set-up":  runner(observation.Ginkgo, "BeforeSuite"),
 		"redacted":        runner(observation.Ginkgo, "logs in with [REDACTED] twice"),
 		"kuttl":           runner(observation.Kuttl, "kuttl/harness/apps"),
 		"in a pod":        func(f *failure) { f.RanInClone = false },
@@ -219,6 +219,7 @@ func FuzzASpecsNameReachesTheProgramAsOnePattern(f *testing.F) {
 		sh.Dir = t.TempDir()
 		out, err := sh.Output()
 		require.NoError(t, err)
-		assert.Equal(t, "test\n./cart\n-ginkgo.focus\n"+regexp.QuoteMeta(strings.TrimSpace(name))+"\n", string(out))
+		focus := strings.Join(strings.Fields(regexp.QuoteMeta(name)), `\s+`)
+		assert.Equal(t, "test\n./cart\n-ginkgo.focus\n"+focus+"\n", string(out))
 	})
 }
