@@ -146,9 +146,11 @@ func (t *Tracker) ginkgoListedLine(body []byte) bool {
 		return false
 	}
 	name := SpecName(string(parts[1]))
-	// With -vv a header has each container's labels inside the name. The list has them at its end, as JUnit does.
-	if known := t.failuresNamed(name, s.testInfo()); len(known) == 1 && !s.listing {
-		known[0].Test = name
+	if !s.listing {
+		// With -vv a header has each container's labels inside the name. The list has them at its end, as JUnit does.
+		if known := t.failuresNamed(name, s.testInfo()); len(known) == 1 {
+			known[0].Test = name
+		}
 	}
 	if s.listing || len(s.failed) == 0 {
 		if s.headless != nil && s.headless.Test == "" {

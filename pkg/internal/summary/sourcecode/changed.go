@@ -26,6 +26,9 @@ func Refine(r *report.Report, changed func() []string) {
 }
 
 func refine(job report.Job, cause *report.Finding, changed func() []string) {
+	if len(cause.Message) == 0 {
+		return
+	}
 	positions := message.Parse(strings.Join(cause.Message, "\n")).Positions
 	if cause.Location == nil {
 		cause.Location = amongChanged(job, positions, changed)
